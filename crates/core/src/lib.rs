@@ -1,0 +1,14 @@
+//! What every part of Cunning shares: seeded randomness, source files with located errors, and one form
+//! of explanation. The `games` feature adds the game and brain contracts, matches and replays.
+
+mod decision;
+mod problem;
+mod random;
+mod source;
+mod ticks;
+
+pub use decision::{Candidate, Decision, Reading, Status};
+pub use problem::{Excerpt, Problem, Problems, Severity};
+pub use random::{Seed, Stream};
+pub use source::{Place, Source};
+pub use ticks::Ticks;

@@ -1,0 +1,132 @@
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Excerpt, Problem};
+
+/// A named text that a person wrote: a brain, a rules file, a map. Cheap to clone.
+///
+/// A byte-order mark is dropped and CRLF becomes LF, so that no reader has to think about either.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "(String, String)", into = "(String, String)")]
+pub struct Source {
+    name: Arc<str>,
+    text: Arc<str>,
+    line_starts: Arc<[usize]>,
+}
+
+impl Source {
+    /// The size of the largest file that [`Source::read`] accepts.
+    pub const MAX_BYTES: u64 = 8 << 20;
+
+    /// A source called `name` in errors and explanations.
+    pub fn new(name: &str, text: &str) -> Source {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Source { name: name.into(), text: text.into(), line_starts }
+    }
+
+    /// Reads a UTF-8 file. The source is named after the path as given.
+    pub fn read(path: impl AsRef<Path>) -> Result<Source, Problem> {
+        let name = path.as_ref().display().to_string();
+        let bytes = read_at_most(path.as_ref(), Self::MAX_BYTES)?;
+        match str::from_utf8(&bytes) {
+            Ok(text) => Ok(Source::new(&name, text)),
+            Err(error) => {
+                let readable = Source::new(&name, &String::from_utf8_lossy(&bytes[..error.valid_up_to()]));
+                let end = readable.text.len();
+                Err(readable.error(end..end, "this is not UTF-8 text").with_help("save the file as UTF-8"))
+            }
+        }
+    }
+
+    /// The name shown in errors and explanations.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text, which all byte offsets refer to.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The same text under another name.
+    pub fn renamed(&self, name: &str) -> Source {
+        Source { name: name.into(), ..self.clone() }
+    }
+
+    /// The line that holds a byte offset.
+    pub fn place(&self, offset: usize) -> Place {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        Place { file: self.name.clone(), line: line as u32 }
+    }
+
+    /// An error about a range of bytes. The excerpt is the range's first line.
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Problem {
+        let start = self.text.floor_char_boundary(span.start);
+        let line = self.place(start).line;
+        let line_start = self.line_starts[line as usize - 1];
+        let text = self.text[line_start..].lines().next().unwrap_or_default();
+        let end = self.text.floor_char_boundary(span.end).clamp(start, line_start + text.len());
+        let excerpt = Excerpt {
+            line,
+            column: self.text[line_start..start].chars().count() as u32 + 1,
+            length: self.text[start..end].chars().count() as u32,
+            text: text.to_owned(),
+        };
+        Problem { excerpt: Some(Box::new(excerpt)), ..Problem::new(message).in_file(self.name()) }
+    }
+}
+
+/// Reads a whole file, unless it is larger than `limit` bytes.
+pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
+    let read = || -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    let message = match read() {
+        Ok(bytes) if bytes.len() as u64 <= limit => return Ok(bytes),
+        Ok(_) => format!("the file is larger than the limit of {} MiB", limit >> 20),
+        Err(error) => format!("cannot read the file: {error}"),
+    };
+    Err(Problem::new(message).in_file(&path.display().to_string()))
+}
+
+impl From<(String, String)> for Source {
+    fn from((name, text): (String, String)) -> Source {
+        Source::new(&name, &text)
+    }
+}
+
+impl From<Source> for (String, String) {
+    fn from(source: Source) -> (String, String) {
+        (source.name().to_owned(), source.text().to_owned())
+    }
+}
+
+/// A line of a source file. It prints and serialises as `enemy.scxml:41`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The source's name.
+    pub file: Arc<str>,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+impl Serialize for Place {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
