@@ -2,6 +2,8 @@
 //! of explanation. The `games` feature adds the game and brain contracts, matches and replays.
 
 mod decision;
+#[cfg(feature = "games")]
+pub mod games;
 mod problem;
 mod random;
 mod source;

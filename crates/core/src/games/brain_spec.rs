@@ -1,0 +1,109 @@
+use super::{BrainInfo, GameInfo, OptionInfo, OptionValues};
+use crate::Problem;
+
+/// A brain as named on the command line, such as `scripted:skill=3` or `mine.scxml`, checked against
+/// what the game offers.
+#[derive(Clone, Debug)]
+pub struct BrainSpec {
+    info: &'static BrainInfo,
+    file: Option<String>,
+    given: Vec<(&'static str, String)>,
+}
+
+impl BrainSpec {
+    /// Reads a name or a file, and the `key=value` options after its colon, which commas separate.
+    pub fn parse(game: &GameInfo, text: &str) -> Result<BrainSpec, Problem> {
+        // A colon in second place belongs to a Windows drive.
+        let colon = text.match_indices(':').map(|(at, _)| at).find(|&at| at != 1);
+        let (name, options) = colon.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
+        let name = name.trim();
+
+        let is_file_for = |brain: &&BrainInfo| {
+            name.rsplit_once('.').is_some_and(|(_, extension)| brain.extension == Some(extension))
+        };
+        let (info, file) = match game.brains.iter().find(|brain| brain.name == name) {
+            Some(info) => (info, None),
+            None => {
+                let info = game.brains.iter().find(is_file_for).ok_or_else(|| unknown_brain(game, name))?;
+                (info, Some(name.to_owned()))
+            }
+        };
+
+        let mut spec = BrainSpec { info, file, given: Vec::new() };
+        for option in options.split(',').filter(|option| !option.trim().is_empty()) {
+            spec.give(option)?;
+        }
+        Ok(spec)
+    }
+
+    /// The built-in name; for a file, that of the built-in brain which runs such files.
+    pub fn name(&self) -> &'static str {
+        self.info.name
+    }
+
+    /// The file that was named in place of a built-in brain.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// The value of a number option. Panics if the brain declares no such option.
+    pub fn number(&self, name: &str) -> f64 {
+        match self.lookup(name) {
+            (OptionValues::Number { default, .. }, given) => {
+                given.and_then(|text| text.parse().ok()).unwrap_or(*default)
+            }
+            _ => panic!("option `{name}` is not a number"),
+        }
+    }
+
+    /// The value of a word option. Panics if the brain declares no such option.
+    pub fn word(&self, name: &str) -> &str {
+        match self.lookup(name) {
+            (OptionValues::Word { choices }, given) => given.unwrap_or(choices[0]),
+            _ => panic!("option `{name}` is not a word"),
+        }
+    }
+
+    fn lookup(&self, name: &str) -> (&'static OptionValues, Option<&str>) {
+        let option = self.declared(name).unwrap_or_else(|| panic!("option `{name}` is not declared"));
+        (&option.values, self.given.iter().find(|given| given.0 == name).map(|given| given.1.as_str()))
+    }
+
+    fn declared(&self, name: &str) -> Option<&'static OptionInfo> {
+        self.info.options.iter().find(|option| option.name == name)
+    }
+
+    fn give(&mut self, text: &str) -> Result<(), Problem> {
+        let (name, value) = text.split_once('=').unwrap_or((text, ""));
+        let (name, value) = (name.trim(), value.trim());
+        let option = self.declared(name).ok_or_else(|| {
+            Problem::new(format!("the brain `{}` has no option `{name}`", self.info.name))
+                .suggesting(name, self.info.options.iter().map(|option| option.name))
+        })?;
+        if self.given.iter().any(|given| given.0 == name) {
+            return Err(Problem::new(format!("the option `{name}` is given twice")));
+        }
+        let refusal = Problem::new(format!("the option `{name}` cannot be `{value}`"));
+        match option.values {
+            OptionValues::Number { least, most, default } => {
+                if !value.parse().is_ok_and(|number: f64| (least..=most).contains(&number)) {
+                    let help = format!("give a number from {least} to {most}, as in `{name}={default}`");
+                    return Err(refusal.with_help(help));
+                }
+            }
+            OptionValues::Word { choices } => {
+                if !choices.contains(&value) {
+                    return Err(refusal.suggesting(value, choices));
+                }
+            }
+        }
+        self.given.push((option.name, value.to_owned()));
+        Ok(())
+    }
+}
+
+fn unknown_brain(game: &GameInfo, name: &str) -> Problem {
+    let files = game.brains.iter().filter_map(|brain| Some(format!("FILE.{}", brain.extension?)));
+    let known = game.brains.iter().map(|brain| brain.name.to_owned()).chain(files);
+    Problem::new(format!("{} has no brain `{name}`", game.name)).suggesting(name, known)
+}

@@ -1,0 +1,144 @@
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Journal, Mind, Outcome, Seat, Setup};
+use crate::{Problem, Problems, Seed, Source, Ticks};
+
+/// A game's rules and its state. It knows no brain, no wall clock and no randomness but its seed's.
+pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
+    /// What a person in one seat could know.
+    type View<'a>;
+    /// What a seat does in one step. Replays store it by position, not by name: a later release may
+    /// add variants at the end of an enum, and change nothing else.
+    type Action: Clone + PartialEq + Send + Serialize + DeserializeOwned;
+    /// What the studio's page draws.
+    type Scene: Serialize;
+
+    /// The state before the first step. The files that it opens become part of the replay.
+    fn start(setup: &mut Setup) -> Result<Self, Problems>;
+
+    /// Takes up changed files between steps. It is called on a copy, which an error discards.
+    fn reload(&mut self, setup: &mut Setup) -> Result<(), Problems>;
+
+    /// Whether the coming step wants an action from this seat.
+    fn must_act(&self, seat: Seat) -> bool;
+
+    /// All that a brain in this seat is given.
+    fn view(&self, seat: Seat) -> Self::View<'_>;
+
+    /// Refuses an illegal action, with the reason. Brains, people and replays all pass through it.
+    fn check(&self, seat: Seat, action: &Self::Action) -> Result<(), String>;
+
+    /// Plays one tick. A seat's action is `None` if it was not asked for or was refused; the game must
+    /// go on regardless. Rules that host an engine explain themselves in the journal.
+    fn step(&mut self, actions: &[Option<Self::Action>], journal: &mut Journal);
+
+    /// What a person does on a tick for which they sent nothing, given the last thing that they sent.
+    /// `None` makes the match wait for them.
+    fn without_input(&self, seat: Seat, last: Option<&Self::Action>) -> Option<Self::Action>;
+
+    /// Game time so far. A step that only answers a prompt need not add to it.
+    fn seconds(&self) -> f64;
+
+    /// The step at which a headless match is stopped.
+    fn tick_limit(&self) -> Ticks;
+
+    /// Whether the rules have ended the match.
+    fn is_over(&self) -> bool;
+
+    /// The result, were the match to stop now.
+    fn outcome(&self) -> Outcome;
+
+    /// The values of [`GameInfo::measures`].
+    fn measures(&self) -> Vec<f64>;
+
+    /// The agents that are in the game now.
+    fn agents(&self) -> Vec<AgentInfo>;
+
+    /// Adds the state that matters to a checksum. Replays store the result, so what is added may change
+    /// only with the rules version.
+    fn checksum(&self, sum: &mut Checksum);
+
+    /// The picture for a person in a seat, or for a spectator, who sees everything.
+    fn scene(&self, viewer: Option<Seat>) -> Self::Scene;
+
+    /// The mind of an agent that the rules themselves run.
+    fn mind(&self, _agent: AgentId) -> Option<Mind> {
+        None
+    }
+
+    /// A view as numbers, for learners. A seat always gets the same count of them.
+    fn observe(view: &Self::View<'_>) -> Vec<f32>;
+
+    /// The legal actions as numbers. An action is one choice from each list, and `true` marks the
+    /// choices that are legal now. A seat's lists always have the same lengths.
+    fn choices(view: &Self::View<'_>) -> Vec<Vec<bool>>;
+
+    /// The action that one choice from each list stands for. The choices are in range, but may be illegal.
+    fn action(view: &Self::View<'_>, chosen: &[usize]) -> Self::Action;
+}
+
+/// Turns one seat's views into its actions.
+pub trait Brain<G: Game>: Send {
+    /// Decides one step. Whether the journal is watching must make no difference to the result.
+    fn act(&mut self, view: &G::View<'_>, journal: &mut Journal) -> G::Action;
+
+    /// Takes up changed files and rules, keeping whatever state still fits. It is called on a copy,
+    /// which an error discards.
+    fn reload(&mut self, _view: &G::View<'_>, _files: &mut Files) -> Result<(), Problems> {
+        Ok(())
+    }
+
+    /// What the studio shows of one of its agents.
+    fn mind(&self, _agent: AgentId) -> Option<Mind> {
+        None
+    }
+
+    /// A copy that goes on exactly as this one would.
+    fn duplicate(&self) -> Box<dyn Brain<G>>;
+
+    /// Its state in mid-match; see [`encode`](super::encode).
+    fn save(&self) -> Vec<u8>;
+
+    /// Takes up a saved state. The brain is new, and was made from the same files as the saved one.
+    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems>;
+
+    /// Shows a learner how the match ended.
+    fn finish(&mut self, _view: &G::View<'_>) {}
+
+    /// What a learner takes to its next match, as [`Seating::memory`]. `None` if it does not learn.
+    fn memory(&self) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// All that a new brain is given, beside its first view.
+#[non_exhaustive]
+pub struct Seating<'a> {
+    /// The seat that it takes.
+    pub seat: Seat,
+    /// Which brain, with its options checked.
+    pub spec: &'a BrainSpec,
+    /// The seat's own; derive one from it for each agent.
+    pub seed: Seed,
+    /// What it learnt in earlier matches of a series; `None` to start from what it ships with.
+    pub memory: Option<&'a [u8]>,
+    /// Where its files come from. Those that it opens become part of the replay.
+    pub files: &'a mut Files,
+}
+
+/// A game together with its description and its brains.
+pub trait Playable: Game {
+    /// Its description.
+    const INFO: &'static GameInfo;
+
+    /// Makes one of the brains in [`GameInfo::brains`].
+    fn brain(view: &Self::View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Self>>, Problems>;
+
+    /// The errors and warnings in one of this game's files, or `None` if it reads no such file.
+    /// `files` are those beside it.
+    fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>>;
+
+    /// What its brain files can use, as Markdown.
+    fn vocabulary() -> String;
+}

@@ -1,0 +1,126 @@
+use std::sync::Arc;
+
+use super::matches::{Playback, SAVE_FORMAT, Saved, Tape};
+use super::table::{AnyTable, Fill, Table};
+use super::{Files, GameInfo, Match, Playable, Replay, Setup};
+use crate::{Problem, Problems, Source, Ticks};
+
+type SetUp = fn(&mut Setup, Fill<'_>) -> Result<Box<dyn AnyTable>, Problems>;
+
+/// A game in a list of games: all that a tool needs in order to play it.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    info: &'static GameInfo,
+    set_up: SetUp,
+    inspect: fn(&Source, Files) -> Option<Vec<Problem>>,
+    vocabulary: fn() -> String,
+}
+
+impl Entry {
+    /// The entry for a game.
+    pub const fn of<G: Playable>() -> Entry {
+        Entry { info: G::INFO, set_up: Table::<G>::set_up, inspect: G::inspect, vocabulary: G::vocabulary }
+    }
+
+    /// Finds a game by name.
+    pub fn find(games: &[Entry], name: &str) -> Result<Entry, Problem> {
+        games.iter().find(|game| game.info.name == name).copied().ok_or_else(|| {
+            Problem::new(format!("there is no game `{name}`"))
+                .suggesting(name, games.iter().map(|game| game.info.name))
+        })
+    }
+
+    /// Its description.
+    pub fn info(&self) -> &'static GameInfo {
+        self.info
+    }
+
+    /// See [`Playable::inspect`].
+    pub fn inspect(&self, source: &Source, mut files: Files) -> Option<Vec<Problem>> {
+        files.shipped = self.info.files;
+        (self.inspect)(source, files)
+    }
+
+    /// See [`Playable::vocabulary`].
+    pub fn vocabulary(&self) -> String {
+        (self.vocabulary)()
+    }
+
+    /// Starts a match that keeps no replay.
+    pub fn start(&self, mut setup: Setup) -> Result<Match, Problems> {
+        let table = self.set_up_new(&mut setup)?;
+        Ok(Match::new(self.info, table, setup, Tape::Off, Ticks::ZERO))
+    }
+
+    /// Starts a match that keeps a replay.
+    pub fn record(&self, mut setup: Setup) -> Result<Match, Problems> {
+        let table = self.set_up_new(&mut setup)?;
+        let replay = Replay {
+            game: self.info.name.to_owned(),
+            setup: setup.clone(),
+            ticks: Ticks::ZERO,
+            actions: Vec::new(),
+            reloads: Vec::new(),
+            checksums: Vec::new(),
+            last_checksum: table.game().checksum(),
+            outcome: table.game().outcome(),
+        };
+        Ok(Match::new(self.info, table, setup, Tape::Recording(Box::new(replay)), Ticks::ZERO))
+    }
+
+    /// Plays a replay back by the rules alone, so that no change to a brain can break it.
+    pub fn play_back(&self, replay: Arc<Replay>) -> Result<Match, Problems> {
+        self.open(replay, Fill::RulesOnly)
+    }
+
+    /// Plays a replay back with its brains thinking alongside, so that they can explain themselves.
+    /// The recorded actions still drive the game; see [`Match::divergence`].
+    pub fn re_run(&self, replay: Arc<Replay>) -> Result<Match, Problems> {
+        self.open(replay, Fill::Players)
+    }
+
+    /// Goes on, live, from [`Match::save`].
+    pub fn restore(&self, saved: &[u8]) -> Result<Match, Problems> {
+        let Saved { game, mut setup, tick, table, recording } = SAVE_FORMAT.unpack(saved)?;
+        self.accept(&game, &setup)?;
+        let table = (self.set_up)(&mut setup, Fill::Saved(&table))?;
+        Ok(Match::new(self.info, table, setup, recording.map_or(Tape::Off, Tape::Recording), tick))
+    }
+
+    fn set_up_new(&self, setup: &mut Setup) -> Result<Box<dyn AnyTable>, Problems> {
+        let unnamed = self.info.seats[..self.info.usual_seats].iter().skip(setup.seats.len());
+        setup.seats.extend(unnamed.map(|seat| seat.default_brain.to_owned()));
+        setup.rules_version = self.info.rules_version;
+        setup.files.shipped = self.info.files;
+        self.accept(self.info.name, setup)?;
+        (self.set_up)(setup, Fill::Players)
+    }
+
+    fn open(&self, replay: Arc<Replay>, fill: Fill<'_>) -> Result<Match, Problems> {
+        self.accept(&replay.game, &replay.setup)?;
+        if replay.ticks > Match::MAX_TICKS {
+            return Err(Problem::new(format!("the replay is longer than {} ticks", Match::MAX_TICKS)).into());
+        }
+        let mut setup = replay.setup.clone();
+        let table = (self.set_up)(&mut setup, fill)?;
+        let playback = Playback { replay, actions_read: 0, reloads_done: 0, divergence: None };
+        Ok(Match::new(self.info, table, setup, Tape::Playing(playback), Ticks::ZERO))
+    }
+
+    fn accept(&self, game: &str, setup: &Setup) -> Result<(), Problem> {
+        let GameInfo { name, rules_version, seats, .. } = *self.info;
+        if game != name {
+            return Err(Problem::new(format!("this is a match of {game}, not of {name}")));
+        }
+        if setup.rules_version > rules_version {
+            let message = format!("this match needs version {} of the rules of {name}", setup.rules_version);
+            return Err(Problem::new(message).with_help("open it with a newer release of Cunning"));
+        }
+        if !(1..=seats.len()).contains(&setup.seats.len()) {
+            let names: Vec<&str> = seats.iter().map(|seat| seat.name).collect();
+            let message = format!("{name} has {} seats, not {}", seats.len(), setup.seats.len());
+            return Err(Problem::new(message).with_help(format!("in order: {}", names.join(", "))));
+        }
+        Ok(())
+    }
+}

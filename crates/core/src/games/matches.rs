@@ -1,0 +1,319 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::replay::Reload;
+use super::stored::Format;
+use super::table::AnyTable;
+use super::{AgentId, AgentInfo, Explanation, Fault, GameInfo, Journal, Mind, Outcome, Replay, Seat, Setup, Watch};
+use crate::{Problem, Problems, Source, Ticks};
+
+pub(super) const SAVE_FORMAT: Format = Format { name: "saved match", version: 1 };
+
+/// What a call of [`Match::step`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// One tick was played.
+    Played,
+    /// Nothing: a person must act first.
+    Waiting,
+    /// Nothing: the match has ended.
+    Over,
+}
+
+/// A match of any game, live or played back. An [`Entry`](super::Entry) starts one.
+pub struct Match {
+    info: &'static GameInfo,
+    table: Box<dyn AnyTable>,
+    /// With the files as they are now, after any reloads.
+    setup: Setup,
+    journal: Journal,
+    tape: Tape,
+}
+
+#[derive(Clone)]
+pub(super) enum Tape {
+    Off,
+    Recording(Box<Replay>),
+    Playing(Playback),
+}
+
+#[derive(Clone)]
+pub(super) struct Playback {
+    pub replay: Arc<Replay>,
+    pub actions_read: usize,
+    pub reloads_done: usize,
+    /// The first sign that the brains no longer act as they did.
+    pub divergence: Option<Problem>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Saved {
+    pub game: String,
+    pub setup: Setup,
+    pub tick: Ticks,
+    pub table: Vec<u8>,
+    pub recording: Option<Box<Replay>>,
+}
+
+impl Match {
+    /// Even an endless match stops here: nearly five hours at 60 ticks a second.
+    pub const MAX_TICKS: Ticks = Ticks(1 << 20);
+
+    pub(super) fn new(info: &'static GameInfo, table: Box<dyn AnyTable>, setup: Setup, tape: Tape, tick: Ticks) -> Match {
+        let mut journal = Journal::default();
+        journal.tick = tick;
+        Match { info, table, setup, journal, tape }
+    }
+
+    /// Plays one tick if it can. Only a replay can fail: when it is damaged, or a checksum differs.
+    pub fn step(&mut self) -> Result<Progress, Problems> {
+        self.journal.explanations.clear();
+        if self.is_over() {
+            return Ok(Progress::Over);
+        }
+        if matches!(self.tape, Tape::Playing(_)) {
+            self.play_back()?;
+        } else if !self.play() {
+            return Ok(Progress::Waiting);
+        }
+        if self.is_over() {
+            self.table.finish();
+        }
+        Ok(Progress::Played)
+    }
+
+    /// Plays until the match ends or must wait for a person. For a replay, this verifies it.
+    pub fn run(&mut self) -> Result<Progress, Problems> {
+        loop {
+            match self.step()? {
+                Progress::Played => {}
+                stopped => return Ok(stopped),
+            }
+        }
+    }
+
+    fn play(&mut self) -> bool {
+        let mut recording = match &mut self.tape {
+            Tape::Recording(replay) => Some(replay),
+            _ => None,
+        };
+        if !self.table.play(&mut self.journal, recording.as_mut().map(|replay| &mut replay.actions)) {
+            return false;
+        }
+        self.journal.tick += Ticks::ONE;
+        if let Some(replay) = recording.filter(|_| self.journal.tick.0.is_multiple_of(Replay::CHECK_EVERY)) {
+            replay.checksums.push(self.table.game().checksum());
+        }
+        true
+    }
+
+    fn play_back(&mut self) -> Result<(), Problems> {
+        let Tape::Playing(playback) = &mut self.tape else { return Ok(()) };
+        let (replay, tick) = (&playback.replay, self.journal.tick);
+        let mut diverge = |why: String| {
+            let message = format!("from tick {tick}, {why}; explanations after that may not be of this match");
+            playback.divergence.get_or_insert(Problem::new(message).into_warning());
+        };
+
+        while let Some(reload) = replay.reloads.get(playback.reloads_done).filter(|reload| reload.tick <= tick) {
+            playback.reloads_done += 1;
+            reload.files.iter().for_each(|(name, source)| self.setup.files.insert(name, source.clone()));
+            self.table.reload_rules(&mut self.setup)?;
+            self.journal.faults.clear();
+            if self.table.reload_brains(&mut self.setup).is_err() {
+                diverge("a brain file that was reloaded then no longer loads".to_owned());
+            }
+        }
+
+        let unread = &replay.actions[playback.actions_read..];
+        let (rest, differing) = (self.table.play_back(&mut self.journal, unread))
+            .ok_or_else(|| Problem::new(format!("the replay's actions are damaged at tick {tick}")))?;
+        playback.actions_read = replay.actions.len() - rest.len();
+        if let Some(Seat(seat)) = differing {
+            diverge(format!("the brain in the seat `{}` now acts differently", self.info.seats[seat].name));
+        }
+
+        self.journal.tick += Ticks::ONE;
+        let Ticks(played) = self.journal.tick;
+        let game = self.table.game();
+        let agrees = if self.journal.tick == replay.ticks {
+            game.checksum() == replay.last_checksum && game.outcome() == replay.outcome
+        } else if played.is_multiple_of(Replay::CHECK_EVERY) {
+            replay.checksums.get((played / Replay::CHECK_EVERY - 1) as usize) == Some(&game.checksum())
+        } else {
+            !game.is_over()
+        };
+        if agrees {
+            return Ok(());
+        }
+        Err(Problem::new(format!("the match differs from its recording by tick {played}")).into())
+    }
+
+    /// Whether the rules, the tick limit or the end of the replay has stopped it.
+    pub fn is_over(&self) -> bool {
+        let limit = match &self.tape {
+            Tape::Playing(playback) => playback.replay.ticks,
+            _ if self.setup.endless => Self::MAX_TICKS,
+            _ => self.table.game().tick_limit().min(Self::MAX_TICKS),
+        };
+        self.tick() >= limit || self.table.game().is_over()
+    }
+
+    /// Queues a person's action, in the game's JSON form, or refuses it with the reason.
+    pub fn submit(&mut self, seat: Seat, action: Value) -> Result<(), Problem> {
+        self.table.submit(seat, action).map_err(|why| Problem::new(format!("the action is refused: {why}")))
+    }
+
+    /// Replaces one of a live match's files. After an error the match is exactly as it was.
+    pub fn reload(&mut self, name: &str, source: Source) -> Result<(), Problems> {
+        if matches!(self.tape, Tape::Playing(_)) {
+            return Err(Problem::new("a replay's files cannot change").into());
+        }
+        let (mut table, mut setup) = (self.table.duplicate(), self.setup.clone());
+        setup.files.insert(name, source);
+        table.reload_rules(&mut setup)?;
+        table.reload_brains(&mut setup)?;
+        if let Tape::Recording(replay) = &mut self.tape {
+            let files = setup.files.changed_since(&self.setup.files);
+            replay.reloads.push(Reload { tick: self.journal.tick, files });
+        }
+        self.journal.faults.clear();
+        (self.table, self.setup) = (table, setup);
+        Ok(())
+    }
+
+    /// Chooses whose decisions are explained from now on.
+    pub fn watch(&mut self, watch: Watch) {
+        self.journal.watch = watch;
+    }
+
+    /// Takes the watched agents' decisions in the last step.
+    pub fn take_explanations(&mut self) -> Vec<Explanation> {
+        std::mem::take(&mut self.journal.explanations)
+    }
+
+    /// The brains that were stopped, since the start or the last reload.
+    pub fn faults(&self) -> &[Fault] {
+        &self.journal.faults
+    }
+
+    /// How many actions the rules have refused at the moment of playing them.
+    pub fn refusals(&self) -> u32 {
+        self.journal.refusals
+    }
+
+    /// A warning, once the brains that re-run a replay have acted otherwise than it records.
+    pub fn divergence(&self) -> Option<&Problem> {
+        match &self.tape {
+            Tape::Playing(playback) => playback.divergence.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The match so far, if it is being recorded.
+    pub fn replay(&self) -> Option<Replay> {
+        let Tape::Recording(replay) = &self.tape else { return None };
+        let mut replay = Replay::clone(replay);
+        (replay.ticks, replay.last_checksum, replay.outcome) = (self.tick(), self.checksum(), self.outcome());
+        Some(replay)
+    }
+
+    /// The game, the brains and any recording, for [`Entry::restore`](super::Entry::restore).
+    pub fn save(&self) -> Vec<u8> {
+        SAVE_FORMAT.pack(&Saved {
+            game: self.info.name.to_owned(),
+            setup: self.setup.clone(),
+            tick: self.tick(),
+            table: self.table.save(),
+            recording: self.replay().map(Box::new),
+        })
+    }
+
+    /// For each seat, what its brain has learnt: the next [`Setup::memories`] of a series.
+    pub fn memories(&self) -> Vec<Option<Vec<u8>>> {
+        self.table.memories()
+    }
+
+    /// The game's description.
+    pub fn info(&self) -> &'static GameInfo {
+        self.info
+    }
+
+    /// The set-up, with every seat filled, and the files as they are now.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The number of steps played.
+    pub fn tick(&self) -> Ticks {
+        self.journal.tick
+    }
+
+    /// Game time so far.
+    pub fn seconds(&self) -> f64 {
+        self.table.game().seconds()
+    }
+
+    /// The result, were the match to stop now.
+    pub fn outcome(&self) -> Outcome {
+        self.table.game().outcome()
+    }
+
+    /// The values of [`GameInfo::measures`].
+    pub fn measures(&self) -> Vec<f64> {
+        self.table.game().measures()
+    }
+
+    /// A digest of the game's state.
+    pub fn checksum(&self) -> u64 {
+        self.table.game().checksum()
+    }
+
+    /// The agents that are in the game now.
+    pub fn agents(&self) -> Vec<AgentInfo> {
+        self.table.game().agents()
+    }
+
+    /// An agent's mind, if an engine runs it.
+    pub fn mind(&self, agent: AgentId) -> Option<Mind> {
+        self.table.mind(agent)
+    }
+
+    /// The picture for a person in a seat, or for a spectator.
+    pub fn scene(&self, viewer: Option<Seat>) -> Value {
+        self.table.game().scene(viewer)
+    }
+
+    /// Whether the coming step wants an action from this seat.
+    pub fn must_act(&self, seat: Seat) -> bool {
+        self.table.game().must_act(seat)
+    }
+
+    /// A seat's view as numbers; see [`Game::observe`](super::Game::observe).
+    pub fn observe(&self, seat: Seat) -> Vec<f32> {
+        self.table.game().observe(seat)
+    }
+
+    /// A seat's legal actions as numbers; see [`Game::choices`](super::Game::choices).
+    pub fn choices(&self, seat: Seat) -> Vec<Vec<bool>> {
+        self.table.game().choices(seat)
+    }
+
+    /// The action, for [`Match::submit`], that one choice from each list of [`Match::choices`] stands for.
+    pub fn action(&self, seat: Seat, chosen: &[usize]) -> Result<Value, Problem> {
+        let lengths: Vec<usize> = self.choices(seat).iter().map(Vec::len).collect();
+        if chosen.len() != lengths.len() || chosen.iter().zip(&lengths).any(|(choice, length)| choice >= length) {
+            return Err(Problem::new(format!("expected one choice below each of {lengths:?}, not {chosen:?}")));
+        }
+        Ok(self.table.game().action(seat, chosen))
+    }
+}
+
+impl Clone for Match {
+    fn clone(&self) -> Match {
+        let (setup, journal, tape) = (self.setup.clone(), self.journal.clone(), self.tape.clone());
+        Match { info: self.info, table: self.table.duplicate(), setup, journal, tape }
+    }
+}

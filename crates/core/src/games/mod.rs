@@ -1,0 +1,33 @@
+//! The contracts between games, brains and tools.
+//!
+//! A game implements [`Game`] (its rules) and [`Playable`] (its description and brains). A tool holds an
+//! [`Entry`] and plays a [`Match`], and so works with any game.
+
+mod brain_spec;
+mod checksum;
+mod contract;
+mod entry;
+mod files;
+mod info;
+mod journal;
+mod matches;
+mod replay;
+mod rules_file;
+mod setup;
+mod stored;
+mod table;
+
+pub use brain_spec::BrainSpec;
+pub use checksum::Checksum;
+pub use contract::{Brain, Game, Playable, Seating};
+pub use entry::Entry;
+pub use files::Files;
+pub use info::{
+    AgentId, AgentInfo, BrainInfo, GameInfo, MeasureInfo, OptionInfo, OptionValues, Outcome, Seat, SeatInfo,
+};
+pub use journal::{Explanation, Fault, Journal, Mind, Watch};
+pub use matches::{Match, Progress};
+pub use replay::Replay;
+pub use rules_file::{Limit, Objection, RuleValues};
+pub use setup::{PERSON, Setup};
+pub use stored::{decode, encode};

@@ -1,0 +1,76 @@
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::stored::{Format, MAX_BYTES};
+use super::{Outcome, Setup};
+use crate::source::read_at_most;
+use crate::{Problem, Source, Ticks};
+
+const FORMAT: Format = Format { name: "replay", version: 1 };
+
+/// A whole match: its set-up and files, every seat's actions, its reloads, and checksums on the way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Replay {
+    pub(super) game: String,
+    pub(super) setup: Setup,
+    pub(super) ticks: Ticks,
+    /// For each tick, the encoded list of each seat's action.
+    pub(super) actions: Vec<u8>,
+    /// In order of tick.
+    pub(super) reloads: Vec<Reload>,
+    /// After every [`Replay::CHECK_EVERY`] ticks.
+    pub(super) checksums: Vec<u64>,
+    pub(super) last_checksum: u64,
+    pub(super) outcome: Outcome,
+}
+
+/// Files that changed just before a tick was played.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Reload {
+    pub tick: Ticks,
+    pub files: Vec<(String, Source)>,
+}
+
+impl Replay {
+    pub(super) const CHECK_EVERY: u32 = 60;
+
+    /// The name of its game.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// Its length.
+    pub fn ticks(&self) -> Ticks {
+        self.ticks
+    }
+
+    /// The contents of a replay file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        FORMAT.pack(self)
+    }
+
+    /// Reads the contents of a replay file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Replay, Problem> {
+        FORMAT.unpack(bytes)
+    }
+
+    /// Reads a replay file.
+    pub fn read(path: &Path) -> Result<Replay, Problem> {
+        Replay::from_bytes(&read_at_most(path, MAX_BYTES)?)
+            .map_err(|problem| problem.in_file(&path.display().to_string()))
+    }
+
+    /// Writes a replay file. If that is interrupted, what was there before is still whole.
+    pub fn write(&self, path: &Path) -> Result<(), Problem> {
+        let write = || -> io::Result<()> {
+            let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+            file.write_all(&self.to_bytes())?;
+            file.commit()
+        };
+        write().map_err(|error| {
+            Problem::new(format!("cannot write the replay: {error}")).in_file(&path.display().to_string())
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Reads a game's TOML rules file and the `--set` changes to it, with a place for every error.
+
+use std::ops::Range;
+
+use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use crate::{Problem, Problems, Source};
+
+/// The range of a number in a rules file. In the key, `*` stands for any one name or index, as in
+/// `classes.*.health`.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit(pub &'static str, pub f64, pub f64);
+
+/// A rule value that is well formed but cannot be played.
+#[derive(Clone, Debug)]
+pub struct Objection {
+    /// Dotted, with indexes for lists: `hero.chain.2`.
+    pub key: String,
+    /// What is wrong. The reader gives it its place.
+    pub problem: Problem,
+}
+
+/// The contents of a rules file.
+pub trait RuleValues: DeserializeOwned {
+    /// The ranges of its numbers. The first that matches applies; with none, it is 0 to a million.
+    const LIMITS: &'static [Limit];
+
+    /// Checks what ranges cannot, such as a name that must be defined elsewhere in the file.
+    fn objections(&self) -> Vec<Objection>;
+
+    /// Reads the file, then applies each `key=value` of `set`.
+    fn read(source: &Source, set: &[String]) -> Result<Self, Problems> {
+        let located = |error: toml::de::Error| source.toml_error(&error);
+        let mut table: Table = toml::from_str(source.text()).map_err(located)?;
+        let mut values: Self = toml::from_str(source.text()).map_err(located)?;
+
+        let mut changed = Vec::new();
+        for change in set {
+            changed.push(apply(&mut table, change).map_err(|problem| blame_change(change, problem))?);
+            values = (table.clone().try_into())
+                .map_err(|error| blame_change(change, with_advice(Problem::new(error.message()))))?;
+        }
+
+        let mut objections = Vec::new();
+        for (key, value) in &table {
+            check_limits(key.clone(), value, Self::LIMITS, &mut objections);
+        }
+        if objections.is_empty() {
+            objections = values.objections();
+        }
+        if objections.is_empty() {
+            return Ok(values);
+        }
+        let place = |Objection { key, problem }| {
+            let covers = |changed: &&str| format!("{key}.").starts_with(&format!("{changed}."));
+            match changed.iter().rposition(covers) {
+                Some(index) => blame_change(&set[index], problem),
+                None => source.at_key(&key, problem),
+            }
+        };
+        Err(Problems(objections.into_iter().take(MOST_OBJECTIONS).map(place).collect()))
+    }
+}
+
+const MOST_OBJECTIONS: usize = 20;
+const ANY_NUMBER: Limit = Limit("", 0.0, 1e6);
+
+impl Source {
+    /// Places a problem at the value of a dotted key in this TOML file.
+    pub fn at_key(&self, key: &str, problem: Problem) -> Problem {
+        Problem { help: problem.help, ..self.error(span_of(self.text(), key), problem.message) }
+    }
+
+    fn toml_error(&self, error: &toml::de::Error) -> Problem {
+        with_advice(self.error(error.span().unwrap_or_default(), error.message()))
+    }
+}
+
+/// The span of the deepest part of the key that is in the file.
+fn span_of(text: &str, key: &str) -> Range<usize> {
+    let Ok(root) = DeTable::parse(text) else { return 0..0 };
+    let root = DeValue::Table(root.into_inner());
+    let (mut value, mut span) = (&root, 0..0);
+    for part in key.split('.') {
+        let Some(inner) = value.get(part).or_else(|| value.get(part.parse::<usize>().ok()?)) else { break };
+        (value, span) = (inner.get_ref(), inner.span());
+    }
+    span
+}
+
+/// serde lists every name that it knows after an unknown one; the nearest is more use.
+fn with_advice(problem: Problem) -> Problem {
+    let message = problem.message.replace("unknown field", "unknown key").replace("missing field", "missing key");
+    match message.split_once(", expected").filter(|_| message.starts_with("unknown")) {
+        Some((unknown, known)) => {
+            let name = unknown.split('`').nth(1).unwrap_or_default();
+            let problem = Problem { message: unknown.replace("variant", "value"), ..problem };
+            problem.suggesting(name, known.split('`').skip(1).step_by(2))
+        }
+        None => {
+            let plain = message.replace("u32", "a whole number, 0 or more").replace("f32", "a number");
+            Problem { message: plain, ..problem }
+        }
+    }
+}
+
+fn blame_change(change: &str, problem: Problem) -> Problem {
+    Problem { message: format!("in the setting `{change}`: {}", problem.message), ..problem }
+}
+
+/// Returns the key that was changed.
+fn apply<'a>(table: &mut Table, change: &'a str) -> Result<&'a str, Problem> {
+    let (key, text) = change.split_once('=').ok_or_else(|| Problem::new("expected KEY=VALUE"))?;
+    let (key, text) = (key.trim(), text.trim());
+    let mut parts = key.split('.');
+    let last = parts.next_back().unwrap_or_default();
+    let mut table = table;
+    for part in parts {
+        if !table.contains_key(part) {
+            return Err(Problem::new(format!("unknown key `{part}`")).suggesting(part, table.keys()));
+        }
+        table = (table.get_mut(part).and_then(Value::as_table_mut))
+            .ok_or_else(|| Problem::new(format!("`{part}` has no keys inside it")))?;
+    }
+    // A bare word is a string, so that `mode=waves` needs no quotes in a shell.
+    table.insert(last.to_owned(), text.parse().unwrap_or_else(|_| Value::from(text)));
+    Ok(key)
+}
+
+fn check_limits(key: String, value: &Value, limits: &[Limit], objections: &mut Vec<Objection>) {
+    let mut inside = |name: &dyn std::fmt::Display, value| {
+        check_limits(format!("{key}.{name}"), value, limits, objections);
+    };
+    let number = match value {
+        Value::Table(table) => return table.iter().for_each(|(name, value)| inside(name, value)),
+        Value::Array(list) => return list.iter().enumerate().for_each(|(index, value)| inside(&index, value)),
+        Value::Integer(whole) => *whole as f64,
+        Value::Float(number) => *number,
+        _ => return,
+    };
+    let Limit(_, least, most) = *limits.iter().find(|limit| matches(limit.0, &key)).unwrap_or(&ANY_NUMBER);
+    if !(least..=most).contains(&number) {
+        let problem = Problem::new(format!("`{key}` is {number}, but must be from {least} to {most}"));
+        objections.push(Objection { key, problem });
+    }
+}
+
+fn matches(pattern: &str, key: &str) -> bool {
+    let mut parts = key.split('.');
+    pattern.split('.').all(|wanted| parts.next().is_some_and(|part| wanted == "*" || wanted == part))
+        && parts.next().is_none()
+}

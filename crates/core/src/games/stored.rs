@@ -1,0 +1,70 @@
+//! The binary form of replays and saved matches: a line that names the format and its version, then
+//! postcard inside one zstd frame with a checksum.
+
+use std::io::{self, Read, Write};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Problem;
+
+/// The most that a stored file may hold, packed or unpacked.
+pub(super) const MAX_BYTES: u64 = 256 << 20;
+
+/// A value in the compact form that [`decode`] reads, for [`Brain::save`](super::Brain::save).
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    append(value, &mut bytes);
+    bytes
+}
+
+/// Reads what [`encode`] wrote.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
+    postcard::from_bytes(bytes).map_err(|error| Problem::new(format!("the stored data is damaged: {error}")))
+}
+
+pub(super) fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    postcard::to_io(value, bytes).expect("stored types have no sequence of unknown length");
+}
+
+pub(super) struct Format {
+    pub name: &'static str,
+    pub version: u32,
+}
+
+impl Format {
+    pub fn pack(&self, value: &impl Serialize) -> Vec<u8> {
+        let pack = || -> io::Result<Vec<u8>> {
+            let header = format!("cunning {} {}\n", self.name, self.version);
+            let mut packer = zstd::Encoder::new(header.into_bytes(), zstd::DEFAULT_COMPRESSION_LEVEL)?;
+            packer.include_checksum(true)?;
+            packer.write_all(&encode(value))?;
+            packer.finish()
+        };
+        pack().expect("writing to memory cannot fail")
+    }
+
+    pub fn unpack<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Problem> {
+        let Format { name, version: readable } = *self;
+        let (version, packed) =
+            self.header(bytes).ok_or_else(|| Problem::new(format!("this is not a Cunning {name}")))?;
+        if version != readable {
+            let message = format!("this {name} has format version {version}; this release reads {readable}");
+            return Err(Problem::new(message).with_help("open it with a newer release of Cunning"));
+        }
+        let mut unpacked = Vec::new();
+        zstd::Decoder::new(packed)
+            .and_then(|unpacker| unpacker.take(MAX_BYTES + 1).read_to_end(&mut unpacked))
+            .map_err(|error| Problem::new(format!("the {name} is damaged or cut short: {error}")))?;
+        if unpacked.len() as u64 > MAX_BYTES {
+            return Err(Problem::new(format!("the {name} unpacks to over {} MiB", MAX_BYTES >> 20)));
+        }
+        decode(&unpacked)
+    }
+
+    fn header<'a>(&self, bytes: &'a [u8]) -> Option<(u32, &'a [u8])> {
+        let rest = bytes.strip_prefix(format!("cunning {} ", self.name).as_bytes())?;
+        let end = rest.iter().position(|&byte| byte == b'\n')?;
+        Some((str::from_utf8(&rest[..end]).ok()?.parse().ok()?, &rest[end + 1..]))
+    }
+}

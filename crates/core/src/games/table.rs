@@ -1,0 +1,297 @@
+//! A game with its players seated: the part of a match that knows the game's types.
+
+use std::collections::VecDeque;
+
+use serde_json::Value;
+
+use super::stored::{append, decode, encode};
+use super::{AgentId, AgentInfo, Brain, BrainSpec, Checksum, Game, Journal, Mind, Outcome};
+use super::{PERSON, Playable, Seat, Seating, Setup};
+use crate::{Problems, Ticks};
+
+/// A person's actions wait their turn, so that a tap between two ticks is not lost. Past this many, the
+/// oldest is dropped: lag is worse.
+const MOST_WAITING_ACTIONS: usize = 6;
+
+/// [`Table`] without its types.
+pub(super) trait AnyTable: Send {
+    /// Asks the players and plays a tick, unless it must wait for a person.
+    fn play(&mut self, journal: &mut Journal, tape: Option<&mut Vec<u8>>) -> bool;
+    /// Plays the first tick of a tape. Returns the rest, and a seat whose brain would have acted otherwise.
+    fn play_back<'t>(&mut self, journal: &mut Journal, tape: &'t [u8]) -> Option<(&'t [u8], Option<Seat>)>;
+    fn submit(&mut self, seat: Seat, action: Value) -> Result<(), String>;
+    fn reload_rules(&mut self, setup: &mut Setup) -> Result<(), Problems>;
+    fn reload_brains(&mut self, setup: &mut Setup) -> Result<(), Problems>;
+    fn finish(&mut self);
+    fn duplicate(&self) -> Box<dyn AnyTable>;
+    fn save(&self) -> Vec<u8>;
+    fn memories(&self) -> Vec<Option<Vec<u8>>>;
+    fn mind(&self, agent: AgentId) -> Option<Mind>;
+    fn game(&self) -> &dyn AnyGame;
+}
+
+/// What tools may ask of a [`Game`], without its types.
+pub(super) trait AnyGame {
+    fn must_act(&self, seat: Seat) -> bool;
+    fn seconds(&self) -> f64;
+    fn tick_limit(&self) -> Ticks;
+    fn is_over(&self) -> bool;
+    fn outcome(&self) -> Outcome;
+    fn measures(&self) -> Vec<f64>;
+    fn agents(&self) -> Vec<AgentInfo>;
+    fn checksum(&self) -> u64;
+    fn scene(&self, viewer: Option<Seat>) -> Value;
+    fn observe(&self, seat: Seat) -> Vec<f32>;
+    fn choices(&self, seat: Seat) -> Vec<Vec<bool>>;
+    fn action(&self, seat: Seat, chosen: &[usize]) -> Value;
+}
+
+/// How to fill a table.
+#[derive(Clone, Copy)]
+pub(super) enum Fill<'a> {
+    /// A new game, with nobody seated: enough to play a replay back.
+    RulesOnly,
+    /// A new game and its players.
+    Players,
+    /// As [`AnyTable::save`] left it.
+    Saved(&'a [u8]),
+}
+
+enum Player<G: Game> {
+    Brain(Box<dyn Brain<G>>),
+    Person { waiting: VecDeque<G::Action>, last: Option<G::Action> },
+}
+
+pub(super) struct Table<G: Game> {
+    game: G,
+    players: Vec<Player<G>>,
+    actions: Vec<Option<G::Action>>,
+}
+
+impl<G: Playable> Table<G> {
+    pub fn set_up(setup: &mut Setup, fill: Fill<'_>) -> Result<Box<dyn AnyTable>, Problems> {
+        let (game, saved_players): (G, Vec<Vec<u8>>) = match fill {
+            Fill::Saved(saved) => decode(saved)?,
+            _ => (G::start(setup)?, Vec::new()),
+        };
+        let mut table = Table { game, players: Vec::new(), actions: vec![None; setup.seats.len()] };
+        if !matches!(fill, Fill::RulesOnly) {
+            for seat in (0..setup.seats.len()).map(Seat) {
+                table.players.push(table.seat(seat, setup)?);
+            }
+        }
+        for (player, saved) in table.players.iter_mut().zip(&saved_players) {
+            match player {
+                Player::Brain(brain) => brain.restore(saved)?,
+                Player::Person { waiting, last } => (*waiting, *last) = decode(saved)?,
+            }
+        }
+        Ok(Box::new(table))
+    }
+
+    fn seat(&self, seat: Seat, setup: &mut Setup) -> Result<Player<G>, Problems> {
+        if setup.seats[seat.0] == PERSON {
+            return Ok(Player::Person { waiting: VecDeque::new(), last: None });
+        }
+        let seating = Seating {
+            seat,
+            spec: &BrainSpec::parse(G::INFO, &setup.seats[seat.0])?,
+            seed: setup.seed.derive("seat", seat.0 as u64),
+            memory: setup.memories.get(seat.0).and_then(Option::as_deref),
+            files: &mut setup.files,
+        };
+        G::brain(&self.game.view(seat), seating).map(Player::Brain)
+    }
+}
+
+impl<G: Game> Table<G> {
+    fn waits_for_a_person(&self) -> bool {
+        self.players.iter().enumerate().any(|(seat, player)| match player {
+            Player::Person { waiting, last } if waiting.is_empty() && self.game.must_act(Seat(seat)) => {
+                self.game.without_input(Seat(seat), last.as_ref()).is_none()
+            }
+            _ => false,
+        })
+    }
+
+    fn ask_players(&mut self, journal: &mut Journal) {
+        for (index, player) in self.players.iter_mut().enumerate() {
+            let seat = Seat(index);
+            journal.acting = Some(seat);
+            self.actions[index] = match player {
+                _ if !self.game.must_act(seat) => None,
+                Player::Brain(brain) => Some(brain.act(&self.game.view(seat), journal)),
+                Player::Person { waiting, last } => match waiting.pop_front() {
+                    Some(action) => Some(last.insert(action).clone()),
+                    None => self.game.without_input(seat, last.as_ref()),
+                },
+            };
+        }
+        journal.acting = None;
+        journal.name_agents(|| self.game.agents());
+    }
+
+    fn step(&mut self, journal: &mut Journal) {
+        for (seat, action) in self.actions.iter_mut().enumerate() {
+            let seat = Seat(seat);
+            let refused = action.take_if(|action| !self.game.must_act(seat) || self.game.check(seat, action).is_err());
+            journal.refusals += u32::from(refused.is_some());
+        }
+        self.game.step(&self.actions, journal);
+        journal.name_agents(|| self.game.agents());
+    }
+
+    fn brains(players: &mut [Player<G>]) -> impl Iterator<Item = (Seat, &mut Box<dyn Brain<G>>)> {
+        players.iter_mut().enumerate().filter_map(|(seat, player)| match player {
+            Player::Brain(brain) => Some((Seat(seat), brain)),
+            Player::Person { .. } => None,
+        })
+    }
+}
+
+impl<G: Game> Player<G> {
+    fn brain(&self) -> Option<&dyn Brain<G>> {
+        match self {
+            Player::Brain(brain) => Some(brain.as_ref()),
+            Player::Person { .. } => None,
+        }
+    }
+}
+
+impl<G: Game> AnyTable for Table<G> {
+    fn play(&mut self, journal: &mut Journal, tape: Option<&mut Vec<u8>>) -> bool {
+        if self.waits_for_a_person() {
+            return false;
+        }
+        self.ask_players(journal);
+        if let Some(tape) = tape {
+            self.actions.iter().for_each(|action| append(action, tape));
+        }
+        self.step(journal);
+        true
+    }
+
+    fn play_back<'t>(&mut self, journal: &mut Journal, tape: &'t [u8]) -> Option<(&'t [u8], Option<Seat>)> {
+        self.ask_players(journal);
+        let (mut rest, mut differing) = (tape, None);
+        for (seat, action) in self.actions.iter_mut().enumerate() {
+            let recorded;
+            (recorded, rest) = postcard::take_from_bytes(rest).ok()?;
+            if self.players.get(seat).and_then(Player::brain).is_some() && *action != recorded {
+                differing.get_or_insert(Seat(seat));
+            }
+            *action = recorded;
+        }
+        self.step(journal);
+        Some((rest, differing))
+    }
+
+    fn submit(&mut self, seat: Seat, action: Value) -> Result<(), String> {
+        let Some(Player::Person { waiting, .. }) = self.players.get_mut(seat.0) else {
+            return Err(format!("seat {} is not a person's", seat.0));
+        };
+        let action = serde_json::from_value(action).map_err(|error| error.to_string())?;
+        self.game.check(seat, &action)?;
+        if waiting.len() == MOST_WAITING_ACTIONS {
+            waiting.pop_front();
+        }
+        waiting.push_back(action);
+        Ok(())
+    }
+
+    fn reload_rules(&mut self, setup: &mut Setup) -> Result<(), Problems> {
+        self.game.reload(setup)
+    }
+
+    fn reload_brains(&mut self, setup: &mut Setup) -> Result<(), Problems> {
+        Self::brains(&mut self.players)
+            .try_for_each(|(seat, brain)| brain.reload(&self.game.view(seat), &mut setup.files))
+    }
+
+    fn finish(&mut self) {
+        Self::brains(&mut self.players).for_each(|(seat, brain)| brain.finish(&self.game.view(seat)));
+    }
+
+    fn duplicate(&self) -> Box<dyn AnyTable> {
+        let players = self.players.iter().map(|player| match player {
+            Player::Brain(brain) => Player::Brain(brain.duplicate()),
+            Player::Person { waiting, last } => Player::Person { waiting: waiting.clone(), last: last.clone() },
+        });
+        Box::new(Table { game: self.game.clone(), players: players.collect(), actions: self.actions.clone() })
+    }
+
+    fn save(&self) -> Vec<u8> {
+        let players = self.players.iter().map(|player| match player {
+            Player::Brain(brain) => brain.save(),
+            Player::Person { waiting, last } => encode(&(waiting, last)),
+        });
+        encode(&(&self.game, players.collect::<Vec<_>>()))
+    }
+
+    fn memories(&self) -> Vec<Option<Vec<u8>>> {
+        self.players.iter().map(|player| player.brain()?.memory()).collect()
+    }
+
+    fn mind(&self, agent: AgentId) -> Option<Mind> {
+        match self.game.agents().iter().find(|known| known.id == agent)?.seat {
+            Some(seat) => self.players.get(seat.0)?.brain()?.mind(agent),
+            None => self.game.mind(agent),
+        }
+    }
+
+    fn game(&self) -> &dyn AnyGame {
+        self
+    }
+}
+
+impl<G: Game> AnyGame for Table<G> {
+    fn must_act(&self, seat: Seat) -> bool {
+        self.game.must_act(seat)
+    }
+
+    fn seconds(&self) -> f64 {
+        self.game.seconds()
+    }
+
+    fn tick_limit(&self) -> Ticks {
+        self.game.tick_limit()
+    }
+
+    fn is_over(&self) -> bool {
+        self.game.is_over()
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.game.outcome()
+    }
+
+    fn measures(&self) -> Vec<f64> {
+        self.game.measures()
+    }
+
+    fn agents(&self) -> Vec<AgentInfo> {
+        self.game.agents()
+    }
+
+    fn checksum(&self) -> u64 {
+        let mut sum = Checksum::default();
+        self.game.checksum(&mut sum);
+        sum.finish()
+    }
+
+    fn scene(&self, viewer: Option<Seat>) -> Value {
+        serde_json::json!(self.game.scene(viewer))
+    }
+
+    fn observe(&self, seat: Seat) -> Vec<f32> {
+        G::observe(&self.game.view(seat))
+    }
+
+    fn choices(&self, seat: Seat) -> Vec<Vec<bool>> {
+        G::choices(&self.game.view(seat))
+    }
+
+    fn action(&self, seat: Seat, chosen: &[usize]) -> Value {
+        serde_json::json!(G::action(&self.game.view(seat), chosen))
+    }
+}
