@@ -1,1 +1,45 @@
-//! Crate root.
+//! A beat 'em up in which every character that the player does not control is a statechart.
+
+mod brains;
+mod rules;
+
+use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
+use cunning_core::{Problem, Problems, Source};
+
+pub use rules::Brawler;
+use rules::View;
+
+macro_rules! assets {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../assets/", $name)))),*] };
+}
+
+impl Playable for Brawler {
+    const INFO: &'static GameInfo = &GameInfo {
+        name: "brawler",
+        summary: "A 1970s beat 'em up in which every enemy, and your partner, is a statechart.",
+        rules_version: 1,
+        ticks_per_second: rules::TICKS_PER_SECOND,
+        rules_file: rules::RULES_FILE,
+        seats: &[
+            SeatInfo { name: "hero", default_brain: "scripted", playable: true },
+            SeatInfo { name: "gang", default_brain: "scripted", playable: false },
+            SeatInfo { name: "partner", default_brain: "scripted", playable: false },
+        ],
+        usual_seats: 3,
+        brains: brains::BRAINS,
+        measures: rules::MEASURES,
+        files: assets!["brawler.toml"],
+    };
+
+    fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Brawler>>, Problems> {
+        brains::make(view, seating)
+    }
+
+    fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
+        brains::inspect(source, files)
+    }
+
+    fn vocabulary() -> String {
+        brains::reference()
+    }
+}

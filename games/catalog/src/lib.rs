@@ -1,1 +1,6 @@
-//! Crate root.
+//! The one list of Cunning's games.
+
+use cunning_core::games::Entry;
+
+/// Every game, in the order that tools show them.
+pub const GAMES: &[Entry] = &[Entry::of::<cunning_brawler::Brawler>()];

@@ -47,7 +47,9 @@ impl Files {
     /// Reads a file afresh from the folder, or else as shipped.
     pub fn look_up(&self, name: &str) -> Result<Source, Problem> {
         if let Some(path) = self.path_in_folder(name)? {
-            return Source::read(path).map(|source| source.renamed(name)).map_err(|error| error.in_file(name));
+            return Source::read(path)
+                .map(|source| source.renamed(name))
+                .map_err(|error| error.in_file(name));
         }
         match self.shipped.iter().find(|file| file.0 == name) {
             Some((name, text)) => Ok(Source::new(name, text)),
@@ -69,6 +71,10 @@ impl Files {
             Ok(path) if !path.starts_with(&folder) => Err(outside()),
             found => Ok(found.ok().filter(|path| path.is_file())),
         }
+    }
+
+    pub(super) fn replace(&mut self, files: &[(String, Source)]) {
+        self.open.extend(files.iter().cloned());
     }
 
     /// The files that are new or different since `earlier`.

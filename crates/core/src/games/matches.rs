@@ -6,7 +6,9 @@ use serde_json::Value;
 use super::replay::Reload;
 use super::stored::Format;
 use super::table::AnyTable;
-use super::{AgentId, AgentInfo, Explanation, Fault, GameInfo, Journal, Mind, Outcome, Replay, Seat, Setup, Watch};
+use super::{
+    AgentId, AgentInfo, Explanation, Fault, GameInfo, Journal, Mind, Outcome, Replay, Seat, Setup, Watch,
+};
 use crate::{Problem, Problems, Source, Ticks};
 
 pub(super) const SAVE_FORMAT: Format = Format { name: "saved match", version: 1 };
@@ -61,7 +63,13 @@ impl Match {
     /// Even an endless match stops here: nearly five hours at 60 ticks a second.
     pub const MAX_TICKS: Ticks = Ticks(1 << 20);
 
-    pub(super) fn new(info: &'static GameInfo, table: Box<dyn AnyTable>, setup: Setup, tape: Tape, tick: Ticks) -> Match {
+    pub(super) fn new(
+        info: &'static GameInfo,
+        table: Box<dyn AnyTable>,
+        setup: Setup,
+        tape: Tape,
+        tick: Ticks,
+    ) -> Match {
         let mut journal = Journal::default();
         journal.tick = tick;
         Match { info, table, setup, journal, tape }
@@ -113,13 +121,16 @@ impl Match {
         let Tape::Playing(playback) = &mut self.tape else { return Ok(()) };
         let (replay, tick) = (&playback.replay, self.journal.tick);
         let mut diverge = |why: String| {
-            let message = format!("from tick {tick}, {why}; explanations after that may not be of this match");
+            let message =
+                format!("from tick {tick}, {why}; explanations after that may not be of this match");
             playback.divergence.get_or_insert(Problem::new(message).into_warning());
         };
 
-        while let Some(reload) = replay.reloads.get(playback.reloads_done).filter(|reload| reload.tick <= tick) {
+        while let Some(reload) =
+            replay.reloads.get(playback.reloads_done).filter(|reload| reload.tick <= tick)
+        {
             playback.reloads_done += 1;
-            reload.files.iter().for_each(|(name, source)| self.setup.files.insert(name, source.clone()));
+            self.setup.files.replace(&reload.files);
             self.table.reload_rules(&mut self.setup)?;
             self.journal.faults.clear();
             if self.table.reload_brains(&mut self.setup).is_err() {
@@ -166,13 +177,13 @@ impl Match {
         self.table.submit(seat, action).map_err(|why| Problem::new(format!("the action is refused: {why}")))
     }
 
-    /// Replaces one of a live match's files. After an error the match is exactly as it was.
-    pub fn reload(&mut self, name: &str, source: Source) -> Result<(), Problems> {
+    /// Replaces some of a live match's files, by name. After an error the match is exactly as it was.
+    pub fn reload(&mut self, files: &[(String, Source)]) -> Result<(), Problems> {
         if matches!(self.tape, Tape::Playing(_)) {
             return Err(Problem::new("a replay's files cannot change").into());
         }
         let (mut table, mut setup) = (self.table.duplicate(), self.setup.clone());
-        setup.files.insert(name, source);
+        setup.files.replace(files);
         table.reload_rules(&mut setup)?;
         table.reload_brains(&mut setup)?;
         if let Tape::Recording(replay) = &mut self.tape {
@@ -304,8 +315,12 @@ impl Match {
     /// The action, for [`Match::submit`], that one choice from each list of [`Match::choices`] stands for.
     pub fn action(&self, seat: Seat, chosen: &[usize]) -> Result<Value, Problem> {
         let lengths: Vec<usize> = self.choices(seat).iter().map(Vec::len).collect();
-        if chosen.len() != lengths.len() || chosen.iter().zip(&lengths).any(|(choice, length)| choice >= length) {
-            return Err(Problem::new(format!("expected one choice below each of {lengths:?}, not {chosen:?}")));
+        if chosen.len() != lengths.len()
+            || chosen.iter().zip(&lengths).any(|(choice, length)| choice >= length)
+        {
+            return Err(Problem::new(format!(
+                "expected one choice below each of {lengths:?}, not {chosen:?}"
+            )));
         }
         Ok(self.table.game().action(seat, chosen))
     }

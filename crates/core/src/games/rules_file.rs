@@ -92,7 +92,8 @@ fn span_of(text: &str, key: &str) -> Range<usize> {
 
 /// serde lists every name that it knows after an unknown one; the nearest is more use.
 fn with_advice(problem: Problem) -> Problem {
-    let message = problem.message.replace("unknown field", "unknown key").replace("missing field", "missing key");
+    let message =
+        problem.message.replace("unknown field", "unknown key").replace("missing field", "missing key");
     match message.split_once(", expected").filter(|_| message.starts_with("unknown")) {
         Some((unknown, known)) => {
             let name = unknown.split('`').nth(1).unwrap_or_default();
@@ -135,7 +136,9 @@ fn check_limits(key: String, value: &Value, limits: &[Limit], objections: &mut V
     };
     let number = match value {
         Value::Table(table) => return table.iter().for_each(|(name, value)| inside(name, value)),
-        Value::Array(list) => return list.iter().enumerate().for_each(|(index, value)| inside(&index, value)),
+        Value::Array(list) => {
+            return list.iter().enumerate().for_each(|(index, value)| inside(&index, value));
+        }
         Value::Integer(whole) => *whole as f64,
         Value::Float(number) => *number,
         _ => return,

@@ -134,7 +134,8 @@ impl<G: Game> Table<G> {
     fn step(&mut self, journal: &mut Journal) {
         for (seat, action) in self.actions.iter_mut().enumerate() {
             let seat = Seat(seat);
-            let refused = action.take_if(|action| !self.game.must_act(seat) || self.game.check(seat, action).is_err());
+            let refused =
+                action.take_if(|action| !self.game.must_act(seat) || self.game.check(seat, action).is_err());
             journal.refusals += u32::from(refused.is_some());
         }
         self.game.step(&self.actions, journal);
@@ -215,7 +216,9 @@ impl<G: Game> AnyTable for Table<G> {
     fn duplicate(&self) -> Box<dyn AnyTable> {
         let players = self.players.iter().map(|player| match player {
             Player::Brain(brain) => Player::Brain(brain.duplicate()),
-            Player::Person { waiting, last } => Player::Person { waiting: waiting.clone(), last: last.clone() },
+            Player::Person { waiting, last } => {
+                Player::Person { waiting: waiting.clone(), last: last.clone() }
+            }
         });
         Box::new(Table { game: self.game.clone(), players: players.collect(), actions: self.actions.clone() })
     }
