@@ -1,0 +1,7 @@
+//! The core, and the contracts as a turn-based game with secrets uses them.
+
+mod duel;
+mod files;
+mod matches;
+mod random;
+mod sources;

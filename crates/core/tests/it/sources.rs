@@ -1,0 +1,37 @@
+use std::fs;
+
+use cunning_core::{Problem, Source};
+
+#[test]
+fn an_error_shows_its_line_column_excerpt_and_suggestion() {
+    let source = Source::new("a.txt", "\u{feff}one\r\ncafé helth\r\n");
+    let at = source.text().find("helth").unwrap();
+    let problem = source.error(at..at + 5, "unknown name").suggesting("helth", ["speed", "health"]);
+    let expected = "error: unknown name\n --> a.txt:2:6\n  |\n2 | café helth\n  |      ^^^^^\n  |\n  = help: did you mean `health`?";
+    assert_eq!(problem.to_string(), expected);
+}
+
+#[test]
+fn any_span_at_all_can_be_shown() {
+    for text in ["", "\n", "é\n\né\tx", "a\n"] {
+        for (start, end) in (0..10).flat_map(|start| (0..10).map(move |end| (start, end))) {
+            assert!(Source::new("a.txt", text).error(start..end, "wrong").to_string().contains("a.txt"));
+        }
+    }
+}
+
+#[test]
+fn a_name_like_no_other_gets_the_list() {
+    assert_eq!(Problem::new("").suggesting("zzz", ["a", "b"]).help.unwrap(), "expected one of `a`, `b`");
+}
+
+#[test]
+fn a_file_that_is_not_utf8_or_is_too_large_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.txt");
+    fs::write(&path, b"fine\ncaf\xe9").unwrap();
+    let problem = Source::read(&path).unwrap_err();
+    assert_eq!((problem.message.as_str(), problem.excerpt.unwrap().line), ("this is not UTF-8 text", 2));
+    fs::File::create(&path).unwrap().set_len(Source::MAX_BYTES + 1).unwrap();
+    assert!(Source::read(&path).unwrap_err().message.contains("limit of 8 MiB"));
+}
