@@ -187,6 +187,12 @@ impl Body {
         self.frozen > Ticks::ZERO
     }
 
+    /// A gesture roots an enemy to the spot, but any deed cuts it short.
+    pub fn takes_deeds(&self) -> bool {
+        let gesturing = matches!(self.pose, Pose::Taunt | Pose::Astonished | Pose::Block);
+        (self.pose.is_free() || gesturing) && !self.is_frozen()
+    }
+
     pub fn current_move<'r>(&self, rules: &'r Rules) -> Option<&'r Move> {
         self.blow.as_ref().map(|blow| &rules.moves[blow.row])
     }

@@ -13,9 +13,7 @@ impl Brawler {
         let Some(class) = rules.class(enemy.role) else { return };
         enemy.gaze = order.gaze;
 
-        // A gesture roots him to the spot, but any deed cuts it short.
-        let gesturing = matches!(enemy.pose, Pose::Taunt | Pose::Astonished | Pose::Block);
-        if enemy.is_frozen() || !(enemy.pose.is_free() || gesturing && order.deed.is_some()) {
+        if !enemy.takes_deeds() || !enemy.pose.is_free() && order.deed.is_none() {
             return;
         }
         enemy.turn(order.facing());
