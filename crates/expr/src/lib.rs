@@ -1,1 +1,20 @@
-//! Crate root.
+//! A small typed expression language in JavaScript's spelling, checked against a host's vocabulary when it
+//! is compiled. Games meet [`Vocabulary`] and [`Value`], which each engine exports again; the rest is for
+//! the authors of engines.
+
+mod builtin;
+mod evaluate;
+mod parse;
+mod text;
+mod token;
+mod tree;
+mod typing;
+mod value;
+mod vocabulary;
+
+pub use evaluate::{Frame, Verdict};
+pub use parse::{Compiler, Mistake, Scope};
+pub use text::Text;
+pub use tree::{Bounds, Call, Expr, Linear, Local};
+pub use value::{Arguments, Handle, Type, Typed, Value};
+pub use vocabulary::{Host, Vocabulary, Word, WordKind};

@@ -1,0 +1,205 @@
+use std::ops::Range;
+
+use cunning_core::{Reading, Stream};
+
+use crate::builtin::number;
+use crate::tree::{Arithmetic, Comparison, Node, Operation};
+use crate::value::MOST_ARGUMENTS;
+use crate::{Call, Expr, Host, Local, Text, Value, Vocabulary};
+
+/// What an engine provides while an expression runs.
+pub trait Frame {
+    /// The value of a name that its [`Scope`](crate::Scope) resolved.
+    fn local(&self, local: Local) -> Value;
+
+    /// Where `random()` and `chance(p)` draw from.
+    fn stream(&mut self) -> &mut Stream;
+}
+
+/// Why a condition held or failed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Whether it held.
+    pub holds: bool,
+    /// The whole condition if it held, or else the first part between `&&`s that failed.
+    pub condition: String,
+    /// What that read, in order.
+    pub readings: Vec<Reading>,
+}
+
+struct Evaluator<'a, 'c, H: Host, F, R> {
+    vocabulary: &'a Vocabulary<H>,
+    context: &'a H::Context<'c>,
+    frame: &'a mut F,
+    on_reading: R,
+}
+
+fn unobserved(_: &Range<usize>, _: Value) {}
+
+impl<H: Host, F: Frame, R: FnMut(&Range<usize>, Value)> Evaluator<'_, '_, H, F, R> {
+    /// Most operands are leaves, which this spares a call.
+    #[inline(always)]
+    fn value(&mut self, node: &Node) -> Value {
+        match node.operation {
+            Operation::Constant(value) => value,
+            Operation::Local(local) => {
+                let value = self.frame.local(local);
+                self.read(node, value)
+            }
+            _ => self.branch(node),
+        }
+    }
+
+    fn branch(&mut self, node: &Node) -> Value {
+        let operands = &*node.operands;
+        match node.operation {
+            Operation::Constant(_) | Operation::Local(_) => self.value(node),
+            Operation::Read(reader) => {
+                let arguments = self.arguments(operands);
+                self.read(node, self.vocabulary.readers[reader](self.context, &arguments))
+            }
+            Operation::Random => {
+                let drawn = self.frame.stream().unit();
+                self.read(node, drawn.into())
+            }
+            Operation::Chance => {
+                let probability = number(self.value(&operands[0]));
+                let drawn = self.frame.stream().chance(probability);
+                self.read(node, drawn.into())
+            }
+            Operation::Not => (!self.value(&operands[0]).holds()).into(),
+            Operation::And => (self.value(&operands[0]).holds() && self.value(&operands[1]).holds()).into(),
+            Operation::Or => (self.value(&operands[0]).holds() || self.value(&operands[1]).holds()).into(),
+            Operation::Choose => {
+                let side = if self.value(&operands[0]).holds() { 1 } else { 2 };
+                self.value(&operands[side])
+            }
+            Operation::Equal(wanted) => {
+                ((self.value(&operands[0]) == self.value(&operands[1])) == wanted).into()
+            }
+            Operation::Compare(comparison) => {
+                let (left, right) = (number(self.value(&operands[0])), number(self.value(&operands[1])));
+                Value::Boolean(match comparison {
+                    Comparison::Below => left < right,
+                    Comparison::AtMost => left <= right,
+                    Comparison::Above => left > right,
+                    Comparison::AtLeast => left >= right,
+                })
+            }
+            Operation::Arithmetic(arithmetic) => {
+                let (left, right) = (number(self.value(&operands[0])), number(self.value(&operands[1])));
+                Value::Number(match arithmetic {
+                    Arithmetic::Add => left + right,
+                    Arithmetic::Subtract => left - right,
+                    Arithmetic::Multiply => left * right,
+                    Arithmetic::Divide => left / right,
+                })
+            }
+            Operation::Join => Text::new(&self.render(node)).into(),
+            Operation::Pure(function) => function(&self.arguments(operands)),
+        }
+    }
+
+    fn arguments(&mut self, nodes: &[Node]) -> [Value; MOST_ARGUMENTS] {
+        let mut values = [Value::Boolean(false); MOST_ARGUMENTS];
+        for (value, node) in values.iter_mut().zip(nodes) {
+            *value = self.value(node);
+        }
+        values
+    }
+
+    fn render(&mut self, node: &Node) -> String {
+        match node.operation {
+            Operation::Join => node.operands.iter().map(|part| self.render(part)).collect(),
+            Operation::Choose => {
+                let side = if self.value(&node.operands[0]).holds() { 1 } else { 2 };
+                self.render(&node.operands[side])
+            }
+            _ => match self.value(node) {
+                Value::Text(text) => text.to_string(),
+                other => self.vocabulary.show(other, self.context),
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn read(&mut self, node: &Node, value: Value) -> Value {
+        (self.on_reading)(&node.span, value);
+        value
+    }
+}
+
+/// Each method must be given the vocabulary that the expression was compiled with.
+impl Expr {
+    /// Its value. This does not allocate.
+    #[inline]
+    pub fn value<H: Host>(
+        &self,
+        frame: &mut impl Frame,
+        vocabulary: &Vocabulary<H>,
+        context: &H::Context<'_>,
+    ) -> Value {
+        Evaluator { vocabulary, context, frame, on_reading: unobserved }.value(&self.root)
+    }
+
+    /// Its value, written for a person.
+    pub fn render<H: Host>(
+        &self,
+        frame: &mut impl Frame,
+        vocabulary: &Vocabulary<H>,
+        context: &H::Context<'_>,
+    ) -> String {
+        Evaluator { vocabulary, context, frame, on_reading: unobserved }.render(&self.root)
+    }
+
+    /// Tests it as a condition, with the same reads and draws as [`Expr::value`], and says what decided.
+    pub fn explain<H: Host>(
+        &self,
+        frame: &mut impl Frame,
+        vocabulary: &Vocabulary<H>,
+        context: &H::Context<'_>,
+    ) -> Verdict {
+        let mut all = Vec::new();
+        let add = |readings: &mut Vec<Reading>, reading: Reading| {
+            if !readings.contains(&reading) {
+                readings.push(reading);
+            }
+        };
+        for part in self.root.conjuncts() {
+            let mut readings = Vec::new();
+            let on_reading = |span: &Range<usize>, value| {
+                add(
+                    &mut readings,
+                    Reading {
+                        name: self.text[span.clone()].to_owned(),
+                        value: vocabulary.show(value, context),
+                    },
+                );
+            };
+            if !(Evaluator { vocabulary, context, frame: &mut *frame, on_reading }).value(part).holds() {
+                return Verdict {
+                    holds: false,
+                    condition: self.text[part.span.clone()].to_owned(),
+                    readings,
+                };
+            }
+            readings.into_iter().for_each(|reading| add(&mut all, reading));
+        }
+        Verdict { holds: true, condition: self.text().to_owned(), readings: all }
+    }
+}
+
+impl Call {
+    /// Does the action. `vocabulary` must be the one that it was compiled with.
+    pub fn run<H: Host>(
+        &self,
+        frame: &mut impl Frame,
+        vocabulary: &Vocabulary<H>,
+        context: &mut H::Context<'_>,
+    ) {
+        let arguments =
+            Evaluator { vocabulary, context, frame, on_reading: unobserved }.arguments(&self.arguments);
+        vocabulary.doers[self.action](context, &arguments);
+    }
+}
