@@ -1,1 +1,25 @@
-//! Crate root.
+#![doc = include_str!("../README.md")]
+
+mod agent;
+mod bits;
+mod chart;
+mod entry;
+mod event;
+mod execute;
+mod explain;
+mod load;
+mod model;
+mod picture;
+mod routes;
+mod saved;
+mod scratch;
+mod step;
+
+pub use agent::Agent;
+pub use chart::Chart;
+pub use cunning_core::{Candidate, Decision, Problem, Problems, Seed, Source, Status};
+pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
+pub use event::Event;
+pub use picture::Picture;
+pub use saved::Saved;
+pub use scratch::{Detail, Log, Scratch};

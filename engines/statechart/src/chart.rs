@@ -1,0 +1,207 @@
+use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use cunning_core::{Problem, Problems, Seed, Source};
+use cunning_expr::{Host, Text, Value, Vocabulary};
+
+use crate::model::{Model, Variable};
+use crate::routes::Routes;
+use crate::step::Run;
+use crate::{Agent, Detail, Event, Saved, Scratch, bits, load};
+
+/// A compiled statechart. It holds nothing of any one agent, so threads can share it.
+///
+/// A step that fails returns the reason once, and leaves the agent [stopped](Agent::is_stopped).
+///
+/// # Panics
+/// Methods panic if given an agent that another chart started; move it over with [`Chart::adopt`].
+pub struct Chart<H: Host = ()> {
+    number: u32,
+    pub(crate) model: Model,
+    routes: Routes,
+    vocabulary: Vocabulary<H>,
+    warnings: Vec<Problem>,
+}
+
+impl<H: Host> Chart<H> {
+    /// Reads SCXML, and resolves every name in it against the chart and the host's vocabulary.
+    pub fn compile(source: &Source, vocabulary: &Vocabulary<H>) -> Result<Chart<H>, Problems> {
+        static COMPILED: AtomicU32 = AtomicU32::new(0);
+        let (model, warnings) = load::load(source, vocabulary)?;
+        let number = COMPILED.fetch_add(1, Ordering::Relaxed);
+        Ok(Chart { number, routes: Routes::plan(&model), model, vocabulary: vocabulary.clone(), warnings })
+    }
+
+    /// What is allowed but probably a mistake, such as a state that nothing leads to.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// What it was compiled from.
+    pub fn source(&self) -> &Source {
+        &self.model.source
+    }
+
+    /// A new agent that has entered the initial states and settled. `seed` decides its random numbers.
+    pub fn start(
+        &self,
+        seed: Seed,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<Agent, Problem> {
+        self.restore(&Saved::unborn(seed.stream()), context, scratch)
+    }
+
+    /// Delivers an event, and runs until the agent has settled.
+    #[inline]
+    pub fn send(
+        &self,
+        agent: &mut Agent,
+        event: &Event,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<(), Problem> {
+        self.assert_owns(agent);
+        if scratch.detail == Detail::Nothing
+            && self.routes.follow(&mut agent.words, self.model.classes.of(event.name))
+        {
+            return Ok(());
+        }
+        self.send_in_full(agent, event, context, scratch)
+    }
+
+    #[inline(never)]
+    fn send_in_full(
+        &self,
+        agent: &mut Agent,
+        event: &Event,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<(), Problem> {
+        if agent.is_running() { self.run(agent, context, scratch).send(event).map(drop) } else { Ok(()) }
+    }
+
+    /// Moves the agent's clock on, fires the timers that fall due in their order, and then tests the
+    /// eventless transitions, since the facts may have changed. Call it once a frame.
+    pub fn advance(
+        &self,
+        agent: &mut Agent,
+        time: Duration,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<(), Problem> {
+        self.assert_owns(agent);
+        let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
+        if agent.is_running() { self.run(agent, context, scratch).advance(nanoseconds) } else { Ok(()) }
+    }
+
+    /// The ids of the active states that have no children, in document order.
+    pub fn active_leaves<'a>(&'a self, agent: &'a Agent) -> impl Iterator<Item = &'a str> {
+        self.assert_owns(agent);
+        let active = bits::members(agent.active(&self.model.layout)).map(|state| &self.model.states[state]);
+        active.filter(|state| state.kind.is_leaf()).map(|state| state.id.as_str())
+    }
+
+    /// Whether the state with this id is active, at any depth.
+    pub fn is_in(&self, agent: &Agent, id: &str) -> bool {
+        self.assert_owns(agent);
+        self.model
+            .state_by_id
+            .get(id)
+            .is_some_and(|&state| bits::has(agent.active(&self.model.layout), state))
+    }
+
+    /// The value of a variable.
+    pub fn variable(&self, agent: &Agent, name: &str) -> Option<Value> {
+        self.assert_owns(agent);
+        self.declared(name).map(|variable| variable.kind.unpack(&agent.words[variable.word..]))
+    }
+
+    /// Changes a variable. Guards see it at the next step.
+    pub fn set_variable(
+        &self,
+        agent: &mut Agent,
+        name: &str,
+        value: impl Into<Value>,
+    ) -> Result<(), Problem> {
+        self.assert_owns(agent);
+        let value = value.into();
+        match self.declared(name) {
+            Some(variable) if variable.kind == value.kind() => {
+                value.pack(&mut agent.words[variable.word..]);
+                Ok(())
+            }
+            Some(variable) => {
+                Err(Problem::new(format!("`{name}` is a {}, not a {}", variable.kind, value.kind())))
+            }
+            None => {
+                let known = self.model.variables.iter().map(|variable| &variable.name);
+                Err(Problem::new(format!("there is no variable `{name}`")).suggesting(name, known))
+            }
+        }
+    }
+
+    /// The agent's whole state, by name, ready for serde.
+    pub fn save(&self, agent: &Agent) -> Saved {
+        self.assert_owns(agent);
+        Saved::of(&self.model, agent)
+    }
+
+    /// An agent that goes on from a save. With the chart that saved it, it goes on exactly, and nothing runs
+    /// now. With an edited chart it keeps what still fits, as in [`Chart::adopt`].
+    pub fn restore(
+        &self,
+        saved: &Saved,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<Agent, Problem> {
+        let mut agent = Agent::blank(self.number, &self.model.layout, saved.stream());
+        self.run(&mut agent, context, scratch).resume(saved)?;
+        Ok(agent)
+    }
+
+    /// Takes over an agent of an earlier version of the chart. It keeps the states, variables, histories and
+    /// timers that still exist. Where its state is gone, it enters the default child of the nearest state
+    /// that is left. A variable that nothing assigns takes its new `expr`, if that was edited.
+    pub fn adopt(
+        &self,
+        agent: &mut Agent,
+        from: &Chart<H>,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<(), Problem> {
+        let saved = from.save(agent).revived();
+        *agent = Agent::blank(self.number, &self.model.layout, saved.stream());
+        self.run(agent, context, scratch).resume(&saved)
+    }
+
+    fn declared(&self, name: &str) -> Option<&Variable> {
+        self.model.variables.iter().find(|variable| variable.name == name)
+    }
+
+    #[inline]
+    pub(crate) fn assert_owns(&self, agent: &Agent) {
+        assert!(
+            agent.words[0] >> 32 == u64::from(self.number),
+            "this agent belongs to another chart; see `Chart::adopt`"
+        );
+    }
+
+    #[inline]
+    fn run<'a, 'c>(
+        &'a self,
+        agent: &'a mut Agent,
+        context: &'a mut H::Context<'c>,
+        scratch: &'a mut Scratch,
+    ) -> Run<'a, 'c, H> {
+        let event = Event::named(Text::default());
+        Run { model: &self.model, vocabulary: &self.vocabulary, agent, context, scratch, event, fault: None }
+    }
+}
+
+impl<H: Host> fmt::Debug for Chart<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Chart").field(&self.model.source.name()).finish()
+    }
+}

@@ -1,0 +1,82 @@
+//! Turns a selection of transitions into a [`Decision`]. Guards are tested again on copies of the random
+//! stream, so the agent is left as it was.
+
+use cunning_core::{Candidate, Decision, Status};
+use cunning_expr::{Host, Verdict};
+
+use crate::agent::AgentFrame;
+use crate::bits;
+use crate::event::Class;
+use crate::step::Run;
+
+impl<H: Host> Run<'_, '_, H> {
+    #[cold]
+    pub(crate) fn explain(&mut self, class: Option<Class>) {
+        let model = self.model;
+        let active = bits::members(self.agent.active(&model.layout));
+        let leaves: Vec<usize> = active.filter(|&state| model.states[state].kind.is_leaf()).collect();
+        let mut states: Vec<usize> = Vec::new();
+        for state in leaves.iter().flat_map(|&leaf| model.lineage(leaf)) {
+            if !states.contains(&state) {
+                states.push(state);
+            }
+        }
+        let options: Vec<Candidate> = (states.iter().map(|&state| &model.states[state]))
+            .flat_map(|state| if class.is_some() { &state.on_event } else { &state.eventless })
+            .filter(|&&index| {
+                class.is_none_or(|class| model.classes.matches(class, &model.transitions[index].classes))
+            })
+            .map(|&index| self.candidate(index))
+            .collect();
+        self.scratch.tested.clear();
+        let place = model.names(leaves.into_iter());
+        let question = match class {
+            Some(_) => format!("In {place}, what to do on `{}`?", self.event.name),
+            None => format!("In {place}, is it time to move on?"),
+        };
+        if !options.is_empty() {
+            self.scratch.decisions.push(Decision { question, options });
+        }
+    }
+
+    fn candidate(&self, index: usize) -> Candidate {
+        let model = self.model;
+        let transition = &model.transitions[index];
+        let tested = self.scratch.tested.iter().find(|(tested, _)| *tested == index);
+        let stream = &mut tested.map_or(&self.agent.stream, |(_, stream)| stream).clone();
+        let mut frame = AgentFrame { model, words: &self.agent.words, event: &self.event, stream };
+        let verdict =
+            transition.guard.as_ref().map(|guard| guard.explain(&mut frame, self.vocabulary, self.context));
+
+        let chosen = || self.scratch.selected.iter().map(|&(chosen, _)| chosen);
+        let (status, reason) = match &verdict {
+            Some(verdict) if !verdict.holds => (Status::Blocked, sentence(verdict)),
+            _ if !chosen().any(|chosen| chosen == index) => {
+                let inner = |&chosen: &usize| {
+                    let source = model.transitions[chosen].source;
+                    source == transition.source || model.is_inside(source, transition.source)
+                };
+                let winner = chosen().find(inner).or(chosen().next());
+                let winner = winner.map(|winner| model.label(&model.transitions[winner]));
+                (Status::Outscored, format!("{} came first", winner.as_deref().unwrap_or("another")))
+            }
+            Some(verdict) => (Status::Chosen, sentence(verdict)),
+            None if transition.event.is_empty() => (Status::Chosen, "it has no condition".to_owned()),
+            None => (Status::Chosen, format!("`{}` happened", self.event.name)),
+        };
+        let mut candidate = Candidate::new(model.label(transition), status, reason);
+        candidate.source = Some(model.source.place(transition.span.start));
+        if let Some(verdict) = verdict {
+            (candidate.condition, candidate.readings) = (Some(verdict.condition), verdict.readings);
+        }
+        candidate
+    }
+}
+
+fn sentence(verdict: &Verdict) -> String {
+    let readings = verdict.readings.iter().filter(|reading| reading.name != verdict.condition);
+    let readings: Vec<String> =
+        readings.map(|reading| format!("{} is {}", reading.name, reading.value)).collect();
+    let outcome = format!("`{}` is {}", verdict.condition, verdict.holds);
+    if readings.is_empty() { outcome } else { format!("{outcome}: {}", readings.join(", ")) }
+}

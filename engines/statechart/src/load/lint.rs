@@ -1,0 +1,144 @@
+//! Mistakes that only show in the chart as a whole.
+
+use std::collections::HashSet;
+
+use cunning_expr::{Host, Text, WordKind};
+
+use super::Loader;
+use super::xml::Element;
+use crate::bits;
+use crate::entry::{Entry, Past};
+use crate::event::{ANY, Class};
+use crate::model::ROOT;
+
+impl<'a, H: Host> Loader<'a, H> {
+    pub(super) fn lint(&mut self, root: Element<'a>) {
+        self.check_events(root);
+        self.check_reach();
+        self.check_order();
+        self.check_variables(root);
+    }
+
+    fn check_events(&mut self, root: Element<'a>) {
+        let sent = self.events_sent(root);
+        let heard: HashSet<Class> =
+            sent.iter().flat_map(|&name| self.model.classes.widening(self.model.classes.of(name))).collect();
+        let declared: Vec<&str> = self
+            .vocabulary
+            .words()
+            .filter(|word| word.kind == WordKind::Event)
+            .map(|word| word.name.as_str())
+            .collect();
+        let descriptors = root
+            .all_named("transition")
+            .filter_map(|transition| transition.attribute("event"))
+            .flat_map(|list| list.words());
+        let mut awaited = HashSet::new();
+        for descriptor in descriptors {
+            let class = self.model.classes.of_descriptor(descriptor.text);
+            awaited.insert(class);
+            // A host that declares `hit` may also send `hit.hard`.
+            let refines =
+                |name: &&str| descriptor.text.strip_prefix(*name).is_some_and(|rest| rest.starts_with('.'));
+            if !declared.is_empty() && !heard.contains(&class) && !declared.iter().any(refines) {
+                let message = format!("nothing sends the event `{}`", descriptor.text);
+                let known = sent.iter().map(|name| name.as_str());
+                self.report(|source| {
+                    source.error(descriptor.span(), message).suggesting(descriptor.text, known)
+                });
+            }
+        }
+        for event in
+            root.all_named("raise").chain(root.all_named("send")).map(|sender| sender.required("event"))
+        {
+            let class = self.model.classes.of(Text::new(event.text));
+            if class == ANY && !awaited.contains(&ANY) {
+                self.warn(event.span(), format!("no transition takes the event `{}`", event.text));
+            }
+        }
+        let ids: HashSet<&str> =
+            root.all_named("send").filter_map(|send| Some(send.attribute("id")?.text)).collect();
+        for id in root
+            .all_named("cancel")
+            .map(|cancel| cancel.required("sendid"))
+            .filter(|id| !ids.contains(id.text))
+        {
+            self.warn(id.span(), format!("no `<send>` has the id `{}`", id.text));
+        }
+    }
+
+    fn check_reach(&mut self) {
+        let model = &self.model;
+        let words = vec![0; model.layout.timers];
+        let past = Past(model, &words);
+        let mut entry = Entry::default();
+        let mut reached = vec![false; model.states.len()];
+        let mut pending = vec![(model.states[ROOT].default.as_slice(), ROOT)];
+        while let Some((targets, domain)) = pending.pop() {
+            entry.clear(model);
+            entry.add_paths(past, targets, domain);
+            entry.complete(past);
+            for index in bits::members(&entry.states).chain(bits::members(&entry.defaults)) {
+                if !std::mem::replace(&mut reached[index], true) {
+                    let state = &model.states[index];
+                    let transitions =
+                        state.on_event.iter().chain(&state.eventless).map(|&index| &model.transitions[index]);
+                    pending.extend(transitions.filter_map(|transition| {
+                        Some((transition.targets.as_slice(), past.domain(transition)?))
+                    }));
+                }
+            }
+        }
+        reached[ROOT] = true;
+        for index in 0..reached.len() {
+            let state = &self.model.states[index];
+            if !reached[index] && reached[state.parent] {
+                self.warn(state.span.clone(), format!("nothing leads to the state `{}`", state.id));
+            }
+        }
+    }
+
+    /// Finds transitions that always lose to an earlier one of the same state.
+    fn check_order(&mut self) {
+        for state in 0..self.model.states.len() {
+            let state = &self.model.states[state];
+            let (mut covered, mut is_eventless_covered) = (HashSet::new(), false);
+            for index in [&state.on_event[..], &state.eventless].concat() {
+                let (classes, transition) = (&self.model.classes, &self.model.transitions[index]);
+                let is_covered =
+                    |&class: &Class| classes.widening(class).any(|wider| covered.contains(&wider));
+                let is_eventless = transition.classes.is_empty();
+                let is_shadowed = if is_eventless {
+                    is_eventless_covered
+                } else {
+                    transition.classes.iter().all(is_covered)
+                };
+                if transition.guard.is_none() {
+                    covered.extend(transition.classes.iter().copied());
+                    is_eventless_covered |= is_eventless;
+                }
+                if is_shadowed {
+                    self.warn(
+                        transition.span.clone(),
+                        "this transition is never taken: an earlier one has no condition",
+                    );
+                }
+            }
+        }
+    }
+
+    fn check_variables(&mut self, root: Element<'a>) {
+        let read: HashSet<usize> = self.names.read.iter().copied().collect();
+        for (index, id) in root.all_named("data").map(|data| data.required("id")).enumerate() {
+            if self
+                .vocabulary
+                .words()
+                .any(|word| word.name == id.text && matches!(word.kind, WordKind::Fact(_)))
+            {
+                self.warn(id.span(), format!("the variable `{}` hides the fact of that name", id.text));
+            } else if !read.contains(&index) {
+                self.warn(id.span(), format!("nothing in the chart reads the variable `{}`", id.text));
+            }
+        }
+    }
+}

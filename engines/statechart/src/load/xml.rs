@@ -1,0 +1,248 @@
+//! The XML, and which elements and attributes may stand where.
+
+use std::ops::Range;
+
+use cunning_core::{Problem, Source};
+use roxmltree::{Document, Node};
+
+const DEEPEST: usize = 100;
+const NAMESPACES: [&str; 2] = ["http://www.w3.org/2005/07/scxml", "urn:cunning"];
+
+const CONTENT: &str = "assign do raise send cancel if log";
+
+/// An element's attributes, with `!` on those that it must have, and its children.
+fn grammar(element: &str) -> Option<(&'static str, &'static str)> {
+    Some(match element {
+        "scxml" => ("version initial name datamodel binding", "state parallel final datamodel"),
+        "state" => ("id initial", "state parallel final history initial transition onentry onexit datamodel"),
+        "parallel" => ("id", "state parallel history transition onentry onexit datamodel"),
+        "final" => ("id", "onentry onexit"),
+        "history" => ("id type", "transition"),
+        "initial" => ("", "transition"),
+        "transition" => ("event cond target type", CONTENT),
+        "onentry" | "onexit" => ("", CONTENT),
+        "datamodel" => ("", "data"),
+        "data" => ("id! expr", ""),
+        "assign" => ("location! expr!", ""),
+        "do" => ("action!", ""),
+        "raise" => ("event!", ""),
+        "send" => ("event! id delay delayexpr target", "param"),
+        "param" => ("name! expr!", ""),
+        "cancel" => ("sendid!", ""),
+        "if" => ("cond!", "assign do raise send cancel if log elseif else"),
+        "elseif" => ("cond!", ""),
+        "else" => ("", ""),
+        "log" => ("label expr", ""),
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Element<'a> {
+    node: Node<'a, 'a>,
+    /// Where the XML starts in the source, after any blank lines.
+    start: usize,
+}
+
+/// An attribute's value, or one word of it.
+#[derive(Clone, Copy)]
+pub(super) struct Attribute<'a> {
+    pub(super) text: &'a str,
+    /// The whole value as it stands in the file, with `&lt;` and the like, and where it starts.
+    written: &'a str,
+    start: usize,
+    /// Where `text` starts in the whole decoded value.
+    skipped: usize,
+}
+
+pub(super) fn parse(source: &Source) -> Result<Document<'_>, Problem> {
+    let xml = source.text().trim_start();
+    let start = source.text().len() - xml.len();
+    if let Some(at) = too_deep(xml) {
+        return Err(source
+            .error(start + at..start + at + 1, format!("elements nest deeper than the limit of {DEEPEST}")));
+    }
+    Document::parse(xml).map_err(|error| {
+        use roxmltree::Error::*;
+        let position = error.pos();
+        let line: usize = xml.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
+        let column: usize = xml[line..].chars().take(position.col as usize - 1).map(char::len_utf8).sum();
+        let at = match error {
+            UnexpectedEndOfStream | UnclosedRootNode => start + xml.trim_end().len(),
+            _ => start + line + column,
+        };
+        let message = error.to_string().replace(&format!(" at {position}"), "");
+        let problem = source.error(at..at + 1, format!("this is not well-formed XML: {message}"));
+        match source.text()[at..].chars().next() {
+            Some('<' | '&') if !matches!(error, UnexpectedCloseTag(..)) => {
+                problem.with_help("inside an attribute, write `&lt;` for `<`, and `&amp;&amp;` for `&&`")
+            }
+            _ => problem,
+        }
+    })
+}
+
+/// Where the nesting passes the limit. The parser recurses, so this has to be found before it runs.
+fn too_deep(xml: &str) -> Option<usize> {
+    let (mut depth, mut next) = (0usize, 0);
+    while let Some(found) = xml[next..].find('<') {
+        let (at, tag) = (next + found, &xml[next + found..]);
+        let aside = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")]
+            .into_iter()
+            .find(|(open, _)| tag.starts_with(open));
+        if let Some((open, close)) = aside {
+            next = at + open.len() + tag[open.len()..].find(close)?;
+            continue;
+        }
+        let mut quote = None;
+        let length = tag.find(|letter| {
+            if matches!(letter, '"' | '\'') && quote.is_none_or(|open| open == letter) {
+                quote = quote.xor(Some(letter));
+            }
+            letter == '>' && quote.is_none()
+        })?;
+        match (tag.starts_with("</"), tag[..length].ends_with('/')) {
+            (true, _) => depth = depth.saturating_sub(1),
+            (false, false) if depth == DEEPEST => return Some(at),
+            (false, is_empty) => depth += usize::from(!is_empty),
+        }
+        next = at + length;
+    }
+    None
+}
+
+impl<'a> Element<'a> {
+    pub(super) fn root(document: &'a Document<'a>, source: &Source) -> Element<'a> {
+        Element { node: document.root_element(), start: source.text().len() - document.input_text().len() }
+    }
+
+    pub(super) fn name(self) -> &'a str {
+        self.node.tag_name().name()
+    }
+
+    /// Its opening `<name`.
+    pub(super) fn span(self) -> Range<usize> {
+        let rest = &self.node.document().input_text()[self.node.range()];
+        let start = self.start + self.node.range().start;
+        start..start + rest.find([' ', '\t', '\n', '/', '>']).unwrap_or(1)
+    }
+
+    pub(super) fn children(self) -> impl Iterator<Item = Element<'a>> {
+        self.node.children().filter(Node::is_element).map(move |node| Element { node, ..self })
+    }
+
+    pub(super) fn children_named(self, name: &str) -> impl Iterator<Item = Element<'a>> {
+        self.children().filter(move |child| child.name() == name)
+    }
+
+    /// Itself, and all below it that have this name.
+    pub(super) fn all_named(self, name: &str) -> impl Iterator<Item = Element<'a>> {
+        let elements =
+            self.node.descendants().filter(Node::is_element).map(move |node| Element { node, ..self });
+        elements.filter(move |element| element.name() == name)
+    }
+
+    /// An attribute without its outer spaces. A blank one counts as absent.
+    pub(super) fn attribute(self, name: &str) -> Option<Attribute<'a>> {
+        let found =
+            self.node.attributes().find(|found| found.namespace().is_none() && found.name() == name)?;
+        let (value, range) = (found.value(), found.range_value());
+        let whole = Attribute {
+            text: value,
+            written: self.node.document().input_text().get(range.clone())?,
+            start: self.start + range.start,
+            skipped: 0,
+        };
+        Some(whole.part(value.trim())).filter(|trimmed| !trimmed.text.is_empty())
+    }
+
+    /// An attribute that [`Element::check`] has found to be there.
+    pub(super) fn required(self, name: &str) -> Attribute<'a> {
+        self.attribute(name).unwrap_or(Attribute {
+            text: "",
+            written: "",
+            start: self.span().start,
+            skipped: 0,
+        })
+    }
+
+    /// Holds it and all below it to the grammar.
+    pub(super) fn check(self, source: &Source, problems: &mut Vec<Problem>) {
+        let name = self.name();
+        let (attributes, children) = grammar(name).unwrap_or_default();
+        let allowed = || attributes.split_whitespace().map(|attribute| attribute.trim_end_matches('!'));
+        for found in self.node.attributes().filter(|found| found.namespace().is_none()) {
+            if !allowed().any(|attribute| attribute == found.name()) {
+                let span = self.start + found.range_qname().start..self.start + found.range_qname().end;
+                let problem =
+                    source.error(span, format!("`{}` on `<{name}>` is not supported", found.name()));
+                problems.push(problem.suggesting(found.name(), allowed()));
+            }
+        }
+        for needed in attributes.split(' ').filter_map(|attribute| attribute.strip_suffix('!')) {
+            if self.attribute(needed).is_none() {
+                problems
+                    .push(source.error(self.span(), format!("`<{name}>` needs the attribute `{needed}`")));
+            }
+        }
+        for node in self
+            .node
+            .children()
+            .filter(|node| node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty()))
+        {
+            let written = &source.text()[self.start + node.range().start..];
+            let at = source.text().len() - written.trim_start().len();
+            problems.push(source.error(at..at + 1, format!("`<{name}>` cannot hold text")));
+        }
+        for child in self.children() {
+            if problems.len() > super::MOST_PROBLEMS {
+                return;
+            }
+            let written = &source.text()[child.span()][1..];
+            let is_ours = child
+                .node
+                .tag_name()
+                .namespace()
+                .is_none_or(|uri| uri.is_empty() || NAMESPACES.contains(&uri));
+            if is_ours && children.split(' ').any(|allowed| allowed == child.name()) {
+                child.check(source, problems);
+            } else if is_ours && grammar(child.name()).is_some() {
+                let problem =
+                    source.error(child.span(), format!("`<{written}>` cannot stand inside `<{name}>`"));
+                problems.push(problem.suggesting("", children.split_whitespace()));
+            } else {
+                let problem =
+                    source.error(child.span(), format!("the element `<{written}>` is not supported"));
+                problems.push(problem.suggesting(child.name(), children.split_whitespace()));
+            }
+        }
+    }
+}
+
+impl<'a> Attribute<'a> {
+    pub(super) fn words(self) -> impl Iterator<Item = Attribute<'a>> {
+        self.text.split_whitespace().map(move |word| self.part(word))
+    }
+
+    pub(super) fn span(self) -> Range<usize> {
+        self.locate(0)..self.locate(self.text.len())
+    }
+
+    /// The offset in the file of an offset in `text`.
+    pub(super) fn locate(self, offset: usize) -> usize {
+        let (mut to_go, mut rest) = (self.skipped + offset, self.written);
+        while let Some(entity) = rest.find('&').filter(|&entity| entity < to_go) {
+            rest = rest[entity..].split_once(';').map_or("", |(_, after)| after);
+            to_go -= entity + 1;
+        }
+        self.start + self.written.len() - rest.len().saturating_sub(to_go)
+    }
+
+    fn part(self, part: &'a str) -> Attribute<'a> {
+        Attribute {
+            text: part,
+            skipped: self.skipped + part.as_ptr().addr() - self.text.as_ptr().addr(),
+            ..self
+        }
+    }
+}

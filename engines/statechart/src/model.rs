@@ -1,0 +1,223 @@
+//! A chart after loading: every name resolved to an index, and every part of an agent given its word.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use cunning_core::Source;
+use cunning_expr::{Call, Expr, Text, Type};
+use serde::Serialize;
+
+use crate::event::{Class, Classes};
+
+/// The `<scxml>` element, which is always active.
+pub(crate) const ROOT: usize = 0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts", rename = "StateKind"))]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Kind {
+    Atomic,
+    Compound,
+    Parallel,
+    Final,
+    ShallowHistory,
+    DeepHistory,
+}
+
+impl Kind {
+    pub(crate) fn is_history(self) -> bool {
+        matches!(self, Kind::ShallowHistory | Kind::DeepHistory)
+    }
+
+    pub(crate) fn is_leaf(self) -> bool {
+        matches!(self, Kind::Atomic | Kind::Final)
+    }
+}
+
+/// States are numbered in document order, so that a state's descendants are a range.
+#[derive(Debug)]
+pub(crate) struct State {
+    pub(crate) id: String,
+    pub(crate) kind: Kind,
+    pub(crate) span: Range<usize>,
+    pub(crate) parent: usize,
+    pub(crate) descendants: Range<usize>,
+    /// Without the history states.
+    pub(crate) children: Vec<usize>,
+    pub(crate) histories: Vec<usize>,
+    /// Where a compound state starts, or a history state that remembers nothing.
+    pub(crate) default: Vec<usize>,
+    pub(crate) on_default: Block,
+    pub(crate) on_entry: Block,
+    pub(crate) on_exit: Block,
+    pub(crate) on_event: Vec<usize>,
+    pub(crate) eventless: Vec<usize>,
+    /// `done.state.ID`.
+    pub(crate) done: Text,
+    /// The word that holds when it was entered, if anything asks.
+    pub(crate) stamp: Option<usize>,
+    /// The words that hold what a history state remembers.
+    pub(crate) memory: Range<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Transition {
+    pub(crate) source: usize,
+    pub(crate) span: Range<usize>,
+    /// The `event` attribute as written.
+    pub(crate) event: String,
+    pub(crate) classes: Vec<Class>,
+    pub(crate) guard: Option<Expr>,
+    pub(crate) targets: Vec<usize>,
+    pub(crate) internal: bool,
+    /// The state within which everything is left, unless that depends on a history.
+    pub(crate) domain: Option<usize>,
+    pub(crate) content: Block,
+}
+
+pub(crate) type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub(crate) enum Statement {
+    Assign { word: usize, value: Expr },
+    Call(Call),
+    Raise(Text),
+    If(Vec<(Option<Expr>, Block)>),
+    Log { label: String, message: Option<Expr>, offset: usize },
+    Send(usize),
+    Cancel(Text),
+}
+
+#[derive(Debug)]
+pub(crate) struct Send {
+    pub(crate) span: Range<usize>,
+    pub(crate) event: Text,
+    /// Empty if it has none.
+    pub(crate) id: Text,
+    pub(crate) delivery: Delivery,
+    pub(crate) data: Vec<(Text, Expr)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Delivery {
+    Internal,
+    /// In nanoseconds.
+    After(u64),
+    Computed(Expr),
+}
+
+impl Send {
+    pub(crate) fn may_wait(&self) -> bool {
+        !matches!(self.delivery, Delivery::Internal | Delivery::After(0))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    pub(crate) kind: Type,
+    pub(crate) word: usize,
+    pub(crate) initial: Option<Expr>,
+    /// The variables that its initial value reads.
+    pub(crate) inputs: Vec<usize>,
+    /// No `<assign>` names it, so it is a designer's setting.
+    pub(crate) is_setting: bool,
+}
+
+/// What a [`Local`](cunning_expr::Local) stands for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Slot {
+    Variable { word: usize, kind: Type },
+    In(usize),
+    TimeSince { stamp: usize },
+    EventName,
+    EventData(Text, Type),
+}
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub(crate) source: Source,
+    pub(crate) states: Vec<State>,
+    pub(crate) state_by_id: HashMap<String, usize>,
+    pub(crate) transitions: Vec<Transition>,
+    pub(crate) sends: Vec<Send>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) classes: Classes,
+    pub(crate) layout: Layout,
+}
+
+/// An agent's words: a header, the active states, the variables, then only what this chart needs of a clock,
+/// entry times and histories. Pending timers follow, soonest first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    pub(crate) active: Range<usize>,
+    pub(crate) clock: Option<usize>,
+    pub(crate) timers: usize,
+    /// A timer is its due time, its `<send>`, and that one's data.
+    pub(crate) timer_words: usize,
+    /// Room for one timer of each `<send>` that can wait.
+    pub(crate) capacity: usize,
+}
+
+impl Model {
+    #[inline]
+    pub(crate) fn is_inside(&self, state: usize, ancestor: usize) -> bool {
+        self.states[ancestor].descendants.contains(&state)
+    }
+
+    /// The state and its ancestors, upward, without the root.
+    pub(crate) fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(state), |&state| Some(self.states[state].parent))
+            .take_while(|&state| state != ROOT)
+    }
+
+    /// Whether two states are in different regions of one parallel state.
+    pub(crate) fn are_side_by_side(&self, a: usize, b: usize) -> bool {
+        let shared = self.lineage(a).find(|&ancestor| ancestor == b || self.is_inside(b, ancestor));
+        shared.is_some_and(|shared| shared != a && shared != b && self.states[shared].kind == Kind::Parallel)
+    }
+
+    /// The state within which a transition leaves and enters, given the first and last of its targets.
+    pub(crate) fn domain(&self, transition: &Transition, first: usize, last: usize) -> usize {
+        let source = transition.source;
+        let holds_targets = |&state: &usize| {
+            self.states[state].kind == Kind::Compound
+                && self.is_inside(first, state)
+                && self.is_inside(last, state)
+        };
+        self.lineage(source).skip(usize::from(!transition.internal)).find(holds_targets).unwrap_or(ROOT)
+    }
+
+    /// Such as `Move -> Attack`.
+    pub(crate) fn label(&self, transition: &Transition) -> String {
+        let source = &self.states[transition.source].id;
+        match transition.targets.is_empty() {
+            true => format!("{source} (stays)"),
+            false => format!("{source} -> {}", self.names(transition.targets.iter().copied())),
+        }
+    }
+
+    pub(crate) fn names(&self, states: impl Iterator<Item = usize>) -> String {
+        states.map(|state| self.states[state].id.as_str()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Reads a time such as `250ms` or `1.5s`, as seconds.
+pub(crate) fn parse_seconds(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let (number, unit) = text
+        .strip_suffix("ms")
+        .map(|number| (number, 1e-3))
+        .or(text.strip_suffix('s').map(|number| (number, 1.0)))?;
+    number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite() && *number >= 0.0)
+        .map(|number| number * unit)
+}
+
+pub(crate) fn nanoseconds(seconds: f64) -> u64 {
+    (seconds * 1e9).round() as u64
+}

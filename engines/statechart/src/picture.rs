@@ -1,0 +1,106 @@
+use cunning_core::Reading;
+use cunning_expr::{Handle, Host, Value};
+use serde::Serialize;
+
+use crate::model::Kind;
+use crate::{Agent, Chart, bits};
+
+/// A chart and one agent's place in it, to be serialised for a debugger such as the studio's.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
+pub struct Picture {
+    file: String,
+    /// In document order, from the root.
+    states: Vec<StatePicture>,
+    transitions: Vec<TransitionPicture>,
+    variables: Vec<Reading>,
+    timers: Vec<TimerPicture>,
+    recent: Vec<TakenPicture>,
+    stopped: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
+struct StatePicture {
+    id: String,
+    kind: Kind,
+    parent: usize,
+    line: u32,
+    initial: bool,
+    active: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
+struct TransitionPicture {
+    source: usize,
+    targets: Vec<usize>,
+    event: String,
+    condition: String,
+    line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
+struct TimerPicture {
+    event: String,
+    /// Until it is due.
+    seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
+struct TakenPicture {
+    transition: usize,
+    tick: u32,
+}
+
+impl<H: Host> Chart<H> {
+    /// Describes an agent. `recent` is what [`Scratch::drain_taken`](crate::Scratch::drain_taken) last gave
+    /// for it, oldest first, each with the host's tick. `name` names the handles in its variables.
+    pub fn picture(
+        &self,
+        agent: &Agent,
+        recent: impl IntoIterator<Item = (usize, u32)>,
+        name: impl Fn(Handle) -> String,
+    ) -> Picture {
+        self.assert_owns(agent);
+        let model = &self.model;
+        let states = model.states.iter().enumerate().map(|(index, state)| StatePicture {
+            id: state.id.clone(),
+            kind: state.kind,
+            parent: state.parent,
+            line: model.source.place(state.span.start).line,
+            initial: model.states[state.parent].default.contains(&index),
+            active: bits::has(agent.active(&model.layout), index),
+        });
+        let transitions = model.transitions.iter().map(|transition| TransitionPicture {
+            source: transition.source,
+            targets: transition.targets.clone(),
+            event: transition.event.clone(),
+            condition: transition.guard.as_ref().map_or("", |guard| guard.text()).to_owned(),
+            line: model.source.place(transition.span.start).line,
+        });
+        let variables = model.variables.iter().map(|variable| Reading {
+            name: variable.name.clone(),
+            value: match variable.kind.unpack(&agent.words[variable.word..]) {
+                Value::Handle(Some(handle)) => name(handle),
+                value => value.to_string(),
+            },
+        });
+        let timers = agent.timers(&model.layout).map(|timer| TimerPicture {
+            event: model.sends[timer[1] as usize].event.to_string(),
+            seconds: timer[0].saturating_sub(agent.clock(&model.layout)) as f64 / 1e9,
+        });
+        let recent = recent.into_iter().filter(|&(transition, _)| transition < model.transitions.len());
+        Picture {
+            file: model.source.name().to_owned(),
+            states: states.collect(),
+            transitions: transitions.collect(),
+            variables: variables.collect(),
+            timers: timers.collect(),
+            recent: recent.map(|(transition, tick)| TakenPicture { transition, tick }).collect(),
+            stopped: agent.is_stopped(),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+use std::collections::VecDeque;
+
+use cunning_core::{Decision, Place, Stream};
+
+use crate::Event;
+use crate::entry::Entry;
+
+/// How much a [`Scratch`] records. It never changes what an agent does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Nothing, which is fastest.
+    #[default]
+    Nothing,
+    /// The transitions taken, and what `<log>` says.
+    Trace,
+    /// Those, and every decision with its reasons.
+    Decisions,
+}
+
+/// What a `<log>` said.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Log {
+    /// Where it is written.
+    pub place: Place,
+    /// Its label and its value.
+    pub text: String,
+}
+
+/// The queues and working sets of a step, so that agents need not carry their own. One serves any number of
+/// agents and charts; keep one for each thread. It allocates only while it grows to fit them.
+#[derive(Clone, Debug)]
+pub struct Scratch {
+    /// How much to record from now on. Records pile up until they are drained.
+    pub detail: Detail,
+    /// How many transitions and events one event or timer may lead to before the agent is stopped.
+    pub budget: u32,
+    pub(crate) internal: VecDeque<Event>,
+    pub(crate) external: VecDeque<Event>,
+    /// Transitions, each with its domain if it has targets.
+    pub(crate) selected: Vec<(usize, Option<usize>)>,
+    pub(crate) visited: Vec<u64>,
+    pub(crate) entry: Entry,
+    /// The transitions taken while the budget ran low.
+    pub(crate) cycling: Vec<usize>,
+    /// Each guard tested for this decision, with the random numbers that it was given.
+    pub(crate) tested: Vec<(usize, Stream)>,
+    pub(crate) taken: Vec<usize>,
+    pub(crate) logs: Vec<Log>,
+    pub(crate) decisions: Vec<Decision>,
+}
+
+impl Scratch {
+    /// One that records nothing, with a budget of 10,000.
+    pub fn new() -> Scratch {
+        Scratch {
+            detail: Detail::Nothing,
+            budget: 10_000,
+            internal: VecDeque::new(),
+            external: VecDeque::new(),
+            selected: Vec::new(),
+            visited: Vec::new(),
+            entry: Entry::default(),
+            cycling: Vec::new(),
+            tested: Vec::new(),
+            taken: Vec::new(),
+            logs: Vec::new(),
+            decisions: Vec::new(),
+        }
+    }
+
+    /// The transitions taken, as indices into those of the chart's [`Picture`](crate::Picture).
+    pub fn drain_taken(&mut self) -> impl Iterator<Item = usize> {
+        self.taken.drain(..)
+    }
+
+    /// What `<log>` said.
+    pub fn drain_logs(&mut self) -> impl Iterator<Item = Log> {
+        self.logs.drain(..)
+    }
+
+    /// Each choice among transitions, including those where every guard said no.
+    pub fn drain_decisions(&mut self) -> impl Iterator<Item = Decision> {
+        self.decisions.drain(..)
+    }
+}
+
+impl Default for Scratch {
+    fn default() -> Scratch {
+        Scratch::new()
+    }
+}

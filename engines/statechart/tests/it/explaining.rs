@@ -1,0 +1,55 @@
+use super::*;
+
+#[test]
+fn each_transition_is_chosen_outscored_or_blocked() {
+    let mut rig = Rig::new(
+        r#"<datamodel><data id="hp" expr="35"/></datamodel><state id="Alive"><transition event="hit" target="Dead"/>
+           <state id="Fight"><transition event="hit" cond="hp > 0 &amp;&amp; hp &lt; 20" target="Flee"/>
+             <transition event="hit" cond="hp > 30" target="Block"/>
+             <transition event="tick" target="Flee"/></state>
+           <state id="Flee"/><state id="Block"/></state><final id="Dead"/>"#,
+    );
+    rig.scratch.detail = Detail::Decisions;
+    let decisions: Vec<Decision> = rig.send("hit").scratch.drain_decisions().collect();
+    assert_eq!(
+        decisions.iter().map(|decision| decision.question.as_str()).collect::<Vec<_>>(),
+        ["In Fight, what to do on `hit`?"]
+    );
+    let options = decisions[0].options.iter().map(|option| {
+        format!("{} {} {:?}: {}", option.source.as_ref().unwrap(), option.label, option.status, option.reason)
+    });
+    let expected = [
+        "test.scxml:2 Fight -> Flee Blocked: `hp < 20` is false: hp is 35",
+        "test.scxml:3 Fight -> Block Chosen: `hp > 30` is true: hp is 35",
+        "test.scxml:1 Alive -> Dead Outscored: Fight -> Block came first",
+    ];
+    assert_eq!(options.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_draw_is_explained_as_it_fell() {
+    let mut rig = Rig::new(
+        r#"<state><transition event="e" cond="chance(0.5)"/><transition event="e" cond="chance(0.5)"/></state>"#,
+    );
+    rig.scratch.detail = Detail::Decisions;
+    for _ in 0..100 {
+        let taken: Vec<usize> = rig.send("e").scratch.drain_taken().collect();
+        let options = rig.scratch.drain_decisions().next().unwrap().options;
+        assert_eq!(
+            options.iter().position(|option| option.status != Status::Blocked),
+            taken.first().copied()
+        );
+    }
+}
+
+#[test]
+fn a_picture_shows_what_is_active_and_pending() {
+    let mut rig = Rig::new(
+        r#"<state id="a"><transition event="go" target="b"/></state><state id="b"><onentry><send event="go" delay="2s"/></onentry></state>"#,
+    );
+    let recent: Vec<_> = rig.send("go").wait(500).scratch.drain_taken().map(|taken| (taken, 7)).collect();
+    let picture = serde_json::json!(rig.chart.picture(&rig.agent, recent, |_| String::new()));
+    assert_eq!([&picture["states"][1]["active"], &picture["states"][2]["active"]], [false, true]);
+    assert_eq!(picture["timers"], serde_json::json!([{"event": "go", "seconds": 1.5}]));
+    assert_eq!(picture["recent"], serde_json::json!([{"transition": 0, "tick": 7}]));
+}
