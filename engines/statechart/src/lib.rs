@@ -20,6 +20,6 @@ pub use chart::Chart;
 pub use cunning_core::{Candidate, Decision, Problem, Problems, Seed, Source, Status};
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
 pub use event::Event;
-pub use picture::Picture;
+pub use picture::{Picture, Trail};
 pub use saved::Saved;
 pub use scratch::{Detail, Log, Scratch};

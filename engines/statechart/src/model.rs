@@ -199,7 +199,7 @@ impl Model {
     }
 
     pub(crate) fn names(&self, states: impl Iterator<Item = usize>) -> String {
-        states.map(|state| self.states[state].id.as_str()).collect::<Vec<_>>().join(", ")
+        states.map(|state| self.states[state].id.as_str()).collect::<Vec<_>>().join(" + ")
     }
 }
 

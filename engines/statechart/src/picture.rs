@@ -3,7 +3,7 @@ use cunning_expr::{Handle, Host, Value};
 use serde::Serialize;
 
 use crate::model::Kind;
-use crate::{Agent, Chart, bits};
+use crate::{Agent, Chart, Scratch, bits};
 
 /// A chart and one agent's place in it, to be serialised for a debugger such as the studio's.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,7 +15,9 @@ pub struct Picture {
     transitions: Vec<TransitionPicture>,
     variables: Vec<Reading>,
     timers: Vec<TimerPicture>,
+    /// Oldest first, like the logs.
     recent: Vec<TakenPicture>,
+    logs: Vec<LogPicture>,
     stopped: bool,
 }
 
@@ -55,15 +57,35 @@ struct TakenPicture {
     tick: u32,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
+struct LogPicture {
+    text: String,
+    tick: u32,
+}
+
+/// An agent's last few transitions and logs, for its [`Picture`]. Start a new one when its chart changes.
+#[derive(Clone, Debug, Default)]
+pub struct Trail {
+    taken: Vec<TakenPicture>,
+    logs: Vec<LogPicture>,
+}
+
+impl Trail {
+    pub(crate) const LENGTH: usize = 12;
+
+    /// Takes the transitions and logs out of a scratch, and dates them with the host's tick.
+    pub fn record(&mut self, scratch: &mut Scratch, tick: u32) {
+        self.taken.extend(scratch.taken.drain(..).map(|transition| TakenPicture { transition, tick }));
+        self.taken.drain(..self.taken.len().saturating_sub(Self::LENGTH));
+        self.logs.extend(scratch.drain_logs().map(|log| LogPicture { text: log.text, tick }));
+        self.logs.drain(..self.logs.len().saturating_sub(Self::LENGTH));
+    }
+}
+
 impl<H: Host> Chart<H> {
-    /// Describes an agent. `recent` is what [`Scratch::drain_taken`](crate::Scratch::drain_taken) last gave
-    /// for it, oldest first, each with the host's tick. `name` names the handles in its variables.
-    pub fn picture(
-        &self,
-        agent: &Agent,
-        recent: impl IntoIterator<Item = (usize, u32)>,
-        name: impl Fn(Handle) -> String,
-    ) -> Picture {
+    /// Describes an agent. `name` names the handles in its variables.
+    pub fn picture(&self, agent: &Agent, trail: &Trail, name: impl Fn(Handle) -> String) -> Picture {
         self.assert_owns(agent);
         let model = &self.model;
         let states = model.states.iter().enumerate().map(|(index, state)| StatePicture {
@@ -92,14 +114,15 @@ impl<H: Host> Chart<H> {
             event: model.sends[timer[1] as usize].event.to_string(),
             seconds: timer[0].saturating_sub(agent.clock(&model.layout)) as f64 / 1e9,
         });
-        let recent = recent.into_iter().filter(|&(transition, _)| transition < model.transitions.len());
+        let recent = trail.taken.iter().filter(|taken| taken.transition < model.transitions.len());
         Picture {
             file: model.source.name().to_owned(),
             states: states.collect(),
             transitions: transitions.collect(),
             variables: variables.collect(),
             timers: timers.collect(),
-            recent: recent.map(|(transition, tick)| TakenPicture { transition, tick }).collect(),
+            recent: recent.cloned().collect(),
+            logs: trail.logs.clone(),
             stopped: agent.is_stopped(),
         }
     }

@@ -2,8 +2,8 @@ use std::collections::VecDeque;
 
 use cunning_core::{Decision, Place, Stream};
 
-use crate::Event;
 use crate::entry::Entry;
+use crate::{Event, Trail};
 
 /// How much a [`Scratch`] records. It never changes what an agent does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +12,7 @@ pub enum Detail {
     /// Nothing, which is fastest.
     #[default]
     Nothing,
-    /// The transitions taken, and what `<log>` says.
+    /// What `<log>` says, and the transitions taken. A [`Trail`](crate::Trail) collects both.
     Trace,
     /// Those, and every decision with its reasons.
     Decisions,
@@ -32,7 +32,7 @@ pub struct Log {
 /// agents and charts; keep one for each thread. It allocates only while it grows to fit them.
 #[derive(Clone, Debug)]
 pub struct Scratch {
-    /// How much to record from now on. Records pile up until they are drained.
+    /// How much to record from now on. Logs and decisions pile up until they are drained.
     pub detail: Detail,
     /// How many transitions and events one event or timer may lead to before the agent is stopped.
     pub budget: u32,
@@ -70,9 +70,12 @@ impl Scratch {
         }
     }
 
-    /// The transitions taken, as indices into those of the chart's [`Picture`](crate::Picture).
-    pub fn drain_taken(&mut self) -> impl Iterator<Item = usize> {
-        self.taken.drain(..)
+    /// Keeps only as many as a trail does, so that a host with no trail need not drain them.
+    pub(crate) fn note_taken(&mut self, transition: usize) {
+        if self.taken.len() == Trail::LENGTH {
+            self.taken.remove(0);
+        }
+        self.taken.push(transition);
     }
 
     /// What `<log>` said.

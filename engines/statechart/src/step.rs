@@ -225,7 +225,7 @@ impl<H: Host> Run<'_, '_, H> {
             let (chosen, domain) = self.scratch.selected[index];
             let transition = &model.transitions[chosen];
             if self.scratch.detail != Detail::Nothing {
-                self.scratch.taken.push(chosen);
+                self.scratch.note_taken(chosen);
             }
             self.execute(&transition.content);
             if let Some(domain) = domain {

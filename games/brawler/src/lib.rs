@@ -28,7 +28,18 @@ impl Playable for Brawler {
         usual_seats: 3,
         brains: brains::BRAINS,
         measures: rules::MEASURES,
-        files: assets!["brawler.toml"],
+        files: assets![
+            "brawler.toml",
+            "hero.scxml",
+            "partner.scxml",
+            "enemy.scxml",
+            "fast.scxml",
+            "heavy.scxml",
+            "muscle.scxml",
+            "acrobat.scxml",
+            "martial_artist.scxml",
+            "boss.scxml"
+        ],
     };
 
     fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Brawler>>, Problems> {

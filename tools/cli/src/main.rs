@@ -1,2 +1,55 @@
 //! The `cunning` command.
-fn main() {}
+
+mod check;
+mod failure;
+mod games;
+mod matches;
+mod new;
+mod replay;
+mod run;
+mod studio;
+mod why;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Game opponents that play fair, explain themselves and can be tuned by measurement.
+///
+/// With no command, opens the studio on the current folder.
+#[derive(Parser)]
+#[command(
+    name = "cunning",
+    version,
+    after_help = "Example:\n  cunning new brawler my && cd my && cunning studio"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Studio(studio::Serve),
+    Games(games::List),
+    New(new::New),
+    Check(check::Check),
+    Run(run::Run),
+    Match(matches::Play),
+    Replay(replay::Open),
+    Why(why::Why),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command.unwrap_or(Command::Studio(studio::Serve::default())) {
+        Command::Studio(command) => command.run(),
+        Command::Games(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Run(command) => command.run(),
+        Command::Match(command) => command.run(),
+        Command::Replay(command) => command.run(),
+        Command::Why(command) => command.run(),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -191,12 +191,11 @@ impl<'a, H: Host> Loader<'a, H> {
                                 && (element == "data" || bare.contains(name))
                         }
                     };
-                    match is_wanted.then(|| self.type_of(code)).flatten() {
-                        Some(kind) if element == "param" => {
-                            drop(self.names.fields.insert(name.to_owned(), kind))
-                        }
-                        Some(kind) => drop(self.names.variables.insert(name.to_owned(), (kind, None))),
-                        None => {}
+                    let Some(kind) = is_wanted.then(|| self.type_of(code)).flatten() else { continue };
+                    if element == "param" {
+                        self.names.fields.insert(name.to_owned(), kind);
+                    } else {
+                        self.names.variables.insert(name.to_owned(), (kind, None));
                     }
                 }
             }

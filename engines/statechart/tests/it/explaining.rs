@@ -28,17 +28,13 @@ fn each_transition_is_chosen_outscored_or_blocked() {
 
 #[test]
 fn a_draw_is_explained_as_it_fell() {
-    let mut rig = Rig::new(
-        r#"<state><transition event="e" cond="chance(0.5)"/><transition event="e" cond="chance(0.5)"/></state>"#,
-    );
+    let draw = |n| format!(r#"<transition event="e" cond="chance(0.5)"><log expr="{n}"/></transition>"#);
+    let mut rig = Rig::new(&format!("<state>{}{}</state>", draw(0), draw(1)));
     rig.scratch.detail = Detail::Decisions;
     for _ in 0..100 {
-        let taken: Vec<usize> = rig.send("e").scratch.drain_taken().collect();
+        let taken = rig.send("e").logs().parse().ok();
         let options = rig.scratch.drain_decisions().next().unwrap().options;
-        assert_eq!(
-            options.iter().position(|option| option.status != Status::Blocked),
-            taken.first().copied()
-        );
+        assert_eq!(options.iter().position(|option| option.status != Status::Blocked), taken);
     }
 }
 
@@ -47,8 +43,9 @@ fn a_picture_shows_what_is_active_and_pending() {
     let mut rig = Rig::new(
         r#"<state id="a"><transition event="go" target="b"/></state><state id="b"><onentry><send event="go" delay="2s"/></onentry></state>"#,
     );
-    let recent: Vec<_> = rig.send("go").wait(500).scratch.drain_taken().map(|taken| (taken, 7)).collect();
-    let picture = serde_json::json!(rig.chart.picture(&rig.agent, recent, |_| String::new()));
+    let mut trail = Trail::default();
+    trail.record(&mut rig.send("go").wait(500).scratch, 7);
+    let picture = serde_json::json!(rig.chart.picture(&rig.agent, &trail, |_| String::new()));
     assert_eq!([&picture["states"][1]["active"], &picture["states"][2]["active"]], [false, true]);
     assert_eq!(picture["timers"], serde_json::json!([{"event": "go", "seconds": 1.5}]));
     assert_eq!(picture["recent"], serde_json::json!([{"transition": 0, "tick": 7}]));

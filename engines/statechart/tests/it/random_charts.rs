@@ -97,7 +97,7 @@ fn step(chart: &Chart, agent: &mut Agent, scratch: &mut Scratch, choice: usize) 
 }
 
 fn assert_legal(chart: &Chart, agent: &Agent) {
-    let picture = serde_json::json!(chart.picture(agent, [], |_| String::new()));
+    let picture = serde_json::json!(chart.picture(agent, &Trail::default(), |_| String::new()));
     let states = picture["states"].as_array().unwrap();
     for (index, state) in states.iter().enumerate() {
         let children = states[1..].iter().filter(|child| {

@@ -1,11 +1,20 @@
 //! The brains that can take the brawler's seats.
 
 mod baseline;
+mod casting;
+mod motor;
+mod reference;
+#[cfg(test)]
+mod tests;
+mod troupe;
+mod words;
 
-use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, Seating};
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::Problems;
+use cunning_core::games::{Brain, BrainInfo, OptionInfo, OptionValues, Seating};
 
 use crate::rules::{Brawler, View};
+pub use casting::inspect;
+pub use reference::reference;
 
 pub const BRAINS: &[BrainInfo] = &[
     BrainInfo { name: "idle", summary: "Stands still.", extension: None, options: &[] },
@@ -23,14 +32,10 @@ pub const BRAINS: &[BrainInfo] = &[
 ];
 
 pub fn make(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Brawler>>, Problems> {
-    Ok(match seating.spec.name() {
+    let Seating { spec, seed, files, .. } = seating;
+    Ok(match spec.name() {
         "idle" => Box::new(baseline::Idle),
-        _ => Box::new(baseline::Random::new(seating.seed)),
+        "random" => Box::new(baseline::Random::new(seed)),
+        _ => Box::new(troupe::Troupe::new(view, spec.file(), spec.number("skill"), seed, files)?),
     })
-}
-pub fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
-    None
-}
-pub fn reference() -> String {
-    String::new()
 }

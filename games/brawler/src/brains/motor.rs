@@ -51,7 +51,8 @@ impl Motor {
     }
 
     pub fn order(&mut self, body: &Body, view: &View<'_>) -> Order {
-        let deed = self.deed.take_if(|deed| is_ready(body, *deed, view)).filter(|&deed| view.knows(body, deed));
+        let deed =
+            self.deed.take_if(|deed| is_ready(body, *deed, view)).filter(|&deed| view.knows(body, deed));
         if deed == Some(Deed::Sit) {
             self.goal = Goal::Stay;
         }
@@ -67,7 +68,9 @@ impl Motor {
         let jump = !self.last_pad.jump && std::mem::take(&mut self.press_jump);
         let mut pad = Pad { x: axis(offset.x), z: axis(offset.y), jump, attack: attack || self.hold_attack };
         // He has no control for turning but a step that way.
-        if let Some(facing) = self.facing(body, view).filter(|&facing| attack || pad.x == 0 && facing != body.facing) {
+        if let Some(facing) =
+            self.facing(body, view).filter(|&facing| attack || pad.x == 0 && facing != body.facing)
+        {
             pad.x = facing.sign() as i8;
         }
         self.press_attack &= !self.hold_attack;
@@ -87,14 +90,16 @@ impl Motor {
             Goal::Beside(other, offset) => stage.onto_floor(view.body(other)?.position + offset),
         };
         // Only a point out in the street is a wish to leave; any other that is off the floor is a wall.
-        let leaves = body.role != Role::Hero && stage.is_past_entrance(point) && stage.is_across_entrance(point.x);
+        let leaves =
+            body.role != Role::Hero && stage.is_past_entrance(point) && stage.is_across_entrance(point.x);
         Some(if leaves { point } else { stage.onto_floor(point) })
     }
 
     /// The way to walk now, as x and z; zero when there.
     fn offset(&self, body: &Body, view: &View<'_>) -> Vec2 {
         let near_enough = if body.pose == Pose::Walk { STOP_WITHIN } else { THERE };
-        let Some(point) = self.destination(body, view).filter(|&point| body.distance_to(point) > near_enough) else {
+        let Some(point) = self.destination(body, view).filter(|&point| body.distance_to(point) > near_enough)
+        else {
             return Vec2::ZERO;
         };
         let offset = waypoint(body.position, point, &view.rules.stage) - body.position;
@@ -122,7 +127,8 @@ fn is_ready(body: &Body, deed: Deed, view: &View<'_>) -> bool {
         // She finishes a throw before she settles, unless the bottle is still in her hand.
         Deed::Sit if body.pose == Pose::Toss => view.bottle.is_none(),
         Deed::Sit => {
-            body.pose.is_seated() || body.pose.is_free() && body.distance_to(view.rules.stage.bench()) <= SITTING_REACH
+            body.pose.is_seated()
+                || body.pose.is_free() && body.distance_to(view.rules.stage.bench()) <= SITTING_REACH
         }
         Deed::Toss => matches!(body.pose, Pose::Sit | Pose::Cry),
         Deed::Cry => body.pose.is_seated(),

@@ -16,7 +16,7 @@ mod scene;
 mod stage;
 mod tally;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod validation;
 mod view;
 
@@ -35,7 +35,7 @@ pub use body::{Body, Facing, Pose, Role};
 use bottle::ThrownBottle;
 use cue::Cues;
 pub use cue::{Cue, CueKind};
-pub use figures::{Rules, Stage};
+pub use figures::{Class, Rules, Stage};
 use hero::Hero;
 pub use partner::SITTING_REACH;
 use scene::Scene;

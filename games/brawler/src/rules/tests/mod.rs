@@ -140,6 +140,14 @@ impl Gym {
         self.game.enemies.retain(|other| other.id != enemy);
     }
 
+    pub fn hero_mut(&mut self) -> &mut Body {
+        &mut self.game.hero.body
+    }
+
+    pub fn enemy_mut(&mut self, id: AgentId) -> &mut Body {
+        self.game.enemies.iter_mut().find(|enemy| enemy.id == id).unwrap()
+    }
+
     pub fn hero(&self) -> &Body {
         &self.game.hero.body
     }

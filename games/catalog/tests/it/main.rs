@@ -1,0 +1,4 @@
+//! What every game in the catalog must do, tested through the contracts alone.
+
+mod conformance;
+mod stored;

@@ -1,0 +1,51 @@
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use cunning_core::{Problem, Problems};
+
+pub type Done = Result<(), Failure>;
+
+/// Why a command stops early.
+pub enum Failure {
+    Input(Problems),
+    /// The problems have been printed on the way.
+    Reported,
+    Output(io::Error),
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        match self {
+            // The reader, such as `head`, has all that it wants.
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Failure::Output(error) => eprintln!("{}", Problem::new(error.to_string())),
+            Failure::Input(problems) => eprintln!("{problems}"),
+            Failure::Reported => {}
+        }
+        ExitCode::FAILURE
+    }
+}
+
+/// Prints a value as one line of JSON.
+pub fn print_json(value: &impl serde::Serialize) -> Done {
+    let line = serde_json::to_string(value).map_err(io::Error::from)?;
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+impl From<Problems> for Failure {
+    fn from(problems: Problems) -> Failure {
+        Failure::Input(problems)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Failure {
+        Failure::Input(problem.into())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}

@@ -1,0 +1,195 @@
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use cunning_catalog::GAMES;
+use cunning_core::games::{BrainSpec, Entry, Fault, GameInfo, Match, PERSON, Seat, Setup};
+use cunning_core::{Problem, Problems, Seed, Source, Ticks};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::check::files_beside;
+use crate::failure::{Done, Failure, print_json};
+
+/// Results are printed in order after each batch, which must be large enough to keep the threads busy.
+const BATCH_PER_THREAD: usize = 32;
+
+/// Play matches without a window
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  cunning match brawler --seat scripted:skill=0.9 --set mode=waves --matches 10"
+)]
+pub struct Play {
+    /// One of those that `cunning games` lists
+    game: String,
+    /// A built-in name or a file, with options after a colon; once for each seat, in order
+    #[arg(long = "seat", value_name = "BRAIN")]
+    seats: Vec<String>,
+    /// The first match's seed; each further match adds one
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many to play
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    matches: u64,
+    /// A rules file. The game's brain files beside it are used too, in place of the shipped ones
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Change one value of the rules, such as hero.health=200
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The map, in a game that has them
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Write a replay. With several matches, each one's seed is added to the name
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Threads to use; the results are the same on any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Print one line of JSON for each match
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    seed: u64,
+    ticks: Ticks,
+    seconds: f64,
+    winner: Option<Seat>,
+    scores: Vec<i64>,
+    checksum: String,
+    #[serde(skip)]
+    measures: Vec<f64>,
+    #[serde(skip)]
+    faults: Vec<Fault>,
+    #[serde(skip)]
+    memories: Vec<Option<Vec<u8>>>,
+}
+
+impl Play {
+    pub fn run(&self) -> Done {
+        let game = Entry::find(GAMES, &self.game)?;
+        // A trial start reads the files once, and reports a mistake before any work is done.
+        let trial = game.start(self.setup(game.info())?)?;
+        let mut setup = trial.setup().clone();
+
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = self.jobs.map_or_else(cores, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
+        let is_series = trial.memories().iter().any(Option::is_some);
+        let batch = if is_series { 1 } else { threads * BATCH_PER_THREAD };
+
+        let progress = if self.matches > 1 { ProgressBar::new(self.matches) } else { ProgressBar::hidden() };
+        let mut faulty = false;
+        for first in (0..self.matches).step_by(batch) {
+            let indexes = first..self.matches.min(first.saturating_add(batch as u64));
+            let play = |index| self.play(game, &setup, index).inspect(|_| progress.inc(1));
+            let reports: Vec<_> = pool.install(|| indexes.into_par_iter().map(play).collect());
+            for report in reports {
+                let report = report?;
+                progress.suspend(|| self.print(game.info(), &report))?;
+                faulty |= !report.faults.is_empty();
+                setup.memories = report.memories;
+            }
+        }
+        progress.finish_and_clear();
+        if faulty { Err(Failure::Reported) } else { Ok(()) }
+    }
+
+    fn setup(&self, game: &GameInfo) -> Result<Setup, Problem> {
+        let mut setup = Setup::new(Seed(self.seed));
+        setup.set = self.set.clone();
+        if let Some(rules) = &self.rules {
+            setup.files = files_beside(rules);
+            setup.files.insert(game.rules_file, Source::read(rules)?);
+        } else if Path::new(game.rules_file).exists() {
+            eprintln!("note: playing the shipped game; `--rules {}` plays this folder's", game.rules_file);
+        }
+        if let Some(map) = &self.map {
+            let source = Source::read(map)?;
+            setup.map = Some(source.name().to_owned());
+            setup.files.insert(source.name(), source.clone());
+        }
+        for seat in &self.seats {
+            if seat.trim() == PERSON {
+                return Err(Problem::new("a person can only play in the studio"));
+            }
+            // One seat's `enemy.scxml` must not replace the shipped file of that name for the others.
+            let mut prefix = "";
+            if let Some(file) = BrainSpec::parse(game, seat)?.file() {
+                prefix = if game.files.iter().any(|shipped| shipped.0 == file) { "./" } else { "" };
+                setup.files.insert(&format!("{prefix}{file}"), Source::read(file)?);
+            }
+            setup.seats.push(format!("{prefix}{}", seat.trim()));
+        }
+        Ok(setup)
+    }
+
+    fn play(&self, game: Entry, setup: &Setup, index: u64) -> Result<Report, Problems> {
+        let mut setup = setup.clone();
+        setup.seed = Seed(self.seed.wrapping_add(index));
+        let mut playing = if self.record.is_some() { game.record(setup)? } else { game.start(setup)? };
+        playing.run()?;
+        if let Some((path, replay)) = self.record.as_deref().zip(playing.replay()) {
+            replay.write(&self.replay_path(path, playing.setup().seed))?;
+        }
+        Ok(Report::of(&playing))
+    }
+
+    fn replay_path(&self, path: &Path, Seed(seed): Seed) -> PathBuf {
+        if self.matches == 1 {
+            return path.to_owned();
+        }
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{seed}"));
+        path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+    }
+
+    fn print(&self, game: &GameInfo, report: &Report) -> Done {
+        for fault in &report.faults {
+            let who = fault.seat.map_or("the rules", |Seat(seat)| game.seats[seat].name);
+            eprintln!(
+                "seed {}, tick {}: an agent of {who} was stopped\n{}\n",
+                report.seed, fault.tick, fault.problem
+            );
+        }
+        if self.json {
+            return print_json(report);
+        }
+        let result =
+            report.winner.map_or("a draw".to_owned(), |Seat(seat)| format!("{} wins", game.seats[seat].name));
+        let scores =
+            game.seats.iter().zip(&report.scores).map(|(seat, score)| format!("{} {score}", seat.name));
+        let measures = game
+            .measures
+            .iter()
+            .zip(&report.measures)
+            .map(|(measure, value)| format!("{} {value}", measure.name));
+        let (scores, measures) =
+            (scores.collect::<Vec<_>>().join(", "), measures.collect::<Vec<_>>().join(", "));
+        let Report { seed, seconds, ticks, .. } = report;
+        Ok(writeln!(
+            io::stdout(),
+            "seed {seed}: {result} after {seconds:.1} s ({ticks} ticks); scores: {scores}; {measures}"
+        )?)
+    }
+}
+
+impl Report {
+    fn of(played: &Match) -> Report {
+        let outcome = played.outcome();
+        Report {
+            seed: played.setup().seed.0,
+            ticks: played.tick(),
+            seconds: played.seconds(),
+            winner: outcome.winner,
+            scores: outcome.scores,
+            checksum: format!("{:016x}", played.checksum()),
+            measures: played.measures(),
+            faults: played.faults().to_vec(),
+            memories: played.memories(),
+        }
+    }
+}

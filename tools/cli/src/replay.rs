@@ -1,0 +1,50 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cunning_catalog::GAMES;
+use cunning_core::games::{Entry, Replay};
+use serde_json::json;
+
+use crate::failure::{Done, print_json};
+use crate::studio::Serve;
+
+/// Open a replay in the studio, or check that it plays as recorded
+#[derive(clap::Args)]
+#[command(about = "Open a replay in the studio, or check that it plays as recorded")]
+#[command(after_help = "Example:\n  cunning replay r.replay --verify")]
+pub struct Open {
+    /// Written by `cunning match --record` or by the studio
+    file: PathBuf,
+    /// Re-run its actions by the rules, and compare the checksums on the way
+    #[arg(long)]
+    verify: bool,
+    /// Print the verification as JSON
+    #[arg(long, requires = "verify")]
+    json: bool,
+    #[command(flatten)]
+    studio: Serve,
+}
+
+impl Open {
+    pub fn run(&self) -> Done {
+        let replay = Replay::read(&self.file)?;
+        let game = Entry::find(GAMES, replay.game())?;
+        if !self.verify {
+            let mut studio = self.studio.bind()?;
+            studio.show_replay(&self.file.file_name().unwrap_or_default().to_string_lossy(), replay);
+            return self.studio.serve(studio);
+        }
+
+        let mut playing = game.play_back(Arc::new(replay))?;
+        playing.run()?;
+        let (name, seed, ticks) = (game.info().name, playing.setup().seed.0, playing.tick());
+        let checksum = format!("{:016x}", playing.checksum());
+        if self.json {
+            return print_json(
+                &json!({ "game": name, "seed": seed, "ticks": ticks, "checksum": checksum, "verified": true }),
+            );
+        }
+        Ok(writeln!(io::stdout(), "verified: {name}, seed {seed}, {ticks} ticks, checksum {checksum}")?)
+    }
+}

@@ -1,0 +1,52 @@
+use std::io::{self, Write};
+
+use cunning_catalog::GAMES;
+use cunning_core::Problem;
+use cunning_studio::Studio;
+
+use crate::failure::{Done, Failure};
+
+/// The same port each time lets the browser keep its settings and best scores.
+const USUAL_PORT: u16 = 4747;
+
+/// Play, watch and replay in the browser. Game files in the current folder reload when saved
+#[derive(clap::Args, Default)]
+#[command(after_help = "Example:\n  cunning studio --port 8000 --no-open")]
+pub struct Serve {
+    /// The port on 127.0.0.1; 0 takes any free one [default: 4747, or any if that is busy]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Print the address, but do not open a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+impl Serve {
+    pub fn run(&self) -> Done {
+        self.serve(self.bind()?)
+    }
+
+    pub fn bind(&self) -> Result<Studio, Failure> {
+        let bind = |port| Studio::bind(GAMES, ".".into(), port);
+        let Some(port) = self.port else { return Ok(bind(USUAL_PORT).or_else(|_| bind(0))?) };
+        bind(port).map_err(|error| {
+            let problem = Problem::new(format!("cannot listen on port {port}: {error}"));
+            problem.with_help("leave out --port to take a free one").into()
+        })
+    }
+
+    pub fn serve(&self, studio: Studio) -> Done {
+        let address = studio.address();
+        writeln!(io::stdout(), "{address}")?;
+        eprintln!("The studio is running. Press Ctrl+C to stop it.");
+        if !self.no_open {
+            // A text browser would hold the thread until it is closed.
+            std::thread::spawn(move || {
+                if webbrowser::open(&address).is_err() {
+                    eprintln!("No browser could be started: open the address above in one.");
+                }
+            });
+        }
+        Ok(studio.serve()?)
+    }
+}

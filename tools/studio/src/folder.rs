@@ -1,0 +1,143 @@
+//! The folder that the studio was opened on: its edited files and its replays.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::UNIX_EPOCH;
+
+use cunning_core::games::{Entry, Files, Match, Replay, Setup};
+use cunning_core::{Problem, Problems, Source};
+
+use crate::messages::{ReplayListing, Update};
+
+const REPLAYS: &str = "replays";
+const MOST_LISTED: usize = 100;
+
+pub struct Folder {
+    pub games: &'static [Entry],
+    path: PathBuf,
+    offered: Option<(String, Arc<Replay>)>,
+}
+
+/// What came of looking for saved files.
+#[derive(Default)]
+pub struct Changes {
+    pub reloaded: Vec<String>,
+    pub problems: Vec<Problem>,
+}
+
+impl Folder {
+    pub fn new(games: &'static [Entry], path: PathBuf) -> Folder {
+        Folder { games, path, offered: None }
+    }
+
+    pub fn offer_replay(&mut self, name: &str, replay: Replay) {
+        self.offered = Some((name.to_owned(), Arc::new(replay)));
+    }
+
+    pub fn home(&self) -> Update {
+        let games: Vec<_> = self.games.iter().map(Entry::info).collect();
+        let is_a_games = |name: &String| {
+            games.iter().any(|game| {
+                let extensions = game.brains.iter().filter_map(|brain| brain.extension);
+                name == game.rules_file
+                    || extensions.into_iter().any(|kind| name.ends_with(&format!(".{kind}")))
+            })
+        };
+        Update::Home {
+            folder: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            files: names_in(&self.path).into_iter().filter(is_a_games).collect(),
+            replays: self.replays(),
+            games,
+        }
+    }
+
+    /// Starts a recorded match on the folder's files. If they are broken it starts on the last good ones,
+    /// or as shipped, and [`Folder::reload`] then reports what is wrong.
+    pub fn start(&self, game: Entry, mut setup: Setup, last_good: Option<&Files>) -> Result<Match, Problems> {
+        setup.files = self.files();
+        game.record(setup.clone()).or_else(|problems| {
+            for (name, text) in game.info().files {
+                setup.files.insert(name, Source::new(name, text));
+            }
+            for (name, source) in last_good.into_iter().flat_map(Files::opened) {
+                setup.files.insert(name, source.clone());
+            }
+            game.record(setup).map_err(|_| problems)
+        })
+    }
+
+    /// Gives a match those of its files that differ on disk and are sound.
+    ///
+    /// Reading a dozen small files a few times a second is cheap, and unlike change notifications it works
+    /// with every editor's way of saving and on every file system.
+    pub fn reload(&self, playing: &mut Match) -> Changes {
+        let mut changes = Changes::default();
+        let files = &playing.setup().files;
+        let mut changed = Vec::new();
+        for (name, running) in files.opened() {
+            match files.look_up(name) {
+                Ok(source) if source != *running => changed.push((name.to_owned(), source)),
+                Ok(_) => {}
+                Err(problem) => changes.problems.push(problem),
+            }
+        }
+        // Together first, since one edit may need another; then singly, so that a bad file holds no other back.
+        let together = changed.len() > 1 && playing.reload(&changed).is_ok();
+        for file in changed {
+            match if together { Ok(()) } else { playing.reload(std::slice::from_ref(&file)) } {
+                Ok(()) => changes.reloaded.push(file.0),
+                Err(problems) => changes.problems.extend(problems.0),
+            }
+        }
+        changes
+    }
+
+    pub fn open_replay(&self, name: &str) -> Result<Arc<Replay>, Problem> {
+        if let Some((_, replay)) = self.offered.as_ref().filter(|offered| offered.0 == name) {
+            return Ok(replay.clone());
+        }
+        let path = self.files().path_in_folder(name)?;
+        let path = path.ok_or_else(|| Problem::new(format!("there is no replay `{name}`")))?;
+        Replay::read(&path).map(Arc::new).map_err(|problem| problem.in_file(name))
+    }
+
+    /// Writes a replay under a name that is not yet taken, and returns that.
+    pub fn save_replay(&self, replay: &Replay) -> Result<String, Problem> {
+        let folder = self.path.join(REPLAYS);
+        let real = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+        let real =
+            real.map_err(|error| Problem::new(format!("cannot make the folder `{REPLAYS}`: {error}")))?;
+        if !real.starts_with(&self.path) {
+            return Err(Problem::new(format!("`{REPLAYS}` is a link that leads out of the studio's folder")));
+        }
+        let mut names = (1u64..).map(|number| format!("{REPLAYS}/{}-{number}.replay", replay.game()));
+        let name = names.find(|name| self.path.join(name).symlink_metadata().is_err()).unwrap_or_default();
+        replay.write(&self.path.join(&name))?;
+        Ok(name)
+    }
+
+    fn files(&self) -> Files {
+        Files::in_folder(&self.path)
+    }
+
+    fn replays(&self) -> Vec<ReplayListing> {
+        let saved = names_in(&self.path.join(REPLAYS)).into_iter().map(|name| format!("{REPLAYS}/{name}"));
+        let names = names_in(&self.path).into_iter().chain(saved).filter(|name| name.ends_with(".replay"));
+        let listing = |name: String| {
+            let modified = self.files().path_in_folder(&name).ok()??.metadata().ok()?.modified().ok()?;
+            Some(ReplayListing { name, modified: modified.duration_since(UNIX_EPOCH).ok()?.as_secs_f64() })
+        };
+        let mut replays: Vec<_> = names.filter_map(listing).collect();
+        replays.sort_by(|a, b| b.modified.total_cmp(&a.modified));
+        replays.truncate(MOST_LISTED);
+        replays
+    }
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}

@@ -1,0 +1,115 @@
+//! The page's three files and its WebSocket, for this machine's own browser only.
+
+use std::io;
+use std::sync::{Arc, mpsc};
+
+use axum::Router;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use cunning_core::Problem;
+use tokio::sync::Semaphore;
+
+use crate::folder::Folder;
+use crate::messages::Update;
+use crate::session::Session;
+
+const MOST_PAGES: usize = 32;
+const LARGEST_MESSAGE: usize = 64 << 10;
+const MOST_WAITING_REQUESTS: usize = 512;
+/// Few, so that a page that cannot keep up skips frames and does not fall behind.
+const MOST_WAITING_UPDATES: usize = 8;
+const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+
+#[derive(Clone)]
+struct Shared {
+    folder: Arc<Folder>,
+    pages: Arc<Semaphore>,
+}
+
+macro_rules! page_file {
+    ($name:literal, $kind:literal) => {
+        get(async || {
+            let headers = [
+                (header::CONTENT_TYPE, concat!($kind, "; charset=utf-8")),
+                (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
+                (header::CACHE_CONTROL, "no-cache"),
+            ];
+            (headers, include_str!(concat!(env!("OUT_DIR"), "/web/dist/", $name)))
+        })
+    };
+}
+
+pub async fn serve(listener: std::net::TcpListener, folder: Folder) -> io::Result<()> {
+    let routes = Router::new()
+        .route("/", page_file!("index.html", "text/html"))
+        .route("/app.js", page_file!("app.js", "text/javascript"))
+        .route("/app.css", page_file!("app.css", "text/css"))
+        .route("/socket", get(connect))
+        .layer(middleware::from_fn(refuse_strangers))
+        .with_state(Shared { folder: Arc::new(folder), pages: Arc::new(Semaphore::new(MOST_PAGES)) });
+    listener.set_nonblocking(true)?;
+    // Nagle's algorithm would hold frames back by tens of milliseconds.
+    let listener =
+        tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+    axum::serve(listener, routes).await
+}
+
+async fn refuse_strangers(request: Request, next: Next) -> Response {
+    if is_own_page(request.headers()) {
+        return next.run(request).await;
+    }
+    (StatusCode::FORBIDDEN, "The studio answers only its own page, on localhost.").into_response()
+}
+
+/// Another site's page can reach loopback by pointing its own name there (the `Host` gives it away), or
+/// by opening a socket (the `Origin` does). The port is free to differ, so that a tunnel works.
+fn is_own_page(headers: &HeaderMap) -> bool {
+    let Some(host) = headers.get(header::HOST).and_then(|host| host.to_str().ok()) else { return false };
+    let name = host.rsplit_once(':').map_or(host, |(name, _port)| name);
+    matches!(name, "127.0.0.1" | "localhost")
+        && headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{host}"))
+}
+
+async fn connect(State(shared): State<Shared>, upgrade: WebSocketUpgrade) -> Response {
+    let Ok(permit) = shared.pages.try_acquire_owned() else {
+        return (StatusCode::SERVICE_UNAVAILABLE, "Too many pages are open on this studio.").into_response();
+    };
+    upgrade.max_message_size(LARGEST_MESSAGE).max_frame_size(LARGEST_MESSAGE).on_upgrade(
+        async move |socket| {
+            relay(socket, shared.folder).await;
+            drop(permit);
+        },
+    )
+}
+
+/// Passes messages between a page and a thread of its own, which ends when the page goes.
+async fn relay(mut socket: WebSocket, folder: Arc<Folder>) {
+    let (to_session, requests) = mpsc::sync_channel(MOST_WAITING_REQUESTS);
+    let (updates, mut from_session) = tokio::sync::mpsc::channel(MOST_WAITING_UPDATES);
+    std::thread::spawn(move || Session::new(folder, updates).run(&requests));
+    loop {
+        let update = tokio::select! {
+            update = from_session.recv() => match update {
+                Some(update) => update,
+                None => return,
+            },
+            message = socket.recv() => match message {
+                Some(Ok(Message::Text(text))) if to_session.try_send(text.to_string()).is_err() => {
+                    let message = format!("more than {MOST_WAITING_REQUESTS} requests are waiting");
+                    Update::Refused { problems: vec![Problem::new(message)] }
+                }
+                Some(Ok(_)) => continue,
+                _ => return,
+            },
+        };
+        let text = serde_json::to_string(&update).expect("updates are plain data");
+        if socket.send(Message::text(text)).await.is_err() {
+            return;
+        }
+    }
+}
