@@ -1,0 +1,23 @@
+import type { FunctionComponent } from "preact";
+import type { AgentId } from "../generated/core";
+import type { Studio, UpdateOf } from "../shell/studio";
+
+export type Activity = "play" | "watch" | "replay";
+
+export interface ViewProps {
+  studio: Studio;
+  activity: Activity;
+}
+
+/** What the shell needs of a game. */
+export interface GamePage {
+  title: string;
+  /** The engine that it proves. */
+  engine: string;
+  /** Its picture on the home page. */
+  Cover: FunctionComponent;
+  /** Draws it and takes its controls. To play or watch, it starts the match itself. */
+  View: FunctionComponent<ViewProps>;
+  /** Whose mind to show when the user has not chosen. */
+  starring(frame: UpdateOf<"frame">, shown: AgentId | null): AgentId | null;
+}

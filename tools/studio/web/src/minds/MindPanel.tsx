@@ -1,0 +1,115 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { AgentInfo, Candidate, Explanation } from "../generated/core";
+import { useLive } from "../shell/live";
+import { Prose } from "../shell/ProblemList";
+import type { Studio } from "../shell/studio";
+import { ENGINE_VIEWS } from "./engines";
+import "./mind.css";
+
+export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond: number }): JSX.Element {
+  const update = useLive(studio.mind);
+  const engine = update?.mind && ENGINE_VIEWS[update.mind.engine];
+  const tick = studio.frame.value?.tick ?? 0;
+  const blocked = update?.latest?.options.filter((option) => option.status === "blocked") ?? [];
+  return (
+    <aside class="mind" aria-label="Mind">
+      <Agents studio={studio} />
+      {update && !engine && <p class="quiet">No brain runs this character now.</p>}
+      {update && engine && (
+        <>
+          <engine.View key={update.agent} state={update.mind?.state} tick={tick} ticksPerSecond={ticksPerSecond} />
+          <section class="blocked">
+            <h3>
+              {engine.blocked} {update.latest && <small>tick {update.latest.tick}</small>}
+            </h3>
+            {blocked.length === 0 && <p class="quiet">None.</p>}
+            <Options options={blocked} />
+          </section>
+          <section class="history">
+            <h3>{engine.chosen}</h3>
+            {update.history.length === 0 && <p class="quiet">None yet.</p>}
+            {update.history.map((explanation) => (
+              <Decision key={keyOf(explanation)} explanation={explanation} />
+            ))}
+          </section>
+        </>
+      )}
+    </aside>
+  );
+}
+
+function keyOf({ agent, tick, question }: Explanation): string {
+  return `${agent} ${tick} ${question}`;
+}
+
+function Agents({ studio }: { studio: Studio }): JSX.Element {
+  const selected = useLive(studio.selected);
+  const [agents, setAgents] = useState<AgentInfo[]>([]);
+  useEffect(() => {
+    const update = (): void => {
+      const next = studio.frame.value?.agents ?? [];
+      setAgents((shown) => (shown.map(({ id }) => id).join() === next.map(({ id }) => id).join() ? shown : next));
+    };
+    update();
+    return studio.frame.watch(update);
+  }, [studio]);
+  return (
+    <nav class="agents" aria-label="Characters">
+      {agents.map(({ id, name }) => (
+        <button type="button" key={id} aria-pressed={id === selected} onClick={() => studio.select(id, true)}>
+          {name}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+function Decision({ explanation: { tick, question, options } }: { explanation: Explanation }): JSX.Element {
+  const chosen = options.filter((option) => option.status === "chosen");
+  return (
+    <details>
+      <summary>
+        <small>{tick}</small>
+        <b>{chosen.map((option) => arrowed(option.label)).join(", ")}</b>
+        <span>
+          <Prose text={chosen[0]?.reason ?? ""} />
+        </span>
+      </summary>
+      <p class="quiet">
+        <Prose text={question} />
+      </p>
+      <Options options={options} />
+    </details>
+  );
+}
+
+function arrowed(label: string): string {
+  return label.replace("->", "→");
+}
+
+function Options({ options }: { options: Candidate[] }): JSX.Element {
+  return (
+    <ul class="options">
+      {options.map(({ label, status, source, condition, readings, reason }) => (
+        <li key={`${source}${label}${condition}`} class={status}>
+          <header>
+            <b>{arrowed(label)}</b> <small>{source}</small>
+          </header>
+          {status === "outscored" || condition === null ? (
+            <Prose text={arrowed(reason)} />
+          ) : (
+            <>
+              <code>{condition}</code>
+              {readings.map(({ name, value }) => (
+                <span key={name + value} class="reading">
+                  {name !== condition && name} <b>{value}</b>
+                </span>
+              ))}
+            </>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,21 @@
+import type { FunctionComponent } from "preact";
+import { statechart } from "./statechart";
+
+export interface MindProps {
+  /** In the engine's own form. */
+  state: unknown;
+  tick: number;
+  ticksPerSecond: number;
+}
+
+/** What the mind panel needs of an engine. */
+export interface EngineView {
+  View: FunctionComponent<MindProps>;
+  /** A few words on what the agent is doing, for a label in the game. */
+  caption(state: unknown): string;
+  /** Headings for the options that are blocked now, and for those last chosen. */
+  blocked: string;
+  chosen: string;
+}
+
+export const ENGINE_VIEWS: Record<string, EngineView> = { statechart };

@@ -1,0 +1,86 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Home } from "./Home";
+import { Live, useLive } from "./live";
+import { MatchScreen } from "./MatchScreen";
+import { settings } from "./settings";
+import type { Studio } from "./studio";
+import "./shell.css";
+
+const NOTICE_MILLISECONDS = 4000;
+
+const address = new Live(location.hash);
+addEventListener("hashchange", () => address.set(location.hash));
+
+export function App({ studio }: { studio: Studio }): JSX.Element {
+  const route = useLive(address);
+  const connection = useLive(studio.connection);
+  const home = useLive(studio.home);
+  const [, activity, name] = /^#\/(play|watch|replay)\/(.+)$/.exec(route) ?? [];
+  const subject = name && new URLSearchParams(`name=${name}`).get("name");
+  const inMatch = (activity === "play" || activity === "watch" || activity === "replay") && subject;
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href="#/">
+          <svg viewBox="0 0 32 32" aria-hidden="true">
+            <path fill="var(--accent)" d="M3 3l9 7h8l9-7-1 15-12 12L4 18z" />
+            <path fill="var(--ground)" d="M8 15l6 3-5 1zm16 0l-6 3 5 1z" />
+          </svg>
+          Cunning
+        </a>
+        {inMatch && (
+          <span class="crumb">
+            {activity} <b>{subject}</b>
+          </span>
+        )}
+        <span class="spacer" />
+        <Switch setting={settings.sound} label="Sound" />
+        <Switch setting={settings.music} label="Music" />
+        <Switch setting={settings.highDetail} label="High detail" />
+        {inMatch && <Switch setting={settings.showMind} label="Mind" />}
+      </header>
+      {home && connection === 0 ? (
+        <main class="stopped" role="alert">
+          <h1>The studio has stopped</h1>
+          <p>
+            Run <code>cunning studio</code> again, and this page will find it.
+          </p>
+        </main>
+      ) : home && inMatch ? (
+        <MatchScreen key={`${connection}${route}`} studio={studio} activity={activity} subject={subject} />
+      ) : (
+        home && <Home home={home} />
+      )}
+      <Toast studio={studio} />
+    </>
+  );
+}
+
+function Switch({ setting, label }: { setting: Live<boolean>; label: string }): JSX.Element {
+  const isOn = useLive(setting);
+  return (
+    <button type="button" class="switch" role="switch" aria-checked={isOn} onClick={() => setting.set(!setting.value)}>
+      {label}
+    </button>
+  );
+}
+
+function Toast({ studio }: { studio: Studio }): JSX.Element {
+  const notice = useLive(studio.notice);
+  const [expired, setExpired] = useState(notice);
+  useEffect(() => {
+    const timer = setTimeout(() => setExpired(notice), NOTICE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [notice]);
+  return (
+    <div class="toast" role="status" hidden={!notice || notice === expired}>
+      {notice?.text} {notice?.link && <a href={notice.link}>Open</a>}
+    </div>
+  );
+}
+
+// A clicked button would keep the focus, and the next jump on the space bar would press it again.
+addEventListener("click", (event) => {
+  if (event.detail > 0 && event.target instanceof Element) event.target.closest<HTMLElement>("button, summary")?.blur();
+});

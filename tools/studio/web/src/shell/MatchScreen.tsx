@@ -1,0 +1,54 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import { GAME_PAGES } from "../games";
+import type { Activity, GamePage } from "../games/page";
+import { MindPanel } from "../minds/MindPanel";
+import { useLive } from "./live";
+import { ProblemList } from "./ProblemList";
+import { settings } from "./settings";
+import type { Studio } from "./studio";
+import { Transport } from "./Transport";
+
+interface Props {
+  studio: Studio;
+  activity: Activity;
+  /** A game's name, or a replay's. */
+  subject: string;
+}
+
+export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
+  const match = useLive(studio.match);
+  const showMind = useLive(settings.showMind);
+  const name = activity === "replay" ? match?.game : subject;
+  const info = studio.home.value?.games.find((game) => game.name === name);
+  const page = info && GAME_PAGES[info.name];
+
+  useLayoutEffect(() => {
+    if (activity === "replay") studio.send({ type: "openReplay", name: subject });
+    return () => studio.leave();
+  }, []);
+  useEffect(() => {
+    keepAnAgentSelected(studio, page, showMind);
+    return studio.frame.watch(() => keepAnAgentSelected(studio, page, showMind));
+  }, [page, showMind]);
+
+  return (
+    <main class="match">
+      <div class="arena">
+        {page && <page.View studio={studio} activity={activity} />}
+        {!page && activity !== "replay" && <p class="stopped">There is no game called {subject}.</p>}
+        <ProblemList studio={studio} />
+      </div>
+      {info && <Transport studio={studio} activity={activity} ticksPerSecond={info.ticksPerSecond} />}
+      {info && showMind && <MindPanel studio={studio} ticksPerSecond={info.ticksPerSecond} />}
+    </main>
+  );
+}
+
+function keepAnAgentSelected(studio: Studio, page: GamePage | undefined, showMind: boolean): void {
+  const frame = studio.frame.value;
+  if (!frame || !page) return;
+  const isPresent = frame.agents.some((agent) => agent.id === studio.selected.value);
+  if (!showMind) studio.select(null, false);
+  else if (!(isPresent && studio.isPinned)) studio.select(page.starring(frame, studio.selected.value), false);
+}

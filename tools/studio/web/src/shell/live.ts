@@ -1,0 +1,58 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+
+/** A value that tells its watchers when it changes. */
+export class Live<T> {
+  private readonly watchers = new Set<(value: T) => void>();
+
+  constructor(public value: T) {}
+
+  set(value: T): void {
+    this.value = value;
+    for (const watcher of [...this.watchers]) watcher(value);
+  }
+
+  watch(watcher: (value: T) => void): () => void {
+    this.watchers.add(watcher);
+    return () => this.watchers.delete(watcher);
+  }
+}
+
+/** Draws the component again when the value changes, at most once for each frame of the display. */
+export function useLive<T>(live: Live<T>): T {
+  const [, redraw] = useState({});
+  const seen = live.value;
+  useLayoutEffect(() => {
+    let request = 0;
+    const schedule = (): void => {
+      request ||= requestAnimationFrame(() => {
+        request = 0;
+        redraw({});
+      });
+    };
+    const unwatch = live.watch(schedule);
+    if (live.value !== seen) schedule();
+    return () => {
+      unwatch();
+      cancelAnimationFrame(request);
+    };
+  }, [live]);
+  return seen;
+}
+
+/** Hears keys anywhere on the page, but not the browser's shortcuts or what is typed into a field. */
+export function useKeys(onKey: (event: KeyboardEvent) => void): void {
+  const latest = useRef(onKey);
+  latest.current = onKey;
+  useEffect(() => {
+    const hear = (event: KeyboardEvent): void => {
+      if (isForThePage(event)) latest.current(event);
+    };
+    addEventListener("keydown", hear);
+    return () => removeEventListener("keydown", hear);
+  }, []);
+}
+
+export function isForThePage(event: KeyboardEvent): boolean {
+  const inField = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+  return !(inField || event.ctrlKey || event.metaKey || event.altKey);
+}

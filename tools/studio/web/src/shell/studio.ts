@@ -1,0 +1,101 @@
+import type { AgentId, Problem } from "../generated/core";
+import type { Request, Update } from "../generated/messages";
+import { Live } from "./live";
+
+export type UpdateOf<T extends Update["type"]> = Extract<Update, { type: T }>;
+
+export interface Notice {
+  text: string;
+  link?: string;
+}
+
+const RETRY_MILLISECONDS = 1000;
+
+/** The connection to the server, and the latest that it has said. */
+export class Studio {
+  /** Counts connections, since a match ends with its own; 0 while there is none. */
+  readonly connection = new Live(0);
+  readonly home = new Live<UpdateOf<"home"> | null>(null);
+  readonly match = new Live<UpdateOf<"started"> | null>(null);
+  readonly frame = new Live<UpdateOf<"frame"> | null>(null);
+  readonly mind = new Live<UpdateOf<"mind"> | null>(null);
+  readonly selected = new Live<AgentId | null>(null);
+  readonly problems = new Live<Problem[]>([]);
+  readonly refusals = new Live<Problem[]>([]);
+  readonly notice = new Live<Notice | null>(null);
+  /** Whether the user chose the selected agent, so that it is kept for as long as it is in the game. */
+  isPinned = false;
+  private socket = this.connect();
+  private connections = 0;
+
+  send(request: Request): void {
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
+  }
+
+  start(game: string, seats: string[], set: string[]): void {
+    const seed = new URLSearchParams(location.search).get("seed");
+    this.send({ type: "start", game, seats, set, seed: seed ? Number(seed) : null, paused: false });
+  }
+
+  /** Ends the match, if there is one. */
+  leave(): void {
+    this.forgetMatch(null);
+    this.send({ type: "home" });
+  }
+
+  select(agent: AgentId | null, isPinned: boolean): void {
+    this.isPinned = isPinned;
+    if (agent === this.selected.value) return;
+    this.selected.set(agent);
+    this.send({ type: "select", agent });
+  }
+
+  private forgetMatch(next: UpdateOf<"started"> | null): void {
+    for (const live of [this.frame, this.mind, this.selected]) live.set(null);
+    this.refusals.set([]);
+    this.match.set(next);
+  }
+
+  private connect(): WebSocket {
+    const socket = new WebSocket(`ws://${location.host}/socket`);
+    socket.onopen = () => this.connection.set(++this.connections);
+    socket.onmessage = (message: MessageEvent<string>) => this.receive(JSON.parse(message.data));
+    socket.onclose = () => {
+      this.connection.set(0);
+      this.problems.set([]);
+      setTimeout(() => {
+        this.socket = this.connect();
+      }, RETRY_MILLISECONDS);
+    };
+    return socket;
+  }
+
+  private receive(update: Update): void {
+    switch (update.type) {
+      case "home":
+        this.home.set(update);
+        break;
+      case "started":
+        this.forgetMatch(update);
+        break;
+      case "frame":
+        if (this.match.value) this.frame.set(update);
+        break;
+      case "mind":
+        if (update.agent === this.selected.value) this.mind.set(update);
+        break;
+      case "problems":
+        this.problems.set(update.problems);
+        break;
+      case "refused":
+        this.refusals.set(update.problems);
+        break;
+      case "reloaded":
+        this.notice.set({ text: `${update.file} reloaded` });
+        break;
+      case "saved":
+        this.notice.set({ text: `Saved ${update.name}`, link: `#/replay/${encodeURIComponent(update.name)}` });
+        break;
+    }
+  }
+}
