@@ -41,7 +41,7 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         {inMatch && <Switch setting={settings.showMind} label="Mind" />}
       </header>
       {home && connection === 0 ? (
-        <main class="stopped" role="alert">
+        <main class="stopped">
           <h1>The studio has stopped</h1>
           <p>
             Run <code>cunning studio</code> again, and this page will find it.

@@ -47,7 +47,10 @@ function Line({ excerpt: { text, column, length } }: { excerpt: Excerpt }): JSX.
   const [start, end] = [column - 1, column - 1 + length];
   return (
     <pre>
-      {letters.slice(Math.max(0, start - LEAD_IN), start).join("").trimStart()}
+      {letters
+        .slice(Math.max(0, start - LEAD_IN), start)
+        .join("")
+        .trimStart()}
       <mark>{letters.slice(start, end).join("") || " "}</mark>
       {letters.slice(end, end + 2 * LEAD_IN).join("")}
     </pre>

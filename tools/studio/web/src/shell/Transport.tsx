@@ -45,15 +45,32 @@ export function Transport({ studio, activity, ticksPerSecond }: Props): JSX.Elem
 
   return (
     <footer class="transport">
-      <button type="button" class="icon" aria-label={isStill ? "Run" : "Pause"} title="Run or pause (P)" onClick={togglePause}>
+      <button
+        type="button"
+        class="icon"
+        aria-label={isStill ? "Run" : "Pause"}
+        title="Run or pause (P)"
+        onClick={togglePause}
+      >
         <Icon path={isStill ? "M4 2l10 6-10 6z" : "M3 2h4v12H3zm6 0h4v12H9z"} />
       </button>
-      <button type="button" class="icon" aria-label="Step" title="One tick (.)" onClick={() => studio.send({ type: "step" })}>
+      <button
+        type="button"
+        class="icon"
+        aria-label="Step"
+        title="One tick (.)"
+        onClick={() => studio.send({ type: "step" })}
+      >
         <Icon path="M2 2l8 6-8 6zm9 0h3v12h-3z" />
       </button>
       <span class="speeds">
         {SPEEDS.map((factor) => (
-          <button type="button" key={factor} aria-pressed={frame?.speed === factor} onClick={() => studio.send({ type: "speed", factor })}>
+          <button
+            type="button"
+            key={factor}
+            aria-pressed={frame?.speed === factor}
+            onClick={() => studio.send({ type: "speed", factor })}
+          >
             {factor === 0.25 ? "¼" : factor}×
           </button>
         ))}

@@ -32,7 +32,14 @@ export function drawArrows(canvas: HTMLCanvasElement, arrows: Arrow[]): void {
     Object.assign(pen, { globalAlpha: strength, strokeStyle: colour, fillStyle: colour, lineWidth: 1.75 });
     pen.beginPath();
     pen.moveTo(startX, startY);
-    pen.bezierCurveTo(startX, startY + (rise > 0 ? bend : -bend), endX, endY - arriving * (bend + 4), endX, endY - arriving * 3);
+    pen.bezierCurveTo(
+      startX,
+      startY + (rise > 0 ? bend : -bend),
+      endX,
+      endY - arriving * (bend + 4),
+      endX,
+      endY - arriving * 3,
+    );
     pen.stroke();
     pen.beginPath();
     pen.arc(startX, startY, 2.5, 0, 2 * Math.PI);

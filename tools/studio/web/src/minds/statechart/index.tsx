@@ -36,7 +36,11 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
     return () => observer.disconnect();
   }, [layout]);
 
-  const left = new Set(picture.recent.filter((taken) => tick - taken.tick < ticksPerSecond).map((taken) => picture.transitions[taken.transition]?.source));
+  const left = new Set(
+    picture.recent
+      .filter((taken) => tick - taken.tick < ticksPerSecond)
+      .map((taken) => picture.transitions[taken.transition]?.source),
+  );
   const childrenOf = (parent: number): JSX.Element[] =>
     picture.states.flatMap((child, index) => {
       if (index === 0 || child.parent !== parent) return [];
@@ -95,8 +99,19 @@ function Exits({ picture, from, exits }: { picture: Picture; from: string; exits
       {exits.map(({ targets, event, condition, line }) => (
         <li key={`${line}${event}${condition}`}>
           <b>→ {targets.map((target) => picture.states[target]?.id).join(" + ") || "stays"}</b>
-          {event && <> on <code>{event}</code></>}
-          {condition && <> if <code>{condition}</code></>} <small>line {line}</small>
+          {event && (
+            <>
+              {" "}
+              on <code>{event}</code>
+            </>
+          )}
+          {condition && (
+            <>
+              {" "}
+              if <code>{condition}</code>
+            </>
+          )}{" "}
+          <small>line {line}</small>
         </li>
       ))}
     </ul>
@@ -105,7 +120,8 @@ function Exits({ picture, from, exits }: { picture: Picture; from: string; exits
 
 export const statechart: EngineView = {
   View: Chart,
-  caption: (state) => (state as Picture).states.flatMap((each) => (each.active && isLeaf(each) ? each.id : [])).join(" + "),
+  caption: (state) =>
+    (state as Picture).states.flatMap((each) => (each.active && isLeaf(each) ? each.id : [])).join(" + "),
   blocked: "Guards that said no",
   chosen: "Last transitions",
 };

@@ -1,0 +1,46 @@
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { useLive } from "../../shell/live";
+import type { ViewProps } from "../page";
+import { DIFFICULTIES, difficulty, MODES, mode, startMatch } from "./choices";
+import { Hud } from "./Hud";
+import { Stage } from "./Stage";
+import { useSoundtrack } from "./soundtrack";
+
+/** A match between charts, or a replay. */
+export function Ringside({ studio, activity }: ViewProps): JSX.Element {
+  const chosen = [useLive(mode), useLive(difficulty)];
+  const isOver = Boolean(useLive(studio.frame)?.outcome);
+  const isLive = activity === "watch";
+  useSoundtrack(studio, true);
+  useLayoutEffect(() => {
+    if (isLive) startMatch(studio, "scripted");
+  }, chosen);
+  return (
+    <div class="brawler">
+      <Stage studio={studio} isWatched />
+      <Hud studio={studio} isPlayed={false} />
+      {isLive && (
+        <div class="ringside">
+          {(
+            [
+              [mode, MODES],
+              [difficulty, DIFFICULTIES],
+            ] as const
+          ).map(([choice, among]) => (
+            <span key={among[0]}>
+              {among.map((name) => (
+                <button type="button" key={name} aria-pressed={choice.value === name} onClick={() => choice.set(name)}>
+                  {name}
+                </button>
+              ))}
+            </span>
+          ))}
+          <button type="button" aria-pressed={isOver} onClick={() => startMatch(studio, "scripted")}>
+            {isOver ? "Game over: watch another" : "New match"}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const BINARY = process.env.CUNNING_BIN ?? fileURLToPath(new URL("../../../../target/debug/cunning", import.meta.url));
+const PATIENCE_MILLISECONDS = 30_000;
+
+export function launchBrowser() {
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: [
+      "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run",
+      "--disable-background-networking", "--disable-component-update", "--disable-sync",
+    ],
+  });
+}
+
+/** A studio on a folder written by `cunning new`, and a page that listens in on what the server says. */
+export async function openStudio(browser, game, viewport = { width: 1100, height: 620 }) {
+  const folder = mkdtempSync(join(tmpdir(), "cunning-"));
+  const cunning = (...words) => execFileSync(BINARY, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+  cunning("new", game, ".");
+  const server = spawn(BINARY, ["studio", "--port", "0", "--no-open"], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+  const [line] = await once(createInterface(server.stdout), "line");
+  const [address] = /http:\/\/[^\s/]+/.exec(line);
+
+  const page = await browser.newPage({ viewport });
+  page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+  const [latest, waiters, faults] = [{}, new Set(), []];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => /^(data:|blob:)/.test(request.url()) || request.url().startsWith(address) || faults.push(request.url()));
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => {
+      const update = JSON.parse(payload);
+      latest[update.type] = update;
+      for (const waiter of waiters) waiter(update);
+    }),
+  );
+
+  return {
+    page, latest, cunning,
+    go: (route, seed = 1) => page.goto(`${address}/?seed=${seed}#/${route}`),
+    edit(file, change) {
+      const before = readFileSync(join(folder, file), "utf8");
+      const after = change(before);
+      assert.notEqual(after, before);
+      writeFileSync(join(folder, file), after);
+      return after;
+    },
+    /** The next message of that type that passes the test. */
+    until: (type, test = () => true) =>
+      new Promise((resolve, reject) => {
+        const timer = setTimeout(() => reject(new Error(`no ${type} with ${test}`)), PATIENCE_MILLISECONDS);
+        waiters.add(function waiter(update) {
+          if (update.type !== type || !test(update)) return;
+          clearTimeout(timer);
+          waiters.delete(waiter);
+          resolve(update);
+        });
+      }),
+    async close() {
+      await page.close();
+      server.kill();
+      rmSync(folder, { recursive: true });
+      assert.deepEqual(faults, []);
+    },
+  };
+}
