@@ -15,8 +15,13 @@ export function launchBrowser() {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     args: [
-      "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run",
-      "--disable-background-networking", "--disable-component-update", "--disable-sync",
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-quic",
+      "--no-first-run",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
     ],
   });
 }
@@ -26,7 +31,10 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
   const folder = mkdtempSync(join(tmpdir(), "cunning-"));
   const cunning = (...words) => execFileSync(BINARY, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
   cunning("new", game, ".");
-  const server = spawn(BINARY, ["studio", "--port", "0", "--no-open"], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(BINARY, ["studio", "--port", "0", "--no-open"], {
+    cwd: folder,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   const [line] = await once(createInterface(server.stdout), "line");
   const [address] = /http:\/\/[^\s/]+/.exec(line);
 
@@ -35,7 +43,11 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
   const [latest, waiters, faults] = [{}, new Set(), []];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => /^(data:|blob:)/.test(request.url()) || request.url().startsWith(address) || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) =>
+      /^(data:|blob:)/.test(request.url()) || request.url().startsWith(address) || faults.push(request.url()),
+  );
   page.on("websocket", (socket) =>
     socket.on("framereceived", ({ payload }) => {
       const update = JSON.parse(payload);
@@ -45,7 +57,9 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
   );
 
   return {
-    page, latest, cunning,
+    page,
+    latest,
+    cunning,
     go: (route, seed = 1) => page.goto(`${address}/?seed=${seed}#/${route}`),
     edit(file, change) {
       const before = readFileSync(join(folder, file), "utf8");

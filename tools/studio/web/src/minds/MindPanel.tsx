@@ -3,12 +3,13 @@ import { useEffect, useState } from "preact/hooks";
 import type { AgentInfo, Candidate, Explanation } from "../generated/core";
 import { useLive } from "../shell/live";
 import { Prose } from "../shell/ProblemList";
+import { panelRest } from "../shell/settings";
 import type { Studio } from "../shell/studio";
 import { ENGINE_VIEWS } from "./engines";
 import "./mind.css";
 
 export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond: number }): JSX.Element {
-  const update = useLive(studio.mind);
+  const update = useLive(studio.mind, panelRest());
   const engine = update?.mind && ENGINE_VIEWS[update.mind.engine];
   const tick = studio.frame.value?.tick ?? 0;
   const blocked = update?.latest?.options.filter((option) => option.status === "blocked") ?? [];

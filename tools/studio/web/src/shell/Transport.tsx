@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Activity } from "../games/page";
 import { useKeys, useLive } from "./live";
+import { panelRest } from "./settings";
 import type { Studio } from "./studio";
 
 const SPEEDS = [0.25, 1, 4];
@@ -20,16 +21,18 @@ export function clock(ticks: number, ticksPerSecond: number): string {
 
 /** Pause, step, speed and, for a replay, the scrubber. */
 export function Transport({ studio, activity, ticksPerSecond }: Props): JSX.Element {
-  const frame = useLive(studio.frame);
+  const frame = useLive(studio.frame, panelRest());
   const match = useLive(studio.match);
   const [dragged, setDragged] = useState<number | null>(null);
   const [tick, length] = [frame?.tick ?? 0, match?.length ?? null];
   const isStill = !frame || frame.paused || frame.outcome !== null;
 
   const seek = (to: number): void => studio.send({ type: "seek", tick: Math.max(0, to) });
+  const skip = (ticks: number): void => seek((studio.frame.value?.tick ?? 0) + ticks);
   const togglePause = (): void => {
-    if (frame?.outcome && length !== null) seek(0);
-    studio.send({ type: "pause", paused: !isStill });
+    const { outcome, paused } = studio.frame.value ?? {};
+    if (outcome && length !== null) seek(0);
+    studio.send({ type: "pause", paused: !(paused || outcome) });
   };
   useKeys((event) => {
     const isOnButton = event.target instanceof HTMLButtonElement;
@@ -38,9 +41,9 @@ export function Transport({ studio, activity, ticksPerSecond }: Props): JSX.Elem
     else if (length === null) return;
     else if (event.code === "Comma") {
       studio.send({ type: "pause", paused: true });
-      seek(tick - 1);
-    } else if (event.code === "ArrowLeft") seek(tick - SKIP_SECONDS * ticksPerSecond);
-    else if (event.code === "ArrowRight") seek(tick + SKIP_SECONDS * ticksPerSecond);
+      skip(-1);
+    } else if (event.code === "ArrowLeft") skip(-SKIP_SECONDS * ticksPerSecond);
+    else if (event.code === "ArrowRight") skip(SKIP_SECONDS * ticksPerSecond);
   });
 
   return (

@@ -17,16 +17,21 @@ export class Live<T> {
   }
 }
 
-/** Draws the component again when the value changes, at most once for each frame of the display. */
-export function useLive<T>(live: Live<T>): T {
+/** Draws the component again when the value changes, at most once for each frame of the display, and
+ * no sooner than `restMilliseconds` after the last time. */
+export function useLive<T>(live: Live<T>, restMilliseconds = 0): T {
   const [, redraw] = useState({});
   const seen = live.value;
   useLayoutEffect(() => {
-    let request = 0;
+    let [request, drawn] = [0, Number.NEGATIVE_INFINITY];
     const schedule = (): void => {
-      request ||= requestAnimationFrame(() => {
+      request ||= requestAnimationFrame((now) => {
         request = 0;
-        redraw({});
+        if (now - drawn < restMilliseconds) schedule();
+        else {
+          drawn = now;
+          redraw({});
+        }
       });
     };
     const unwatch = live.watch(schedule);
@@ -35,7 +40,7 @@ export function useLive<T>(live: Live<T>): T {
       unwatch();
       cancelAnimationFrame(request);
     };
-  }, [live]);
+  }, [live, restMilliseconds]);
   return seen;
 }
 

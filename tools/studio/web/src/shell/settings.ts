@@ -27,3 +27,8 @@ export const settings = {
   highDetail: remembered<boolean>("highDetail", hasGpu()),
   showMind: remembered<boolean>("showMind", true),
 };
+
+/** Milliseconds between redraws of the panels round a game. Without a GPU each redraw costs the game a frame. */
+export function panelRest(): number {
+  return settings.highDetail.value ? 0 : 200;
+}

@@ -30,14 +30,14 @@ function posed([look, pose, x, y, z, facing]: [Look, Pose, number, number, numbe
 
 function takePicture(): string | undefined {
   const cast: Parameters<typeof posed>[0][] = [
-    ["hero", "strike", -0.6, 0.75, 1.6, 1],
-    ["partner", "sit", -3.6, 0, -2.4, 1],
+    ["hero", "strike", -0.8, 0.75, 1.6, 1],
+    ["partner", "sit", -5, 0, -2.4, 1],
     ["standard", "thrown", 1.25, 0.8, 1.6, -1],
-    ["boss", "stand", 3, 0, -0.6, -1],
-    ["fast", "astonished", -2.5, 0, 0.9, 1],
+    ["boss", "stand", 3.5, 0, 0, -1],
+    ["fast", "astonished", -2.3, 0, 0.9, 1],
   ];
   const scene: Scene = {
-    stage: { halfWidth: 9, halfDepth: 2.4, entranceX: 5.5, entranceWidth: 2.6, porch: 2, benchX: -4.2 },
+    stage: { halfWidth: 9, halfDepth: 2.4, entranceX: 5.5, entranceWidth: 2.6, porch: 2, benchX: -5 },
     figures: cast.map(posed),
     cues: [{ tick: 0, kind: "knockDown", who: 2, by: 0, position: [0.95, 0.1, 1.6], amount: 1, points: 0 }],
     mode: "classic",
@@ -52,7 +52,7 @@ function takePicture(): string | undefined {
     partnerGone: false,
     lost: false,
   };
-  const theatre = new Theatre().show(scene, 5, 1, WIDTH / HEIGHT, null);
+  const theatre = new Theatre().show(scene, 4, 1, WIDTH / HEIGHT, null);
   theatre.camera.position.set(0, 2.2, 10);
   theatre.camera.lookAt(0, 1.55, 0);
   return photograph([theatre], WIDTH, HEIGHT)[0];

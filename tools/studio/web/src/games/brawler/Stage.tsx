@@ -27,6 +27,7 @@ export function Stage({ studio, isWatched }: Props): JSX.Element {
 
   useEffect(() => {
     if (!host.current) return;
+    theatre.isFine = highDetail;
     let [drawn, still] = [[] as unknown[], 0];
     return runViewport(host.current, highDetail, (seconds, aspect, isBlank) => {
       const [frame, selected, mind] = [studio.frame.value, studio.selected.value, studio.mind.value?.mind];

@@ -35,9 +35,12 @@ export function clayMaterial(): MeshMatcapMaterial {
 export class Clay {
   private readonly parts: BufferGeometry[] = [];
 
+  /** Coarse shapes have a quarter of the triangles, which is what counts without a GPU. */
+  constructor(private readonly isFine = false) {}
+
   ball(colour: string, size: number | Triple, at: Triple, turn?: Triple): this {
     const [x, y, z] = typeof size === "number" ? [size, size, size] : size;
-    const around = Math.max(x, y, z) > 0.16 ? 14 : 8;
+    const around = this.facets(Math.max(x, y, z));
     const shape = new SphereGeometry(1, around, Math.ceil(around * 0.6)).scale(x, y, z);
     return this.add(colour, shape, at, turn, Math.min(x, y, z) >= LEAST_OUTLINED);
   }
@@ -55,7 +58,7 @@ export class Clay {
       colour,
       new LatheGeometry(
         outline.map(([x, y]) => new Vector2(x, y)),
-        8,
+        this.facets(top),
       ),
       at,
       undefined,
@@ -65,7 +68,7 @@ export class Clay {
 
   drum(colour: string, top: number, bottom: number, height: number, at: Triple, turn?: Triple): this {
     const widest = Math.max(top, bottom);
-    const shape = new CylinderGeometry(top, bottom, height, widest > 0.16 ? 14 : 8);
+    const shape = new CylinderGeometry(top, bottom, height, this.facets(widest));
     return this.add(colour, shape, at, turn, widest >= LEAST_OUTLINED);
   }
 
@@ -75,6 +78,10 @@ export class Clay {
 
   fire(): BufferGeometry {
     return mergeGeometries(this.parts);
+  }
+
+  private facets(radius: number): number {
+    return (radius > 0.2 ? 10 : 6) * (this.isFine ? 2 : 1);
   }
 
   private add(colour: string, shape: BufferGeometry, at: Triple, turn: Triple | undefined, isOutlined: boolean): this {

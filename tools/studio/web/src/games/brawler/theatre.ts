@@ -8,7 +8,7 @@ import { Gym, MARGIN } from "./gym";
 
 const [CAMERA_HEIGHT, CAMERA_BACK, LOOK_HEIGHT] = [4.3, 12.2, 1.35];
 /** Metres in sight at the middle of the floor, whatever the window's shape. */
-const [LEAST_WIDTH, LEAST_HEIGHT] = [9.2, 6.3];
+const [LEAST_WIDTH, LEAST_HEIGHT] = [9.8, 6.6];
 const BOTTLE_SCALES: Record<BottleSize, number> = { small: 0.8, medium: 1.15, large: 1.6 };
 /** How far each event jolts the camera, in metres. */
 const JOLTS: Partial<Record<CueKind, number>> = { hit: 0.025, knockDown: 0.08, crash: 0.04, shockWave: 0.18 };
@@ -32,6 +32,9 @@ export class Theatre implements Shot {
   );
   private built: { plan: string; gym: Gym } | null = null;
   private cameraX: number | null = null;
+
+  /** Whether figures are smooth, at four times the triangles. */
+  isFine = true;
 
   constructor() {
     this.scene.background = new Color("#140d1a");
@@ -73,13 +76,14 @@ export class Theatre implements Shot {
 
   private cast(scene: Scene, tick: number, seconds: number): void {
     for (const [id, { rig }] of this.actors) {
-      if (scene.figures.some((figure) => figure.id === id && figure.look === rig.look)) continue;
+      if (rig.isFine === this.isFine && scene.figures.some((figure) => figure.id === id && figure.look === rig.look))
+        continue;
       rig.root.removeFromParent();
       rig.material.dispose();
       this.actors.delete(id);
     }
     for (const figure of scene.figures) {
-      const actor = this.actors.get(figure.id) ?? new Actor(figure);
+      const actor = this.actors.get(figure.id) ?? new Actor(figure, this.isFine);
       if (!actor.rig.root.parent) this.scene.add(actor.rig.root);
       this.actors.set(figure.id, actor);
       actor.act(figure, scene, tick, seconds);

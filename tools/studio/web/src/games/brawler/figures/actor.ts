@@ -15,8 +15,11 @@ export class Actor {
   private stance: Stance | null = null;
   private gait = 0;
 
-  constructor(public figure: Figure) {
-    this.rig = new Rig(figure.look);
+  constructor(
+    public figure: Figure,
+    isFine: boolean,
+  ) {
+    this.rig = new Rig(figure.look, isFine);
     this.rig.root.position.set(...figure.position);
   }
 

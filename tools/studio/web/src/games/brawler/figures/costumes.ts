@@ -111,7 +111,7 @@ export const COSTUMES: Record<Look, Costume> = {
     belt: GOLD,
     shoes: GOLD,
     headgear: (head) => {
-      head.ball("#d9531e", [0.3, 0.27, 0.27], [0, 0.11, -0.09]).ball("#d9531e", 0.15, [0, 0.4, -0.12]);
+      head.ball("#d9531e", [0.3, 0.26, 0.27], [0, 0.13, -0.11]).ball("#d9531e", 0.15, [0, 0.4, -0.12]);
       head.drum(GOLD, 0.12, 0.13, 0.05, [0, 0.35, -0.11]).ball("#dc9464", 0.03, [0, -0.04, 0.25]);
       for (const side of [-1, 1]) {
         head.ball("#d9531e", [0.12, 0.19, 0.14], [side * 0.23, -0.11, -0.11]);

@@ -30,9 +30,15 @@ function crosses(): Clay {
 
 const grin = (clay: Clay): Clay => gape(clay, 0.085, 0.04).ball("#ffffff", [0.068, 0.018, 0.02], [0, -0.138, 0.224]);
 
+function smile(clay: Clay): Clay {
+  for (const side of SIDES)
+    clay.ball("#5c1020", [0.055, 0.017, 0.025], [side * 0.065, -0.122, 0.207], [0.4, side * 0.35, side * 0.65]);
+  return gape(clay, 0.062, 0.036).ball("#ffffff", [0.05, 0.012, 0.02], [0, -0.128, 0.228]);
+}
+
 export const FACES: Record<Mood, BufferGeometry> = {
   fierce: grin(eyes(new Clay(), 0.052, 0.4)).fire(),
-  glad: grin(eyes(new Clay(), 0.07, -0.1)).fire(),
+  glad: smile(eyes(new Clay(), 0.07, -0.1)).fire(),
   hurt: crosses().fire(),
   shocked: gape(eyes(new Clay(), 0.11, -0.3), 0.05, 0.07).fire(),
   weeping: gape(eyes(new Clay(), 0.03, -0.5), 0.09, 0.06).fire(),

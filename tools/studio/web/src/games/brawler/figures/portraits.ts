@@ -17,7 +17,7 @@ const SITTINGS: [Look, Mood][] = [
 let album: Map<Sitting, string | undefined> | undefined;
 
 function sit([look, mood]: [Look, Mood]): Shot {
-  const rig = new Rig(look);
+  const rig = new Rig(look, true);
   rig.pose({ mood, stance: { ...GUARD, spin: -0.7, turn: -0.1, leadArm: 0.5, leadOut: 0.5 } });
   const head = rig.head.getWorldPosition(new Vector3());
   const camera = new PerspectiveCamera(20);

@@ -16,8 +16,8 @@ const TO_CAMERA = { spin: -1, turn: 0 };
 const FLAT: Stance = {
   ...UPRIGHT,
   tumble: -1.57,
-  spin: -0.3,
-  turn: -0.8,
+  spin: 0.2,
+  turn: -1,
   ...arms(0.1, 1.3, 0.5),
   spread: 0.3,
   leadLeg: 0.5,

@@ -12,32 +12,32 @@ const SOLE = 0.11;
 
 type Parts = Record<"hips" | "torso" | "head" | "arm" | "forearm" | "fist" | "thigh" | "shin", BufferGeometry>;
 
-const wardrobe = new Map<Look, Parts>();
+const wardrobe = new Map<string, Parts>();
 
-function tailor(costume: Costume): Parts {
+function tailor(costume: Costume, isFine: boolean): Parts {
   const { chest, belly, arm, fist, leg, flare, skin, shirt, sleeve, trousers } = costume;
-  const torso = new Clay()
+  const torso = new Clay(isFine)
     .ball(shirt, [belly, Math.max(0.22, belly * 0.8), belly], [0, 0.14, belly * 0.06])
     .ball(shirt, [chest, 0.24, chest * 0.84], [0, 0.35, 0]);
   costume.trimmings?.(torso);
-  const head = new Clay().ball(costume.face, 0.25, [0, 0, 0]);
+  const head = new Clay(isFine).ball(costume.face, 0.25, [0, 0, 0]);
   costume.headgear(head);
   const thigh = 0.06 + belly * 0.22;
   return {
-    hips: new Clay()
+    hips: new Clay(isFine)
       .ball(trousers, [belly * 0.98, 0.16, belly * 0.92], [0, -0.05, 0])
       .drum(costume.belt, belly, belly, 0.07, [0, 0.01, 0])
       .fire(),
     torso: torso.fire(),
     head: head.fire(),
-    arm: new Clay().limb(sleeve, arm * 1.3, arm * 0.85, ARM_BONE).fire(),
-    forearm: new Clay().limb(skin, arm * 0.85, arm, ARM_BONE - 0.06).fire(),
-    fist: new Clay()
+    arm: new Clay(isFine).limb(sleeve, arm * 1.3, arm * 0.85, ARM_BONE).fire(),
+    forearm: new Clay(isFine).limb(skin, arm * 0.85, arm, ARM_BONE - 0.06).fire(),
+    fist: new Clay(isFine)
       .ball(costume.glove, [fist * 0.9, fist, fist], [0, 0, 0])
       .ball(costume.glove, fist * 0.36, [0, fist * 0.15, fist * 0.85])
       .fire(),
-    thigh: new Clay().limb(trousers, thigh, thigh * 0.8, leg).fire(),
-    shin: new Clay()
+    thigh: new Clay(isFine).limb(trousers, thigh, thigh * 0.8, leg).fire(),
+    shin: new Clay(isFine)
       .drum(trousers, thigh * 0.8, flare, leg - 0.03, [0, -(leg - 0.03) / 2, 0])
       .ball(costume.shoes, [0.1, 0.075, 0.19], [0, -leg - 0.035, 0.08])
       .fire(),
@@ -58,17 +58,19 @@ export class Rig {
   /** Points that may touch the floor: a part, how far down it, and the radius there. */
   private readonly contacts: [Object3D, number, number][];
 
-  constructor(readonly look: Look) {
+  constructor(
+    readonly look: Look,
+    readonly isFine: boolean,
+  ) {
     const costume = COSTUMES[look];
-    const parts = wardrobe.get(look) ?? tailor(costume);
-    wardrobe.set(look, parts);
+    const parts = wardrobe.get(`${look} ${isFine}`) ?? tailor(costume, isFine);
+    wardrobe.set(`${look} ${isFine}`, parts);
     this.root.add(this.body);
     this.body.scale.setScalar(costume.size);
     this.hips = this.join(this.body, parts.hips, [0, 0, 0]);
     this.torso = this.join(this.hips, parts.torso, [0, 0, 0]);
     this.head = this.join(this.torso, parts.head, [0, 0.78, 0.04]);
     this.head.scale.setScalar(1.08 / costume.size ** 0.8);
-    this.torso.rotation.order = "XYZ";
     this.head.rotation.order = "YXZ";
     this.face = this.join(this.head, FACES.fierce, [0, 0, 0]);
     this.pupils = this.join(this.head, PUPILS, [0, 0, 0]);
