@@ -1,3 +1,4 @@
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -43,7 +44,8 @@ impl Check {
     }
 }
 
-/// With no game named, a file is read alone and as each game's, and the reading with fewest errors stands.
+/// With no game named, a file is read alone and as each game's, and the reading that gets furthest stands.
+/// Counting errors would not do: an early one can hide the rest.
 fn inspect(path: &Path, game: Option<Entry>) -> Result<(Option<Entry>, Vec<Problem>), Problem> {
     let source = Source::read(path)?;
     let as_part_of = |game: Entry| Some((Some(game), game.inspect(&source, files_beside(path))?));
@@ -54,7 +56,7 @@ fn inspect(path: &Path, game: Option<Entry>) -> Result<(Option<Entry>, Vec<Probl
             alone
                 .into_iter()
                 .chain(GAMES.iter().copied().filter_map(as_part_of))
-                .min_by_key(|reading| errors(&reading.1))
+                .min_by_key(|reading| (Reverse(first_bad_line(&reading.1)), errors(&reading.1)))
         }
     };
     reading.ok_or_else(|| {
@@ -66,6 +68,11 @@ fn inspect(path: &Path, game: Option<Entry>) -> Result<(Option<Entry>, Vec<Probl
 /// The game's files in the folder that holds this one.
 pub fn files_beside(path: &Path) -> Files {
     Files::in_folder(Path::new(".").join(path.parent().unwrap_or(path)))
+}
+
+fn first_bad_line(problems: &[Problem]) -> u32 {
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
+    errors.map(|error| error.excerpt.as_ref().map_or(0, |excerpt| excerpt.line)).min().unwrap_or(u32::MAX)
 }
 
 fn errors(problems: &[Problem]) -> usize {

@@ -54,9 +54,10 @@ impl Run {
                 0 => break,
                 1..=LONGEST_LINE => {}
                 _ => {
-                    return Err(
-                        refusal(format!("the line is longer than the limit of {LONGEST_LINE} bytes")).into()
-                    );
+                    return Err(refusal(format!(
+                        "the line is longer than the limit of {LONGEST_LINE} bytes"
+                    ))
+                    .into());
                 }
             }
             let Some(input) = parse(line.trim_start_matches('\u{feff}')).map_err(refusal)? else { continue };

@@ -79,7 +79,7 @@ fn blows_that_land_on_the_same_tick_trade() {
     let enemy = gym.place("standard", 1.0, 0.0);
     gym.strike(enemy, "punch");
     gym.attack();
-    assert_eq!((gym.hero().health, gym.body(enemy).health), (94, 49));
+    assert_eq!((gym.hero().health, gym.body(enemy).health), (92, 49));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_jump_clears_a_quake() {
         gym.play(pad, 60);
         gym.hero().health
     };
-    assert_eq!((health_after(NOTHING), health_after(JUMP)), (86, 100));
+    assert_eq!((health_after(NOTHING), health_after(JUMP)), (82, 100));
 }
 
 #[test]

@@ -37,7 +37,7 @@ export function Hud({ studio, isPlayed }: { studio: Studio; isPlayed: boolean })
           {scene.combo} <span>hits</span>
         </div>
       )}
-      {banner.current.text && bannerAge >= 0 && bannerAge < BANNER_TICKS && (
+      {banner.current.text && !scene.lost && bannerAge >= 0 && bannerAge < BANNER_TICKS && (
         <div class="banner">{banner.current.text}</div>
       )}
       <div class="advice">
