@@ -19,7 +19,8 @@ impl BrainSpec {
         let name = name.trim();
 
         let is_file_for = |brain: &&BrainInfo| {
-            name.rsplit_once('.').is_some_and(|(_, extension)| brain.extension == Some(extension))
+            name.rsplit_once('.')
+                .is_some_and(|(_, extension)| brain.extension == Some(&extension.to_lowercase()))
         };
         let (info, file) = match game.brains.iter().find(|brain| brain.name == name) {
             Some(info) => (info, None),
