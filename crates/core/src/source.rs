@@ -66,6 +66,11 @@ impl Source {
         Place { file: self.name.clone(), line: line as u32 }
     }
 
+    /// Gives a problem that has no place yet this range of bytes.
+    pub fn at(&self, span: Range<usize>, problem: Problem) -> Problem {
+        Problem { help: problem.help, severity: problem.severity, ..self.error(span, problem.message) }
+    }
+
     /// An error about a range of bytes. The excerpt is the range's first line.
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Problem {
         let start = self.text.floor_char_boundary(span.start);

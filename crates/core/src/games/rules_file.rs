@@ -70,7 +70,7 @@ const ANY_NUMBER: Limit = Limit("", 0.0, 1e6);
 impl Source {
     /// Places a problem at the value of a dotted key in this TOML file.
     pub fn at_key(&self, key: &str, problem: Problem) -> Problem {
-        Problem { help: problem.help, ..self.error(span_of(self.text(), key), problem.message) }
+        self.at(span_of(self.text(), key), problem)
     }
 
     fn toml_error(&self, error: &toml::de::Error) -> Problem {

@@ -1,0 +1,186 @@
+//! Weighing tickets, and drawing one.
+
+use cunning_expr::{Host, Typed};
+
+use crate::explain::Account;
+use crate::model::{Formula, Offer, Terms};
+use crate::scope::Weighing;
+use crate::{Chooser, Lottery, Weights};
+
+/// Weights are held to this, so that their sum stays finite.
+const HEAVIEST: f64 = 1e300;
+
+pub(crate) struct Entrant<'a, C> {
+    /// Among the host's tickets.
+    pub index: usize,
+    pub offer: &'a Offer,
+    pub name: &'a str,
+    pub context: &'a C,
+    pub boosts: &'a [(&'a str, f64)],
+    pub scenarios: &'a [f64],
+    pub score: Option<f64>,
+    /// Added by those already dealt.
+    pub boost: f64,
+}
+
+impl<'a, C> Entrant<'a, C> {
+    pub fn plain(index: usize, offer: &'a Offer, context: &'a C) -> Self {
+        Entrant {
+            index,
+            offer,
+            name: &offer.name,
+            context,
+            boosts: &[],
+            scenarios: &[],
+            score: None,
+            boost: 0.0,
+        }
+    }
+}
+
+/// The tickets of one draw.
+pub(crate) struct Hat<'a, 'c, H: Host> {
+    pub weights: &'a Weights<H>,
+    pub terms: &'a Terms,
+    pub entrants: Vec<Entrant<'a, H::Context<'c>>>,
+}
+
+/// A number that can be a weight: what is negative or not a number counts as 0.
+fn usable(number: f64) -> f64 {
+    if number > 0.0 { number.min(HEAVIEST) } else { 0.0 }
+}
+
+impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
+    pub fn new(lottery: &Lottery<'a, H>, entrants: Vec<Entrant<'a, H::Context<'c>>>) -> Self {
+        Hat { weights: lottery.weights, terms: lottery.terms, entrants }
+    }
+
+    pub fn draw_or_keep(&self, chooser: &mut Chooser) -> Option<usize> {
+        let kept = chooser.commitment(&self.terms.name).filter(|_| !self.terms.until.is_empty());
+        if let Some(entrant) = kept.and_then(|name| self.entrants.iter().find(|entrant| entrant.name == name))
+        {
+            let mut frame = self.frame(chooser, entrant);
+            let is_open = self.is_open(entrant, &mut frame);
+            chooser.stream = frame.stream;
+            if is_open {
+                return Some(entrant.index);
+            }
+        }
+        chooser.release(&self.terms.name);
+        let winner = &self.entrants[self.draw(chooser)?];
+        if !self.terms.until.is_empty() {
+            chooser.commitments.insert(self.terms.name.clone(), winner.name.to_owned());
+        }
+        Some(winner.index)
+    }
+
+    pub fn draw_and_remove(&mut self, chooser: &mut Chooser) -> Option<usize> {
+        let winner = self.draw(chooser)?;
+        let winner = self.entrants.remove(winner);
+        let written = winner.offer.boosts.iter().map(|(name, weight)| (name.as_str(), *weight));
+        for (name, weight) in written.chain(winner.boosts.iter().copied()) {
+            for entrant in
+                self.entrants.iter_mut().filter(|entrant| entrant.name == name || entrant.offer.name == name)
+            {
+                entrant.boost += weight;
+            }
+        }
+        Some(winner.index)
+    }
+
+    /// The winner's place among the entrants.
+    fn draw(&self, chooser: &mut Chooser) -> Option<usize> {
+        let mut account = chooser.explains.then(Account::default);
+        let mut weights: Vec<Option<f64>> = Vec::with_capacity(self.entrants.len());
+        for entrant in &self.entrants {
+            let mut frame = self.frame(chooser, entrant);
+            if let Some(account) = &mut account {
+                account.weigh(self, entrant, frame.clone());
+            }
+            weights.push(self.is_open(entrant, &mut frame).then(|| self.weight(entrant, &mut frame)));
+            chooser.stream = frame.stream;
+        }
+        let first_open = weights.iter().position(Option::is_some);
+        if let Some(first) = first_open {
+            self.temper(&mut weights, chooser, first);
+        }
+
+        let total: f64 = weights.iter().flatten().sum();
+        let mut left = chooser.stream.unit() * total;
+        let mut winner = first_open;
+        for (place, weight) in weights
+            .iter()
+            .enumerate()
+            .filter_map(|(place, weight)| Some((place, weight.filter(|&weight| weight > 0.0)?)))
+        {
+            winner = Some(place);
+            left -= weight;
+            if left < 0.0 {
+                break;
+            }
+        }
+        chooser.draws.extend(account.map(|account| account.close(self.terms, &weights, winner)));
+        winner
+    }
+
+    /// Drops the weights that the cutoff rules out, and then raises all to the floor.
+    fn temper(&self, weights: &mut [Option<f64>], chooser: &mut Chooser, first_open: usize) {
+        let entrant = &self.entrants[first_open];
+        let mut frame = self.frame(chooser, entrant);
+        let [floor, cutoff] = [&self.terms.floor, &self.terms.cutoff].map(|formula| {
+            formula.as_ref().map_or(0.0, |formula| self.number(formula, entrant, &mut frame).min(1.0))
+        });
+        chooser.stream = frame.stream;
+        let heaviest = weights.iter().flatten().copied().fold(0.0, f64::max);
+        for weight in weights.iter_mut().flatten() {
+            let kept = if *weight < heaviest * cutoff { 0.0 } else { *weight };
+            *weight = kept.max(heaviest * floor);
+        }
+    }
+
+    fn frame(&self, chooser: &Chooser, entrant: &Entrant<'a, H::Context<'c>>) -> Weighing<'a> {
+        let best_score = self.entrants.iter().filter_map(|entrant| entrant.score).reduce(f64::max);
+        Weighing {
+            model: &self.weights.model,
+            level: chooser.level(),
+            form: chooser.form(),
+            score: entrant.score.unwrap_or(0.0),
+            best_score: best_score.unwrap_or(0.0),
+            scenarios: entrant.scenarios,
+            stream: chooser.stream.clone(),
+        }
+    }
+
+    /// The ability that it needs and the chooser lacks.
+    pub fn lock(&self, offer: &Offer, frame: &Weighing<'_>) -> Option<&'a (String, f64)> {
+        offer.needs.map(|needs| &self.weights.model.abilities[needs]).filter(|ability| frame.form < ability.1)
+    }
+
+    fn is_open(&self, entrant: &Entrant<'a, H::Context<'c>>, frame: &mut Weighing<'_>) -> bool {
+        self.lock(entrant.offer, frame).is_none()
+            && entrant
+                .offer
+                .when
+                .as_ref()
+                .is_none_or(|when| when.value(frame, &self.weights.vocabulary, entrant.context).holds())
+    }
+
+    fn weight(&self, entrant: &Entrant<'a, H::Context<'c>>, frame: &mut Weighing<'_>) -> f64 {
+        let factors = entrant.offer.factors.iter().map(|(_, formula)| self.number(formula, entrant, frame));
+        usable(factors.fold(1.0, |product, factor| usable(product * factor)) + entrant.boost)
+    }
+
+    pub fn number(
+        &self,
+        formula: &Formula,
+        entrant: &Entrant<'a, H::Context<'c>>,
+        frame: &mut Weighing<'_>,
+    ) -> f64 {
+        match formula {
+            Formula::Number(number) => *number,
+            Formula::Expression(expression) => {
+                usable(f64::from_value(expression.value(frame, &self.weights.vocabulary, entrant.context)))
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+#![doc = include_str!("../README.md")]
+
+mod chooser;
+mod draw;
+mod explain;
+mod load;
+mod lottery;
+mod model;
+mod scope;
+mod ticket;
+mod weights;
+
+pub use chooser::Chooser;
+pub use cunning_core::{Candidate, Decision, Problem, Problems, Reading, Seed, Source, Status};
+pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
+pub use explain::{Draw, Factor, Odds};
+pub use lottery::Lottery;
+pub use ticket::{Rehearsal, Ticket};
+pub use weights::Weights;

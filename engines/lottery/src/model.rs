@@ -1,0 +1,56 @@
+//! A weights file, compiled.
+
+use std::ops::Range;
+
+use cunning_expr::Expr;
+
+#[derive(Debug, Default)]
+pub(crate) struct Model {
+    /// Each with the level that unlocks it.
+    pub abilities: Vec<(String, f64)>,
+    /// Each with its value at levels 0, 1, 2 and so on.
+    pub dials: Vec<(String, Vec<f64>)>,
+    pub lotteries: Vec<Terms>,
+}
+
+/// One lottery.
+#[derive(Debug, Default)]
+pub(crate) struct Terms {
+    pub name: String,
+    pub span: Range<usize>,
+    pub question: String,
+    pub until: Vec<String>,
+    pub floor: Option<Formula>,
+    pub cutoff: Option<Formula>,
+    /// Each with its weight in a ticket's mean score.
+    pub scenarios: Vec<(String, f64)>,
+    pub options: Vec<Offer>,
+}
+
+/// One option of a lottery.
+#[derive(Debug, Default)]
+pub(crate) struct Offer {
+    pub name: String,
+    pub span: Range<usize>,
+    /// An index into the abilities.
+    pub needs: Option<usize>,
+    pub when: Option<Expr>,
+    pub factors: Vec<(String, Formula)>,
+    pub boosts: Vec<(String, f64)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Formula {
+    Number(f64),
+    Expression(Expr),
+}
+
+impl Model {
+    /// Between whole levels it blends, and past the last it stays.
+    pub fn dial(&self, index: usize, level: f64) -> f64 {
+        let values = &self.dials[index].1;
+        let at = |level: usize| values[level.min(values.len() - 1)];
+        let below = level as usize;
+        at(below) + (at(below.saturating_add(1)) - at(below)) * level.fract()
+    }
+}

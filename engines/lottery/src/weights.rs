@@ -1,0 +1,73 @@
+use std::fmt;
+
+use cunning_core::{Problem, Problems, Source};
+use cunning_expr::{Host, Vocabulary};
+
+use crate::model::Model;
+use crate::scope::find;
+use crate::{Chooser, Lottery, load};
+
+/// A compiled weights file. It holds nothing of any one agent, so threads can share it. To reload, compile
+/// the new file and use that: a [`Chooser`] goes by names, and fits any version.
+pub struct Weights<H: Host = ()> {
+    pub(crate) source: Source,
+    pub(crate) model: Model,
+    pub(crate) vocabulary: Vocabulary<H>,
+    warnings: Vec<Problem>,
+}
+
+impl<H: Host> Weights<H> {
+    /// Reads TOML, and resolves every name in it against the file and the host's vocabulary.
+    pub fn compile(source: &Source, vocabulary: &Vocabulary<H>) -> Result<Weights<H>, Problems> {
+        let (model, warnings) = load::load(source, vocabulary)?;
+        Ok(Weights { source: source.clone(), model, vocabulary: vocabulary.clone(), warnings })
+    }
+
+    /// What is allowed but probably a mistake.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// One of its lotteries.
+    pub fn lottery(&self, name: &str) -> Result<Lottery<'_, H>, Problem> {
+        let lotteries = &self.model.lotteries;
+        let terms = lotteries.iter().find(|terms| terms.name == name).ok_or_else(|| {
+            let problem = self.source.error(0..0, format!("there is no lottery `{name}`"));
+            problem.suggesting(name, lotteries.iter().map(|terms| &terms.name))
+        })?;
+        Ok(Lottery { weights: self, terms })
+    }
+
+    /// Whether a chooser has an ability now. It has none that the file leaves out.
+    pub fn can(&self, chooser: &Chooser, ability: &str) -> bool {
+        self.model.abilities.iter().any(|(name, level)| name == ability && chooser.form() >= *level)
+    }
+
+    /// Every ability, with the level that unlocks it.
+    pub fn abilities(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.model.abilities.iter().map(|(name, level)| (name.as_str(), *level))
+    }
+
+    /// A dial's value at a chooser's level.
+    pub fn dial(&self, chooser: &Chooser, name: &str) -> Result<f64, Problem> {
+        let index = find(&self.model.dials, "dial", name).map_err(|problem| self.source.at(0..0, problem))?;
+        Ok(self.model.dial(index, chooser.level()))
+    }
+
+    /// Tells a chooser that something happened. That frees it from each commitment that lasts `until` this
+    /// event, and one between two levels draws again which of them it plays at.
+    pub fn tell(&self, chooser: &mut Chooser, event: &str) {
+        for terms in
+            self.model.lotteries.iter().filter(|terms| terms.until.iter().any(|until| until == event))
+        {
+            chooser.release(&terms.name);
+        }
+        chooser.draw_form();
+    }
+}
+
+impl<H: Host> fmt::Debug for Weights<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Weights").field(&self.source.name()).finish()
+    }
+}
