@@ -6,6 +6,7 @@ mod explain;
 mod load;
 mod lottery;
 mod model;
+mod picture;
 mod scope;
 mod ticket;
 mod weights;
@@ -15,5 +16,6 @@ pub use cunning_core::{Candidate, Decision, Problem, Problems, Reading, Seed, So
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
 pub use explain::{Draw, Factor, Odds};
 pub use lottery::Lottery;
+pub use picture::{Board, Picture};
 pub use ticket::{Rehearsal, Ticket};
 pub use weights::Weights;

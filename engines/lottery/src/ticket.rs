@@ -38,6 +38,11 @@ impl<'a, C> Ticket<'a, C> {
         self
     }
 
+    /// Gives it the scores of a ticket that was rehearsed, so that one simulation can serve several.
+    pub fn scored_as<D>(self, rehearsed: &Ticket<'_, D>) -> Self {
+        Ticket { scenarios: rehearsed.scenarios.clone(), score: rehearsed.score, ..self }
+    }
+
     /// Its option.
     pub fn option(&self) -> &'a str {
         self.option

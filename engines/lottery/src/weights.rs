@@ -43,11 +43,6 @@ impl<H: Host> Weights<H> {
         self.model.abilities.iter().any(|(name, level)| name == ability && chooser.form() >= *level)
     }
 
-    /// Every ability, with the level that unlocks it.
-    pub fn abilities(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.model.abilities.iter().map(|(name, level)| (name.as_str(), *level))
-    }
-
     /// A dial's value at a chooser's level.
     pub fn dial(&self, chooser: &Chooser, name: &str) -> Result<f64, Problem> {
         let index = find(&self.model.dials, "dial", name).map_err(|problem| self.source.at(0..0, problem))?;

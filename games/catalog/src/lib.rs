@@ -3,4 +3,5 @@
 use cunning_core::games::Entry;
 
 /// Every game, in the order that tools show them.
-pub const GAMES: &[Entry] = &[Entry::of::<cunning_brawler::Brawler>()];
+pub const GAMES: &[Entry] =
+    &[Entry::of::<cunning_brawler::Brawler>(), Entry::of::<cunning_trainer::Trainer>()];

@@ -26,6 +26,14 @@ impl Failure {
     }
 }
 
+/// One line each: a large data file may have many.
+pub fn print_warnings(warnings: &[Problem]) {
+    for Problem { message, file, excerpt, .. } in warnings {
+        let line = excerpt.as_ref().map(|excerpt| format!(":{}", excerpt.line)).unwrap_or_default();
+        eprintln!("warning: {}{line}: {message}", file.as_deref().unwrap_or_default());
+    }
+}
+
 /// Prints a value as one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> Done {
     let line = serde_json::to_string(value).map_err(io::Error::from)?;

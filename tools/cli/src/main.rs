@@ -3,11 +3,13 @@
 mod check;
 mod failure;
 mod games;
+mod lines;
 mod matches;
 mod new;
 mod replay;
 mod run;
 mod studio;
+mod trainer;
 mod why;
 
 use std::process::ExitCode;
@@ -38,6 +40,7 @@ enum Command {
     Match(matches::Play),
     Replay(replay::Open),
     Why(why::Why),
+    Trainer(trainer::Trainer),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Command::Match(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Why(command) => command.run(),
+        Command::Trainer(command) => command.run(),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::check::files_beside;
-use crate::failure::{Done, Failure, print_json};
+use crate::failure::{Done, Failure, print_json, print_warnings};
 
 /// Results are printed in order after each batch, which must be large enough to keep the threads busy.
 const BATCH_PER_THREAD: usize = 32;
@@ -73,6 +73,7 @@ impl Play {
         let game = Entry::find(GAMES, &self.game)?;
         // A trial start reads the files once, and reports a mistake before any work is done.
         let trial = game.start(self.setup(game.info())?)?;
+        print_warnings(&trial.warnings());
         let mut setup = trial.setup().clone();
 
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
@@ -106,6 +107,16 @@ impl Play {
             setup.files.insert(game.rules_file, Source::read(rules)?);
         } else if Path::new(game.rules_file).exists() {
             eprintln!("note: playing the shipped game; `--rules {}` plays this folder's", game.rules_file);
+        }
+        // A rule value may name a file, as `data=gamemaster.json` does.
+        for (_, value) in self.set.iter().filter_map(|change| change.split_once('=')) {
+            let name = value.trim().trim_matches(['"', '\'']);
+            if Path::new(name).extension().is_some_and(|kind| kind.eq_ignore_ascii_case("json"))
+                && game.files.iter().all(|shipped| shipped.0 != name)
+                || Path::new(name).is_file() && name.contains(['.', '/'])
+            {
+                setup.files.insert(name, Source::read(name)?);
+            }
         }
         if let Some(map) = &self.map {
             let source = Source::read(map)?;

@@ -1,4 +1,3 @@
-use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -6,8 +5,9 @@ use cunning_core::{Problem, Problems, Seed, Source};
 use cunning_statechart::{Agent, Chart, Detail, Event, Scratch, Vocabulary};
 
 use crate::failure::{Done, print_json};
+use crate::lines::stdin_lines;
 
-const LONGEST_LINE: u64 = 4096;
+const LONGEST_LINE: usize = 4096;
 
 /// Run one chart alone, on a virtual clock
 ///
@@ -42,25 +42,10 @@ impl Run {
         let mut agent = with_logs(&mut scratch, |scratch| chart.start(Seed(self.seed), &mut (), scratch))?;
         print_states(&chart, &agent)?;
 
-        for number in 1.. {
-            let mut line = String::new();
+        for line in stdin_lines(LONGEST_LINE) {
+            let (number, line) = line?;
             let refusal = |message: String| Problem::new(format!("stdin:{number}: {message}"));
-            let length = io::stdin()
-                .lock()
-                .take(LONGEST_LINE + 1)
-                .read_line(&mut line)
-                .map_err(|error| refusal(error.to_string()))?;
-            match length as u64 {
-                0 => break,
-                1..=LONGEST_LINE => {}
-                _ => {
-                    return Err(refusal(format!(
-                        "the line is longer than the limit of {LONGEST_LINE} bytes"
-                    ))
-                    .into());
-                }
-            }
-            let Some(input) = parse(line.trim_start_matches('\u{feff}')).map_err(refusal)? else { continue };
+            let Some(input) = parse(&line).map_err(refusal)? else { continue };
             with_logs(&mut scratch, |scratch| match input {
                 Input::Event(event) => chart.send(&mut agent, &event, &mut (), scratch),
                 Input::Wait(time) => chart.advance(&mut agent, time, &mut (), scratch),

@@ -11,6 +11,8 @@ use cunning_core::{Problem, Problems, Source};
 use crate::messages::{ReplayListing, Update};
 
 const REPLAYS: &str = "replays";
+/// Starts the name of a file that came from the page, and so is not looked for in the folder.
+pub const PICKED: &str = "picked/";
 const MOST_LISTED: usize = 100;
 
 pub struct Folder {
@@ -40,7 +42,8 @@ impl Folder {
         let is_a_games = |name: &String| {
             games.iter().any(|game| {
                 let extensions = game.brains.iter().filter_map(|brain| brain.extension);
-                name == game.rules_file
+                let extensions = extensions.filter(|&kind| kind != "toml");
+                game.files.iter().any(|shipped| shipped.0 == name)
                     || extensions.into_iter().any(|kind| name.ends_with(&format!(".{kind}")))
             })
         };
@@ -52,15 +55,16 @@ impl Folder {
         }
     }
 
-    /// Starts a recorded match on the folder's files. If they are broken it starts on the last good ones,
+    /// Starts a recorded match on the set-up's files. If they are broken it starts on the last good ones,
     /// or as shipped, and [`Folder::reload`] then reports what is wrong.
     pub fn start(&self, game: Entry, mut setup: Setup, last_good: Option<&Files>) -> Result<Match, Problems> {
-        setup.files = self.files();
         game.record(setup.clone()).or_else(|problems| {
             for (name, text) in game.info().files {
                 setup.files.insert(name, Source::new(name, text));
             }
-            for (name, source) in last_good.into_iter().flat_map(Files::opened) {
+            for (name, source) in
+                last_good.into_iter().flat_map(Files::opened).filter(|(name, _)| !name.starts_with(PICKED))
+            {
                 setup.files.insert(name, source.clone());
             }
             game.record(setup).map_err(|_| problems)
@@ -75,7 +79,7 @@ impl Folder {
         let mut changes = Changes::default();
         let files = &playing.setup().files;
         let mut changed = Vec::new();
-        for (name, running) in files.opened() {
+        for (name, running) in files.opened().filter(|(name, _)| !name.starts_with(PICKED)) {
             match files.look_up(name) {
                 Ok(source) if source != *running => changed.push((name.to_owned(), source)),
                 Ok(_) => {}
@@ -117,7 +121,7 @@ impl Folder {
         Ok(name)
     }
 
-    fn files(&self) -> Files {
+    pub fn files(&self) -> Files {
         Files::in_folder(&self.path)
     }
 

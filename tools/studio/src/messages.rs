@@ -26,6 +26,12 @@ pub enum Request {
         seed: Option<u32>,
         paused: bool,
     },
+    /// Hands over a file that the user picked. Later matches on this connection can name it as `picked/NAME`.
+    /// It replaces the one before.
+    Supply {
+        name: String,
+        text: String,
+    },
     /// Opens one of the replays that `Home` lists, in place of the current match.
     OpenReplay {
         name: String,

@@ -7,10 +7,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use cunning_core::games::{Entry, Setup};
-use cunning_core::{Problem, Problems, Seed};
+use cunning_core::{Problem, Problems, Seed, Source};
 use tokio::sync::mpsc::Sender;
 
-use crate::folder::Folder;
+use crate::folder::{Folder, PICKED};
 use crate::messages::{Request, Update};
 use crate::showing::Showing;
 
@@ -25,6 +25,7 @@ pub struct Session {
     folder: Arc<Folder>,
     updates: Sender<Update>,
     showing: Option<Showing>,
+    picked: Option<Source>,
     paused: bool,
     speed: f64,
     next_tick: Instant,
@@ -43,6 +44,7 @@ impl Session {
             folder,
             updates,
             showing: None,
+            picked: None,
             paused: false,
             speed: 1.0,
             next_tick: now,
@@ -113,12 +115,27 @@ impl Session {
                 let seed = seed.map_or_else(|| RandomState::new().hash_one(0) % 1_000_000, u64::from);
                 let mut setup = Setup::new(Seed(seed));
                 (setup.seats, setup.set, setup.endless) = (seats, set, true);
+                setup.files = self.folder.files();
+                if let Some(source) = self
+                    .picked
+                    .as_ref()
+                    .filter(|source| setup.set.iter().any(|change| change.contains(source.name())))
+                {
+                    setup.files.insert(source.name(), source.clone());
+                }
                 let live = self.showing.as_ref().filter(|showing| showing.length.is_none());
                 let last_good = live.map(|showing| &showing.playing.setup().files);
                 let mut playing =
                     self.folder.start(Entry::find(self.folder.games, &game)?, setup, last_good)?;
                 self.file_problems = self.folder.reload(&mut playing).problems;
                 self.show(Showing::live(playing), paused);
+            }
+            Request::Supply { name, text } if text.len() as u64 > Source::MAX_BYTES => {
+                let message = format!("the file is larger than the limit of {} MiB", Source::MAX_BYTES >> 20);
+                return Err(Problem::new(message).in_file(&name).into());
+            }
+            Request::Supply { name, text } => {
+                self.picked = Some(Source::new(&format!("{PICKED}{name}"), &text))
             }
             Request::OpenReplay { name } => {
                 let replay = self.folder.open_replay(&name)?;

@@ -52,6 +52,11 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
     /// The values of [`GameInfo::measures`].
     fn measures(&self) -> Vec<f64>;
 
+    /// What it left out of its files because it could not use it.
+    fn warnings(&self) -> Vec<Problem> {
+        Vec::new()
+    }
+
     /// The agents that are in the game now.
     fn agents(&self) -> Vec<AgentInfo>;
 

@@ -277,6 +277,11 @@ impl Match {
         self.table.game().measures()
     }
 
+    /// See [`Game::warnings`](super::Game::warnings).
+    pub fn warnings(&self) -> Vec<Problem> {
+        self.table.game().warnings()
+    }
+
     /// A digest of the game's state.
     pub fn checksum(&self) -> u64 {
         self.table.game().checksum()

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::stored::{append, decode, encode};
 use super::{AgentId, AgentInfo, Brain, BrainSpec, Checksum, Game, Journal, Mind, Outcome};
 use super::{PERSON, Playable, Seat, Seating, Setup};
-use crate::{Problems, Ticks};
+use crate::{Problem, Problems, Ticks};
 
 /// A person's actions wait their turn, so that a tap between two ticks is not lost. Past this many, the
 /// oldest is dropped: lag is worse.
@@ -38,6 +38,7 @@ pub(super) trait AnyGame {
     fn is_over(&self) -> bool;
     fn outcome(&self) -> Outcome;
     fn measures(&self) -> Vec<f64>;
+    fn warnings(&self) -> Vec<Problem>;
     fn agents(&self) -> Vec<AgentInfo>;
     fn checksum(&self) -> u64;
     fn scene(&self, viewer: Option<Seat>) -> Value;
@@ -105,6 +106,15 @@ impl<G: Playable> Table<G> {
 }
 
 impl<G: Game> Table<G> {
+    /// What was legal when a person sent it may no longer be, and must not use up the answer to a prompt.
+    fn drop_stale_actions(&mut self) {
+        for (seat, player) in self.players.iter_mut().enumerate() {
+            if let Player::Person { waiting, .. } = player {
+                while waiting.pop_front_if(|action| self.game.check(Seat(seat), action).is_err()).is_some() {}
+            }
+        }
+    }
+
     fn waits_for_a_person(&self) -> bool {
         self.players.iter().enumerate().any(|(seat, player)| match player {
             Player::Person { waiting, last } if waiting.is_empty() && self.game.must_act(Seat(seat)) => {
@@ -161,6 +171,7 @@ impl<G: Game> Player<G> {
 
 impl<G: Game> AnyTable for Table<G> {
     fn play(&mut self, journal: &mut Journal, tape: Option<&mut Vec<u8>>) -> bool {
+        self.drop_stale_actions();
         if self.waits_for_a_person() {
             return false;
         }
@@ -270,6 +281,10 @@ impl<G: Game> AnyGame for Table<G> {
 
     fn measures(&self) -> Vec<f64> {
         self.game.measures()
+    }
+
+    fn warnings(&self) -> Vec<Problem> {
+        self.game.warnings()
     }
 
     fn agents(&self) -> Vec<AgentInfo> {

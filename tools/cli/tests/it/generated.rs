@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cunning_brawler::Brawler;
-use cunning_core::games::{Game, Playable};
+use cunning_core::games::Game;
+use cunning_trainer::Trainer;
 use ts_rs::TS;
 
 fn repository() -> PathBuf {
@@ -26,6 +27,9 @@ fn the_pages_types_are_those_of_the_rust_messages() {
     cunning_studio::export_message_types(&config).unwrap();
     <Brawler as Game>::Scene::export_all(&config).unwrap();
     <Brawler as Game>::Action::export_all(&config).unwrap();
+    <Trainer as Game>::Scene::export_all(&config).unwrap();
+    <Trainer as Game>::Action::export_all(&config).unwrap();
+    cunning_lottery::Picture::export_all(&config).unwrap();
     cunning_statechart::Picture::export_all(&config).unwrap();
 
     let committed = repository().join("tools/studio/web/src/generated");
@@ -36,6 +40,11 @@ fn the_pages_types_are_those_of_the_rust_messages() {
 }
 
 #[test]
-fn the_manual_lists_the_brawlers_vocabulary() {
-    assert_committed(&repository().join("docs/brawler-vocabulary.md"), &Brawler::vocabulary());
+fn the_manual_lists_each_games_vocabulary() {
+    for game in cunning_catalog::GAMES {
+        assert_committed(
+            &repository().join(format!("docs/{}-vocabulary.md", game.info().name)),
+            &game.vocabulary(),
+        );
+    }
 }

@@ -25,7 +25,7 @@ set: Array<string>,
 /**
  * `None` for a new one.
  */
-seed: number | null, paused: boolean, } | { "type": "openReplay", name: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "saveReplay" };
+seed: number | null, paused: boolean, } | { "type": "supply", name: string, text: string, } | { "type": "openReplay", name: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "saveReplay" };
 
 /**
  * A message to the page.

@@ -1,0 +1,81 @@
+//! The brains that can take a trainer's seat.
+
+mod beliefs;
+mod fighting;
+mod notebook;
+mod opponent;
+mod picking;
+mod random;
+mod roster;
+pub mod slots;
+mod words;
+
+use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
+use cunning_core::{Problem, Problems, Source};
+
+use crate::data::{Charter, League};
+use crate::rules::{RULES_FILE, Rules, Trainer, View};
+use opponent::Opponent;
+pub use words::reference;
+
+pub const WEIGHTS_FILE: &str = "weights.toml";
+const LEVELS: [&str; 5] = ["novice", "rival", "elite", "champion", "master"];
+
+const fn plain(name: &'static str, summary: &'static str) -> BrainInfo {
+    BrainInfo { name, summary, extension: None, options: &[] }
+}
+
+pub const BRAINS: &[BrainInfo] = &[
+    plain("random", "Draws a roster as the others do, and then does anything legal but wait."),
+    plain(LEVELS[0], "Shields, and uses one charged move."),
+    plain(LEVELS[1], "Also uses its second charged move, and switches."),
+    plain(LEVELS[2], "Also farms energy and baits shields."),
+    plain(LEVELS[3], "Also times its throws, catches yours with a switch, and manages the switch clock."),
+    plain(LEVELS[4], "Also searches over the teams and moves that fit what it has seen."),
+    BrainInfo {
+        name: "tuned",
+        summary: "Any level in between, with the shipped weights or a file of your own.",
+        extension: Some("toml"),
+        options: &[OptionInfo {
+            name: "level",
+            summary: "From 0, novice, to 4, master.",
+            values: OptionValues::Number { least: 0.0, most: 4.0, default: 2.5 },
+        }],
+    },
+];
+
+pub fn make(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Trainer>>, Problems> {
+    let Seating { spec, seed, files, .. } = seating;
+    let level = match spec.name() {
+        "tuned" => spec.number("level"),
+        name => LEVELS.iter().position(|level| *level == name).unwrap_or(0) as f64,
+    };
+    let opponent = Opponent::new(view, spec.file().unwrap_or(WEIGHTS_FILE), level, seed, files)?;
+    Ok(if spec.name() == "random" { Box::new(random::Random(opponent)) } else { Box::new(opponent) })
+}
+
+pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
+    let rules = |files: &mut Files| Rules::read(&files.open(RULES_FILE)?, &[]);
+    let has_line = |start: &str| source.text().lines().any(|line| line.trim_start().starts_with(start));
+    let checked = match source.name().rsplit_once('.')?.1.to_lowercase().as_str() {
+        "toml" if has_line("[battle") || has_line("cp_limit") => Rules::read(source, &[]).and_then(|rules| {
+            let league =
+                League::open(rules.charter(&mut files).map_err(|problem| source.at_key("data", problem))?)?;
+            Ok(slots::open(&league, &rules, &mut files).map(|_| Vec::new())?)
+        }),
+        "toml" if has_line("[abilities") || has_line("[strategy") => {
+            words::compile(source).map(|weights| weights.warnings().to_vec())
+        }
+        "json" if source.text().trim_start().starts_with('[') => rules(&mut files).and_then(|rules| {
+            Ok(slots::read(&*League::open(rules.charter(&mut files)?)?, source).map(|_| Vec::new())?)
+        }),
+        "json" => {
+            let Rules { cp_limit, level_limit, spreads, .. } = Rules::shipped();
+            League::open(Charter { data: source.clone(), cp_limit, level_limit, spreads })
+                .map(|league| league.warnings())
+                .map_err(Problems::from)
+        }
+        _ => return None,
+    };
+    Some(checked.unwrap_or_else(|problems| problems.0))
+}

@@ -1,0 +1,128 @@
+//! The work behind `cunning trainer`. It serves that command, and is not a stable interface.
+
+mod matchup;
+mod recorded;
+
+use std::sync::Arc;
+
+use cunning_core::games::{Files, RuleValues};
+use cunning_core::{Problem, Problems, Source};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::brains::slots;
+use crate::data::{Build, League, json};
+use crate::rules::{Fighter, Physics, RULES_FILE, Rules, SHIPPED_RULES};
+use crate::sim::duel;
+use crate::sim::scenario::{SCENARIOS, contenders};
+pub use matchup::{Matchup, Outcome};
+
+const LARGEST_POOL: usize = 3000;
+
+/// A league and its physics.
+pub struct Workshop {
+    league: Arc<League>,
+    physics: Physics,
+}
+
+/// Creatures to rank.
+pub struct Pool {
+    pub species: Vec<String>,
+    /// Why some of them could not be fielded in the league.
+    pub warnings: Vec<Problem>,
+    pub(crate) fighters: Vec<Fighter>,
+}
+
+#[derive(Deserialize)]
+struct PoolEntry {
+    #[serde(flatten)]
+    build: Build,
+    shadow: Option<bool>,
+}
+
+impl Workshop {
+    /// `data` replaces the shipped creatures, and `set` changes the shipped rules.
+    pub fn open(data: Option<Source>, set: &[String]) -> Result<Workshop, Problems> {
+        let (rules, mut files) =
+            (Rules::read(&Source::new(RULES_FILE, SHIPPED_RULES), set)?, Files::default());
+        files.insert(
+            "creatures.json",
+            data.unwrap_or_else(|| {
+                Source::new("creatures.json", include_str!("../../assets/creatures.json"))
+            }),
+        );
+        let league = League::open(rules.charter(&mut files)?)?;
+        Ok(Workshop { physics: rules.battle.with(league.settings), league })
+    }
+
+    pub fn warnings(&self) -> Vec<Problem> {
+        self.league.warnings()
+    }
+
+    pub fn slots(&self) -> impl Serialize + use<> {
+        slots::written(&self.league, &slots::derive(&self.league))
+    }
+
+    /// The species that opponents field, each with its best moves.
+    pub fn usual_pool(&self) -> Pool {
+        let mut members: Vec<_> =
+            slots::derive(&self.league).into_iter().flat_map(|slot| slot.members).collect();
+        members.dedup_by_key(|member| member.species);
+        members.sort_by_key(|member| member.species);
+        let fighter = |member: &slots::Member| {
+            Some(Fighter::new(
+                &self.league,
+                (member.species, *self.league.spreads(member.species).first()?, member.moves),
+            ))
+        };
+        self.pool(members.iter().filter_map(fighter).collect(), Vec::new())
+    }
+
+    pub fn read_pool(&self, source: &Source) -> Result<Pool, Problem> {
+        let entries: Vec<&RawValue> = json::parse(source, source.text())?;
+        if !(1..=LARGEST_POOL).contains(&entries.len()) {
+            return Err(source.error(
+                0..1,
+                format!("a pool has from 1 to {LARGEST_POOL} creatures, not {}", entries.len()),
+            ));
+        }
+        let (mut fighters, mut warnings) = (Vec::new(), Vec::new());
+        for text in entries.into_iter().map(RawValue::get) {
+            let entry: PoolEntry = json::parse(source, text)?;
+            fighters.push(self.fighter(&entry).map_err(|problem| json::place(source, text, problem))?);
+            warnings.extend(
+                entry
+                    .build
+                    .admit(&self.league)
+                    .err()
+                    .map(|problem| json::place(source, text, problem).into_warning()),
+            );
+        }
+        Ok(self.pool(fighters, warnings))
+    }
+
+    /// One creature's rating against each of the pool, when both bait.
+    pub fn ratings(&self, pool: &Pool, row: usize, shields: [u8; 2]) -> Vec<i32> {
+        let rate = |foe| {
+            duel::ratings(&self.physics, contenders([&pool.fighters[row], foe], shields, SCENARIOS[0]))[0]
+        };
+        pool.fighters.iter().map(rate).collect()
+    }
+
+    fn pool(&self, fighters: Vec<Fighter>, warnings: Vec<Problem>) -> Pool {
+        Pool {
+            species: fighters
+                .iter()
+                .map(|fighter| self.league.species(fighter.species).key.clone())
+                .collect(),
+            warnings,
+            fighters,
+        }
+    }
+
+    fn fighter(&self, PoolEntry { build, shadow }: &PoolEntry) -> Result<Fighter, Problem> {
+        let mut fighter = Fighter::new(&self.league, build.resolve(&self.league)?);
+        fighter.is_shadow = shadow.unwrap_or(fighter.is_shadow);
+        Ok(fighter)
+    }
+}

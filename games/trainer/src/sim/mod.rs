@@ -1,0 +1,7 @@
+//! Simulations of a battle that is known or guessed at. The opponent, the coach and the commands use them.
+
+pub mod coach;
+pub mod duel;
+pub mod playout;
+pub mod scenario;
+pub mod tactics;
