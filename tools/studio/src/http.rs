@@ -21,7 +21,7 @@ use crate::session::Session;
 const MOST_PAGES: usize = 32;
 /// Room for the largest file that a page may supply, with JSON's escapes.
 const LARGEST_MESSAGE: usize = 16 << 20;
-const MOST_WAITING_REQUESTS: usize = 64;
+const MOST_WAITING_REQUESTS: usize = 128;
 /// Few, so that a page that cannot keep up skips frames and does not fall behind.
 const MOST_WAITING_UPDATES: usize = 8;
 const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";

@@ -64,7 +64,19 @@ impl Evidence {
             left -= weight;
             left <= 0.0
         });
-        *drawn.or(fitting.first()).map_or(&all[0], |fit| fit.0)
+        drawn.or(fitting.first()).map_or_else(|| self.as_seen(league, species, all[0]), |fit| *fit.0)
+    }
+
+    /// For moves so odd that no moveset on the list has them.
+    fn as_seen(&self, league: &League, species: SpeciesId, usual: Moveset) -> Moveset {
+        let seen = self.moves.iter().filter(|seen| seen.0 == species).map(|seen| seen.1);
+        let (fast, charged): (Vec<_>, Vec<_>) = seen.partition(|&id| league.named_move(id).figures.turns > 0);
+        let fast = fast.first().copied().unwrap_or(usual.fast);
+        Moveset {
+            fast,
+            first: charged.first().copied().unwrap_or(usual.first),
+            second: charged.get(1).copied(),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::{BaseStats, Charter, Element, League, Move, MoveId, NamedMove, Species, SpeciesId, json};
 
 const MOST_ENTRIES: usize = 20_000;
-const MOST_MOVES_OF_A_KIND: usize = 100;
+const MOST_MOVES_OF_A_KIND: usize = 1000;
 /// Charged moves that a tag allows, and no species lists.
 const BY_TAG: [(&str, &str); 2] = [("shadoweligible", "RETURN"), ("shadow", "FRUSTRATION")];
 

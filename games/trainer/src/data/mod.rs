@@ -188,7 +188,7 @@ impl League {
         obtainable.filter_map(|(id, _)| Some((id, self.typical_spread(id)?)))
     }
 
-    /// Every set of moves that a species can have, likeliest first.
+    /// The sets of moves that a species might have, likeliest first.
     pub fn movesets(&self, id: SpeciesId) -> &[Moveset] {
         self.species(id).movesets.get_or_init(|| movesets::ranked(self, self.species(id)))
     }

@@ -7,6 +7,9 @@ use super::{Element, League, Move, MoveId, Potency, Species};
 /// Damage a turn that being able to throw something every turn would be worth: cheap moves draw shields.
 const WORTH_OF_PACE: f64 = 22.0;
 
+/// Of each kind of move, for a species that learns nearly everything.
+const MOST_CONSIDERED: usize = 30;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Moveset {
     pub fast: MoveId,
@@ -43,7 +46,14 @@ pub fn ranked(league: &League, species: &Species) -> Vec<Moveset> {
         };
         (figures, Element::ALL.map(|defender| power * factor(defender)))
     };
-    let charged: Vec<_> = species.charged.iter().map(|&id| against_each(id)).collect();
+    let considered = |known: &[MoveId], worth: fn(&Move, f64) -> f64| {
+        let mut known: Vec<_> = known.iter().map(|&id| against_each(id)).collect();
+        let worth = |(figures, damage): &(Move, [f64; 18])| worth(figures, damage.iter().sum::<f64>() / 18.0);
+        known.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+        known.truncate(MOST_CONSIDERED);
+        known
+    };
+    let charged = considered(&species.charged, |blow, damage| damage / f64::from(blow.energy));
     let yields = |(figures, damage): &(Move, [f64; 18]), foe: usize| {
         damage[foe] * figures.worth_of_effect() / f64::from(figures.energy)
     };
@@ -63,7 +73,9 @@ pub fn ranked(league: &League, species: &Species) -> Vec<Moveset> {
         }
     }
     let mut all = Vec::new();
-    for (fast, damage) in species.fast.iter().map(|&id| against_each(id)) {
+    for (fast, damage) in considered(&species.fast, |blow, damage| {
+        (damage + 1.5 * f64::from(blow.energy)) / f64::from(blow.turns)
+    }) {
         let mean = damage.iter().sum::<f64>() / 18.0;
         all.extend(pairs.iter().map(|&(each_energy, first, second)| {
             (

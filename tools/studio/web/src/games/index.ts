@@ -1,4 +1,12 @@
+import type { Live } from "../shell/live";
+import { settings } from "../shell/settings";
 import { brawler } from "./brawler";
 import type { GamePage } from "./page";
+import { trainer } from "./trainer";
 
-export const GAME_PAGES: Record<string, GamePage> = { brawler };
+export const GAME_PAGES: Record<string, GamePage> = { brawler, trainer };
+
+/** The switch for the mind panel. Against an opponent with secrets it is another one, which starts off. */
+export function mindSwitch(activity: string, game: string): Live<boolean> {
+  return activity === "play" && GAME_PAGES[game]?.hasSecrets ? settings.peek : settings.showMind;
+}

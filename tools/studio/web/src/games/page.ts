@@ -18,6 +18,8 @@ export interface GamePage {
   Cover: FunctionComponent;
   /** Draws it and takes its controls. To play or watch, it starts the match itself. */
   View: FunctionComponent<ViewProps>;
+  /** Whether an opponent's mind would give away what a player should not know. */
+  hasSecrets?: boolean;
   /** Whose mind to show when the user has not chosen. */
   starring(frame: UpdateOf<"frame">, shown: AgentId | null): AgentId | null;
 }

@@ -20,7 +20,7 @@ export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPer
       {update && engine && (
         <>
           <engine.View key={update.agent} state={update.mind?.state} tick={tick} ticksPerSecond={ticksPerSecond} />
-          <section class="blocked">
+          <section class="blocked" hidden={engine.blocked === null}>
             <h3>
               {engine.blocked} {update.latest && <small>tick {update.latest.tick}</small>}
             </h3>

@@ -1,4 +1,5 @@
 import type { FunctionComponent } from "preact";
+import { lottery } from "./lottery";
 import { statechart } from "./statechart";
 
 export interface MindProps {
@@ -13,9 +14,9 @@ export interface EngineView {
   View: FunctionComponent<MindProps>;
   /** A few words on what the agent is doing, for a label in the game. */
   caption(state: unknown): string;
-  /** Headings for the options that are blocked now, and for those last chosen. */
-  blocked: string;
+  /** Headings for the options that are blocked now (null if the view shows them itself), and for those last chosen. */
+  blocked: string | null;
   chosen: string;
 }
 
-export const ENGINE_VIEWS: Record<string, EngineView> = { statechart };
+export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, lottery };

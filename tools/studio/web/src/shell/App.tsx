@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { mindSwitch } from "../games";
 import { Home } from "./Home";
 import { Live, useLive } from "./live";
 import { MatchScreen } from "./MatchScreen";
@@ -38,7 +39,7 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         <Switch setting={settings.sound} label="Sound" />
         <Switch setting={settings.music} label="Music" />
         <Switch setting={settings.highDetail} label="High detail" />
-        {inMatch && <Switch setting={settings.showMind} label="Mind" />}
+        {inMatch && <Switch setting={mindSwitch(activity, subject)} label="Mind" />}
       </header>
       {home && connection === 0 ? (
         <main class="stopped">

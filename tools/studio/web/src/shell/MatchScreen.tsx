@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { GAME_PAGES } from "../games";
+import { GAME_PAGES, mindSwitch } from "../games";
 import type { Activity, GamePage } from "../games/page";
 import { MindPanel } from "../minds/MindPanel";
 import { useLive } from "./live";
 import { ProblemList } from "./ProblemList";
-import { settings } from "./settings";
 import type { Studio } from "./studio";
 import { Transport } from "./Transport";
 
@@ -18,7 +17,7 @@ interface Props {
 
 export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
   const match = useLive(studio.match);
-  const showMind = useLive(settings.showMind);
+  const showMind = useLive(mindSwitch(activity, subject));
   const name = activity === "replay" ? match?.game : subject;
   const info = studio.home.value?.games.find((game) => game.name === name);
   const page = info && GAME_PAGES[info.name];

@@ -26,6 +26,7 @@ export const settings = {
   music: remembered<boolean>("music", true),
   highDetail: remembered<boolean>("highDetail", hasGpu()),
   showMind: remembered<boolean>("showMind", true),
+  peek: new Live(false),
 };
 
 /** Milliseconds between redraws of the panels round a game. Without a GPU each redraw costs the game a frame. */

@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Action, Catalog, Scene } from "../../generated/trainer";
+import { useLive } from "../../shell/live";
+import type { ViewProps } from "../page";
+import { Builder } from "./Builder";
+import { Choice } from "./Choice";
+import { challenger, FORMATS, format, LEVELS, league, level, picked, startMatch } from "./choices";
+import { Field } from "./Field";
+import { Orders } from "./Orders";
+import { Picks } from "./Picks";
+import { ChargePrompt, ReplacePrompt, ShieldPrompt } from "./Prompts";
+import { Review } from "./Review";
+
+const PROMPTS = { charge: ChargePrompt, shield: ShieldPrompt, replace: ReplacePrompt };
+
+export function Arena({ studio, activity }: ViewProps): JSX.Element {
+  const [frame, match] = [useLive(studio.frame), useLive(studio.match)];
+  const [scene, isPlayed] = [frame?.scene as Scene | undefined, activity === "play"];
+  const start = (): void => startMatch(studio, isPlayed ? "person" : challenger.value);
+  useLayoutEffect(() => {
+    if (activity !== "replay") start();
+  }, [useLive(level), useLive(challenger), useLive(format), useLive(league), useLive(picked)]);
+
+  useLayoutEffect(
+    () =>
+      studio.refusals.watch((refusals) => {
+        // An order sent as the turn changed is sent again, and is no news to the player.
+        const isLate =
+          refusals.length > 0 && refusals.every(({ message }) => message.endsWith("not what is asked now"));
+        if (isLate) studio.refusals.set([]);
+        else if (picked.value && refusals.some(({ file }) => file?.startsWith("picked/"))) picked.value = null;
+      }),
+    [],
+  );
+
+  // The builder stays up while a change of opponent starts the match again.
+  const catalog = useRef<Catalog | null>(null);
+  if (scene) catalog.current = scene.catalog;
+  const act = (action: Action): void => studio.send({ type: "act", action });
+  const named = (side: number): string => {
+    const seat = match?.seats[side] ?? "";
+    return seat === "person" ? (isPlayed ? "You" : "Player") : seat.charAt(0).toUpperCase() + seat.slice(1);
+  };
+  const names: [string, string] =
+    named(0) === named(1) ? [`Near ${named(0)}`, `Far ${named(1)}`] : [named(0), named(1)];
+  const Prompt = scene?.question && scene.question in PROMPTS && PROMPTS[scene.question as keyof typeof PROMPTS];
+  return (
+    <div class="trainer">
+      {catalog.current && (
+        <Builder
+          key={`${catalog.current.file} ${catalog.current.cpLimit}`}
+          studio={studio}
+          catalog={catalog.current}
+          size={format.value === "single" ? 3 : 6}
+        />
+      )}
+      {scene?.phase === "picks" && <Picks scene={scene} act={act} />}
+      {frame && scene?.phase === "battle" && scene.field && (
+        <div class="battle" key={`${match?.seed} ${scene.results.length}`}>
+          <Field field={scene.field} names={names} />
+          <Orders team={scene.field.teams[0]} question={scene.question} tick={frame.tick} act={isPlayed ? act : null} />
+          {Prompt && <Prompt key={frame.tick} field={scene.field} isPaused={frame.paused} act={act} />}
+        </div>
+      )}
+      {scene?.report && (
+        <Review scene={scene} report={scene.report} names={names} isPlayed={isPlayed}>
+          {activity !== "replay" && (
+            <button type="button" class="go" onClick={scene.question === "proceed" ? () => act("proceed") : start}>
+              {scene.question === "proceed" ? "Next round" : "Again"}
+            </button>
+          )}
+        </Review>
+      )}
+      {activity === "watch" && (
+        <footer>
+          <Choice label="Near" choice={challenger} among={LEVELS} />
+          <Choice label="Far" choice={level} among={LEVELS} />
+          <Choice label="Format" choice={format} among={FORMATS} />
+        </footer>
+      )}
+    </div>
+  );
+}
