@@ -19,7 +19,7 @@ pub struct Check {
     /// Print the problems as one JSON array
     #[arg(long)]
     json: bool,
-    /// Charts (.scxml) and rules files (.toml)
+    /// Charts (.scxml), rules and weights (.toml), and data (.json)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -49,7 +49,10 @@ impl Check {
 fn inspect(path: &Path, game: Option<Entry>) -> Result<(Option<Entry>, Vec<Problem>), Problem> {
     let source = Source::read(path)?;
     let as_part_of = |game: Entry| Some((Some(game), game.inspect(&source, files_beside(path))?));
-    let reading = match game {
+    let ships_it = |game: &Entry| {
+        game.info().files.iter().any(|shipped| path.ends_with(shipped.0) && !shipped.0.ends_with(".scxml"))
+    };
+    let reading = match game.or_else(|| GAMES.iter().copied().find(ships_it)) {
         Some(game) => as_part_of(game),
         None => {
             let alone = run::inspect(&source).map(|problems| (None, problems));
@@ -61,7 +64,7 @@ fn inspect(path: &Path, game: Option<Entry>) -> Result<(Option<Entry>, Vec<Probl
     };
     reading.ok_or_else(|| {
         let problem = Problem::new("this is not a kind of file that can be checked").in_file(source.name());
-        problem.with_help("a chart ends in .scxml, and a rules file in .toml")
+        problem.with_help("a chart ends in .scxml, rules and weights in .toml, and data in .json")
     })
 }
 

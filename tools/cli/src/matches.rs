@@ -111,10 +111,11 @@ impl Play {
         // A rule value may name a file, as `data=gamemaster.json` does.
         for (_, value) in self.set.iter().filter_map(|change| change.split_once('=')) {
             let name = value.trim().trim_matches(['"', '\'']);
-            if Path::new(name).extension().is_some_and(|kind| kind.eq_ignore_ascii_case("json"))
-                && game.files.iter().all(|shipped| shipped.0 != name)
-                || Path::new(name).is_file() && name.contains(['.', '/'])
-            {
+            let is_path = name.contains(['.', '/']) && name.parse::<f64>().is_err();
+            let is_missing_json = name.to_lowercase().ends_with(".json")
+                && setup.files.look_up(name).is_err()
+                && game.files.iter().all(|shipped| shipped.0 != name);
+            if is_path && Path::new(name).is_file() || is_missing_json {
                 setup.files.insert(name, Source::read(name)?);
             }
         }

@@ -4,7 +4,7 @@ mod beliefs;
 mod fighting;
 mod notebook;
 mod opponent;
-mod picking;
+pub mod picking;
 mod random;
 mod roster;
 pub mod slots;
@@ -58,14 +58,14 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
     let rules = |files: &mut Files| Rules::read(&files.open(RULES_FILE)?, &[]);
     let has_line = |start: &str| source.text().lines().any(|line| line.trim_start().starts_with(start));
     let checked = match source.name().rsplit_once('.')?.1.to_lowercase().as_str() {
-        "toml" if has_line("[battle") || has_line("cp_limit") => Rules::read(source, &[]).and_then(|rules| {
-            let league =
-                League::open(rules.charter(&mut files).map_err(|problem| source.at_key("data", problem))?)?;
-            Ok(slots::open(&league, &rules, &mut files).map(|_| Vec::new())?)
-        }),
-        "toml" if has_line("[abilities") || has_line("[strategy") => {
-            words::compile(source).map(|weights| weights.warnings().to_vec())
-        }
+        "toml" if source.name().ends_with(RULES_FILE) || has_line("[battle") => Rules::read(source, &[])
+            .and_then(|rules| {
+                let league = League::open(
+                    rules.charter(&mut files).map_err(|problem| source.at_key("data", problem))?,
+                )?;
+                Ok(slots::open(&league, &rules, &mut files).map(|_| Vec::new())?)
+            }),
+        "toml" => words::compile(source).map(|weights| weights.warnings().to_vec()),
         "json" if source.text().trim_start().starts_with('[') => rules(&mut files).and_then(|rules| {
             Ok(slots::read(&*League::open(rules.charter(&mut files)?)?, source).map(|_| Vec::new())?)
         }),

@@ -1,6 +1,6 @@
 //! The work behind `cunning trainer`. It serves that command, and is not a stable interface.
 
-mod matchup;
+pub(crate) mod matchup;
 mod recorded;
 
 use std::sync::Arc;
@@ -21,8 +21,8 @@ const LARGEST_POOL: usize = 3000;
 
 /// A league and its physics.
 pub struct Workshop {
-    league: Arc<League>,
-    physics: Physics,
+    pub(crate) league: Arc<League>,
+    pub(crate) physics: Physics,
 }
 
 /// Creatures to rank.

@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::tactics::{Bout, edge};
 use crate::rules::{Battle, MOST_ENERGY, Order, Prompt, unwitnessed};
 
+/// How often the trainers do the other thing. Without it every playout of a position would be the same, and
+/// one lucky line would pass for a sure win.
+const WHIM: f64 = 0.12;
+
 /// One side's answer to the battle's prompt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choice {
@@ -65,6 +69,7 @@ fn answer(battle: &mut Battle, forced: [Option<Choice>; 2], dice: &mut Stream) {
         Prompt::Replace => {
             let places = [0, 1].map(|side| match forced[side] {
                 Some(Choice::Replace(place)) => Some(place),
+                _ if dice.chance(2.0 * WHIM) => None,
                 _ => best_reserve(Bout::of(battle, side)).map(|(place, _)| place),
             });
             battle.replace(places, 0, &mut unwitnessed);
@@ -83,6 +88,7 @@ fn order(bout: Bout<'_>, turn: u32, dice: &mut Stream) -> Order {
     let (own, foe) = (bout.own.fighter(), bout.foe.fighter());
     let looks_up = bout.own.switch_clock == 0 && turn % 8 < u32::from(own.fast.turns);
     if looks_up
+        && dice.chance(0.6)
         && own.health() > 0.5
         && edge(bout.physics, own, foe) < 0.65
         && let Some((place, 1.1..)) = best_reserve(bout)
@@ -98,6 +104,9 @@ fn order(bout: Bout<'_>, turn: u32, dice: &mut Stream) -> Order {
     let Some((hard_slot, hard)) = bout.affordable().max_by_key(|(_, blow)| bout.damage(blow)) else {
         return Order::Fast;
     };
+    if dice.chance(WHIM) {
+        return if dice.chance(0.5) { Order::Fast } else { Order::Charged(hard_slot) };
+    }
     let is_shielded = bout.foe.shields > 0;
     if bout.damage(cheap) >= foe.hp {
         return Order::Charged(cheap_slot);
@@ -119,5 +128,5 @@ fn shields(bout: Bout<'_>, dice: &mut Stream) -> bool {
     let (own, theirs) = (bout.own.fighter(), bout.reversed());
     let worst = theirs.affordable().map(|(_, blow)| theirs.damage(blow)).max().unwrap_or(0).min(own.hp);
     bout.own.reserves().next().is_none()
-        || f64::from(worst) / f64::from(own.full_hp) > 0.25 + 0.25 * dice.unit()
+        || (f64::from(worst) / f64::from(own.full_hp) > 0.25 + 0.25 * dice.unit()) != dice.chance(WHIM)
 }

@@ -5,6 +5,7 @@ mod generated;
 mod playing;
 mod running;
 mod studio;
+mod trainer;
 
 use std::fs;
 use std::io::Write;

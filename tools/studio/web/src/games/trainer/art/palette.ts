@@ -5,8 +5,8 @@ export const CREAM = "#fff6e0";
 
 export const COLOURS: Record<Element, string> = {
   bug: "#a9c93a",
-  dark: "#74628f",
-  dragon: "#6f74f0",
+  dark: "#9482b0",
+  dragon: "#8388f7",
   electric: "#ffd43b",
   fairy: "#ff9fd6",
   fighting: "#dd5a4f",
