@@ -41,7 +41,7 @@ pub(crate) fn enact(
         contenders.map(|contender| Side::new(&[*contender.fighter], contender.shields)),
         0,
     );
-    let thrown = |side: usize, turn: u32| line.iter().find(|throw| (throw.side, throw.turn) == (side, turn));
+    let thrown = |side: usize, turn: u32| line.iter().rfind(|throw| (throw.side, throw.turn) == (side, turn));
     while battle.prompt != Prompt::Over {
         battle.play_turn(
             [0, 1].map(|side| {

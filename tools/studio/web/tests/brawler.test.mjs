@@ -41,7 +41,7 @@ async function startFight() {
 test("from home, a person walks, jumps, kicks and lets off the shock wave by key", async () => {
   peaceful();
   await studio.go("");
-  await page.getByRole("link", { name: "Play" }).click();
+  await page.locator(".card", { hasText: "Statecharts" }).getByRole("link", { name: "Play" }).click();
   await screen("Intro").waitFor();
   await startFight();
   const [x, , z] = (await hero(() => true)).scene.figures[0].position;

@@ -39,7 +39,11 @@ async function fight() {
 }
 
 const fitsTheWidth = () =>
-  page.evaluate(() => [...document.querySelectorAll("html, .top, .transport, .trainer > *")].every((part) => part.scrollWidth <= part.clientWidth));
+  page.evaluate(() =>
+    [...document.querySelectorAll("html, .top, .transport, .trainer > *")].every(
+      (part) => part.scrollWidth <= part.clientWidth,
+    ),
+  );
 
 test("a person builds a team, fights by keys with the mind hidden, and gets the timeline and the coach", async () => {
   await open("play/trainer");
@@ -47,7 +51,14 @@ test("a person builds a team, fights by keys with the mind hidden, and gets the 
   await page.getByLabel("Second charged move").selectOption("");
   const [{ scene: first }] = await Promise.all([scene(({ field }) => field), button("Battle").click()]);
   const { members } = first.field.teams[0];
-  assert.deepEqual(members.map(({ kind, moves }) => [kind.name, moves.length]), [["Drippet", 3], ["Loafer", 3], ["Galeward", 2]]);
+  assert.deepEqual(
+    members.map(({ kind, moves }) => [kind.name, moves.length]),
+    [
+      ["Drippet", 3],
+      ["Loafer", 3],
+      ["Galeward", 2],
+    ],
+  );
   assert.equal(await page.locator(".mind").count(), 0);
 
   await scene(({ question }) => question === "order");
@@ -65,7 +76,10 @@ test("a person builds a team, fights by keys with the mind hidden, and gets the 
 
 test("at phone width, a tournament is picked and fought by taps", async () => {
   await open("play/trainer", { width: 380, height: 740 });
-  await Promise.all([scene(({ format }) => format === "tournament"), page.getByLabel("Format").selectOption("tournament")]);
+  await Promise.all([
+    scene(({ format }) => format === "tournament"),
+    page.getByLabel("Format").selectOption("tournament"),
+  ]);
   await recruit("Loafer");
   assert.ok(await fitsTheWidth());
   await button("Battle").click();
@@ -77,7 +91,10 @@ test("at phone width, a tournament is picked and fought by taps", async () => {
   await region("Charge").waitFor();
   assert.ok(await fitsTheWidth());
   await page.mouse.move(190, 300);
-  await Promise.all([scene(({ field }) => field.cues.some(({ side, blow }) => side === 0 && blow?.turns === 0)), page.mouse.down()]);
+  await Promise.all([
+    scene(({ field }) => field.cues.some(({ side, blow }) => side === 0 && blow?.turns === 0)),
+    page.mouse.down(),
+  ]);
   await page.mouse.up();
   await page.removeLocatorHandler(region("Shield"));
   await fight();
@@ -101,7 +118,8 @@ test("a picked data file replaces the creatures, and a cut-off one is refused by
   await open("play/trainer");
   await page.locator(".shelf .tile").first().waitFor();
   const text = studio.edit("creatures.json", (data) => `${data}\n`).replace('"Loafer"', '"<b>Idler</b>"');
-  const pick = (name, text) => page.getByLabel("Load data").setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
+  const pick = (name, text) =>
+    page.getByLabel("Load data").setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
   await pick("cut.json", text.slice(0, 5000));
   await page.locator(".problem", { hasText: /cut\.json.*cut off/ }).waitFor();
   await pick("mine.json", text + " ".repeat(2 << 20));

@@ -29,6 +29,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
         const isLate =
           refusals.length > 0 && refusals.every(({ message }) => message.endsWith("not what is asked now"));
         if (isLate) studio.refusals.set([]);
+        // A bad file is dropped without a word to the watchers, who would start a match and clear its error.
         else if (picked.value && refusals.some(({ file }) => file?.startsWith("picked/"))) picked.value = null;
       }),
     [],

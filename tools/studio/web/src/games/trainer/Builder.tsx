@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Catalog, Listing } from "../../generated/trainer";
-import { useLive } from "../../shell/live";
 import type { Studio } from "../../shell/studio";
 import { Creature } from "./art/Creature";
 import { Choice } from "./Choice";
@@ -51,7 +50,7 @@ export function Builder({ studio, catalog, size }: { studio: Studio; catalog: Ca
         <Choice label="Opponent" choice={level} among={LEVELS} />
         <Choice label="Format" choice={format} among={FORMATS} />
         <Choice label={`CP limit ${catalog.cpLimit}`} choice={league} among={LEAGUES} />
-        <DataPicker studio={studio} />
+        <DataPicker studio={studio} inUse={catalog.file} />
         <button type="button" class="go" disabled={team.some(isOver)} onClick={begin}>
           Battle
         </button>
@@ -164,8 +163,8 @@ function Shelf({
   );
 }
 
-function DataPicker({ studio }: { studio: Studio }): JSX.Element {
-  const file = useLive(picked);
+function DataPicker({ studio, inUse }: { studio: Studio; inUse: string }): JSX.Element {
+  const file = /^picked\/(.*)/.exec(inUse)?.[1];
   const pick = async (input: HTMLInputElement): Promise<void> => {
     const chosen = input.files?.[0];
     if (!chosen) return;
@@ -184,7 +183,7 @@ function DataPicker({ studio }: { studio: Studio }): JSX.Element {
   };
   return file ? (
     <button type="button" onClick={() => picked.set(null)}>
-      Unload {file.name}
+      Unload {file}
     </button>
   ) : (
     <label class="button" title="PvPoke's gamemaster.json, or another file of its form">

@@ -1,0 +1,193 @@
+//! Plays one creature against another to the end, well and quickly.
+//!
+//! After a charged move both sides are free, and until the next one they only trade fast moves, which is
+//! arithmetic. So the search steps from throw to throw. Each side has a habit that says what it would throw.
+//! Unless habit gives a clear winner, alpha-beta then looks for departures from it that change the result.
+
+mod habit;
+mod search;
+
+use crate::data::Move;
+use crate::rules::{Fighter, Physics, rating};
+
+/// For a battle that habit wins by less than this share of HP, how often each side may depart from habit.
+/// More finds a few more upsets, and costs speed.
+const DEPARTURES: [(f64, u8); 2] = [(0.1, 4), (0.35, 3)];
+
+/// A search that reaches this many endings is given up, and habit stands. Only very long battles do.
+const MOST_ENDINGS: u32 = 4000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// May throw its cheap move to draw a shield.
+    Bait,
+    NoBait,
+    /// Fast moves only.
+    Farm,
+}
+
+/// A fighter as it stands now.
+#[derive(Clone, Copy)]
+pub struct Contender<'a> {
+    pub fighter: &'a Fighter,
+    pub shields: u8,
+    pub style: Style,
+}
+
+/// A charged move in the line that was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Throw {
+    pub turn: u32,
+    pub side: usize,
+    pub slot: usize,
+    pub shielded: bool,
+    pub effect: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ending {
+    /// Of the first contender's lead in shares of HP, scaled to a whole number.
+    lead: i32,
+    pub hp: [i32; 2],
+    line: u32,
+}
+
+/// What does not change during a duel.
+struct Kit<'a> {
+    fighter: &'a Fighter,
+    style: Style,
+    /// Its charged moves, cheapest first, each with its slot; the first twice if it has one.
+    moves: [(&'a Move, usize); 2],
+    /// Which of them does most for its energy.
+    best: usize,
+    has_two: bool,
+    /// The force and potency of the two, and then of its fast move.
+    factors: [(f64, f64); 3],
+}
+
+#[derive(Clone, Copy)]
+struct Corner {
+    hp: i32,
+    energy: i32,
+    /// Dealt by its two charged moves and its fast move, at the present stages.
+    damage: [i32; 3],
+    stages: [i8; 2],
+    uses: [u8; 2],
+    shields: u8,
+    departures: u8,
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    corners: [Corner; 2],
+    clock: i32,
+    turn: i32,
+}
+
+struct Duel<'a> {
+    physics: &'a Physics,
+    kits: [Kit<'a>; 2],
+    /// Whose move lands first.
+    first: usize,
+    endings: u32,
+    /// The throws so far, and those that led to each ending.
+    record: Option<(Vec<Throw>, Vec<Vec<Throw>>)>,
+}
+
+/// The ratings of both sides.
+pub fn ratings(physics: &Physics, contenders: [Contender<'_>; 2]) -> [i32; 2] {
+    let Ending { hp, .. } = Duel::new(physics, contenders).play(contenders);
+    let [first, second] = [0, 1].map(|side| [hp[side], contenders[side].fighter.full_hp]);
+    [rating(first, second), rating(second, first)]
+}
+
+/// The charged moves of the battle that [`ratings`] rates, of which the last for a side and turn stands; every other turn is a fast move.
+pub fn line(physics: &Physics, contenders: [Contender<'_>; 2]) -> Vec<Throw> {
+    let mut duel = Duel { record: Some(Default::default()), ..Duel::new(physics, contenders) };
+    let ending = duel.play(contenders);
+    duel.record.map(|(_, mut lines)| lines.swap_remove(ending.line as usize)).unwrap_or_default()
+}
+
+impl<'a> Kit<'a> {
+    fn new(physics: &Physics, Contender { fighter, style, .. }: Contender<'a>, foe: &Fighter) -> Kit<'a> {
+        let charged = fighter.charged();
+        let mut moves = [(&charged[0], 0), (&charged[charged.len() - 1], charged.len() - 1)];
+        if (moves[1].0.energy, moves[1].0.id) < (moves[0].0.energy, moves[0].0.id) {
+            moves.swap(0, 1);
+        }
+        let factors = [moves[0].0, moves[1].0, &fighter.fast]
+            .map(|blow| (physics.force(blow, fighter), physics.potency(blow, foe)));
+        let worth = |blow: usize| {
+            factors[blow].0 * factors[blow].1 * moves[blow].0.worth_of_effect()
+                / f64::from(moves[blow].0.energy)
+        };
+        Kit {
+            fighter,
+            style,
+            moves,
+            best: usize::from(worth(1) > worth(0)),
+            has_two: charged.len() == 2,
+            factors,
+        }
+    }
+}
+
+impl<'a> Duel<'a> {
+    fn new(physics: &'a Physics, [first, second]: [Contender<'a>; 2]) -> Duel<'a> {
+        let kits = [Kit::new(physics, first, second.fighter), Kit::new(physics, second, first.fighter)];
+        Duel {
+            physics,
+            kits,
+            first: usize::from(second.fighter.attack > first.fighter.attack),
+            endings: 0,
+            record: None,
+        }
+    }
+
+    fn play(&mut self, contenders: [Contender<'_>; 2]) -> Ending {
+        let corner = |Contender { fighter, shields, .. }: Contender<'_>| Corner {
+            hp: fighter.hp,
+            energy: fighter.energy,
+            damage: [0; 3],
+            stages: fighter.stages,
+            uses: [0; 2],
+            shields,
+            departures: 0,
+        };
+        let mut state = State { corners: contenders.map(corner), clock: 0, turn: 0 };
+        self.assess(&mut state);
+        let by_habit = self.search(&state, i32::MIN, i32::MAX);
+        let margin = f64::from(by_habit.lead.abs())
+            / f64::from(self.kits[0].fighter.full_hp * self.kits[1].fighter.full_hp);
+        let Some(&(_, departures)) = DEPARTURES.iter().find(|(within, _)| margin < *within) else {
+            return by_habit;
+        };
+
+        state.corners.iter_mut().for_each(|corner| corner.departures = departures);
+        // The window asks only whether the loser can do better than lose, which is far quicker than asking how well.
+        let (alpha, beta) =
+            (if by_habit.lead < 0 { -1 } else { i32::MIN }, if by_habit.lead > 0 { 1 } else { i32::MAX });
+        let searched = self.search(&state, alpha, beta);
+        if self.endings > MOST_ENDINGS
+            || by_habit.lead != 0 && searched.lead.signum() == by_habit.lead.signum()
+        {
+            by_habit
+        } else {
+            searched
+        }
+    }
+
+    fn assess(&self, state: &mut State) {
+        for side in 0..2 {
+            let (kit, foe) = (&self.kits[side], &self.kits[1 - side]);
+            let advantage = self.physics.advantage(
+                kit.fighter,
+                state.corners[side].stages[0],
+                foe.fighter,
+                state.corners[1 - side].stages[1],
+            );
+            state.corners[side].damage =
+                kit.factors.map(|(force, potency)| self.physics.damage_at(force, advantage, potency, 1.0));
+        }
+    }
+}
