@@ -26,8 +26,9 @@ fn main() -> Result<(), Problems> {
     };
     let passes = sorted((0..PASSES).map(pass).collect());
     println!(
-        "simulator: {:.0} battles a second, median of {PASSES} passes",
-        (size * size) as f64 / passes[PASSES / 2].as_secs_f64()
+        "simulator: {:.0} battles a second, median of {PASSES} passes; the best was {:.0}",
+        (size * size) as f64 / passes[PASSES / 2].as_secs_f64(),
+        (size * size) as f64 / passes[0].as_secs_f64()
     );
 
     let mut steps = Vec::new();

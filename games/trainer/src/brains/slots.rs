@@ -16,7 +16,7 @@ use crate::sim::scenario::{SCENARIOS, contenders};
 const TRIED: usize = 360;
 const PANEL: usize = 40;
 const KEPT: usize = 120;
-const MOVESETS_TRIED: usize = 4;
+const MOVESETS_TRIED: usize = 6;
 /// The bulkiest of this many kept are tanks, whatever their types.
 const ONE_TANK_IN: usize = 7;
 const MOST_MEMBERS: usize = 10_000;
@@ -152,8 +152,10 @@ struct Trial {
     strength: f64,
 }
 
+/// Margins count only so far, or frail creatures that win big and lose often would head the list.
 fn mean_rating<'a>(physics: &Physics, fighter: &Fighter, foes: impl Iterator<Item = &'a Fighter>) -> f64 {
-    let rate = |foe| duel::ratings(physics, contenders([fighter, foe], [1, 1], SCENARIOS[0]))[0];
+    let rate =
+        |foe| duel::ratings(physics, contenders([fighter, foe], [1, 1], SCENARIOS[0]))[0].clamp(400, 600);
     let (sum, count) =
         foes.map(rate).fold((0.0, 0.0), |(sum, count), rating| (sum + f64::from(rating), count + 1.0));
     sum / f64::max(count, 1.0)

@@ -97,7 +97,7 @@ fn the_order_of_moves_never_matters_nor_does_the_seat() {
 #[test]
 fn an_extra_move_or_a_foe_with_fewer_shields_turns_no_more_wins_into_losses_than_the_manual_says() {
     let workshop = workshop();
-    assert_eq!(reversals(&workshop, &workshop.usual_pool().fighters), [(3, 5724), (0, 17172)]);
+    assert_eq!(reversals(&workshop, &workshop.usual_pool().fighters), [(2, 5724), (1, 17172)]);
 }
 
 #[test]

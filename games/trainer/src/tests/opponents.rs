@@ -9,7 +9,7 @@ use crate::brains::slots;
 
 const FAR: AgentId = AgentId(1);
 
-/// What the far seat explains at each step, until the near side has shown more than its lead's fast move.
+/// What the far seat explains at each step: while the near side has shown only its lead's fast move, and after.
 fn decisions(seed: u64, opponent: &str, roster: &[Build]) -> (Vec<Vec<Explanation>>, Vec<Vec<Explanation>>) {
     let mut playing = challenge(seed, opponent, roster, &[]);
     playing.watch(Watch::Agent(FAR));
@@ -31,10 +31,14 @@ fn a_hidden_team_and_unused_moves_change_no_decision_until_they_are_revealed() {
     };
     let one = [lead(&["BELLY_FLOP"]), build("zaplet"), build("drippet")];
     let other = [lead(&["GRAND_FINALE", "BRAMBLE_SNAG"]), build("cairnie"), build("sheetling")];
-    for (seed, opponent) in (1..).zip(["novice", "rival", "elite", "champion", "master"]) {
-        let (one, other) = (decisions(seed, opponent, &one), decisions(seed, opponent, &other));
-        assert!(one.0.iter().flatten().count() > 5 && one.0 == other.0, "{opponent}");
-        assert!(one.1 != other.1, "{opponent}");
+    for opponent in ["novice", "rival", "elite", "champion", "master"] {
+        let mut compared = 0;
+        for seed in 1..=3 {
+            let (one, other) = (decisions(seed, opponent, &one), decisions(seed, opponent, &other));
+            assert!(one.0 == other.0 && one.1 != other.1, "{opponent}");
+            compared += one.0.iter().flatten().count();
+        }
+        assert!(compared > 15, "{opponent} decided too little to tell");
     }
 }
 
