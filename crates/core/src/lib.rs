@@ -4,12 +4,14 @@
 mod decision;
 #[cfg(feature = "games")]
 pub mod games;
+mod host;
 mod problem;
 mod random;
 mod source;
 mod ticks;
 
 pub use decision::{Candidate, Decision, Reading, Status};
+pub use host::Host;
 pub use problem::{Excerpt, Problem, Problems, Severity};
 pub use random::{Seed, Stream};
 pub use source::{Place, Source};

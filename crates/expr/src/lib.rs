@@ -12,9 +12,10 @@ mod typing;
 mod value;
 mod vocabulary;
 
+pub use cunning_core::Host;
 pub use evaluate::{Frame, Verdict};
 pub use parse::{Compiler, Mistake, Scope};
 pub use text::Text;
 pub use tree::{Bounds, Call, Expr, Linear, Local};
 pub use value::{Arguments, Handle, Type, Typed, Value};
-pub use vocabulary::{Host, Vocabulary, Word, WordKind};
+pub use vocabulary::{Vocabulary, Word, WordKind};

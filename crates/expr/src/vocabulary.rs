@@ -1,17 +1,6 @@
 use std::sync::Arc;
 
-use crate::{Arguments, Handle, Type, Typed, Value};
-
-/// Names what a game lends to a brain for the length of one call.
-pub trait Host: 'static {
-    /// What facts read and actions change. It may borrow from the game.
-    type Context<'a>;
-}
-
-/// A host that offers nothing.
-impl Host for () {
-    type Context<'a> = ();
-}
+use crate::{Arguments, Handle, Host, Type, Typed, Value};
 
 /// How a [`Word`] is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

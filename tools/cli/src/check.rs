@@ -19,7 +19,7 @@ pub struct Check {
     /// Print the problems as one JSON array
     #[arg(long)]
     json: bool,
-    /// Charts (.scxml), rules and weights (.toml), and data (.json)
+    /// Charts (.scxml), plans (.asl), rules and weights (.toml), and data (.json)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -56,15 +56,15 @@ fn inspect(path: &Path, game: Option<Entry>) -> Result<(Option<Entry>, Vec<Probl
         Some(game) => as_part_of(game),
         None => {
             let alone = run::inspect(&source).map(|problems| (None, problems));
-            alone
-                .into_iter()
-                .chain(GAMES.iter().copied().filter_map(as_part_of))
-                .min_by_key(|reading| (Reverse(first_bad_line(&reading.1)), errors(&reading.1)))
+            alone.into_iter().chain(GAMES.iter().copied().filter_map(as_part_of)).min_by_key(|reading| {
+                (Reverse(first_bad_line(&reading.1)), errors(&reading.1), reading.1.len())
+            })
         }
     };
     reading.ok_or_else(|| {
         let problem = Problem::new("this is not a kind of file that can be checked").in_file(source.name());
-        problem.with_help("a chart ends in .scxml, rules and weights in .toml, and data in .json")
+        problem
+            .with_help("a chart ends in .scxml, plans in .asl, rules and weights in .toml, and data in .json")
     })
 }
 

@@ -1,0 +1,281 @@
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Trouble;
+use crate::term::{Arguments, Compound, DEEPEST, Form, LARGEST, Term};
+
+/// The values of variables, with a trail by which to undo them.
+///
+/// A term from a program is read together with a *base*, which is added to its variables' slots. The terms in the
+/// slots, and those that come out, have base 0. Of two variables that are unified, the younger points to the older.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Bindings {
+    pub(super) slots: Vec<Option<Term>>,
+    trail: Vec<u32>,
+    /// Work that may still be done: about one unit for each clause tried or part of a term visited.
+    #[serde(skip)]
+    pub fuel: i64,
+}
+
+/// A state of the bindings to go back to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub slots: u32,
+    trail: u32,
+}
+
+/// A term that belongs to no bindings, with its variables numbered from 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Term", into = "Term")]
+pub struct Detached {
+    pub term: Term,
+    pub variables: u32,
+}
+
+impl From<Term> for Detached {
+    #[inline]
+    fn from(term: Term) -> Detached {
+        if term.is_ground() {
+            return Detached { term, variables: 0 };
+        }
+        let mut renaming = Renaming::from(0);
+        Detached { term: renaming.apply(&term), variables: renaming.moved.len() as u32 }
+    }
+}
+
+impl From<Detached> for Term {
+    fn from(detached: Detached) -> Term {
+        detached.term
+    }
+}
+
+/// Packs the variables from a floor upward into the slots that follow it.
+struct Renaming {
+    floor: u32,
+    moved: FxHashMap<u32, u32>,
+}
+
+impl Renaming {
+    fn from(floor: u32) -> Renaming {
+        Renaming { floor, moved: FxHashMap::default() }
+    }
+
+    fn apply(&mut self, term: &Term) -> Term {
+        term.renumbered(&mut |slot| {
+            let next = self.floor + self.moved.len() as u32;
+            if slot < self.floor { slot } else { *self.moved.entry(slot).or_insert(next) }
+        })
+    }
+}
+
+impl Mark {
+    /// Whether going back to `later` leaves this mark good.
+    pub fn precedes(self, later: Mark) -> bool {
+        self.slots <= later.slots && self.trail <= later.trail
+    }
+}
+
+impl Bindings {
+    pub fn fuelled(fuel: i64) -> Bindings {
+        Bindings { fuel, ..Bindings::default() }
+    }
+
+    /// Makes room for unbound variables, and returns their base.
+    #[inline]
+    pub fn allocate(&mut self, count: u32) -> u32 {
+        let base = self.slots.len();
+        self.slots.resize_with(base + count as usize, || None);
+        base as u32
+    }
+
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark { slots: self.slots.len() as u32, trail: self.trail.len() as u32 }
+    }
+
+    #[inline]
+    pub fn undo(&mut self, mark: Mark) {
+        while self.trail.len() > mark.trail as usize {
+            if let Some(slot) = self.trail.pop().and_then(|slot| self.slots.get_mut(slot as usize)) {
+                *slot = None;
+            }
+        }
+        self.slots.truncate(mark.slots as usize);
+    }
+
+    #[inline]
+    pub fn spend(&mut self, work: u32) -> Result<(), Trouble> {
+        self.fuel -= i64::from(work);
+        if self.fuel < 0 { Err(Trouble::Endless) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, slot: u32, value: Term) {
+        self.slots[slot as usize] = Some(value);
+        self.trail.push(slot);
+    }
+
+    /// Gives a detached term fresh variables here.
+    pub fn attach(&mut self, detached: &Detached) -> Term {
+        let base = self.allocate(detached.variables);
+        detached.term.renumbered(&mut |slot| base + slot)
+    }
+
+    /// Frees the slots made since a mark, and keeps what older variables have been bound to, and the meaning of
+    /// `kept`, which must be resolved.
+    #[inline]
+    pub fn settle(&mut self, mark: Mark, kept: &mut Term) -> Result<(), Trouble> {
+        let (mut older, mut is_simple) = (mark.trail as usize, kept.is_ground());
+        for index in older..self.trail.len() {
+            let slot = self.trail[index];
+            if slot < mark.slots {
+                is_simple &= self.slots[slot as usize].as_ref().is_none_or(Term::is_ground);
+                self.trail[older] = slot;
+                older += 1;
+            }
+        }
+        self.trail.truncate(older);
+        if !is_simple {
+            return self.relocate(mark, kept);
+        }
+        self.slots.truncate(mark.slots as usize);
+        Ok(())
+    }
+
+    fn relocate(&mut self, mark: Mark, kept: &mut Term) -> Result<(), Trouble> {
+        let (mut renaming, mut values) = (Renaming::from(mark.slots), Vec::new());
+        for index in mark.trail as usize..self.trail.len() {
+            let slot = self.trail[index] as usize;
+            if let Some(value) = self.slots[slot].clone() {
+                values.push((slot, renaming.apply(&self.resolve(&value, 0)?)));
+            }
+        }
+        *kept = renaming.apply(kept);
+        values.into_iter().for_each(|(slot, value)| self.slots[slot] = Some(value));
+        self.slots.truncate(mark.slots as usize);
+        self.allocate(renaming.moved.len() as u32);
+        Ok(())
+    }
+
+    /// What a term stands for at its top, and the base to read that with.
+    #[inline]
+    pub fn follow<'a>(&'a self, mut term: &'a Term, mut base: u32) -> (&'a Term, u32) {
+        while let Term::Variable(slot, _) = term
+            && let Some(value) = &self.slots[(base + slot) as usize]
+        {
+            (term, base) = (value, 0);
+        }
+        (term, base)
+    }
+
+    /// The value of simple arithmetic, without building anything. `None` means only that it is not simple.
+    #[inline]
+    pub fn number(&self, term: &Term, base: u32) -> Option<f64> {
+        match term {
+            Term::Compound(compound) => self.calculate(compound, base),
+            _ => self.follow(term, base).0.number(),
+        }
+    }
+
+    fn calculate(&self, compound: &Compound, base: u32) -> Option<f64> {
+        let (Form::Function(function), [a, b]) = (compound.form, &compound.arguments[..]) else {
+            return None;
+        };
+        Some(function.of_two(self.number(a, base)?, self.number(b, base)?))
+    }
+
+    /// A term with its bound variables replaced, and its arithmetic done.
+    #[inline]
+    pub fn resolve(&mut self, term: &Term, base: u32) -> Result<Term, Trouble> {
+        self.resolve_at(term, base, 0)
+    }
+
+    #[inline]
+    fn resolve_at(&mut self, term: &Term, base: u32, depth: u16) -> Result<Term, Trouble> {
+        match self.follow(term, base) {
+            (Term::Number(number), _) => Ok(Term::Number(*number)),
+            (Term::Variable(slot, name), base) => Ok(Term::Variable(base + slot, *name)),
+            (found, _) if found.is_ground() => Ok(found.clone()),
+            (found, base) if term.is_variable() => self.rebuild(&found.clone(), base, depth),
+            _ => self.rebuild(term, base, depth),
+        }
+    }
+
+    fn rebuild(&mut self, term: &Term, base: u32, depth: u16) -> Result<Term, Trouble> {
+        if depth > DEEPEST {
+            return Err(Trouble::TooDeep);
+        }
+        let Term::Compound(compound) = term else { return self.rebuild_list(term, base, depth) };
+        if let Some(number) = self.calculate(compound, base) {
+            return Ok(Term::Number(number));
+        }
+        self.spend(compound.arguments.len() as u32 + 1)?;
+        let mut arguments = Arguments::new();
+        for argument in &compound.arguments {
+            arguments.push(self.resolve_at(argument, base, depth + 1)?);
+        }
+        let annotations = match &compound.annotations {
+            sorted if sorted.is_ground() => sorted.clone(),
+            open => self.resolve_annotations(open, base, depth)?,
+        };
+        match (compound.form, &arguments[..]) {
+            (Form::Unnamed { negated }, [literal]) if !literal.is_variable() => {
+                named(literal, negated, &annotations)
+            }
+            (Form::Function(_), [list]) => {
+                self.spend(list.size())?;
+                Term::compound(compound.name, compound.form, arguments, annotations)
+            }
+            _ => Term::compound(compound.name, compound.form, arguments, annotations),
+        }
+        .checked()
+    }
+
+    fn resolve_annotations(&mut self, annotations: &Term, base: u32, depth: u16) -> Result<Term, Trouble> {
+        let list = self.resolve_at(annotations, base, depth)?;
+        let tail = Some(list.ending()).filter(|tail| tail.is_variable());
+        Ok(Term::set(list.items().cloned().collect(), tail.cloned().unwrap_or_default()))
+    }
+
+    fn rebuild_list(&mut self, list: &Term, mut base: u32, depth: u16) -> Result<Term, Trouble> {
+        let (mut items, mut rest, mut size) = (Vec::new(), list.clone(), 0);
+        while let Term::List(link) = &rest
+            && !rest.is_ground()
+        {
+            self.spend(2)?;
+            let item = self.resolve_at(&link.head, base, depth + 1)?;
+            size += item.size();
+            if size > LARGEST {
+                return Err(Trouble::TooLarge);
+            }
+            items.push(item);
+            let (tail, tail_base) = self.follow(&link.tail, base);
+            (rest, base) = (tail.clone(), tail_base);
+        }
+        Term::chain(items, self.resolve_at(&rest, base, depth + 1)?).checked()
+    }
+
+    /// Whether every variable of a term has a slot here.
+    pub fn covers(&self, term: &Term) -> bool {
+        let mut covered = true;
+        term.each_variable(&mut |slot, _| covered &= (slot as usize) < self.slots.len());
+        covered
+    }
+
+    /// Whether bindings that were read from outside are safe to use.
+    pub fn is_sound(&self) -> bool {
+        self.slots.iter().enumerate().all(|(slot, value)| match value {
+            Some(Term::Variable(target, _)) => (*target as usize) < slot,
+            _ => value.iter().all(|value| self.covers(value)),
+        })
+    }
+}
+
+/// What `X[annotations]` or `~X` is, once `X` is known.
+fn named(value: &Term, negated: bool, annotations: &Term) -> Term {
+    let (Some(name), Some(form)) = (value.name(), value.form()) else { return value.clone() };
+    let form = if negated && form == Form::Plain { Form::Negated } else { form };
+    let all = value.annotations().items().chain(annotations.items()).cloned().collect();
+    let arguments = value.arguments().iter().cloned().collect();
+    Term::compound(name, form, arguments, Term::set(all, annotations.ending().clone()))
+}

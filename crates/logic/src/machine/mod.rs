@@ -1,0 +1,38 @@
+//! Bindings, unification, indexed clauses, and a solver that keeps its stack on the heap.
+
+mod bindings;
+mod goal;
+mod solve;
+mod table;
+mod unify;
+
+use std::fmt;
+
+pub use bindings::{Bindings, Detached, Mark};
+pub use goal::{Collection, Comparison, Conjunction, Goal, Proof};
+pub use solve::{Answers, Builtins, Solver};
+pub use table::{Clause, Database, Position, Table};
+
+pub use crate::arithmetic::NAMED_FUNCTIONS;
+pub use crate::symbol::{fingerprint, known};
+pub use crate::term::{Arguments, BYTES_A_PART, DEEPEST, Form, Key, LARGEST};
+
+/// A limit that was passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    TooDeep,
+    TooLarge,
+    Recursion,
+    Endless,
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Trouble::TooDeep => write!(f, "a term is nested deeper than the limit of {DEEPEST}"),
+            Trouble::TooLarge => write!(f, "a term has more parts than the limit of {LARGEST}"),
+            Trouble::Recursion => f.write_str("the recursion is too deep, and may be endless"),
+            Trouble::Endless => f.write_str("one step took more work than its limit, and may be endless"),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Unification is directional: the left term's annotations must unify with some of the right's.
+
+use super::{Bindings, Trouble};
+use crate::Symbol;
+use crate::term::{DEEPEST, Form, Term};
+
+/// A term and its base.
+type Side<'a> = (&'a Term, u32);
+
+fn is_pending(term: &Term) -> bool {
+    matches!(term, Term::Compound(compound) if matches!(compound.form, Form::Function(_) | Form::Unnamed { .. }))
+}
+
+impl Bindings {
+    /// On failure some variables may be left bound, for the caller to undo.
+    #[inline]
+    pub fn unify(&mut self, left: Side<'_>, right: Side<'_>) -> Result<bool, Trouble> {
+        self.unify_at(left, right, 0)
+    }
+
+    /// Whether two terms would unify. It binds nothing.
+    pub fn would_unify(&mut self, left: Side<'_>, right: Side<'_>) -> Result<bool, Trouble> {
+        let mark = self.mark();
+        let unifies = self.unify(left, right);
+        self.undo(mark);
+        unifies
+    }
+
+    /// Unifies two literals that have the same key, in the way that comes after `skipped` others: the left's
+    /// annotations may pair off with the right's in several.
+    #[inline]
+    pub fn unify_literals(
+        &mut self,
+        left: Side<'_>,
+        right: Side<'_>,
+        mut skipped: u32,
+    ) -> Result<bool, Trouble> {
+        Ok(self.unify_arguments(left, right, 0)?
+            && (left.0.annotations().is_nil() || self.unify_annotations(left, right, &mut skipped, 0)?))
+    }
+
+    #[inline]
+    fn unify_arguments(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, Trouble> {
+        for (a, b) in left.0.arguments().iter().zip(right.0.arguments()) {
+            if !self.unify_at((a, left.1), (b, right.1), depth + 1)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn unify_at(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, Trouble> {
+        let (slot, value) = match (self.follow(left.0, left.1), self.follow(right.0, right.1)) {
+            ((Term::Number(a), _), (Term::Number(b), _)) => return Ok(a == b || a.is_nan() && b.is_nan()),
+            ((Term::Atom(a), _), (Term::Atom(b), _)) => return Ok(a == b),
+            ((Term::Variable(slot, _), base), (value, _)) | ((value, _), (Term::Variable(slot, _), base))
+                if value.is_ground() =>
+            {
+                (base + slot, value.clone())
+            }
+            _ => return self.unify_slowly(left, right, depth),
+        };
+        self.set(slot, value);
+        Ok(true)
+    }
+
+    fn unify_slowly(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, Trouble> {
+        if depth > DEEPEST {
+            return Err(Trouble::TooDeep);
+        }
+        self.spend(1)?;
+        let ((a, a_base), (b, b_base)) = (self.reveal(left)?, self.reveal(right)?);
+        let (left, right) = ((&a, a_base), (&b, b_base));
+        match (&a, &b) {
+            (Term::Variable(slot, name), _) => self.bind(a_base + slot, *name, right),
+            (_, Term::Variable(slot, name)) => self.bind(b_base + slot, *name, left),
+            (Term::List(_), Term::List(_)) => self.unify_lists((a, a_base), (b, b_base), depth),
+            (Term::Atom(_) | Term::Compound(_), Term::Atom(_) | Term::Compound(_)) => Ok(self
+                .unify_bare(left, right, depth)?
+                && (a.annotations().is_nil() || self.unify_annotations(left, right, &mut 0, depth)?)),
+            _ => Ok(a == b),
+        }
+    }
+
+    /// What a term stands for, with any arithmetic at its top done.
+    fn reveal(&mut self, (term, base): Side<'_>) -> Result<(Term, u32), Trouble> {
+        match self.follow(term, base) {
+            (found, _) if is_pending(found) => Ok((self.resolve(term, base)?, 0)),
+            (found, base) => Ok((found.clone(), base)),
+        }
+    }
+
+    fn bind(&mut self, slot: u32, name: Symbol, (term, base): Side<'_>) -> Result<bool, Trouble> {
+        match self.resolve(term, base)? {
+            Term::Variable(other, _) if other == slot => {}
+            Term::Variable(other, _) if other > slot => self.set(other, Term::Variable(slot, name)),
+            value => {
+                let mut contains_itself = false;
+                value.each_variable(&mut |inner, _| contains_itself |= inner == slot);
+                if contains_itself {
+                    return Ok(false);
+                }
+                self.set(slot, value);
+            }
+        }
+        Ok(true)
+    }
+
+    fn unify_lists(
+        &mut self,
+        mut left: (Term, u32),
+        mut right: (Term, u32),
+        depth: u16,
+    ) -> Result<bool, Trouble> {
+        while let (Term::List(a), Term::List(b)) = (&left.0, &right.0) {
+            self.spend(1)?;
+            if !self.unify_at((&a.head, left.1), (&b.head, right.1), depth + 1)? {
+                return Ok(false);
+            }
+            (left, right) = (self.reveal((&a.tail, left.1))?, self.reveal((&b.tail, right.1))?);
+        }
+        self.unify_at((&left.0, left.1), (&right.0, right.1), depth + 1)
+    }
+
+    /// All but the annotations.
+    fn unify_bare(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, Trouble> {
+        let (a, b) = (left.0, right.0);
+        if a.name() == b.name() && a.form() == b.form() && a.arguments().len() == b.arguments().len() {
+            self.spend(a.arguments().len() as u32)?;
+            return self.unify_arguments(left, right, depth);
+        }
+        for ((unnamed, base), (literal, literal_base)) in [(left, right), (right, left)] {
+            if let (Some(Form::Unnamed { negated }), [variable], Some(key)) =
+                (unnamed.form(), unnamed.arguments(), literal.key())
+                && (key.negated || !negated)
+            {
+                let form = if key.negated && !negated { Form::Negated } else { Form::Plain };
+                let bare =
+                    Term::compound(key.name, form, literal.arguments().iter().cloned().collect(), Term::Nil);
+                return self.unify_at((variable, base), (&bare, literal_base), depth + 1);
+            }
+        }
+        Ok(false)
+    }
+
+    fn unify_annotations(
+        &mut self,
+        left: Side<'_>,
+        right: Side<'_>,
+        skipped: &mut u32,
+        depth: u16,
+    ) -> Result<bool, Trouble> {
+        let wanted = self.resolve(left.0.annotations(), left.1)?;
+        let offered = self.resolve(right.0.annotations(), right.1)?;
+        self.pair_off(&wanted, &offered, &mut Vec::new(), skipped, depth + 1)
+    }
+
+    fn pair_off(
+        &mut self,
+        wanted: &Term,
+        offered: &Term,
+        used: &mut Vec<usize>,
+        skipped: &mut u32,
+        depth: u16,
+    ) -> Result<bool, Trouble> {
+        if depth > DEEPEST {
+            return Err(Trouble::TooDeep);
+        }
+        let Term::List(link) = wanted else {
+            let unused = offered.items().enumerate().filter(|(index, _)| !used.contains(index));
+            if wanted.is_variable()
+                && !self.unify_at((wanted, 0), (&Term::list(unused.map(|item| item.1.clone())), 0), depth)?
+            {
+                return Ok(false);
+            }
+            return Ok(skipped.checked_sub(1).inspect(|&fewer| *skipped = fewer).is_none());
+        };
+        let mark = self.mark();
+        for (index, annotation) in offered.items().enumerate() {
+            self.spend(1)?;
+            used.push(index);
+            if self.unify_at((&link.head, 0), (annotation, 0), depth)?
+                && self.pair_off(&link.tail, offered, used, skipped, depth + 1)?
+            {
+                return Ok(true);
+            }
+            used.pop();
+            self.undo(mark);
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,352 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::arithmetic::Function;
+use crate::machine::Trouble;
+use crate::{IntoTerms, Symbol};
+
+/// Terms are walked by recursion, which this keeps within a small thread's stack. A list's length is no depth.
+pub const DEEPEST: u16 = 1000;
+/// The most parts that a term may have, with a shared part counted each time that it appears.
+pub const LARGEST: u32 = 4_000_000;
+/// A string counts as one part for each of these many bytes.
+pub const BYTES_A_PART: usize = 4;
+
+/// A number, an atom, a string, a list or a structure. It never changes, and is cheap to clone.
+///
+/// Make one with [`Term::literal`], [`Term::list`], [`Term::text`], `into` or `parse`.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub enum Term {
+    /// Every number is a float.
+    Number(f64),
+    /// A bare name.
+    Atom(Symbol),
+    #[doc(hidden)]
+    Text(Arc<String>),
+    #[doc(hidden)]
+    #[default]
+    Nil,
+    #[doc(hidden)]
+    List(Arc<Link>),
+    #[doc(hidden)]
+    Compound(Arc<Compound>),
+    /// Its slot, counted from some base, and its name.
+    #[doc(hidden)]
+    Variable(u32, Symbol),
+}
+
+#[doc(hidden)]
+pub type Arguments = SmallVec<[Term; 3]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
+pub enum Form {
+    Plain,
+    /// `~p`
+    Negated,
+    /// `X[a]` or `~X`, until the variable, which is the only argument, is bound.
+    Unnamed {
+        negated: bool,
+    },
+    /// A relation or a connective.
+    Operator,
+    /// `{+!g}`, named after its signs.
+    Trigger,
+    /// Arithmetic that waits for its variables.
+    Function(Function),
+}
+
+pub struct Compound {
+    pub name: Symbol,
+    pub form: Form,
+    pub arguments: Arguments,
+    /// A sorted list, which in a pattern may end in a variable.
+    pub annotations: Term,
+    measure: Measure,
+}
+
+pub struct Link {
+    pub head: Term,
+    pub tail: Term,
+    measure: Measure,
+}
+
+// A long list would otherwise be dropped by one call for each link.
+impl Drop for Link {
+    fn drop(&mut self) {
+        let mut rest = std::mem::take(&mut self.tail);
+        while let Term::List(link) = rest {
+            rest = Arc::into_inner(link).map_or(Term::Nil, |mut link| std::mem::take(&mut link.tail));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Measure {
+    size: u32,
+    depth: u16,
+    has_variables: bool,
+}
+
+impl Measure {
+    const LEAF: Measure = Measure { size: 1, depth: 0, has_variables: false };
+
+    #[inline]
+    fn with(self, part: Measure, levels_down: u16) -> Measure {
+        Measure {
+            size: self.size.saturating_add(part.size),
+            depth: self.depth.max(part.depth.saturating_add(levels_down)),
+            has_variables: self.has_variables | part.has_variables,
+        }
+    }
+}
+
+/// What facts, rules and plans are filed under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct Key {
+    pub name: Symbol,
+    pub arity: u32,
+    pub negated: bool,
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}/{}", if self.negated { "~" } else { "" }, self.name, self.arity)
+    }
+}
+
+impl Term {
+    /// Such as `at(orc, 3)`, from `Term::literal("at", ("orc", 3))`. With no arguments it is an atom.
+    pub fn literal(name: impl Into<Symbol>, arguments: impl IntoTerms) -> Term {
+        Term::compound(name.into(), Form::Plain, arguments.into_terms().collect(), Term::Nil)
+    }
+
+    /// A list of these items.
+    pub fn list(items: impl IntoIterator<Item = impl Into<Term>>) -> Term {
+        Term::chain(items.into_iter().map(Into::into).collect(), Term::Nil)
+    }
+
+    /// A string. A `&str` by itself converts to an atom.
+    pub fn text(text: impl Into<String>) -> Term {
+        Term::Text(Arc::new(text.into()))
+    }
+
+    /// Its value, if it is a number.
+    #[inline]
+    pub fn number(&self) -> Option<f64> {
+        if let Term::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// Its contents, if it is a string.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Term::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The name of an atom or a structure.
+    #[inline]
+    pub fn name(&self) -> Option<Symbol> {
+        match self {
+            Term::Atom(name) => Some(*name),
+            Term::Compound(compound) => Some(compound.name),
+            _ => None,
+        }
+    }
+
+    /// A structure's arguments; none for any other term.
+    #[inline]
+    pub fn arguments(&self) -> &[Term] {
+        if let Term::Compound(compound) = self { &compound.arguments } else { &[] }
+    }
+
+    /// A list's items; none for any other term.
+    pub fn items(&self) -> impl Iterator<Item = &Term> + Clone {
+        let mut rest = self;
+        std::iter::from_fn(move || {
+            let Term::List(link) = rest else { return None };
+            rest = &link.tail;
+            Some(&link.head)
+        })
+    }
+
+    /// The list of its annotations.
+    #[inline]
+    pub fn annotations(&self) -> &Term {
+        static NONE: Term = Term::Nil;
+        if let Term::Compound(compound) = self { &compound.annotations } else { &NONE }
+    }
+
+    /// Whether it has no variables.
+    #[inline]
+    pub fn is_ground(&self) -> bool {
+        !self.measure().has_variables
+    }
+
+    #[inline]
+    fn measure(&self) -> Measure {
+        match self {
+            Term::List(link) => link.measure,
+            Term::Compound(compound) => compound.measure,
+            Term::Variable(..) => Measure { has_variables: true, ..Measure::LEAF },
+            Term::Text(text) => Measure {
+                size: u32::try_from(1 + text.len() / BYTES_A_PART).unwrap_or(u32::MAX),
+                ..Measure::LEAF
+            },
+            _ => Measure::LEAF,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Term {
+    /// `annotations` must be sorted already.
+    #[inline]
+    pub fn compound(name: Symbol, form: Form, arguments: Arguments, annotations: Term) -> Term {
+        match form {
+            Form::Plain if arguments.is_empty() && annotations.is_nil() => return Term::Atom(name),
+            Form::Function(function) => {
+                if let Some(value) = function.of_terms(&arguments) {
+                    return Term::Number(value);
+                }
+            }
+            _ => {}
+        }
+        let own = Measure::LEAF.with(annotations.measure(), 0);
+        let measure = arguments.iter().fold(own, |sum, part| sum.with(part.measure(), 1));
+        Term::Compound(Arc::new(Compound { name, form, arguments, annotations, measure }))
+    }
+
+    /// `[items | tail]`
+    pub fn chain(items: Vec<Term>, tail: Term) -> Term {
+        items.into_iter().rfold(tail, |tail, head| {
+            let measure = tail.measure().with(head.measure(), 1);
+            Term::List(Arc::new(Link { head, tail, measure }))
+        })
+    }
+
+    /// A list in order and without repeats.
+    pub fn set(mut items: Vec<Term>, tail: Term) -> Term {
+        items.sort();
+        items.dedup();
+        Term::chain(items, tail)
+    }
+
+    /// What follows a list's last item.
+    pub fn ending(&self) -> &Term {
+        let mut rest = self;
+        while let Term::List(link) = rest {
+            rest = &link.tail;
+        }
+        rest
+    }
+
+    #[inline]
+    pub fn is_nil(&self) -> bool {
+        matches!(self, Term::Nil)
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self, Term::Nil | Term::List(_))
+    }
+
+    #[inline]
+    pub fn is_variable(&self) -> bool {
+        matches!(self, Term::Variable(..))
+    }
+
+    #[inline]
+    pub fn form(&self) -> Option<Form> {
+        match self {
+            Term::Atom(_) => Some(Form::Plain),
+            Term::Compound(compound) => Some(compound.form),
+            _ => None,
+        }
+    }
+
+    /// `None` unless it is a literal with a name.
+    #[inline]
+    pub fn key(&self) -> Option<Key> {
+        match self {
+            Term::Atom(name) => Some(Key { name: *name, arity: 0, negated: false }),
+            Term::Compound(compound) if matches!(compound.form, Form::Plain | Form::Negated) => Some(Key {
+                name: compound.name,
+                arity: compound.arguments.len() as u32,
+                negated: matches!(compound.form, Form::Negated),
+            }),
+            _ => None,
+        }
+    }
+
+    /// The name of an internal action, if it is a call of one.
+    pub fn dotted_name(&self) -> Option<&'static str> {
+        self.key().map(|key| key.name.name()).filter(|name| name.contains('.') && !name.starts_with('\''))
+    }
+
+    /// The same literal with another sorted list of annotations. Any other term is left as it is.
+    pub fn with_annotations(&self, annotations: Term) -> Term {
+        match (self.name(), self.form()) {
+            (Some(name), Some(form)) => {
+                Term::compound(name, form, self.arguments().iter().cloned().collect(), annotations)
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// The same literal with these annotations as well.
+    pub fn annotated(&self, more: impl IntoIterator<Item = Term>) -> Term {
+        let own = self.annotations();
+        self.with_annotations(Term::set(own.items().cloned().chain(more).collect(), own.ending().clone()))
+    }
+
+    #[inline]
+    pub fn size(&self) -> u32 {
+        self.measure().size
+    }
+
+    /// Itself, unless it is past the limits of depth and size.
+    #[inline]
+    pub fn checked(self) -> Result<Term, Trouble> {
+        match self.measure() {
+            Measure { depth, .. } if depth > DEEPEST => Err(Trouble::TooDeep),
+            Measure { size, .. } if size > LARGEST => Err(Trouble::TooLarge),
+            _ => Ok(self),
+        }
+    }
+
+    /// Visits each variable, left to right, as often as it appears.
+    pub fn each_variable(&self, visit: &mut impl FnMut(u32, Symbol)) {
+        match self {
+            _ if self.is_ground() => {}
+            Term::Variable(slot, name) => visit(*slot, *name),
+            Term::List(_) => self.items().chain([self.ending()]).for_each(|part| part.each_variable(visit)),
+            _ => {
+                self.arguments().iter().chain([self.annotations()]).for_each(|part| part.each_variable(visit))
+            }
+        }
+    }
+
+    /// The same term with its variables in other slots.
+    pub fn renumbered(&self, slot_of: &mut impl FnMut(u32) -> u32) -> Term {
+        match self {
+            _ if self.is_ground() => self.clone(),
+            Term::Variable(slot, name) => Term::Variable(slot_of(*slot), *name),
+            Term::Compound(compound) => {
+                let arguments = compound.arguments.iter().map(|part| part.renumbered(slot_of)).collect();
+                Term::compound(
+                    compound.name,
+                    compound.form,
+                    arguments,
+                    compound.annotations.renumbered(slot_of),
+                )
+            }
+            _ => {
+                let items = self.items().map(|item| item.renumbered(slot_of)).collect();
+                Term::chain(items, self.ending().renumbered(slot_of))
+            }
+        }
+    }
+}

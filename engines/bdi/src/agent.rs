@@ -1,0 +1,197 @@
+use std::time::Duration;
+
+use cunning_core::{Decision, Host, Problem};
+use cunning_logic::machine::known;
+use cunning_logic::syntax::Span;
+use cunning_logic::{Symbol, Term};
+
+use crate::code::Kind;
+use crate::mind::agenda::Awaited;
+use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
+use crate::{Message, Picture, Program, Saved};
+
+/// How a [`think`](Agent::think) ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Thought {
+    /// The budget ran out. The next `think` goes on from there.
+    Busy,
+    /// There is nothing to do until time passes, or something is perceived or delivered.
+    Idle,
+}
+
+/// What an agent has to say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// From `.print` or `.println`.
+    Line(String),
+    /// An intention was dropped, or an internal action was given what it cannot use.
+    Warning(Problem),
+}
+
+/// One agent: its beliefs, events and intentions. A clone goes on exactly as the original would.
+pub struct Agent<H: Host = ()> {
+    /// Whether it explains its choices of plan. That changes neither the choices nor what they cost of the budget.
+    pub explains: bool,
+    /// The most that one step or one choice of plan may cost, in steps of the budget; past it, a query counts as
+    /// endless. It is 4,000,000 at first, which suits a program run alone; a game wants less.
+    pub step_limit: u32,
+    program: Program<H>,
+    mind: Mind,
+    notes: Notes,
+    steps: u64,
+    span: Span,
+}
+
+impl<H: Host> Agent<H> {
+    pub(crate) fn new(program: Program<H>, mind: Mind) -> Agent<H> {
+        Agent {
+            explains: false,
+            step_limit: 4_000_000,
+            program,
+            mind,
+            notes: Notes::default(),
+            steps: 0,
+            span: Span::default(),
+        }
+    }
+
+    /// The name that it was started with.
+    pub fn name(&self) -> Symbol {
+        self.mind.name
+    }
+
+    /// Gives it all that it perceives now. What differs from last time raises `+` and `-` events.
+    /// It is an error, and nothing changes, if a percept is not a literal without variables.
+    pub fn perceive(&mut self, percepts: impl IntoIterator<Item = Term>) -> Result<(), Problem> {
+        let perceived = Term::list([source(known::PERCEPT)]);
+        let mark = |percept: Term| match percept.checked() {
+            Ok(percept) if percept.key().is_some() && percept.is_ground() => Ok(sourced(percept, &perceived)),
+            Ok(other) => {
+                Err(Problem::new(format!("the percept `{other}` is not a literal without variables")))
+            }
+            Err(trouble) => Err(Problem::new(trouble.to_string())),
+        };
+        let percepts = percepts.into_iter().map(mark).collect::<Result<_, _>>()?;
+        self.mind.perceive(&self.program.code, percepts).map_err(|trouble| Problem::new(trouble.to_string()))
+    }
+
+    /// Gives it a goal, for a new intention. It is an error if the goal is not a literal.
+    pub fn adopt(&mut self, goal: Term) -> Result<(), Problem> {
+        let goal = goal.checked().ok().filter(|goal| goal.key().is_some());
+        let goal = goal.ok_or_else(|| Problem::new("a goal must be a literal, within the limits of size"))?;
+        self.mind.raise(&self.program.code, Kind::Achieve, sourced(goal, &self.program.code.from_self));
+        Ok(())
+    }
+
+    /// Moves its clock on, and reasons for at most `budget` steps. A step is one reasoning cycle, and a long query counts as
+    /// many; what a query overspends is taken from the next budgets.
+    ///
+    /// An error means that an intention passed a limit of depth, size or work, and was dropped. The others can go on.
+    pub fn think(
+        &mut self,
+        elapsed: Duration,
+        budget: u32,
+        context: &mut H::Context<'_>,
+    ) -> Result<Thought, Problem> {
+        self.notes.output.clear();
+        self.notes.decisions.clear();
+        self.mind.clock = self.mind.clock.saturating_add(elapsed);
+        let credit = i64::from(budget) * WORK_A_STEP - self.mind.debt;
+        let mut thinker = Thinker {
+            code: &self.program.code,
+            mind: &mut self.mind,
+            notes: &mut self.notes,
+            host: &mut (&*self.program.vocabulary, context),
+            explains: self.explains,
+            step_limit: i64::from(self.step_limit) * WORK_A_STEP,
+            credit,
+            span: self.span,
+            current: 0,
+            complaint: None,
+        };
+        let thought = thinker.think();
+        let left = thinker.credit;
+        self.span = thinker.span;
+        self.mind.debt = (-left).max(0);
+        self.steps +=
+            (i64::from(budget) * WORK_A_STEP - left.max(0)).unsigned_abs().div_ceil(WORK_A_STEP as u64);
+        thought
+    }
+
+    /// What it printed and warned of in the last `think`.
+    pub fn drain_output(&mut self) -> impl Iterator<Item = Output> {
+        self.notes.output.drain(..)
+    }
+
+    /// Its choices of plan in the last `think`, if it [`explains`](Self::explains).
+    pub fn drain_decisions(&mut self) -> impl Iterator<Item = Decision> {
+        self.notes.decisions.drain(..)
+    }
+
+    /// Its facts, by name and then in order, with their annotations.
+    pub fn beliefs(&self) -> impl Iterator<Item = &Term> {
+        let clauses = self.mind.beliefs.tables().into_iter().flat_map(|table| table.1.iter());
+        clauses.filter(|clause| clause.body.is_none()).map(|clause| &clause.head)
+    }
+
+    /// How long until one of its waits ends by itself, if any will.
+    pub fn next_alarm(&self) -> Option<Duration> {
+        let waits = self.mind.agenda.sleeping.iter().chain(&self.mind.agenda.listening);
+        let alarms = waits.filter_map(|waiting| {
+            matches!(waiting.awaited, Awaited::Host).then_some(Duration::ZERO).or(waiting.deadline)
+        });
+        alarms.min().map(|alarm| alarm.saturating_sub(self.mind.clock))
+    }
+
+    /// Lets it send messages to the agent of this name, and includes that one in its broadcasts.
+    pub fn meet(&mut self, name: Symbol) {
+        if name != self.mind.name && !self.mind.acquaintances.contains(&name) {
+            self.mind.acquaintances.push(name);
+        }
+    }
+
+    /// The messages that it has sent to others since this was last called.
+    pub fn drain_mail(&mut self) -> impl Iterator<Item = Message> {
+        self.mind.outbox.drain(..)
+    }
+
+    /// Hands it a message. It reads one in each cycle.
+    pub fn deliver(&mut self, message: Message) {
+        self.mind.inbox.push_back(message);
+    }
+
+    /// Its whole state, for any serde format and [`Program::restore`].
+    pub fn save(&self) -> Saved {
+        Saved::of(&self.mind, &self.program.code)
+    }
+
+    /// Takes up changed plans and rules, and keeps its beliefs. An intention goes on where its plans are unchanged, and
+    /// otherwise tries again the outermost goal whose plan has changed.
+    pub fn reload(&mut self, program: &Program<H>) {
+        self.mind = self.save().into_mind(&program.code);
+        (self.program, self.span) = (program.clone(), Span::default());
+        self.notes.latest.clear();
+    }
+
+    /// What a debugger shows of it.
+    pub fn picture(&self) -> Picture {
+        Picture::of(&self.program.code, &self.mind, &self.notes)
+    }
+
+    /// The steps of its budgets that it has used.
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// An error at the step that it took last.
+    pub(crate) fn error_here(&self, message: String) -> Problem {
+        self.program.code.error(self.span, message)
+    }
+}
+
+impl<H: Host> Clone for Agent<H> {
+    fn clone(&self) -> Self {
+        Agent { program: self.program.clone(), mind: self.mind.clone(), notes: self.notes.clone(), ..*self }
+    }
+}

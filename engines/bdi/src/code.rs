@@ -1,0 +1,195 @@
+//! A program as it is compiled.
+
+use cunning_core::{Place, Problem, Source};
+use cunning_logic::Term;
+use cunning_logic::machine::{Clause, Conjunction, Key};
+use cunning_logic::syntax::Span;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::Word;
+
+/// In place of a step's index: the plan has no more.
+pub const END: u32 = u32::MAX;
+
+/// What an event says of its literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Kind {
+    Added,
+    Removed,
+    Achieve,
+    AchieveFailed,
+    Test,
+    TestFailed,
+    /// Only the built-in plans hear these two.
+    Message,
+    MessageFailed,
+}
+
+impl Kind {
+    pub const WRITTEN: [Kind; 6] =
+        [Kind::Added, Kind::Removed, Kind::Achieve, Kind::AchieveFailed, Kind::Test, Kind::TestFailed];
+
+    pub fn signs(self) -> &'static str {
+        match self {
+            Kind::Added => "+",
+            Kind::Removed => "-",
+            Kind::Achieve | Kind::Message => "+!",
+            Kind::AchieveFailed | Kind::MessageFailed => "-!",
+            Kind::Test => "+?",
+            Kind::TestFailed => "-?",
+        }
+    }
+
+    /// The event that a goal's failure raises; `None` for what is not a goal.
+    pub fn failure(self) -> Option<Kind> {
+        match self {
+            Kind::Achieve => Some(Kind::AchieveFailed),
+            Kind::Test => Some(Kind::TestFailed),
+            Kind::Message => Some(Kind::MessageFailed),
+            _ => None,
+        }
+    }
+
+    pub fn is_belief(self) -> bool {
+        matches!(self, Kind::Added | Kind::Removed)
+    }
+}
+
+pub struct Plan {
+    pub label: Option<String>,
+    pub is_atomic: bool,
+    pub kind: Kind,
+    pub trigger: Term,
+    /// Of the trigger.
+    pub span: Span,
+    pub context: Conjunction,
+    pub steps: Vec<Step>,
+    pub first: u32,
+    pub variables: u32,
+    /// Of its tokens, so that it is known again after an edit elsewhere in its file.
+    pub fingerprint: u64,
+}
+
+pub struct Step {
+    pub work: Work,
+    /// Computes the functions in its terms that read beliefs or draw lots.
+    pub prelude: Conjunction,
+    /// As written, for `code(…)`.
+    pub term: Term,
+    pub span: Span,
+    pub next: u32,
+}
+
+/// Whose event a change of belief raises.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Focus {
+    Same,
+    New,
+}
+
+/// Most act on the step's term.
+pub enum Work {
+    Achieve,
+    Spawn,
+    Add {
+        focus: Focus,
+        at_back: bool,
+    },
+    Remove(Focus),
+    Replace,
+    Test(Conjunction),
+    /// A relation or an internal action, and the error that its failure gives.
+    Check(Conjunction, &'static str),
+    /// One of the host's words; `None` if that is known only once a variable is bound, or there is no host.
+    Act(Option<usize>),
+    Effect(Effect),
+    /// Its condition, if it waits for one.
+    Wait(Conjunction),
+    If {
+        condition: Conjunction,
+        then: u32,
+    },
+    While {
+        condition: Conjunction,
+        body: u32,
+    },
+    For {
+        query: Conjunction,
+        variables: Vec<Term>,
+        body: u32,
+    },
+}
+
+/// The internal actions that change the agent, and so can only be steps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Abolish,
+    Wait,
+    DropIntention,
+    DropDesire,
+    SucceedGoal,
+    FailGoal,
+    Send,
+    Broadcast,
+    Reply,
+}
+
+/// A fact or a goal that an agent starts with.
+pub struct Initial {
+    pub clause: Clause,
+    pub prelude: Conjunction,
+    pub span: Span,
+    pub fingerprint: u64,
+}
+
+#[derive(Default)]
+pub struct Code {
+    /// The last holds the built-in plans.
+    pub sources: Vec<Source>,
+    pub words: Vec<Word>,
+    pub plans: Vec<Plan>,
+    /// Facts and rules.
+    pub beliefs: Vec<Initial>,
+    pub goals: Vec<Initial>,
+    /// In source order. Under `None` are those whose trigger is a variable, which every other list includes.
+    pub relevant: FxHashMap<(Kind, Option<Key>), Vec<u32>>,
+    pub warnings: Vec<Problem>,
+    /// `[source(self)]`
+    pub from_self: Term,
+}
+
+impl Code {
+    #[inline]
+    pub fn relevant(&self, kind: Kind, key: Option<Key>) -> &[u32] {
+        self.relevant
+            .get(&(kind, key))
+            .or_else(|| self.relevant.get(&(kind, None)))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    pub fn step(&self, plan: u32, step: u32) -> Option<&Step> {
+        self.plans.get(plan as usize)?.steps.get(step as usize)
+    }
+
+    pub fn source(&self, span: Span) -> &Source {
+        &self.sources[span.file as usize]
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        self.source(span).place(span.start as usize)
+    }
+
+    /// As written, on one line.
+    pub fn text(&self, span: Span) -> String {
+        self.source(span).text()[span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Problem {
+        self.source(span).error(span.range(), message)
+    }
+
+    pub fn is_built_in(&self, span: Span) -> bool {
+        span.file as usize + 1 == self.sources.len()
+    }
+}

@@ -1,0 +1,131 @@
+//! Finds names that nothing supplies, and plans that can never be chosen.
+
+use std::collections::BTreeSet;
+
+use cunning_core::Problem;
+use cunning_logic::Term;
+use cunning_logic::machine::{Detached, Goal, Key, Proof};
+use cunning_logic::syntax::Span;
+
+use crate::WordKind;
+use crate::code::{Code, Effect, Kind, Plan, Step, Work};
+
+/// Comparing each plan with every one before it would be slow in a very long list.
+const MOST_RIVALS: usize = 200;
+
+pub fn inspect(code: &Code, is_closed: bool, most: usize) -> Vec<Problem> {
+    let plans = || code.plans.iter().zip(0..).filter(|plan| !code.is_built_in(plan.0.span));
+    let steps = || plans().flat_map(|plan| plan.0.steps.iter().rev());
+    let severity = |problem: Problem| if is_closed { problem } else { problem.into_warning() };
+
+    let posted = steps()
+        .filter(|step| matches!(step.work, Work::Achieve | Work::Spawn))
+        .map(|step| (&step.term, step.span));
+    let posted = code.goals.iter().map(|goal| (&goal.clause.head, goal.span)).chain(posted);
+    let achievable: BTreeSet<Key> =
+        plans().filter(|plan| plan.0.kind == Kind::Achieve).filter_map(|plan| plan.0.trigger.key()).collect();
+    let unachievable = posted.filter_map(|(goal, span)| {
+        let key = goal.key().filter(|&key| code.relevant(Kind::Achieve, Some(key)).is_empty())?;
+        Some(advised(code.error(span, format!("there is no plan for the goal `{key}`")), key, &achievable))
+    });
+
+    let supplied = supplied(code);
+    let unsupplied = queries(code).into_iter().filter_map(|(key, span)| {
+        let supplied = supplied.as_ref().filter(|supplied| !supplied.contains(&key))?;
+        Some(advised(code.error(span, format!("nothing supplies the belief `{key}`")), key, supplied))
+    });
+
+    let unchosen = plans().filter_map(|(plan, index)| never_chosen(code, plan, index));
+    unachievable.chain(unsupplied).map(severity).chain(unchosen).take(most).collect()
+}
+
+fn advised(problem: Problem, key: Key, known: &BTreeSet<Key>) -> Problem {
+    match known.iter().find(|other| other.name == key.name) {
+        Some(other) => problem.with_help(format!("there is `{other}`")),
+        None => problem.suggesting(key.name.name(), known.iter().map(|other| other.name.name())),
+    }
+}
+
+/// The beliefs that the agent can come to hold; `None` if a variable may stand for any.
+fn supplied(code: &Code) -> Option<BTreeSet<Key>> {
+    let plans = code.plans.iter().filter(|plan| !code.is_built_in(plan.span));
+    let added = |step: &Step| match step.work {
+        Work::Add { .. } | Work::Replace => Some(step.term.key()),
+        Work::Effect(Effect::Send) => step.term.arguments()[2].key().map(Some),
+        _ => None,
+    };
+    (code.words.iter().filter(|word| word.kind == WordKind::Percept).map(|word| Some(word.key)))
+        .chain(code.beliefs.iter().map(|belief| belief.clause.head.key()))
+        .chain(plans.clone().filter(|plan| plan.kind == Kind::Test).map(|plan| plan.trigger.key()))
+        .chain(plans.flat_map(|plan| &plan.steps).filter_map(added))
+        .collect()
+}
+
+/// Every belief that is asked for or listened for.
+fn queries(code: &Code) -> Vec<(Key, Span)> {
+    let mut found = Vec::new();
+    let mut search = |goals: &[Goal]| {
+        for goal in goals {
+            goal.each_goal(&mut |goal| {
+                if let Proof::Call(literal) = &goal.proof {
+                    found.extend(literal.key().map(|key| (key, goal.span)));
+                }
+            });
+        }
+    };
+    code.beliefs.iter().filter_map(|belief| belief.clause.body.as_deref()).for_each(&mut search);
+    let mut heard = Vec::new();
+    for plan in &code.plans {
+        search(&plan.context);
+        heard.extend(plan.trigger.key().filter(|_| plan.kind.is_belief()).map(|key| (key, plan.span)));
+        for step in &plan.steps {
+            search(&step.prelude);
+            match &step.work {
+                Work::Test(goals)
+                | Work::Check(goals, _)
+                | Work::Wait(goals)
+                | Work::For { query: goals, .. } => search(goals),
+                Work::If { condition, .. } | Work::While { condition, .. } => search(condition),
+                _ => {}
+            }
+            if let (Work::Wait(_), [trigger, ..]) = (&step.work, step.term.arguments())
+                && trigger.name().is_some_and(|signs| matches!(signs.name(), "+" | "-"))
+            {
+                heard.extend(trigger.arguments()[0].key().map(|key| (key, step.span)));
+            }
+        }
+    }
+    found.extend(heard);
+    found.sort_by_key(|(_, span)| (span.file, span.start));
+    found
+}
+
+fn never_chosen(code: &Code, plan: &Plan, index: u32) -> Option<Problem> {
+    if let Some(goal) =
+        plan.context.iter().find(|goal| matches!(&goal.proof, Proof::Either(ways) if ways.is_empty()))
+    {
+        return Some(code.error(goal.span, "this plan never applies").into_warning());
+    }
+    let earlier = code
+        .relevant(plan.kind, plan.trigger.key())
+        .iter()
+        .take(MOST_RIVALS)
+        .take_while(|&&other| other < index);
+    let rival = earlier
+        .map(|&other| &code.plans[other as usize])
+        .find(|rival| rival.context.is_empty() && covers(&rival.trigger, &plan.trigger))?;
+    let message =
+        format!("this plan is never chosen: the one at {} always applies first", code.place(rival.span));
+    Some(code.error(plan.span, message).into_warning())
+}
+
+/// Whether one trigger plainly matches every event that another does.
+fn covers(general: &Term, particular: &Term) -> bool {
+    let distinct = Detached::from(general.clone());
+    let takes_anything = general.arguments().iter().all(Term::is_variable)
+        && general.annotations().is_nil()
+        && distinct.variables as usize == general.arguments().len();
+    general.is_variable()
+        || general.key().is_some() && takes_anything
+        || distinct == particular.clone().into()
+}

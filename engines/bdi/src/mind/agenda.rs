@@ -1,0 +1,219 @@
+//! An agent's events and intentions. Each intention is in exactly one queue, or in the hands of the cycle.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use cunning_logic::Term;
+use cunning_logic::machine::{Bindings, Detached, Key, Mark, Trouble};
+use serde::{Deserialize, Serialize};
+
+use crate::code::{END, Kind};
+
+/// In place of a plan's index, in a frame that is spent and whose plan a reload took away.
+pub const RETIRED: u32 = u32::MAX;
+
+/// One plan in progress.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Frame {
+    pub plan: u32,
+    /// The step that it took last, and the one to take next.
+    pub at: u32,
+    pub next: u32,
+    /// The event that it answers.
+    pub kind: Kind,
+    pub goal: Term,
+    /// Whether it, or any frame beneath it, is atomic.
+    pub is_atomic: bool,
+    /// All from here up is freed when it ends. A frame that replaces another inherits this.
+    pub floor: Mark,
+    /// Before its trigger was unified; its variables start here.
+    pub entered: Mark,
+    /// After its context was solved, which is where a failure goes back to.
+    pub chosen: Mark,
+}
+
+impl Frame {
+    /// The handler of a goal's failure stands for the goal.
+    pub fn pursues(&self, key: Option<Key>) -> bool {
+        matches!(self.kind, Kind::Achieve | Kind::AchieveFailed) && (key.is_none() || key == self.goal.key())
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Loop {
+    /// The count of frames, and the step in the top one.
+    pub place: (usize, u32),
+    pub mark: Mark,
+    /// What a `for` unifies with each of its answers, and those that are left, last first.
+    pub template: Term,
+    pub answers: Vec<Detached>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Intention {
+    pub id: u64,
+    pub frames: Vec<Frame>,
+    pub loops: Vec<Loop>,
+    pub bindings: Bindings,
+}
+
+impl Intention {
+    pub fn is_atomic(&self) -> bool {
+        self.frames.last().is_some_and(|frame| frame.is_atomic)
+    }
+
+    /// Drops the frames above one, and leaves that one with nothing more to do.
+    pub fn cut_to(&mut self, index: usize) -> &mut Frame {
+        self.frames.truncate(index + 1);
+        while self.loops.pop_if(|inner| inner.place.0 > index).is_some() {}
+        self.frames[index].next = END;
+        &mut self.frames[index]
+    }
+
+    /// The outermost frame whose goal matches.
+    pub fn find_goal(&mut self, pattern: &Detached) -> Result<Option<usize>, Trouble> {
+        for (index, frame) in
+            self.frames.iter().enumerate().filter(|frame| frame.1.pursues(pattern.term.key()))
+        {
+            if matches(&mut self.bindings, pattern, &frame.goal)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Whether a pattern from elsewhere would unify with a term of these bindings.
+pub fn matches(bindings: &mut Bindings, pattern: &Detached, term: &Term) -> Result<bool, Trouble> {
+    let mark = bindings.mark();
+    let base = bindings.allocate(pattern.variables);
+    let unifies = bindings.unify((&pattern.term, base), (term, 0));
+    bindings.undo(mark);
+    unifies
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Event {
+    pub kind: Kind,
+    /// In its intention's bindings, or else with variables numbered from 0.
+    pub literal: Term,
+    pub intention: Option<Box<Intention>>,
+    /// Whether its plan takes the place of the intention's top frame, which is spent.
+    pub replaces: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Awaited {
+    /// The deadline alone.
+    Time,
+    /// The next `think`.
+    Host,
+    /// The message with this number, and what to unify its content with.
+    Reply(u64, Term),
+    Event(Kind, Term),
+    /// That of the step that it is at.
+    Condition,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Waiting {
+    pub intention: Box<Intention>,
+    pub awaited: Awaited,
+    pub since: Duration,
+    pub deadline: Option<Duration>,
+    /// Receives the milliseconds waited.
+    pub elapsed: Option<Term>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Agenda {
+    pub events: VecDeque<Event>,
+    pub running: VecDeque<Box<Intention>>,
+    /// They rejoin the running at the start of the next cycle.
+    pub woken: VecDeque<Box<Intention>>,
+    /// Those that an event can wake, and the others.
+    pub listening: Vec<Waiting>,
+    pub sleeping: Vec<Waiting>,
+    /// The intention inside an atomic plan. Its event, or itself, is at the front of its queue.
+    pub holder: Option<u64>,
+    /// The last number given to an intention or a question.
+    pub numbered: u64,
+}
+
+impl Agenda {
+    pub fn number(&mut self) -> u64 {
+        self.numbered += 1;
+        self.numbered
+    }
+
+    /// Notes whether an intention holds up all the others, and returns that.
+    #[inline]
+    pub fn holds(&mut self, intention: &Intention) -> bool {
+        self.release(intention.id);
+        if intention.is_atomic() {
+            self.holder.get_or_insert(intention.id);
+        }
+        self.holder == Some(intention.id)
+    }
+
+    #[inline]
+    pub fn release(&mut self, id: u64) {
+        self.holder.take_if(|holder| *holder == id);
+    }
+
+    #[inline]
+    pub fn run(&mut self, intention: Box<Intention>) {
+        if self.holds(&intention) {
+            self.running.push_front(intention)
+        } else {
+            self.running.push_back(intention)
+        }
+    }
+
+    #[inline]
+    pub fn post(&mut self, event: Event) {
+        let is_first = event.intention.as_ref().is_some_and(|intention| self.holds(intention));
+        if is_first { self.events.push_front(event) } else { self.events.push_back(event) }
+    }
+
+    #[inline]
+    pub fn next_event(&mut self) -> Option<Event> {
+        let holder = self.holder;
+        self.events
+            .pop_front_if(|event| holder.is_none() || holder == event.intention.as_ref().map(|own| own.id))
+    }
+
+    #[inline]
+    pub fn next_intention(&mut self) -> Option<Box<Intention>> {
+        let holder = self.holder;
+        self.running.pop_front_if(|intention| holder.is_none_or(|id| id == intention.id))
+    }
+
+    pub fn load(&self) -> usize {
+        self.events.len() + self.running.len() + self.listening.len() + self.sleeping.len()
+    }
+
+    pub fn intentions(&mut self) -> impl Iterator<Item = &mut Intention> {
+        let waiting =
+            self.listening.iter_mut().chain(&mut self.sleeping).map(|waiting| &mut waiting.intention);
+        let calling = self.events.iter_mut().filter_map(|event| event.intention.as_mut());
+        self.running.iter_mut().chain(&mut self.woken).chain(calling).chain(waiting).map(|boxed| &mut **boxed)
+    }
+
+    /// Takes intentions out of their queues, and cancels their events and waits.
+    pub fn extract(&mut self, ids: &rustc_hash::FxHashSet<u64>) -> Vec<Box<Intention>> {
+        let mut taken = Vec::new();
+        let mut stays = |intention: &mut Box<Intention>| {
+            let goes = ids.contains(&intention.id);
+            taken.extend(goes.then(|| std::mem::take(intention)));
+            !goes
+        };
+        self.running.retain_mut(&mut stays);
+        self.woken.retain_mut(&mut stays);
+        self.events.retain_mut(|event| event.intention.as_mut().is_none_or(&mut stays));
+        self.listening.retain_mut(|waiting| stays(&mut waiting.intention));
+        self.sleeping.retain_mut(|waiting| stays(&mut waiting.intention));
+        self.holder.take_if(|holder| ids.contains(holder));
+        taken
+    }
+}

@@ -1,0 +1,101 @@
+//! The interpreter: an agent's state, and the reasoning cycle that changes it.
+
+pub mod agenda;
+mod beliefs;
+mod cycle;
+mod explain;
+mod failure;
+mod mail;
+mod primitives;
+mod steps;
+mod waits;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use agenda::{Agenda, Event};
+pub use beliefs::{source, sourced};
+use cunning_core::{Decision, Stream};
+use cunning_logic::machine::{Database, Detached, Key};
+use cunning_logic::syntax::Span;
+use cunning_logic::{Symbol, Term};
+pub use explain::brief;
+pub use mail::{FORCES, Message};
+use serde::{Deserialize, Serialize};
+
+use crate::Output;
+use crate::code::{Code, Kind};
+use crate::vocabulary::Outside;
+
+/// A cycle costs this much of the budget, beside the work of its queries.
+pub const WORK_A_STEP: i64 = 16;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Mind {
+    pub name: Symbol,
+    pub dice: Stream,
+    pub clock: Duration,
+    /// Work done past the last budget, which the next one pays for.
+    pub debt: i64,
+    /// Rules are code, so [`Saved`](crate::Saved) keeps the beliefs in a form of its own.
+    #[serde(skip)]
+    pub beliefs: Database,
+    pub percepts: Vec<Term>,
+    pub agenda: Agenda,
+    /// Events that the listening intentions have yet to hear.
+    pub unheard: Vec<(Kind, Detached)>,
+    pub acquaintances: Vec<Symbol>,
+    pub inbox: VecDeque<Message>,
+    pub outbox: Vec<Message>,
+}
+
+/// What the last `think` leaves for its caller.
+#[derive(Clone, Default)]
+pub struct Notes {
+    pub output: Vec<Output>,
+    pub decisions: Vec<Decision>,
+    /// For each goal, when its plan was last chosen, and how.
+    pub latest: BTreeMap<(Kind, Option<Key>), (Duration, Arc<Decision>)>,
+}
+
+/// A mind at work.
+pub struct Thinker<'a> {
+    pub code: &'a Code,
+    pub mind: &'a mut Mind,
+    pub notes: &'a mut Notes,
+    pub host: &'a mut dyn Outside,
+    pub explains: bool,
+    /// The most work that one step may take.
+    pub step_limit: i64,
+    /// Work left in the budget.
+    pub credit: i64,
+    /// What is being done, and for which intention, in case it passes a limit.
+    pub span: Span,
+    pub current: u64,
+    /// Why an internal action last refused its arguments.
+    pub complaint: Option<(Span, String)>,
+}
+
+impl Mind {
+    /// Tells the listening intentions of an event.
+    #[inline]
+    pub fn announce(&mut self, kind: Kind, literal: &Term) {
+        if !self.agenda.listening.is_empty() {
+            self.unheard.push((kind, literal.clone().into()));
+        }
+    }
+
+    /// Raises an event for a new intention. A change of belief that no plan answers is not queued at all.
+    pub fn raise(&mut self, code: &Code, kind: Kind, literal: Term) {
+        self.announce(kind, &literal);
+        if !kind.is_belief() || !code.relevant(kind, literal.key()).is_empty() {
+            self.agenda.post(Event {
+                kind,
+                literal: Detached::from(literal).term,
+                intention: None,
+                replaces: false,
+            });
+        }
+    }
+}

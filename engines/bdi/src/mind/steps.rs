@@ -1,0 +1,261 @@
+//! Takes one step of a plan.
+
+use cunning_logic::Term;
+use cunning_logic::machine::{Goal, Proof, Trouble};
+
+use super::agenda::{Awaited, Intention, Loop};
+use super::beliefs::any_like;
+use super::failure::Failure;
+use super::{Thinker, sourced};
+use crate::code::{END, Effect, Focus, Kind, Step, Work};
+use crate::vocabulary::misfit_message;
+use crate::{Verdict, WordKind};
+
+/// What a step leaves its intention to do.
+pub enum Outcome {
+    Proceed,
+    Call(Kind, Term),
+    Fail(Failure),
+    Wait(Awaited, super::waits::Patience),
+    End,
+}
+
+impl Outcome {
+    pub fn failure(error: &'static str, message: impl Into<String>) -> Outcome {
+        Outcome::Fail(Failure { error, message: message.into() })
+    }
+}
+
+impl<'a> Thinker<'a> {
+    #[inline]
+    pub fn step(&mut self, mut intention: Box<Intention>) -> Result<(), Trouble> {
+        self.take_up(&mut intention);
+        let Some(frame) = intention.frames.last_mut().filter(|frame| frame.next != END) else {
+            return self.proceed(intention);
+        };
+        let (step, base) =
+            (&self.code.plans[frame.plan as usize].steps[frame.next as usize], frame.entered.slots);
+        (frame.at, frame.next, self.span) = (frame.next, step.next, step.span);
+        self.holds(&step.prelude, base, &intention.frames, &mut intention.bindings)?;
+        match self.work(step, base, &mut intention)? {
+            Outcome::Proceed => self.proceed(intention),
+            Outcome::Call(kind, literal) => self.call(intention, kind, literal),
+            Outcome::Fail(failure) => self.fail(intention, failure),
+            Outcome::Wait(awaited, patience) => {
+                self.suspend(intention, awaited, patience);
+                Ok(())
+            }
+            Outcome::End => {
+                self.end(intention);
+                Ok(())
+            }
+        }
+    }
+
+    /// Keeps the first solution, or changes nothing.
+    #[inline]
+    pub fn solve(&mut self, goals: &[Goal], base: u32, intention: &mut Intention) -> Result<bool, Trouble> {
+        let mark = intention.bindings.mark();
+        let holds = self.holds(goals, base, &intention.frames, &mut intention.bindings)?;
+        if !holds {
+            intention.bindings.undo(mark);
+        }
+        Ok(holds)
+    }
+
+    #[inline]
+    fn work(&mut self, step: &'a Step, base: u32, intention: &mut Intention) -> Result<Outcome, Trouble> {
+        match &step.work {
+            Work::Check(goals, error) => self.check(goals, error, base, intention),
+            Work::Test(goals) => self.test(goals, base, intention),
+            Work::If { condition, then } => {
+                if self.solve(condition, base, intention)? {
+                    jump(intention, *then);
+                }
+                Ok(Outcome::Proceed)
+            }
+            Work::While { .. } | Work::For { .. } => self.go_round(&step.work, base, intention),
+            Work::Act(word) => self.act(step, *word, base, intention),
+            Work::Wait(condition) => self.wait(step, condition, base, intention),
+            Work::Effect(effect) => {
+                let call = intention.bindings.resolve(&step.term, base)?;
+                self.effect(*effect, &call, intention)
+            }
+            work => {
+                let literal = intention.bindings.resolve(&step.term, base)?;
+                if literal.key().is_none() {
+                    return Ok(Outcome::failure(
+                        "wrong_arguments",
+                        format!("`{:.60}` is not a belief or a goal", literal.to_string()),
+                    ));
+                }
+                let literal = sourced(literal, &self.code.from_self);
+                match work {
+                    Work::Achieve => Ok(Outcome::Call(Kind::Achieve, literal)),
+                    _ => self.change(work, literal, intention),
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn check(
+        &mut self,
+        goals: &[Goal],
+        error: &'static str,
+        base: u32,
+        intention: &mut Intention,
+    ) -> Result<Outcome, Trouble> {
+        if self.solve(goals, base, intention)? {
+            return Ok(Outcome::Proceed);
+        }
+        let message = self
+            .complaint
+            .take()
+            .map_or_else(|| format!("`{}` failed", self.code.text(self.span)), |complaint| complaint.1);
+        Ok(Outcome::failure(error, message))
+    }
+
+    fn test(&mut self, goals: &[Goal], base: u32, intention: &mut Intention) -> Result<Outcome, Trouble> {
+        if self.solve(goals, base, intention)? {
+            return Ok(Outcome::Proceed);
+        }
+        if let [Goal { proof: Proof::Call(literal), .. }] = goals {
+            let literal = intention.bindings.resolve(literal, base)?;
+            if literal.key().is_some() && !self.code.relevant(Kind::Test, literal.key()).is_empty() {
+                return Ok(Outcome::Call(Kind::Test, sourced(literal, &self.code.from_self)));
+            }
+        }
+        Ok(Outcome::failure("test_goal_failed", format!("`{}` has no answer", self.code.text(self.span))))
+    }
+
+    fn change(&mut self, work: &Work, literal: Term, intention: &mut Intention) -> Result<Outcome, Trouble> {
+        let bindings = &mut intention.bindings;
+        let (kind, changed, focus) = match *work {
+            Work::Add { focus, at_back } => (Kind::Added, self.mind.add(&literal, at_back, bindings)?, focus),
+            Work::Remove(focus) => (Kind::Removed, self.mind.remove(&literal, bindings)?, focus),
+            Work::Replace => {
+                let mark = bindings.mark();
+                if let Some(removed) = self.mind.remove(&any_like(&literal, bindings), bindings)? {
+                    self.mind.raise(self.code, Kind::Removed, removed);
+                }
+                bindings.undo(mark);
+                (Kind::Added, self.mind.add(&literal, false, bindings)?, Focus::Same)
+            }
+            _ => (Kind::Achieve, Some(literal), Focus::New),
+        };
+        match (changed, focus) {
+            (Some(changed), Focus::Same) => return Ok(Outcome::Call(kind, changed)),
+            (Some(changed), Focus::New) => self.mind.raise(self.code, kind, changed),
+            (None, _) => {}
+        }
+        Ok(Outcome::Proceed)
+    }
+
+    /// Enters a loop, or comes back to it after a pass.
+    fn go_round(&mut self, work: &Work, base: u32, intention: &mut Intention) -> Result<Outcome, Trouble> {
+        let place = (intention.frames.len(), intention.frames.last().map_or(END, |frame| frame.at));
+        let mut current = match intention.loops.pop_if(|inner| inner.place == place) {
+            Some(current) => current,
+            None => self.enter_loop(work, place, base, intention)?,
+        };
+        intention.bindings.undo(current.mark);
+        let body = match (work, current.answers.pop()) {
+            (Work::While { condition, body }, _) => self.solve(condition, base, intention)?.then_some(body),
+            (Work::For { body, .. }, Some(answer)) => {
+                let answer_base = intention.bindings.allocate(answer.variables);
+                intention.bindings.unify((&current.template, 0), (&answer.term, answer_base))?;
+                Some(body)
+            }
+            _ => None,
+        };
+        if let Some(&body) = body {
+            intention.loops.push(current);
+            jump(intention, body);
+        }
+        Ok(Outcome::Proceed)
+    }
+
+    fn enter_loop(
+        &mut self,
+        work: &Work,
+        place: (usize, u32),
+        base: u32,
+        intention: &mut Intention,
+    ) -> Result<Loop, Trouble> {
+        let Intention { frames, bindings, .. } = intention;
+        let mut entered = Loop { place, mark: bindings.mark(), template: Term::Nil, answers: Vec::new() };
+        if let Work::For { query, variables, .. } = work {
+            let mut open = variables
+                .iter()
+                .map(|variable| bindings.resolve(variable, base))
+                .collect::<Result<Vec<_>, _>>()?;
+            entered.template = Term::list(open.iter().filter(|value| !value.is_ground()).cloned());
+            open = variables
+                .iter()
+                .zip(open)
+                .filter(|pair| !pair.1.is_ground())
+                .map(|pair| pair.0.clone())
+                .collect();
+            entered.answers =
+                self.with_solver(frames, bindings, |solver| solver.all(&open.into(), query, base))?;
+            entered.answers.reverse();
+        }
+        Ok(entered)
+    }
+
+    fn act(
+        &mut self,
+        step: &Step,
+        word: Option<usize>,
+        base: u32,
+        intention: &mut Intention,
+    ) -> Result<Outcome, Trouble> {
+        let action = intention.bindings.resolve(&step.term, base)?;
+        if action.key().is_none() || action.dotted_name().is_some() {
+            let goal = Goal { proof: Proof::Call(step.term.clone()), span: step.span };
+            return self.check(&[goal], "ia_failed", base, intention);
+        }
+        let named = || {
+            self.code
+                .words
+                .iter()
+                .position(|word| word.kind == WordKind::Action && Some(word.key) == action.key())
+        };
+        let verdict =
+            word.or_else(named).map_or(Ok(Verdict::Refused), |word| self.host.act(word, action.arguments()));
+        Ok(match verdict {
+            Ok(Verdict::Refused) => Outcome::failure(
+                "action_failed",
+                format!("the action `{:.200}` was refused", action.to_string()),
+            ),
+            Ok(verdict) => {
+                if verdict == Verdict::Underway {
+                    jump(intention, intention.frames.last().map_or(END, |frame| frame.at));
+                }
+                Outcome::Wait(Awaited::Host, Default::default())
+            }
+            Err(misfit) => Outcome::failure(
+                "action_failed",
+                misfit_message(action.name().map_or("", |name| name.name()), action.arguments(), misfit),
+            ),
+        })
+    }
+
+    fn effect(&mut self, effect: Effect, call: &Term, intention: &mut Intention) -> Result<Outcome, Trouble> {
+        match effect {
+            Effect::Abolish => self
+                .mind
+                .abolish(self.code, &call.arguments()[0], &mut intention.bindings)
+                .map(|()| Outcome::Proceed),
+            Effect::Send | Effect::Broadcast | Effect::Reply => Ok(self.send(effect, call.arguments())),
+            _ => self.interrupt(effect, &call.arguments()[0].clone().into(), intention),
+        }
+    }
+}
+
+fn jump(intention: &mut Intention, step: u32) {
+    if let Some(frame) = intention.frames.last_mut() {
+        frame.next = step;
+    }
+}

@@ -1,0 +1,180 @@
+//! Intentions that wait for a time, an event or a condition.
+
+use std::time::Duration;
+
+use cunning_logic::Term;
+use cunning_logic::machine::{Detached, Form, Goal, Trouble};
+
+use super::Thinker;
+use super::agenda::{Awaited, Intention, Waiting};
+use super::failure::Failure;
+use super::steps::Outcome;
+use crate::code::{Kind, Step, Work};
+use crate::load::is_unnamed;
+
+/// How long to wait, and what receives the time waited.
+#[derive(Default)]
+pub struct Patience {
+    pub timeout: Option<Duration>,
+    pub elapsed: Option<Term>,
+}
+
+/// Some milliseconds, or `None` if the term is no number.
+pub fn duration(term: &Term) -> Option<Duration> {
+    term.number().map(|milliseconds| Duration::from_nanos((milliseconds * 1e6).round() as u64))
+}
+
+impl Thinker<'_> {
+    pub fn wait(
+        &mut self,
+        step: &Step,
+        condition: &[Goal],
+        base: u32,
+        intention: &mut Intention,
+    ) -> Result<Outcome, Trouble> {
+        let call = intention.bindings.resolve(&step.term, base)?;
+        let (what, limits) = (&call.arguments()[0], &call.arguments()[1..]);
+        let patience =
+            Patience { timeout: limits.first().and_then(duration), elapsed: limits.get(1).cloned() };
+        let kind = Kind::WRITTEN
+            .into_iter()
+            .find(|kind| what.name().is_some_and(|signs| signs.name() == kind.signs()));
+        Ok(match (what.form(), kind) {
+            _ if patience.timeout.is_none() && !limits.is_empty() => {
+                Outcome::failure("ia_failed", "the timeout of `.wait` must be a number")
+            }
+            _ if what.number().is_some() => {
+                Outcome::Wait(Awaited::Time, Patience { timeout: duration(what), ..patience })
+            }
+            (Some(Form::Trigger), Some(kind)) => {
+                Outcome::Wait(Awaited::Event(kind, what.arguments()[0].clone()), patience)
+            }
+            (form, _) if is_unnamed(what) || matches!(form, None | Some(Form::Function(_))) => {
+                Outcome::failure(
+                    "ia_failed",
+                    format!("`.wait` needs a time, a trigger or a condition, not `{:.60}`", what.to_string()),
+                )
+            }
+            _ if self.solve(condition, base, intention)? => {
+                if let Some(elapsed) = &patience.elapsed {
+                    intention.bindings.unify((elapsed, 0), (&0.into(), 0))?;
+                }
+                Outcome::Proceed
+            }
+            _ => Outcome::Wait(Awaited::Condition, patience),
+        })
+    }
+
+    pub fn suspend(
+        &mut self,
+        mut intention: Box<Intention>,
+        awaited: Awaited,
+        Patience { timeout, elapsed }: Patience,
+    ) {
+        self.charge(&mut intention);
+        let (since, agenda) = (self.mind.clock, &mut self.mind.agenda);
+        agenda.holds(&intention);
+        let queue = match awaited {
+            Awaited::Time if timeout == Some(Duration::ZERO) => return agenda.woken.push_back(intention),
+            Awaited::Event(..) | Awaited::Condition => &mut agenda.listening,
+            _ => &mut agenda.sleeping,
+        };
+        queue.push(Waiting {
+            intention,
+            awaited,
+            since,
+            deadline: timeout.map(|timeout| since.saturating_add(timeout)),
+            elapsed,
+        });
+    }
+
+    pub fn wake(&mut self, Waiting { mut intention, since, elapsed, .. }: Waiting) -> Result<(), Trouble> {
+        if let Some(elapsed) = elapsed {
+            let milliseconds = self.mind.clock.saturating_sub(since).as_nanos() as f64 / 1e6;
+            intention.bindings.unify((&elapsed, 0), (&milliseconds.into(), 0))?;
+        }
+        self.mind.agenda.woken.push_back(intention);
+        Ok(())
+    }
+
+    /// Ends the waits for the host, and those whose time has come, earliest first.
+    pub fn wake_sleepers(&mut self) -> Result<(), Trouble> {
+        let (now, agenda) = (self.mind.clock, &mut self.mind.agenda);
+        let is_due = |waiting: &mut Waiting| {
+            matches!(waiting.awaited, Awaited::Host) || waiting.deadline.is_some_and(|at| at <= now)
+        };
+        let mut due: Vec<Waiting> =
+            agenda.sleeping.extract_if(.., is_due).chain(agenda.listening.extract_if(.., is_due)).collect();
+        due.sort_by_key(|waiting| waiting.deadline);
+        // One that passes a limit must not take the others with it.
+        due.into_iter().map(|waiting| self.time_out(waiting)).fold(Ok(()), Result::and)
+    }
+
+    fn time_out(&mut self, mut waiting: Waiting) -> Result<(), Trouble> {
+        self.take_up(&mut waiting.intention);
+        match &waiting.awaited {
+            Awaited::Event(..) | Awaited::Condition if waiting.elapsed.is_none() => self.fail(
+                waiting.intention,
+                Failure { error: "wait_timeout", message: "`.wait` timed out".to_owned() },
+            ),
+            Awaited::Reply(_, answer) => {
+                waiting.intention.bindings.unify((answer, 0), (&"timeout".into(), 0))?;
+                self.wake(waiting)
+            }
+            _ => self.wake(waiting),
+        }
+    }
+
+    /// Wakes the intentions that the latest events concern.
+    pub fn hear(&mut self) -> Result<(), Trouble> {
+        let (events, mut index) = (std::mem::take(&mut self.mind.unheard), 0);
+        while !events.is_empty() && index < self.mind.agenda.listening.len() {
+            self.credit -= 1;
+            if let Awaited::Event(kind, pattern) = &self.mind.agenda.listening[index].awaited
+                && !events.iter().any(|event| {
+                    event.0 == *kind && (is_unnamed(pattern) || pattern.key() == event.1.term.key())
+                })
+            {
+                index += 1;
+                continue;
+            }
+            let mut waiting = self.mind.agenda.listening.remove(index);
+            self.take_up(&mut waiting.intention);
+            let is_over = self.is_over(&mut waiting, &events)?;
+            self.charge(&mut waiting.intention);
+            if is_over {
+                self.wake(waiting)?;
+            } else {
+                self.mind.agenda.listening.insert(index, waiting);
+                index += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_over(
+        &mut self,
+        Waiting { intention, awaited, .. }: &mut Waiting,
+        events: &[(Kind, Detached)],
+    ) -> Result<bool, Trouble> {
+        if let Awaited::Event(kind, pattern) = awaited {
+            let mark = intention.bindings.mark();
+            for (_, literal) in events.iter().filter(|event| event.0 == *kind) {
+                let base = intention.bindings.allocate(literal.variables);
+                if intention.bindings.unify((pattern, 0), (&literal.term, base))? {
+                    return Ok(true);
+                }
+                intention.bindings.undo(mark);
+            }
+            return Ok(false);
+        }
+        let code = self.code;
+        let at = intention
+            .frames
+            .last()
+            .and_then(|frame| Some((code.step(frame.plan, frame.at)?, frame.entered.slots)));
+        let Some((Step { work: Work::Wait(condition), span, .. }, base)) = at else { return Ok(true) };
+        self.span = *span;
+        self.solve(condition, base, intention)
+    }
+}

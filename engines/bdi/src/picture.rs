@@ -1,0 +1,188 @@
+use std::collections::BTreeSet;
+
+use cunning_core::{Decision, Place};
+use cunning_logic::Term;
+use cunning_logic::machine::Key;
+use serde::Serialize;
+
+use crate::code::{Code, END, Kind, Work};
+use crate::mind::agenda::{Awaited, Frame, Intention};
+use crate::mind::{Mind, Notes, brief};
+
+const MOST_BELIEFS: usize = 2000;
+const MOST_DESIRES: usize = 300;
+const MOST_STACKS: usize = 50;
+const MOST_LEVELS: usize = 24;
+
+/// An agent as a debugger shows it. Very long lists are cut short.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "bdi.ts"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Picture {
+    /// Its facts, as printed.
+    pub beliefs: Vec<String>,
+    /// How many it has in all.
+    pub belief_count: usize,
+    /// Its goals as a tree, parents before their children.
+    pub desires: Vec<Desire>,
+    /// Oldest first.
+    pub intentions: Vec<Stack>,
+}
+
+/// A goal, beneath the first whose plans post it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "bdi.ts"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Desire {
+    /// Such as `patrol`, or `+noise` for a change of belief.
+    pub name: String,
+    /// 0 for a root.
+    pub depth: usize,
+    /// Whether an intention holds it now.
+    pub is_intended: bool,
+    /// The last choice among its plans that was explained.
+    pub decision: Option<Decision>,
+    /// The seconds since that choice.
+    pub age: f64,
+}
+
+/// One intention.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "bdi.ts"))]
+#[non_exhaustive]
+pub struct Stack {
+    /// The same for as long as it lives.
+    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    pub id: u64,
+    /// Such as `running` or `waiting for +turn(N)`.
+    pub state: String,
+    /// Outermost first.
+    pub levels: Vec<Level>,
+}
+
+/// One plan of an intention.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "bdi.ts"))]
+#[non_exhaustive]
+pub struct Level {
+    /// The event that it answers, such as `+!reach(3,4)`.
+    pub event: String,
+    /// The step that it is at, as written.
+    pub step: String,
+    /// Where that is.
+    #[cfg_attr(feature = "typescript", ts(type = "string | null"))]
+    pub source: Option<Place>,
+}
+
+impl Picture {
+    pub(crate) fn of(code: &Code, mind: &Mind, notes: &Notes) -> Picture {
+        let tables = mind.beliefs.tables();
+        let facts = tables.iter().flat_map(|table| table.1.iter()).filter(|clause| clause.body.is_none());
+        let mut intentions = intentions(mind);
+        intentions.sort_by_key(|entry| entry.0.id);
+        let intended = intentions
+            .iter()
+            .flat_map(|entry| &entry.0.frames)
+            .map(|frame| (frame.kind, frame.goal.key()))
+            .collect();
+        Picture {
+            beliefs: facts.clone().take(MOST_BELIEFS).map(|fact| brief(&fact.head)).collect(),
+            belief_count: facts.count(),
+            desires: desires(code, mind, notes, &intended),
+            intentions: intentions
+                .into_iter()
+                .take(MOST_STACKS)
+                .map(|(intention, state)| stack(code, intention, state))
+                .collect(),
+        }
+    }
+}
+
+const RUNNING: &str = "running";
+
+fn intentions(mind: &Mind) -> Vec<(&Intention, String)> {
+    let agenda = &mind.agenda;
+    let running =
+        agenda.running.iter().chain(&agenda.woken).map(|intention| (&**intention, RUNNING.to_owned()));
+    let choosing = agenda.events.iter().filter_map(|event| {
+        Some((
+            event.intention.as_deref()?,
+            format!("choosing a plan for {}{}", event.kind.signs(), brief(&event.literal)),
+        ))
+    });
+    let waiting = agenda.listening.iter().chain(&agenda.sleeping).map(|waiting| {
+        let state = match &waiting.awaited {
+            Awaited::Time => format!(
+                "waiting {:.1} s",
+                waiting.deadline.unwrap_or_default().saturating_sub(mind.clock).as_secs_f64()
+            ),
+            Awaited::Host => "acting".to_owned(),
+            Awaited::Reply(..) => "waiting for an answer".to_owned(),
+            Awaited::Event(kind, pattern) => format!("waiting for {}{}", kind.signs(), brief(pattern)),
+            Awaited::Condition => "waiting for a condition".to_owned(),
+        };
+        (&*waiting.intention, state)
+    });
+    running.chain(choosing).chain(waiting).collect()
+}
+
+fn stack(code: &Code, intention: &Intention, state: String) -> Stack {
+    let mut bindings = intention.bindings.clone();
+    bindings.fuel = 100_000;
+    let count = intention.frames.len();
+    let level = |(index, frame): (usize, &Frame)| {
+        let is_next = index + 1 == count && state == RUNNING && frame.next != END;
+        let step = code.step(frame.plan, if is_next { frame.next } else { frame.at });
+        let span = step.map(|step| step.span).or_else(|| Some(code.plans.get(frame.plan as usize)?.span));
+        let goal = bindings
+            .resolve(&frame.goal.with_annotations(Term::Nil), 0)
+            .unwrap_or_else(|_| frame.goal.clone());
+        Level {
+            event: format!("{}{}", frame.kind.signs(), brief(&goal)),
+            step: step.map(|step| code.text(step.span)).unwrap_or_default(),
+            source: span.map(|span| code.place(span)),
+        }
+    };
+    let levels =
+        intention.frames.iter().enumerate().skip(count.saturating_sub(MOST_LEVELS)).map(level).collect();
+    Stack { id: intention.id, state, levels }
+}
+
+type Goal = (Kind, Option<Key>);
+
+fn desires(code: &Code, mind: &Mind, notes: &Notes, intended: &BTreeSet<Goal>) -> Vec<Desire> {
+    let written = code.plans.iter().filter(|plan| !code.is_built_in(plan.span));
+    let roots = code.goals.iter().map(|goal| (Kind::Achieve, goal.clause.head.key()));
+    let reactions = written.clone().filter(|plan| plan.kind.is_belief());
+    let others = written.filter(|plan| plan.kind == Kind::Achieve);
+    let mut open: Vec<(Goal, usize)> = roots
+        .chain(reactions.chain(others).map(|plan| (plan.kind, plan.trigger.key())))
+        .map(|goal| (goal, 0))
+        .collect();
+    open.reverse();
+
+    let (mut desires, mut seen) = (Vec::new(), BTreeSet::new());
+    while let Some((goal @ (kind, key), depth)) = open.pop().filter(|_| desires.len() < MOST_DESIRES) {
+        if !seen.insert(goal) {
+            continue;
+        }
+        let latest = notes.latest.get(&goal);
+        let signs = if kind == Kind::Achieve { "" } else { kind.signs() };
+        desires.push(Desire {
+            name: format!("{signs}{}", key.map_or("_", |key| key.name.name())),
+            depth,
+            is_intended: intended.contains(&goal),
+            decision: latest.map(|latest| Decision::clone(&latest.1)),
+            age: latest.map_or(0.0, |latest| mind.clock.saturating_sub(latest.0).as_secs_f64()),
+        });
+        let steps = code.relevant(kind, key).iter().flat_map(|&plan| &code.plans[plan as usize].steps);
+        let mut posts: Vec<_> = steps
+            .filter(|step| matches!(step.work, Work::Achieve | Work::Spawn) && step.term.key().is_some())
+            .collect();
+        posts.sort_by_key(|step| (step.span.file, step.span.start));
+        open.extend(posts.into_iter().rev().map(|step| ((Kind::Achieve, step.term.key()), depth + 1)));
+    }
+    desires
+}

@@ -1,0 +1,42 @@
+use std::sync::Arc;
+
+use cunning_core::{Host, Problem, Problems, Seed, Source};
+
+use crate::code::Code;
+use crate::{Agent, Saved, Vocabulary};
+
+/// Compiled plans, rules, and initial beliefs and goals. Any number of agents can share one; it is cheap to clone.
+pub struct Program<H: Host = ()> {
+    pub(crate) code: Arc<Code>,
+    pub(crate) vocabulary: Arc<Vocabulary<H>>,
+}
+
+impl<H: Host> Program<H> {
+    /// Compiles files as if they were one, in order.
+    pub fn compile(sources: &[Source], vocabulary: &Vocabulary<H>) -> Result<Program<H>, Problems> {
+        let code = crate::load::compile(sources, &vocabulary.words, vocabulary.is_closed)?;
+        Ok(Program { code: Arc::new(code), vocabulary: Arc::new(vocabulary.clone()) })
+    }
+
+    /// What is probably not as its author meant, such as a plan that can never be chosen.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.code.warnings
+    }
+
+    /// A new agent. Its name is an atom, by which others send it messages.
+    pub fn start(&self, name: &str, seed: Seed) -> Agent<H> {
+        Agent::new(self.clone(), Saved::blank(name.into(), seed).into_mind(&self.code))
+    }
+
+    /// An agent that goes on from [`Agent::save`]. If the files have changed since, this is a [`reload`](Agent::reload).
+    pub fn restore(&self, mut saved: Saved) -> Result<Agent<H>, Problem> {
+        saved.check(&self.code)?;
+        Ok(Agent::new(self.clone(), saved.into_mind(&self.code)))
+    }
+}
+
+impl<H: Host> Clone for Program<H> {
+    fn clone(&self) -> Self {
+        Program { code: self.code.clone(), vocabulary: self.vocabulary.clone() }
+    }
+}

@@ -1,0 +1,286 @@
+//! An agent apart from its program. Starting, restoring and reloading are all one thing: fitting this to a program.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use cunning_core::{Problem, Seed};
+use cunning_logic::machine::{Bindings, Clause, Database, Detached, Key};
+use cunning_logic::syntax::Span;
+use cunning_logic::{Symbol, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::Vocabulary;
+use crate::code::{Code, END, Initial, Kind};
+use crate::mind::agenda::{Awaited, Event, Intention, RETIRED};
+use crate::mind::{Mind, Notes, Thinker};
+
+const VERSION: u32 = 1;
+const STARTING_WORK: i64 = 10_000_000;
+
+/// An agent's whole state, with names and fingerprints in place of anything that depends on the process.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Saved {
+    version: u32,
+    mind: Mind,
+    /// In order, with `None` for each rule.
+    beliefs: Vec<(Key, Vec<Option<Detached>>)>,
+    /// The fingerprints of its program's plans, and of its initial goals.
+    plans: Vec<u64>,
+    goals: Vec<u64>,
+    /// The facts that its program stated.
+    stated: Vec<Term>,
+}
+
+fn stated_facts(code: &Code) -> impl Iterator<Item = &Term> {
+    code.beliefs.iter().filter(|belief| belief.clause.body.is_none()).map(|belief| &belief.clause.head)
+}
+
+fn by_key<'a, T: 'a>(
+    items: impl Iterator<Item = &'a T>,
+    head: impl Fn(&T) -> &Term,
+) -> BTreeMap<Key, Vec<&'a T>> {
+    let mut groups = BTreeMap::<Key, Vec<&T>>::new();
+    items.for_each(|item| {
+        head(item).key().into_iter().for_each(|key| groups.entry(key).or_default().push(item))
+    });
+    groups
+}
+
+impl Saved {
+    pub(crate) fn blank(name: Symbol, seed: Seed) -> Saved {
+        let (beliefs, percepts, agenda, unheard, acquaintances, inbox, outbox) = Default::default();
+        let (dice, clock) = (seed.stream(), Duration::ZERO);
+        let mind = Mind {
+            name,
+            dice,
+            clock,
+            debt: 0,
+            beliefs,
+            percepts,
+            agenda,
+            unheard,
+            acquaintances,
+            inbox,
+            outbox,
+        };
+        Saved {
+            version: VERSION,
+            mind,
+            beliefs: Vec::new(),
+            plans: Vec::new(),
+            goals: Vec::new(),
+            stated: Vec::new(),
+        }
+    }
+
+    pub(crate) fn of(mind: &Mind, code: &Code) -> Saved {
+        let fact = |clause: &Clause| clause.body.is_none().then(|| clause.head.clone().into());
+        Saved {
+            version: VERSION,
+            mind: Mind { beliefs: Database::default(), ..mind.clone() },
+            beliefs: mind
+                .beliefs
+                .tables()
+                .into_iter()
+                .map(|(key, table)| (key, table.iter().map(fact).collect()))
+                .collect(),
+            plans: code.plans.iter().map(|plan| plan.fingerprint).collect(),
+            goals: code.goals.iter().map(|goal| goal.fingerprint).collect(),
+            stated: stated_facts(code).cloned().collect(),
+        }
+    }
+
+    /// For each of its plans, the index of the same one in another program.
+    fn same_plans(&self, code: &Code) -> Vec<Option<u32>> {
+        let indexes: FxHashMap<u64, u32> =
+            (0..code.plans.len()).rev().map(|index| (code.plans[index].fingerprint, index as u32)).collect();
+        self.plans.iter().map(|fingerprint| indexes.get(fingerprint).copied()).collect()
+    }
+
+    pub(crate) fn into_mind(self, code: &Code) -> Mind {
+        let same_plans = self.same_plans(code);
+        let Saved { mut mind, beliefs, goals, stated, .. } = self;
+        refit_intentions(&mut mind, &same_plans);
+
+        let held: BTreeMap<_, _> = beliefs.into_iter().collect();
+        let (was, is) =
+            (by_key(stated.iter(), |fact| fact), by_key(code.beliefs.iter(), |belief| &belief.clause.head));
+        let mut restated = FxHashSet::default();
+        for &key in held.keys().chain(is.keys().filter(|key| !held.contains_key(key))) {
+            let (held, written) =
+                (held.get(&key).map_or(&[][..], Vec::as_slice), is.get(&key).map_or(&[][..], Vec::as_slice));
+            let was = was.get(&key).map_or(&[][..], Vec::as_slice);
+            let facts: Vec<&Term> = written
+                .iter()
+                .filter(|belief| belief.clause.body.is_none())
+                .map(|belief| &belief.clause.head)
+                .collect();
+            // Facts follow an edit of the file only while they are still as the file stated them.
+            if !facts.is_empty()
+                && facts != was
+                && held.iter().flatten().map(|fact| &fact.term).eq(was.iter().copied())
+            {
+                restated.insert(key);
+                continue;
+            }
+            let (table, mut rules) =
+                (mind.beliefs.table_mut(key), written.iter().filter(|belief| belief.clause.body.is_some()));
+            for fact in held {
+                let clause = fact.clone().map(Clause::fact).or_else(|| Some(rules.next()?.clause.clone()));
+                clause.into_iter().for_each(|clause| table.push_back(clause));
+            }
+            rules.for_each(|rule| table.push_back(rule.clause.clone()));
+        }
+
+        let mut news = Vec::new();
+        let stated: FxHashSet<&Term> = stated.iter().collect();
+        for belief in code
+            .beliefs
+            .iter()
+            .filter(|belief| belief.clause.head.key().is_some_and(|key| restated.contains(&key)))
+        {
+            let added = state(&mut mind, code, belief);
+            news.extend(added.filter(|_| !stated.contains(&belief.clause.head)));
+        }
+        news.into_iter().rev().for_each(|fact| mind.raise(code, Kind::Added, fact));
+        for goal in code.goals.iter().filter(|goal| !goals.contains(&goal.fingerprint)) {
+            let (goal, _) = evaluate(&mut mind, code, goal);
+            mind.raise(code, Kind::Achieve, goal);
+        }
+        mind
+    }
+
+    /// Refuses what would make the interpreter read outside its memory.
+    pub(crate) fn check(&mut self, code: &Code) -> Result<(), Problem> {
+        if self.version != VERSION {
+            let message =
+                format!("this saved agent has format version {}; this release reads {VERSION}", self.version);
+            return Err(Problem::new(message));
+        }
+        let same_plans = self.same_plans(code);
+        let agenda = &mut self.mind.agenda;
+        let events_fit = agenda.events.iter().all(|event| match &event.intention {
+            Some(intention) => intention.bindings.covers(&event.literal),
+            None => Detached::from(event.literal.clone()).term == event.literal,
+        });
+        let waits_fit = agenda.listening.iter().chain(&agenda.sleeping).all(|waiting| {
+            let awaited = if let Awaited::Reply(_, term) | Awaited::Event(_, term) = &waiting.awaited {
+                Some(term)
+            } else {
+                None
+            };
+            awaited.into_iter().chain(&waiting.elapsed).all(|term| waiting.intention.bindings.covers(term))
+        });
+        let facts_fit = self
+            .beliefs
+            .iter()
+            .all(|(key, facts)| facts.iter().flatten().all(|fact| fact.term.key() == Some(*key)));
+        let percepts_fit = self.mind.percepts.iter().all(Term::is_ground);
+        if events_fit
+            && waits_fit
+            && facts_fit
+            && percepts_fit
+            && self.mind.debt >= 0
+            && agenda.intentions().all(|intention| is_sound(intention, code, &same_plans))
+        {
+            return Ok(());
+        }
+        Err(Problem::new("the saved agent is damaged"))
+    }
+}
+
+fn is_sound(
+    Intention { frames, loops, bindings, .. }: &Intention,
+    code: &Code,
+    same_plans: &[Option<u32>],
+) -> bool {
+    let top = bindings.mark();
+    let frames_fit = frames.iter().all(|frame| {
+        let plan =
+            same_plans.get(frame.plan as usize).copied().flatten().map(|index| &code.plans[index as usize]);
+        let has_step = |step: u32| step == END || plan.is_none_or(|plan| (step as usize) < plan.steps.len());
+        let is_spent = frame.at == END && frame.next == END;
+        [frame.floor, frame.entered, frame.chosen, top].is_sorted_by(|a, b| a.precedes(*b))
+            && (is_spent
+                || plan.is_none_or(|plan| plan.variables <= frame.chosen.slots - frame.entered.slots))
+            && (frame.plan != RETIRED || is_spent)
+            && has_step(frame.at)
+            && has_step(frame.next)
+            && bindings.covers(&frame.goal)
+    });
+    let is_stacked = frames.is_sorted_by(|below, above| below.chosen.precedes(above.floor));
+    let loops_fit = loops.iter().all(|inner| {
+        let frame = frames.get(inner.place.0.wrapping_sub(1));
+        frame.is_some_and(|frame| frame.chosen.precedes(inner.mark))
+            && inner.mark.precedes(top)
+            && bindings.covers(&inner.template)
+    });
+    frames_fit && is_stacked && loops_fit && bindings.is_sound()
+}
+
+/// Points each frame at its plan in the new program, or has its goal tried again.
+fn refit_intentions(mind: &mut Mind, same_plans: &[Option<u32>]) {
+    let about_to_go: FxHashSet<u64> = mind
+        .agenda
+        .events
+        .iter()
+        .filter(|event| event.replaces)
+        .filter_map(|event| Some(event.intention.as_ref()?.id))
+        .collect();
+    let mut broken = FxHashMap::default();
+    for intention in mind.agenda.intentions() {
+        let count = intention.frames.len();
+        for (index, frame) in intention.frames.iter_mut().enumerate().filter(|frame| frame.1.plan != RETIRED)
+        {
+            frame.plan = same_plans.get(frame.plan as usize).copied().flatten().unwrap_or(RETIRED);
+            if frame.plan == RETIRED {
+                let is_spent = (frame.at, frame.next) == (END, END)
+                    || index + 1 == count && about_to_go.contains(&intention.id);
+                (frame.at, frame.next) = (END, END);
+                if !is_spent {
+                    broken.entry(intention.id).or_insert(index);
+                }
+            }
+        }
+    }
+    for mut intention in mind.agenda.extract(&broken.keys().copied().collect()) {
+        let frame = intention.cut_to(broken[&intention.id]);
+        frame.chosen = frame.entered;
+        let (kind, literal, entered) = (frame.kind, frame.goal.clone(), frame.entered);
+        intention.bindings.undo(entered);
+        mind.agenda.post(Event { kind, literal, intention: Some(intention), replaces: true });
+    }
+}
+
+/// Adds an initial belief, and returns it if it is a fact that is new.
+fn state(mind: &mut Mind, code: &Code, belief: &Initial) -> Option<Term> {
+    if belief.clause.body.is_some() {
+        mind.beliefs.table_mut(belief.clause.head.key()?).push_back(belief.clause.clone());
+        return None;
+    }
+    let (fact, mut bindings) = evaluate(mind, code, belief);
+    bindings.fuel = i64::MAX;
+    mind.add(&fact, true, &mut bindings).ok().flatten()
+}
+
+/// Computes the functions in an initial fact or goal. There is no host yet, and one that passes a limit is left unbound.
+fn evaluate(mind: &mut Mind, code: &Code, initial: &Initial) -> (Term, Bindings) {
+    let mut bindings = Bindings::fuelled(STARTING_WORK);
+    bindings.allocate(initial.clause.variables);
+    let mut thinker = Thinker {
+        code,
+        mind,
+        notes: &mut Notes::default(),
+        host: &mut (&Vocabulary::<()>::new(), &mut ()),
+        explains: false,
+        step_limit: STARTING_WORK,
+        credit: 0,
+        span: Span::default(),
+        current: 0,
+        complaint: None,
+    };
+    let solved = thinker.holds(&initial.prelude, 0, &[], &mut bindings);
+    let head = &initial.clause.head;
+    (solved.and_then(|_| bindings.resolve(head, 0)).unwrap_or_else(|_| head.clone()), bindings)
+}
