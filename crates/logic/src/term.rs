@@ -69,6 +69,31 @@ pub struct Compound {
     measure: Measure,
 }
 
+impl Compound {
+    /// Becomes a copy of a literal, with arguments that `fill` makes from the literal's.
+    #[inline(always)]
+    pub(crate) fn rewrite(
+        &mut self,
+        model: &Compound,
+        mut fill: impl FnMut(&Term, &mut Term) -> Result<(), Trouble>,
+    ) -> Result<(), Trouble> {
+        if self.arguments.len() != model.arguments.len() {
+            self.arguments.resize(model.arguments.len(), Term::Nil);
+        }
+        if !matches!((&self.annotations, &model.annotations), (Term::List(a), Term::List(b)) if Arc::ptr_eq(a, b))
+        {
+            self.annotations = model.annotations.clone();
+        }
+        let mut measure = Measure::LEAF.with(self.annotations.measure(), 0);
+        for (argument, into) in model.arguments.iter().zip(&mut self.arguments) {
+            fill(argument, into)?;
+            measure = measure.with(into.measure(), 1);
+        }
+        (self.name, self.form, self.measure) = (model.name, model.form, measure);
+        measure.check()
+    }
+}
+
 pub struct Link {
     pub head: Term,
     pub tail: Term,
@@ -101,6 +126,15 @@ impl Measure {
             size: self.size.saturating_add(part.size),
             depth: self.depth.max(part.depth.saturating_add(levels_down)),
             has_variables: self.has_variables | part.has_variables,
+        }
+    }
+
+    #[inline]
+    fn check(self) -> Result<(), Trouble> {
+        match self {
+            Measure { depth, .. } if depth > DEEPEST => Err(Trouble::TooDeep),
+            Measure { size, .. } if size > LARGEST => Err(Trouble::TooLarge),
+            _ => Ok(()),
         }
     }
 }
@@ -310,11 +344,7 @@ impl Term {
     /// Itself, unless it is past the limits of depth and size.
     #[inline]
     pub fn checked(self) -> Result<Term, Trouble> {
-        match self.measure() {
-            Measure { depth, .. } if depth > DEEPEST => Err(Trouble::TooDeep),
-            Measure { size, .. } if size > LARGEST => Err(Trouble::TooLarge),
-            _ => Ok(self),
-        }
+        self.measure().check().map(|()| self)
     }
 
     /// Visits each variable, left to right, as often as it appears.

@@ -10,6 +10,8 @@ use crate::mind::agenda::Awaited;
 use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
 use crate::{Message, Picture, Program, Saved};
 
+const LINES_KEPT: usize = 8;
+
 /// How a [`think`](Agent::think) ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Thought {
@@ -97,22 +99,23 @@ impl<H: Host> Agent<H> {
         self.notes.output.clear();
         self.notes.decisions.clear();
         self.mind.clock = self.mind.clock.saturating_add(elapsed);
-        let credit = i64::from(budget) * WORK_A_STEP - self.mind.debt;
-        let mut thinker = Thinker {
-            code: &self.program.code,
-            mind: &mut self.mind,
-            notes: &mut self.notes,
-            host: &mut (&*self.program.vocabulary, context),
-            explains: self.explains,
-            step_limit: i64::from(self.step_limit) * WORK_A_STEP,
-            credit,
-            span: self.span,
-            current: 0,
-            complaint: None,
-        };
+        let (credit, mut host) =
+            (i64::from(budget) * WORK_A_STEP - self.mind.debt, (&*self.program.vocabulary, context));
+        let mut thinker = Thinker::new(&self.program.code, &mut self.mind, &mut self.notes, &mut host);
+        (thinker.explains, thinker.step_limit) = (self.explains, i64::from(self.step_limit) * WORK_A_STEP);
+        (thinker.credit, thinker.span) = (credit, self.span);
         let thought = thinker.think();
         let left = thinker.credit;
         self.span = thinker.span;
+        if self.explains {
+            let lines = self
+                .notes
+                .output
+                .iter()
+                .filter_map(|output| if let Output::Line(line) = output { Some(line) } else { None });
+            self.notes.printed.extend(lines.map(|line| format!("{line:.200}")));
+            self.notes.printed.drain(..self.notes.printed.len().saturating_sub(LINES_KEPT));
+        }
         self.mind.debt = (-left).max(0);
         self.steps +=
             (i64::from(budget) * WORK_A_STEP - left.max(0)).unsigned_abs().div_ceil(WORK_A_STEP as u64);
@@ -184,8 +187,8 @@ impl<H: Host> Agent<H> {
         self.steps
     }
 
-    /// An error at the step that it took last.
-    pub(crate) fn error_here(&self, message: String) -> Problem {
+    /// An error placed at the step that it took last, for a host that finds it looping.
+    pub fn error_here(&self, message: impl Into<String>) -> Problem {
         self.program.code.error(self.span, message)
     }
 }

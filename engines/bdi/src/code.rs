@@ -61,6 +61,8 @@ pub struct Plan {
     pub is_atomic: bool,
     pub kind: Kind,
     pub trigger: Term,
+    /// Whether the trigger's arguments are the plan's first variables, in order, and it asks for no annotation.
+    pub takes_anything: bool,
     /// Of the trigger.
     pub span: Span,
     pub context: Conjunction,
@@ -77,6 +79,8 @@ pub struct Step {
     pub prelude: Conjunction,
     /// As written, for `code(…)`.
     pub term: Term,
+    /// Whether that is a literal that has its name and its source already.
+    pub is_complete: bool,
     pub span: Span,
     pub next: u32,
 }

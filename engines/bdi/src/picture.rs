@@ -28,6 +28,8 @@ pub struct Picture {
     pub desires: Vec<Desire>,
     /// Oldest first.
     pub intentions: Vec<Stack>,
+    /// The last lines that it printed while it was explaining.
+    pub printed: Vec<String>,
 }
 
 /// A goal, beneath the first whose plans post it.
@@ -90,6 +92,7 @@ impl Picture {
         Picture {
             beliefs: facts.clone().take(MOST_BELIEFS).map(|fact| brief(&fact.head)).collect(),
             belief_count: facts.count(),
+            printed: notes.printed.iter().cloned().collect(),
             desires: desires(code, mind, notes, &intended),
             intentions: intentions
                 .into_iter()

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use cunning_core::{Problem, Seed};
 use cunning_logic::machine::{Bindings, Clause, Database, Detached, Key};
-use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -56,6 +55,7 @@ impl Saved {
             dice,
             clock,
             debt: 0,
+            has_forgotten: false,
             beliefs,
             percepts,
             agenda,
@@ -161,7 +161,7 @@ impl Saved {
         let same_plans = self.same_plans(code);
         let agenda = &mut self.mind.agenda;
         let events_fit = agenda.events.iter().all(|event| match &event.intention {
-            Some(intention) => intention.bindings.covers(&event.literal),
+            Some(intention) => intention.bindings.mark().covers(&event.literal),
             None => Detached::from(event.literal.clone()).term == event.literal,
         });
         let waits_fit = agenda.listening.iter().chain(&agenda.sleeping).all(|waiting| {
@@ -170,7 +170,10 @@ impl Saved {
             } else {
                 None
             };
-            awaited.into_iter().chain(&waiting.elapsed).all(|term| waiting.intention.bindings.covers(term))
+            awaited
+                .into_iter()
+                .chain(&waiting.elapsed)
+                .all(|term| waiting.intention.bindings.mark().covers(term))
         });
         let facts_fit = self
             .beliefs
@@ -207,16 +210,20 @@ fn is_sound(
             && (frame.plan != RETIRED || is_spent)
             && has_step(frame.at)
             && has_step(frame.next)
-            && bindings.covers(&frame.goal)
+            && frame.entered.covers(&frame.goal)
     });
     let is_stacked = frames.is_sorted_by(|below, above| below.chosen.precedes(above.floor));
     let loops_fit = loops.iter().all(|inner| {
         let frame = frames.get(inner.place.0.wrapping_sub(1));
         frame.is_some_and(|frame| frame.chosen.precedes(inner.mark))
             && inner.mark.precedes(top)
-            && bindings.covers(&inner.template)
+            && inner.mark.covers(&inner.template)
     });
-    frames_fit && is_stacked && loops_fit && bindings.is_sound()
+    let marks = frames
+        .iter()
+        .flat_map(|frame| [frame.floor, frame.entered, frame.chosen])
+        .chain(loops.iter().map(|inner| inner.mark));
+    frames_fit && is_stacked && loops_fit && bindings.is_sound(marks.collect())
 }
 
 /// Points each frame at its plan in the new program, or has its goal tried again.
@@ -268,19 +275,9 @@ fn state(mind: &mut Mind, code: &Code, belief: &Initial) -> Option<Term> {
 fn evaluate(mind: &mut Mind, code: &Code, initial: &Initial) -> (Term, Bindings) {
     let mut bindings = Bindings::fuelled(STARTING_WORK);
     bindings.allocate(initial.clause.variables);
-    let mut thinker = Thinker {
-        code,
-        mind,
-        notes: &mut Notes::default(),
-        host: &mut (&Vocabulary::<()>::new(), &mut ()),
-        explains: false,
-        step_limit: STARTING_WORK,
-        credit: 0,
-        span: Span::default(),
-        current: 0,
-        complaint: None,
-    };
-    let solved = thinker.holds(&initial.prelude, 0, &[], &mut bindings);
+    let (mut notes, mut no_host) = (Notes::default(), (&Vocabulary::<()>::new(), &mut ()));
+    let solved =
+        Thinker::new(code, mind, &mut notes, &mut no_host).holds(&initial.prelude, 0, &[], &mut bindings);
     let head = &initial.clause.head;
     (solved.and_then(|_| bindings.resolve(head, 0)).unwrap_or_else(|_| head.clone()), bindings)
 }

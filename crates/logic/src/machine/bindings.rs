@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +51,23 @@ impl From<Detached> for Term {
     }
 }
 
+/// Structures that are done with. Writing over one is several times quicker than making another.
+#[derive(Default)]
+pub struct Spares(Vec<Arc<Compound>>);
+
+impl Spares {
+    const MOST: usize = 32;
+
+    #[inline(always)]
+    pub fn keep(&mut self, term: Term) {
+        if let Term::Compound(compound) = term
+            && self.0.len() < Self::MOST
+        {
+            self.0.push(compound);
+        }
+    }
+}
+
 /// Packs the variables from a floor upward into the slots that follow it.
 struct Renaming {
     floor: u32,
@@ -69,6 +88,13 @@ impl Renaming {
 }
 
 impl Mark {
+    /// Whether every variable of a term had a slot by then.
+    pub fn covers(self, term: &Term) -> bool {
+        let mut covered = true;
+        term.each_variable(&mut |slot, _| covered &= slot < self.slots);
+        covered
+    }
+
     /// Whether going back to `later` leaves this mark good.
     pub fn precedes(self, later: Mark) -> bool {
         self.slots <= later.slots && self.trail <= later.trail
@@ -86,6 +112,13 @@ impl Bindings {
         let base = self.slots.len();
         self.slots.resize_with(base + count as usize, || None);
         base as u32
+    }
+
+    /// Makes room for variables, of which the first have these resolved values.
+    #[inline(always)]
+    pub fn allocate_with(&mut self, values: &[Term], count: u32) {
+        self.slots.extend(values.iter().map(|value| Some(value.clone())));
+        self.slots.extend((values.len()..count as usize).map(|_| None));
     }
 
     #[inline]
@@ -123,7 +156,7 @@ impl Bindings {
 
     /// Frees the slots made since a mark, and keeps what older variables have been bound to, and the meaning of
     /// `kept`, which must be resolved.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, mark: Mark, kept: &mut Term) -> Result<(), Trouble> {
         let (mut older, mut is_simple) = (mark.trail as usize, kept.is_ground());
         for index in older..self.trail.len() {
@@ -142,6 +175,7 @@ impl Bindings {
         Ok(())
     }
 
+    #[inline(never)]
     fn relocate(&mut self, mark: Mark, kept: &mut Term) -> Result<(), Trouble> {
         let (mut renaming, mut values) = (Renaming::from(mark.slots), Vec::new());
         for index in mark.trail as usize..self.trail.len() {
@@ -169,7 +203,7 @@ impl Bindings {
     }
 
     /// The value of simple arithmetic, without building anything. `None` means only that it is not simple.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, term: &Term, base: u32) -> Option<f64> {
         match term {
             Term::Compound(compound) => self.calculate(compound, base),
@@ -188,6 +222,35 @@ impl Bindings {
     #[inline]
     pub fn resolve(&mut self, term: &Term, base: u32) -> Result<Term, Trouble> {
         self.resolve_at(term, base, 0)
+    }
+
+    /// Like [`Self::resolve`], for a literal with a name and ground annotations. It writes over a spare, if there is one.
+    #[inline(always)]
+    pub fn instantiate(
+        &mut self,
+        literal: &Term,
+        base: u32,
+        spares: &mut Spares,
+        into: &mut Term,
+    ) -> Result<(), Trouble> {
+        if let Term::Compound(model) = literal
+            && !literal.is_ground()
+            && let Some(mut spare) = spares.0.pop()
+            && let Some(compound) = Arc::get_mut(&mut spare)
+        {
+            self.spend(model.arguments.len() as u32 + 1)?;
+            compound.rewrite(model, |argument, into| {
+                *into = match self.number(argument, base) {
+                    Some(number) => Term::Number(number),
+                    None => self.resolve_at(argument, base, 1)?,
+                };
+                Ok(())
+            })?;
+            *into = Term::Compound(spare);
+            return Ok(());
+        }
+        *into = self.resolve(literal, base)?;
+        Ok(())
     }
 
     #[inline]
@@ -255,19 +318,19 @@ impl Bindings {
         Term::chain(items, self.resolve_at(&rest, base, depth + 1)?).checked()
     }
 
-    /// Whether every variable of a term has a slot here.
-    pub fn covers(&self, term: &Term) -> bool {
-        let mut covered = true;
-        term.each_variable(&mut |slot, _| covered &= (slot as usize) < self.slots.len());
-        covered
-    }
-
-    /// Whether bindings that were read from outside are safe to use.
-    pub fn is_sound(&self) -> bool {
-        self.slots.iter().enumerate().all(|(slot, value)| match value {
-            Some(Term::Variable(target, _)) => (*target as usize) < slot,
-            _ => value.iter().all(|value| self.covers(value)),
-        })
+    /// Whether bindings that were read from outside are safe to use, and to take back to any of these marks.
+    pub fn is_sound(&self, mut marks: Vec<Mark>) -> bool {
+        marks.sort_by_key(|mark| (mark.slots, mark.trail));
+        marks.push(self.mark());
+        let bound_at: FxHashMap<u32, u32> = self.trail.iter().copied().zip(1..).collect();
+        marks.is_sorted_by(|a, b| a.precedes(*b))
+            && (0..).zip(&self.slots).all(|(slot, value)| {
+                let Some(value) = value else { return true };
+                let time = bound_at.get(&slot).copied().unwrap_or(0);
+                let earliest_kept =
+                    marks[marks.partition_point(|mark| mark.slots <= slot || mark.trail < time)];
+                earliest_kept.covers(value) && !matches!(value, Term::Variable(target, _) if *target >= slot)
+            })
     }
 }
 

@@ -8,7 +8,7 @@ mod unify;
 
 use std::fmt;
 
-pub use bindings::{Bindings, Detached, Mark};
+pub use bindings::{Bindings, Detached, Mark, Spares};
 pub use goal::{Collection, Comparison, Conjunction, Goal, Proof};
 pub use solve::{Answers, Builtins, Solver};
 pub use table::{Clause, Database, Position, Table};

@@ -110,7 +110,7 @@ impl<'g> Search<'g> {
 
 impl Bindings {
     /// Proves a goal that needs no search, or returns `None`.
-    #[inline]
+    #[inline(always)]
     pub fn decide(&mut self, goal: &Goal, base: u32) -> Option<Result<bool, Trouble>> {
         match &goal.proof {
             Proof::Unify(left, right) => Some(match self.number(right, base) {
@@ -127,6 +127,7 @@ impl Bindings {
         }
     }
 
+    #[inline(never)]
     fn compare(
         &mut self,
         comparison: Comparison,

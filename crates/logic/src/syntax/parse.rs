@@ -45,6 +45,10 @@ fn unsupported(sign: &str) -> Option<&'static str> {
     })
 }
 
+fn lacking(feature: &str) -> String {
+    format!("{feature} are a part of Jason that Cunning does not have")
+}
+
 pub struct Parser<'s> {
     source: &'s Source,
     tokens: Vec<(Token, Span)>,
@@ -62,6 +66,9 @@ impl<'s> Parser<'s> {
             let span = Span { file, start: range.start as u32, end: range.end as u32 };
             match token {
                 Ok(Token::Comment) => {}
+                Ok(Token::Sign) if let Some(feature) = unsupported(&text[range.clone()]) => {
+                    return Err(source.error(range, lacking(feature)));
+                }
                 Ok(token) => tokens.push((token, span)),
                 Err(()) => return Err(source.error(range.clone(), unreadable(&text[range.start..]))),
             }
@@ -118,13 +125,12 @@ impl<'s> Parser<'s> {
     }
 
     pub fn unsupported(&self, span: Span, feature: &str) -> Problem {
-        self.error(span, format!("{feature} are a part of Jason that Cunning does not have"))
+        self.error(span, lacking(feature))
     }
 
     pub fn expected(&self, what: &str) -> Problem {
-        match (unsupported(self.text()), self.token()) {
-            (Some(feature), _) => self.unsupported(self.span(), feature),
-            (_, Token::End) => self.error(self.span(), format!("expected {what}, but the text ends")),
+        match self.token() {
+            Token::End => self.error(self.span(), format!("expected {what}, but the text ends")),
             _ => self.error(self.span(), format!("expected {what}, found `{:.40}`", self.text())),
         }
     }
@@ -254,9 +260,6 @@ impl<'s> Parser<'s> {
                 None => Form::Plain,
             };
         let annotations = self.annotations()?;
-        if self.text() == "::" {
-            return Err(self.expected("no namespace"));
-        }
         self.node(name, form, parts, annotations, start)
     }
 
@@ -311,9 +314,6 @@ impl<'s> Parser<'s> {
     fn quoted_trigger(&mut self) -> Result<Syntax, Problem> {
         let start = self.span();
         self.at += 1;
-        if self.text() == "^" {
-            return Err(self.expected("a trigger"));
-        }
         if let Some(signs) = self.trigger_signs() {
             let literal = self.literal()?;
             if self.eat("}") {

@@ -47,6 +47,9 @@ impl Reader<'_> {
 
     fn simple_step(&mut self) -> Result<Written, Problem> {
         let start = self.parser.span();
+        if self.parser.text() == "{" {
+            return Err(self.parser.unsupported(start, "sub-plans"));
+        }
         if matches!(self.parser.text(), "else" | "elif") {
             let problem = self.parser.error(start, format!("this `{}` follows no `if`", self.parser.text()));
             return Err(problem.with_help("put no `;` before it"));
@@ -100,6 +103,7 @@ impl Reader<'_> {
             steps.push(Step {
                 work: Work::Achieve,
                 prelude: Box::default(),
+                is_complete: false,
                 term: subject.term.clone(),
                 span: *span,
                 next,
@@ -148,7 +152,7 @@ impl Reader<'_> {
                 }
                 step.term = self.compiled(|formulas| formulas.with_parts(subject, &mut prelude));
                 if step.term.key().is_some() && step.term.annotations().is_nil() {
-                    step.term = sourced(step.term.clone(), &self.code.from_self);
+                    (step.term, step.is_complete) = (sourced(step.term.clone(), &self.code.from_self), true);
                 }
                 match *opening {
                     "!" => Work::Achieve,

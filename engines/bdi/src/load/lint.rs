@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use cunning_core::Problem;
-use cunning_logic::Term;
-use cunning_logic::machine::{Detached, Goal, Key, Proof};
+use cunning_logic::machine::{Goal, Key, Proof};
 use cunning_logic::syntax::Span;
 
 use crate::WordKind;
@@ -113,19 +112,13 @@ fn never_chosen(code: &Code, plan: &Plan, index: u32) -> Option<Problem> {
         .take_while(|&&other| other < index);
     let rival = earlier
         .map(|&other| &code.plans[other as usize])
-        .find(|rival| rival.context.is_empty() && covers(&rival.trigger, &plan.trigger))?;
+        .find(|rival| rival.context.is_empty() && covers(rival, plan))?;
     let message =
         format!("this plan is never chosen: the one at {} always applies first", code.place(rival.span));
     Some(code.error(plan.span, message).into_warning())
 }
 
-/// Whether one trigger plainly matches every event that another does.
-fn covers(general: &Term, particular: &Term) -> bool {
-    let distinct = Detached::from(general.clone());
-    let takes_anything = general.arguments().iter().all(Term::is_variable)
-        && general.annotations().is_nil()
-        && distinct.variables as usize == general.arguments().len();
-    general.is_variable()
-        || general.key().is_some() && takes_anything
-        || distinct == particular.clone().into()
+/// Whether one plan's trigger plainly matches every event that another's does.
+fn covers(general: &Plan, particular: &Plan) -> bool {
+    general.trigger.is_variable() || general.takes_anything || general.trigger == particular.trigger
 }

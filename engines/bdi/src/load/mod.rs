@@ -81,7 +81,7 @@ impl Reader<'_> {
                         .parser
                         .unsupported(self.parser.span(), "directives (such as `{ include(…) }`)"));
                 }
-                "@" | "+" | "-" | "^" => self.plan()?,
+                "@" | "+" | "-" => self.plan()?,
                 "!" => self.initial_goal()?,
                 _ if self.parser.token() == Token::Name || self.parser.text() == "~" => self.belief()?,
                 _ => return Err(self.parser.expected("a belief, a goal or a plan")),
@@ -216,7 +216,13 @@ impl Reader<'_> {
         let first = self.steps(&body[usize::from(skipped)..], END, &mut steps);
         let kind = self.kind(&signs, span);
         let (variables, fingerprint) = (self.temporaries, self.fingerprint_since(first_token));
+        let is_in_order =
+            |(index, argument): (u32, &Term)| matches!(argument, Term::Variable(slot, _) if *slot == index);
+        let takes_anything = trigger.key().is_some()
+            && trigger.annotations().is_nil()
+            && (0..).zip(trigger.arguments()).all(is_in_order);
         self.code.plans.push(Plan {
+            takes_anything,
             label,
             is_atomic,
             kind,

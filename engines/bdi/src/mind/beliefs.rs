@@ -2,7 +2,7 @@
 
 use cunning_logic::machine::{Bindings, Clause, Detached, Form, Position, Table, Trouble, known};
 use cunning_logic::{Symbol, Term};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::Mind;
 use crate::code::{Code, Kind};
@@ -97,6 +97,7 @@ impl Mind {
         let table = self.beliefs.table_mut(key);
         let Some(position) = first_match(table, pattern, bindings)? else { return Ok(None) };
         let removed = bindings.resolve(pattern, 0)?;
+        self.has_forgotten |= !is_own(&removed);
         let held = table.at(position).map(|fact| fact.head.annotations().clone()).unwrap_or_default();
         let left: Vec<Term> = held
             .items()
@@ -126,6 +127,7 @@ impl Mind {
                 bindings.undo(mark);
             }
             for fact in table.remove_all(&doomed) {
+                self.has_forgotten |= !is_own(&fact.head);
                 self.raise(code, Kind::Removed, fact.head);
             }
         }
@@ -135,18 +137,33 @@ impl Mind {
     /// Brings the beliefs into line with what is perceived now. The percepts are ground literals, marked as such.
     pub fn perceive(&mut self, code: &Code, percepts: Vec<Term>) -> Result<(), Trouble> {
         let mut bindings = Bindings::fuelled(i64::MAX);
-        let still_there: FxHashSet<&Term> = percepts.iter().collect();
-        for gone in std::mem::take(&mut self.percepts).iter().filter(|old| !still_there.contains(old)) {
+        let before = std::mem::take(&mut self.percepts);
+        let mut is_still_there: FxHashMap<&Term, bool> = before.iter().map(|old| (old, false)).collect();
+        let were_there: Vec<bool> = percepts
+            .iter()
+            .map(|percept| is_still_there.get_mut(percept).map(|there| *there = true).is_some())
+            .collect();
+        // Percepts that differ only in their annotations share a fact, which the loss of one takes from the others.
+        let may_share = before.iter().any(|old| old.annotations().items().count() > 1);
+        let is_unsure = self.has_forgotten || may_share;
+        for gone in before.iter().filter(|old| !is_still_there[old]) {
             if let Some(removed) = self.remove(gone, &mut bindings)? {
                 self.raise(code, Kind::Removed, removed);
             }
         }
-        for percept in &percepts {
+        for (percept, _) in percepts.iter().zip(were_there).filter(|pair| is_unsure || !pair.1) {
             if let Some(added) = self.add(percept, true, &mut bindings)? {
                 self.raise(code, Kind::Added, added);
             }
         }
-        self.percepts = percepts;
+        (self.percepts, self.has_forgotten) = (percepts, false);
         Ok(())
     }
+}
+
+fn is_own(literal: &Term) -> bool {
+    literal
+        .annotations()
+        .items()
+        .all(|annotation| is_source(annotation) && annotation.arguments()[0] == Term::Atom(known::SELF))
 }

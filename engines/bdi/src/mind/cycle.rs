@@ -5,6 +5,7 @@ use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Detached, Trouble};
 
 use super::agenda::{Event, Frame, Intention};
+use super::steps::Outcome;
 use super::{Thinker, WORK_A_STEP};
 use crate::code::{END, Kind, Plan};
 use crate::{Output, Thought};
@@ -58,7 +59,7 @@ impl Thinker<'_> {
         }
         if let Some(intention) = self.mind.agenda.next_intention() {
             is_busy = true;
-            self.step(intention)?;
+            self.run(intention)?;
         }
         if self.complaint.is_some() {
             self.report_complaint();
@@ -114,98 +115,153 @@ impl Thinker<'_> {
 
     /// Answers an event. Returns `false` if it was only discarded.
     #[inline]
-    fn select(&mut self, Event { kind, literal, intention, replaces }: Event) -> Result<bool, Trouble> {
+    fn select(&mut self, Event { kind, mut literal, intention, replaces }: Event) -> Result<bool, Trouble> {
         let is_new = intention.is_none();
         let mut intention = self.own_or_new(intention, &literal);
         self.take_up(&mut intention);
-        let (code, entered) = (self.code, intention.bindings.mark());
-        let relevant = code.relevant(kind, literal.key());
-        if self.explains {
-            self.explain(kind, &literal, relevant, &intention);
+        if self.choose(&mut intention, kind, &mut literal, replaces)? {
+            self.resume(intention);
+        } else if is_new && kind.is_belief() {
+            self.end(intention);
+            return Ok(false);
+        } else {
+            self.leave_unanswered(intention, kind, literal)?;
         }
+        Ok(true)
+    }
+
+    fn leave_unanswered(
+        &mut self,
+        intention: Box<Intention>,
+        kind: Kind,
+        literal: Term,
+    ) -> Result<(), Trouble> {
+        if kind.is_belief() {
+            self.resume(intention);
+            return Ok(());
+        }
+        self.fail_unanswered(intention, kind, literal)
+    }
+
+    /// Pushes the first plan that applies, if any does, and moves the literal into its frame.
+    #[inline(always)]
+    fn choose(
+        &mut self,
+        intention: &mut Intention,
+        kind: Kind,
+        literal: &mut Term,
+        replaces: bool,
+    ) -> Result<bool, Trouble> {
+        let (code, entered, event) = (self.code, intention.bindings.mark(), (kind, literal.key()));
+        let relevant = match self.looked_up {
+            Some((last, relevant)) if last == event => relevant,
+            _ => self.looked_up.insert((event, code.relevant(kind, event.1))).1,
+        };
+        if self.explains {
+            self.explain(kind, literal, relevant, intention);
+        }
+        let Intention { frames, bindings, .. } = intention;
         for &index in relevant {
             let plan = &code.plans[index as usize];
-            let Intention { frames, bindings, .. } = &mut *intention;
             self.span = plan.span;
-            let base = bindings.allocate(plan.variables);
-            if !(is_triggered(plan, base, &literal, bindings)?
-                && self.holds(&plan.context, base, frames, bindings)?)
+            if !(is_triggered(plan, literal, bindings)?
+                && self.holds(&plan.context, entered.slots, frames, bindings)?)
             {
                 bindings.undo(entered);
                 bindings.spend(1)?;
                 continue;
             }
             let is_atomic = plan.is_atomic || frames.last().is_some_and(|caller| caller.is_atomic);
-            let floor = frames.pop_if(|_| replaces).map_or(entered, |spent| spent.floor);
-            if frames.len() >= DEEPEST_INTENTION {
-                return Err(Trouble::Recursion);
-            }
-            let chosen = bindings.mark();
-            frames.push(Frame {
+            let (goal, chosen) = (std::mem::take(literal), bindings.mark());
+            let frame = Frame {
                 plan: index,
                 at: END,
                 next: plan.first,
                 kind,
-                goal: literal,
+                goal,
                 is_atomic,
-                floor,
+                floor: entered,
                 entered,
                 chosen,
-            });
-            self.resume(intention);
+            };
+            if replaces && let Some(spent) = frames.last_mut() {
+                let old = std::mem::replace(spent, Frame { floor: spent.floor, ..frame });
+                self.spares.keep(old.goal);
+            } else if frames.len() < DEEPEST_INTENTION {
+                frames.push(frame);
+            } else {
+                return Err(Trouble::Recursion);
+            }
             return Ok(true);
         }
-        self.charge(&mut intention);
-        match kind {
-            Kind::Added | Kind::Removed if is_new => return Ok(false),
-            Kind::Added | Kind::Removed => self.resume(intention),
-            _ => self.fail_unanswered(intention, kind, literal, relevant)?,
-        }
-        Ok(true)
+        Ok(false)
     }
 
-    /// Suspends an intention until a plan has answered its event.
+    /// Takes an intention's step. While nothing else could come between, it takes its next cycles too, and saves the
+    /// trips through the queues.
     #[inline]
-    pub fn call(
-        &mut self,
-        mut intention: Box<Intention>,
-        kind: Kind,
-        mut literal: Term,
-    ) -> Result<(), Trouble> {
-        let spent = spent_frame(&intention.frames, kind, &literal);
-        if let Some(index) = spent {
-            let is_atomic = intention.is_atomic();
-            intention.cut_to(index).is_atomic = is_atomic;
-            let Intention { frames, bindings, .. } = &mut *intention;
-            let frame = &mut frames[index];
-            bindings.settle(frame.floor, &mut literal)?;
-            (frame.entered, frame.chosen, frame.at) = (bindings.mark(), bindings.mark(), END);
-            if !frame.goal.is_ground() {
-                frame.goal = literal.clone();
+    fn run(&mut self, mut intention: Box<Intention>) -> Result<(), Trouble> {
+        self.take_up(&mut intention);
+        let mut literal = Term::Nil;
+        loop {
+            match self.step(&mut intention, &mut literal)? {
+                Outcome::Proceed => {
+                    self.pop_finished(&mut intention)?;
+                    if intention.frames.is_empty() || !self.goes_on_alone(&mut intention) {
+                        self.requeue(intention);
+                        return Ok(());
+                    }
+                }
+                Outcome::Call(kind) => {
+                    let replaces = fold_tail_call(&mut intention, kind, &mut literal)?;
+                    if !self.goes_on_alone(&mut intention) {
+                        self.mind.announce(kind, &literal);
+                        self.mind.agenda.post(Event { kind, literal, intention: Some(intention), replaces });
+                        return Ok(());
+                    }
+                    if !self.choose(&mut intention, kind, &mut literal, replaces)? {
+                        return self.leave_unanswered(intention, kind, literal);
+                    }
+                }
+                Outcome::Fail(failure) => return self.fail(intention, *failure),
+                Outcome::Wait(wait) => {
+                    self.suspend(intention, wait.0, wait.1);
+                    return Ok(());
+                }
             }
         }
-        self.charge(&mut intention);
-        self.mind.announce(kind, &literal);
-        self.mind.agenda.post(Event { kind, literal, intention: Some(intention), replaces: spent.is_some() });
-        Ok(())
     }
 
-    /// Pops the plans that have finished, and lets the intention go on if any is left.
-    #[inline]
-    pub fn proceed(&mut self, mut intention: Box<Intention>) -> Result<(), Trouble> {
+    /// Charges for the work so far and, if the next cycle would belong to this intention whole, for that cycle.
+    #[inline(always)]
+    fn goes_on_alone(&mut self, intention: &mut Intention) -> bool {
+        self.charge(intention);
+        let agenda = &self.mind.agenda;
+        let others = agenda.events.len() + agenda.running.len() + agenda.woken.len() + agenda.listening.len();
+        let is_alone =
+            others + self.mind.inbox.len() == 0 && self.complaint.is_none() && self.credit > WORK_A_STEP;
+        self.credit -= if is_alone { WORK_A_STEP } else { 0 };
+        is_alone
+    }
+
+    #[inline(always)]
+    fn pop_finished(&mut self, intention: &mut Intention) -> Result<(), Trouble> {
         let mut floor = None;
         while let Some(frame) = intention.frames.pop_if(|frame| frame.next == END) {
             floor = Some(frame.floor);
+            self.spares.keep(frame.goal);
         }
-        if intention.frames.is_empty() {
-            self.end(intention);
-            return Ok(());
-        }
-        if let Some(floor) = floor {
-            intention.bindings.settle(floor, &mut Term::Nil)?;
-        }
-        self.resume(intention);
-        Ok(())
+        floor.map_or(Ok(()), |floor| intention.bindings.settle(floor, &mut Term::Nil))
+    }
+
+    #[inline]
+    fn requeue(&mut self, intention: Box<Intention>) {
+        if intention.frames.is_empty() { self.end(intention) } else { self.resume(intention) }
+    }
+
+    /// Pops the plans that have finished, and lets the intention go on if any is left.
+    pub fn proceed(&mut self, mut intention: Box<Intention>) -> Result<(), Trouble> {
+        self.pop_finished(&mut intention).map(|()| self.requeue(intention))
     }
 
     pub fn end(&mut self, mut intention: Box<Intention>) {
@@ -214,28 +270,45 @@ impl Thinker<'_> {
     }
 }
 
-#[inline]
-pub fn is_triggered(
-    plan: &Plan,
-    base: u32,
-    literal: &Term,
-    bindings: &mut Bindings,
-) -> Result<bool, Trouble> {
+/// Makes room for a plan's variables, and unifies its trigger with an event's literal.
+#[inline(always)]
+pub fn is_triggered(plan: &Plan, literal: &Term, bindings: &mut Bindings) -> Result<bool, Trouble> {
+    if plan.takes_anything {
+        bindings.allocate_with(literal.arguments(), plan.variables);
+        return Ok(true);
+    }
+    let base = bindings.allocate(plan.variables);
     match plan.trigger.key() {
         Some(_) => bindings.unify_literals((&plan.trigger, base), (literal, 0), 0),
         None => bindings.unify((&plan.trigger, base), (literal, 0)),
     }
 }
 
-/// The frame that a call in tail position makes needless: an earlier one for the same event, with nothing left to do
-/// in it or above it.
-#[inline]
-fn spent_frame(frames: &[Frame], kind: Kind, literal: &Term) -> Option<usize> {
-    let is_deep = frames.len() > SHALLOW;
-    let finished = frames.iter().enumerate().rev().take(if is_deep { SHALLOW } else { 1 });
+/// Frees the frame that a call in tail position makes needless: an earlier one for the same event, with nothing left to
+/// do in it or above it. Its shell stays until the call has a plan, so that the goal is intended throughout.
+#[inline(always)]
+fn fold_tail_call(intention: &mut Intention, kind: Kind, literal: &mut Term) -> Result<bool, Trouble> {
+    let frames = &intention.frames;
+    let Some(top) = frames.last().filter(|top| top.next == END) else { return Ok(false) };
+    if top.kind != kind || top.goal.key() != literal.key() {
+        let Some(index) = start_of_loop(frames, kind, literal) else { return Ok(false) };
+        let is_atomic = top.is_atomic;
+        intention.cut_to(index).is_atomic = is_atomic;
+    }
+    let Intention { frames, bindings, .. } = intention;
+    let Some(frame) = frames.last_mut() else { return Ok(false) };
+    bindings.settle(frame.floor, literal)?;
+    (frame.entered, frame.chosen, frame.at) = (bindings.mark(), bindings.mark(), END);
+    if !frame.goal.is_ground() {
+        frame.goal = literal.clone();
+    }
+    Ok(true)
+}
+
+fn start_of_loop(frames: &[Frame], kind: Kind, literal: &Term) -> Option<usize> {
+    let finished = frames.iter().enumerate().rev().take(if frames.len() > SHALLOW { SHALLOW } else { 0 });
     let is_same = |frame: &Frame| {
-        (frame.kind == kind || is_deep && Some(frame.kind) == kind.failure())
-            && frame.goal.key() == literal.key()
+        (frame.kind == kind || Some(frame.kind) == kind.failure()) && frame.goal.key() == literal.key()
     };
     finished.take_while(|frame| frame.1.next == END).find(|frame| is_same(frame.1)).map(|frame| frame.0)
 }

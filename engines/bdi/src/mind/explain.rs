@@ -89,8 +89,8 @@ impl Thinker<'_> {
         frames: &[Frame],
         bindings: &mut Bindings,
     ) -> Result<Candidate, Trouble> {
-        let base = bindings.allocate(plan.variables);
-        if !is_triggered(plan, base, literal, bindings)? {
+        let base = bindings.mark().slots;
+        if !is_triggered(plan, literal, bindings)? {
             let mut option = Candidate::new("", Status::Blocked, "its trigger does not match");
             option.condition = Some(self.code.text(plan.span));
             option.readings.push(Reading { name: "event".to_owned(), value: brief(literal) });

@@ -39,10 +39,9 @@ impl Thinker<'_> {
         mut intention: Box<Intention>,
         kind: Kind,
         goal: Term,
-        relevant: &[u32],
     ) -> Result<(), Trouble> {
         let shown = format!("{}{:.200}", kind.signs(), goal.with_annotations(Term::Nil).to_string());
-        let failure = match relevant {
+        let failure = match self.code.relevant(kind, goal.key()) {
             [] => Failure { error: "no_relevant", message: format!("there is no plan for `{shown}`") },
             _ => Failure { error: "no_applicable", message: format!("no plan for `{shown}` applies") },
         };
@@ -156,12 +155,12 @@ impl Thinker<'_> {
         if current.find_goal(goal)?.is_none() {
             return Ok(Outcome::Proceed);
         }
-        // What is left behind has the number of no intention, so that ending it releases none.
+        // What is left behind has no frames, and the number of no intention, so that ending it releases none.
         let own = std::mem::replace(
             current,
             Intention { bindings: Bindings::fuelled(self.step_limit), ..Intention::default() },
         );
-        self.cut(effect, goal, Box::new(own)).map(|()| Outcome::End)
+        self.cut(effect, goal, Box::new(own)).map(|()| Outcome::Proceed)
     }
 
     fn cut(&mut self, effect: Effect, goal: &Detached, mut intention: Box<Intention>) -> Result<(), Trouble> {

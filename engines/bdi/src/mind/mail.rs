@@ -107,7 +107,7 @@ impl Thinker<'_> {
         }
         let patience = Patience { timeout: reply.get(1).and_then(duration), elapsed: None };
         Ok(reply.first().map_or(Outcome::Proceed, |answer| {
-            Outcome::Wait(Awaited::Reply(number, answer.clone()), patience)
+            Outcome::wait(Awaited::Reply(number, answer.clone()), patience)
         }))
     }
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 use agenda::{Agenda, Event};
 pub use beliefs::{source, sourced};
 use cunning_core::{Decision, Stream};
-use cunning_logic::machine::{Database, Detached, Key};
+use cunning_logic::machine::{Database, Detached, Key, Spares};
 use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
 pub use explain::brief;
@@ -42,6 +42,8 @@ pub struct Mind {
     #[serde(skip)]
     pub beliefs: Database,
     pub percepts: Vec<Term>,
+    /// Whether it has removed what may be a percept, which it must then perceive again.
+    pub has_forgotten: bool,
     pub agenda: Agenda,
     /// Events that the listening intentions have yet to hear.
     pub unheard: Vec<(Kind, Detached)>,
@@ -55,6 +57,8 @@ pub struct Mind {
 pub struct Notes {
     pub output: Vec<Output>,
     pub decisions: Vec<Decision>,
+    /// The last lines that it printed while it was explaining.
+    pub printed: VecDeque<String>,
     /// For each goal, when its plan was last chosen, and how.
     pub latest: BTreeMap<(Kind, Option<Key>), (Duration, Arc<Decision>)>,
 }
@@ -75,6 +79,35 @@ pub struct Thinker<'a> {
     pub current: u64,
     /// Why an internal action last refused its arguments.
     pub complaint: Option<(Span, String)>,
+    /// The last kind of event, with its plans: a loop asks for the same ones again.
+    pub looked_up: Option<((Kind, Option<Key>), &'a [u32])>,
+    pub spares: Spares,
+}
+
+impl<'a> Thinker<'a> {
+    /// With no budget yet.
+    pub fn new(
+        code: &'a Code,
+        mind: &'a mut Mind,
+        notes: &'a mut Notes,
+        host: &'a mut dyn Outside,
+    ) -> Thinker<'a> {
+        let (explains, step_limit, credit, span, current, complaint, looked_up, spares) = Default::default();
+        Thinker {
+            code,
+            mind,
+            notes,
+            host,
+            explains,
+            step_limit,
+            credit,
+            span,
+            current,
+            complaint,
+            looked_up,
+            spares,
+        }
+    }
 }
 
 impl Mind {

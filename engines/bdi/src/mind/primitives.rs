@@ -31,6 +31,7 @@ struct Primitives<'a> {
 }
 
 impl Thinker<'_> {
+    #[inline(never)]
     pub fn with_solver<T>(
         &mut self,
         frames: &[Frame],
@@ -51,7 +52,7 @@ impl Thinker<'_> {
     }
 
     /// Keeps the first solution. With none, variables may be left bound, for the caller to undo.
-    #[inline]
+    #[inline(always)]
     pub fn holds(
         &mut self,
         mut goals: &[Goal],

@@ -6,6 +6,7 @@ use cunning_logic::machine::{Goal, Proof, Trouble};
 use super::agenda::{Awaited, Intention, Loop};
 use super::beliefs::any_like;
 use super::failure::Failure;
+use super::waits::Patience;
 use super::{Thinker, sourced};
 use crate::code::{END, Effect, Focus, Kind, Step, Work};
 use crate::vocabulary::misfit_message;
@@ -14,41 +15,42 @@ use crate::{Verdict, WordKind};
 /// What a step leaves its intention to do.
 pub enum Outcome {
     Proceed,
-    Call(Kind, Term),
-    Fail(Failure),
-    Wait(Awaited, super::waits::Patience),
-    End,
+    /// Wait for a plan to answer an event.
+    Call(Kind),
+    Fail(Box<Failure>),
+    Wait(Box<(Awaited, Patience)>),
 }
 
 impl Outcome {
     pub fn failure(error: &'static str, message: impl Into<String>) -> Outcome {
-        Outcome::Fail(Failure { error, message: message.into() })
+        Outcome::Fail(Box::new(Failure { error, message: message.into() }))
+    }
+
+    pub fn wait(awaited: Awaited, patience: Patience) -> Outcome {
+        Outcome::Wait(Box::new((awaited, patience)))
     }
 }
 
-impl<'a> Thinker<'a> {
-    #[inline]
-    pub fn step(&mut self, mut intention: Box<Intention>) -> Result<(), Trouble> {
-        self.take_up(&mut intention);
+impl Thinker<'_> {
+    /// The literal of a call is left in `called`.
+    #[inline(always)]
+    pub fn step(&mut self, intention: &mut Intention, called: &mut Term) -> Result<Outcome, Trouble> {
         let Some(frame) = intention.frames.last_mut().filter(|frame| frame.next != END) else {
-            return self.proceed(intention);
+            return Ok(Outcome::Proceed);
         };
         let (step, base) =
             (&self.code.plans[frame.plan as usize].steps[frame.next as usize], frame.entered.slots);
         (frame.at, frame.next, self.span) = (frame.next, step.next, step.span);
-        self.holds(&step.prelude, base, &intention.frames, &mut intention.bindings)?;
-        match self.work(step, base, &mut intention)? {
-            Outcome::Proceed => self.proceed(intention),
-            Outcome::Call(kind, literal) => self.call(intention, kind, literal),
-            Outcome::Fail(failure) => self.fail(intention, failure),
-            Outcome::Wait(awaited, patience) => {
-                self.suspend(intention, awaited, patience);
-                Ok(())
+        if !step.prelude.is_empty() {
+            self.solve(&step.prelude, base, intention)?;
+        }
+        match &step.work {
+            Work::Achieve if step.is_complete => {
+                intention.bindings.instantiate(&step.term, base, &mut self.spares, called)?;
+                Ok(Outcome::Call(Kind::Achieve))
             }
-            Outcome::End => {
-                self.end(intention);
-                Ok(())
-            }
+            Work::Check(goals, error) => self.check(goals, error, base, intention),
+            _ => self.work(step, base, intention, called),
         }
     }
 
@@ -63,11 +65,16 @@ impl<'a> Thinker<'a> {
         Ok(holds)
     }
 
-    #[inline]
-    fn work(&mut self, step: &'a Step, base: u32, intention: &mut Intention) -> Result<Outcome, Trouble> {
+    #[inline(never)]
+    fn work(
+        &mut self,
+        step: &Step,
+        base: u32,
+        intention: &mut Intention,
+        called: &mut Term,
+    ) -> Result<Outcome, Trouble> {
         match &step.work {
-            Work::Check(goals, error) => self.check(goals, error, base, intention),
-            Work::Test(goals) => self.test(goals, base, intention),
+            Work::Test(goals) => self.test(goals, base, intention, called),
             Work::If { condition, then } => {
                 if self.solve(condition, base, intention)? {
                     jump(intention, *then);
@@ -89,10 +96,10 @@ impl<'a> Thinker<'a> {
                         format!("`{:.60}` is not a belief or a goal", literal.to_string()),
                     ));
                 }
-                let literal = sourced(literal, &self.code.from_self);
+                *called = sourced(literal, &self.code.from_self);
                 match work {
-                    Work::Achieve => Ok(Outcome::Call(Kind::Achieve, literal)),
-                    _ => self.change(work, literal, intention),
+                    Work::Achieve => Ok(Outcome::Call(Kind::Achieve)),
+                    _ => self.change(work, called, intention),
                 }
             }
         }
@@ -116,21 +123,33 @@ impl<'a> Thinker<'a> {
         Ok(Outcome::failure(error, message))
     }
 
-    fn test(&mut self, goals: &[Goal], base: u32, intention: &mut Intention) -> Result<Outcome, Trouble> {
+    fn test(
+        &mut self,
+        goals: &[Goal],
+        base: u32,
+        intention: &mut Intention,
+        called: &mut Term,
+    ) -> Result<Outcome, Trouble> {
         if self.solve(goals, base, intention)? {
             return Ok(Outcome::Proceed);
         }
         if let [Goal { proof: Proof::Call(literal), .. }] = goals {
             let literal = intention.bindings.resolve(literal, base)?;
             if literal.key().is_some() && !self.code.relevant(Kind::Test, literal.key()).is_empty() {
-                return Ok(Outcome::Call(Kind::Test, sourced(literal, &self.code.from_self)));
+                *called = sourced(literal, &self.code.from_self);
+                return Ok(Outcome::Call(Kind::Test));
             }
         }
         Ok(Outcome::failure("test_goal_failed", format!("`{}` has no answer", self.code.text(self.span))))
     }
 
-    fn change(&mut self, work: &Work, literal: Term, intention: &mut Intention) -> Result<Outcome, Trouble> {
-        let bindings = &mut intention.bindings;
+    fn change(
+        &mut self,
+        work: &Work,
+        called: &mut Term,
+        intention: &mut Intention,
+    ) -> Result<Outcome, Trouble> {
+        let (literal, bindings) = (std::mem::take(called), &mut intention.bindings);
         let (kind, changed, focus) = match *work {
             Work::Add { focus, at_back } => (Kind::Added, self.mind.add(&literal, at_back, bindings)?, focus),
             Work::Remove(focus) => (Kind::Removed, self.mind.remove(&literal, bindings)?, focus),
@@ -145,7 +164,10 @@ impl<'a> Thinker<'a> {
             _ => (Kind::Achieve, Some(literal), Focus::New),
         };
         match (changed, focus) {
-            (Some(changed), Focus::Same) => return Ok(Outcome::Call(kind, changed)),
+            (Some(changed), Focus::Same) => {
+                *called = changed;
+                return Ok(Outcome::Call(kind));
+            }
             (Some(changed), Focus::New) => self.mind.raise(self.code, kind, changed),
             (None, _) => {}
         }
@@ -233,7 +255,7 @@ impl<'a> Thinker<'a> {
                 if verdict == Verdict::Underway {
                     jump(intention, intention.frames.last().map_or(END, |frame| frame.at));
                 }
-                Outcome::Wait(Awaited::Host, Default::default())
+                Outcome::wait(Awaited::Host, Default::default())
             }
             Err(misfit) => Outcome::failure(
                 "action_failed",

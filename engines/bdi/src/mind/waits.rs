@@ -44,10 +44,10 @@ impl Thinker<'_> {
                 Outcome::failure("ia_failed", "the timeout of `.wait` must be a number")
             }
             _ if what.number().is_some() => {
-                Outcome::Wait(Awaited::Time, Patience { timeout: duration(what), ..patience })
+                Outcome::wait(Awaited::Time, Patience { timeout: duration(what), ..patience })
             }
             (Some(Form::Trigger), Some(kind)) => {
-                Outcome::Wait(Awaited::Event(kind, what.arguments()[0].clone()), patience)
+                Outcome::wait(Awaited::Event(kind, what.arguments()[0].clone()), patience)
             }
             (form, _) if is_unnamed(what) || matches!(form, None | Some(Form::Function(_))) => {
                 Outcome::failure(
@@ -61,7 +61,7 @@ impl Thinker<'_> {
                 }
                 Outcome::Proceed
             }
-            _ => Outcome::Wait(Awaited::Condition, patience),
+            _ => Outcome::wait(Awaited::Condition, patience),
         })
     }
 

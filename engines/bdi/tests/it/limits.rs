@@ -1,0 +1,89 @@
+use super::*;
+
+fn stopped(text: &str) -> String {
+    let mut agent = start(text);
+    agent.step_limit = 1_000_000;
+    let problem = run_all(&mut [agent], 3_000_000).unwrap_err();
+    assert!(problem.excerpt.is_some(), "{problem}");
+    problem.message
+}
+
+#[test]
+fn endless_programs_are_stopped_and_named() {
+    for (text, message) in [
+        ("!a. +!a <- !a.", "still at work"),
+        ("!a. +!a <- .wait(1000); !a.", "still at work"),
+        ("!a. +!a <- while (true) {}.", "still at work"),
+        ("!a. +!a <- .print(a); !a.", "still at work"),
+        ("!a. +!a <- !a; .print(back).", "recursion is too deep"),
+        ("!a. +!a <- !!a; !!a; !!a; !!a.", "more than 1000000 events"),
+        ("p :- p & q. !a. +!a : p.", "recursion is too deep"),
+        ("p :- not p. !a. +!a : p.", "recursion is too deep"),
+        ("p :- .count(p) > 0. !a. +!a : p.", "recursion is too deep"),
+        ("p :- p. !a. +!a : p.", "more work than its limit"),
+        ("!a. +!a : .range(X, 0, 1e18) & X < 0.", "more work than its limit"),
+        ("!a(x). +!a(X) <- !a(f(X)).", "nested deeper"),
+        ("!a(X). +!a(X) <- !a(X + 1).", "nested deeper"),
+        ("!a(x). +!a(X) <- !a(f(X, X)).", "more parts"),
+        ("!a([x]). +!a(X) <- .concat(X, X, Y); !a(Y).", "more parts"),
+        (r#"!a("x"). +!a(X) <- .concat(X, X, Y); !a(Y)."#, "more parts"),
+        ("!a(_). +!a([x | R]) <- !b(R). +!b([x | R]) <- !a(R); true.", "recursion is too deep"),
+        (
+            "t(0, x). t(N, f(Y, Y)) :- t(N - 1, Y). !a. +!a : t(60, A) & t(60, B) & A = B.",
+            "more work than its limit",
+        ),
+    ] {
+        assert!(stopped(text).contains(message), "{text}: {}", stopped(text));
+    }
+}
+
+#[test]
+fn the_others_go_on_after_an_intention_passes_a_limit() {
+    let mut agent = start("p :- p. !a. !b. @[atomic] +!a <- ?p. +!b <- .print(b).");
+    agent.step_limit = 1000;
+    assert!(agent.think(Duration::ZERO, 100, &mut ()).is_err());
+    assert_eq!(think(&mut agent, 0), ["b"]);
+}
+
+#[test]
+fn tail_calls_take_constant_space() {
+    for text in [
+        "!a(0). +!a(N) <- !a(N + 1).",
+        "!go. +!go <- !a(0, R); .print(R). +!a(N, R) <- if (N >= 0) { S = R; !a(N + 1, S) }.",
+        "!a(_). +!a(X) <- X = 1; !a(_).",
+        "!ping. +!ping <- !pong. +!pong <- !ping.",
+        "!a. +!a <- .fail. -!a <- !a.",
+        "n(0). +n(N) <- -+n(N + 1).",
+    ] {
+        let mut agent = start(text);
+        let held = allocation_counter::measure(|| {
+            assert_eq!(agent.think(Duration::ZERO, 200_000, &mut ()), Ok(Thought::Busy))
+        });
+        assert!(held.bytes_max < 100_000, "{text}: {held:?}");
+    }
+}
+
+#[test]
+fn long_lists_and_deep_recursion_within_the_limits_work() {
+    let text = "sum([], 0). sum([H | T], S) :- sum(T, R) & S = R + H.
+        copy([], []). copy([H | T], [H | U]) :- copy(T, U).
+        even(N) :- N == 0 | not even(N - 1).
+        !go. +!go <- .findall(X, .range(X, 1, 50000), L); ?sum(L, S); ?copy(L, C); C == L; ?even(5000); !down(50000, D);
+            !nest(990, x, T); +kept(T); .term2string(T, Text); .print(S, \" \", D, \" \", .length(Text)).
+        +!down(0, 0). +!down(N, D) <- !down(N - 1, E); D = E + 1.
+        +!nest(0, T, T). +!nest(N, T, U) <- !nest(N - 1, f(T), U).";
+    assert_eq!(run(text), ["1250025000 50000 2971"]);
+}
+
+#[test]
+fn thinking_resumes_where_the_budget_ran_out() {
+    let mut agent = start("!a(0). +!a(N) <- .print(N); !a(N + 1).");
+    let mut lines = Vec::new();
+    for _ in 0..50 {
+        assert_eq!(agent.think(Duration::ZERO, 10, &mut ()), Ok(Thought::Busy));
+        let printed: Vec<_> = agent.drain_output().map(said).collect();
+        assert!(printed.len() <= 5);
+        lines.extend(printed);
+    }
+    assert!(lines.len() > 20 && lines.iter().enumerate().all(|(index, line)| *line == index.to_string()));
+}

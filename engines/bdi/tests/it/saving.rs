@@ -1,0 +1,101 @@
+use serde_json::Value;
+
+use super::*;
+
+fn beliefs(agent: &Agent) -> String {
+    agent
+        .beliefs()
+        .map(|belief| belief.to_string().replace("[source(self)]", ""))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn an_intention_goes_on_where_its_plans_are_unchanged() {
+    let mut agent =
+        start("!go. +!go <- .print(start); .wait(10); !speak; .print(end). +!speak <- .print(old).");
+    assert_eq!(think(&mut agent, 0), ["start"]);
+    agent.reload(&compile("+!speak <- .print(new).\n!go.\n+!go <- .print(start); /* moved */\n .wait(10); !speak; .print(end).").unwrap());
+    assert_eq!(agent.picture().intentions[0].levels[0].source.as_ref().unwrap().line, 4);
+    assert_eq!(think(&mut agent, 10), ["new", "end"]);
+}
+
+#[test]
+fn a_goal_whose_plan_changed_is_tried_again_and_one_with_none_left_fails() {
+    let outer = "!go. +!go <- .print(start); !get(X); .print(X). -!go <- .print(failed).";
+    for (plan, expected) in [("+!get(2).", "2"), ("", "failed")] {
+        let mut agent = start(&format!("{outer} +!get(X) <- X = 1; .wait(99)."));
+        assert_eq!(think(&mut agent, 0), ["start"]);
+        agent.reload(&compile(&format!("{outer} {plan}")).unwrap());
+        assert_eq!(think(&mut agent, 0), [expected]);
+    }
+}
+
+#[test]
+fn a_reload_keeps_beliefs_and_takes_up_rules_new_goals_and_facts_left_untouched() {
+    let mut agent =
+        start("hp(10). daring(1). relic. weak :- hp(H) & H < 5. !go. +!go <- -+hp(7); +seen(orc).");
+    think(&mut agent, 0);
+    agent.reload(
+        &compile(
+            "hp(20). daring(2). fresh. weak :- hp(H) & H < 9. !go. !test. +!test : weak <- .print(weak).",
+        )
+        .unwrap(),
+    );
+    assert_eq!(think(&mut agent, 0), ["weak"]);
+    assert_eq!(beliefs(&agent), "daring(2) fresh hp(7) relic seen(orc)");
+}
+
+#[test]
+fn a_reload_at_any_step_leaves_an_agent_that_runs_and_saves() {
+    let text = |mark: &str| {
+        format!("!a(0, _). +!a(N, R) : N < 3 <- for (.range(I, 1, 2)) {{ !b(I, V); +c(V) }}; {mark} !a(N + 1, R). +!a(_, done) <- .print(done).
+            +!b(I, f(I, _)) <- {mark} I > 1. -!b(_, g) <- {mark} .wait(1). -!b(_, _). +c(_) <- {mark} .wait(0).")
+    };
+    let edited = compile(&text("true; true;")).unwrap();
+    for steps in 0..60 {
+        let mut agent = start(&text(""));
+        agent.think(Duration::ZERO, steps, &mut ()).unwrap();
+        let was_done = agent.drain_output().count() == 1;
+        agent.reload(&edited);
+        let lines = run_all(&mut [edited.restore(agent.save()).unwrap()], 10_000).unwrap();
+        assert_eq!(lines, vec!["done"; usize::from(!was_done)], "after {steps}");
+    }
+}
+
+fn numbers(value: &mut Value) -> Vec<&mut Value> {
+    match value {
+        Value::Number(_) => vec![value],
+        Value::Array(items) => items.iter_mut().flat_map(numbers).collect(),
+        Value::Object(fields) => fields.values_mut().flat_map(numbers).collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_harmless() {
+    let program = compile("!a(_). +!a(X) <- for (.member(Y, [1, f(_)])) { !b(X, Y, Z); .print(Z) }. +!b(X, Y, [Y | W]) <- .wait(5); W = X.").unwrap();
+    let mut agent = program.start("bob", Seed(1));
+    think(&mut agent, 0);
+    let (mut saved, mut refused) = (serde_json::to_value(agent.save()).unwrap(), 0);
+    for (index, wrong) in
+        (0..numbers(&mut saved).len()).flat_map(|index| [0, 1, 2, 5, 99].map(|wrong| (index, wrong)))
+    {
+        let mut damaged = saved.clone();
+        *numbers(&mut damaged).remove(index) = wrong.into();
+        match serde_json::from_value(damaged).ok().and_then(|saved| program.restore(saved).ok()) {
+            Some(agent) => drop(run_all(&mut [agent], 1000)),
+            None => refused += 1,
+        }
+    }
+    assert!(refused > 30);
+    saved["version"] = 2.into();
+    assert!(
+        program
+            .restore(serde_json::from_value(saved).unwrap())
+            .err()
+            .unwrap()
+            .message
+            .contains("format version 2")
+    );
+}
