@@ -3,5 +3,8 @@
 use cunning_core::games::Entry;
 
 /// Every game, in the order that tools show them.
-pub const GAMES: &[Entry] =
-    &[Entry::of::<cunning_brawler::Brawler>(), Entry::of::<cunning_trainer::Trainer>()];
+pub const GAMES: &[Entry] = &[
+    Entry::of::<cunning_brawler::Brawler>(),
+    Entry::of::<cunning_trainer::Trainer>(),
+    Entry::of::<cunning_rts::Rts>(),
+];

@@ -7,6 +7,7 @@ mod lines;
 mod matches;
 mod new;
 mod replay;
+mod rts;
 mod run;
 mod studio;
 mod trainer;
@@ -41,6 +42,7 @@ enum Command {
     Replay(replay::Open),
     Why(why::Why),
     Trainer(trainer::Trainer),
+    Rts(rts::Rts),
 }
 
 fn main() -> ExitCode {
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Command::Replay(command) => command.run(),
         Command::Why(command) => command.run(),
         Command::Trainer(command) => command.run(),
+        Command::Rts(command) => command.run(),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,0 +1,55 @@
+// The Defence controller guards the base, answers every flank that is attacked, and reinforces threatened sectors.
+
+@base_first   +!guard : intruder(X, Y) & unanswered(X, Y)                  <- !build_attack(X, Y, 95); !guard.
+@open_flank   +!guard : open_flank(X, Y)                                   <- !build_attack(X, Y, 90); !guard.
+@shield_guns  +!guard : careful & worth_shielding(X, Y)                    <- !build_defence(X, Y, 72); !guard.
+@return_fire  +!guard : outnumbering_gun(X, Y)                             <- !build_attack(X, Y, 70); !guard.
+@thin_sector  +!guard : thinnest_front(S) & strongest_foe(EX, EY) & map.sector_site(S, EX, EY, X, Y)
+                                                                           <- !build_defence(X, Y, 15); !guard.
+@all_quiet    +!guard <- !propose(defence, 0, nothing); !guard.
+-!guard <- !propose(defence, 0, nothing); !guard.
+
+@in_range     +!build_attack(AtX, AtY, Urgency) : map.firing_site(AtX, AtY, X, Y)  <- !propose(defence, Urgency, build(attack, X, Y)).
+@in_its_path  +!build_attack(AtX, AtY, Urgency) : map.nearest_site(AtX, AtY, X, Y) <- !propose(defence, Urgency, build(attack, X, Y)).
+
++!build_defence(X, Y, Urgency) <- !propose(defence, Urgency, build(defence, X, Y)).
+
+/* Dangers */
+
+// Anything but a base that has come near to its own.
+intruder(X, Y) :- spearhead(X, Y) & not base(foe, X, Y) & base(me, HomeX, HomeY) & near(X, Y, HomeX, HomeY, 6).
+
+armed_lately(X, Y) :- built(attack, X, Y, _) | built(defence, X, Y, _).
+
+// It has built nothing against this of late, although there is room nearby.
+unanswered(X, Y) :-
+    map.nearest_site(X, Y, SiteX, SiteY) & map.distance(X, Y, SiteX, SiteY, Gap) & Gap <= 5
+    & not (armed_lately(A, B) & near(X, Y, A, B, math.max(3, Gap + 1))).
+
+// The first attack to answer is the nearest to its base. The next is the farthest from its answers: the other flank.
+open_flank(X, Y) :-
+    not armed_lately(_, _) & map.enemy_within(4, attack, X, Y) & threat(X, Y, _) & unanswered(X, Y)
+    | armed_lately(_, _) & .findall(flank(Gap, A, B), threat(A, B, _) & unanswered(A, B) & neglect(A, B, Gap), Flanks)
+      & .max(Flanks, flank(_, X, Y)).
+
+neglect(X, Y, Gap) :- .findall(D, armed_lately(A, B) & map.distance(X, Y, A, B, D), Gaps) & .min(Gaps, Gap).
+
+// A defence pays where it keeps two or more alive under fire, or the base.
+worth_shielding(X, Y) :-
+    under_fire(Kind, AtX, AtY, _) & Kind \== defence & not map.shielded(AtX, AtY)
+    & map.shield_site(AtX, AtY, X, Y, Wards) & (Wards >= 2 | Kind == base).
+
+// An enemy gun that has something to fire at, and that one more of its own could face.
+outnumbering_gun(X, Y) :-
+    map.enemy_within(2, attack, X, Y) & threat(X, Y, Guns) & Guns < 3
+    & map.firing_site(X, Y, SiteX, SiteY) & tenable(SiteX, SiteY, 2).
+
+/* Sectors */
+
+// Of the sectors that hold its guns and have room, the one with least defence, if that is below its average.
+thinnest_front(S) :-
+    threat(_, _, _) & average(me, defence, Average)
+    & .findall(at(D, T), sector(T, _, _, Room) & Room > 0 & density(T, me, attack, Guns) & Guns > 0 & density(T, me, defence, D), All)
+    & .min(All, at(Least, S)) & Least <= Average.
+
+strongest_foe(X, Y) :- .findall(at(D, S), density(S, foe, attack, D), All) & .max(All, at(_, S)) & sector(S, X, Y, _).

@@ -1,0 +1,86 @@
+//! The brains that can take a seat.
+
+mod pace;
+mod percepts;
+mod planner;
+mod random;
+pub mod survey;
+mod words;
+
+use std::path::Path;
+
+use cunning_bdi::Program;
+use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
+use cunning_core::{Problem, Problems, Source};
+pub use planner::Planner;
+pub use words::reference;
+
+use crate::rules::{Map, RULES_FILE, Rts, Rules, View};
+
+/// The files of `bdi`.
+const STAFF: [&str; 4] = ["commander.asl", "defence.asl", "attack.asl", "resources.asl"];
+
+const fn plain(name: &'static str, summary: &'static str) -> BrainInfo {
+    BrainInfo { name, summary, extension: None, options: &[] }
+}
+
+pub const BRAINS: &[BrainInfo] = &[
+    plain("random", "Builds anything, anywhere that it can."),
+    plain("rush", "Runs a line of collectors at the enemy, and opens fire at once."),
+    plain("turtle", "Earns behind a wall of guns and shields, which it then moves forward."),
+    plain("boom", "Builds a large income first, and then spends it on one push."),
+    BrainInfo {
+        name: "bdi",
+        summary: "Three controllers in AgentSpeak, whose proposals a commander weighs.",
+        extension: Some("asl"),
+        options: &[OptionInfo {
+            name: "skill",
+            summary: "Lower is slower and more careless; its resources are the same.",
+            values: OptionValues::Number { least: 0.0, most: 1.0, default: 1.0 },
+        }],
+    },
+];
+
+/// The files of an agent. One that is named like one of `bdi`'s takes that one's place; any other stands alone.
+pub fn files_of(file: Option<&str>) -> Vec<String> {
+    let stands_for = |member: &str| file.filter(|file| Path::new(file).ends_with(member));
+    match file {
+        Some(file) if STAFF.iter().all(|member| stands_for(member).is_none()) => vec![file.to_owned()],
+        _ => STAFF.map(|member| stands_for(member).unwrap_or(member).to_owned()).into(),
+    }
+}
+
+pub fn make(
+    view: &View<'_>,
+    Seating { spec, seed, files, .. }: Seating<'_>,
+) -> Result<Box<dyn Brain<Rts>>, Problems> {
+    Ok(match spec.name() {
+        "random" => Box::new(random::Random(pace::Pace::new(seed, 1.0))),
+        "bdi" => Box::new(Planner::new(view, files_of(spec.file()), spec.number("skill"), seed, files)?),
+        fixed => Box::new(Planner::new(view, vec![format!("{fixed}.asl")], 1.0, seed, files)?),
+    })
+}
+
+pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
+    let checked = match source.name().rsplit_once('.')?.1.to_lowercase().as_str() {
+        "asl" => {
+            files.insert(source.name(), source.clone());
+            let sources: Result<Vec<_>, _> =
+                files_of(Some(source.name())).iter().map(|name| files.open(name)).collect();
+            sources
+                .map_err(Problems::from)
+                .and_then(|sources| Ok(Program::compile(&sources, &words::WORDS)?.warnings().to_vec()))
+        }
+        "toml" if source.name().ends_with(RULES_FILE) || source.text().contains("[collector]") => {
+            Rules::read(source, &[]).and_then(|rules| {
+                if !rules.map.is_empty() {
+                    Map::read(&files.open(&rules.map).map_err(|problem| source.at_key("map", problem))?)?;
+                }
+                Ok(Vec::new())
+            })
+        }
+        "map" | "txt" => Map::read(source).map(|_| Vec::new()).map_err(Problems::from),
+        _ => return None,
+    };
+    Some(checked.unwrap_or_else(|problems| problems.0))
+}

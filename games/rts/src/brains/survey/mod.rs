@@ -1,0 +1,148 @@
+//! The geometry that plans call on. It starts from the structures and never walks the map, so its cost does not grow with
+//! the cells. It ranks cells for a purpose; which purpose to serve is for the plans.
+
+mod links;
+mod sectors;
+mod sites;
+
+use std::cell::OnceCell;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+pub use sectors::SECTORS;
+
+use crate::rules::{Cell, Kind, Structure, View};
+
+/// What bears on one cell.
+#[derive(Clone, Copy, Default)]
+pub struct Bearing {
+    /// Powered attack structures that have it in range: the enemy's, and its own.
+    pub exposure: u32,
+    pub cover: u32,
+    pub is_shielded: bool,
+    /// Its own powered bases and collectors that reach it.
+    pub feeders: u32,
+    /// Whether the enemy powers a cell from which to fire at it.
+    pub is_contested: bool,
+}
+
+pub struct Survey<'a> {
+    pub view: View<'a>,
+    /// Breaks ties, so that no direction is favoured.
+    salt: u64,
+    sites: OnceCell<Vec<(Cell, Bearing)>>,
+    bearings: OnceCell<FxHashMap<Cell, Bearing>>,
+    weak_links: [OnceCell<Vec<(Cell, usize)>>; 2],
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(view: View<'a>, salt: u64) -> Survey<'a> {
+        Survey {
+            view,
+            salt,
+            sites: OnceCell::new(),
+            bearings: OnceCell::new(),
+            weak_links: Default::default(),
+        }
+    }
+
+    fn radius(&self, kind: Kind) -> i32 {
+        self.view.rules.of(kind).radius
+    }
+
+    fn own(&self) -> impl Iterator<Item = &'a Structure> + Clone + use<'a> {
+        self.view.board.of(self.view.side)
+    }
+
+    fn enemies(&self) -> impl Iterator<Item = &'a Structure> + Clone + use<'a> {
+        self.view.board.of(self.view.foe())
+    }
+
+    /// A side's base; once that has fallen, anywhere will do.
+    pub fn base(&self, side: usize) -> Cell {
+        self.view.board.base(side).map_or(Cell { x: 0, y: 0 }, |base| base.cell)
+    }
+
+    pub fn bearing(&self, cell: Cell) -> Bearing {
+        self.bearings.get_or_init(|| self.bearings()).get(&cell).copied().unwrap_or_default()
+    }
+
+    fn bearings(&self) -> FxHashMap<Cell, Bearing> {
+        let mut bearings = FxHashMap::<Cell, Bearing>::default();
+        for structure in self.own().filter(|own| own.is_powered()) {
+            for cell in structure.cell.around(self.radius(structure.kind)) {
+                let bearing = bearings.entry(cell).or_default();
+                match structure.kind {
+                    Kind::Attack => bearing.cover += 1,
+                    Kind::Defence => bearing.is_shielded = true,
+                    Kind::Base | Kind::Collector => bearing.feeders += 1,
+                }
+            }
+        }
+        let range = self.radius(Kind::Attack);
+        for enemy in self.enemies().filter(|enemy| enemy.is_powered()) {
+            if enemy.kind == Kind::Attack {
+                enemy.cell.around(range).for_each(|cell| bearings.entry(cell).or_default().exposure += 1);
+            } else if enemy.kind.gives_power() {
+                for cell in enemy.cell.around(range + self.radius(enemy.kind)) {
+                    bearings.get_mut(&cell).into_iter().for_each(|bearing| bearing.is_contested = true);
+                }
+            }
+        }
+        bearings
+    }
+
+    pub fn sites(&self) -> &[(Cell, Bearing)] {
+        self.sites
+            .get_or_init(|| self.view.sites().into_iter().map(|cell| (cell, self.bearing(cell))).collect())
+    }
+
+    fn sites_near(&self, centre: Cell, radius: i32) -> impl Iterator<Item = (Cell, Bearing)> {
+        let cells = centre.around(radius).map(|cell| (cell, self.bearing(cell)));
+        cells.filter(|(cell, bearing)| bearing.feeders > 0 && self.view.is_free(*cell))
+    }
+
+    fn lot(&self, cell: Cell) -> u64 {
+        FxBuildHasher.hash_one((self.salt, cell.x ^ (self.salt >> 40) as i32, cell.y, self.salt))
+    }
+
+    /// The site with the least key.
+    fn best<K: Ord>(
+        &self,
+        sites: impl Iterator<Item = (Cell, Bearing)>,
+        key: impl Fn(Cell, Bearing) -> K,
+    ) -> Option<Cell> {
+        sites.min_by_key(|&(cell, bearing)| (key(cell, bearing), self.lot(cell))).map(|site| site.0)
+    }
+
+    /// Enemy structures, with their distance from the nearest of its own, if that is at most `reach`. Nearest to its base first.
+    pub fn enemies_within(&self, reach: i32) -> Vec<(&'a Structure, i32)> {
+        let own: Vec<Cell> = self.own().map(|own| own.cell).collect();
+        let gap = |enemy: &'a Structure| {
+            Some((enemy, own.iter().map(|cell| cell.distance(enemy.cell)).min().filter(|&gap| gap <= reach)?))
+        };
+        let (mut near, home): (Vec<_>, _) =
+            (self.enemies().filter_map(gap).collect(), self.base(self.view.side));
+        near.sort_by_key(|(enemy, _)| {
+            (enemy.cell.distance(home), enemy.cell.straight(home), self.lot(enemy.cell))
+        });
+        near
+    }
+
+    /// The enemy structure that is nearest to a cell.
+    pub fn nearest_enemy(&self, cell: Cell) -> Option<&'a Structure> {
+        self.enemies()
+            .min_by_key(|enemy| (enemy.cell.distance(cell), enemy.cell.straight(cell), self.lot(enemy.cell)))
+    }
+
+    /// Its structures that are fired at, each with the count of those that fire.
+    pub fn under_fire(&self) -> Vec<(&'a Structure, usize)> {
+        let mut targets: Vec<u32> =
+            self.enemies().filter(|gun| gun.is_powered()).filter_map(|gun| gun.target).collect();
+        targets.sort_unstable();
+        let victim = |same: &[u32]| {
+            Some((&self.view.board.structures[self.view.board.index_of(same[0])?], same.len()))
+        };
+        targets.chunk_by(|a, b| a == b).filter_map(victim).collect()
+    }
+}

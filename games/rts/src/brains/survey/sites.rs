@@ -1,0 +1,91 @@
+//! The best cell for each purpose.
+
+use std::cmp::Reverse;
+
+use super::Survey;
+use crate::rules::{Cell, Kind, Structure};
+
+impl<'a> Survey<'a> {
+    /// What an attack structure of its own on this cell would fire at.
+    pub fn aim(&self, cell: Cell) -> Option<&'a Structure> {
+        self.view.board.nearest_enemy(self.view.side, cell, self.view.rules)
+    }
+
+    /// In range of a target: one that would fire at that very target if there is one, and then the safest.
+    pub fn firing_site(&self, target: Cell) -> Option<Cell> {
+        let home = self.base(self.view.side);
+        self.best(self.sites_near(target, self.radius(Kind::Attack)), |cell, bearing| {
+            let is_distracted = self.aim(cell).is_none_or(|aim| aim.cell != target);
+            (
+                is_distracted,
+                bearing.exposure,
+                !bearing.is_shielded,
+                Reverse(bearing.feeders.min(2)),
+                cell.straight(home),
+            )
+        })
+    }
+
+    /// Beside one of its structures, where a defence would shield the most that are in the enemy's range and have no shield.
+    pub fn shield_site(&self, ward: Cell) -> Option<(Cell, usize)> {
+        let radius = self.radius(Kind::Defence);
+        let wards = |cell: Cell| {
+            let own = self
+                .view
+                .board
+                .within(cell, radius)
+                .filter(|near| near.side == self.view.side && near.kind != Kind::Defence);
+            own.map(|near| self.bearing(near.cell))
+                .filter(|bearing| bearing.exposure > 0 && !bearing.is_shielded)
+                .count()
+        };
+        let enemy = self.nearest_enemy(ward)?.cell;
+        let site =
+            self.best(self.sites_near(ward, radius), |cell, _| (Reverse(wards(cell)), cell.straight(enemy)))?;
+        Some((site, wards(site)))
+    }
+
+    /// As near to a target as can be, whatever the danger, and perhaps within one sector.
+    pub fn nearest_site(&self, target: Cell, sector: Option<usize>) -> Option<Cell> {
+        let sites = self
+            .sites()
+            .iter()
+            .copied()
+            .filter(|site| sector.is_none_or(|sector| self.sector_of(site.0) == sector));
+        self.best(sites, |cell, _| (cell.distance(target), cell.straight(target)))
+    }
+
+    /// Where a collector, out of the enemy's range, carries its power nearer to a target than it is. The way to the enemy's
+    /// base goes round rocks.
+    pub fn step_toward(&self, target: Cell) -> Option<Cell> {
+        let (terrain, is_base) = (self.view.terrain, target == self.base(self.view.foe()));
+        let route = is_base.then(|| terrain.route(target, self.radius(Kind::Collector))).flatten();
+        let remoteness =
+            |cell: Cell| (route.as_ref().map_or(0, |route| terrain.hops(route, cell)), cell.straight(target));
+        let feeders = self.own().filter(|own| own.kind.gives_power() && own.is_powered());
+        let reached = feeders.map(|feeder| remoteness(feeder.cell)).min()?;
+        let onward = self
+            .sites()
+            .iter()
+            .copied()
+            .filter(|(cell, bearing)| bearing.exposure == 0 && remoteness(*cell) < reached);
+        self.best(onward, |cell, _| remoteness(cell))
+    }
+
+    /// For a collector that is only to earn: out of the enemy's reach, fed twice if it can be, and as near to a cell as
+    /// that allows.
+    pub fn sheltered_site(&self, near: Cell) -> Option<Cell> {
+        let unexposed = self.sites().iter().copied().filter(|site| site.1.exposure == 0);
+        self.best(unexposed, |cell, bearing| {
+            (bearing.is_contested, Reverse(bearing.feeders.min(2)), cell.straight(near))
+        })
+    }
+
+    /// Its attack or defence structure, or dark collector, that is farthest from any enemy, with that distance.
+    pub fn idlest(&self) -> Option<(Cell, i32)> {
+        let spare = self.own().filter(|own| !own.kind.gives_power() || !own.is_powered());
+        let gaps =
+            spare.filter_map(|own| Some((own.cell, self.nearest_enemy(own.cell)?.cell.distance(own.cell))));
+        gaps.max_by_key(|&(cell, gap)| (gap, self.lot(cell)))
+    }
+}

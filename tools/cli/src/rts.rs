@@ -1,0 +1,51 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use cunning_core::{Seed, Source};
+use cunning_rts::decide::{Order, Position};
+
+use crate::failure::{Done, print_json};
+
+/// Put a position of the RTS to its agent
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cunning rts decide straits.map")]
+pub struct Rts {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(clap::Subcommand)]
+enum Task {
+    /// Print the first seat's next actions, up to three, with time standing still
+    #[command(after_help = "Example:\n  cunning rts decide straits.map --resources 120 --json")]
+    Decide {
+        /// One row of cells a line: . # B C A D, and small letters for the second seat
+        map: PathBuf,
+        /// What it has to spend [default: enough for any three]
+        #[arg(long, value_name = "N")]
+        resources: Option<u32>,
+        /// Breaks ties between equally good cells
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+        /// Print one JSON array
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Rts {
+    pub fn run(&self) -> Done {
+        let Task::Decide { map, resources, seed, json } = &self.task;
+        let orders = Position::new(&Source::read(map)?, *resources, Seed(*seed))?.orders()?;
+        if *json {
+            return print_json(&orders);
+        }
+        for Order { action, structure, x, y } in &orders {
+            writeln!(io::stdout(), "{action} {structure} at ({x}, {y})")?;
+        }
+        if orders.is_empty() {
+            writeln!(io::stdout(), "wait")?;
+        }
+        Ok(())
+    }
+}
