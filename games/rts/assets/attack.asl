@@ -1,7 +1,7 @@
 // The Attack controller looks for weak points, destroys what it can reach, and strengthens weak sectors toward the enemy.
 
 @weak_point
-+!assault : careful & map.weak_link(foe, LX, LY, Loss) & Loss >= 2 & map.guns(LX, LY, Ours0, Guns) & Guns < 2
++!assault : careful & map.weak_link(foe, LX, LY, Loss) & Loss >= 2 & map.guns(LX, LY, _, Guns) & Guns < 2
         & clear_shot(LX, LY, X, Y) & tenable(X, Y, 2) <-
     !cut_energy(X, Y, Loss); !assault.
 @press_on
@@ -48,10 +48,9 @@
 +!destroy_structures : map.enemy_within(4, _, EX, EY) & map.firing_site(EX, EY, X, Y) <-
     !propose(attack, 20, build(attack, X, Y)).
 
-// Its guns have outlived their front, and stand where a collector must go.
+// A gun or a shield has outlived its front, and stands where a collector must go.
 @make_room
-+!destroy_structures : base(foe, FX, FY) & structure(me, Kind, X, Y, _) & (Kind == attack | Kind == defence) & not dark(me, X, Y)
-        & map.nearest_enemy(X, Y, EX, EY) & not near(X, Y, EX, EY, 2) & near(X, Y, EX, EY, 4) <-
++!destroy_structures : base(foe, FX, FY) & map.obstruction(FX, FY, X, Y) <-
     !propose(attack, 18, scrap(X, Y)).
 
 @rest

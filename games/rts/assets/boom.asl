@@ -18,5 +18,4 @@ rich :- income(me, Income) & Income >= 28.
 @rest     +!move <- wait.
 
 // It saves up for what it cannot afford yet.
-+!buy(Kind, X, Y) : cost(Kind, Cost) & resources(Held) & Held >= Cost <- build(Kind, X, Y).
-+!buy(_, _, _) <- wait.
++!buy(Kind, X, Y) <- if (cost(Kind, Cost) & resources(Held) & Held >= Cost) { build(Kind, X, Y) } else { wait }.

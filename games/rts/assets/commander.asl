@@ -33,9 +33,10 @@ price(Action, Price) :- Action = build(Kind, _, _) & cost(Kind, Price) | Action 
 @save_up          +!decide <- wait.
 -!decide <- wait.
 
-+!carry_out(build(Kind, X, Y)) <- !remember(Kind, X, Y); build(Kind, X, Y).
-+!carry_out(scrap(X, Y))       <- scrap(X, Y).
-+!carry_out(nothing)           <- wait.
++!carry_out(Action) <-
+    if (Action = build(Kind, X, Y)) { !remember(Kind, X, Y); build(Kind, X, Y) }
+    elif (Action = scrap(X, Y))     { scrap(X, Y) }
+    else                            { wait }.
 
 // A controller's intention rests here until the commander has acted.
 +!propose(Who, Urgency, Action) <-
@@ -46,7 +47,8 @@ price(Action, Price) :- Action = build(Kind, _, _) & cost(Kind, Price) | Action 
 /* What the controllers share */
 
 // It keeps its builds of the last 30 seconds in mind, so as not to answer one danger over and over.
-+!remember(Kind, X, Y) : seconds(Now) <-
++!remember(Kind, X, Y) <-
+    ?seconds(Now);
     for (built(K, A, B, Then) & Now - Then > 30) { -built(K, A, B, Then) };
     +built(Kind, X, Y, Now).
 

@@ -15,7 +15,7 @@ worth_mending(X, Y, Length, Gain) :-
 @in_safety  +!repair_links(X, Y) <- !propose(resources, 88, build(collector, X, Y)).
 
 wants_income :- income(me, Income) & enough(Enough) & Income < Enough.
-outgunned_economy :- count(me, collector, Earners) & count(me, attack, Guns) & count(me, defence, Shields) & Guns + Shields > Earners.
+top_heavy :- count(me, collector, Earners) & count(me, attack, Guns) & count(me, defence, Shields) & Guns + Shields > Earners.
 
 @opening
 +!build_collectors : not structure(me, collector, _, _, _) & base(foe, FX, FY) & map.step_toward(FX, FY, X, Y) <-
@@ -28,16 +28,12 @@ outgunned_economy :- count(me, collector, Earners) & count(me, attack, Guns) & c
     !propose(resources, 58, build(collector, X, Y)).
 
 @arms_outnumber_collectors
-+!build_collectors : wants_income & outgunned_economy & spearhead(EX, EY) & map.sheltered_site(EX, EY, X, Y) <-
++!build_collectors : wants_income & top_heavy & spearhead(EX, EY) & map.sheltered_site(EX, EY, X, Y) <-
     !propose(resources, 62, build(collector, X, Y)).
 
 @raise_income
 +!build_collectors : wants_income & spearhead(EX, EY) & map.sheltered_site(EX, EY, X, Y) <-
     !propose(resources, 45, build(collector, X, Y)).
-
-@make_room
-+!build_collectors : not buildable(_, _) & map.idlest(X, Y, Distance) & Distance > 4 <-
-    !propose(resources, 40, scrap(X, Y)).
 
 // Late in a match the smaller network decays faster, so every structure counts.
 @spend_surplus

@@ -15,5 +15,4 @@
 @rest     +!move <- wait.
 
 // It saves up for what it cannot afford yet.
-+!buy(Kind, X, Y) : cost(Kind, Cost) & resources(Held) & Held >= Cost <- build(Kind, X, Y).
-+!buy(_, _, _) <- wait.
++!buy(Kind, X, Y) <- if (cost(Kind, Cost) & resources(Held) & Held >= Cost) { build(Kind, X, Y) } else { wait }.

@@ -24,5 +24,4 @@ short_of_shields :- count(me, attack, Guns) & count(me, defence, Shields) & Guns
 @rest     +!move <- wait.
 
 // It saves up for what it cannot afford yet.
-+!buy(Kind, X, Y) : cost(Kind, Cost) & resources(Held) & Held >= Cost <- build(Kind, X, Y).
-+!buy(_, _, _) <- wait.
++!buy(Kind, X, Y) <- if (cost(Kind, Cost) & resources(Held) & Held >= Cost) { build(Kind, X, Y) } else { wait }.

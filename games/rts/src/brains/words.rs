@@ -119,9 +119,9 @@ fn with_facts(words: Vocabulary<Field>) -> Vocabulary<Field> {
             },
         )
         .query(
-            "map.idlest(X, Y, D)",
-            "Its attack, defence or dark collector that is farthest from any enemy, and that distance.",
-            |turn, ()| turn.survey.idlest().map(|(cell, gap)| (cell.x, cell.y, gap)),
+            "map.obstruction(AtX, AtY, X, Y)",
+"Its attack or defence structure, with no enemy in range, that stands where a collector would go toward a target.",
+|turn, (x, y)| turn.survey.obstruction(cell(x, y)).map(pair),
         )
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Survey;
+use super::{Bearing, Survey};
 use crate::rules::{Cell, Kind, Structure};
 
 impl<'a> Survey<'a> {
@@ -55,20 +55,27 @@ impl<'a> Survey<'a> {
         self.best(sites, |cell, _| (cell.distance(target), cell.straight(target)))
     }
 
-    /// Where a collector, out of the enemy's range, carries its power nearer to a target than it is. The way to the enemy's
-    /// base goes round rocks.
+    /// Where a collector, out of the enemy's range, carries its power nearer to a target than it is.
     pub fn step_toward(&self, target: Cell) -> Option<Cell> {
+        self.best_step(target, self.sites().iter().copied())
+    }
+
+    /// Its attack or defence structure, with no enemy in range, that stands where such a collector should.
+    pub fn obstruction(&self, target: Cell) -> Option<Cell> {
+        let arms = self.own().filter(|own| !own.kind.gives_power() && own.is_powered());
+        let idle = arms.map(|arm| arm.cell).filter(|&cell| self.aim(cell).is_none());
+        self.best_step(target, idle.map(|cell| (cell, self.bearing(cell))))
+    }
+
+    /// The way to the enemy's base goes round rocks.
+    fn best_step(&self, target: Cell, cells: impl Iterator<Item = (Cell, Bearing)>) -> Option<Cell> {
         let (terrain, is_base) = (self.view.terrain, target == self.base(self.view.foe()));
         let route = is_base.then(|| terrain.route(target, self.radius(Kind::Collector))).flatten();
         let remoteness =
             |cell: Cell| (route.as_ref().map_or(0, |route| terrain.hops(route, cell)), cell.straight(target));
         let feeders = self.own().filter(|own| own.kind.gives_power() && own.is_powered());
         let reached = feeders.map(|feeder| remoteness(feeder.cell)).min()?;
-        let onward = self
-            .sites()
-            .iter()
-            .copied()
-            .filter(|(cell, bearing)| bearing.exposure == 0 && remoteness(*cell) < reached);
+        let onward = cells.filter(|(cell, bearing)| bearing.exposure == 0 && remoteness(*cell) < reached);
         self.best(onward, |cell, _| remoteness(cell))
     }
 
@@ -79,13 +86,5 @@ impl<'a> Survey<'a> {
         self.best(unexposed, |cell, bearing| {
             (bearing.is_contested, Reverse(bearing.feeders.min(2)), cell.straight(near))
         })
-    }
-
-    /// Its attack or defence structure, or dark collector, that is farthest from any enemy, with that distance.
-    pub fn idlest(&self) -> Option<(Cell, i32)> {
-        let spare = self.own().filter(|own| !own.kind.gives_power() || !own.is_powered());
-        let gaps =
-            spare.filter_map(|own| Some((own.cell, self.nearest_enemy(own.cell)?.cell.distance(own.cell))));
-        gaps.max_by_key(|&(cell, gap)| (gap, self.lot(cell)))
     }
 }

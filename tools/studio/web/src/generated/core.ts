@@ -77,6 +77,19 @@ condition: string | null,
 readings: Array<Reading>, };
 
 /**
+ * One decision, in the form that every engine reports: a question, and what became of each option.
+ */
+export type Decision = { 
+/**
+ * What was being decided, such as "In Move, what to do on `hit`?".
+ */
+question: string, 
+/**
+ * In the order that the engine considered them.
+ */
+options: Array<Candidate>, };
+
+/**
  * The line that a [`Problem`] is on, and the part of it that is at fault.
  */
 export type Excerpt = { 

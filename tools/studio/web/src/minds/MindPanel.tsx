@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { AgentInfo, Candidate, Explanation } from "../generated/core";
+import type { AgentInfo, Explanation } from "../generated/core";
 import { useLive } from "../shell/live";
 import { Prose } from "../shell/ProblemList";
 import { panelRest } from "../shell/settings";
 import type { Studio } from "../shell/studio";
 import { ENGINE_VIEWS } from "./engines";
+import { arrowed, Options } from "./Options";
 import "./mind.css";
 
 export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond: number }): JSX.Element {
@@ -82,35 +83,5 @@ function Decision({ explanation: { tick, question, options } }: { explanation: E
       </p>
       <Options options={options} />
     </details>
-  );
-}
-
-function arrowed(label: string): string {
-  return label.replace("->", "→");
-}
-
-function Options({ options }: { options: Candidate[] }): JSX.Element {
-  return (
-    <ul class="options">
-      {options.map(({ label, status, source, condition, readings, reason }) => (
-        <li key={`${source}${label}${condition}`} class={status}>
-          <header>
-            <b>{arrowed(label)}</b> <small>{source}</small>
-          </header>
-          {status === "outscored" || condition === null ? (
-            <Prose text={arrowed(reason)} />
-          ) : (
-            <>
-              <code>{condition}</code>
-              {readings.map(({ name, value }) => (
-                <span key={name + value} class="reading">
-                  {name !== condition && name} <b>{value}</b>
-                </span>
-              ))}
-            </>
-          )}
-        </li>
-      ))}
-    </ul>
   );
 }

@@ -1,4 +1,5 @@
 import type { FunctionComponent } from "preact";
+import { bdi } from "./bdi";
 import { lottery } from "./lottery";
 import { statechart } from "./statechart";
 
@@ -19,4 +20,4 @@ export interface EngineView {
   chosen: string;
 }
 
-export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, lottery };
+export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, lottery, bdi };

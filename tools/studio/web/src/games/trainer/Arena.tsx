@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action, Catalog, Scene } from "../../generated/trainer";
+import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
 import type { ViewProps } from "../page";
 import { Builder } from "./Builder";
-import { Choice } from "./Choice";
 import { challenger, FORMATS, format, LEVELS, league, level, picked, startMatch } from "./choices";
 import { Field } from "./Field";
 import { Orders } from "./Orders";

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Catalog, Listing } from "../../generated/trainer";
+import { Choice } from "../../shell/Choice";
 import type { Studio } from "../../shell/studio";
 import { Creature } from "./art/Creature";
-import { Choice } from "./Choice";
 import { FORMATS, format, LEAGUES, LEVELS, league, level, picked } from "./choices";
 import { Editor } from "./Editor";
 import { Types, tinted } from "./parts";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { type Live, useLive } from "../../shell/live";
+import { type Live, useLive } from "./live";
 
 export function Choice({
   label,

@@ -1,0 +1,67 @@
+import type { JSX } from "preact";
+import type { Picture } from "../../generated/bdi";
+import type { Scene } from "../../generated/rts";
+import { useLive } from "../../shell/live";
+import { panelRest, remembered } from "../../shell/settings";
+import type { Studio } from "../../shell/studio";
+import type { Lens } from "./art/lens";
+import { spot } from "./art/shapes";
+import { thirds } from "./art/world";
+
+const SECTORS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const BARS = ["me,attack", "me,defence", "foe,attack", "foe,defence"];
+/** A bar is full at this density, unless some sector's is higher. */
+const USUAL_DENSITY = 0.1;
+
+export const showSectors = remembered<boolean>("rts.sectors", true);
+
+/** The densities that the selected agent believes in, over each sector, with their averages as marks. */
+export function Sectors({ studio }: { studio: Studio }): JSX.Element {
+  const update = useLive(studio.mind, panelRest());
+  const isWanted = [useLive(showSectors), useLive(studio.selected) !== null].every(Boolean);
+  const believed = new Map<string, number>();
+  for (const belief of (update?.mind?.state as Picture | undefined)?.beliefs ?? []) {
+    const [, key, value] = /^(?:density|average)\((.+),([^,]+?)\)\[/.exec(belief) ?? [];
+    if (key) believed.set(key, Number(value));
+  }
+  const most = Math.max(USUAL_DENSITY, ...believed.values());
+  const share = (key: string): string => `${(100 * (believed.get(key) ?? 0)) / most}%`;
+  return (
+    <div class="sectors" hidden={!isWanted || believed.size === 0}>
+      {SECTORS.map((sector) => (
+        <div key={sector} class="sector">
+          <b>{sector}</b>
+          {BARS.map((bar, index) => (
+            <i
+              key={bar}
+              class={`side${(index >> 1) ^ (update?.agent ?? 0)} ${bar.split(",")[1]}`}
+              style={{ "--value": share(`${sector},${bar}`), "--average": share(bar) }}
+            />
+          ))}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function placeSectors(host: HTMLElement, { width, height }: Scene, lens: Lens): void {
+  const middle = (length: number, third: number): number =>
+    ((thirds(length)[third] ?? 0) + (thirds(length)[third + 1] ?? 0) - 1) / 2;
+  host.querySelectorAll<HTMLElement>(".sector").forEach((element, sector) => {
+    const { x, y } = lens.onScreen(spot({ x: middle(width, sector % 3), y: middle(height, Math.floor(sector / 3)) }));
+    element.style.translate = `calc(${x * 100}cqw - 50%) calc(${y * 100}cqh - 50%)`;
+  });
+}
+
+export function SectorKey({ studio }: { studio: Studio }): JSX.Element | null {
+  const isOn = useLive(showSectors);
+  if (useLive(studio.selected) === null) return null;
+  return (
+    <div class="sector-key">
+      <button type="button" class="switch" role="switch" aria-checked={isOn} onClick={() => showSectors.set(!isOn)}>
+        Sectors
+      </button>
+      {isOn && <small>Density of attack (solid) and defence (striped); white marks the average</small>}
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { remembered } from "../../shell/settings";
+import type { Studio } from "../../shell/studio";
+
+const BRAINS: Record<string, string> = {
+  cadet: "bdi:skill=0",
+  captain: "bdi:skill=0.5",
+  admiral: "bdi",
+  rush: "rush",
+  turtle: "turtle",
+  boom: "boom",
+  random: "random",
+};
+export const OPPONENTS = Object.keys(BRAINS);
+/** The first is whatever the rules file says. */
+export const MAPS = ["standard", "straits", "crater"];
+
+export const opponent = remembered<string>("rts.opponent", "captain");
+export const map = remembered<string>("rts.map", "standard");
+export const watched = [remembered<string>("rts.cyan", "admiral"), remembered<string>("rts.ember", "turtle")];
+
+/** Each seat is one of the opponents, or `person`. */
+export function startMatch(studio: Studio, seats: string[]): void {
+  const brains = seats.map((name) => (name === "person" ? name : (BRAINS[name] ?? "bdi")));
+  studio.start("rts", brains, MAPS.indexOf(map.value) > 0 ? [`map=${map.value}.map`] : []);
+}
+
+/** What to call a seat that a match names by its brain. */
+export function nameOf(brain: string): string {
+  return OPPONENTS.find((name) => BRAINS[name] === brain) ?? brain;
+}

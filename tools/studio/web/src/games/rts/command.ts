@@ -1,0 +1,81 @@
+import type { Action, Kind, Scene } from "../../generated/rts";
+import { Live } from "../../shell/live";
+import type { Studio, UpdateOf } from "../../shell/studio";
+import { objection, shortfall } from "./board";
+import type { News } from "./news";
+import { sound } from "./sounds";
+
+const MOST_QUEUED = 4;
+
+/** What the person has in hand: the structure to place, the one selected, and the orders that wait for the recharge. */
+export class Command {
+  readonly tool = new Live<Kind | null>(null);
+  /** A structure's id. */
+  readonly selected = new Live<number | null>(null);
+  readonly queue: Action[] = [];
+  /** The last order sent, until a frame can show what came of it. */
+  private sent: { action: Action; tick: number } | null = null;
+
+  constructor(
+    private readonly studio: Studio,
+    private readonly news: News,
+  ) {}
+
+  /** Returns a function that stops it. */
+  listen(): () => void {
+    return this.studio.frame.watch((frame) => frame && this.advance(frame));
+  }
+
+  get pending(): Action[] {
+    return this.sent ? [this.sent.action, ...this.queue] : this.queue;
+  }
+
+  pick(kind: Kind): void {
+    const frame = this.studio.frame.value;
+    const lack = frame && shortfall(frame.scene as Scene, 0, kind);
+    if (this.tool.value === kind) this.tool.set(null);
+    else if (lack) this.refuse(lack);
+    else {
+      this.tool.set(kind);
+      this.selected.set(null);
+    }
+  }
+
+  cancel(): void {
+    this.queue.length = 0;
+    this.tool.set(null);
+    this.selected.set(null);
+  }
+
+  order(action: Action): void {
+    const frame = this.studio.frame.value;
+    const isRepeated = this.pending.some((other) => JSON.stringify(other) === JSON.stringify(action));
+    if (!frame || frame.outcome || isRepeated) return;
+    const reason = objection(frame.scene as Scene, 0, action);
+    if (reason) this.refuse(reason);
+    else if (this.queue.length === MOST_QUEUED) this.refuse("Too many orders are waiting");
+    else {
+      this.queue.push(action);
+      this.advance(frame);
+    }
+  }
+
+  private refuse(reason: string): void {
+    this.news.post("warning", reason);
+    sound("refused");
+  }
+
+  private advance(frame: UpdateOf<"frame">): void {
+    const scene = frame.scene as Scene;
+    // The tick after an order may have been played before the order arrived.
+    if (this.sent && (scene.sides[0].recharge || frame.tick > this.sent.tick + 1)) this.sent = null;
+    const action = this.sent || scene.sides[0].recharge || frame.outcome ? undefined : this.queue.shift();
+    if (!action) return;
+    const reason = objection(scene, 0, action);
+    if (reason) this.refuse(reason);
+    else {
+      this.sent = { action, tick: frame.tick };
+      this.studio.send({ type: "act", action });
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import type { JSX } from "preact";
+import type { Candidate } from "../generated/core";
+import { Prose } from "../shell/ProblemList";
+
+export function arrowed(label: string): string {
+  return label.replace("->", "→");
+}
+
+export function Options({ options }: { options: Candidate[] }): JSX.Element {
+  return (
+    <ul class="options">
+      {options.map(({ label, status, source, condition, readings, reason }) => (
+        <li key={`${source}${label}${condition}`} class={status}>
+          <header>
+            <b>{arrowed(label)}</b> <small>{source}</small>
+          </header>
+          {status === "outscored" || condition === null ? (
+            <Prose text={arrowed(reason)} />
+          ) : (
+            <>
+              <code>{condition}</code>
+              {readings.map(({ name, value }) => (
+                <span key={name + value} class="reading">
+                  {name !== condition && name} <b>{value}</b>
+                </span>
+              ))}
+            </>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
