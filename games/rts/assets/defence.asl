@@ -16,15 +16,18 @@
 
 /* Dangers */
 
-// Anything but a base that has come near to its own.
-intruder(X, Y) :- spearhead(X, Y) & not base(foe, X, Y) & base(me, HomeX, HomeY) & near(X, Y, HomeX, HomeY, 6).
+// Anything but a base that has come near to its own: within 6 cells, or a quarter of the way between them.
+intruder(X, Y) :-
+    spearhead(X, Y) & base(me, HomeX, HomeY) & base(foe, FX, FY) & not base(foe, X, Y)
+    & map.distance(HomeX, HomeY, FX, FY, Apart) & near(X, Y, HomeX, HomeY, math.max(6, Apart / 4)).
 
 armed_lately(X, Y) :- built(attack, X, Y, _) | built(defence, X, Y, _).
 
 // It has built nothing against this of late, although there is room nearby.
 unanswered(X, Y) :-
     map.nearest_site(X, Y, SiteX, SiteY) & map.distance(X, Y, SiteX, SiteY, Gap) & Gap <= 5
-    & not (armed_lately(A, B) & near(X, Y, A, B, math.max(3, Gap + 1))).
+    & (Gap <= 2 & Reach = 2 | Gap > 2 & Reach = Gap + 1)
+    & not (armed_lately(A, B) & near(X, Y, A, B, Reach)).
 
 // The first attack to answer is the nearest to its base. The next is the farthest from its answers: the other flank.
 open_flank(X, Y) :-

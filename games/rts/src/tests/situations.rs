@@ -74,6 +74,19 @@ fn it_answers_attacks_on_both_flanks_at_both_however_unequal() {
     });
 }
 
+#[test]
+fn on_a_small_map_it_gets_both_flanks_of_its_base_in_range() {
+    always(10, |sketch| {
+        let (home, away) = (sketch.home, sketch.away);
+        let hub = sketch.chain('c', away, at(home.x + 5, home.y + 5));
+        sketch.chain('c', hub, at(hub.x, home.y));
+        sketch.chain('c', hub, at(home.x, hub.y));
+        let guns = [at(home.x + sketch.roll(3, 4), home.y), at(home.x, home.y + sketch.roll(3, 4))];
+        guns.iter().for_each(|&gun| sketch.put('a', gun));
+        move |builds, _| guns.iter().all(|gun| arms(builds).any(|arm| arm.distance(*gun) <= 2))
+    });
+}
+
 /// A branch down the left edge, which one to `most` collectors would reach. Returns its root.
 fn branch(sketch: &mut Sketch, most: i32) -> Cell {
     let home = sketch.home;

@@ -1,5 +1,6 @@
 //! The `cunning` command, run as a user runs it.
 
+mod agents;
 mod editing;
 mod generated;
 mod playing;

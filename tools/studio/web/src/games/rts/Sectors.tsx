@@ -44,11 +44,12 @@ export function Sectors({ studio }: { studio: Studio }): JSX.Element {
   );
 }
 
+/** Each goes in a corner of its sector, away from the diagonal where most of the fighting is. */
 export function placeSectors(host: HTMLElement, { width, height }: Scene, lens: Lens): void {
-  const middle = (length: number, third: number): number =>
-    ((thirds(length)[third] ?? 0) + (thirds(length)[third + 1] ?? 0) - 1) / 2;
+  const [columns, rows] = [thirds(width), thirds(height)];
   host.querySelectorAll<HTMLElement>(".sector").forEach((element, sector) => {
-    const { x, y } = lens.onScreen(spot({ x: middle(width, sector % 3), y: middle(height, Math.floor(sector / 3)) }));
+    const corner = { x: (columns[(sector % 3) + 1] ?? 0) - 1.6, y: (rows[Math.floor(sector / 3)] ?? 0) + 0.6 };
+    const { x, y } = lens.onScreen(spot(corner));
     element.style.translate = `calc(${x * 100}cqw - 50%) calc(${y * 100}cqh - 50%)`;
   });
 }

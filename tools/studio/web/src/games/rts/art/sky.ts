@@ -33,7 +33,7 @@ export function paintSky(): HTMLCanvasElement {
     pen.arc(x, y, 0.6 + 1.1 * size, 0, 7);
     pen.fill();
   }
-  paintPlanet(pen, 1230, 200, 52);
+  paintPlanet(pen, 1230, 690, 52);
   return canvas;
 }
 

@@ -2,7 +2,7 @@ import { CanvasTexture, Color, MathUtils, Scene as Stage, Vector3 } from "three"
 import type { Cell, Kind, Scene, Structure } from "../../../generated/rts";
 import { feederOf, figuresOf, structureAt, TICKS_PER_SECOND } from "../board";
 import { drawEvent } from "./effects";
-import { Ground } from "./ground";
+import { Ground, grain } from "./ground";
 import { Kit } from "./kit";
 import { Lens } from "./lens";
 import { hull, MODELS, NO, neon, spot, WHITE, YES } from "./shapes";
@@ -10,6 +10,7 @@ import { paintSky } from "./sky";
 
 const UNLIT = new Color(0.16, 0.16, 0.2);
 const AMBER = new Color(1, 0.8, 0.25);
+const VIOLET = new Color(0.85, 0.6, 1);
 const RISE_SECONDS = 0.35;
 
 export interface Ghost {
@@ -91,6 +92,7 @@ export class World {
     kit.pools.stand(spot(cell, 0.02), neon(side), 0.4, kind === "base" ? 2 : 0.75);
     if (kind === "defence")
       kit.fences.stand(spot(cell), neon(side), tick < scene.late ? 0.3 : 0.14, figures.radius + 0.44, 0.4);
+    if (kind === "base" && tick >= scene.late) this.drawStorm(cell, seconds);
     if (kind === "base") return;
     const [from, to] = [
       spot(feeder, MODELS[structureAt(scene, feeder)?.kind ?? kind].heart),
@@ -99,6 +101,18 @@ export class World {
     const isTrunk = kind === "collector";
     kit.beams.span(from, to, neon(side), rise * (isTrunk ? 0.42 : 0.16), isTrunk ? 0.04 : 0.025);
     if (isTrunk) kit.sparks.stand(from.lerp(to, (seconds * 0.8 + id * 0.37) % 1), WHITE, 0.6, 0.055);
+  }
+
+  /** A bolt a second, as often as a base decays. */
+  private drawStorm(cell: Cell, seconds: number): void {
+    const fade = Math.max(0, 1 - 2.5 * (seconds % 1));
+    const kink = (step: number): Vector3 => {
+      const [x, z] = [1, 2].map((axis) => (grain(step * axis, Math.floor(seconds)) - 0.5) * Math.min(step, 1.3));
+      return new Vector3(x, step * 0.8, z).add(spot(cell, MODELS.base.top - 0.2));
+    };
+    for (let step = 0; step < 8; step++)
+      this.kit.beams.span(kink(step), kink(step + 1), VIOLET, fade * (1 - step / 8), 0.08);
+    this.kit.pools.stand(spot(cell, 0.03), VIOLET, 0.6 * fade, 3);
   }
 
   private drawHealth(at: Vector3, share: number, width: number): void {
