@@ -24,8 +24,7 @@
 leads(Who, Action) :- proposal(Who, Urgency, Action) & top_urgency(Top) & Urgency >= Top.
 top_urgency(Top)   :- .findall(Urgency, proposal(_, Urgency, _), All) & .max(All, Top).
 
-affordable(Action) :- price(Action, Price) & resources(Held) & Held >= Price.
-price(Action, Price) :- Action = build(Kind, _, _) & cost(Kind, Price) | Action \== build(_, _, _) & Price = 0.
+affordable(Action) :- not (Action = build(Kind, _, _) & cost(Kind, Cost) & resources(Held) & Held < Cost).
 
 @follow_defence   +!decide : leads(defence, Action) & affordable(Action)   <- !carry_out(Action).
 @follow_attack    +!decide : leads(attack, Action) & affordable(Action)    <- !carry_out(Action).

@@ -23,11 +23,12 @@ intruder(X, Y) :-
 
 armed_lately(X, Y) :- built(attack, X, Y, _) | built(defence, X, Y, _).
 
-// It has built nothing against this of late, although there is room nearby.
+// It has built nothing of late against this or a gun beside it, although there is room nearby.
 unanswered(X, Y) :-
     map.nearest_site(X, Y, SiteX, SiteY) & map.distance(X, Y, SiteX, SiteY, Gap) & Gap <= 5
     & (Gap <= 2 & Reach = 2 | Gap > 2 & Reach = Gap + 1)
-    & not (armed_lately(A, B) & near(X, Y, A, B, Reach)).
+    & not (armed_lately(A, B) & near(X, Y, A, B, Reach))
+    & not (threat(NX, NY, _) & near(X, Y, NX, NY, 2) & armed_lately(A, B) & near(NX, NY, A, B, 2)).
 
 // The first attack to answer is the nearest to its base. The next is the farthest from its answers: the other flank.
 open_flank(X, Y) :-
@@ -42,10 +43,10 @@ worth_shielding(X, Y) :-
     under_fire(Kind, AtX, AtY, _) & Kind \== defence & not map.shielded(AtX, AtY)
     & map.shield_site(AtX, AtY, X, Y, Wards) & (Wards >= 2 | Kind == base).
 
-// An enemy gun that has something to fire at, and that one more of its own could face.
+// An enemy gun that has something to fire at, and that it can face from ground where it is not outgunned.
 outnumbering_gun(X, Y) :-
     map.enemy_within(2, attack, X, Y) & threat(X, Y, Guns) & Guns < 3
-    & map.firing_site(X, Y, SiteX, SiteY) & tenable(SiteX, SiteY, 2).
+    & map.firing_site(X, Y, SiteX, SiteY) & tenable(SiteX, SiteY, 0).
 
 /* Sectors */
 

@@ -74,6 +74,14 @@ fn it_orders_no_more_than_it_can_pay_for() {
 }
 
 #[test]
+fn it_saves_up_and_remembers_only_what_it_really_built() {
+    let mut playing = GAME.start(setup(1, ["bdi", PERSON])).unwrap();
+    play_to(&mut playing, 280);
+    let mind = serde_json::json!(playing.mind(AgentId(0)))["state"]["beliefs"].to_string();
+    assert_eq!(mind.matches("built(").count() as u64, built(&playing));
+}
+
+#[test]
 fn it_says_which_part_of_a_context_failed() {
     let mut playing = GAME.start(setup(1, ["bdi", PERSON])).unwrap();
     playing.watch(Watch::Everyone);

@@ -41,7 +41,7 @@ export function Front({ studio, activity }: ViewProps): JSX.Element {
       {activity === "play" && !isBriefing && (
         <div class="corner">
           <button type="button" onClick={() => setBriefing(true)}>
-            Give up
+            Leave
           </button>
         </div>
       )}
