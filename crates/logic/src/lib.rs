@@ -21,6 +21,8 @@ mod term;
 #[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]
+pub mod prolog;
+#[doc(hidden)]
 pub mod syntax;
 
 pub use convert::{FromTerm, FromTerms, IntoTerms};

@@ -10,6 +10,8 @@ use cunning_logic::{FromTerms, IntoTerms, Term};
 pub enum Verdict {
     /// The intention goes on at the next [`think`](crate::Agent::think), when it has seen the effect.
     Done,
+    /// The same, and the action's arguments are unified with these, which is how it returns a result.
+    Found(Vec<Term>),
     /// The step fails, with `error(action_failed)`.
     Refused,
     /// The intention waits, and the action is called again at the next `think`.

@@ -19,7 +19,7 @@ pub struct Check {
     /// Print the problems as one JSON array
     #[arg(long)]
     json: bool,
-    /// Charts (.scxml), plans (.asl), rules and weights (.toml), maps (.map), and data (.json)
+    /// Charts (.scxml), plans (.asl), reactions (.rsp), rules and weights (.toml), maps (.map), and data (.json)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -64,7 +64,7 @@ fn inspect(path: &Path, game: Option<Entry>) -> Result<(Option<Entry>, Vec<Probl
     reading.ok_or_else(|| {
         let problem = Problem::new("this is not a kind of file that can be checked").in_file(source.name());
         problem
-            .with_help("a chart ends in .scxml, plans in .asl, rules and weights in .toml, a map in .map, and data in .json")
+            .with_help("a chart ends in .scxml, plans in .asl, reactions in .rsp, rules and weights in .toml, a map in .map, and data in .json")
     })
 }
 

@@ -19,6 +19,10 @@ pub enum Proof {
     /// By each in turn. None at all is `false`.
     Either(Box<[Conjunction]>),
     Not(Conjunction),
+    /// By the first solution of the condition and then the first branch, or else by the second.
+    If(Conjunction, Box<[Conjunction; 2]>),
+    /// Prolog's `!`.
+    Cut,
     Unify(Term, Term),
     Compare(Comparison, Term, Term),
     Collect {
@@ -69,6 +73,9 @@ impl Goal {
         visit(self);
         match &self.proof {
             Proof::Either(branches) => branches.iter().flatten().for_each(|goal| goal.each_goal(visit)),
+            Proof::If(condition, branches) => {
+                condition.iter().chain(branches.iter().flatten()).for_each(|goal| goal.each_goal(visit))
+            }
             Proof::Not(query) | Proof::Collect { query, .. } => {
                 query.iter().for_each(|goal| goal.each_goal(visit))
             }
@@ -91,7 +98,7 @@ impl Goal {
                     [a, b].into_iter().for_each(&mut note);
                 }
                 Proof::Builtin(_, arguments) => arguments.iter().for_each(&mut note),
-                Proof::Either(_) | Proof::Not(_) => {}
+                Proof::Either(_) | Proof::Not(_) | Proof::If(..) | Proof::Cut => {}
             });
         }
         found

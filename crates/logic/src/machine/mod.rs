@@ -17,13 +17,15 @@ pub use crate::arithmetic::NAMED_FUNCTIONS;
 pub use crate::symbol::{fingerprint, known};
 pub use crate::term::{Arguments, BYTES_A_PART, DEEPEST, Form, Key, LARGEST};
 
-/// A limit that was passed.
+/// Why a search was given up: a limit was passed, or an error raised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trouble {
     TooDeep,
     TooLarge,
     Recursion,
     Endless,
+    /// One of an engine's predicates met an error, which the engine has kept.
+    Raised,
 }
 
 impl fmt::Display for Trouble {
@@ -32,6 +34,7 @@ impl fmt::Display for Trouble {
             Trouble::TooDeep => write!(f, "a term is nested deeper than the limit of {DEEPEST}"),
             Trouble::TooLarge => write!(f, "a term has more parts than the limit of {LARGEST}"),
             Trouble::Recursion => f.write_str("the recursion is too deep, and may be endless"),
+            Trouble::Raised => f.write_str("a goal raised an error"),
             Trouble::Endless => f.write_str("one step took more work than its limit, and may be endless"),
         }
     }

@@ -51,12 +51,16 @@ struct Rest<'g> {
     goals: &'g [Goal],
     base: u32,
     then: u32,
+    /// The height of the choices that a cut among the goals leaves.
+    floor: u32,
 }
 
 enum Task<'g> {
     Prove(Rest<'g>),
     /// A negated goal has been proved: drop the choices from this height up, and fail.
     Refute(usize),
+    /// A condition has been proved: drop the choices from this height up, and go on to the task before this one.
+    Commit(usize),
 }
 
 struct Lookup<'g> {
@@ -97,10 +101,16 @@ impl<'g> Search<'g> {
     /// `goals`, and then the rest.
     fn before(&mut self, goals: &'g [Goal], base: u32, rest: Rest<'g>) -> Rest<'g> {
         if rest.goals.is_empty() {
-            return Rest { goals, base, then: rest.then };
+            return Rest { goals, base, ..rest };
         }
         self.tasks.push(Task::Prove(rest));
-        Rest { goals, base, then: self.tasks.len() as u32 }
+        Rest { goals, base, then: self.tasks.len() as u32, ..rest }
+    }
+
+    /// `goals`, and then a task. A cut among them stays among them.
+    fn until(&mut self, goals: &'g [Goal], base: u32, task: Task<'g>) -> Rest<'g> {
+        self.tasks.push(task);
+        Rest { goals, base, then: self.tasks.len() as u32, floor: self.choices.len() as u32 }
     }
 
     fn offer(&mut self, alternative: Alternative<'g>, rest: Rest<'g>, mark: Mark) {
@@ -190,7 +200,7 @@ impl<'a> Solver<'a> {
             return Err(Trouble::Recursion);
         }
         let (start, mut search) = (self.bindings.mark(), Search { nesting, ..Search::default() });
-        let mut next = Some(Rest { goals, base, then: 0 });
+        let mut next = Some(Rest { goals, base, then: 0, floor: 0 });
         loop {
             self.bindings.spend(1)?;
             next = match next {
@@ -199,8 +209,12 @@ impl<'a> Solver<'a> {
                 }
                 Some(Rest { then: 0, .. }) if found(self.bindings)? => return Ok(true),
                 Some(Rest { then: 0, .. }) => None,
-                Some(Rest { then, .. }) => match search.tasks[then as usize - 1] {
+                Some(rest @ Rest { then, .. }) => match search.tasks[then as usize - 1] {
                     Task::Prove(rest) => Some(rest),
+                    Task::Commit(height) => {
+                        search.choices.truncate(height);
+                        Some(Rest { then: then - 1, ..rest })
+                    }
                     Task::Refute(height) => {
                         search.choices.truncate(height);
                         None
@@ -245,8 +259,17 @@ impl<'a> Solver<'a> {
             Proof::Either(branches) => return self.take(Alternative::Branches(branches), rest, search),
             Proof::Not(goals) => {
                 search.offer(Alternative::GoOn, rest, self.bindings.mark());
-                search.tasks.push(Task::Refute(search.choices.len() - 1));
-                return Ok(Some(Rest { goals, base, then: search.tasks.len() as u32 }));
+                return Ok(Some(search.until(goals, base, Task::Refute(search.choices.len() - 1))));
+            }
+            Proof::If(condition, branches) => {
+                search.offer(Alternative::Branches(&branches[1..]), rest, self.bindings.mark());
+                let then = search.before(&branches[0], base, rest);
+                search.tasks.push(Task::Prove(then));
+                return Ok(Some(search.until(condition, base, Task::Commit(search.choices.len() - 1))));
+            }
+            Proof::Cut => {
+                search.choices.truncate(rest.floor as usize);
+                Answers::Holds(true)
             }
             Proof::Unify(..) | Proof::Compare(..) => {
                 Answers::Holds(self.bindings.decide(goal, base).transpose()? == Some(true))
@@ -328,7 +351,7 @@ impl<'a> Solver<'a> {
         rest: Rest<'g>,
         search: &mut Search<'g>,
     ) -> Result<Option<Rest<'g>>, Trouble> {
-        let (mark, table) = (self.bindings.mark(), lookup.table);
+        let (mark, table, floor) = (self.bindings.mark(), lookup.table, search.choices.len() as u32);
         while let Some((position, clause)) = table.next(lookup.probe, lookup.from) {
             self.bindings.spend(1)?;
             let base = self.bindings.allocate(clause.variables);
@@ -348,7 +371,9 @@ impl<'a> Solver<'a> {
             if table.next(lookup.probe, lookup.from).is_some() {
                 search.offer(Alternative::Clauses(lookup), rest, mark);
             }
-            return Ok(Some(clause.body.as_deref().map_or(rest, |body| search.before(body, base, rest))));
+            return Ok(Some(
+                clause.body.as_deref().map_or(rest, |body| Rest { floor, ..search.before(body, base, rest) }),
+            ));
         }
         Ok(None)
     }

@@ -9,7 +9,7 @@ use crate::symbol::known;
 use crate::term::{Form, Term};
 
 /// Brackets inside one another, or operators that group to the right.
-const DEEPEST_NESTING: u32 = 200;
+pub const DEEPEST_NESTING: u32 = 200;
 
 const FORMULA: u8 = 1;
 const NEGATION: u8 = 3;
@@ -326,7 +326,7 @@ impl<'s> Parser<'s> {
     }
 }
 
-fn unreadable(rest: &str) -> String {
+pub fn unreadable(rest: &str) -> String {
     match rest.chars().next().unwrap_or_default() {
         '"' => "this string is not closed on its line".to_owned(),
         '\'' => "this quoted name is not closed on its line".to_owned(),

@@ -251,6 +251,16 @@ impl Thinker<'_> {
                 "action_failed",
                 format!("the action `{:.200}` was refused", action.to_string()),
             ),
+            Ok(Verdict::Found(found)) => {
+                let found = intention.bindings.attach(&Term::list(found).checked()?.into());
+                match intention.bindings.unify((&Term::list(action.arguments().to_vec()), 0), (&found, 0))? {
+                    true => Outcome::wait(Awaited::Host, Default::default()),
+                    false => Outcome::failure(
+                        "action_failed",
+                        format!("the result `{:.200}` does not fit", found.to_string()),
+                    ),
+                }
+            }
             Ok(verdict) => {
                 if verdict == Verdict::Underway {
                     jump(intention, intention.frames.last().map_or(END, |frame| frame.at));

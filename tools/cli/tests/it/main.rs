@@ -1,6 +1,7 @@
 //! The `cunning` command, run as a user runs it.
 
 mod agents;
+mod centres;
 mod editing;
 mod generated;
 mod playing;

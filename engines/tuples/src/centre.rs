@@ -1,0 +1,235 @@
+//! One centre's tuples and reactions, and what each primitive does to them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use cunning_core::Stream;
+use cunning_logic::machine::{Bindings, Detached, Key, Trouble};
+use cunning_logic::prolog::Spelt;
+use cunning_logic::syntax::{Span, Syntax};
+use cunning_logic::{Symbol, Term};
+use serde::{Deserialize, Serialize};
+
+use crate::event::Party;
+use crate::laws::goals::Compiler;
+use crate::laws::{MOST_REACTIONS, Reaction};
+use crate::space::{Age, Space, fits};
+use crate::{Laws, Primitive, Request, Ticket};
+
+const MOST_TUPLES: usize = 4_000_000;
+
+#[derive(Clone)]
+pub struct Centre {
+    pub name: Symbol,
+    pub laws: Laws,
+    /// The clock when it was made, in milliseconds.
+    pub born: f64,
+    pub store: Store,
+    /// Oldest first.
+    pub waiting: VecDeque<Waiting>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Waiting {
+    pub ticket: Ticket,
+    pub source: Party,
+    pub request: Request,
+}
+
+#[derive(Clone)]
+pub struct Store {
+    pub space: Space,
+    /// In order. A transaction keeps the old list, to go back to.
+    pub reactions: Arc<Vec<Arc<Reaction>>>,
+    pub dice: Stream,
+    /// Rises with each change that stands.
+    pub revision: u64,
+    undo: Vec<Undo>,
+}
+
+#[derive(Clone)]
+enum Undo {
+    Added(Option<Key>, Age),
+    Removed(Age, Detached),
+    Reactions(Arc<Vec<Arc<Reaction>>>),
+}
+
+/// Why a primitive or a goal could not be carried out.
+pub enum Error {
+    Limit(Trouble),
+    Misuse(String),
+}
+
+impl From<Trouble> for Error {
+    fn from(trouble: Trouble) -> Error {
+        Error::Limit(trouble)
+    }
+}
+
+impl From<String> for Error {
+    fn from(message: String) -> Error {
+        Error::Misuse(message)
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Error::Limit(trouble) => trouble.fmt(f),
+            Error::Misuse(message) => f.write_str(message),
+        }
+    }
+}
+
+pub fn items(list: &Term) -> Result<impl Iterator<Item = &Term>, Error> {
+    if list.ending().is_nil() {
+        Ok(list.items())
+    } else {
+        Err(format!("`{:.60}` is not a list", Spelt(list)).into())
+    }
+}
+
+/// Each keeps variables of its own.
+fn list_of(all: impl Iterator<Item = Detached>) -> Result<Detached, Error> {
+    let mut variables = 0;
+    let apart = all.map(|item| {
+        variables += item.variables;
+        item.term.renumbered(&mut |slot| slot + variables - item.variables)
+    });
+    let term = Term::list(apart).checked()?;
+    Ok(Detached { term, variables })
+}
+
+/// What a template and its match have in common.
+fn meet(template: &Detached, found: Detached, scratch: &mut Bindings) -> Result<Detached, Error> {
+    if found.variables == 0 {
+        return Ok(found);
+    }
+    let mark = scratch.mark();
+    let (left, right) = (scratch.attach(template), scratch.attach(&found));
+    let met = scratch.unify((&left, 0), (&right, 0)).and_then(|_| scratch.resolve(&right, 0));
+    scratch.undo(mark);
+    Ok(met?.into())
+}
+
+pub fn reaction_from(term: &Detached, laws: &Laws) -> Result<Arc<Reaction>, String> {
+    let syntax = Syntax::at(&term.term, Span::default());
+    let reaction = Reaction::compile(Compiler { defined: &laws.0.defined }, &syntax, term.variables, None);
+    reaction.map(Arc::new).map_err(|mistake| mistake.problem.message)
+}
+
+impl Store {
+    pub fn new(reactions: Vec<Arc<Reaction>>, dice: Stream) -> Store {
+        Store { space: Space::default(), reactions: Arc::new(reactions), dice, revision: 0, undo: Vec::new() }
+    }
+
+    pub fn commit(&mut self) {
+        self.revision += u64::from(!self.undo.is_empty());
+        self.undo.clear();
+    }
+
+    pub fn roll_back(&mut self) {
+        while let Some(undo) = self.undo.pop() {
+            match undo {
+                Undo::Added(key, age) => drop(self.space.remove(key, age)),
+                Undo::Removed(age, tuple) => self.space.put_back(age, tuple),
+                Undo::Reactions(reactions) => self.reactions = reactions,
+            }
+        }
+    }
+
+    /// Returns its result, or `None` if it cannot be served now. It must be followed by a commit or a roll-back.
+    pub fn perform(
+        &mut self,
+        primitive: Primitive,
+        subject: &Detached,
+        laws: &Laws,
+        scratch: &mut Bindings,
+    ) -> Result<Option<Detached>, Error> {
+        use Primitive::*;
+        match primitive {
+            Out => self.add(subject.clone())?,
+            Rd | Rdp | In | Inp | Urd | Urdp | Uin | Uinp => {
+                let found = match primitive {
+                    Rd | Rdp | In | Inp => self.space.first(subject, scratch)?,
+                    _ => self.dice.pick(&self.space.matches(subject, scratch)?).cloned(),
+                };
+                let Some((age, tuple)) = found else { return Ok(None) };
+                if matches!(primitive, In | Inp | Uin | Uinp) {
+                    self.remove(age, &tuple);
+                }
+                return meet(subject, tuple, scratch).map(Some);
+            }
+            No | Nop if self.space.first(subject, scratch)?.is_some() => return Ok(None),
+            NoS | NopS if self.find_reaction(subject, scratch)?.is_some() => return Ok(None),
+            No | Nop | NoS | NopS => {}
+            Get => return list_of(self.space.all().into_iter().map(|entry| entry.1.clone())).map(Some),
+            Set | OutAll => {
+                let old = if primitive == Set { self.space.all() } else { Vec::new() };
+                let old: Vec<_> = old.into_iter().map(|(age, tuple)| (age, tuple.clone())).collect();
+                old.iter().for_each(|(age, tuple)| self.remove(*age, tuple));
+                items(&subject.term)?.try_for_each(|tuple| self.add(tuple.clone().into()))?;
+            }
+            RdAll | InAll => {
+                let found = self.space.matches(subject, scratch)?;
+                found.iter().filter(|_| primitive == InAll).for_each(|(age, tuple)| self.remove(*age, tuple));
+                return list_of(found.into_iter().map(|entry| entry.1)).map(Some);
+            }
+            OutS => self.add_reaction(subject, laws)?,
+            RdS | RdpS | InS | InpS => {
+                let Some(index) = self.find_reaction(subject, scratch)? else { return Ok(None) };
+                let found = self.reactions[index].term.clone();
+                if matches!(primitive, InS | InpS) {
+                    self.edit_reactions().remove(index);
+                }
+                return meet(subject, found, scratch).map(Some);
+            }
+            GetS => return list_of(self.reactions.iter().map(|reaction| reaction.term.clone())).map(Some),
+            SetS => {
+                self.edit_reactions().clear();
+                items(&subject.term)?.try_for_each(|term| self.add_reaction(&term.clone().into(), laws))?;
+            }
+        }
+        Ok(Some(subject.clone()))
+    }
+
+    fn add(&mut self, tuple: Detached) -> Result<(), Error> {
+        if tuple.term.is_variable() {
+            return Err(format!("`{}` has no value, and cannot be a tuple", tuple.term).into());
+        }
+        if self.space.len() == MOST_TUPLES {
+            return Err(format!("the centre holds its limit of {MOST_TUPLES} tuples").into());
+        }
+        self.undo.push(Undo::Added(tuple.term.key(), self.space.add(tuple)));
+        Ok(())
+    }
+
+    fn remove(&mut self, age: Age, tuple: &Detached) {
+        self.undo.extend(self.space.remove(tuple.term.key(), age).map(|tuple| Undo::Removed(age, tuple)));
+    }
+
+    pub fn edit_reactions(&mut self) -> &mut Vec<Arc<Reaction>> {
+        if !matches!(self.undo.last(), Some(Undo::Reactions(_))) {
+            self.undo.push(Undo::Reactions(self.reactions.clone()));
+        }
+        Arc::make_mut(&mut self.reactions)
+    }
+
+    fn add_reaction(&mut self, term: &Detached, laws: &Laws) -> Result<(), Error> {
+        if self.reactions.len() >= MOST_REACTIONS {
+            return Err(format!("the centre holds its limit of {MOST_REACTIONS} reactions").into());
+        }
+        let reaction = reaction_from(term, laws)?;
+        self.edit_reactions().push(reaction);
+        Ok(())
+    }
+
+    fn find_reaction(&self, template: &Detached, scratch: &mut Bindings) -> Result<Option<usize>, Trouble> {
+        for (index, reaction) in self.reactions.iter().enumerate() {
+            if fits(template, &reaction.term, scratch)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,339 @@
+//! The order in which requests, links and timers are served.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use cunning_core::{Decision, Problem, Seed};
+use cunning_logic::machine::{Bindings, Detached};
+use cunning_logic::{Symbol, Term};
+
+use crate::centre::{Centre, Error, Store, Waiting};
+use crate::event::{Event, Party, Phase};
+use crate::reacting::{Link, Reactor};
+use crate::saved::Amendments;
+use crate::{Laws, Picture, Reply, Request, Ticket};
+
+/// A link to a new name makes a centre, up to this many.
+const MOST_CENTRES: usize = 1000;
+const MOST_WAITING: usize = 10_000;
+
+/// Tuple centres that share a clock, and can link to one another. A clone goes on exactly as the original would, and so
+/// does one that is saved and read back with serde.
+#[derive(Clone)]
+pub struct Centres {
+    /// Whether it explains what became of each reaction. That changes no result.
+    pub explains: bool,
+    /// The work that may follow from one call, at about 20 for a short reaction. Past it, the chain counts as endless. It is
+    /// 1,000,000 at first.
+    pub budget: u64,
+    pub(crate) all: Vec<Centre>,
+    pub(crate) seed: Seed,
+    /// In milliseconds.
+    pub(crate) now: f64,
+    pub(crate) tickets: u64,
+    /// For requests that waited, until they are claimed.
+    pub(crate) answers: BTreeMap<Ticket, Term>,
+    pub(crate) reactor: Reactor,
+    scratch: Bindings,
+    /// Completions of links, on their way back to the centre at an index.
+    returning: VecDeque<(usize, Event)>,
+}
+
+/// The request that a call is about, and once it is known what became of it.
+type Asked = Option<(Ticket, Option<Result<Option<Term>, Error>>)>;
+
+impl Centres {
+    /// With no centre yet. The seed decides `urd` and its like.
+    pub fn new(seed: Seed) -> Centres {
+        let (all, answers, reactor, scratch, returning) = Default::default();
+        Centres {
+            explains: false,
+            budget: 1_000_000,
+            all,
+            seed,
+            now: 0.0,
+            tickets: 0,
+            answers,
+            reactor,
+            scratch,
+            returning,
+        }
+    }
+
+    /// Makes a centre, or gives new laws to the one of this name, and returns the name as a symbol.
+    ///
+    /// New laws keep the tuples, the waiting requests and the reactions that `out_s` added. A reaction that has been
+    /// removed, as a timer is when it fires, stays away unless it was edited.
+    pub fn install(&mut self, name: &str, laws: &Laws) -> Symbol {
+        let name = Symbol::new(name);
+        let index = self.index_of(name).unwrap_or_else(|| self.found(name));
+        let centre = &mut self.all[index];
+        let (reactions, dropped) = Amendments::of(centre).applied_to(laws);
+        (*centre.store.edit_reactions(), centre.laws) = (reactions, laws.clone());
+        centre.store.commit();
+        dropped.into_iter().for_each(|problem| self.reactor.report(problem));
+        self.reactor.begin(self.budget, self.explains);
+        self.serve(index, None, 0, &mut None);
+        self.settle(&mut None);
+        name
+    }
+
+    /// Serves an agent's request, and all that follows from it. It is an error if there is no such centre, or the request
+    /// makes no sense, as `out(X)` does. What goes wrong in reactions is in [`drain_problems`](Self::drain_problems).
+    pub fn request(&mut self, agent: Symbol, centre: Symbol, request: Request) -> Result<Reply, Problem> {
+        let index = self.index_of(centre).ok_or_else(|| {
+            Problem::new(format!("there is no centre `{centre}`"))
+                .suggesting(centre.name(), self.all.iter().map(|known| known.name.name()))
+        })?;
+        request.subject.term.clone().checked().map_err(|trouble| Problem::new(trouble.to_string()))?;
+        self.reactor.begin(self.budget, self.explains);
+        let ticket = Ticket(self.tickets + 1);
+        let mut asked = Some((ticket, None));
+        self.admit(index, Party::Agent(agent), request, &mut asked);
+        self.settle(&mut asked);
+        match asked.and_then(|asked| asked.1) {
+            None => Ok(Reply::Waiting(ticket)),
+            Some(Ok(result)) => Ok(result.map_or(Reply::Failed, Reply::Done)),
+            Some(Err(error)) => Err(Problem::new(error.to_string())),
+        }
+    }
+
+    /// What has become of a request that had to wait. Its result is given once; after that, or a cancel, it has failed.
+    pub fn claim(&mut self, ticket: Ticket) -> Reply {
+        match self.answers.remove(&ticket) {
+            Some(result) => Reply::Done(result),
+            None if self.position_of(ticket).is_some() => Reply::Waiting(ticket),
+            None => Reply::Failed,
+        }
+    }
+
+    /// Withdraws a waiting request. If it has been served already, this returns its result, so that no tuple is lost.
+    pub fn cancel(&mut self, ticket: Ticket) -> Option<Term> {
+        if let Some((centre, position)) = self.position_of(ticket) {
+            self.all[centre].waiting.remove(position);
+        }
+        self.answers.remove(&ticket)
+    }
+
+    /// Moves the clock on, and fires each timer at its own instant.
+    pub fn advance(&mut self, elapsed: Duration) {
+        let end = self.now + elapsed.as_nanos() as f64 / 1e6;
+        self.reactor.begin(self.budget, self.explains);
+        while let Some((instant, ..)) =
+            self.next_timer().filter(|timer| timer.0 <= end && !self.reactor.is_halted)
+        {
+            self.now = self.now.max(instant);
+            self.settle(&mut None);
+        }
+        self.now = end;
+    }
+
+    /// A centre's tuples, oldest first. No reaction hears of it.
+    pub fn tuples(&self, centre: Symbol) -> Vec<Term> {
+        let all = self.index_of(centre).map(|index| self.all[index].store.space.all());
+        all.into_iter().flatten().map(|entry| entry.1.term.clone()).collect()
+    }
+
+    /// Those of them that match a template. It may build an index, and so needs `&mut`.
+    pub fn peek(&mut self, centre: Symbol, template: &Term) -> Vec<Term> {
+        self.scratch.fuel = i64::MAX;
+        let found = self.index_of(centre).and_then(|index| {
+            self.all[index].store.space.matches(&template.clone().into(), &mut self.scratch).ok()
+        });
+        found.into_iter().flatten().map(|entry| entry.1.term).collect()
+    }
+
+    /// A number that is different after every change to a centre, for a host that keeps a copy of what it read.
+    pub fn revision(&self, centre: Symbol) -> u64 {
+        self.index_of(centre).map_or(0, |index| self.all[index].store.revision)
+    }
+
+    /// An error for each chain that was stopped as endless, and a warning for each reaction that an error rolled back.
+    pub fn drain_problems(&mut self) -> impl Iterator<Item = Problem> {
+        self.reactor.problems.drain(..)
+    }
+
+    /// If it [`explains`](Self::explains): each event that matched a reaction, with its centre.
+    pub fn drain_decisions(&mut self) -> impl Iterator<Item = (Symbol, Decision)> {
+        self.reactor.notes.finished.drain(..)
+    }
+
+    /// What a debugger shows of them.
+    pub fn picture(&self) -> Picture {
+        Picture::of(self)
+    }
+
+    #[inline]
+    fn index_of(&self, name: Symbol) -> Option<usize> {
+        self.all.iter().position(|centre| centre.name == name)
+    }
+
+    fn found(&mut self, name: Symbol) -> usize {
+        let store = Store::new(Vec::new(), self.seed.derive(name.name(), 0).stream());
+        self.all.push(Centre {
+            name,
+            laws: Laws::default(),
+            born: self.now,
+            store,
+            waiting: VecDeque::new(),
+        });
+        self.all.len() - 1
+    }
+
+    fn position_of(&self, ticket: Ticket) -> Option<(usize, usize)> {
+        let position =
+            |centre: &Centre| centre.waiting.binary_search_by_key(&ticket, |waiting| waiting.ticket).ok();
+        self.all.iter().enumerate().find_map(|(index, centre)| Some((index, position(centre)?)))
+    }
+
+    /// The earliest timer's instant on the shared clock, its centre and its place there.
+    fn next_timer(&self) -> Option<(f64, usize, usize)> {
+        let timers = self.all.iter().enumerate().flat_map(|(index, centre)| {
+            let reactions = centre.store.reactions.iter().enumerate();
+            reactions
+                .filter_map(move |(place, reaction)| Some((centre.born + reaction.instant()?, index, place)))
+        });
+        timers.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// With no reactions there is no need to make the event.
+    fn raise(&mut self, index: usize, event: impl FnOnce() -> Event) {
+        if !self.all[index].store.reactions.is_empty() {
+            self.reactor.raise(&mut self.all[index], &event(), self.now);
+        }
+    }
+
+    fn admit(&mut self, index: usize, source: Party, request: Request, asked: &mut Asked) {
+        self.tickets += 1;
+        let (target, revision) = (self.all[index].name, self.all[index].store.revision);
+        let waiting = Waiting { ticket: Ticket(self.tickets), source, request };
+        if waiting.request.primitive.is_heard() {
+            self.raise(index, || waiting.event(target, Phase::Invocation, None));
+        }
+        self.serve(index, Some(waiting), revision, asked);
+    }
+
+    /// Serves the oldest request that can be, until none can. None that was waiting at revision `examined` could be then.
+    fn serve(&mut self, index: usize, mut newest: Option<Waiting>, mut examined: u64, asked: &mut Asked) {
+        loop {
+            let Centre { laws, store, waiting, .. } = &mut self.all[index];
+            let mut attempt = |store: &mut Store, Request { primitive, subject }: &Request| {
+                self.scratch.fuel = i64::MAX;
+                let outcome = store.perform(*primitive, subject, laws, &mut self.scratch);
+                if outcome.is_ok() {
+                    store.commit()
+                } else {
+                    store.roll_back()
+                }
+                (!matches!(outcome, Ok(None)) || !primitive.waits()).then_some(outcome)
+            };
+            let unexamined = if store.revision == examined { 0 } else { waiting.len() };
+            let older = (0..unexamined).find_map(|position| {
+                attempt(store, &waiting[position].request).map(|outcome| (position, outcome))
+            });
+            let (served, outcome) = match older
+                .and_then(|(position, outcome)| Some((waiting.remove(position)?, outcome)))
+            {
+                Some(served) => served,
+                None => {
+                    examined = store.revision;
+                    let Some(request) = newest.take() else { return };
+                    match attempt(store, &request.request) {
+                        Some(outcome) => (request, outcome),
+                        None if waiting.len() < MOST_WAITING => return waiting.push_back(request),
+                        None => (
+                            request,
+                            Err(format!("the centre has its limit of {MOST_WAITING} requests waiting").into()),
+                        ),
+                    }
+                }
+            };
+            self.complete(index, served, outcome, asked);
+        }
+    }
+
+    fn complete(
+        &mut self,
+        index: usize,
+        served: Waiting,
+        outcome: Result<Option<Detached>, Error>,
+        asked: &mut Asked,
+    ) {
+        let (target, result) = (self.all[index].name, outcome.as_ref().ok().and_then(Option::as_ref));
+        let event =
+            || served.event(target, if result.is_some() { Phase::Success } else { Phase::Failure }, result);
+        if served.request.primitive.is_heard() {
+            self.raise(index, event);
+            if let Party::Centre(sender) = served.source
+                && sender != target
+            {
+                self.returning.extend(self.index_of(sender).map(|sender| (sender, event())));
+            }
+        }
+        match (asked, outcome) {
+            (Some((ticket, reply)), outcome) if *ticket == served.ticket => {
+                *reply = Some(outcome.map(|result| result.map(|result| result.term)));
+            }
+            (_, Ok(Some(result))) if matches!(served.source, Party::Agent(_)) => {
+                drop(self.answers.insert(served.ticket, result.term))
+            }
+            (_, Err(error)) => self.reactor.report(
+                Problem::new(format!("`{target} ? {:.80}` failed: {error}", served.request)).into_warning(),
+            ),
+            _ => {}
+        }
+    }
+
+    /// Delivers links, their completions and the timers that are due, until there are none.
+    fn settle(&mut self, asked: &mut Asked) {
+        loop {
+            if let Some((index, event)) = self.returning.pop_front() {
+                let revision = self.all[index].store.revision;
+                self.raise(index, || event);
+                self.serve(index, None, revision, asked);
+            } else if let Some(link) = self.reactor.links.pop_front() {
+                self.deliver(link, asked);
+            } else if let Some((_, index, place)) =
+                self.next_timer().filter(|timer| timer.0 <= self.now && !self.reactor.is_halted)
+            {
+                let centre = &mut self.all[index];
+                let (revision, timer) = (centre.store.revision, centre.store.edit_reactions().remove(place));
+                centre.store.commit();
+                let (subject, source) = (timer.pattern.term.clone().into(), Party::Centre(centre.name));
+                let event =
+                    Event { primitive: None, subject, phase: Phase::Invocation, source, target: centre.name };
+                self.reactor.ring(centre, timer, &event, self.now);
+                self.serve(index, None, revision, asked);
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn deliver(&mut self, Link { from, to, request }: Link, asked: &mut Asked) {
+        let index = self.index_of(to).or_else(|| {
+            let is_room = self.all.len() < MOST_CENTRES;
+            let upshot =
+                if is_room { "it is made, with no laws" } else { "there are too many to make another" };
+            self.reactor.report(
+                Problem::new(format!("`{from}` links to `{to}`, which is no centre: {upshot}"))
+                    .into_warning(),
+            );
+            is_room.then(|| self.found(to))
+        });
+        if let Some(index) = index {
+            self.admit(index, Party::Centre(from), request, asked);
+        }
+    }
+}
+
+impl Waiting {
+    fn event(&self, target: Symbol, phase: Phase, result: Option<&Detached>) -> Event {
+        let Request { primitive, subject } = &self.request;
+        let subject = match primitive.lists_matches() {
+            true => Term::list(self.request.arguments(result.map(|result| &result.term))).into(),
+            false => result.unwrap_or(subject).clone(),
+        };
+        Event { primitive: Some(*primitive), subject, phase, source: self.source, target }
+    }
+}

@@ -1,0 +1,172 @@
+use cunning_core::{Problem, Source};
+use cunning_logic::machine::{Conjunction, Detached};
+use cunning_logic::prolog::Spelt;
+use cunning_logic::syntax::{Span, Syntax};
+use cunning_logic::{Symbol, Term};
+
+use super::Mistake;
+use super::goals::{Compiler, conjuncts};
+use crate::Primitive;
+use crate::event::{Event, GUARDS, Guard, Party, Phase};
+use crate::request::{PRIMITIVES, REACTION, is_named, subject_of};
+
+/// A longer comment above a reaction is not its name.
+const LONGEST_LABEL: usize = 60;
+
+pub struct Reaction {
+    /// `reaction(Event, Guards, Body)`, whichever dialect it was written in.
+    pub term: Detached,
+    /// `None` for a timer.
+    pub primitive: Option<Primitive>,
+    /// It shares its variables with the body.
+    pub pattern: Detached,
+    pub guards: Vec<(Guard, Term)>,
+    pub body: Conjunction,
+    /// The body's goals, one for one.
+    steps: Vec<Term>,
+    /// The file, and its event's place there. `None` if `out_s` made it.
+    pub written: Option<(Source, Span)>,
+    start: usize,
+}
+
+impl Reaction {
+    pub fn compile(
+        compiler: Compiler<'_>,
+        syntax: &Syntax,
+        variables: u32,
+        source: Option<&Source>,
+    ) -> Result<Reaction, Mistake> {
+        let (event, guards, body) = match &syntax.parts[..] {
+            [event, guards, body] if is_named(&syntax.term, "reaction") => (event, Some(guards), body),
+            [event, body] if is_named(&syntax.term, "reaction") => (event, None, body),
+            _ => return Err(Mistake::at(syntax, "expected `reaction(Event, Guards, Body)`")),
+        };
+        let (name, arguments) = (event.term.name().map_or("", Symbol::name), event.term.arguments());
+        let primitive = Primitive::named(name, arguments.len());
+        if primitive.is_none() && !matches!((name, arguments), ("time", [Term::Number(_)])) {
+            let known = PRIMITIVES.iter().map(|known| format!("{}/{}", known.1, known.2));
+            let message = format!(
+                "the event `{:.60}` is neither a primitive nor `time` with a number",
+                Spelt(&event.term)
+            );
+            let mistake = Mistake::at(event, message);
+            return Err(if name == "time" {
+                mistake
+            } else {
+                mistake.suggesting(&format!("{name}/{}", arguments.len()), known)
+            });
+        }
+
+        // In the dialect of 2004, `out_r` is the centre's own operation and `out` is anyone else's.
+        let implied = if name.ends_with("_r") {
+            Some("internal")
+        } else {
+            (guards.is_none() && primitive.is_some()).then_some("exo")
+        };
+        let implied = implied.map(|guard| Syntax::at(&guard.into(), event.span));
+        let written = implied.iter().chain(guards.into_iter().flat_map(conjuncts));
+        let tests = written.filter(|guard| guard.term != true.into()).map(guard).collect::<Result<_, _>>()?;
+        let guards = guards.or(implied.as_ref()).map_or(true.into(), |guards| guards.term.clone());
+
+        let pattern = if primitive.is_some_and(Primitive::lists_matches) {
+            Term::list(arguments.to_vec())
+        } else {
+            subject_of(arguments)
+        };
+        Ok(Reaction {
+            term: Term::literal(*REACTION, (event.term.clone(), guards, body.term.clone())).into(),
+            primitive,
+            pattern: Detached { term: pattern, variables: variables.max(1) },
+            guards: tests,
+            body: compiler.conjunction(body)?,
+            steps: conjuncts(body).into_iter().map(|step| step.term.clone()).collect(),
+            written: source.map(|source| (source.clone(), event.span)),
+            start: syntax.span.start as usize,
+        })
+    }
+
+    /// When a timer is due, in milliseconds.
+    pub fn instant(&self) -> Option<f64> {
+        self.pattern.term.number().filter(|_| self.primitive.is_none())
+    }
+
+    /// The short comment on the line above it, or else its event.
+    pub fn label(&self) -> String {
+        let above = self.written.as_ref().and_then(|(source, _)| {
+            source.text()[..self.start].trim_end_matches([' ', '\t']).strip_suffix('\n')
+        });
+        let comment = above.and_then(|above| above.rsplit('\n').next()?.trim().strip_prefix('%'));
+        let comment = comment
+            .map(|comment| comment.trim_matches(['%', ' ', '.']))
+            .filter(|comment| (1..=LONGEST_LABEL).contains(&comment.len()));
+        comment.map_or_else(|| self.event(), str::to_owned)
+    }
+
+    pub fn event(&self) -> String {
+        format!("{:.120}", Spelt(&self.term.term.arguments()[0]))
+    }
+
+    /// One goal of its body, as written.
+    pub fn step(&self, index: usize) -> String {
+        match &self.written {
+            Some((source, _)) => {
+                source.text()[self.body[index].span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
+            }
+            None => Spelt(&self.steps[index]).to_string(),
+        }
+    }
+
+    pub fn place(&self) -> Option<cunning_core::Place> {
+        self.written.as_ref().map(|(source, span)| source.place(span.start as usize))
+    }
+
+    pub fn problem(&self, message: impl Into<String>) -> Problem {
+        match &self.written {
+            Some((source, span)) => source.error(span.range(), message),
+            None => Problem::new(message)
+                .with_help(format!("it is in the reaction to `{}` that `out_s` made", self.event())),
+        }
+    }
+
+    /// Why it can never fire, if it cannot.
+    pub fn why_idle(&self) -> Option<&'static str> {
+        if self.primitive.is_some_and(|primitive| !primitive.is_heard()) {
+            return Some("this reaction never fires: `get` and `set` raise no event");
+        }
+        let [here, there] = ["here", "there"].map(Symbol::new);
+        let is_raised_inside = self.primitive.is_none_or(|primitive| primitive.inside() == Some(primitive));
+        let outside =
+            [(Party::Agent(there), here), (Party::Centre(there), here), (Party::Centre(here), there)];
+        let routes = outside
+            .into_iter()
+            .filter(|_| self.primitive.is_some())
+            .chain(is_raised_inside.then_some((Party::Centre(here), here)));
+        let phases = &[Phase::Invocation, Phase::Success, Phase::Failure]
+            [..if self.primitive.is_some() { 3 } else { 1 }];
+        let mut events = routes.flat_map(|(source, target)| {
+            phases.iter().map(move |&phase| Event {
+                primitive: None,
+                subject: Term::Nil.into(),
+                phase,
+                source,
+                target,
+            })
+        });
+        let passes = |event: Event| {
+            self.guards
+                .iter()
+                .all(|guard| matches!(guard.0, Guard::Between(..)) || guard.0.holds(&event, here, 0.0))
+        };
+        (!events.any(passes)).then_some("this reaction never fires: no such event passes all of its guards")
+    }
+}
+
+fn guard(syntax: &Syntax) -> Result<(Guard, Term), Mistake> {
+    let name = syntax.term.name().map_or("", Symbol::name);
+    let guard = Guard::of(name, syntax.term.arguments()).ok_or_else(|| {
+        let known =
+            GUARDS.iter().flat_map(|known| known.1).chain(&["before(MS)", "after(MS)", "between(MS, MS)"]);
+        Mistake::at(syntax, format!("`{:.60}` is not a guard", Spelt(&syntax.term))).suggesting(name, known)
+    })?;
+    Ok((guard, syntax.term.clone()))
+}

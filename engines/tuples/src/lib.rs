@@ -1,0 +1,26 @@
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "agentspeak")]
+mod agentspeak;
+mod centre;
+mod centres;
+mod client;
+mod event;
+mod laws;
+mod picture;
+mod reacting;
+mod request;
+mod saved;
+mod shared;
+mod space;
+
+#[cfg(feature = "agentspeak")]
+pub use agentspeak::{Access, with_primitives};
+pub use centres::Centres;
+pub use client::Client;
+pub use cunning_core::{Candidate, Decision, Problem, Problems, Reading, Seed, Severity, Source, Status};
+pub use cunning_logic::{FromTerm, FromTerms, Symbol, Term};
+pub use laws::Laws;
+pub use picture::{CentrePicture, Picture, ReactionPicture};
+pub use request::{Primitive, Reply, Request, Ticket, atom, parse, spell};
+pub use shared::Shared;

@@ -1,0 +1,82 @@
+use cunning_core::{Decision, Place};
+use cunning_logic::prolog::Spelt;
+use serde::Serialize;
+
+use crate::Centres;
+use crate::centre::Centre;
+
+const MOST_SHOWN: usize = 400;
+
+/// Centres as a debugger shows them. Very long lists are cut short.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "tuples.ts"))]
+#[non_exhaustive]
+pub struct Picture {
+    /// In the order that they were made.
+    pub centres: Vec<CentrePicture>,
+}
+
+/// One centre.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "tuples.ts"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CentrePicture {
+    /// As it was installed.
+    pub name: String,
+    /// Newest first.
+    pub tuples: Vec<String>,
+    /// How many it has in all.
+    pub tuple_count: usize,
+    /// Such as `elf: in(token)`, oldest first.
+    pub waiting: Vec<String>,
+    /// In order.
+    pub reactions: Vec<ReactionPicture>,
+    /// The latest events that were explained, newest first.
+    pub recent: Vec<Decision>,
+}
+
+/// One reaction.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "tuples.ts"))]
+#[non_exhaustive]
+pub struct ReactionPicture {
+    /// The short comment above it, or else its event.
+    pub label: String,
+    /// Such as `out(noise(R))`.
+    pub event: String,
+    /// `None` if `out_s` made it.
+    #[cfg_attr(feature = "typescript", ts(type = "string | null"))]
+    pub source: Option<Place>,
+}
+
+impl Picture {
+    pub(crate) fn of(centres: &Centres) -> Picture {
+        let centre = |Centre { name, store, waiting, .. }: &Centre| CentrePicture {
+            name: name.to_string(),
+            tuples: store
+                .space
+                .all()
+                .iter()
+                .rev()
+                .take(MOST_SHOWN)
+                .map(|entry| format!("{:.160}", Spelt(&entry.1.term)))
+                .collect(),
+            tuple_count: store.space.len(),
+            waiting: waiting
+                .iter()
+                .take(MOST_SHOWN)
+                .map(|waiting| format!("{}: {:.160}", waiting.source.name(), waiting.request))
+                .collect(),
+            reactions: (store.reactions.iter().take(MOST_SHOWN))
+                .map(|reaction| ReactionPicture {
+                    label: reaction.label(),
+                    event: reaction.event(),
+                    source: reaction.place(),
+                })
+                .collect(),
+            recent: centres.reactor.notes.recent.get(name).into_iter().flatten().cloned().collect(),
+        };
+        Picture { centres: centres.all.iter().map(centre).collect() }
+    }
+}

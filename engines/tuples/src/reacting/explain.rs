@@ -1,0 +1,151 @@
+//! Says what became of each reaction that an event matched.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use cunning_core::{Candidate, Decision, Reading, Status, Stream};
+use cunning_logic::machine::{Bindings, Goal, known};
+use cunning_logic::prolog::Spelt;
+use cunning_logic::{Symbol, Term};
+
+use super::body::{Body, Effect};
+use crate::Primitive;
+use crate::centre::Error;
+use crate::event::{Event, Guard, Party, Phase};
+use crate::laws::Reaction;
+
+/// Between two drains, so that an endless chain cannot fill the memory.
+const MOST_DECISIONS: usize = 1000;
+const MOST_RECENT: usize = 12;
+const MOST_EFFECTS: usize = 12;
+
+#[derive(Clone, Default)]
+pub struct Notes {
+    /// Each with its centre.
+    pub finished: Vec<(Symbol, Decision)>,
+    /// For the picture, newest first.
+    pub recent: BTreeMap<Symbol, VecDeque<Decision>>,
+    /// Those of the chain in hand.
+    open: Vec<Open>,
+}
+
+#[derive(Clone)]
+struct Open {
+    centre: Symbol,
+    decision: Decision,
+    /// An event that only meets reactions for its other phase is not worth telling.
+    is_worth_telling: bool,
+}
+
+fn question(here: Symbol, event: &Event) -> String {
+    let call = format!("`{:.160}`", Spelt(&event.call()));
+    let phase = match event.phase {
+        Phase::Invocation => "begins",
+        Phase::Success => "completes",
+        Phase::Failure => "fails",
+    };
+    match event.source {
+        Party::Centre(source) if source == here && event.target == here => format!("What follows {call}?"),
+        Party::Centre(source) if source == here => {
+            format!("What follows when {call} {phase} at {}?", event.target)
+        }
+        source => format!("What follows when {call} from {} {phase}?", source.name()),
+    }
+}
+
+fn effects(body: &Body<'_>) -> String {
+    let shown = body.effects.iter().filter_map(|effect| match effect {
+        Effect::Raised(event) if matches!(event.primitive?, Primitive::Rd | Primitive::No) => None,
+        Effect::Raised(event) => Some(format!("`{:.120}`", Spelt(&event.call()))),
+        Effect::Link(to, request) => Some(format!("`{to} ? {request:.120}`")),
+        Effect::Wrote(term) => Some(format!("`write({:.120})`", Spelt(term))),
+    });
+    let shown: Vec<String> = shown.take(MOST_EFFECTS).collect();
+    if shown.is_empty() { "it succeeded".to_owned() } else { format!("it did {}", shown.join(", ")) }
+}
+
+/// The first goal that no solution of those before it gets past, with the values that it read. Each try is rolled back.
+fn obstacle(reaction: &Reaction, body: &mut Body<'_>, (dice, fuel): (Stream, i64)) -> (usize, Vec<Reading>) {
+    let (after, mut bindings) = (body.store.dice.clone(), Bindings::fuelled(fuel));
+    let mut passes = |count: usize, bindings: &mut Bindings| {
+        body.store.roll_back();
+        (body.store.dice, bindings.fuel) = (dice.clone(), fuel);
+        matches!(body.prove(reaction, &reaction.body[..count], bindings), Ok(true))
+    };
+    let counts: Vec<usize> = (1..reaction.body.len()).collect();
+    let failed = counts.partition_point(|&count| passes(count, &mut bindings));
+    passes(failed, &mut bindings);
+    body.store.dice = after;
+    let read = |(slot, name)| {
+        let value =
+            bindings.resolve(&Term::Variable(slot, name), 0).ok().filter(|value| !value.is_variable())?;
+        (name != known::ANYTHING)
+            .then(|| Reading { name: name.to_string(), value: format!("{:.120}", Spelt(&value)) })
+    };
+    (failed, Goal::variables(&reaction.body[failed..=failed]).into_iter().filter_map(read).collect())
+}
+
+impl Notes {
+    /// Adds a reaction to an event's decision, which it opens if need be, and returns its place.
+    pub fn weigh(
+        &mut self,
+        decision: &mut Option<usize>,
+        here: Symbol,
+        event: &Event,
+        reaction: &Reaction,
+        barred_by: Option<&(Guard, Term)>,
+    ) -> Option<(usize, usize)> {
+        if decision.is_none() && self.open.len() < MOST_DECISIONS {
+            *decision = Some(self.open.len());
+            let decision = Decision { question: question(here, event), options: Vec::new() };
+            self.open.push(Open { centre: here, decision, is_worth_telling: false });
+        }
+        let guard = barred_by.map(|guard| Spelt(&guard.1).to_string());
+        let reason = guard
+            .as_ref()
+            .map_or("the chain was stopped".to_owned(), |guard| format!("its guard `{guard}` is false"));
+        let mut option = Candidate::new(reaction.label(), Status::Blocked, reason);
+        (option.source, option.condition) = (reaction.place(), guard);
+        let open = &mut self.open[(*decision)?];
+        open.is_worth_telling |= barred_by.is_none_or(|guard| !guard.0.is_of_phase());
+        let options = &mut open.decision.options;
+        options.push(option);
+        Some(((*decision)?, options.len() - 1))
+    }
+
+    /// `before` is the dice and the budget as they were when the reaction began.
+    pub fn conclude(
+        &mut self,
+        note: (usize, usize),
+        reaction: &Reaction,
+        proved: &Result<bool, Error>,
+        body: &mut Body<'_>,
+        before: (Stream, i64),
+    ) {
+        let option = &mut self.open[note.0].decision.options[note.1];
+        if matches!(proved, Ok(true)) {
+            (option.status, option.reason) = (Status::Chosen, effects(body));
+            return;
+        }
+        let (failed, readings) = obstacle(reaction, body, before);
+        let goal = format!("{:.200}", reaction.step(failed));
+        let values: Vec<String> =
+            readings.iter().map(|reading| format!("{} = {}", reading.name, reading.value)).collect();
+        option.reason = match proved {
+            Err(error) => format!("it was rolled back at `{goal}`: {error}"),
+            _ if values.is_empty() => format!("it was rolled back: `{goal}` failed"),
+            _ => format!("it was rolled back: `{goal}` failed, with {}", values.join(", ")),
+        };
+        (option.condition, option.readings) = (Some(goal), readings);
+    }
+
+    /// Ends a chain.
+    #[inline]
+    pub fn publish(&mut self) {
+        for Open { centre, decision, .. } in self.open.drain(..).filter(|open| open.is_worth_telling) {
+            let recent = self.recent.entry(centre).or_default();
+            recent.truncate(MOST_RECENT - 1);
+            recent.push_front(decision.clone());
+            self.finished.extend((self.finished.len() < MOST_DECISIONS).then_some((centre, decision)));
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A chain of reactions: all that follows from one outside event at one centre, breadth first.
+
+mod body;
+mod explain;
+mod pure;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use body::{Body, Effect};
+use cunning_core::Problem;
+use cunning_logic::Symbol;
+use cunning_logic::machine::{Bindings, Trouble};
+pub use explain::Notes;
+pub use pure::{PURE, Pure};
+
+use crate::Request;
+use crate::centre::{Centre, Error};
+use crate::event::Event;
+use crate::laws::Reaction;
+use crate::space::fits;
+
+/// Reactions that have been triggered and have not yet run.
+const MOST_QUEUED: usize = 1_000_000;
+/// When this little of the budget is left, the reactions that still run are taken to be the loop.
+const LAST_WORK: i64 = 2000;
+const MOST_NAMED: usize = 6;
+const MOST_PROBLEMS: usize = 20;
+
+#[derive(Clone)]
+struct Triggered {
+    reaction: Arc<Reaction>,
+    event: Event,
+    /// Its place in the notes, if it is explained.
+    note: Option<(usize, usize)>,
+}
+
+/// A request that one centre makes of another.
+#[derive(Clone)]
+pub struct Link {
+    pub from: Symbol,
+    pub to: Symbol,
+    pub request: Request,
+}
+
+/// Runs reactions, within one budget for each call from the host.
+#[derive(Clone, Default)]
+pub struct Reactor {
+    pub links: VecDeque<Link>,
+    pub problems: Vec<Problem>,
+    pub notes: Notes,
+    /// The budget is spent, and nothing more reacts until the next call.
+    pub is_halted: bool,
+    explains: bool,
+    bindings: Bindings,
+    queue: VecDeque<Triggered>,
+    effects: Vec<Effect>,
+    looping: Vec<Arc<Reaction>>,
+}
+
+impl Reactor {
+    #[inline]
+    pub fn begin(&mut self, budget: u64, explains: bool) {
+        (self.bindings.fuel, self.explains, self.is_halted) =
+            (i64::try_from(budget).unwrap_or(i64::MAX), explains, false);
+        self.looping.clear();
+    }
+
+    pub fn report(&mut self, problem: Problem) {
+        let is_room = self.problems.len()
+            < MOST_PROBLEMS + usize::from(problem.severity == cunning_core::Severity::Error);
+        if is_room && !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    /// `now` is the host's clock.
+    pub fn raise(&mut self, centre: &mut Centre, event: &Event, now: f64) {
+        self.trigger(centre, None, event, now - centre.born);
+        self.run(centre, event, now - centre.born);
+    }
+
+    /// Fires a timer, which has been taken out of the centre.
+    pub fn ring(&mut self, centre: &mut Centre, timer: Arc<Reaction>, event: &Event, now: f64) {
+        self.trigger(centre, Some(&[timer]), event, now - centre.born);
+        self.run(centre, event, now - centre.born);
+    }
+
+    fn trigger(&mut self, centre: &Centre, only: Option<&[Arc<Reaction>]>, event: &Event, now: f64) {
+        let (key, mut question) = (event.subject.term.key(), None);
+        let reactions = only.unwrap_or(&centre.store.reactions);
+        self.bindings.fuel -= reactions.len() as i64 / 16;
+        for reaction in reactions.iter().filter(|reaction| reaction.primitive == event.primitive) {
+            if self.is_halted || reaction.pattern.term.key().zip(key).is_some_and(|(own, other)| own != other)
+            {
+                continue;
+            }
+            let barred = reaction.guards.iter().find(|guard| !guard.0.holds(event, centre.name, now));
+            // A fixed price, so that explaining changes nothing.
+            let fuel = std::mem::replace(&mut self.bindings.fuel, i64::MAX);
+            let fits = (barred.is_none() || self.explains)
+                && fits(&reaction.pattern, &event.subject, &mut self.bindings) == Ok(true);
+            self.bindings.fuel = fuel - i64::from(barred.is_none());
+            if !fits {
+                continue;
+            }
+            let note = self
+                .explains
+                .then(|| self.notes.weigh(&mut question, centre.name, event, reaction, barred))
+                .flatten();
+            if barred.is_none() {
+                self.queue.push_back(Triggered { reaction: reaction.clone(), event: event.clone(), note });
+            }
+        }
+    }
+
+    fn run(&mut self, centre: &mut Centre, start: &Event, now: f64) {
+        while let Some(Triggered { reaction, event, note }) = self.queue.pop_front() {
+            let is_ending = self.bindings.fuel < LAST_WORK || self.queue.len() > MOST_QUEUED - 100;
+            if is_ending
+                && self.looping.len() < MOST_NAMED
+                && !self.looping.iter().any(|known| known.term == reaction.term)
+            {
+                self.looping.push(reaction.clone());
+            }
+            let (dice, fuel) = (note.map(|_| centre.store.dice.clone()), self.bindings.fuel);
+            let Centre { name, laws, store, .. } = centre;
+            let mut body = Body {
+                here: *name,
+                laws,
+                store,
+                now,
+                event: &event,
+                start,
+                effects: &mut self.effects,
+                error: None,
+            };
+            let proved = self
+                .bindings
+                .spend(1)
+                .map_err(Error::from)
+                .and_then(|()| body.prove(&reaction, &reaction.body, &mut self.bindings));
+            if let Some((note, dice)) = note.zip(dice) {
+                self.notes.conclude(note, &reaction, &proved, &mut body, (dice, fuel));
+            }
+            match proved {
+                Ok(true) => self.commit(centre, now),
+                failed => {
+                    centre.store.roll_back();
+                    self.effects.clear();
+                    match failed {
+                        Err(Error::Limit(Trouble::Endless | Trouble::Recursion)) => {
+                            self.halt(&reaction, start)
+                        }
+                        Err(error) => self.report(
+                            reaction
+                                .problem(format!("this reaction was rolled back: {error}"))
+                                .into_warning(),
+                        ),
+                        Ok(_) => {}
+                    }
+                }
+            }
+            if self.queue.len().max(self.links.len()) > MOST_QUEUED {
+                self.halt(&reaction, start);
+            }
+        }
+        self.notes.publish();
+    }
+
+    fn commit(&mut self, centre: &mut Centre, now: f64) {
+        centre.store.commit();
+        let mut effects = std::mem::take(&mut self.effects);
+        for effect in effects.drain(..) {
+            match effect {
+                Effect::Raised(event) => self.trigger(centre, None, &event, now),
+                Effect::Link(to, request) => self.links.push_back(Link { from: centre.name, to, request }),
+                Effect::Wrote(_) => {}
+            }
+        }
+        self.effects = effects;
+    }
+
+    fn halt(&mut self, last: &Arc<Reaction>, start: &Event) {
+        (self.is_halted, self.queue, self.links) = (true, VecDeque::new(), VecDeque::new());
+        if self.looping.is_empty() {
+            self.looping.push(last.clone());
+        }
+        let named = |reaction: &Arc<Reaction>| {
+            format!(
+                "`{}`{}",
+                reaction.event(),
+                reaction.place().map(|place| format!(" ({place})")).unwrap_or_default()
+            )
+        };
+        let names: Vec<String> = self.looping.iter().map(named).collect();
+        let message = format!(
+            "the reactions to `{:.80}` did not end within the budget, and were stopped",
+            crate::spell(&start.call())
+        );
+        self.report(
+            last.problem(message)
+                .with_help(format!("still running were the reactions to {}", names.join(", "))),
+        );
+    }
+}

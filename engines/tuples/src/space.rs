@@ -1,0 +1,230 @@
+//! The tuples, filed by name and arity. A large table gets an index for each shape of template that is put to it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
+
+use cunning_logic::Term;
+use cunning_logic::machine::{Bindings, Detached, Key, Trouble};
+use rustc_hash::{FxHashMap, FxHasher};
+use smallvec::SmallVec;
+
+/// Up to this many tuples are quicker to scan than to look up.
+const FEW: usize = 8;
+/// For one table. Each costs memory, and time on every change; the oldest gives way.
+const MOST_INDEXES: usize = 8;
+const LONGEST_SHAPE: usize = 32;
+/// Stands for the hash of a tuple that has a variable where a shape looks, and so may match anything.
+const WILD: u64 = 0;
+
+/// Older tuples have smaller ones.
+pub type Age = u64;
+
+#[derive(Clone, Default)]
+pub struct Space {
+    tables: FxHashMap<Option<Key>, Table>,
+    added: Age,
+    len: usize,
+}
+
+#[derive(Clone, Default)]
+struct Table {
+    tuples: BTreeMap<Age, Detached>,
+    indexes: Vec<Index>,
+}
+
+/// What a template fixes, part by part from the top.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Open,
+    Fixed,
+    /// A structure of this many arguments, or a list of a head and a tail, whose parts follow.
+    Partly(usize),
+}
+
+type Shape = SmallVec<[Part; 8]>;
+
+#[derive(Clone)]
+struct Index {
+    shape: Shape,
+    entries: BTreeSet<(u64, Age)>,
+}
+
+fn children(term: &Term) -> impl Iterator<Item = &Term> {
+    let link = if let Term::List(link) = term { Some([&link.head, &link.tail]) } else { None };
+    term.arguments().iter().chain(link.into_iter().flatten())
+}
+
+fn outline(template: &Term, shape: &mut Shape) {
+    let count = children(template).count();
+    if template.is_ground() {
+        shape.push(Part::Fixed);
+    } else if template.is_variable() || shape.len() > LONGEST_SHAPE {
+        shape.push(Part::Open);
+    } else {
+        shape.push(Part::Partly(count));
+        children(template).for_each(|child| outline(child, shape));
+    }
+}
+
+fn hash(shape: &Shape, term: &Term) -> u64 {
+    /// `Err(true)` at a variable, and `Err(false)` where the term cannot match whatever follows.
+    fn feed(parts: &mut std::slice::Iter<'_, Part>, term: &Term, hasher: &mut FxHasher) -> Result<(), bool> {
+        match parts.next() {
+            Some(Part::Fixed) if term.is_ground() => term.hash(hasher),
+            Some(&Part::Partly(count)) if !term.is_variable() => {
+                if children(term).count() != count {
+                    return Err(false);
+                }
+                term.name().hash(hasher);
+                children(term).try_for_each(|child| feed(parts, child, hasher))?;
+            }
+            Some(Part::Open) | None => {}
+            _ => return Err(true),
+        }
+        Ok(())
+    }
+    let mut hasher = FxHasher::default();
+    if feed(&mut shape.iter(), term, &mut hasher) == Err(true) { WILD } else { hasher.finish() | 1 }
+}
+
+impl Table {
+    /// The tuples that may match, oldest first, until `visit` returns `true`.
+    fn candidates(
+        &mut self,
+        template: &Term,
+        mut visit: impl FnMut(Age, &Detached) -> Result<bool, Trouble>,
+    ) -> Result<(), Trouble> {
+        let mut shape = Shape::new();
+        if self.tuples.len() > FEW {
+            outline(template, &mut shape);
+        }
+        if shape.first() != Some(&Part::Fixed) && shape.iter().skip(1).all(|&part| part == Part::Open) {
+            for (&age, tuple) in &self.tuples {
+                if visit(age, tuple)? {
+                    break;
+                }
+            }
+            return Ok(());
+        }
+        let (wanted, index) = (hash(&shape, template), self.index_for(shape));
+        let entries = &self.indexes[index].entries;
+        let [mut keyed, mut wild] = [wanted, WILD]
+            .map(|hash| entries.range((hash, 0)..=(hash, Age::MAX)).map(|entry| entry.1).peekable());
+        while let Some(age) =
+            keyed.next_if(|age| wild.peek().is_none_or(|other| age < other)).or_else(|| wild.next())
+        {
+            if visit(age, &self.tuples[&age])? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn index_for(&mut self, shape: Shape) -> usize {
+        self.indexes.iter().position(|index| index.shape == shape).unwrap_or_else(|| {
+            if self.indexes.len() == MOST_INDEXES {
+                self.indexes.remove(0);
+            }
+            let entries = self.tuples.iter().map(|(&age, tuple)| (hash(&shape, &tuple.term), age)).collect();
+            self.indexes.push(Index { shape, entries });
+            self.indexes.len() - 1
+        })
+    }
+}
+
+/// Whether two terms that share no variable unify. `scratch` pays for the work.
+pub fn fits(template: &Detached, other: &Detached, scratch: &mut Bindings) -> Result<bool, Trouble> {
+    let mark = scratch.mark();
+    let (left, right) = (scratch.allocate(template.variables), scratch.allocate(other.variables));
+    let fits = scratch.spend(1).and_then(|()| scratch.unify((&template.term, left), (&other.term, right)));
+    scratch.undo(mark);
+    fits
+}
+
+impl Space {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn add(&mut self, tuple: Detached) -> Age {
+        self.added += 1;
+        self.put_back(self.added, tuple);
+        self.added
+    }
+
+    pub fn put_back(&mut self, age: Age, tuple: Detached) {
+        let table = self.tables.entry(tuple.term.key()).or_default();
+        for index in &mut table.indexes {
+            index.entries.insert((hash(&index.shape, &tuple.term), age));
+        }
+        table.tuples.insert(age, tuple);
+        self.len += 1;
+    }
+
+    pub fn remove(&mut self, key: Option<Key>, age: Age) -> Option<Detached> {
+        let table = self.tables.get_mut(&key)?;
+        let tuple = table.tuples.remove(&age)?;
+        for index in &mut table.indexes {
+            index.entries.remove(&(hash(&index.shape, &tuple.term), age));
+        }
+        self.len -= 1;
+        Some(tuple)
+    }
+
+    /// Oldest first.
+    pub fn all(&self) -> Vec<(Age, &Detached)> {
+        let mut all: Vec<_> =
+            self.tables.values().flat_map(|table| &table.tuples).map(|(&age, tuple)| (age, tuple)).collect();
+        all.sort_unstable_by_key(|entry| entry.0);
+        all
+    }
+
+    pub fn first(
+        &mut self,
+        template: &Detached,
+        scratch: &mut Bindings,
+    ) -> Result<Option<(Age, Detached)>, Trouble> {
+        if template.term.is_variable() {
+            scratch.spend(self.tables.values().filter(|table| !table.tuples.is_empty()).count() as u32)?;
+            let oldest = self
+                .tables
+                .values()
+                .filter_map(|table| table.tuples.first_key_value())
+                .min_by_key(|entry| entry.0);
+            return Ok(oldest.map(|(&age, tuple)| (age, tuple.clone())));
+        }
+        let mut found = None;
+        self.visit(template, scratch, |age, tuple| found.replace((age, tuple.clone())).is_none())?;
+        Ok(found)
+    }
+
+    /// Oldest first.
+    pub fn matches(
+        &mut self,
+        template: &Detached,
+        scratch: &mut Bindings,
+    ) -> Result<Vec<(Age, Detached)>, Trouble> {
+        if template.term.is_variable() {
+            scratch.spend(self.len as u32)?;
+            return Ok(self.all().into_iter().map(|(age, tuple)| (age, tuple.clone())).collect());
+        }
+        let mut found = Vec::new();
+        self.visit(template, scratch, |age, tuple| {
+            found.push((age, tuple.clone()));
+            false
+        })?;
+        Ok(found)
+    }
+
+    fn visit(
+        &mut self,
+        template: &Detached,
+        scratch: &mut Bindings,
+        mut is_enough: impl FnMut(Age, &Detached) -> bool,
+    ) -> Result<(), Trouble> {
+        let Some(table) = self.tables.get_mut(&template.term.key()) else { return Ok(()) };
+        table.candidates(&template.term, |age, tuple| {
+            Ok(fits(template, tuple, scratch)? && is_enough(age, tuple))
+        })
+    }
+}
