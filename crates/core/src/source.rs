@@ -86,6 +86,36 @@ impl Source {
         };
         Problem { excerpt: Some(Box::new(excerpt)), ..Problem::new(message).in_file(self.name()) }
     }
+
+    /// Reads a map with one row of cells a line, and returns the place of its first row. Blank lines, spaces round a row and
+    /// lines that start with `;` are skipped. `cell` gets each x, y and letter; `legend` is the help for what it refuses.
+    #[cfg(feature = "games")]
+    pub fn grid(
+        &self,
+        legend: &str,
+        mut cell: impl FnMut(i32, i32, char) -> Result<(), String>,
+    ) -> Result<Range<usize>, Problem> {
+        let rows = self.text().lines().map(str::trim).filter(|row| !row.is_empty() && !row.starts_with(';'));
+        let start_of = |row: &str| row.as_ptr().addr() - self.text().as_ptr().addr();
+        let first =
+            rows.clone().next().ok_or_else(|| self.error(0..0, "the map has no rows").with_help(legend))?;
+        let width = first.chars().count();
+        for (row, y) in rows.zip(0..) {
+            let start = start_of(row);
+            for ((at, letter), x) in row.char_indices().zip(0..) {
+                cell(x, y, letter).map_err(|message| {
+                    self.error(start + at..start + at + letter.len_utf8(), message).with_help(legend)
+                })?;
+            }
+            if row.chars().count() != width {
+                let surplus = row.char_indices().nth(width).map_or(row.len(), |letter| letter.0);
+                let message =
+                    format!("this row has {} cells, but the first has {width}", row.chars().count());
+                return Err(self.error(start + surplus..start + row.len(), message));
+            }
+        }
+        Ok(start_of(first)..start_of(first) + first.len())
+    }
 }
 
 /// Reads a whole file, unless it is larger than `limit` bytes.

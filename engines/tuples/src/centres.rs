@@ -11,7 +11,7 @@ use crate::centre::{Centre, Error, Store, Waiting};
 use crate::event::{Event, Party, Phase};
 use crate::reacting::{Link, Reactor};
 use crate::saved::Amendments;
-use crate::{Laws, Picture, Reply, Request, Ticket};
+use crate::{Laws, Picture, Primitive, Reply, Request, Ticket};
 
 /// A link to a new name makes a centre, up to this many.
 const MOST_CENTRES: usize = 1000;
@@ -80,12 +80,13 @@ impl Centres {
 
     /// Serves an agent's request, and all that follows from it. It is an error if there is no such centre, or the request
     /// makes no sense, as `out(X)` does. What goes wrong in reactions is in [`drain_problems`](Self::drain_problems).
-    pub fn request(&mut self, agent: Symbol, centre: Symbol, request: Request) -> Result<Reply, Problem> {
+    pub fn request(&mut self, agent: Symbol, centre: Symbol, mut request: Request) -> Result<Reply, Problem> {
         let index = self.index_of(centre).ok_or_else(|| {
             Problem::new(format!("there is no centre `{centre}`"))
                 .suggesting(centre.name(), self.all.iter().map(|known| known.name.name()))
         })?;
-        request.subject.term.clone().checked().map_err(|trouble| Problem::new(trouble.to_string()))?;
+        request.subject.term =
+            request.subject.term.checked().map_err(|trouble| Problem::new(trouble.to_string()))?;
         self.reactor.begin(self.budget, self.explains);
         let ticket = Ticket(self.tickets + 1);
         let mut asked = Some((ticket, None));
@@ -196,9 +197,10 @@ impl Centres {
         timers.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// With no reactions there is no need to make the event.
-    fn raise(&mut self, index: usize, event: impl FnOnce() -> Event) {
-        if !self.all[index].store.reactions.is_empty() {
+    /// With no reaction to its primitive there is no need to make the event.
+    #[inline]
+    fn raise(&mut self, index: usize, primitive: Option<Primitive>, event: impl FnOnce() -> Event) {
+        if self.all[index].store.reactions.iter().any(|reaction| reaction.primitive == primitive) {
             self.reactor.raise(&mut self.all[index], &event(), self.now);
         }
     }
@@ -208,7 +210,9 @@ impl Centres {
         let (target, revision) = (self.all[index].name, self.all[index].store.revision);
         let waiting = Waiting { ticket: Ticket(self.tickets), source, request };
         if waiting.request.primitive.is_heard() {
-            self.raise(index, || waiting.event(target, Phase::Invocation, None));
+            self.raise(index, Some(waiting.request.primitive), || {
+                waiting.event(target, Phase::Invocation, None)
+            });
         }
         self.serve(index, Some(waiting), revision, asked);
     }
@@ -263,7 +267,7 @@ impl Centres {
         let event =
             || served.event(target, if result.is_some() { Phase::Success } else { Phase::Failure }, result);
         if served.request.primitive.is_heard() {
-            self.raise(index, event);
+            self.raise(index, Some(served.request.primitive), event);
             if let Party::Centre(sender) = served.source
                 && sender != target
             {
@@ -289,7 +293,7 @@ impl Centres {
         loop {
             if let Some((index, event)) = self.returning.pop_front() {
                 let revision = self.all[index].store.revision;
-                self.raise(index, || event);
+                self.raise(index, event.primitive, || event);
                 self.serve(index, None, revision, asked);
             } else if let Some(link) = self.reactor.links.pop_front() {
                 self.deliver(link, asked);

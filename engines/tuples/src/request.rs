@@ -137,6 +137,16 @@ impl Request {
         Request { primitive, subject: term.into() }
     }
 
+    /// What it asks for.
+    pub fn primitive(&self) -> Primitive {
+        self.primitive
+    }
+
+    /// Its tuple, template or list.
+    pub fn term(&self) -> &Term {
+        &self.subject.term
+    }
+
     pub(crate) fn with_arguments(primitive: Primitive, arguments: &[Term]) -> Request {
         Request::new(primitive, subject_of(arguments))
     }

@@ -70,6 +70,17 @@ impl Bindings {
             return Err(Trouble::TooDeep);
         }
         self.spend(1)?;
+        // The usual case needs no copy of either term.
+        if let (Term::Compound(a), Term::Compound(b)) = (left.0, right.0)
+            && matches!((a.form, b.form), (Form::Plain, Form::Plain))
+            && a.annotations.is_nil()
+        {
+            let is_alike = a.name == b.name && a.arguments.len() == b.arguments.len();
+            return Ok(is_alike
+                && self
+                    .spend(a.arguments.len() as u32)
+                    .and_then(|()| self.unify_arguments(left, right, depth))?);
+        }
         let ((a, a_base), (b, b_base)) = (self.reveal(left)?, self.reveal(right)?);
         let (left, right) = ((&a, a_base), (&b, b_base));
         match (&a, &b) {

@@ -77,7 +77,9 @@ impl Reactor {
     /// `now` is the host's clock.
     pub fn raise(&mut self, centre: &mut Centre, event: &Event, now: f64) {
         self.trigger(centre, None, event, now - centre.born);
-        self.run(centre, event, now - centre.born);
+        if self.explains || !self.queue.is_empty() {
+            self.run(centre, event, now - centre.born);
+        }
     }
 
     /// Fires a timer, which has been taken out of the centre.

@@ -39,7 +39,9 @@ impl Model {
             "rd" | "rdp" => return self.tuples[found?].meet(template).map(Tuple::text),
             "in" | "inp" => return self.tuples.remove(found?).meet(template).map(Tuple::text),
             "rd_all" => {
-                return Some(list(self.tuples.iter().copied().filter(|tuple| tuple.meet(template).is_some())));
+                return Some(list(
+                    self.tuples.iter().copied().filter(|tuple| tuple.meet(template).is_some()),
+                ));
             }
             _ => return Some(list(self.tuples.extract_if(.., |tuple| tuple.meet(template).is_some()))),
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cunning_brawler::Brawler;
 use cunning_core::games::Game;
+use cunning_dungeon::Dungeon;
 use cunning_rts::Rts;
 use cunning_trainer::Trainer;
 use ts_rs::TS;
@@ -32,6 +33,9 @@ fn the_pages_types_are_those_of_the_rust_messages() {
     <Trainer as Game>::Action::export_all(&config).unwrap();
     <Rts as Game>::Scene::export_all(&config).unwrap();
     <Rts as Game>::Action::export_all(&config).unwrap();
+    <Dungeon as Game>::Scene::export_all(&config).unwrap();
+    <Dungeon as Game>::Action::export_all(&config).unwrap();
+    cunning_tuples::Picture::export_all(&config).unwrap();
     cunning_bdi::Picture::export_all(&config).unwrap();
     cunning_lottery::Picture::export_all(&config).unwrap();
     cunning_statechart::Picture::export_all(&config).unwrap();

@@ -1,0 +1,62 @@
+//! The brains that can take a character.
+
+mod planner;
+mod scripted;
+mod senses;
+
+use cunning_core::games::{Brain, BrainInfo, Journal, Seating, decode, encode};
+use cunning_core::{Problems, Stream};
+pub use planner::inspect;
+pub use senses::reference;
+
+use crate::rules::{Dungeon, View, Way};
+
+pub const BRAINS: &[BrainInfo] = &[
+    BrainInfo { name: "random", summary: "A random walk.", extension: None, options: &[] },
+    BrainInfo {
+        name: "scripted",
+        summary: "Goes round the traps that it knows, hunts those it can beat, and avoids the rest.",
+        extension: None,
+        options: &[],
+    },
+    BrainInfo {
+        name: "bdi",
+        summary: "An AgentSpeak character, whose actions are the tuple primitives.",
+        extension: Some("asl"),
+        options: &[],
+    },
+];
+
+pub fn make(Seating { spec, seed, files, .. }: Seating<'_>) -> Result<Box<dyn Brain<Dungeon>>, Problems> {
+    Ok(match spec.name() {
+        "random" => Box::new(Random(seed.stream())),
+        "scripted" => Box::new(scripted::Scripted::new(seed)),
+        _ => Box::new(planner::Planner::new(spec.file().unwrap_or("skulker.asl"), seed, files)?),
+    })
+}
+
+fn stumble(view: &View<'_>, dice: &mut Stream) -> Way {
+    dice.pick(&view.floor.exits(view.me().cell).collect::<Vec<_>>()).map_or(Way::Stay, |exit| exit.0)
+}
+
+#[derive(Clone)]
+struct Random(Stream);
+
+impl Brain<Dungeon> for Random {
+    fn act(&mut self, view: &View<'_>, _journal: &mut Journal) -> Way {
+        stumble(view, &mut self.0)
+    }
+
+    fn duplicate(&self) -> Box<dyn Brain<Dungeon>> {
+        Box::new(self.clone())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        encode(&self.0)
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
+        self.0 = decode(saved)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! Four characters fight to the last in a dungeon whose laws are the reactions of two tuple centres.
+
+mod brains;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
+use cunning_core::{Problem, Problems, Source};
+pub use rules::Dungeon;
+use rules::{NAMES, View};
+
+macro_rules! shipped {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../assets/", $name)))),*] };
+}
+
+impl Playable for Dungeon {
+    const INFO: &'static GameInfo = &GameInfo {
+        name: "dungeon",
+        summary: "Four stalk one another by torchlight, under laws that you can rewrite as they fight.",
+        rules_version: 1,
+        ticks_per_second: rules::TICKS_PER_SECOND,
+        rules_file: rules::RULES_FILE,
+        seats: &[
+            SeatInfo { name: NAMES[0], default_brain: "bdi", playable: true },
+            SeatInfo { name: NAMES[1], default_brain: "scripted", playable: true },
+            SeatInfo { name: NAMES[2], default_brain: "scripted", playable: true },
+            SeatInfo { name: NAMES[3], default_brain: "scripted", playable: true },
+        ],
+        usual_seats: NAMES.len(),
+        brains: brains::BRAINS,
+        measures: rules::MEASURES,
+        files: shipped!("dungeon.toml", "dungeon.map", "arena.rsp", "hell.rsp", "skulker.asl"),
+    };
+
+    fn brain(_view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Dungeon>>, Problems> {
+        brains::make(seating)
+    }
+
+    fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
+        let checked = match source.name().rsplit_once('.')?.1.to_lowercase().as_str() {
+            "asl" => brains::inspect(source),
+            extension => rules::inspect(source, extension, files)?,
+        };
+        Some(checked.unwrap_or_else(|problems| problems.0))
+    }
+
+    fn vocabulary() -> String {
+        brains::reference()
+    }
+}

@@ -1,0 +1,51 @@
+use std::collections::BTreeSet;
+
+use super::floor::{Cell, Floor, Way};
+use super::{Figure, Rules};
+
+/// What a character knows: the walls, those in its sight, who still lives, and the traps that it has seen stepped on.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) seat: usize,
+    pub(crate) round: u32,
+    pub(crate) rules: &'a Rules,
+    pub(crate) floor: &'a Floor,
+    /// By seat, itself included.
+    pub(crate) seen: [Option<Figure>; 4],
+    pub(crate) living: [bool; 4],
+    pub(crate) traps: &'a BTreeSet<Cell>,
+}
+
+impl View<'_> {
+    pub(crate) fn me(&self) -> Figure {
+        self.seen[self.seat].unwrap_or(Figure { seat: self.seat, cell: Cell::default(), life: 0 })
+    }
+
+    pub(crate) fn others(&self) -> impl Iterator<Item = Figure> {
+        self.seen.into_iter().flatten().filter(|other| other.seat != self.seat)
+    }
+
+    pub(crate) fn allows(&self, way: Way) -> bool {
+        self.floor.allows(self.me().cell, way)
+    }
+
+    /// Wall and trap for each of 11 by 11 cells round itself; then where it is, and what it knows of each character.
+    pub(crate) fn numbers(&self) -> Vec<f32> {
+        const REACH: i32 = 5;
+        let me = self.me();
+        let near = (-REACH..=REACH).flat_map(|down| {
+            (-REACH..=REACH).map(move |across| Cell { x: me.cell.x + across, y: me.cell.y + down })
+        });
+        let mut numbers: Vec<f32> = near
+            .flat_map(|cell| [!self.floor.is_open(cell), self.traps.contains(&cell)])
+            .map(f32::from)
+            .collect();
+        numbers.extend([me.cell.x as f32, me.cell.y as f32]);
+        for (seen, lives) in self.seen.into_iter().zip(self.living) {
+            let [across, down, life] =
+                seen.map_or([0; 3], |other| [other.cell.x - me.cell.x, other.cell.y - me.cell.y, other.life]);
+            numbers.extend([lives.into(), seen.is_some().into(), across as f32, down as f32, life as f32]);
+        }
+        numbers
+    }
+}
