@@ -1,5 +1,5 @@
 use cunning_core::Problem;
-use cunning_logic::Symbol;
+use cunning_logic::{Symbol, Term};
 use serde::{Deserialize, Serialize};
 
 use crate::{Centres, Primitive, Reply, Request, Ticket};
@@ -37,6 +37,11 @@ impl Client {
             self.pending.push(Pending { centre, request, ticket, is_wanted: true });
         }
         Ok(reply)
+    }
+
+    /// Withdraws all its requests, and returns the results of those that had been served.
+    pub fn abandon(&mut self, centres: &mut Centres) -> Vec<Term> {
+        self.pending.drain(..).filter_map(|pending| centres.cancel(pending.ticket)).collect()
     }
 
     /// Withdraws each request that has not been asked for since the last call of this. A tuple that was taken for one in

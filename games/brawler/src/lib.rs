@@ -38,7 +38,8 @@ impl Playable for Brawler {
             "muscle.scxml",
             "acrobat.scxml",
             "martial_artist.scxml",
-            "boss.scxml"
+            "boss.scxml",
+            "gang.rsp"
         ],
     };
 

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::Trouble;
 use crate::term::{Arguments, Compound, DEEPEST, Form, LARGEST, Term};
@@ -40,8 +41,16 @@ impl From<Term> for Detached {
         if term.is_ground() {
             return Detached { term, variables: 0 };
         }
+        let (mut variables, mut is_in_order) = (0, true);
+        term.each_variable(&mut |slot, _| {
+            is_in_order &= slot <= variables;
+            variables += u32::from(slot == variables);
+        });
+        if is_in_order {
+            return Detached { term, variables };
+        }
         let mut renaming = Renaming::from(0);
-        Detached { term: renaming.apply(&term), variables: renaming.moved.len() as u32 }
+        Detached { term: renaming.apply(&term), variables: renaming.len() }
     }
 }
 
@@ -71,18 +80,32 @@ impl Spares {
 /// Packs the variables from a floor upward into the slots that follow it.
 struct Renaming {
     floor: u32,
-    moved: FxHashMap<u32, u32>,
+    /// The first few, which are quicker to scan than to hash.
+    few: SmallVec<[u32; 8]>,
+    others: FxHashMap<u32, u32>,
 }
 
 impl Renaming {
     fn from(floor: u32) -> Renaming {
-        Renaming { floor, moved: FxHashMap::default() }
+        Renaming { floor, few: SmallVec::new(), others: FxHashMap::default() }
+    }
+
+    fn len(&self) -> u32 {
+        (self.few.len() + self.others.len()) as u32
     }
 
     fn apply(&mut self, term: &Term) -> Term {
         term.renumbered(&mut |slot| {
-            let next = self.floor + self.moved.len() as u32;
-            if slot < self.floor { slot } else { *self.moved.entry(slot).or_insert(next) }
+            let next = self.floor + self.len();
+            match self.few.iter().position(|&known| known == slot) {
+                _ if slot < self.floor => slot,
+                Some(index) => self.floor + index as u32,
+                None if self.few.len() == self.few.inline_size() => *self.others.entry(slot).or_insert(next),
+                None => {
+                    self.few.push(slot);
+                    next
+                }
+            }
         })
     }
 }
@@ -187,7 +210,7 @@ impl Bindings {
         *kept = renaming.apply(kept);
         values.into_iter().for_each(|(slot, value)| self.slots[slot] = Some(value));
         self.slots.truncate(mark.slots as usize);
-        self.allocate(renaming.moved.len() as u32);
+        self.allocate(renaming.len());
         Ok(())
     }
 

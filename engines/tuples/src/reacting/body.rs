@@ -65,7 +65,13 @@ impl Body<'_> {
     ) -> Result<Answers, Error> {
         use Primitive::*;
         let wanted = subject_of(arguments);
-        let subject = Detached::from(wanted.clone());
+        let subject = match (primitive, bindings.mark().slots) {
+            // A template is only matched, so while the slots are few it can keep them, which saves a copy.
+            (Rd | Rdp | In | Inp | RdAll | InAll, variables @ ..=32) => {
+                Detached { term: wanted.clone(), variables }
+            }
+            _ => Detached::from(wanted.clone()),
+        };
         match primitive {
             OutS | SetS | InS | InpS => {
                 bindings.spend(WORK_OF_COMPILING + wanted.size() + self.store.reactions.len() as u32)?

@@ -58,7 +58,7 @@ impl Cast {
     }
 }
 
-/// The errors and warnings in a rules file or a chart.
+/// The errors and warnings in a rules file, a chart or the gang's laws.
 pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
     let path = std::path::Path::new(source.name());
     let found = match path.extension()?.to_str()? {
@@ -71,6 +71,7 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
         "scxml" => (files.open(RULES_FILE).map_err(Problems::from))
             .and_then(|rules_file| Rules::read(&rules_file, &[]))
             .and_then(|rules| inspect_chart(source, &rules)),
+        "rsp" => cunning_tuples::Laws::compile(source).map(|laws| laws.warnings().to_vec()),
         _ => return None,
     };
     Some(found.unwrap_or_else(|problems| problems.0))

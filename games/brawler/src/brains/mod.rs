@@ -2,6 +2,7 @@
 
 mod baseline;
 mod casting;
+mod huddle;
 mod motor;
 mod reference;
 #[cfg(test)]

@@ -9,6 +9,7 @@ use cunning_core::{Problem, Problems, Seed};
 use cunning_statechart::{Agent, Chart, Detail, Saved, Scratch, Trail};
 
 use super::casting::Cast;
+use super::huddle::Huddle;
 use super::motor::Motor;
 use super::words::{self, Gym, Situation};
 use crate::rules::{Action, Body, Brawler, HERO_SEAT, PARTNER_SEAT, TICKS_PER_SECOND, View};
@@ -25,6 +26,7 @@ pub struct Troupe {
     tick: u32,
     actors: BTreeMap<AgentId, Actor>,
     scratch: Scratch,
+    pub(super) huddle: Option<Huddle>,
 }
 
 #[derive(Clone, Default)]
@@ -64,6 +66,7 @@ impl Troupe {
             tick: 0,
             actors: BTreeMap::new(),
             scratch: Scratch::new(),
+            huddle: Huddle::open(None, view, seed, files)?,
         })
     }
 
@@ -75,7 +78,13 @@ impl Troupe {
         if words::blows_on(view, me).next().is_some() {
             actor.motor.deed = None;
         }
-        let mut situation = Situation { view: *view, me, motor: &mut actor.motor, skill: self.skill };
+        let mut situation = Situation {
+            view: *view,
+            me,
+            motor: &mut actor.motor,
+            skill: self.skill,
+            huddle: self.huddle.as_mut(),
+        };
         let seed = || self.seed.derive("agent", me.id.0.into());
         if let Some(chart) = self.cast.chart(me.role, view.rules)
             && let Err(problem) = actor.life.live_a_tick(chart, seed, &mut situation, scratch)
@@ -115,25 +124,33 @@ impl Life {
 impl Brain<Brawler> for Troupe {
     fn act(&mut self, view: &View<'_>, journal: &mut Journal) -> Action {
         self.actors.retain(|&id, _| view.body(id).is_some());
+        self.huddle.iter_mut().for_each(|huddle| huddle.begin_tick(view, TICK, journal));
         let mut order = |body: &Body| self.think(view, body, journal).order(body, view);
         let action = match view.seat {
             HERO_SEAT => Action::Hero(self.think(view, view.hero, journal).pad(view.hero, view)),
             PARTNER_SEAT => Action::Partner(order(view.partner)),
             _ => Action::Gang(view.enemies.iter().map(|enemy| (enemy.id, order(enemy))).collect()),
         };
+        self.huddle.iter_mut().for_each(|huddle| huddle.report(view, journal));
         self.tick = self.tick.saturating_add(1);
         action
     }
 
     fn reload(&mut self, view: &View<'_>, files: &mut Files) -> Result<(), Problems> {
         self.cast = Cast::load(view.seat, self.file.as_deref(), view.rules, files)?;
+        self.huddle = Huddle::open(self.huddle.take(), view, self.seed, files)?;
         self.scratch.detail = Detail::Nothing;
         for (&id, actor) in &mut self.actors {
             let Some(me) = view.body(id) else { continue };
             match (&mut actor.life, self.cast.chart(me.role, view.rules)) {
                 (Life::Running(chart, agent), Some(edited)) => {
-                    let mut situation =
-                        Situation { view: *view, me, motor: &mut actor.motor, skill: self.skill };
+                    let mut situation = Situation {
+                        view: *view,
+                        me,
+                        motor: &mut actor.motor,
+                        skill: self.skill,
+                        huddle: self.huddle.as_mut(),
+                    };
                     edited.adopt(agent, chart, &mut situation, &mut self.scratch)?;
                     if edited.source() != chart.source() {
                         actor.trail = Trail::default();
@@ -167,15 +184,20 @@ impl Brain<Brawler> for Troupe {
             };
             Some((id, saved, actor.motor.clone()))
         };
-        encode(&(self.tick, self.actors.iter().filter_map(stored).collect::<Vec<StoredActor>>()))
+        encode(&(
+            self.tick,
+            self.actors.iter().filter_map(stored).collect::<Vec<StoredActor>>(),
+            &self.huddle,
+        ))
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
-        let (tick, actors): (u32, Vec<StoredActor>) = decode(saved)?;
+        let (tick, actors, huddle): (u32, Vec<StoredActor>, _) = decode(saved)?;
         let actor = |(id, saved, motor): StoredActor| {
             let life = saved.map_or(Life::Failed, |saved| Life::Stored(Box::new(saved)));
             (id, Actor { life, motor, ..Actor::default() })
         };
+        self.huddle = huddle;
         (self.tick, self.actors) = (tick, actors.into_iter().map(actor).collect());
         Ok(())
     }

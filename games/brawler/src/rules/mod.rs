@@ -35,7 +35,7 @@ pub use body::{Body, Facing, Pose, Role};
 use bottle::ThrownBottle;
 use cue::Cues;
 pub use cue::{Cue, CueKind};
-pub use figures::{Class, Rules, Stage};
+pub use figures::{Class, Mode, Rules, Stage};
 use hero::Hero;
 pub use partner::SITTING_REACH;
 use scene::Scene;

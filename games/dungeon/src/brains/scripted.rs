@@ -1,7 +1,7 @@
 //! Picks a cell to go to, and takes the cheapest way there, where traps and the strong make a way dear.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use cunning_core::games::{AgentId, Brain, Journal, decode, encode};
 use cunning_core::{Candidate, Decision, Problems, Seed, Status, Stream};
@@ -15,6 +15,8 @@ const MEMORY: u32 = 8;
 const STEPS_A_POINT: f64 = 5.0;
 /// What a cell costs, in steps, at each distance from someone who could kill it.
 const DREAD: [u32; 5] = [5000, 400, 120, 25, 6];
+/// The life points that it will pay for a kill even while it lies low.
+const EASY_PREY: i32 = 10;
 /// Cells that it draws, to choose the best as its next goal.
 const DRAWS: usize = 6;
 
@@ -48,20 +50,39 @@ impl Scripted {
             .partition(|other| me.life >= other.life + edge)
     }
 
+    /// As far as it knows.
+    fn is_outmatched(&self, view: &View<'_>) -> bool {
+        let life = |seat: usize| {
+            self.sightings[seat].map_or(view.rules.natures()[seat].life as i32, |sighting| sighting.0.life)
+        };
+        (0..NAMES.len()).any(|seat| seat != view.seat && view.living[seat] && life(seat) > view.me().life)
+    }
+
     /// Somewhere to wander to, or with a menace about, to get away to.
-    fn haunt(&mut self, view: &View<'_>, menaces: &[Figure]) -> Cell {
+    fn haunt(&mut self, view: &View<'_>, menaces: &[Figure], is_lying_low: bool) -> Cell {
         let here = view.me().cell;
         let lead = |cell: Cell| {
             menaces.iter().map(|menace| menace.cell.distance(cell) - here.distance(cell)).min().unwrap_or(1)
         };
         let kept = self.haunt.filter(|&haunt| haunt != here && lead(haunt) > 0 && !self.dice.chance(0.02));
         *self.haunt.insert(kept.unwrap_or_else(|| {
-            let open: Vec<Cell> =
-                view.floor.cells().filter(|&cell| view.floor.is_open(cell) && cell != here).collect();
+            let open = reachable(view, is_lying_low && view.rules.natures()[view.seat].disarms < 1.0);
             let drawn = (0..DRAWS).filter_map(|_| self.dice.pick(&open).copied());
             drawn.max_by_key(|&cell| (lead(cell), !view.traps.contains(&cell))).unwrap_or(here)
         }))
     }
+}
+
+/// The other cells that it can walk to, perhaps without crossing a trap that it knows.
+fn reachable(view: &View<'_>, avoids_traps: bool) -> Vec<Cell> {
+    let (mut found, mut done) = (vec![view.me().cell], 0);
+    let mut known: BTreeSet<Cell> =
+        view.traps.iter().copied().filter(|_| avoids_traps).chain([found[0]]).collect();
+    while let Some(&cell) = found.get(done) {
+        found.extend(view.floor.exits(cell).map(|exit| exit.1).filter(|&next| known.insert(next)));
+        done += 1;
+    }
+    found.split_off(1)
 }
 
 fn toll(view: &View<'_>, menaces: &[Figure], cell: Cell) -> u32 {
@@ -101,8 +122,13 @@ fn costs(view: &View<'_>, menaces: &[Figure], goal: Cell) -> Vec<(Way, u32)> {
 impl Brain<Dungeon> for Scripted {
     fn act(&mut self, view: &View<'_>, journal: &mut Journal) -> Way {
         let (prey, menaces) = self.company(view);
-        let quarry = prey.into_iter().min_by_key(|prey| prey.cell.distance(view.me().cell));
-        let goal = quarry.map_or_else(|| self.haunt(view, &menaces), |quarry| quarry.cell);
+        // A fight that it wins still costs it life, which it needs more while someone stronger lives.
+        let (here, is_lying_low) = (view.me().cell, self.is_outmatched(view));
+        let (shunned, prey): (Vec<_>, Vec<_>) =
+            prey.into_iter().partition(|prey| is_lying_low && prey.life > EASY_PREY);
+        let menaces = [menaces, shunned].concat();
+        let quarry = prey.into_iter().min_by_key(|prey| prey.cell.distance(here));
+        let goal = quarry.map_or_else(|| self.haunt(view, &menaces, is_lying_low), |quarry| quarry.cell);
         let costs = costs(view, &menaces, goal);
         let cheapest = costs.iter().map(|option| option.1).min();
         let best: Vec<Way> =

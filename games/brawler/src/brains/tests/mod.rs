@@ -4,6 +4,7 @@ mod classes;
 mod editing;
 mod enemies;
 mod partner;
+mod teamwork;
 
 use cunning_core::Seed;
 use cunning_core::games::{AgentId, Brain, Files, Game, Journal};

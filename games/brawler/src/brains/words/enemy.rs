@@ -116,6 +116,19 @@ pub fn add(words: Words, class: Option<&Class>, rules: &Rules) -> Words {
         .fact("carrying", "He holds the partner.", |s| s.view.carrier == Some(s.me.id))
         .fact("canLift", "She is crying, and within his reach.", |s| s.view.can_lift(s.me))
         .fact("demolished", "How many enemies the hero has demolished.", |s| s.view.demolished)
+        .fact("teamwork", "The gang shares the tuple centre of `gang.rsp`, as it does in waves.", |s| s.huddle.is_some())
+        .fact("place", "The side of the hero whose `place` tuple he holds, -1 or 1; or else 0.", |s| {
+            s.huddle.as_ref().map_or(0.0, |huddle| huddle.holding(s.me.id).place)
+        })
+        .fact("hasToken", "He holds an attack `token`. Without teamwork, everyone does.", |s| {
+            s.huddle.as_ref().is_none_or(|huddle| huddle.holding(s.me.id).has_token)
+        })
+        .action("takePlace(side)", "Takes the place on that side of the hero, or else any that is free. With one, he queues for a token.", |s, side: f64| {
+            s.huddle.iter_mut().for_each(|huddle| huddle.take_place(s.me.id, side));
+        })
+        .action("returnToken()", "Gives his token to whoever has waited longest.", |s, ()| {
+            s.huddle.iter_mut().for_each(|huddle| huddle.return_token(s.me.id));
+        })
         .function(
             "inRange(move)",
             "Whether that move of his would reach the hero from here.",

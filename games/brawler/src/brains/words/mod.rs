@@ -8,6 +8,7 @@ use cunning_core::games::AgentId;
 use cunning_statechart::{Event, Handle, Host, Type, Vocabulary};
 use glam::Vec3;
 
+use super::huddle::Huddle;
 use super::motor::{Goal, Motor, doorway};
 use crate::rules::{Body, Class, Cue, CueKind, Deed, HERO, PARTNER, Pose, Role, Rules, View, agent_name};
 
@@ -29,6 +30,8 @@ pub struct Situation<'a> {
     pub me: &'a Body,
     pub motor: &'a mut Motor,
     pub skill: f64,
+    /// For the gang, in waves.
+    pub huddle: Option<&'a mut Huddle>,
 }
 
 /// Whom a chart is for.

@@ -17,7 +17,7 @@ export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPer
   return (
     <aside class="mind" aria-label="Mind">
       <Agents studio={studio} />
-      {update && !engine && <p class="quiet">No brain runs this character now.</p>}
+      {update && !engine && update.history.length === 0 && <p class="quiet">No brain runs this character now.</p>}
       {update && engine && (
         <>
           <engine.View key={update.agent} state={update.mind?.state} tick={tick} ticksPerSecond={ticksPerSecond} />
@@ -28,14 +28,16 @@ export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPer
             {blocked.length === 0 && <p class="quiet">None.</p>}
             <Options options={blocked} />
           </section>
-          <section class="history">
-            <h3>{engine.chosen}</h3>
-            {update.history.length === 0 && <p class="quiet">None yet.</p>}
-            {update.history.map((explanation) => (
-              <Decision key={keyOf(explanation)} explanation={explanation} />
-            ))}
-          </section>
         </>
+      )}
+      {update && (engine || update.history.length > 0) && (
+        <section class="history">
+          <h3>{engine?.chosen ?? "Recent choices"}</h3>
+          {update.history.length === 0 && <p class="quiet">None yet.</p>}
+          {update.history.map((explanation) => (
+            <Decision key={keyOf(explanation)} explanation={explanation} />
+          ))}
+        </section>
       )}
     </aside>
   );

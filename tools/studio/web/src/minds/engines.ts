@@ -2,6 +2,7 @@ import type { FunctionComponent } from "preact";
 import { bdi } from "./bdi";
 import { lottery } from "./lottery";
 import { statechart } from "./statechart";
+import { tuples } from "./tuples";
 
 export interface MindProps {
   /** In the engine's own form. */
@@ -20,4 +21,4 @@ export interface EngineView {
   chosen: string;
 }
 
-export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, lottery, bdi };
+export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, lottery, bdi, tuples };

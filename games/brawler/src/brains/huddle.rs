@@ -1,0 +1,149 @@
+//! The gang's tuple centre. It holds the places beside the hero and the tokens to attack with; `gang.rsp` says how they go round.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use cunning_core::games::{AgentId, Files, Journal};
+use cunning_core::{Problems, Seed};
+use cunning_tuples::{Centres, Client, Laws, Primitive, Reply, Request, Symbol, Term};
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{GANG_SEAT, Mode, Pose, View, agent_name};
+
+const LAWS_FILE: &str = "gang.rsp";
+const CENTRE: &str = "gang";
+const BUDGET: u64 = 50_000;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Huddle {
+    centres: Centres,
+    centre: Symbol,
+    wave: u32,
+    members: BTreeMap<AgentId, Member>,
+    /// Of the centre, when the holdings were last read.
+    revision: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Member {
+    name: Symbol,
+    client: Client,
+    holding: Holding,
+}
+
+/// What the centre's `holds` tuples say of one enemy.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Holding {
+    pub place: f64,
+    pub has_token: bool,
+}
+
+fn anything() -> Term {
+    static VARIABLE: std::sync::LazyLock<Term> =
+        std::sync::LazyLock::new(|| cunning_tuples::parse("_").unwrap_or_default());
+    VARIABLE.clone()
+}
+
+impl Huddle {
+    /// Keeps the one that there was, under the laws as they are now. Only the gang has one, and only in waves.
+    pub fn open(
+        earlier: Option<Huddle>,
+        view: &View<'_>,
+        seed: Seed,
+        files: &mut Files,
+    ) -> Result<Option<Huddle>, Problems> {
+        if view.seat != GANG_SEAT || view.rules.mode != Mode::Waves {
+            return Ok(None);
+        }
+        let mut huddle = earlier.unwrap_or_else(|| {
+            let centres = Centres::new(seed.derive(CENTRE, 0));
+            Huddle { centres, centre: CENTRE.into(), wave: 0, members: BTreeMap::new(), revision: 0 }
+        });
+        huddle.centres.budget = BUDGET;
+        huddle.centres.install(CENTRE, &Laws::compile(&files.open(LAWS_FILE)?)?);
+        Ok(Some(huddle))
+    }
+
+    /// Tells the centre what has happened, and keeps each enemy who has a place in the queue for a token.
+    pub fn begin_tick(&mut self, view: &View<'_>, tick: Duration, journal: &mut Journal) {
+        self.centres.explains = view.enemies.iter().any(|enemy| journal.watches(enemy.id));
+        self.centres.advance(tick);
+        if std::mem::replace(&mut self.wave, view.wave) != view.wave {
+            self.ask(self.centre, Primitive::Out, Term::literal("wave", (view.wave,)));
+        }
+        let is_up = |id: AgentId| {
+            view.body(id).is_some_and(|body| !body.pose.is_floored() && body.pose != Pose::Gone)
+        };
+        for (_, mut fallen) in self.members.extract_if(.., |&id, _| !is_up(id)).collect::<Vec<_>>() {
+            // If a token came too late to be claimed, `holds` has it, and the laws give it back.
+            fallen.client.abandon(&mut self.centres);
+            self.ask(fallen.name, Primitive::Out, Term::literal("down", (fallen.name,)));
+        }
+        self.read_holdings();
+        for Member { client, holding, .. } in self.members.values_mut() {
+            if holding.has_token {
+                client.abandon(&mut self.centres);
+            } else if holding.place != 0.0 {
+                client
+                    .ask(&mut self.centres, self.centre, Request::new(Primitive::In, "token".into()))
+                    .map_or_else(|problem| journal.fault(problem), drop);
+            }
+        }
+        self.read_holdings();
+    }
+
+    /// A reaction is told among the decisions of each enemy that it names.
+    pub fn report(&mut self, view: &View<'_>, journal: &mut Journal) {
+        self.centres.drain_problems().for_each(|problem| journal.fault(problem));
+        for (_, decision) in self.centres.drain_decisions() {
+            let names = |id: AgentId| decision.question.contains(&format!("'{}'", agent_name(id)));
+            for enemy in view.enemies.iter().filter(|enemy| names(enemy.id)) {
+                if journal.watches(enemy.id) {
+                    journal.decided(enemy.id, decision.clone());
+                }
+            }
+        }
+    }
+
+    pub fn holding(&self, id: AgentId) -> Holding {
+        self.members.get(&id).map(|member| member.holding).unwrap_or_default()
+    }
+
+    pub fn take_place(&mut self, id: AgentId, side: f64) {
+        let member = self.members.entry(id).or_insert_with(|| {
+            let name = cunning_tuples::atom(&agent_name(id));
+            Member { name, client: Client::new(name), holding: Holding::default() }
+        });
+        let name = member.name;
+        if member.holding.place == 0.0 && !self.ask(name, Primitive::Inp, Term::literal("place", (side,))) {
+            self.ask(name, Primitive::Inp, Term::literal("place", (anything(),)));
+        }
+        self.read_holdings();
+    }
+
+    pub fn return_token(&mut self, id: AgentId) {
+        if let Some(name) =
+            self.members.get(&id).filter(|member| member.holding.has_token).map(|member| member.name)
+        {
+            self.ask(name, Primitive::Out, Term::literal("done", (name,)));
+            self.read_holdings();
+        }
+    }
+
+    /// Whether it was done.
+    fn ask(&mut self, who: Symbol, primitive: Primitive, term: Term) -> bool {
+        matches!(self.centres.request(who, self.centre, Request::new(primitive, term)), Ok(Reply::Done(_)))
+    }
+
+    fn read_holdings(&mut self) {
+        if std::mem::replace(&mut self.revision, self.centres.revision(self.centre)) == self.revision {
+            return;
+        }
+        for Member { name, holding, .. } in self.members.values_mut() {
+            let held = self.centres.peek(self.centre, &Term::literal("holds", (*name, anything())));
+            let things = || held.iter().map(|tuple| &tuple.arguments()[1]);
+            let place = things().find_map(|thing| thing.arguments().first()?.number()).unwrap_or(0.0);
+            *holding = Holding { place, has_token: things().any(|thing| *thing == "token".into()) };
+        }
+    }
+}

@@ -1,0 +1,108 @@
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { Candidate, Decision } from "../../generated/core";
+import type { CentrePicture, Picture } from "../../generated/tuples";
+import { Prose } from "../../shell/ProblemList";
+import type { EngineView, MindProps } from "../engines";
+import "./tuples.css";
+
+/** Of one name, before a search narrows them. */
+const MOST_UNSOUGHT = 6;
+
+function View({ state }: MindProps): JSX.Element {
+  const { centres } = state as Picture;
+  const [search, setSearch] = useState("");
+  const [first] = centres;
+  return (
+    <div class="tuples">
+      <input
+        type="search"
+        aria-label="Search the tuples"
+        placeholder="Search the tuples"
+        value={search}
+        onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+      />
+      {centres.map((centre) => (
+        <Tuples key={centre.name} centre={centre} search={search} setSearch={setSearch} />
+      ))}
+      {first && <Reactions centre={first} />}
+    </div>
+  );
+}
+
+interface TuplesProps {
+  centre: CentrePicture;
+  search: string;
+  setSearch: (search: string) => void;
+}
+
+function Tuples({ centre: { name, tuples, tupleCount, waiting }, search, setSearch }: TuplesProps): JSX.Element {
+  const before = useRef(new Set(tuples));
+  const earlier = before.current;
+  before.current = new Set(tuples);
+  const groups = new Map<string, string[]>();
+  for (const tuple of tuples.filter((text) => text.toLowerCase().includes(search.toLowerCase()))) {
+    const kind = tuple.replace(/\(.*/s, "");
+    groups.set(kind, [...(groups.get(kind) ?? []), tuple]);
+  }
+  const most = search ? tuples.length : MOST_UNSOUGHT;
+  return (
+    <section class="board" aria-label={`Tuples of ${name}`}>
+      <h3>
+        {name} <small>{tupleCount} tuples</small>
+      </h3>
+      <p>
+        {[...groups]
+          .sort(([a], [b]) => a.length - b.length || a.localeCompare(b))
+          .flatMap(([kind, all]) => [
+            ...all.slice(0, all.length > most ? 2 : most).map((tuple, index) => (
+              <code key={kind + index} class={earlier.has(tuple) ? "" : "fresh"}>
+                {tuple}
+              </code>
+            )),
+            all.length > most && (
+              <button type="button" key={kind} onClick={() => setSearch(kind)}>
+                {all.length - 2} more
+              </button>
+            ),
+          ])}
+        {waiting.map((request, index) => (
+          <code key={request + index} class="waiting">
+            {request} waits
+          </code>
+        ))}
+      </p>
+    </section>
+  );
+}
+
+/** Each reaction keeps its row, with what became of it the last time, so that the list can be read while it runs. */
+function Reactions({ centre: { name, reactions, recent } }: { centre: CentrePicture }): JSX.Element {
+  const { current: known } = useRef(new Map<string, [Candidate, Decision]>());
+  for (const decision of [...recent].reverse()) {
+    for (const option of decision.options) known.set(`${option.source}${option.label}`, [option, decision]);
+  }
+  return (
+    <section aria-label={`Reactions of ${name}`}>
+      <h3>
+        Reactions of {name} <small>and what last became of each</small>
+      </h3>
+      <ul class="options">
+        {reactions.map(({ label, event, source }, index) => {
+          const [option, decision] = known.get(`${source}${label}`) ?? [];
+          return (
+            <li key={label + index} class={option?.status} data-recent={decision && recent.includes(decision)}>
+              <header>
+                <b>{label}</b> <small>{source ?? "added by out_s"}</small>
+              </header>
+              <span class="cause">{decision?.question.split("`")[1] ?? event}</span>
+              <p>{option ? <Prose text={option.reason} /> : "not triggered yet"}</p>
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}
+
+export const tuples: EngineView = { View, caption: () => "", blocked: null, chosen: "Recent events" };
