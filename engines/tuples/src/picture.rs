@@ -48,6 +48,8 @@ pub struct ReactionPicture {
     /// `None` if `out_s` made it.
     #[cfg_attr(feature = "typescript", ts(type = "string | null"))]
     pub source: Option<Place>,
+    /// The last explained event that it matched, with itself as the only option. A reaction that `out_s` made has none.
+    pub last: Option<Decision>,
 }
 
 impl Picture {
@@ -73,6 +75,14 @@ impl Picture {
                     label: reaction.label(),
                     event: reaction.event(),
                     source: reaction.place(),
+                    last: reaction.place().and_then(|place| {
+                        centres
+                            .reactor
+                            .notes
+                            .latest
+                            .get(&(*name, place.to_string(), reaction.label()))
+                            .cloned()
+                    }),
                 })
                 .collect(),
             recent: centres.reactor.notes.recent.get(name).into_iter().flatten().cloned().collect(),

@@ -182,7 +182,7 @@ impl Bindings {
     #[inline(always)]
     pub fn settle(&mut self, mark: Mark, kept: &mut Term) -> Result<(), Trouble> {
         let (mut older, mut is_simple) = (mark.trail as usize, kept.is_ground());
-        for index in older..self.trail.len() {
+        for index in mark.trail as usize..self.trail.len() {
             let slot = self.trail[index];
             if slot < mark.slots {
                 is_simple &= self.slots[slot as usize].as_ref().is_none_or(Term::is_ground);

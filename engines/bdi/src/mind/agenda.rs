@@ -201,6 +201,7 @@ impl Agenda {
     }
 
     /// Takes intentions out of their queues, and cancels their events and waits.
+    #[expect(clippy::vec_box, reason = "intentions move between queues in their boxes")]
     pub fn extract(&mut self, ids: &rustc_hash::FxHashSet<u64>) -> Vec<Box<Intention>> {
         let mut taken = Vec::new();
         let mut stays = |intention: &mut Box<Intention>| {

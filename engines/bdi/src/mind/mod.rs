@@ -80,7 +80,7 @@ pub struct Thinker<'a> {
     /// Why an internal action last refused its arguments.
     pub complaint: Option<(Span, String)>,
     /// The last kind of event, with its plans: a loop asks for the same ones again.
-    pub looked_up: Option<((Kind, Option<Key>), &'a [u32])>,
+    pub looked_up: Option<(Trigger, &'a [u32])>,
     pub spares: Spares,
 }
 
@@ -132,3 +132,6 @@ impl Mind {
         }
     }
 }
+
+/// What plans are filed under.
+type Trigger = (Kind, Option<Key>);

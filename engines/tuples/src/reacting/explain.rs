@@ -24,6 +24,8 @@ pub struct Notes {
     pub finished: Vec<(Symbol, Decision)>,
     /// For the picture, newest first.
     pub recent: BTreeMap<Symbol, VecDeque<Decision>>,
+    /// By centre, place and label.
+    pub latest: BTreeMap<(Symbol, String, String), Decision>,
     /// Those of the chain in hand.
     open: Vec<Open>,
 }
@@ -142,6 +144,16 @@ impl Notes {
     #[inline]
     pub fn publish(&mut self) {
         for Open { centre, decision, .. } in self.open.drain(..).filter(|open| open.is_worth_telling) {
+            for option in &decision.options {
+                let alone =
+                    || Decision { question: decision.question.clone(), options: vec![option.clone()] };
+                self.latest.extend(
+                    option
+                        .source
+                        .as_ref()
+                        .map(|place| ((centre, place.to_string(), option.label.clone()), alone())),
+                );
+            }
             let recent = self.recent.entry(centre).or_default();
             recent.truncate(MOST_RECENT - 1);
             recent.push_front(decision.clone());

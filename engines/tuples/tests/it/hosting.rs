@@ -20,7 +20,11 @@ fn a_rolled_back_reaction_is_explained_by_the_goal_that_failed() {
     assert_eq!(lost.reason, "it was rolled back: `X >= Y` failed, with X = 100, Y = 200");
     assert_eq!(lost.source.as_ref().unwrap().to_string(), "laws.rsp:3");
     assert!(won.reason.ends_with("`out(dead(goblin))`, `out(hp(troll,101))`"));
-    assert_eq!(board.centres.picture().centres[0].recent[1], decisions[0]);
+    let picture = &board.centres.picture().centres[0];
+    assert_eq!(
+        (&picture.recent[1], &picture.reactions[1].last.as_ref().unwrap().options[0]),
+        (&decisions[0], won)
+    );
 }
 
 #[test]

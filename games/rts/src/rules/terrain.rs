@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -41,7 +41,7 @@ pub struct Terrain {
     rock: Vec<bool>,
     /// Each is worked out once, by its goal and its stride.
     #[serde(skip)]
-    routes: Mutex<Vec<((Cell, i32), Arc<Route>)>>,
+    routes: Mutex<BTreeMap<(Cell, i32), Arc<Route>>>,
 }
 
 impl Terrain {
@@ -81,10 +81,7 @@ impl Terrain {
             return None;
         }
         let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
-        if routes.iter().all(|known| known.0 != (goal, stride)) {
-            routes.push(((goal, stride), Arc::new(self.flood(goal, stride))));
-        }
-        routes.iter().find(|known| known.0 == (goal, stride)).map(|known| known.1.clone())
+        Some(routes.entry((goal, stride)).or_insert_with(|| Arc::new(self.flood(goal, stride))).clone())
     }
 
     fn flood(&self, goal: Cell, stride: i32) -> Route {

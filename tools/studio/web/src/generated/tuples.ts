@@ -54,4 +54,8 @@ event: string,
 /**
  * `None` if `out_s` made it.
  */
-source: string | null, };
+source: string | null, 
+/**
+ * The last explained event that it matched, with itself as the only option. A reaction that `out_s` made has none.
+ */
+last: Decision | null, };

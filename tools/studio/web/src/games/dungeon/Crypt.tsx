@@ -23,7 +23,8 @@ export function Crypt({
   useEffect(() => feet?.listen(), []);
   useEffect(() => chronicle.latest.watch((cue) => cue && painter.show(cue)), []);
   useEffect(() => {
-    const pen = canvas.current?.getContext("2d", { alpha: false });
+    // The hint makes the browser draw with the processor, which is quicker than an emulated GPU.
+    const pen = canvas.current?.getContext("2d", { alpha: false, willReadFrequently: !settings.highDetail.value });
     let before = performance.now();
     let request = requestAnimationFrame(function draw(now) {
       request = requestAnimationFrame(draw);

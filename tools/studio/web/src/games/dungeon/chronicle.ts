@@ -39,7 +39,7 @@ function tell({ what, tick, seat }: Cue, scene: Scene): [text: string, sound: ke
     const loss = scene.cues.find(
       (cue) => cue.tick === tick && cue.seat === seat && typeof cue.what === "object" && "changed" in cue.what,
     )?.what;
-    return [`springs a trap${typeof loss === "object" && "changed" in loss ? `: ${loss.changed}` : ""}`, "sprang"];
+    return [`springs a trap${typeof loss === "object" && "changed" in loss ? `, for ${-loss.changed}` : ""}`, "sprang"];
   }
   if (what === "disarmed") return ["disarms a trap", "disarmed"];
   if (what === "died") return ["is dead", "died"];

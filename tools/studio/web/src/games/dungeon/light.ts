@@ -3,9 +3,9 @@ import { grain, isWall, torches } from "./masonry";
 
 type Colour = [number, number, number];
 
-const GLOOM: Colour = [0.3, 0.28, 0.44];
+const GLOOM: Colour = [0.36, 0.32, 0.46];
 /** What is out of a player's sight is only a memory of the map. */
-const UNSEEN: Colour = [0.15, 0.15, 0.27];
+const UNSEEN: Colour = [0.2, 0.2, 0.34];
 const FLAME: Colour = [1.0, 0.66, 0.28];
 const LANTERN: Colour = [0.8, 0.68, 0.42];
 const TORCH_REACH = 5;

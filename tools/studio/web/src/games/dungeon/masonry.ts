@@ -35,7 +35,7 @@ export function torches(rows: string[]): Cell[] {
   for (let y = -1; y < rows.length; y++) {
     for (let x = 0; x < (rows[0]?.length ?? 0); x++) {
       const isSeen = isWall(rows, x, y) && !isWall(rows, x, y + 1) && isWall(rows, x - 1, y);
-      if (isSeen && x > 0 && found.every((other) => Math.hypot(other.x - x, other.y - y) > 4.4)) found.push({ x, y });
+      if (isSeen && x > 0 && found.every((other) => Math.hypot(other.x - x, other.y - y) > 3.5)) found.push({ x, y });
     }
   }
   return found;
@@ -69,7 +69,7 @@ function paintWall(pen: Pen, rows: string[], x: number, y: number): void {
   const top = hasFace ? 1 - FACE : 1;
   box(pen, "#231c30", x - 0.01, y - 0.01, 1.02, 1.02);
   box(pen, `hsl(262 22% ${16 + 4 * grain(x, y)}%)`, x + 0.08, y + 0.08, 0.84, top - 0.16, 0.08);
-  const rim = "#6f6488";
+  const rim = "#9488b0";
   if (!isWall(rows, x, y - 1)) box(pen, rim, x, y, 1, 0.08);
   if (!isWall(rows, x - 1, y)) box(pen, rim, x, y, 0.08, top);
   if (!isWall(rows, x + 1, y)) box(pen, rim, x + 0.92, y, 0.08, top);

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Candidate, Decision } from "../../generated/core";
 import type { CentrePicture, Picture } from "../../generated/tuples";
 import { Prose } from "../../shell/ProblemList";
 import type { EngineView, MindProps } from "../engines";
@@ -12,7 +11,6 @@ const MOST_UNSOUGHT = 6;
 function View({ state }: MindProps): JSX.Element {
   const { centres } = state as Picture;
   const [search, setSearch] = useState("");
-  const [first] = centres;
   return (
     <div class="tuples">
       <input
@@ -25,7 +23,9 @@ function View({ state }: MindProps): JSX.Element {
       {centres.map((centre) => (
         <Tuples key={centre.name} centre={centre} search={search} setSearch={setSearch} />
       ))}
-      {first && <Reactions centre={first} />}
+      {centres.map((centre) => (
+        <Reactions key={centre.name} centre={centre} />
+      ))}
     </div>
   );
 }
@@ -78,28 +78,27 @@ function Tuples({ centre: { name, tuples, tupleCount, waiting }, search, setSear
 
 /** Each reaction keeps its row, with what became of it the last time, so that the list can be read while it runs. */
 function Reactions({ centre: { name, reactions, recent } }: { centre: CentrePicture }): JSX.Element {
-  const { current: known } = useRef(new Map<string, [Candidate, Decision]>());
-  for (const decision of [...recent].reverse()) {
-    for (const option of decision.options) known.set(`${option.source}${option.label}`, [option, decision]);
-  }
   return (
     <section aria-label={`Reactions of ${name}`}>
       <h3>
         Reactions of {name} <small>and what last became of each</small>
       </h3>
       <ul class="options">
-        {reactions.map(({ label, event, source }, index) => {
-          const [option, decision] = known.get(`${source}${label}`) ?? [];
-          return (
-            <li key={label + index} class={option?.status} data-recent={decision && recent.includes(decision)}>
-              <header>
-                <b>{label}</b> <small>{source ?? "added by out_s"}</small>
-              </header>
-              <span class="cause">{decision?.question.split("`")[1] ?? event}</span>
-              <p>{option ? <Prose text={option.reason} /> : "not triggered yet"}</p>
-            </li>
-          );
-        })}
+        {reactions.map(({ label, event, source, last }, index) => (
+          <li
+            key={label + index}
+            class={last?.options[0]?.status}
+            data-recent={recent.some(({ question }) => question === last?.question)}
+          >
+            <header>
+              <b>{label}</b> <small>{source ?? "added by out_s"}</small>
+            </header>
+            <span class="cause">{last?.question.split("`")[1] ?? event}</span>
+            <p>
+              <Prose text={last?.options[0]?.reason ?? "not triggered yet"} />
+            </p>
+          </li>
+        ))}
       </ul>
     </section>
   );
