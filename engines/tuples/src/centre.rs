@@ -138,6 +138,24 @@ impl Store {
         }
     }
 
+    /// Performs an outside request, wholly or not at all.
+    #[inline]
+    pub fn attempt(
+        &mut self,
+        request: &Request,
+        laws: &Laws,
+        scratch: &mut Bindings,
+    ) -> Result<Option<Detached>, Error> {
+        scratch.fuel = i64::MAX;
+        let outcome = self.perform(request.primitive, &request.subject, laws, scratch);
+        if outcome.is_ok() {
+            self.commit()
+        } else {
+            self.roll_back()
+        }
+        outcome
+    }
+
     /// Returns its result, or `None` if it cannot be served now. It must be followed by a commit or a roll-back.
     pub fn perform(
         &mut self,

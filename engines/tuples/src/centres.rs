@@ -73,7 +73,7 @@ impl Centres {
         centre.store.commit();
         dropped.into_iter().for_each(|problem| self.reactor.report(problem));
         self.reactor.begin(self.budget, self.explains);
-        self.serve(index, None, 0, &mut None);
+        self.serve(index, 0, &mut None);
         self.settle(&mut None);
         name
     }
@@ -214,52 +214,45 @@ impl Centres {
                 waiting.event(target, Phase::Invocation, None)
             });
         }
-        self.serve(index, Some(waiting), revision, asked);
+        // Those that were there first are served first.
+        self.serve(index, revision, asked);
+        let Centre { laws, store, waiting: queue, .. } = &mut self.all[index];
+        let revision = store.revision;
+        let outcome = match store.attempt(&waiting.request, laws, &mut self.scratch) {
+            Ok(None) if waiting.request.primitive.waits() && queue.len() < MOST_WAITING => {
+                return queue.push_back(waiting);
+            }
+            Ok(None) if waiting.request.primitive.waits() => {
+                Err(format!("the centre has its limit of {MOST_WAITING} requests waiting").into())
+            }
+            outcome => outcome,
+        };
+        self.complete(index, &waiting, outcome, asked);
+        self.serve(index, revision, asked);
     }
 
-    /// Serves the oldest request that can be, until none can. None that was waiting at revision `examined` could be then.
-    fn serve(&mut self, index: usize, mut newest: Option<Waiting>, mut examined: u64, asked: &mut Asked) {
-        loop {
+    /// Serves the oldest waiting request that can be, until none can. None could be at revision `examined`.
+    #[inline]
+    fn serve(&mut self, index: usize, examined: u64, asked: &mut Asked) {
+        let mut position = 0;
+        while position < self.all[index].waiting.len() && self.all[index].store.revision != examined {
             let Centre { laws, store, waiting, .. } = &mut self.all[index];
-            let mut attempt = |store: &mut Store, Request { primitive, subject }: &Request| {
-                self.scratch.fuel = i64::MAX;
-                let outcome = store.perform(*primitive, subject, laws, &mut self.scratch);
-                if outcome.is_ok() {
-                    store.commit()
-                } else {
-                    store.roll_back()
-                }
-                (!matches!(outcome, Ok(None)) || !primitive.waits()).then_some(outcome)
-            };
-            let unexamined = if store.revision == examined { 0 } else { waiting.len() };
-            let older = (0..unexamined).find_map(|position| {
-                attempt(store, &waiting[position].request).map(|outcome| (position, outcome))
-            });
-            let (served, outcome) = match older
-                .and_then(|(position, outcome)| Some((waiting.remove(position)?, outcome)))
+            let outcome = store.attempt(&waiting[position].request, laws, &mut self.scratch);
+            position += 1;
+            if !matches!(outcome, Ok(None))
+                && let Some(served) = waiting.remove(position - 1)
             {
-                Some(served) => served,
-                None => {
-                    examined = store.revision;
-                    let Some(request) = newest.take() else { return };
-                    match attempt(store, &request.request) {
-                        Some(outcome) => (request, outcome),
-                        None if waiting.len() < MOST_WAITING => return waiting.push_back(request),
-                        None => (
-                            request,
-                            Err(format!("the centre has its limit of {MOST_WAITING} requests waiting").into()),
-                        ),
-                    }
-                }
-            };
-            self.complete(index, served, outcome, asked);
+                self.complete(index, &served, outcome, asked);
+                position = 0;
+            }
         }
     }
 
+    #[inline]
     fn complete(
         &mut self,
         index: usize,
-        served: Waiting,
+        served: &Waiting,
         outcome: Result<Option<Detached>, Error>,
         asked: &mut Asked,
     ) {
@@ -294,7 +287,7 @@ impl Centres {
             if let Some((index, event)) = self.returning.pop_front() {
                 let revision = self.all[index].store.revision;
                 self.raise(index, event.primitive, || event);
-                self.serve(index, None, revision, asked);
+                self.serve(index, revision, asked);
             } else if let Some(link) = self.reactor.links.pop_front() {
                 self.deliver(link, asked);
             } else if let Some((_, index, place)) =
@@ -307,7 +300,7 @@ impl Centres {
                 let event =
                     Event { primitive: None, subject, phase: Phase::Invocation, source, target: centre.name };
                 self.reactor.ring(centre, timer, &event, self.now);
-                self.serve(index, None, revision, asked);
+                self.serve(index, revision, asked);
             } else {
                 return;
             }

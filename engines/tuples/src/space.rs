@@ -21,7 +21,10 @@ pub type Age = u64;
 
 #[derive(Clone, Default)]
 pub struct Space {
-    tables: FxHashMap<Option<Key>, Table>,
+    tables: Vec<Table>,
+    places: FxHashMap<Option<Key>, usize>,
+    /// The table that was used last is usually the next.
+    latest: Option<(Option<Key>, usize)>,
     added: Age,
     len: usize,
 }
@@ -146,6 +149,14 @@ impl Space {
         self.len
     }
 
+    #[inline(always)]
+    fn place_of(&mut self, key: Option<Key>) -> Option<usize> {
+        if self.latest.is_none_or(|latest| latest.0 != key) {
+            self.latest = Some((key, *self.places.get(&key)?));
+        }
+        self.latest.map(|latest| latest.1)
+    }
+
     pub fn add(&mut self, tuple: Detached) -> Age {
         self.added += 1;
         self.put_back(self.added, tuple);
@@ -153,7 +164,12 @@ impl Space {
     }
 
     pub fn put_back(&mut self, age: Age, tuple: Detached) {
-        let table = self.tables.entry(tuple.term.key()).or_default();
+        let place = self.place_of(tuple.term.key()).unwrap_or_else(|| {
+            self.places.insert(tuple.term.key(), self.tables.len());
+            self.tables.push(Table::default());
+            self.tables.len() - 1
+        });
+        let table = &mut self.tables[place];
         for index in &mut table.indexes {
             index.entries.insert((hash(&index.shape, &tuple.term), age));
         }
@@ -162,7 +178,7 @@ impl Space {
     }
 
     pub fn remove(&mut self, key: Option<Key>, age: Age) -> Option<Detached> {
-        let table = self.tables.get_mut(&key)?;
+        let table = self.place_of(key).map(|place| &mut self.tables[place])?;
         let tuple = table.tuples.remove(&age)?;
         for index in &mut table.indexes {
             index.entries.remove(&(hash(&index.shape, &tuple.term), age));
@@ -174,7 +190,7 @@ impl Space {
     /// Oldest first.
     pub fn all(&self) -> Vec<(Age, &Detached)> {
         let mut all: Vec<_> =
-            self.tables.values().flat_map(|table| &table.tuples).map(|(&age, tuple)| (age, tuple)).collect();
+            self.tables.iter().flat_map(|table| &table.tuples).map(|(&age, tuple)| (age, tuple)).collect();
         all.sort_unstable_by_key(|entry| entry.0);
         all
     }
@@ -185,10 +201,10 @@ impl Space {
         scratch: &mut Bindings,
     ) -> Result<Option<(Age, Detached)>, Trouble> {
         if template.term.is_variable() {
-            scratch.spend(self.tables.values().filter(|table| !table.tuples.is_empty()).count() as u32)?;
+            scratch.spend(self.tables.iter().filter(|table| !table.tuples.is_empty()).count() as u32)?;
             let oldest = self
                 .tables
-                .values()
+                .iter()
                 .filter_map(|table| table.tuples.first_key_value())
                 .min_by_key(|entry| entry.0);
             return Ok(oldest.map(|(&age, tuple)| (age, tuple.clone())));
@@ -222,7 +238,9 @@ impl Space {
         scratch: &mut Bindings,
         mut is_enough: impl FnMut(Age, &Detached) -> bool,
     ) -> Result<(), Trouble> {
-        let Some(table) = self.tables.get_mut(&template.term.key()) else { return Ok(()) };
+        let Some(table) = self.place_of(template.term.key()).map(|place| &mut self.tables[place]) else {
+            return Ok(());
+        };
         table.candidates(&template.term, |age, tuple| {
             Ok(fits(template, tuple, scratch)? && is_enough(age, tuple))
         })

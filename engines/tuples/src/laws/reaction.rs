@@ -1,5 +1,5 @@
 use cunning_core::{Problem, Source};
-use cunning_logic::machine::{Conjunction, Detached};
+use cunning_logic::machine::{Conjunction, Detached, Key};
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
@@ -83,6 +83,13 @@ impl Reaction {
             written: source.map(|source| (source.clone(), event.span)),
             start: syntax.span.start as usize,
         })
+    }
+
+    /// A quick test of an event's primitive, and of the name and arity of what it is about.
+    #[inline]
+    pub fn may_answer(&self, primitive: Option<Primitive>, key: Option<Key>) -> bool {
+        self.primitive == primitive
+            && self.pattern.term.key().zip(key).is_none_or(|(own, other)| own == other)
     }
 
     /// When a timer is due, in milliseconds.

@@ -23,6 +23,8 @@ const WORK_OF_COMPILING: u32 = 50;
 #[derive(Clone)]
 pub enum Effect {
     Raised(Event),
+    /// An event that no reaction is there for, kept only to be told.
+    Unheard(Event),
     Link(Symbol, Request),
     Wrote(Term),
 }
@@ -37,6 +39,7 @@ pub struct Body<'a> {
     /// The outside operation that began the chain.
     pub start: &'a Event,
     pub effects: &'a mut Vec<Effect>,
+    pub explains: bool,
     pub error: Option<String>,
 }
 
@@ -51,7 +54,9 @@ impl Body<'_> {
         bindings.undo(Default::default());
         bindings.allocate(reaction.pattern.variables);
         let base = bindings.allocate(self.event.subject.variables);
-        bindings.unify((&reaction.pattern.term, 0), (&self.event.subject.term, base))?;
+        if !bindings.unify((&reaction.pattern.term, 0), (&self.event.subject.term, base))? {
+            return Ok(false);
+        }
         let laws = self.laws;
         let proved = Solver { database: &laws.0.helpers, bindings, builtins: self }.first(goals, 0);
         self.error.take().map_or(proved.map_err(Error::Limit), |message| Err(message.into()))
@@ -78,7 +83,7 @@ impl Body<'_> {
             }
             Get | Set => bindings.spend(wanted.size() + self.store.space.len() as u32)?,
             GetS => bindings.spend(self.store.reactions.len() as u32)?,
-            _ => bindings.spend(wanted.size())?,
+            _ => bindings.spend(wanted.size() + self.store.reactions.len() as u32 / 16)?,
         }
         let Some(result) = self.store.perform(primitive, &subject, self.laws, bindings)? else {
             return Ok(Answers::Holds(false));
@@ -89,17 +94,14 @@ impl Body<'_> {
             RdAll | InAll => Answers::Unify(arguments[1].clone(), bindings.attach(&result)),
             _ => Answers::Unify(wanted, bindings.attach(&result)),
         };
-        if let Some(primitive) = primitive.inside() {
+        let (primitive, key) = (primitive.inside(), result.term.key());
+        let is_heard = self.store.reactions.iter().any(|reaction| reaction.may_answer(primitive, key));
+        if primitive.is_some() && (is_heard || self.explains) {
             let phase =
                 if self.start.phase == Phase::Invocation { Phase::Invocation } else { Phase::Success };
             let (source, target) = (Party::Centre(self.here), self.here);
-            self.effects.push(Effect::Raised(Event {
-                primitive: Some(primitive),
-                subject: result,
-                phase,
-                source,
-                target,
-            }));
+            let event = Event { primitive, subject: result, phase, source, target };
+            self.effects.push(if is_heard { Effect::Raised(event) } else { Effect::Unheard(event) });
         }
         Ok(answers)
     }

@@ -56,8 +56,12 @@ fn question(here: Symbol, event: &Event) -> String {
 
 fn effects(body: &Body<'_>) -> String {
     let shown = body.effects.iter().filter_map(|effect| match effect {
-        Effect::Raised(event) if matches!(event.primitive?, Primitive::Rd | Primitive::No) => None,
-        Effect::Raised(event) => Some(format!("`{:.120}`", Spelt(&event.call()))),
+        Effect::Raised(event) | Effect::Unheard(event)
+            if matches!(event.primitive?, Primitive::Rd | Primitive::No) =>
+        {
+            None
+        }
+        Effect::Raised(event) | Effect::Unheard(event) => Some(format!("`{:.120}`", Spelt(&event.call()))),
         Effect::Link(to, request) => Some(format!("`{to} ? {request:.120}`")),
         Effect::Wrote(term) => Some(format!("`write({:.120})`", Spelt(term))),
     });

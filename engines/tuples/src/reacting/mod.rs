@@ -92,22 +92,14 @@ impl Reactor {
         let (key, mut question) = (event.subject.term.key(), None);
         let reactions = only.unwrap_or(&centre.store.reactions);
         self.bindings.fuel -= reactions.len() as i64 / 16;
-        for reaction in reactions.iter().filter(|reaction| reaction.primitive == event.primitive) {
-            if self.is_halted || reaction.pattern.term.key().zip(key).is_some_and(|(own, other)| own != other)
-            {
-                continue;
-            }
+        for reaction in
+            reactions.iter().filter(|reaction| !self.is_halted && reaction.may_answer(event.primitive, key))
+        {
             let barred = reaction.guards.iter().find(|guard| !guard.0.holds(event, centre.name, now));
-            // A fixed price, so that explaining changes nothing.
-            let fuel = std::mem::replace(&mut self.bindings.fuel, i64::MAX);
-            let fits = (barred.is_none() || self.explains)
-                && fits(&reaction.pattern, &event.subject, &mut self.bindings) == Ok(true);
-            self.bindings.fuel = fuel - i64::from(barred.is_none());
-            if !fits {
-                continue;
-            }
-            let note = self
-                .explains
+            // Whether its pattern fits is found when it runs. Explaining must know now, and pays for that itself.
+            let is_told = self.explains
+                && fits(&reaction.pattern, &event.subject, &mut Bindings::fuelled(i64::MAX)) == Ok(true);
+            let note = is_told
                 .then(|| self.notes.weigh(&mut question, centre.name, event, reaction, barred))
                 .flatten();
             if barred.is_none() {
@@ -118,13 +110,6 @@ impl Reactor {
 
     fn run(&mut self, centre: &mut Centre, start: &Event, now: f64) {
         while let Some(Triggered { reaction, event, note }) = self.queue.pop_front() {
-            let is_ending = self.bindings.fuel < LAST_WORK || self.queue.len() > MOST_QUEUED - 100;
-            if is_ending
-                && self.looping.len() < MOST_NAMED
-                && !self.looping.iter().any(|known| known.term == reaction.term)
-            {
-                self.looping.push(reaction.clone());
-            }
             let (dice, fuel) = (note.map(|_| centre.store.dice.clone()), self.bindings.fuel);
             let Centre { name, laws, store, .. } = centre;
             let mut body = Body {
@@ -135,6 +120,7 @@ impl Reactor {
                 event: &event,
                 start,
                 effects: &mut self.effects,
+                explains: self.explains,
                 error: None,
             };
             let proved = self
@@ -144,6 +130,14 @@ impl Reactor {
                 .and_then(|()| body.prove(&reaction, &reaction.body, &mut self.bindings));
             if let Some((note, dice)) = note.zip(dice) {
                 self.notes.conclude(note, &reaction, &proved, &mut body, (dice, fuel));
+            }
+            let is_ending = self.bindings.fuel < LAST_WORK || self.queue.len() > MOST_QUEUED - 100;
+            if is_ending
+                && !matches!(proved, Ok(false))
+                && self.looping.len() < MOST_NAMED
+                && !self.looping.iter().any(|known| known.term == reaction.term)
+            {
+                self.looping.push(reaction.clone());
             }
             match proved {
                 Ok(true) => self.commit(centre, now),
@@ -177,7 +171,7 @@ impl Reactor {
             match effect {
                 Effect::Raised(event) => self.trigger(centre, None, &event, now),
                 Effect::Link(to, request) => self.links.push_back(Link { from: centre.name, to, request }),
-                Effect::Wrote(_) => {}
+                Effect::Unheard(_) | Effect::Wrote(_) => {}
             }
         }
         self.effects = effects;
