@@ -1,7 +1,5 @@
 //! The goals that the engine proves itself.
 
-use cunning_logic::machine::Key;
-
 use crate::event::{GUARDS, Guard};
 use crate::request::{PRIMITIVES, Primitive};
 
@@ -88,8 +86,7 @@ pub static BUILTINS: std::sync::LazyLock<Vec<Entry>> = std::sync::LazyLock::new(
     all
 });
 
-pub fn id_of(key: Key) -> Option<u32> {
-    let (name, arity) = (key.name.name(), key.arity as usize);
+pub fn id_of(name: &str, arity: usize) -> Option<u32> {
     let primitive = Primitive::named(name, arity).map(|primitive| primitive as usize);
     primitive
         .or_else(|| BUILTINS.iter().position(|entry| (&*entry.name, entry.arity) == (name, arity)))

@@ -118,13 +118,19 @@ impl Compiler<'_> {
             ("@=<", [a, b]) => compare(Comparison::AtMost, a, b),
             ("@>", [a, b]) => compare(Comparison::Greater, a, b),
             ("@>=", [a, b]) => compare(Comparison::AtLeast, a, b),
+            ("is", [result, sum])
+                if let (Some(sign), [a, b]) = (sum.term.name(), sum.term.arguments())
+                    && let Some(id) = id_of(&format!("is {sign}"), 3) =>
+            {
+                Proof::Builtin(id, [result.term.clone(), a.clone(), b.clone()].into())
+            }
             _ if self.defined.contains(&key) => Proof::Call(syntax.term.clone()),
             (name, parts) => {
                 if let ("?", [centre, call]) = (name, parts) {
                     check_link(centre, call)?;
                 }
                 Proof::Builtin(
-                    id_of(key).ok_or_else(|| self.unknown(syntax, key))?,
+                    id_of(name, parts.len()).ok_or_else(|| self.unknown(syntax, key))?,
                     syntax.term.arguments().into(),
                 )
             }

@@ -15,6 +15,9 @@ pub type Pure = fn(&[Term], &mut Bindings) -> Result<Answers, Error>;
 
 pub const PURE: &[(&str, usize, Pure)] = &[
     ("is", 2, |a, b| gives(&a[0], value(&a[1], b)?)),
+    // The commonest sums are compiled to these, which spares building them. No source can name them.
+    ("is +", 3, |a, b| gives(&a[0], finite(value(&a[1], b)? + value(&a[2], b)?)?)),
+    ("is -", 3, |a, b| gives(&a[0], finite(value(&a[1], b)? - value(&a[2], b)?)?)),
     ("=:=", 2, |a, b| holds(value(&a[0], b)? == value(&a[1], b)?)),
     ("=\\=", 2, |a, b| holds(value(&a[0], b)? != value(&a[1], b)?)),
     ("<", 2, |a, b| holds(value(&a[0], b)? < value(&a[1], b)?)),
@@ -144,6 +147,10 @@ fn joined(parts: &[Term], bindings: &mut Bindings) -> Result<Symbol, Error> {
     }
     bindings.spend(whole.len() as u32)?;
     Ok(atom(&whole))
+}
+
+fn finite(sum: f64) -> Result<f64, Error> {
+    if sum.is_finite() { Ok(sum) } else { Err("the sum has no finite value".to_owned().into()) }
 }
 
 fn value(term: &Term, bindings: &mut Bindings) -> Result<f64, Error> {
