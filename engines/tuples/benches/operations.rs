@@ -7,7 +7,7 @@ use cunning_tuples::*;
 
 const ROUNDS: usize = 11;
 const PAIRS: u32 = 500_000;
-/// TuCSoN's operations a CPU-second are as published; it is not run here.
+/// TuCSoN's operations a CPU-second were measured elsewhere; it is not run here.
 const CASES: [(&str, &str, f64); 2] = [
     ("no reactions", "", 39_000.0),
     (

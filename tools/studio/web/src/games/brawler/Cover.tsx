@@ -1,12 +1,10 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import type { Figure, Look, Pose, Scene } from "../../generated/brawler";
+import { Photograph } from "../../shell/Photograph";
 import { photograph } from "../../shell/viewport";
 import { Theatre } from "./theatre";
 
 const [WIDTH, HEIGHT] = [1100, 560];
-
-let picture: string | undefined;
 
 function posed([look, pose, x, y, z, facing]: [Look, Pose, number, number, number, number], id: number): Figure {
   const strike = { animation: "flyingKick", startup: 0, active: 30, recovery: 0, reach: 1 } as const;
@@ -59,17 +57,5 @@ function takePicture(): string | undefined {
 }
 
 export function Cover(): JSX.Element {
-  const [address, setAddress] = useState(picture);
-  useEffect(() => {
-    picture ??= takePicture();
-    setAddress(picture);
-  }, []);
-  return (
-    <div
-      class="brawler-cover"
-      role="img"
-      aria-label="A flying kick lands in the gym"
-      style={address && { backgroundImage: `url(${address})` }}
-    />
-  );
+  return <Photograph take={takePicture} label="A flying kick lands in the gym" />;
 }

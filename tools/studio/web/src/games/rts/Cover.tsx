@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { Vector2 } from "three";
 import type { Cell, Event, Figures, Scene, Standing, Structure } from "../../generated/rts";
+import { Photograph } from "../../shell/Photograph";
 import { photograph } from "../../shell/viewport";
 import { World } from "./art/world";
 import { distance, givesPower, KINDS } from "./board";
@@ -20,8 +20,6 @@ const DRAWING = [
   ".........b.",
   "......c....",
 ];
-
-let picture: string | undefined;
 
 function skirmish(): Scene {
   const [structures, rocks]: [Structure[], Cell[]] = [[], []];
@@ -94,17 +92,5 @@ function takePicture(): string | undefined {
 }
 
 export function Cover(): JSX.Element {
-  const [address, setAddress] = useState(picture);
-  useEffect(() => {
-    picture ??= takePicture();
-    setAddress(picture);
-  }, []);
-  return (
-    <div
-      class="rts-cover"
-      role="img"
-      aria-label="Two networks trade fire among the stars"
-      style={address && { backgroundImage: `url(${address})` }}
-    />
-  );
+  return <Photograph take={takePicture} label="Two networks trade fire among the stars" />;
 }
