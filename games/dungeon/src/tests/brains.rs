@@ -34,8 +34,8 @@ fn a_scripted_ranger_wins_at_least_twice_as_often_as_a_random_one() {
 #[test]
 fn both_thinking_brains_pounce_on_the_weak_and_keep_clear_of_the_strong() {
     for brain in ["scripted", "bdi"] {
-        let first_step = |life: &str| {
-            let mut playing = seated(setup(1, "...GT#R#P", &[life]), [brain, "person", "random", "random"]);
+        let first_step = |set: &[&str]| {
+            let mut playing = seated(setup(1, "...GT#R#P", set), [brain, "person", "random", "random"]);
             while playing.scene(None)["figures"][0]["cell"]["x"] == 3 {
                 assert_eq!(
                     playing.step().unwrap(),
@@ -45,7 +45,12 @@ fn both_thinking_brains_pounce_on_the_weak_and_keep_clear_of_the_strong() {
             }
             playing.scene(None)["figures"][0]["cell"]["x"].clone()
         };
-        assert_eq!([first_step("troll.life=50"), first_step("troll.life=500")], [4, 2], "{brain}");
+        assert_eq!(first_step(&["troll.life=50", "ranger.life=9", "paladin.life=9"]), 4, "{brain}");
+        assert_eq!(first_step(&["troll.life=500"]), 2, "{brain}");
+        if brain == "scripted" {
+            assert_eq!(first_step(&["troll.life=50"]), 2, "it lies low while the Paladin is stronger");
+            assert_eq!(first_step(&["troll.life=10"]), 4, "but takes easy prey");
+        }
     }
 }
 

@@ -96,5 +96,12 @@ export function character(seat: number): Character {
   return CAST[seat] ?? { name: "", colour: "", blurb: "", picture: "" };
 }
 
-/** For a canvas. Each is ready a moment after the page loads. */
-export const SPRITES = CAST.map(({ picture }) => Object.assign(new Image(), { src: picture }));
+/** As pixels, since a canvas would trace the drawing afresh on every frame. Each is blank until `spritesReady`. */
+export const SPRITES = CAST.map(() => Object.assign(document.createElement("canvas"), { width: 128, height: 128 }));
+export const spritesReady = Promise.all(
+  CAST.map(async ({ picture }, seat) => {
+    const image = Object.assign(new Image(), { src: picture });
+    await image.decode();
+    SPRITES[seat]?.getContext("2d", { willReadFrequently: true })?.drawImage(image, 0, 0);
+  }),
+);

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Scene } from "../../generated/dungeon";
 import type { GamePage } from "../page";
-import { SPRITES } from "./cast";
+import { spritesReady } from "./cast";
 import { Delve } from "./Delve";
 import { Painter } from "./painter";
 import "./dungeon.css";
@@ -31,9 +31,7 @@ function Cover(): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const pen = canvas.current?.getContext("2d");
-    void Promise.all(SPRITES.map((sprite) => sprite.decode())).then(
-      () => pen && new Painter().paint(pen, STANDOFF, 0.3, null),
-    );
+    void spritesReady.then(() => pen && new Painter().paint(pen, STANDOFF, 0.3, null));
   }, []);
   return (
     <div class="dungeon-cover" role="img" aria-label="Four meet by torchlight">

@@ -66,7 +66,7 @@ export class Light {
       );
     });
     for (const lantern of lanterns) pour(spill(rows, lantern, LANTERN_REACH), LANTERN, 1);
-    this.canvas.getContext("2d")?.putImageData(image, 0, 0);
+    this.canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
     return this.canvas;
   }
 }

@@ -41,7 +41,8 @@ export class Painter {
     const { canvas, light } = this.backdropFor(rows, columns, lines);
 
     pen.resetTransform();
-    box(pen, "#07050c", 0, 0, pen.canvas.width, pen.canvas.height);
+    pen.fillStyle = "#07050c";
+    pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
     pen.setTransform(this.view.scale, 0, 0, this.view.scale, this.view.x, this.view.y);
     pen.drawImage(canvas, -1, -1, columns, lines);
     for (const grave of graves) paintGrave(pen, grave.cell, character(grave.seat).colour);
@@ -95,7 +96,7 @@ export class Painter {
     const key = `${scale} ${rows.join("/").replaceAll(",", ".")}`;
     if (this.backdrop?.key === key) return this.backdrop;
     const canvas = Object.assign(document.createElement("canvas"), { width: columns * scale, height: lines * scale });
-    const pen = canvas.getContext("2d");
+    const pen = canvas.getContext("2d", { willReadFrequently: true });
     pen?.setTransform(scale, 0, 0, scale, scale, scale);
     if (pen) paintMasonry(pen, rows);
     this.backdrop = { key, canvas, light: new Light(rows) };
