@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Pad, Scene } from "../../generated/brawler";
 import { useLive } from "../../shell/live";
 import type { Studio } from "../../shell/studio";
@@ -47,7 +47,7 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
   }, [screen]);
 
   // The shell's own controls can also set a paused game going.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (screen !== "pause" && screen !== "help") return;
     let wasPaused = studio.frame.value?.paused;
     return studio.frame.watch((frame) => {

@@ -20,7 +20,8 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   const start = (): void => startMatch(studio, isPlayed ? "person" : challenger.value);
   useLayoutEffect(() => {
     if (activity !== "replay") start();
-  }, [useLive(level), useLive(challenger), useLive(format), useLive(league), useLive(picked)]);
+  }, [useLive(level), useLive(challenger), useLive(format), useLive(league)]);
+  useLayoutEffect(() => picked.watch(start), []);
 
   useLayoutEffect(
     () =>
