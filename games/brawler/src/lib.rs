@@ -4,14 +4,10 @@ mod brains;
 mod rules;
 
 use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::{Problem, Problems, Source, assets};
 
 pub use rules::Brawler;
 use rules::View;
-
-macro_rules! assets {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../assets/", $name)))),*] };
-}
 
 impl Playable for Brawler {
     const INFO: &'static GameInfo = &GameInfo {

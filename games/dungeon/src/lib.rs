@@ -6,13 +6,9 @@ mod rules;
 mod tests;
 
 use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::{Problem, Problems, Source, assets};
 pub use rules::Dungeon;
 use rules::{NAMES, View};
-
-macro_rules! shipped {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../assets/", $name)))),*] };
-}
 
 impl Playable for Dungeon {
     const INFO: &'static GameInfo = &GameInfo {
@@ -30,7 +26,7 @@ impl Playable for Dungeon {
         usual_seats: NAMES.len(),
         brains: brains::BRAINS,
         measures: rules::MEASURES,
-        files: shipped!("dungeon.toml", "dungeon.map", "arena.rsp", "hell.rsp", "skulker.asl"),
+        files: assets!("dungeon.toml", "dungeon.map", "arena.rsp", "hell.rsp", "skulker.asl"),
     };
 
     fn brain(_view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Dungeon>>, Problems> {

@@ -9,13 +9,9 @@ mod rules;
 mod tests;
 
 use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::{Problem, Problems, Source, assets};
 pub use rules::Rts;
 use rules::View;
-
-macro_rules! shipped {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../assets/", $name)))),*] };
-}
 
 impl Playable for Rts {
     const INFO: &'static GameInfo = &GameInfo {
@@ -31,7 +27,7 @@ impl Playable for Rts {
         usual_seats: 2,
         brains: brains::BRAINS,
         measures: rules::MEASURES,
-        files: shipped!(
+        files: assets!(
             "rts.toml",
             "commander.asl",
             "attack.asl",

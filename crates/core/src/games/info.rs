@@ -134,3 +134,12 @@ pub struct Outcome {
     #[ts(type = "Array<number>")]
     pub scores: Vec<i64>,
 }
+
+/// The value of [`GameInfo::files`] for these names in the calling crate's `assets/` folder.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! assets {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $name)))),*]
+    };
+}

@@ -70,7 +70,7 @@ pub fn set_up(seed: Seed, laws: &[Laws; 2], rules: &Rules, map: &Map) -> Result<
             .iter()
             .try_for_each(|cell| write(&mut centres, centre, Term::literal(name, (cell.x, cell.y))))?;
     }
-    write_figures(&mut centres, rules)?;
+    figures(rules).try_for_each(|tuple| write(&mut centres, words.arena, tuple))?;
     for ((name, start), nature) in words.characters.into_iter().zip(map.starts).zip(rules.natures()) {
         write(&mut centres, words.arena, Term::literal("alive", (name,)))?;
         write(&mut centres, words.arena, Term::literal(name, (start.x, start.y, nature.life)))?;
@@ -87,10 +87,6 @@ fn figures(rules: &Rules) -> impl Iterator<Item = Term> {
         .zip(rules.natures())
         .map(|(name, nature)| Term::literal("disarms", (name, nature.disarms)));
     chances.chain([Term::literal("trap_damage", (rules.trap.least, rules.trap.most))])
-}
-
-fn write_figures(centres: &mut Centres, rules: &Rules) -> Result<(), Problem> {
-    figures(rules).try_for_each(|tuple| write(centres, WORDS.arena, tuple))
 }
 
 pub fn change_figures(centres: &mut Centres, old: &Rules, new: &Rules) -> Result<(), Problem> {

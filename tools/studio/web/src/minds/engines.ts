@@ -15,7 +15,7 @@ export interface MindProps {
 export interface EngineView {
   View: FunctionComponent<MindProps>;
   /** A few words on what the agent is doing, for a label in the game. */
-  caption(state: unknown): string;
+  caption?(state: unknown): string;
   /** Headings for the options that are blocked now (null if the view shows them itself), and for those last chosen. */
   blocked: string | null;
   chosen: string;

@@ -25,6 +25,8 @@ export class Studio {
   readonly notice = new Live<Notice | null>(null);
   /** Whether the user chose the selected agent, so that it is kept for as long as it is in the game. */
   isPinned = false;
+  /** Changes with each match, as a key for what must not outlive one. */
+  matchKey = 0;
   private socket = this.connect();
   private connections = 0;
 
@@ -53,6 +55,7 @@ export class Studio {
   private forgetMatch(next: UpdateOf<"started"> | null): void {
     for (const live of [this.frame, this.mind, this.selected]) live.set(null);
     this.refusals.set([]);
+    this.matchKey++;
     this.match.set(next);
   }
 

@@ -36,7 +36,7 @@ export function Stage({ studio, isWatched }: Props): JSX.Element {
       drawn = latest;
       if (!frame || still > SETTLE_SECONDS) return null;
       theatre.show(frame.scene as Scene, frame.tick, seconds, aspect, selected);
-      const caption = (mind && ENGINE_VIEWS[mind.engine]?.caption(mind.state)) ?? "";
+      const caption = (mind && ENGINE_VIEWS[mind.engine]?.caption?.(mind.state)) ?? "";
       if (tag.current) placeTag(tag.current, caption, selected === null ? null : theatre.above(selected));
       return theatre;
     });

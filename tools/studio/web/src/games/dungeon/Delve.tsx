@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Scene } from "../../generated/dungeon";
 import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
@@ -31,8 +31,6 @@ export function Delve({ studio, activity }: ViewProps): JSX.Element {
       [],
     );
   useLayoutEffect(() => (activity === "replay" ? undefined : again()), [seat, chosenRivals]);
-  const { current: shown } = useRef({ match, count: 0 });
-  if (shown.match !== match) Object.assign(shown, { match, count: shown.count + 1 });
 
   const buttons = activity !== "replay" && (
     <nav>
@@ -50,7 +48,9 @@ export function Delve({ studio, activity }: ViewProps): JSX.Element {
   );
   return (
     <div class="dungeon">
-      {match && <Battle key={shown.count} studio={studio} match={match} isBackdrop={isChoosing} buttons={buttons} />}
+      {match && (
+        <Battle key={studio.matchKey} studio={studio} match={match} isBackdrop={isChoosing} buttons={buttons} />
+      )}
       {isChoosing && (
         <section class="gate" aria-label="Choose a character">
           <h1>Last Light</h1>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Scene } from "../../generated/rts";
 import { Choice } from "../../shell/Choice";
 import { useKeys, useLive } from "../../shell/live";
@@ -27,8 +27,6 @@ export function Front({ studio, activity }: ViewProps): JSX.Element {
     if (isBriefing) return studio.frame.watch((frame) => frame?.outcome && again());
   }, [isBriefing, chosenMap, ...seats]);
 
-  const { current: shown } = useRef({ match, count: 0 });
-  if (shown.match !== match) Object.assign(shown, { match, count: shown.count + 1 });
   const actions: Record<string, () => void> = {
     play: { "Play again": again, "Change opponent": () => setBriefing(true) },
     watch: { "Watch another": again },
@@ -36,7 +34,9 @@ export function Front({ studio, activity }: ViewProps): JSX.Element {
   }[activity];
   return (
     <div class="rts">
-      {match && <Battle key={shown.count} studio={studio} match={match} isBackdrop={isBriefing} actions={actions} />}
+      {match && (
+        <Battle key={studio.matchKey} studio={studio} match={match} isBackdrop={isBriefing} actions={actions} />
+      )}
       {isBriefing && <Briefing begin={() => setBriefing(false)} />}
       {activity === "play" && !isBriefing && (
         <div class="corner">

@@ -103,10 +103,6 @@ function Intention({ stack: { levels, state } }: { stack: Stack }): JSX.Element 
 
 export const bdi: EngineView = {
   View,
-  caption(state) {
-    const desire = liveliest((state as Picture).desires);
-    return (desire && chosenPlan(desire)) ?? "";
-  },
   blocked: null,
   chosen: "Recent choices",
 };

@@ -104,4 +104,4 @@ function Reactions({ centre: { name, reactions, recent } }: { centre: CentrePict
   );
 }
 
-export const tuples: EngineView = { View, caption: () => "", blocked: null, chosen: "Recent events" };
+export const tuples: EngineView = { View, blocked: null, chosen: "Recent events" };
