@@ -41,6 +41,13 @@ impl Mistake {
         placed.help = self.problem.help;
         placed
     }
+
+    /// The same, for an expression that is the `text` of a quoted string at `span`. A string with escapes is not in the
+    /// file as it reads, and its errors point at its start.
+    pub fn placed_in_string(self, source: &Source, span: Range<usize>, text: &str) -> Problem {
+        let inset = source.text()[span.clone()].find(text);
+        self.placed(source, |offset| span.start + inset.map_or(0, |inset| inset + offset))
+    }
 }
 
 fn mistake(span: &Range<usize>, message: impl Into<String>) -> Mistake {

@@ -123,6 +123,11 @@ impl<H: Host> Vocabulary<H> {
         self.words.iter().map(|(word, _)| word)
     }
 
+    /// Every word, as a Markdown table for a manual.
+    pub fn table(&self) -> String {
+        format!("| Word | Is | Meaning |\n|---|---|---|\n{}", self.words().map(row).collect::<String>())
+    }
+
     /// A value as an explanation shows it.
     pub fn show(&self, value: Value, context: &H::Context<'_>) -> String {
         match (value, &self.namer) {
@@ -157,4 +162,19 @@ impl<H: Host> Clone for Vocabulary<H> {
             namer: self.namer.clone(),
         }
     }
+}
+
+fn row(word: &Word) -> String {
+    let names = || word.parameters.iter().map(|(name, _)| name.as_str());
+    let call = || format!("{}({})", word.name, names().collect::<Vec<_>>().join(", "));
+    let (spelling, kind) = match word.kind {
+        WordKind::Fact(kind) => (word.name.clone(), kind.to_string()),
+        WordKind::Function(kind) => (call(), kind.to_string()),
+        WordKind::Action => (call(), "action".to_owned()),
+        _ => (
+            word.name.clone(),
+            names().fold("event".to_owned(), |kind, name| format!("{kind}, with `_event.data.{name}`")),
+        ),
+    };
+    format!("| `{spelling}` | {kind} | {} |\n", word.about)
 }

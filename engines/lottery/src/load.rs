@@ -194,12 +194,9 @@ impl<H: Host> Loader<'_, H> {
 
     fn expression(&self, node: &Node<'_>, terms: &Terms) -> Result<Expr, Problem> {
         let text = self.string(node)?;
-        // A string with escapes is not in the file as it reads, and its errors point at its start.
-        let inset = self.source.text()[node.span()].find(text);
-        let locate = |offset| node.span().start + inset.map_or(0, |inset| inset + offset);
         let mut names = Names { model: &self.model, scenarios: &terms.scenarios };
         (Compiler::new(text, self.vocabulary, &mut names).and_then(Compiler::expression))
-            .map_err(|mistake| mistake.placed(self.source, locate))
+            .map_err(|mistake| mistake.placed_in_string(self.source, node.span(), text))
     }
 
     /// In the order of the file.

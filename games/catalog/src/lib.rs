@@ -7,5 +7,6 @@ pub const GAMES: &[Entry] = &[
     Entry::of::<cunning_brawler::Brawler>(),
     Entry::of::<cunning_trainer::Trainer>(),
     Entry::of::<cunning_rts::Rts>(),
+    Entry::of::<cunning_deathmatch::Deathmatch>(),
     Entry::of::<cunning_dungeon::Dungeon>(),
 ];

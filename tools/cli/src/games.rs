@@ -46,6 +46,7 @@ fn describe_option(option: &OptionInfo) -> String {
             format!("{least} to {most}, default {default}. {}", option.summary)
         }
         OptionValues::Word { choices } => format!("{}. {}", choices.join(", "), option.summary),
+        OptionValues::Memory => format!("FILE. {}", option.summary),
         _ => option.summary.to_owned(),
     }
 }

@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{BrainSpec, Entry, Fault, GameInfo, Match, PERSON, Seat, Setup};
+use cunning_core::games::{BrainSpec, Entry, Fault, GameInfo, Keeping, Match, PERSON, Progress, Seat, Setup};
 use cunning_core::{Problem, Problems, Seed, Source, Ticks};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -72,9 +72,10 @@ impl Play {
     pub fn run(&self) -> Done {
         let game = Entry::find(GAMES, &self.game)?;
         // A trial start reads the files once, and reports a mistake before any work is done.
-        let trial = game.start(self.setup(game.info())?)?;
+        let mut setup = game.start(self.setup(game.info())?)?.setup().clone();
+        let mut keeping = Keeping::open(&game, &mut setup, |name| Ok(name.into()))?;
+        let trial = game.start(setup.clone())?;
         print_warnings(&trial.warnings());
-        let mut setup = trial.setup().clone();
 
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = self.jobs.map_or_else(cores, usize::from);
@@ -86,16 +87,22 @@ impl Play {
         let mut faulty = false;
         for first in (0..self.matches).step_by(batch) {
             let indexes = first..self.matches.min(first.saturating_add(batch as u64));
-            let play = |index| self.play(game, &setup, index).inspect(|_| progress.inc(1));
-            let reports: Vec<_> = pool.install(|| indexes.into_par_iter().map(play).collect());
+            let play = |index, keeping| self.play(game, &setup, index, keeping).inspect(|_| progress.inc(1));
+            let reports: Vec<_> = match is_series {
+                true => vec![play(first, Some(&mut keeping))],
+                false => pool.install(|| indexes.into_par_iter().map(|index| play(index, None)).collect()),
+            };
             for report in reports {
                 let report = report?;
                 progress.suspend(|| self.print(game.info(), &report))?;
                 faulty |= !report.faults.is_empty();
-                setup.memories = report.memories;
+                if is_series {
+                    setup.memories = report.memories;
+                }
             }
         }
         progress.finish_and_clear();
+        keeping.close()?;
         if faulty { Err(Failure::Reported) } else { Ok(()) }
     }
 
@@ -139,11 +146,21 @@ impl Play {
         Ok(setup)
     }
 
-    fn play(&self, game: Entry, setup: &Setup, index: u64) -> Result<Report, Problems> {
+    fn play(
+        &self,
+        game: Entry,
+        setup: &Setup,
+        index: u64,
+        mut keeping: Option<&mut Keeping>,
+    ) -> Result<Report, Problems> {
         let mut setup = setup.clone();
         setup.seed = Seed(self.seed.wrapping_add(index));
         let mut playing = if self.record.is_some() { game.record(setup)? } else { game.start(setup)? };
-        playing.run()?;
+        while playing.step()? == Progress::Played {
+            if let Some(keeping) = &mut keeping {
+                keeping.follow(&playing)?;
+            }
+        }
         if let Some((path, replay)) = self.record.as_deref().zip(playing.replay()) {
             replay.write(&self.replay_path(path, playing.setup().seed))?;
         }

@@ -121,6 +121,14 @@ impl Folder {
         Ok(name)
     }
 
+    /// Where a brain's memory of this name is kept. The file need not exist yet.
+    pub fn memory(&self, name: &str) -> Result<PathBuf, Problem> {
+        let path = self.path.join(name);
+        let is_new_here = path.parent() == Some(&self.path) && path.symlink_metadata().is_err();
+        let found = self.files().path_in_folder(name)?.or(is_new_here.then_some(path));
+        found.ok_or_else(|| Problem::new("a memory is a file in the studio's folder").in_file(name))
+    }
+
     pub fn files(&self) -> Files {
         Files::in_folder(&self.path)
     }

@@ -77,7 +77,7 @@ pub enum Update {
         /// Newest first.
         replays: Vec<ReplayListing>,
     },
-    /// A match or a replay has begun. A `Frame` follows at once.
+    /// A match or a replay has begun. Its first `Frame` follows unasked.
     Started {
         game: &'static str,
         /// In decimal: a replay's seed may be too large for a JavaScript number.
@@ -87,6 +87,11 @@ pub enum Update {
         person: Option<Seat>,
         /// The length of a replay; `None` for a live match.
         length: Option<Ticks>,
+    },
+    /// What a game draws that changes only with a reload, in its own form. It follows `Started`, if there is any.
+    Scenery {
+        #[ts(type = "unknown")]
+        scenery: Value,
     },
     /// The state after a tick, or after a change of pause or speed. A slow page gets fewer than all.
     Frame {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{Entry, Keeping, Setup};
 use cunning_core::{Problem, Problems, Seed, Source};
 use tokio::sync::mpsc::Sender;
 
@@ -125,10 +125,19 @@ impl Session {
                 }
                 let live = self.showing.as_ref().filter(|showing| showing.length.is_none());
                 let last_good = live.map(|showing| &showing.playing.setup().files);
-                let mut playing =
-                    self.folder.start(Entry::find(self.folder.games, &game)?, setup, last_good)?;
+                let game = Entry::find(self.folder.games, &game)?;
+                let mut playing = self.folder.start(game, setup, last_good)?;
+                // The match before must finish writing a memory before this one reads it.
+                self.showing.iter_mut().for_each(|showing| showing.keeping = None);
+                let mut setup = playing.setup().clone();
+                let keeping = Keeping::open(&game, &mut setup, |name| self.folder.memory(name))?;
+                if !keeping.is_empty() {
+                    playing = game.record(setup)?;
+                }
                 self.file_problems = self.folder.reload(&mut playing).problems;
-                self.show(Showing::live(playing), paused);
+                let mut showing = Showing::live(playing);
+                showing.keeping = Some(keeping);
+                self.show(showing, paused);
             }
             Request::Supply { name, text } if text.len() as u64 > Source::MAX_BYTES => {
                 let message = format!("the file is larger than the limit of {} MiB", Source::MAX_BYTES >> 20);
@@ -178,6 +187,9 @@ impl Session {
 
     fn show(&mut self, showing: Showing, paused: bool) {
         self.send(showing.started());
+        if let Some(scenery) = showing.playing.scenery() {
+            self.send(Update::Scenery { scenery });
+        }
         (self.paused, self.speed, self.next_tick) = (paused, 1.0, Instant::now() + SHORTEST_FRAME);
         // The page forgets the old match's problems, so those that remain are sent again.
         if !std::mem::take(&mut self.problems_shown).is_empty() {
@@ -191,6 +203,9 @@ impl Session {
         let Some(showing) = live.filter(|_| Instant::now() >= self.next_files) else { return };
         let changes = self.folder.reload(&mut showing.playing);
         (self.file_problems, self.next_files) = (changes.problems, Instant::now() + FILES_EVERY);
+        if let Some(scenery) = changes.reloaded.first().and_then(|_| showing.playing.scenery()) {
+            self.send(Update::Scenery { scenery });
+        }
         for file in changes.reloaded {
             (self.frame_owed, self.mind_owed) = (true, true);
             self.send(Update::Reloaded { file });

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use cunning_core::games::{AgentId, Entry, Explanation, Match, PERSON, Progress, Replay, Seat, Watch};
+use cunning_core::games::{
+    AgentId, Entry, Explanation, Keeping, Match, PERSON, Progress, Replay, Seat, Watch,
+};
 use cunning_core::{Problem, Problems, Ticks};
 
 use crate::messages::Update;
@@ -17,6 +19,10 @@ pub struct Showing {
     /// Set for a replay.
     pub length: Option<Ticks>,
     pub selected: Option<AgentId>,
+    /// The files of a live match's learners.
+    pub keeping: Option<Keeping>,
+    /// Why they are no longer written.
+    forgetful: Option<Problem>,
     /// By agent name.
     decisions: BTreeMap<String, Recent>,
     bookmarks: Vec<Match>,
@@ -35,7 +41,17 @@ struct Recent {
 impl Showing {
     pub fn live(playing: Match) -> Showing {
         let (decisions, bookmarks) = Default::default();
-        Showing { playing, length: None, selected: None, decisions, bookmarks, mindless: None, broken: None }
+        Showing {
+            playing,
+            length: None,
+            selected: None,
+            keeping: None,
+            forgetful: None,
+            decisions,
+            bookmarks,
+            mindless: None,
+            broken: None,
+        }
     }
 
     pub fn replay(game: Entry, replay: Arc<Replay>) -> Result<Showing, Problems> {
@@ -83,6 +99,9 @@ impl Showing {
                 self.broken = Some(problems);
                 return false;
             }
+        }
+        if let Some(Err(problem)) = self.keeping.as_mut().map(|keeping| keeping.follow(&self.playing)) {
+            self.forgetful = Some(problem.into_warning());
         }
         if explain {
             self.keep_decisions();
@@ -156,6 +175,6 @@ impl Showing {
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         let faults = self.playing.faults().iter().map(|fault| &fault.problem);
         let broken = self.broken.iter().flat_map(|problems| &problems.0);
-        broken.chain(faults).chain(self.playing.divergence()).chain(&self.mindless)
+        broken.chain(faults).chain(self.playing.divergence()).chain(&self.mindless).chain(&self.forgetful)
     }
 }

@@ -65,6 +65,17 @@ impl BrainSpec {
         }
     }
 
+    /// Whether an option was written out, and so is not at its default by chance.
+    pub fn gives(&self, name: &str) -> bool {
+        self.given.iter().any(|given| given.0 == name)
+    }
+
+    /// The file that it was told to keep its memory in.
+    pub fn memory(&self) -> Option<&str> {
+        let option = self.info.options.iter().find(|option| matches!(option.values, OptionValues::Memory))?;
+        self.lookup(option.name).1
+    }
+
     fn lookup(&self, name: &str) -> (&'static OptionValues, Option<&str>) {
         let option = self.declared(name).unwrap_or_else(|| panic!("option `{name}` is not declared"));
         (&option.values, self.given.iter().find(|given| given.0 == name).map(|given| given.1.as_str()))
@@ -81,7 +92,7 @@ impl BrainSpec {
             Problem::new(format!("the brain `{}` has no option `{name}`", self.info.name))
                 .suggesting(name, self.info.options.iter().map(|option| option.name))
         })?;
-        if self.given.iter().any(|given| given.0 == name) {
+        if self.gives(name) {
             return Err(Problem::new(format!("the option `{name}` is given twice")));
         }
         let refusal = Problem::new(format!("the option `{name}` cannot be `{value}`"));
@@ -97,6 +108,10 @@ impl BrainSpec {
                     return Err(refusal.suggesting(value, choices));
                 }
             }
+            OptionValues::Memory if value.is_empty() => {
+                return Err(refusal.with_help(format!("name a file, as in `{name}=bot.db`")));
+            }
+            OptionValues::Memory => {}
         }
         self.given.push((option.name, value.to_owned()));
         Ok(())

@@ -1,7 +1,11 @@
+use std::path::Path;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Journal, Mind, Outcome, Seat, Setup};
+use super::{
+    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Journal, Keeper, Mind, Outcome, Seat, Setup,
+};
 use crate::{Problem, Problems, Seed, Source, Ticks};
 
 /// A game's rules and its state. It knows no brain, no wall clock and no randomness but its seed's.
@@ -66,6 +70,11 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
 
     /// The picture for a person in a seat, or for a spectator, who sees everything.
     fn scene(&self, viewer: Option<Seat>) -> Self::Scene;
+
+    /// What the page draws that changes only with a reload, such as a level's walls.
+    fn scenery(&self) -> Option<serde_json::Value> {
+        None
+    }
 
     /// The mind of an agent that the rules themselves run.
     fn mind(&self, _agent: AgentId) -> Option<Mind> {
@@ -139,6 +148,16 @@ pub trait Playable: Game {
 
     /// Makes one of the brains in [`GameInfo::brains`].
     fn brain(view: &Self::View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Self>>, Problems>;
+
+    /// How many seats are filled when fewer are named.
+    fn usual_seats(_setup: &mut Setup) -> Result<usize, Problems> {
+        Ok(Self::INFO.usual_seats)
+    }
+
+    /// Opens or makes the file of a brain's [`OptionValues::Memory`](super::OptionValues::Memory).
+    fn keeper(_path: &Path) -> Result<Box<dyn Keeper>, Problem> {
+        Err(Problem::new(format!("the brains of {} keep no memory", Self::INFO.name)))
+    }
 
     /// The errors and warnings in one of this game's files, or `None` if it reads no such file.
     /// `files` are those beside it.

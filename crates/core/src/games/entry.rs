@@ -1,8 +1,9 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use super::matches::{Playback, SAVE_FORMAT, Saved, Tape};
 use super::table::{AnyTable, Fill, Table};
-use super::{Files, GameInfo, Match, Playable, Replay, Setup};
+use super::{Files, GameInfo, Keeper, Match, Playable, Replay, Setup};
 use crate::{Problem, Problems, Source, Ticks};
 
 type SetUp = fn(&mut Setup, Fill<'_>) -> Result<Box<dyn AnyTable>, Problems>;
@@ -14,12 +15,21 @@ pub struct Entry {
     set_up: SetUp,
     inspect: fn(&Source, Files) -> Option<Vec<Problem>>,
     vocabulary: fn() -> String,
+    usual_seats: fn(&mut Setup) -> Result<usize, Problems>,
+    pub(super) keeper: fn(&Path) -> Result<Box<dyn Keeper>, Problem>,
 }
 
 impl Entry {
     /// The entry for a game.
     pub const fn of<G: Playable>() -> Entry {
-        Entry { info: G::INFO, set_up: Table::<G>::set_up, inspect: G::inspect, vocabulary: G::vocabulary }
+        Entry {
+            info: G::INFO,
+            set_up: Table::<G>::set_up,
+            inspect: G::inspect,
+            vocabulary: G::vocabulary,
+            usual_seats: G::usual_seats,
+            keeper: G::keeper,
+        }
     }
 
     /// Finds a game by name.
@@ -88,10 +98,10 @@ impl Entry {
     }
 
     fn set_up_new(&self, setup: &mut Setup) -> Result<Box<dyn AnyTable>, Problems> {
-        let unnamed = self.info.seats[..self.info.usual_seats].iter().skip(setup.seats.len());
-        setup.seats.extend(unnamed.map(|seat| seat.default_brain.to_owned()));
         setup.rules_version = self.info.rules_version;
         setup.files.shipped = self.info.files;
+        let unnamed = self.info.seats.iter().take((self.usual_seats)(setup)?).skip(setup.seats.len());
+        setup.seats.extend(unnamed.map(|seat| seat.default_brain.to_owned()));
         self.accept(self.info.name, setup)?;
         (self.set_up)(setup, Fill::Players)
     }

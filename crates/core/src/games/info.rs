@@ -42,7 +42,7 @@ pub struct GameInfo {
     pub rules_file: &'static str,
     /// Every seat that it can have.
     pub seats: &'static [SeatInfo],
-    /// How many of them are filled when fewer are named.
+    /// How many of them are filled when fewer are named, under the shipped rules.
     pub usual_seats: usize,
     /// The built-in brains.
     pub brains: &'static [BrainInfo],
@@ -112,6 +112,8 @@ pub enum OptionValues {
         /// The first is the default.
         choices: &'static [&'static str],
     },
+    /// The file that a learner's memory is kept in; see [`Keeping`](super::Keeping).
+    Memory,
 }
 
 /// A figure that a game reports about a match, beside the scores.

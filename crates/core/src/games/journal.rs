@@ -41,12 +41,19 @@ pub struct Mind {
     engine: &'static str,
     #[ts(type = "unknown")]
     state: serde_json::Value,
+    #[ts(type = "unknown")]
+    overlay: serde_json::Value,
 }
 
 impl Mind {
     /// `engine` names the panel, and `state` is in that panel's form.
     pub fn new(engine: &'static str, state: &impl Serialize) -> Mind {
-        Mind { engine, state: serde_json::json!(state) }
+        Mind { engine, state: serde_json::json!(state), overlay: serde_json::Value::Null }
+    }
+
+    /// Adds what the game's own page can draw of this mind, such as a planned route.
+    pub fn with_overlay(self, overlay: &impl Serialize) -> Mind {
+        Mind { overlay: serde_json::json!(overlay), ..self }
     }
 }
 

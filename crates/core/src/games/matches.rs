@@ -302,6 +302,11 @@ impl Match {
         self.table.game().scene(viewer)
     }
 
+    /// See [`Game::scenery`](super::Game::scenery).
+    pub fn scenery(&self) -> Option<Value> {
+        self.table.game().scenery()
+    }
+
     /// Whether the coming step wants an action from this seat.
     pub fn must_act(&self, seat: Seat) -> bool {
         self.table.game().must_act(seat)

@@ -10,6 +10,7 @@ mod entry;
 mod files;
 mod info;
 mod journal;
+mod keeping;
 mod matches;
 mod replay;
 mod rules_file;
@@ -26,6 +27,7 @@ pub use info::{
     AgentId, AgentInfo, BrainInfo, GameInfo, MeasureInfo, OptionInfo, OptionValues, Outcome, Seat, SeatInfo,
 };
 pub use journal::{Explanation, Fault, Journal, Mind, Watch};
+pub use keeping::{Keeper, Keeping};
 pub use matches::{Match, Progress};
 pub use replay::Replay;
 pub use rules_file::{Limit, Objection, RuleValues};

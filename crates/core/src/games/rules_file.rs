@@ -32,9 +32,7 @@ pub trait RuleValues: DeserializeOwned {
 
     /// Reads the file, then applies each `key=value` of `set`.
     fn read(source: &Source, set: &[String]) -> Result<Self, Problems> {
-        let located = |error: toml::de::Error| source.toml_error(&error);
-        let mut table: Table = toml::from_str(source.text()).map_err(located)?;
-        let mut values: Self = toml::from_str(source.text()).map_err(located)?;
+        let (mut table, mut values): (Table, Self) = (source.toml()?, source.toml()?);
 
         let mut changed = Vec::new();
         for change in set {
@@ -73,8 +71,10 @@ impl Source {
         self.at(span_of(self.text(), key), problem)
     }
 
-    fn toml_error(&self, error: &toml::de::Error) -> Problem {
-        with_advice(self.error(error.span().unwrap_or_default(), error.message()))
+    /// Reads it as TOML.
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        toml::from_str(self.text())
+            .map_err(|error| with_advice(self.error(error.span().unwrap_or_default(), error.message())))
     }
 }
 

@@ -42,6 +42,7 @@ pub(super) trait AnyGame {
     fn agents(&self) -> Vec<AgentInfo>;
     fn checksum(&self) -> u64;
     fn scene(&self, viewer: Option<Seat>) -> Value;
+    fn scenery(&self) -> Option<Value>;
     fn observe(&self, seat: Seat) -> Vec<f32>;
     fn choices(&self, seat: Seat) -> Vec<Vec<bool>>;
     fn action(&self, seat: Seat, chosen: &[usize]) -> Value;
@@ -299,6 +300,10 @@ impl<G: Game> AnyGame for Table<G> {
 
     fn scene(&self, viewer: Option<Seat>) -> Value {
         serde_json::json!(self.game.scene(viewer))
+    }
+
+    fn scenery(&self) -> Option<Value> {
+        self.game.scenery()
     }
 
     fn observe(&self, seat: Seat) -> Vec<f32> {

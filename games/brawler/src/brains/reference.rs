@@ -2,7 +2,6 @@
 
 use cunning_core::Source;
 use cunning_core::games::RuleValues;
-use cunning_statechart::{Word, WordKind};
 
 use super::words::{Part, Words, common};
 use crate::rules::{RULES_FILE, Rules};
@@ -25,26 +24,6 @@ pub fn reference() -> String {
         ("The partner", own(Part::Partner)),
         ("The hero", own(Part::Hero)),
     ];
-    let table = |(title, words): (&str, Words)| {
-        format!(
-            "\n## {title}\n\n| Word | Is | Meaning |\n|---|---|---|\n{}",
-            words.words().map(row).collect::<String>()
-        )
-    };
+    let table = |(title, words): (&str, Words)| format!("\n## {title}\n\n{}", words.table());
     INTRODUCTION.to_owned() + &sections.map(table).concat()
-}
-
-fn row(word: &Word) -> String {
-    let names = || word.parameters.iter().map(|(name, _)| name.as_str());
-    let call = || format!("{}({})", word.name, names().collect::<Vec<_>>().join(", "));
-    let (spelling, kind) = match word.kind {
-        WordKind::Fact(kind) => (word.name.clone(), kind.to_string()),
-        WordKind::Function(kind) => (call(), kind.to_string()),
-        WordKind::Action => (call(), "action".to_owned()),
-        _ => (
-            word.name.clone(),
-            names().fold("event".to_owned(), |kind, name| format!("{kind}, with `_event.data.{name}`")),
-        ),
-    };
-    format!("| `{spelling}` | {kind} | {} |\n", word.about)
 }

@@ -1,0 +1,79 @@
+//! Carries a learner's memory between a match and its file. Brains touch no file, so a replay never writes to one.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::{BrainSpec, Entry, Match, Setup};
+use crate::Problem;
+
+/// The most play that a crash can lose, beside what is being written.
+const KEEP_EVERY: Duration = Duration::from_millis(200);
+
+/// The file that one brain's memory is kept in.
+pub trait Keeper: Send {
+    /// What the file held when it was opened, as [`Brain::memory`](super::Brain::memory) gave it.
+    fn found(&self) -> Option<Vec<u8>>;
+
+    /// Starts to write a memory, without waiting. An error may be of an earlier call.
+    fn keep(&mut self, memory: &[u8]) -> Result<(), Problem>;
+
+    /// Waits until all is written.
+    fn close(self: Box<Self>) -> Result<(), Problem>;
+}
+
+/// The memory files of a match or a series.
+pub struct Keeping {
+    /// With their seats.
+    keepers: Vec<(usize, Box<dyn Keeper>)>,
+    due: Instant,
+}
+
+impl Keeping {
+    /// Opens the file of each seat that names one, and puts what it holds into the set-up. `locate` turns a name
+    /// into a path, or refuses it.
+    pub fn open(
+        game: &Entry,
+        setup: &mut Setup,
+        locate: impl Fn(&str) -> Result<PathBuf, Problem>,
+    ) -> Result<Keeping, Problem> {
+        let (mut keepers, mut paths) = (Vec::new(), Vec::new());
+        for (seat, brain) in setup.seats.iter().enumerate() {
+            let Ok(spec) = BrainSpec::parse(game.info(), brain) else { continue };
+            let Some(name) = spec.memory() else { continue };
+            let path = locate(name)?;
+            let keeper = (game.keeper)(&path).map_err(|problem| problem.in_file(name))?;
+            let path = path.canonicalize().unwrap_or(path);
+            if paths.contains(&path) {
+                return Err(Problem::new("two seats cannot keep their memories in one file").in_file(name));
+            }
+            setup.memories.resize(setup.memories.len().max(seat + 1), None);
+            setup.memories[seat] = keeper.found();
+            paths.push(path);
+            keepers.push((seat, keeper));
+        }
+        Ok(Keeping { keepers, due: Instant::now() })
+    }
+
+    /// Whether no seat has a file.
+    pub fn is_empty(&self) -> bool {
+        self.keepers.is_empty()
+    }
+
+    /// Call it as often as is handy: it keeps the memories a few times a second, and when the match is over.
+    pub fn follow(&mut self, playing: &Match) -> Result<(), Problem> {
+        if self.is_empty() || !playing.is_over() && Instant::now() < self.due {
+            return Ok(());
+        }
+        self.due = Instant::now() + KEEP_EVERY;
+        let memories = playing.memories();
+        self.keepers.iter_mut().try_for_each(|(seat, keeper)| match memories.get(*seat) {
+            Some(Some(memory)) => keeper.keep(memory),
+            _ => Ok(()),
+        })
+    }
+
+    /// Waits until all is written.
+    pub fn close(self) -> Result<(), Problem> {
+        self.keepers.into_iter().try_for_each(|(_, keeper)| keeper.close())
+    }
+}

@@ -1,0 +1,37 @@
+use crate::rules::{Rules, ticks};
+
+/// What a skill allows. It sets these, and nothing else.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    /// Of half the field of view.
+    pub view_cosine: f32,
+    /// Radians a second.
+    pub turn: f32,
+    pub bits: f32,
+    /// Ticks.
+    pub reaction: u32,
+    /// Times the weapon's own error.
+    pub error: f32,
+    /// Ticks.
+    pub settling: u32,
+    /// The skill, from 0 to 7.
+    pub row: f32,
+}
+
+impl Limits {
+    pub fn of(skill: f32, rules: &Rules) -> Limits {
+        let (row, hands) = (skill - 1.0, &rules.hands);
+        let below = (row as usize).min(6);
+        let at =
+            |column: [f32; 8]| column[below] + (column[below + 1] - column[below]) * (row - below as f32);
+        Limits {
+            view_cosine: libm::cosf(at(hands.view).to_radians() / 2.0),
+            turn: at(hands.turn).to_radians(),
+            bits: at(hands.bits),
+            reaction: ticks(at(hands.reaction)),
+            error: at(hands.error),
+            settling: ticks(at(hands.settling)),
+            row,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Joins a way of thinking to the body.
+
+use std::sync::Arc;
+
+use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
+use cunning_core::{Problems, Seed, Stream};
+
+use super::words::Situation;
+use crate::body::{Body, Goal, NEEDS, PREFERENCES, TARGETS};
+use crate::nav::Atlas;
+use crate::rules::{Action, Deathmatch, TICKS_PER_SECOND, View};
+
+pub const THINK_EVERY: u32 = TICKS_PER_SECOND / 4;
+
+/// The part of a brain that gives the body its orders.
+pub trait Thinker: Clone + Send + 'static {
+    fn think(&mut self, situation: &mut Situation<'_>, agent: AgentId, journal: &mut Journal);
+
+    fn reload(&mut self, _situation: &mut Situation<'_>, _files: &mut Files) -> Result<(), Problems> {
+        Ok(())
+    }
+
+    fn mind(&self) -> Option<Mind>;
+
+    fn save(&self) -> Vec<u8>;
+
+    fn restore(&mut self, saved: &[u8], situation: &mut Situation<'_>) -> Result<(), Problems>;
+
+    fn finish(&mut self, _view: &View<'_>) {}
+
+    fn memory(&self) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+#[derive(Clone)]
+pub struct Bot<T> {
+    thinker: T,
+    body: Body,
+    atlas: Arc<Atlas>,
+    tick: u32,
+    /// A thinker's saved state, which needs a view to be restored and so waits for the next.
+    dormant: Option<Vec<u8>>,
+}
+
+impl<T: Thinker> Bot<T> {
+    pub fn seated(thinker: T, skill: f64, seed: Seed, view: &View<'_>) -> Box<dyn Brain<Deathmatch>> {
+        let mut body = Body::new(skill as f32, seed.derive("body", 0));
+        body.fit(view, true);
+        Box::new(Bot {
+            thinker,
+            body,
+            atlas: Atlas::of(view.level, &view.rules.movement),
+            tick: 0,
+            dormant: None,
+        })
+    }
+
+    fn wake(&mut self, view: &View<'_>) -> Result<(), Problems> {
+        let Some(saved) = self.dormant.take() else { return Ok(()) };
+        self.body.fit(view, false);
+        self.thinker.restore(&saved, &mut Situation { view: *view, body: &mut self.body, atlas: &self.atlas })
+    }
+}
+
+impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
+    fn act(&mut self, view: &View<'_>, journal: &mut Journal) -> Action {
+        if let Err(Problems(problems)) = self.wake(view) {
+            problems.into_iter().for_each(|problem| journal.fault(problem));
+        }
+        self.tick = view.tick;
+        self.body.take_in(view, &self.atlas);
+        // Bots think on different ticks, which evens out the work.
+        if (view.tick + 4 * view.seat as u32).is_multiple_of(THINK_EVERY) {
+            let mut situation = Situation { view: *view, body: &mut self.body, atlas: &self.atlas };
+            self.thinker.think(&mut situation, AgentId(view.seat as u32), journal);
+            self.body.heed(view, &self.atlas);
+        }
+        self.body.act(view, &self.atlas)
+    }
+
+    fn reload(&mut self, view: &View<'_>, files: &mut Files) -> Result<(), Problems> {
+        self.wake(view)?;
+        let before = std::mem::replace(&mut self.atlas, Atlas::of(view.level, &view.rules.movement));
+        self.body.fit(view, !self.atlas.is_like(&before));
+        self.thinker.reload(&mut Situation { view: *view, body: &mut self.body, atlas: &self.atlas }, files)
+    }
+
+    fn mind(&self, _: AgentId) -> Option<Mind> {
+        Some(self.thinker.mind()?.with_overlay(&self.body.awareness(self.tick, &self.atlas)))
+    }
+
+    fn duplicate(&self) -> Box<dyn Brain<Deathmatch>> {
+        Box::new(self.clone())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        encode(&(&self.body, self.tick, self.dormant.clone().unwrap_or_else(|| self.thinker.save())))
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
+        let (body, tick, thinker) = decode(saved)?;
+        (self.body, self.tick, self.dormant) = (body, tick, Some(thinker));
+        Ok(())
+    }
+
+    fn finish(&mut self, view: &View<'_>) {
+        self.thinker.finish(view);
+    }
+
+    fn memory(&self) -> Option<Vec<u8>> {
+        self.thinker.memory()
+    }
+}
+
+/// Gives any order, about once a second.
+#[derive(Clone)]
+pub struct Whim(pub Stream);
+
+impl Thinker for Whim {
+    fn think(&mut self, situation: &mut Situation<'_>, _: AgentId, _: &mut Journal) {
+        let (Whim(stream), order) = (self, &mut situation.body.order);
+        if stream.chance(0.25) {
+            let need = NEEDS[stream.below(NEEDS.len())].1;
+            let goals = [
+                Goal::Roam,
+                Goal::Fetch(need),
+                Goal::Flee,
+                Goal::Investigate,
+                Goal::Engage(stream.between(0.0, 800.0)),
+            ];
+            order.goal = goals[stream.below(goals.len())];
+            order.target = stream.pick(&TARGETS).map(|target| target.1).filter(|_| stream.chance(0.5));
+            order.weapon = stream.pick(&PREFERENCES).map(|preference| preference.1);
+        }
+    }
+
+    fn mind(&self) -> Option<Mind> {
+        Some(Mind::new("none", &()))
+    }
+
+    fn save(&self) -> Vec<u8> {
+        encode(&self.0)
+    }
+
+    fn restore(&mut self, saved: &[u8], _: &mut Situation<'_>) -> Result<(), Problems> {
+        self.0 = decode(saved)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,289 @@
+//! The bot that reasons from cases: it describes its situation, recalls a case, runs that behaviour for a few
+//! seconds, and judges the result.
+
+mod load;
+mod memory;
+mod repertoire;
+mod tastes;
+
+use std::sync::Arc;
+
+use cunning_cases::{CaseBase, History, Learning, MarkerRule, Recall, Schema};
+use cunning_core::games::{AgentId, BrainSpec, Files, Journal, Mind, decode, encode};
+use cunning_core::{Problem, Problems, Seed, Source, Stream};
+pub use load::load;
+pub use memory::keeper;
+use repertoire::{Behaviour, Measure, Repertoire, Step};
+use serde::{Deserialize, Serialize};
+use tastes::Tastes;
+
+use super::bot::Thinker;
+use super::words::Situation;
+use crate::rules::{Score, View, ticks};
+
+pub const BEHAVIOURS: &str = "behaviours.toml";
+pub const CASES: &str = "cases.csv";
+/// How often `cases` tries any case at all, in case it proves lucky.
+const OFF_CHANCE: f64 = 0.03;
+/// A variant becomes a case of its own after a reward that beats what was to be expected by this much.
+const TRIUMPH: f64 = 2.5;
+
+#[derive(Clone)]
+pub struct Reasoner {
+    temper: Temper,
+    repertoire: Arc<Repertoire>,
+    state: State,
+    history: History,
+    path: Vec<Step>,
+    last_reward: Vec<(String, f64)>,
+}
+
+/// What the brain's name and options settle.
+#[derive(Clone)]
+struct Temper {
+    /// Whether it has the extra features and traits, and makes variants.
+    is_ours: bool,
+    learns: bool,
+    scheme: String,
+    metric: String,
+    rule: MarkerRule,
+    window: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct State {
+    base: CaseBase<String>,
+    tastes: Tastes,
+    stream: Stream,
+    trial: Option<Trial>,
+}
+
+/// A behaviour that is running.
+#[derive(Clone, Serialize, Deserialize)]
+struct Trial {
+    recall: Recall,
+    situation: Vec<f32>,
+    behaviour: Behaviour,
+    luck: f64,
+    ends_at: u32,
+    score: Score,
+    health: f32,
+}
+
+impl Temper {
+    fn measures<'a>(&self, repertoire: &'a Repertoire) -> impl Iterator<Item = &'a Measure> {
+        repertoire.features.iter().filter(|measure| self.is_ours || !measure.is_extra)
+    }
+
+    fn learning(&self, seed: Seed) -> Learning {
+        let mut learning = Learning::new(seed);
+        (learning.rule, learning.window) = (self.rule, Some(self.window));
+        learning.most_learnt = if self.is_ours { learning.most_learnt } else { 0 };
+        learning
+    }
+
+    /// Brings a base into line with the files and the options.
+    fn fit(&self, base: &mut CaseBase<String>, repertoire: &Repertoire) -> Result<(), Problem> {
+        let blame = |problem: Problem| problem.in_file(repertoire.source.name());
+        if !repertoire.rewards.contains_key(&self.scheme) {
+            return Err(blame(Problem::new(format!("there is no reward `{}`", self.scheme))));
+        }
+        let weighed = |measure: &Measure| {
+            let mut feature = measure.feature.clone();
+            feature.weight *= f32::from(self.metric == "1" || measure.metrics.contains(&self.metric));
+            feature
+        };
+        let schema = Schema::new(self.measures(repertoire).map(weighed)).map_err(blame)?;
+        base.retune(schema, self.learning(base.learning().seed))?;
+        base.cases().iter().try_for_each(|case| repertoire.behaviour(case.solution()).map(drop))
+    }
+}
+
+/// Reads starting cases, and checks their solutions.
+pub fn read_cases(
+    source: &Source,
+    learning: Learning,
+    repertoire: &Repertoire,
+) -> Result<CaseBase<String>, Problem> {
+    let base = CaseBase::<String>::from_csv(source, learning)?;
+    for solution in base.cases().iter().map(|case| case.solution()) {
+        repertoire.behaviour(solution).map_err(|problem| {
+            let start = source.text().find(solution.as_str()).unwrap_or(0);
+            source.at(start..start + solution.len(), problem)
+        })?;
+    }
+    Ok(base)
+}
+
+impl Reasoner {
+    pub fn new(
+        spec: &BrainSpec,
+        seed: Seed,
+        memory: Option<&[u8]>,
+        files: &mut Files,
+    ) -> Result<Reasoner, Problem> {
+        let temper = Temper {
+            is_ours: spec.name() != "cases-classic",
+            learns: spec.name() != "cases-frozen",
+            scheme: spec.word("reward").to_owned(),
+            metric: (spec.number("metric").round() as u32).to_string(),
+            rule: spec.word("markers").parse()?,
+            window: spec.number("window").round() as usize,
+        };
+        let repertoire = Arc::new(load(&files.open(BEHAVIOURS)?)?);
+        let mut base = match memory {
+            Some(memory) => decode(memory)?,
+            None => read_cases(&files.open(CASES)?, temper.learning(seed.derive("ties", 0)), &repertoire)?,
+        };
+        temper.fit(&mut base, &repertoire).map_err(|problem| match problem.file {
+            Some(_) => problem,
+            None => problem.in_file(spec.memory().filter(|_| memory.is_some()).unwrap_or(CASES)),
+        })?;
+        let tastes = match base.notes() {
+            "" => Tastes::default(),
+            notes => serde_json::from_str(notes)
+                .map_err(|error| Problem::new(format!("the memory's notes are damaged: {error}")))?,
+        };
+        let state = State { base, tastes, stream: seed.stream(), trial: None };
+        Ok(Reasoner {
+            temper,
+            repertoire,
+            state,
+            history: History::default(),
+            path: Vec::new(),
+            last_reward: Vec::new(),
+        })
+    }
+
+    fn begin(&mut self, now: &Situation<'_>, agent: AgentId, journal: &mut Journal) -> Option<Trial> {
+        let (State { base, tastes, stream, .. }, repertoire) = (&mut self.state, &self.repertoire);
+        let situation: Vec<f32> =
+            self.temper.measures(repertoire).map(|measure| measure.read(now, stream)).collect();
+        let recall = match self.temper.is_ours && stream.chance(OFF_CHANCE) {
+            true => base.recall(
+                *stream.pick(&base.ranked().iter().map(|case| case.id()).collect::<Vec<_>>())?,
+                &situation,
+            ),
+            false => base.retrieve(&situation),
+        }?;
+        let own = repertoire.behaviour(base.reuse(recall)?).ok()?;
+        let has_tastes = self.temper.is_ours && (self.temper.learns || !base.notes().is_empty());
+        let behaviour = if has_tastes { tastes.vary(&own, repertoire, stream) } else { own.clone() };
+        if journal.watches(agent) {
+            let mut decision = base
+                .explain(&situation, recall, |solution| (solution.clone(), repertoire.place_of(solution)));
+            if behaviour != own {
+                decision.options[0].reason +=
+                    &format!("; run as the variant `{}`", repertoire.solution(&behaviour));
+            }
+            journal.decided(agent, decision);
+        }
+        let View { tick, me, scores, seat, .. } = now.view;
+        let ends_at = tick + ticks(repertoire.seconds);
+        Some(Trial {
+            recall,
+            situation,
+            behaviour,
+            luck: stream.unit(),
+            ends_at,
+            score: scores[seat],
+            health: me.health,
+        })
+    }
+
+    fn judge(&mut self, trial: &Trial, view: &View<'_>) {
+        let (State { base, tastes, stream, .. }, score) = (&mut self.state, view.scores[view.seat]);
+        let frags = (score.frags - trial.score.frags).max(0);
+        let outcome = [
+            frags.into(),
+            (score.deaths - trial.score.deaths).into(),
+            f64::from(view.me.health - trial.health) / 100.0,
+        ];
+        self.last_reward = self.repertoire.judge(&self.temper.scheme, outcome, stream);
+        if !self.temper.learns {
+            return;
+        }
+        let reward: f64 = self.last_reward.iter().map(|part| part.1).sum();
+        base.revise(trial.recall, &trial.situation, reward);
+        if self.temper.is_ours {
+            let surprise = tastes.learn(
+                &trial.behaviour,
+                &self.repertoire,
+                base.schema(),
+                &trial.situation,
+                reward - base.usual_reward(),
+            );
+            let variant = self.repertoire.solution(&trial.behaviour);
+            if surprise > TRIUMPH && base.reuse(trial.recall) != Some(&variant) {
+                base.retain(&trial.situation, variant, base.usual_reward());
+            }
+            base.set_notes(serde_json::json!(tastes).to_string());
+        }
+        self.history.record(base);
+    }
+}
+
+impl Thinker for Reasoner {
+    fn think(&mut self, now: &mut Situation<'_>, agent: AgentId, journal: &mut Journal) {
+        let is_alive = now.view.me.is_alive();
+        if let Some(trial) = self.state.trial.take_if(|trial| !is_alive || now.view.tick >= trial.ends_at) {
+            self.judge(&trial, &now.view);
+        }
+        if is_alive && self.state.trial.is_none() {
+            self.state.trial = self.begin(now, agent, journal);
+        }
+        let State { trial, stream, .. } = &mut self.state;
+        self.path = trial
+            .iter()
+            .flat_map(|trial| self.repertoire.act(&trial.behaviour, trial.luck, now, stream))
+            .collect();
+    }
+
+    /// The starting cases are checked, but what has been learnt stays in their place.
+    fn reload(&mut self, _: &mut Situation<'_>, files: &mut Files) -> Result<(), Problems> {
+        let edited = Arc::new(load(&files.open(BEHAVIOURS)?)?);
+        read_cases(&files.open(CASES)?, self.temper.learning(Seed(0)), &edited)?;
+        let State { base, trial, .. } = &mut self.state;
+        let features = base.schema().features().to_vec();
+        self.temper.fit(base, &edited).map_err(|problem| problem.in_file(BEHAVIOURS))?;
+        let is_alike =
+            features.iter().map(|it| &it.name).eq(base.schema().features().iter().map(|it| &it.name));
+        *trial = trial.take().filter(|_| is_alike).and_then(|trial| {
+            Some(Trial {
+                behaviour: edited.behaviour(&self.repertoire.solution(&trial.behaviour)).ok()?,
+                ..trial
+            })
+        });
+        (self.repertoire, self.path) = (edited, Vec::new());
+        Ok(())
+    }
+
+    fn mind(&self) -> Option<Mind> {
+        let State { base, trial, .. } = &self.state;
+        let in_use = trial.as_ref().map(|trial| (trial.recall, trial.situation.as_slice()));
+        let mut picture = base.picture(in_use, &self.history, String::clone);
+        picture.adapted = trial.as_ref().map(|trial| self.repertoire.solution(&trial.behaviour));
+        picture.path = self.path.iter().map(|&step| self.repertoire.tell(step)).collect();
+        picture.reward = self.last_reward.clone();
+        Some(Mind::new("cases", &picture))
+    }
+
+    fn save(&self) -> Vec<u8> {
+        encode(&self.state)
+    }
+
+    fn restore(&mut self, saved: &[u8], _: &mut Situation<'_>) -> Result<(), Problems> {
+        self.state = decode(saved)?;
+        Ok(())
+    }
+
+    fn finish(&mut self, view: &View<'_>) {
+        if let Some(trial) = self.state.trial.take() {
+            self.judge(&trial, view);
+        }
+    }
+
+    fn memory(&self) -> Option<Vec<u8>> {
+        self.temper.learns.then(|| encode(&self.state.base))
+    }
+}

@@ -1,0 +1,139 @@
+//! The brains that can take a seat. All steer the same body.
+
+mod bot;
+mod cases;
+mod scripted;
+mod words;
+
+use bot::{Bot, Whim};
+use cases::Reasoner;
+pub use cases::keeper;
+use cunning_cases::Learning;
+use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
+use cunning_core::{Problem, Problems, Seed, Source};
+use cunning_statechart::Chart;
+use scripted::Scripted;
+pub use words::reference;
+
+use crate::level::Level;
+use crate::rules::{Deathmatch, RULES_FILE, Rules, View};
+
+const fn number(
+    name: &'static str,
+    summary: &'static str,
+    least: f64,
+    most: f64,
+    default: f64,
+) -> OptionInfo {
+    OptionInfo { name, summary, values: OptionValues::Number { least, most, default } }
+}
+
+const SKILL: OptionInfo =
+    number("skill", "The body's reaction, field of view, turning and aim.", 1.0, 8.0, 3.0);
+
+/// The first marker rule is the default.
+const fn case_options(markers: &'static [&'static str]) -> [OptionInfo; 6] {
+    [
+        SKILL,
+        number("window", "How many of the best-marked cases it weighs.", 1.0, 1000.0, 25.0),
+        OptionInfo {
+            name: "reward",
+            summary: "What it counts as doing well.",
+            values: OptionValues::Word { choices: &["always-kill", "careful", "flee"] },
+        },
+        number(
+            "metric",
+            "The features that count: all, frags needed, deaths, or those two and health.",
+            1.0,
+            4.0,
+            1.0,
+        ),
+        OptionInfo {
+            name: "markers",
+            summary: "How a reward changes a marker.",
+            values: OptionValues::Word { choices: markers },
+        },
+        OptionInfo {
+            name: "memory",
+            summary: "A case base to start from and to keep; it is made if it is missing.",
+            values: OptionValues::Memory,
+        },
+    ]
+}
+
+const OURS: &[OptionInfo] = &case_options(&["optimistic", "classic", "printed"]);
+
+pub const BRAINS: &[BrainInfo] = &[
+    BrainInfo { name: "random", summary: "Gives its body any order.", extension: None, options: &[SKILL] },
+    BrainInfo {
+        name: "scripted",
+        summary: "A statechart that plays a sound game, as a stock bot would.",
+        extension: Some("scxml"),
+        options: &[SKILL],
+    },
+    BrainInfo {
+        name: "cases",
+        summary: "Learns which cases to trust, and breeds variants of their behaviours.",
+        extension: None,
+        options: OURS,
+    },
+    BrainInfo {
+        name: "cases-classic",
+        summary: "The published design: 112 fixed cases, whose markers add up their rewards.",
+        extension: None,
+        options: &case_options(&["classic", "printed", "optimistic"]),
+    },
+    BrainInfo {
+        name: "cases-frozen",
+        summary: "The control: `cases`, but it never learns.",
+        extension: None,
+        options: OURS,
+    },
+];
+
+pub fn make(
+    view: &View<'_>,
+    Seating { spec, seed, memory, files, .. }: Seating<'_>,
+) -> Result<Box<dyn Brain<Deathmatch>>, Problems> {
+    let skill = spec.number("skill");
+    Ok(match spec.name() {
+        "random" => Bot::seated(Whim(seed.stream()), skill, seed, view),
+        "scripted" => Bot::seated(
+            Scripted::new(spec.file().unwrap_or(scripted::CHART), seed, files)?,
+            skill,
+            seed,
+            view,
+        ),
+        _ => Bot::seated(Reasoner::new(spec, seed, memory, files)?, skill, seed, view),
+    })
+}
+
+pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
+    let (name, text) = (source.name().to_lowercase(), source.text());
+    let mut check = || -> Result<Option<Vec<Problem>>, Problems> {
+        match name.rsplit('.').next() {
+            Some("map") => return Ok(Some(Level::load(source)?.warnings.clone())),
+            Some("scxml") => return Ok(Some(Chart::compile(source, &words::WORDS)?.warnings().to_vec())),
+            Some("csv") => {
+                _ = cases::read_cases(
+                    source,
+                    Learning::new(Seed(0)),
+                    &cases::load(&files.open(cases::BEHAVIOURS)?)?,
+                )?
+            }
+            Some("toml") if name.ends_with(cases::BEHAVIOURS) || text.contains("[traits.") => {
+                _ = cases::load(source)?
+            }
+            Some("toml") if name.ends_with(RULES_FILE) || text.contains("frag_limit") => {
+                Level::load(
+                    &files
+                        .open(&Rules::read(source, &[])?.map)
+                        .map_err(|problem| source.at_key("map", problem))?,
+                )?;
+            }
+            _ => return Ok(None),
+        }
+        Ok(Some(Vec::new()))
+    };
+    check().unwrap_or_else(|problems| Some(problems.0))
+}

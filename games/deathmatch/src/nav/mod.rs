@@ -1,0 +1,179 @@
+//! What a bot knows of a level: the way from everywhere to each landmark. No route is searched for in play.
+
+mod mesh;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::convert::Infallible;
+use std::sync::{Arc, OnceLock};
+
+use cunning_core::Source;
+use glam::Vec3;
+pub use mesh::{Link, Mesh, Way};
+use petgraph::graph::DiGraph;
+
+use crate::level::Level;
+use crate::recent::Recent;
+use crate::rules::{Movement, is_in_reach};
+
+/// Landmarks are added until nowhere roomy is further than this from one.
+const LANDMARK_SPACING: f32 = 170.0;
+const MOST_EXTRA_LANDMARKS: usize = 160;
+const NO_WAY: u32 = u32::MAX;
+
+pub struct Atlas {
+    pub mesh: Mesh,
+    /// The level's items in their order, then places spread between them.
+    pub landmarks: Vec<Landmark>,
+    /// For each place, the places that lead to it, with the cost.
+    arrivals: Vec<Vec<(u32, u32)>>,
+}
+
+pub struct Landmark {
+    pub position: Vec3,
+    /// `None` where no player can get to, or back from.
+    place: Option<u32>,
+    /// From each place.
+    costs: OnceLock<Vec<u32>>,
+}
+
+impl Atlas {
+    pub fn of(level: &Level, figures: &Movement) -> Arc<Atlas> {
+        static RECENT: Recent<(Source, Movement), Atlas> = Recent::new();
+        let Ok(atlas) = RECENT.get_or_make((level.source.clone(), *figures), || {
+            Ok::<_, Infallible>(Atlas::derive(level, figures))
+        });
+        atlas
+    }
+
+    pub fn derive(level: &Level, figures: &Movement) -> Atlas {
+        let mesh = Mesh::derive(level, figures);
+        let mut arrivals = vec![Vec::new(); mesh.places.len()];
+        for (place, from) in mesh.places.iter().zip(0..) {
+            place.links.iter().for_each(|link| arrivals[link.to as usize].push((from, link.cost)));
+        }
+        let is_open = open_places(&mesh, level);
+        let landmark = |position, place| Landmark { position, place, costs: OnceLock::new() };
+        let beside = |item: Vec3| {
+            let is_fit = |&place: &u32| {
+                is_open[place as usize] && is_in_reach(mesh.place(place).position, item.with_z(item.z + 8.0))
+            };
+            let near = mesh.nearest(item, 2);
+            landmark(
+                item,
+                near.filter(is_fit).or(near.filter(|&place| is_open[place as usize] && mesh.spacing > 16.0)),
+            )
+        };
+        let mut landmarks: Vec<Landmark> = level.items.iter().map(|item| beside(item.position)).collect();
+
+        let is_roomy = |&index: &u32| {
+            is_open[index as usize] && !mesh.place(index).is_gate && mesh.place(index).clearance > 0
+        };
+        let remoteness = |index: u32, from: Vec3| {
+            ((mesh.place(index).position - from) * Vec3::new(1.0, 1.0, 2.5)).length()
+        };
+        let mut candidates: Vec<(f32, u32)> =
+            (0..mesh.places.len() as u32).filter(is_roomy).map(|index| (f32::MAX, index)).collect();
+        for _ in 0..MOST_EXTRA_LANDMARKS {
+            let furthest = candidates.iter().max_by(|a, b| a.0.total_cmp(&b.0));
+            let Some(&(_, index)) = furthest.filter(|furthest| furthest.0 > LANDMARK_SPACING) else { break };
+            let position = mesh.place(index).position;
+            landmarks.push(landmark(position, Some(index)));
+            candidates.iter_mut().for_each(|(least, other)| *least = least.min(remoteness(*other, position)));
+        }
+        Atlas { mesh, landmarks, arrivals }
+    }
+
+    /// Whether places and landmarks have the same numbers in both.
+    pub fn is_like(&self, other: &Atlas) -> bool {
+        let positions = |atlas: &Atlas| -> Vec<Vec3> {
+            atlas
+                .mesh
+                .places
+                .iter()
+                .map(|place| place.position)
+                .chain(atlas.landmarks.iter().map(|it| it.position))
+                .collect()
+        };
+        positions(self) == positions(other)
+    }
+
+    /// The cost of the way from a place to a landmark, if there is one.
+    pub fn cost(&self, from: u32, landmark: usize) -> Option<f32> {
+        let cost = *self.costs(landmark).get(from as usize)?;
+        (cost != NO_WAY).then_some(cost as f32)
+    }
+
+    /// The first link of that way; `None` at its end.
+    pub fn next(&self, from: u32, landmark: usize) -> Option<Link> {
+        let costs = self.costs(landmark);
+        let here = *costs.get(from as usize).filter(|&&cost| cost != NO_WAY)?;
+        self.mesh
+            .place(from)
+            .links
+            .iter()
+            .copied()
+            .find(|link| costs[link.to as usize].saturating_add(link.cost) == here)
+    }
+
+    /// The links of that way.
+    pub fn route(&self, from: u32, landmark: usize) -> impl Iterator<Item = Link> {
+        std::iter::successors(self.next(from, landmark), move |link| self.next(link.to, landmark))
+    }
+
+    /// The landmark from which a point is best reached.
+    pub fn landmark_by(&self, point: Vec3) -> Option<usize> {
+        let remoteness =
+            |landmark: &Landmark| ((landmark.position - point) * Vec3::new(1.0, 1.0, 2.5)).length_squared();
+        let open = self.landmarks.iter().enumerate().filter(|(_, landmark)| landmark.place.is_some());
+        open.map(|(index, landmark)| (remoteness(landmark), index))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|best| best.1)
+    }
+
+    fn costs(&self, landmark: usize) -> &[u32] {
+        let Some(Landmark { place: Some(goal), costs, .. }) = self.landmarks.get(landmark) else {
+            return &[];
+        };
+        costs.get_or_init(|| {
+            let mut costs = vec![NO_WAY; self.arrivals.len()];
+            let mut frontier = BinaryHeap::from([Reverse((0, *goal))]);
+            costs[*goal as usize] = 0;
+            while let Some(Reverse((cost, place))) = frontier.pop() {
+                let is_current = cost == costs[place as usize];
+                for &(from, step) in self.arrivals[place as usize].iter().filter(|_| is_current) {
+                    if cost + step < costs[from as usize] {
+                        costs[from as usize] = cost + step;
+                        frontier.push(Reverse((cost + step, from)));
+                    }
+                }
+            }
+            costs
+        })
+    }
+}
+
+/// The places that are no trap: those of the largest part that can be crossed both ways, and of any part with a spawn point.
+fn open_places(mesh: &Mesh, level: &Level) -> Vec<bool> {
+    let links = mesh
+        .places
+        .iter()
+        .zip(0..)
+        .flat_map(|(place, from)| place.links.iter().map(move |link| (from, link.to)));
+    let parts = petgraph::algo::kosaraju_scc(&DiGraph::<(), ()>::from_edges(links));
+    let largest = parts.iter().map(Vec::len).max();
+    let mut has_spawn = vec![false; mesh.places.len()];
+    level
+        .spawns
+        .iter()
+        .filter_map(|spawn| mesh.nearest(spawn.position, 1))
+        .for_each(|place| has_spawn[place as usize] = true);
+    let mut is_open = vec![false; mesh.places.len()];
+    for part in parts
+        .iter()
+        .filter(|part| Some(part.len()) == largest || part.iter().any(|place| has_spawn[place.index()]))
+    {
+        part.iter().for_each(|place| is_open[place.index()] = true);
+    }
+    is_open
+}
