@@ -1,5 +1,6 @@
 //! The `cunning` command.
 
+mod cases;
 mod check;
 mod failure;
 mod games;
@@ -41,6 +42,7 @@ enum Command {
     Match(matches::Play),
     Replay(replay::Open),
     Why(why::Why),
+    Cases(cases::Cases),
     Trainer(trainer::Trainer),
     Rts(rts::Rts),
 }
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Match(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Why(command) => command.run(),
+        Command::Cases(command) => command.run(),
         Command::Trainer(command) => command.run(),
         Command::Rts(command) => command.run(),
     };

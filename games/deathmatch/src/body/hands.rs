@@ -17,8 +17,6 @@ const WOBBLE_SECONDS: f32 = 0.4;
 const WORST_MISS: [f32; 2] = [91.0, 250.0];
 /// Radians from where the bot thinks that it should aim, within which it fires.
 const CLOSE_ENOUGH: f32 = 0.12;
-/// The flak cannon lobs shells from this far.
-const LOBBING_RANGE: f32 = 520.0;
 
 /// In radians, for a skill whose error is 1.
 pub fn error_of(weapon: Weapon) -> f32 {
@@ -70,6 +68,7 @@ impl Hands {
         &mut self,
         foe: &Foe,
         was_hurt: bool,
+        lobs_from: f32,
         view: &View<'_>,
         limits: &Limits,
         stream: &mut Stream,
@@ -77,8 +76,7 @@ impl Hands {
         let View { me, tick, .. } = *view;
         let (toward, distance) = (foe.last.position - me.position()).normalize_and_length();
         let gun = &view.rules.weapons[me.weapon];
-        let secondary =
-            me.weapon == Weapon::FlakCannon && distance > LOBBING_RANGE && gun.secondary.is_some();
+        let secondary = me.weapon == Weapon::FlakCannon && distance > lobs_from && gun.secondary.is_some();
         let fire = gun.fire(secondary);
         let mark = mark(foe, fire, view);
         let ideal = angles_of(mark - me.eye());

@@ -90,8 +90,9 @@ impl Body {
                 weapon,
             )
         };
-        best(me.usable(rules).filter(|&weapon| weapon != Weapon::ShieldGun).map(score))
-            .unwrap_or(Weapon::ShieldGun)
+        // What it spawned with is a last resort.
+        let found = best(me.usable(rules).filter(|&weapon| weapon > Weapon::AssaultRifle).map(score));
+        found.or(me.usable(rules).last()).unwrap_or(Weapon::ShieldGun)
     }
 
     /// The item that best repays the way to it, and the cost of that way.
@@ -110,8 +111,12 @@ impl Body {
                 Goods::Weapon(_) => (Need::Arms, 150.0 / (1 + 2 * guns) as f32),
                 Goods::Ammo(_) => (Need::Arms, 8.0),
             };
-            let is_wanted =
-                need == kind || need == Need::Anything || need == Need::Protection && kind != Need::Arms;
+            let is_a_prize = matches!(item.goods, Goods::Keg | Goods::SuperShield | Goods::DoubleDamage);
+            let is_wanted = need == kind
+                || matches!((need, item.goods), (Need::Weapon(a), Goods::Weapon(b)) if a == b)
+                || need == Need::Prize && is_a_prize
+                || need == Need::Anything
+                || need == Need::Protection && kind != Need::Arms;
             let cost = atlas.cost(here, index).filter(|_| is_wanted && gain > 0.0)?;
             let arrival = view.tick + ticks(cost / rules.movement.run * 0.7);
             let loyalty = if Some(index) == self.legs.destination { LOYALTY } else { 1.0 };

@@ -1,21 +1,25 @@
 //! Following routes, and footwork in a fight.
 
+use std::f32::consts::TAU;
+
 use cunning_core::Stream;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::nav::{Atlas, Way};
-use crate::rules::{Legs as Spring, View, ticks};
+use crate::rules::{Legs as Spring, TICK, View, ticks};
 
-/// Ticks of pushing without moving, after which the bot tries something else.
-const PATIENCE: u32 = 14;
+/// After this many ticks within a few steps of one spot, the bot tries something else.
+const PATIENCE: u32 = 36;
+const FEW_STEPS: f32 = 30.0;
 /// A sidestep keeps its direction for this many ticks before the ground is checked again.
 const STEP_TICKS: u32 = 4;
-/// How far ahead the ground must be sound, for a sidestep and for a dodge.
-const STEP_ROOM: f32 = 64.0;
+/// How far ahead the ground must be sound: to go on with a sidestep, to begin one, and for a dodge.
+const STEP_ROOM: f32 = 48.0;
+const TURN_ROOM: f32 = 112.0;
 const DODGE_ROOM: f32 = 256.0;
-/// Leaps a second, in a fight, that nothing prompted.
-const WHIMS: f64 = 0.3;
+/// Dodges a second, in a fight, that nothing prompted.
+const WHIMS: f32 = 0.3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Legs {
@@ -26,11 +30,14 @@ pub struct Legs {
     pub ahead: Vec3,
     /// Where a jump, drop or flight should end.
     landing: Option<Vec3>,
-    stalled: u32,
+    /// A spot that it has not got away from, and since when.
+    stall: (Vec3, u32),
     /// A direction that is kept until a tick, whatever the route says.
     committed: Option<(Vec2, u32)>,
     /// 1 or -1, and the tick at which it changes.
     circling: (f32, u32),
+    /// With no room to circle, it keeps to its route until this tick, and so does not dither.
+    cramped_until: u32,
 }
 
 /// The way to go, at most 1 long, and any leap.
@@ -68,11 +75,13 @@ impl Legs {
     pub fn reflex(&mut self, ground: &mut Ground<'_>) -> Option<Stride> {
         let View { me, tick, rules, .. } = *ground.view;
         let motion = me.motion;
-        let is_stalled = motion.velocity.xy().length() < 40.0 && motion.grounded;
-        self.stalled = if is_stalled { self.stalled + 1 } else { 0 };
-        if self.stalled > PATIENCE {
-            let anywhere = Vec2::from_angle(ground.stream.between(0.0, std::f32::consts::TAU));
-            (self.stalled, self.committed) = (0, Some((anywhere, tick + 10)));
+        if motion.position.distance(self.stall.0) > FEW_STEPS {
+            self.stall = (motion.position, tick);
+        } else if tick > self.stall.1 + PATIENCE {
+            let mut ways: [Vec2; 4] =
+                std::array::from_fn(|_| Vec2::from_angle(ground.stream.between(0.0, TAU)));
+            ways.sort_by_key(|&way| !ground.is_sound(way, STEP_ROOM));
+            (self.stall.1, self.committed) = (tick, Some((ways[0], tick + 14)));
         }
         if let Some(landing) = self.landing.filter(|_| !motion.grounded) {
             let (way, gravity) = (landing - motion.position, rules.movement.gravity);
@@ -118,12 +127,14 @@ impl Legs {
             match link.way {
                 Way::Walk => {}
                 Way::Jump if steps == 0 => {
+                    let is_a_hop =
+                        next.position.xy().distance(start.position.xy()) < 2.0 * atlas.mesh.spacing;
                     let is_steady = motion.velocity.xy().dot(direction) > -20.0
                         && motion.velocity.xy().perp_dot(direction).abs() < 90.0;
                     self.landing = Some(next.position);
                     return (
                         direction,
-                        if is_steady && motion.grounded { Spring::Jump } else { Spring::Run },
+                        if (is_steady || is_a_hop) && motion.grounded { Spring::Jump } else { Spring::Run },
                     );
                 }
                 Way::Drop if steps == 0 => {
@@ -131,17 +142,30 @@ impl Legs {
                     return (direction * 0.55, Spring::Run);
                 }
                 // The trigger has not been touched yet, so on toward its middle.
-                _ if steps == 0 => toward = start.position,
+                _ if steps == 0 => {
+                    toward = ground
+                        .view
+                        .level
+                        .gate_at(start.position)
+                        .map_or(start.position, |gate| gate.brush.low.midpoint(gate.brush.high))
+                }
                 _ => {}
             }
             if link.way != Way::Walk {
                 self.landing = Some(next.position)
                     .filter(|_| steps <= 2 && link.way != Way::Teleport && motion.grounded);
-                pace = if steps <= 3 && matches!(link.way, Way::Jump | Way::Drop) { 0.6 } else { pace };
+                pace = match link.way {
+                    Way::Jump if steps <= 1 => 0.3,
+                    Way::Jump | Way::Drop if steps <= 3 => 0.6,
+                    _ => pace,
+                };
                 break;
             }
             self.ahead = next.position;
-            toward = if steps < reach { next.position } else { toward };
+            // A corner that is cut may hide a step that is too high.
+            let is_in_stride =
+                steps < reach && next.position.z - motion.position.z <= ground.view.rules.movement.step;
+            toward = if steps == 0 || is_in_stride { next.position } else { toward };
             pace = if next.perilous && steps < 3 { 0.7 } else { pace };
         }
         ((toward - motion.position).xy().normalize_or_zero() * pace, Spring::Run)
@@ -152,28 +176,31 @@ impl Legs {
         let View { me, tick, .. } = *ground.view;
         let (toward, distance) = (enemy - me.position()).xy().normalize_and_length();
         let closing = ((distance - range) / 120.0).clamp(-1.0, 1.5);
-        if closing > 1.0 && ((enemy.z - me.position().z).abs() > 64.0 || !ground.is_sound(toward, STEP_ROOM))
-        {
+        let is_out_of_reach = (enemy.z - me.position().z).abs() > 64.0 || !ground.is_sound(toward, STEP_ROOM);
+        if tick < self.cramped_until {
             return None;
         }
-        if tick >= self.circling.1 {
-            self.circling = (
-                if self.circling.0 > 0.0 { -1.0 } else { 1.0 },
-                tick + ticks(ground.stream.between(0.45, 1.3)),
-            );
-        }
-        let side = self.circling.0;
-        let tries = [(closing, side), (closing, -side), (0.0, side), (0.0, -side), (1.0, 0.0), (-1.0, 0.0)];
-        let way = |(closing, side): (f32, f32)| {
-            ((toward * closing + toward.perp() * side).normalize_or_zero(), side)
+        let is_due = tick >= self.circling.1;
+        let side = if (self.circling.0 > 0.0) == is_due { -1.0 } else { 1.0 };
+        let room = if is_due { TURN_ROOM } else { STEP_ROOM };
+        let tries =
+            [(closing, side, room), (0.0, side, room), (closing, -side, TURN_ROOM), (0.0, -side, TURN_ROOM)];
+        let found = tries.into_iter().filter(|_| closing <= 1.0 || !is_out_of_reach).find_map(
+            |(closing, side, room)| {
+                let way = (toward * closing + toward.perp() * side).normalize_or_zero();
+                ground.is_sound(way, room).then_some((way, side))
+            },
+        );
+        let Some((way, side)) = found else {
+            self.cramped_until = tick + ticks(0.6);
+            return None;
         };
-        let (way, side) = tries.map(way).into_iter().find(|&(way, _)| ground.is_sound(way, STEP_ROOM))?;
-        if side == -self.circling.0 {
-            self.circling = (side, tick + ticks(0.7));
+        if is_due || side != self.circling.0 {
+            self.circling = (side, tick + ticks(ground.stream.between(0.45, 1.3)));
         }
         self.committed = Some((way, tick + STEP_TICKS));
-        let has_a_whim = ground.stream.chance(WHIMS * f64::from(STEP_TICKS) / f64::from(ticks(1.0)));
-        Some(if has_a_whim { dodge(way, ground).unwrap_or((way, Spring::Run)) } else { (way, Spring::Run) })
+        let has_a_whim = ground.stream.chance((WHIMS * STEP_TICKS as f32 * TICK).into());
+        Some(has_a_whim.then(|| dodge(way, ground)).flatten().unwrap_or((way, Spring::Run)))
     }
 }
 

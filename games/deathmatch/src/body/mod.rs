@@ -12,8 +12,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use hands::Hands;
 use legs::{Ground, Legs, Stride};
 use limits::Limits;
-pub use order::{Goal, NEEDS, Order, PREFERENCES, Preference, TARGETS};
-use recollection::Recollection;
+pub use order::{Goal, NEEDS, Need, Order, PREFERENCES, Preference, TARGETS};
+use recollection::{Foe, Recollection};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -106,7 +106,7 @@ impl Body {
         let (angles, trigger) = match self.foe().copied().filter(|foe| foe.is_visible(view.tick)) {
             Some(foe) => {
                 let was_hurt = self.recollection.pain.is_some_and(|(_, at)| view.tick < at + ticks(0.4));
-                self.hands.aim(&foe, was_hurt, view, &self.limits, &mut self.stream)
+                self.hands.aim(&foe, was_hurt, self.order.lobs_from, view, &self.limits, &mut self.stream)
             }
             None => (self.hands.look(self.interest(view), view, &self.limits), Trigger::Released),
         };
@@ -184,6 +184,12 @@ impl Body {
             self.recollection.foes.iter().find(|foe| foe.seen_at == view.tick && is_fighting).map(|_| me.aim);
         let noise =
             noise.filter(|_| self.order.goal != Goal::Flee).map(|noise| (noise.0 - me.eye()).with_z(0.0));
+        let noise = noise.or_else(|| {
+            let heard =
+                self.recollection.noise.filter(|&(_, at)| self.order.is_alert && view.tick < at + ticks(3.0));
+            let remembered = self.foe().filter(|_| self.order.is_alert).map(|foe| foe.last.position + EYE);
+            remembered.or(heard.map(|noise| noise.0)).map(|place| place - me.eye())
+        });
         let ahead = (self.legs.ahead - me.position()) * Vec3::new(1.0, 1.0, 0.4);
         (lost.or(sensed).or(pain).or(noise)).unwrap_or(if ahead.xy().length() > 24.0 {
             ahead
@@ -199,9 +205,8 @@ impl Body {
             .zip(self.legs.destination)
             .into_iter()
             .flat_map(|(from, to)| atlas.route(from, to));
-        let remembered = |foe: &recollection::Foe| {
-            (foe.last.seat, foe.last.position.into(), (tick - foe.seen_at) as f32 * TICK)
-        };
+        let remembered =
+            |foe: &Foe| (foe.last.seat, foe.last.position.into(), (tick - foe.seen_at) as f32 * TICK);
         Awareness {
             view: 2.0 * libm::acosf(self.limits.view_cosine),
             route: route

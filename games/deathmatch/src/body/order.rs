@@ -13,11 +13,15 @@ pub struct Order {
     pub weapon: Option<Preference>,
     /// A share of the running speed, out of a fight.
     pub pace: f32,
+    /// Whether it faces sounds, instead of the way that it is going.
+    pub is_alert: bool,
+    /// From this range the flak cannon fires shells.
+    pub lobs_from: f32,
 }
 
 impl Default for Order {
     fn default() -> Order {
-        Order { goal: Goal::Roam, target: None, weapon: None, pace: 1.0 }
+        Order { goal: Goal::Roam, target: None, weapon: None, pace: 1.0, is_alert: false, lobs_from: 520.0 }
     }
 }
 
@@ -38,7 +42,10 @@ pub enum Need {
     Armour,
     Protection,
     Arms,
+    /// The keg, the super shield or the double damage.
+    Prize,
     Anything,
+    Weapon(Weapon),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,11 +70,12 @@ pub enum Preference {
     Only(Weapon),
 }
 
-pub const NEEDS: [(&str, Need); 5] = [
+pub const NEEDS: [(&str, Need); 6] = [
     ("health", Need::Health),
     ("armour", Need::Armour),
     ("protection", Need::Protection),
     ("arms", Need::Arms),
+    ("prize", Need::Prize),
     ("anything", Need::Anything),
 ];
 

@@ -26,6 +26,8 @@ pub struct Recollection {
     pub threat: Option<(Vec3, u32)>,
     pub projectile_seen_at: Option<u32>,
     pub died_at: Option<u32>,
+    /// In the whole match.
+    pub damage: f32,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -50,6 +52,7 @@ impl Recollection {
         self.stocked_at.resize(view.level.items.len(), 0);
         self.wounds.resize(view.scores.len(), (0, 0.0));
         senses.hits.iter().for_each(|&(seat, damage)| self.wounds[seat].1 += damage);
+        self.damage += senses.hits.iter().map(|hit| hit.1).sum::<f32>();
         for (seat, score) in view.scores.iter().enumerate() {
             if self.wounds[seat].0 != score.deaths {
                 self.wounds[seat] = (score.deaths, 0.0);

@@ -26,7 +26,7 @@ pub trait Thinker: Clone + Send + 'static {
 
     fn restore(&mut self, saved: &[u8], situation: &mut Situation<'_>) -> Result<(), Problems>;
 
-    fn finish(&mut self, _view: &View<'_>) {}
+    fn finish(&mut self, _situation: &Situation<'_>) {}
 
     fn memory(&self) -> Option<Vec<u8>> {
         None
@@ -105,7 +105,7 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
     }
 
     fn finish(&mut self, view: &View<'_>) {
-        self.thinker.finish(view);
+        self.thinker.finish(&Situation { view: *view, body: &mut self.body, atlas: &self.atlas });
     }
 
     fn memory(&self) -> Option<Vec<u8>> {

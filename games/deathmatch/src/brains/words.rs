@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use cunning_expr::{Host, Text, Vocabulary};
 
-use crate::body::{Body, Goal, NEEDS, PREFERENCES, Preference, TARGETS};
+use crate::body::{Body, Goal, NEEDS, Need, PREFERENCES, Preference, TARGETS};
 use crate::level::Weapon;
 use crate::nav::Atlas;
 use crate::rules::{TICK, View, ticks};
@@ -35,6 +35,10 @@ fn names<T>(list: &[(&'static str, T)]) -> impl Iterator<Item = &'static str> {
 
 fn weapon(name: Text) -> Option<Weapon> {
     Weapon::ALL.into_iter().find(|weapon| weapon.name() == name.as_str())
+}
+
+fn need_of(name: Text) -> Option<Need> {
+    named(&NEEDS, name).or(weapon(name).map(Need::Weapon))
 }
 
 impl Situation<'_> {
@@ -81,6 +85,9 @@ fn own(words: Vocabulary<Arena>) -> Vocabulary<Arena> {
         })
         .fact("allAmmo", "The mean of that share, over the weapons that it holds.", |s| {
             s.guns().map(|weapon| s.ammo_share(weapon)).sum::<f32>() / s.guns().count().max(1) as f32
+        })
+        .function("holds(weapon)", "Whether it has that weapon, and can fire it.", |s, name: Text| {
+            s.view.me.usable(s.view.rules).any(|held| weapon(name) == Some(held))
         })
         .function("wields(weapon)", "Whether that weapon is in its hand.", |s, name: Text| {
             weapon(name) == Some(s.view.me.weapon)
@@ -129,7 +136,7 @@ fn others(words: Vocabulary<Arena>) -> Vocabulary<Arena> {
             "wayTo(need)",
             "The length of the way that `fetch` would take; 10000 with none.",
             |s, need: Text| {
-                named(&NEEDS, need)
+                need_of(need)
                     .and_then(|need| s.body.choose_item(need, &s.view, s.atlas))
                     .map_or(FAR, |item| item.1)
             },
@@ -143,7 +150,7 @@ fn actions(words: Vocabulary<Arena>) -> Vocabulary<Arena> {
             "fetch(need)",
             "Goes for the item that best repays the way. With none, it roams.",
             |s, need: Text| {
-                s.body.order.goal = named(&NEEDS, need).map_or(Goal::Roam, Goal::Fetch);
+                s.body.order.goal = need_of(need).map_or(Goal::Roam, Goal::Fetch);
             },
         )
         .action("flee()", "Gets away from the nearest known enemy.", |s, ()| s.body.order.goal = Goal::Flee)
@@ -165,6 +172,19 @@ fn actions(words: Vocabulary<Arena>) -> Vocabulary<Arena> {
                 s.body.order.target = named(&TARGETS, target);
             },
         )
+        .action(
+            "alert(on)",
+            "Faces sounds and remembered enemies, instead of the way that it is going.",
+            |s, on: bool| s.body.order.is_alert = on,
+        )
+        .action(
+            "lobFrom(range)",
+            "Fires flak shells from that distance, and chunks inside it. At first it is 520.",
+            |s, range: f32| s.body.order.lobs_from = range,
+        )
+        .action("keepWeapon()", "Stops changing weapons, which takes two thirds of a second.", |s, ()| {
+            s.body.order.weapon = None
+        })
         .action("holdFire()", "Stops that.", |s, ()| s.body.order.target = None)
         .action(
             "wield(choice)",
@@ -173,7 +193,7 @@ fn actions(words: Vocabulary<Arena>) -> Vocabulary<Arena> {
                 s.body.order.weapon = named(&PREFERENCES, choice).or(weapon(choice).map(Preference::Only));
             },
         )
-        .one_of("need", names(&NEEDS))
+        .one_of("need", names(&NEEDS).chain(Weapon::NAMES))
         .one_of("target", names(&TARGETS))
         .one_of("choice", names(&PREFERENCES).chain(Weapon::NAMES))
 }
@@ -188,7 +208,7 @@ pub fn reference() -> String {
 `bot.scxml` and `behaviours.toml` share these words. A brain thinks four times a second, and its body carries out the
 last order in between. Distances are Quake's units; a run covers 320 a second.
 
-- A `need` is one of {needs}.
+- A `need` is a weapon, or one of {needs}. A prize is the keg, the super shield or the double damage.
 - A `target` is one of {targets}. The `'weakest'` is the one that this bot has hurt most, and is not invulnerable.
 - A `weapon` is one of {}.
 - A `choice` is a weapon, or one of {choices}. The `'suited'` one should do most harm at the target's range.

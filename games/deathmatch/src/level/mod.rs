@@ -211,8 +211,8 @@ impl Level {
         self.liquids.stuff_at(feet + Vec3::Z * 2.0, Vec3::ZERO)
     }
 
-    pub fn gate_at(&self, feet: Vec3) -> Option<Effect> {
-        self.gates.iter().find(|gate| gate.brush.touches(feet + WAIST, HALF_BODY)).map(|gate| gate.effect)
+    pub fn gate_at(&self, feet: Vec3) -> Option<&Gate> {
+        self.gates.iter().find(|gate| gate.brush.touches(feet + WAIST, HALF_BODY))
     }
 
     /// Lit on first use.

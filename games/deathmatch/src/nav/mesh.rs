@@ -136,7 +136,7 @@ impl Survey<'_> {
         while let Some(place) = self.mesh.places.get(index) {
             let from = place.position;
             match self.level.gate_at(from) {
-                Some(effect) => self.pass(index, from, effect),
+                Some(gate) => self.pass(index, from, gate.effect),
                 None => AROUND.into_iter().for_each(|side| self.try_side(index, from, side.into())),
             }
             index += 1;
@@ -150,21 +150,26 @@ impl Survey<'_> {
     /// The place at the middle of a cell, which is made if it is new.
     fn place_at(&mut self, position: Vec3) -> Option<u32> {
         self.mesh.under(position, self.figures.step).or_else(|| {
-            let index = self.mesh.places.len();
-            if index == MOST_PLACES || self.is_deadly(position) {
-                return None;
-            }
-            let is_gate = self.level.gate_at(position).is_some();
-            self.mesh.places.push(Place {
-                position,
-                links: SmallVec::new(),
-                clearance: 0,
-                perilous: false,
-                is_gate,
-            });
-            self.mesh.columns.entry(self.mesh.cell_of(position)).or_default().push(index as u32);
-            Some(index as u32)
+            let index = self.add_place(position)?;
+            self.mesh.columns.entry(self.mesh.cell_of(position)).or_default().push(index);
+            Some(index)
         })
+    }
+
+    fn add_place(&mut self, position: Vec3) -> Option<u32> {
+        let index = self.mesh.places.len();
+        if index == MOST_PLACES || self.is_deadly(position) {
+            return None;
+        }
+        let is_gate = self.level.gate_at(position).is_some();
+        self.mesh.places.push(Place {
+            position,
+            links: SmallVec::new(),
+            clearance: 0,
+            perilous: false,
+            is_gate,
+        });
+        Some(index as u32)
     }
 
     /// The place that someone who arrives at any point ends up nearest to.
@@ -207,6 +212,12 @@ impl Survey<'_> {
         let (level, figures) = (self.level, self.figures);
         let beside = self.mesh.middle_of(self.mesh.cell_of(from) + side);
         let Some(above) = self.stride(from, beside) else {
+            // A thin trigger against a wall lies between two cells' middles.
+            let wall = level.shove(from + Vec3::Z * 0.5, beside.extend(from.z + 0.5)).0;
+            if level.gate_at(wall).is_some() {
+                let to = self.add_place(wall);
+                return self.link(index, to, Way::Walk, 0.0);
+            }
             let top = level
                 .shove(from, from + Vec3::Z * (figures.jump * figures.jump / 2.0 / figures.gravity - 3.0))
                 .0;
@@ -252,7 +263,7 @@ impl Survey<'_> {
     fn fly(&self, mut motion: Motion, wish: Vec2) -> Option<Vec3> {
         for _ in 0..ticks(LONGEST_FLIGHT_SECONDS) {
             let has_landed = motion.advance(wish, self.figures, self.level).is_some();
-            match self.level.gate_at(motion.position) {
+            match self.level.gate_at(motion.position).map(|gate| gate.effect) {
                 _ if motion.position.z < self.level.low.z => return None,
                 Some(Effect::Teleport(spot)) => return Some(spot.position),
                 Some(effect) => motion.pass(effect, self.figures),

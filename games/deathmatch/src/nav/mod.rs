@@ -2,8 +2,7 @@
 
 mod mesh;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::sync::{Arc, OnceLock};
 
@@ -17,8 +16,9 @@ use crate::recent::Recent;
 use crate::rules::{Movement, is_in_reach};
 
 /// Landmarks are added until nowhere roomy is further than this from one.
-const LANDMARK_SPACING: f32 = 170.0;
+const LANDMARK_SPACING: f32 = 210.0;
 const MOST_EXTRA_LANDMARKS: usize = 160;
+const BUCKET: usize = 16;
 const NO_WAY: u32 = u32::MAX;
 
 pub struct Atlas {
@@ -137,14 +137,25 @@ impl Atlas {
         };
         costs.get_or_init(|| {
             let mut costs = vec![NO_WAY; self.arrivals.len()];
-            let mut frontier = BinaryHeap::from([Reverse((0, *goal))]);
+            // Dijkstra's search with buckets for a heap. A place that is reached more cheaply is simply queued again.
+            let mut buckets = VecDeque::from([vec![(*goal, 0)]]);
+            let mut done = 0;
             costs[*goal as usize] = 0;
-            while let Some(Reverse((cost, place))) = frontier.pop() {
-                let is_current = cost == costs[place as usize];
-                for &(from, step) in self.arrivals[place as usize].iter().filter(|_| is_current) {
-                    if cost + step < costs[from as usize] {
-                        costs[from as usize] = cost + step;
-                        frontier.push(Reverse((cost + step, from)));
+            while let Some(bucket) = buckets.pop_front() {
+                done += 1;
+                for (place, cost) in bucket {
+                    if cost > costs[place as usize] {
+                        continue;
+                    }
+                    for &(from, step) in &self.arrivals[place as usize] {
+                        if cost + step < costs[from as usize] {
+                            costs[from as usize] = cost + step;
+                            let later = ((cost + step) as usize / BUCKET).saturating_sub(done);
+                            if later >= buckets.len() {
+                                buckets.resize_with(later + 1, || Vec::with_capacity(128));
+                            }
+                            buckets[later].push((from, cost + step));
+                        }
                     }
                 }
             }

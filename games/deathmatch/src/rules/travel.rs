@@ -36,7 +36,7 @@ impl Deathmatch {
             }
         }
 
-        if let Some(effect) = self.level.gate_at(at) {
+        if let Some(effect) = self.level.gate_at(at).map(|gate| gate.effect) {
             let player = &mut self.players[seat];
             let was_slow = player.motion.velocity.z < LOUD_LANDING;
             player.motion.pass(effect, &self.rules.movement);

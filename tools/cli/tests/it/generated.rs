@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cunning_brawler::Brawler;
 use cunning_core::games::Game;
+use cunning_deathmatch::Deathmatch;
 use cunning_dungeon::Dungeon;
 use cunning_rts::Rts;
 use cunning_trainer::Trainer;
@@ -35,6 +36,10 @@ fn the_pages_types_are_those_of_the_rust_messages() {
     <Rts as Game>::Action::export_all(&config).unwrap();
     <Dungeon as Game>::Scene::export_all(&config).unwrap();
     <Dungeon as Game>::Action::export_all(&config).unwrap();
+    <Deathmatch as Game>::Scene::export_all(&config).unwrap();
+    <Deathmatch as Game>::Action::export_all(&config).unwrap();
+    cunning_deathmatch::export_page_types(&config).unwrap();
+    cunning_cases::Picture::export_all(&config).unwrap();
     cunning_tuples::Picture::export_all(&config).unwrap();
     cunning_bdi::Picture::export_all(&config).unwrap();
     cunning_lottery::Picture::export_all(&config).unwrap();

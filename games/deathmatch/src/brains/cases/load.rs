@@ -8,7 +8,7 @@ use cunning_expr::{Call, Compiler, Expr, Host, Local, Mistake, Scope, Type, Voca
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::repertoire::{Measure, Next, Repertoire, Style, Test, Trait};
+use super::repertoire::{Habit, Measure, Next, Repertoire, Style, Test, Trait};
 use crate::brains::words::WORDS;
 
 const MOST_ENTRIES: usize = 512;
@@ -48,8 +48,14 @@ struct FeatureEntry {
 struct StyleEntry {
     branches: BTreeMap<String, Text>,
     dials: Named<f64>,
+    habits: Vec<HabitEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct HabitEntry {
     when: Option<Text>,
-    r#do: Option<Text>,
+    r#do: Text,
 }
 
 #[derive(Deserialize)]
@@ -275,13 +281,16 @@ impl Loader<'_> {
                 value,
             ))
         };
+        let habit = |habit: &HabitEntry| {
+            let when = habit.when.as_ref().map(|when| self.condition(when)).transpose()?;
+            Ok(Habit { when, calls: self.calls(&habit.r#do)?, text: habit.r#do.get_ref().clone() })
+        };
         Ok(Style {
             name: name.get_ref().clone(),
             span: name.span(),
             branches: entry.branches.iter().map(branch).collect::<Result<_, Problem>>()?,
             dials: entry.dials.iter().map(dial).collect::<Result<_, Problem>>()?,
-            when: entry.when.as_ref().map(|when| self.condition(when)).transpose()?,
-            calls: entry.r#do.as_ref().map(|calls| self.calls(calls)).transpose()?.unwrap_or_default(),
+            habits: entry.habits.iter().map(habit).collect::<Result<_, Problem>>()?,
         })
     }
 }

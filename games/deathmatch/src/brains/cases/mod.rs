@@ -15,7 +15,7 @@ pub use load::load;
 pub use memory::keeper;
 use repertoire::{Behaviour, Measure, Repertoire, Step};
 use serde::{Deserialize, Serialize};
-use tastes::Tastes;
+use tastes::{Hunch, Tastes};
 
 use super::bot::Thinker;
 use super::words::Situation;
@@ -25,8 +25,10 @@ pub const BEHAVIOURS: &str = "behaviours.toml";
 pub const CASES: &str = "cases.csv";
 /// How often `cases` tries any case at all, in case it proves lucky.
 const OFF_CHANCE: f64 = 0.03;
-/// A variant becomes a case of its own after a reward that beats what was to be expected by this much.
+/// A variant becomes a case of its own after a reward that beats the usual by this much.
 const TRIUMPH: f64 = 2.5;
+/// The damage that a frag takes, on average.
+const DAMAGE_TO_A_FRAG: f64 = 150.0;
 
 #[derive(Clone)]
 pub struct Reasoner {
@@ -54,6 +56,7 @@ struct Temper {
 struct State {
     base: CaseBase<String>,
     tastes: Tastes,
+    hunch: Option<Hunch>,
     stream: Stream,
     trial: Option<Trial>,
 }
@@ -68,6 +71,7 @@ struct Trial {
     ends_at: u32,
     score: Score,
     health: f32,
+    damage: f32,
 }
 
 impl Temper {
@@ -144,7 +148,7 @@ impl Reasoner {
             notes => serde_json::from_str(notes)
                 .map_err(|error| Problem::new(format!("the memory's notes are damaged: {error}")))?,
         };
-        let state = State { base, tastes, stream: seed.stream(), trial: None };
+        let state = State { base, tastes, hunch: None, stream: seed.stream(), trial: None };
         Ok(Reasoner {
             temper,
             repertoire,
@@ -156,7 +160,7 @@ impl Reasoner {
     }
 
     fn begin(&mut self, now: &Situation<'_>, agent: AgentId, journal: &mut Journal) -> Option<Trial> {
-        let (State { base, tastes, stream, .. }, repertoire) = (&mut self.state, &self.repertoire);
+        let (State { base, tastes, hunch, stream, .. }, repertoire) = (&mut self.state, &self.repertoire);
         let situation: Vec<f32> =
             self.temper.measures(repertoire).map(|measure| measure.read(now, stream)).collect();
         let recall = match self.temper.is_ours && stream.chance(OFF_CHANCE) {
@@ -168,7 +172,11 @@ impl Reasoner {
         }?;
         let own = repertoire.behaviour(base.reuse(recall)?).ok()?;
         let has_tastes = self.temper.is_ours && (self.temper.learns || !base.notes().is_empty());
-        let behaviour = if has_tastes { tastes.vary(&own, repertoire, stream) } else { own.clone() };
+        let behaviour = if has_tastes {
+            hunch.get_or_insert_with(|| tastes.hunch(repertoire, stream)).vary(&own, repertoire)
+        } else {
+            own.clone()
+        };
         if journal.watches(agent) {
             let mut decision = base
                 .explain(&situation, recall, |solution| (solution.clone(), repertoire.place_of(solution)));
@@ -188,10 +196,11 @@ impl Reasoner {
             ends_at,
             score: scores[seat],
             health: me.health,
+            damage: now.body.recollection.damage,
         })
     }
 
-    fn judge(&mut self, trial: &Trial, view: &View<'_>) {
+    fn judge(&mut self, trial: &Trial, Situation { view, body, .. }: &Situation<'_>) {
         let (State { base, tastes, stream, .. }, score) = (&mut self.state, view.scores[view.seat]);
         let frags = (score.frags - trial.score.frags).max(0);
         let outcome = [
@@ -206,15 +215,17 @@ impl Reasoner {
         let reward: f64 = self.last_reward.iter().map(|part| part.1).sum();
         base.revise(trial.recall, &trial.situation, reward);
         if self.temper.is_ours {
-            let surprise = tastes.learn(
-                &trial.behaviour,
-                &self.repertoire,
-                base.schema(),
-                &trial.situation,
-                reward - base.usual_reward(),
-            );
+            // Who lands the last blow is mostly luck, so tastes count damage as fractions of a frag.
+            let mut reward_with = |frags: f64| -> f64 {
+                let parts =
+                    self.repertoire.judge(&self.temper.scheme, [frags, outcome[1], outcome[2]], stream);
+                parts.iter().map(|part| part.1).sum()
+            };
+            let (none, one) = (reward_with(0.0), reward_with(1.0));
+            let frags = f64::from(body.recollection.damage - trial.damage) / DAMAGE_TO_A_FRAG;
+            tastes.learn(&trial.behaviour, &self.repertoire, none + (one - none) * frags.min(2.0));
             let variant = self.repertoire.solution(&trial.behaviour);
-            if surprise > TRIUMPH && base.reuse(trial.recall) != Some(&variant) {
+            if reward > base.usual_reward() + TRIUMPH && base.reuse(trial.recall) != Some(&variant) {
                 base.retain(&trial.situation, variant, base.usual_reward());
             }
             base.set_notes(serde_json::json!(tastes).to_string());
@@ -227,8 +238,9 @@ impl Thinker for Reasoner {
     fn think(&mut self, now: &mut Situation<'_>, agent: AgentId, journal: &mut Journal) {
         let is_alive = now.view.me.is_alive();
         if let Some(trial) = self.state.trial.take_if(|trial| !is_alive || now.view.tick >= trial.ends_at) {
-            self.judge(&trial, &now.view);
+            self.judge(&trial, now);
         }
+        self.state.hunch.take_if(|_| !is_alive);
         if is_alive && self.state.trial.is_none() {
             self.state.trial = self.begin(now, agent, journal);
         }
@@ -277,9 +289,9 @@ impl Thinker for Reasoner {
         Ok(())
     }
 
-    fn finish(&mut self, view: &View<'_>) {
+    fn finish(&mut self, now: &Situation<'_>) {
         if let Some(trial) = self.state.trial.take() {
-            self.judge(&trial, view);
+            self.judge(&trial, now);
         }
     }
 

@@ -43,8 +43,14 @@ pub struct Style {
     pub span: Range<usize>,
     pub branches: Vec<(usize, Next)>,
     pub dials: Vec<(usize, f64)>,
+    pub habits: Vec<Habit>,
+}
+
+/// Something that is done after every action, and may overrule it.
+pub struct Habit {
     pub when: Option<Expr>,
     pub calls: Vec<Call>,
+    pub text: String,
 }
 
 pub struct Test {
@@ -69,8 +75,8 @@ pub type Behaviour = Vec<usize>;
 pub enum Step {
     Asked(usize, bool),
     Did(usize),
-    /// A trait's option added to the action.
-    Added(usize, usize),
+    /// A trait, its option, and the habit of that whose condition held.
+    Added(usize, usize, usize),
 }
 
 struct Numbers<'a>(&'a [f64], &'a mut Stream);
@@ -175,10 +181,12 @@ impl Repertoire {
                 }
             }
         }
-        for (at, style) in self.styles(behaviour).enumerate().filter(|(_, style)| !style.calls.is_empty()) {
-            if style.when.as_ref().is_none_or(|when| when.value(&mut frame, &WORDS, situation).holds()) {
-                path.push(Step::Added(at, behaviour[at]));
-                style.calls.iter().for_each(|call| call.run(&mut frame, &WORDS, situation));
+        for (at, style) in self.styles(behaviour).enumerate() {
+            for (index, Habit { when, calls, .. }) in style.habits.iter().enumerate() {
+                if when.as_ref().is_none_or(|when| when.value(&mut frame, &WORDS, situation).holds()) {
+                    path.extend(when.as_ref().map(|_| Step::Added(at, behaviour[at], index)));
+                    calls.iter().for_each(|call| call.run(&mut frame, &WORDS, situation));
+                }
             }
         }
         path
@@ -189,7 +197,9 @@ impl Repertoire {
         match step {
             Step::Asked(test, holds) => (self.tests[test].condition.text().to_owned(), Some(holds)),
             Step::Did(action) => (self.actions[action].0.clone(), None),
-            Step::Added(at, style) => (format!("+ {}", self.traits[at].styles[style].name), None),
+            Step::Added(at, style, habit) => {
+                (format!("+ {}", self.traits[at].styles[style].habits[habit].text), None)
+            }
         }
     }
 

@@ -1,32 +1,37 @@
-//! What `cases` has learnt about each option, over all the cases that share it. A marker needs many tries to tell one
-//! behaviour from another, since most of a reward is luck and situation; these pool the tries, and breed the variants.
+//! What `cases` has learnt about each option, over all the cases that share it. Most of a reward is luck, so a marker
+//! needs hundreds of tries to tell two behaviours apart; tastes pool those tries, and the variants are bred from them.
 
 use std::collections::BTreeMap;
 
-use cunning_cases::Schema;
 use cunning_core::Stream;
 use serde::{Deserialize, Serialize};
 
 use super::repertoire::{Behaviour, Repertoire};
 
-/// What is left of a taste after one reward. It halves in about 1,400, or some fifteen matches.
-const FADE: f64 = 0.9995;
-/// Every option starts as if it had done no better or worse than usual this many times.
-const PRIOR: f64 = 8.0;
-/// The spread of the doubt about an option that has been tried once.
-const CURIOSITY: f64 = 0.8;
-/// How much better than the case's own option another must seem.
+/// The variance of an untried option's merit.
+const IGNORANCE: f64 = 0.04;
+/// The variance of a reward, raised because the rewards of one life rise and fall together.
+const LUCK: f64 = 1.5;
+/// The variance that each reward adds to every merit, so that a change of opponent or map is noticed.
+const DRIFT: f64 = 2e-7;
+/// How much better than a case's own option another must seem.
 const LOYALTY: f64 = 0.02;
-const PACE: f64 = 0.02;
+/// The share of its doubt that a hunch may add or take away. At 1 it experiments for longer than a series lasts.
+const DARING: f64 = 0.8;
 
+/// Each option's share of a reward, and the variance of that estimate. A Kalman filter with no covariances keeps them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tastes {
-    /// By option: the sum of its surprises, and their count. The lack of an extra trait goes by `no` and its first option.
+    /// The lack of an extra trait goes by `no` and its first option.
     options: BTreeMap<String, (f64, f64)>,
-    /// What each feature, from -0.5 to 0.5 of its range, adds to the reward to expect.
-    outlook: BTreeMap<String, f64>,
+    /// The reward that no option accounts for, and how many rewards there have been.
+    usual: (f64, f64),
 }
+
+/// A guess at each option's merit. It is kept for a whole life, since what an option earns may come many seconds later.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Hunch(BTreeMap<String, f64>);
 
 fn key(repertoire: &Repertoire, at: usize, style: usize) -> String {
     let styles = &repertoire.traits[at].styles;
@@ -37,55 +42,50 @@ fn key(repertoire: &Repertoire, at: usize, style: usize) -> String {
 }
 
 impl Tastes {
-    fn merit(&self, key: &str) -> (f64, f64) {
-        let (sum, count) = self.options.get(key).copied().unwrap_or_default();
-        (sum / (count + PRIOR), count + PRIOR)
+    pub fn hunch(&self, repertoire: &Repertoire, stream: &mut Stream) -> Hunch {
+        let traits = repertoire.traits.iter().enumerate();
+        let guess = |key: String| {
+            let (merit, variance) = self.options.get(&key).copied().unwrap_or((0.0, IGNORANCE));
+            // The sum of three even draws is near enough to a bell, with a spread of 1.
+            let doubt: f64 = (0..3).map(|_| stream.unit() * 2.0 - 1.0).sum();
+            (key, merit + doubt * DARING * variance.sqrt())
+        };
+        Hunch(
+            traits
+                .flat_map(|(at, it)| (0..it.styles.len()).map(move |style| key(repertoire, at, style)))
+                .map(guess)
+                .collect(),
+        )
     }
 
-    /// A behaviour with any trait changed whose other options may be better.
-    pub fn vary(&self, behaviour: &Behaviour, repertoire: &Repertoire, stream: &mut Stream) -> Behaviour {
+    pub fn learn(&mut self, behaviour: &Behaviour, repertoire: &Repertoire, reward: f64) {
+        let keys: Vec<String> =
+            behaviour.iter().enumerate().map(|(at, &style)| key(repertoire, at, style)).collect();
+        let (mut surprise, mut doubt) = (reward - self.usual.0, LUCK);
+        for key in &keys {
+            let (merit, variance) = *self.options.entry(key.clone()).or_insert((0.0, IGNORANCE));
+            (surprise, doubt) = (surprise - merit, doubt + variance);
+        }
+        self.usual.1 += 1.0;
+        self.usual.0 += surprise / self.usual.1.min(200.0);
+        for (key, (merit, variance)) in &mut self.options {
+            let gain = if keys.contains(key) && self.usual.1 > 1.0 { *variance / doubt } else { 0.0 };
+            (*merit, *variance) = (*merit + gain * surprise, IGNORANCE.min(*variance * (1.0 - gain) + DRIFT));
+        }
+    }
+}
+
+impl Hunch {
+    /// A behaviour, with each trait changed in which another option seems clearly better.
+    pub fn vary(&self, behaviour: &Behaviour, repertoire: &Repertoire) -> Behaviour {
         let choose = |(at, &own): (usize, &usize)| {
-            let hope = |style: usize| {
-                let (merit, count) = self.merit(&key(repertoire, at, style));
-                // The sum of three even draws is near enough to a bell, with a spread of 1.
-                let doubt = (0..3).map(|_| stream.unit() * 2.0 - 1.0).sum::<f64>() * CURIOSITY / count.sqrt();
-                (merit + doubt + if style == own { LOYALTY } else { 0.0 }, style)
+            let merit = |style: usize| {
+                self.0.get(&key(repertoire, at, style)).unwrap_or(&0.0) + f64::from(style == own) * LOYALTY
             };
             (0..repertoire.traits[at].styles.len())
-                .map(hope)
-                .max_by(|a, b| a.0.total_cmp(&b.0))
-                .map_or(own, |best| best.1)
+                .max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
+                .unwrap_or(own)
         };
         behaviour.iter().enumerate().map(choose).collect()
-    }
-
-    /// Learns from a reward, given as its excess over the usual. Returns how much of that the situation does not explain.
-    pub fn learn(
-        &mut self,
-        behaviour: &Behaviour,
-        repertoire: &Repertoire,
-        schema: &Schema,
-        situation: &[f32],
-        excess: f64,
-    ) -> f64 {
-        let shares = schema.features().iter().zip(situation).map(|(feature, value)| {
-            (
-                &feature.name,
-                f64::from((value - feature.least) / (feature.most - feature.least).max(1e-6)) - 0.5,
-            )
-        });
-        let shares: Vec<(&String, f64)> = shares.collect();
-        let expected: f64 =
-            shares.iter().map(|(name, share)| share * self.outlook.get(*name).unwrap_or(&0.0)).sum();
-        let surprise = excess - expected;
-        for (name, share) in shares {
-            *self.outlook.entry(name.clone()).or_default() += PACE * surprise * share;
-        }
-        self.options.values_mut().for_each(|(sum, count)| (*sum, *count) = (*sum * FADE, *count * FADE));
-        for (at, &style) in behaviour.iter().enumerate() {
-            let (sum, count) = self.options.entry(key(repertoire, at, style)).or_default();
-            (*sum, *count) = (*sum + surprise, *count + 1.0);
-        }
-        surprise
     }
 }

@@ -1,12 +1,13 @@
 import type { Live } from "../shell/live";
 import { settings } from "../shell/settings";
 import { brawler } from "./brawler";
+import { deathmatch } from "./deathmatch";
 import { dungeon } from "./dungeon";
 import type { GamePage } from "./page";
 import { rts } from "./rts";
 import { trainer } from "./trainer";
 
-export const GAME_PAGES: Record<string, GamePage> = { brawler, trainer, rts, dungeon };
+export const GAME_PAGES: Record<string, GamePage> = { brawler, trainer, rts, deathmatch, dungeon };
 
 /** The switch for the mind panel. Against an opponent with secrets it is another one, which starts off. */
 export function mindSwitch(activity: string, game: string): Live<boolean> {

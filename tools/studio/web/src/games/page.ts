@@ -20,6 +20,8 @@ export interface GamePage {
   View: FunctionComponent<ViewProps>;
   /** Whether an opponent's mind would give away what a player should not know. */
   hasSecrets?: boolean;
+  /** Whether a spectator's view needs the selected agent's mind even while the panel is shut. */
+  drawsMinds?: boolean;
   /** Whose mind to show when the user has not chosen. */
   starring(frame: UpdateOf<"frame">, shown: AgentId | null): AgentId | null;
 }

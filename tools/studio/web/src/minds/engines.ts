@@ -1,5 +1,6 @@
 import type { FunctionComponent } from "preact";
 import { bdi } from "./bdi";
+import { cases } from "./cases";
 import { lottery } from "./lottery";
 import { statechart } from "./statechart";
 import { tuples } from "./tuples";
@@ -21,4 +22,4 @@ export interface EngineView {
   chosen: string;
 }
 
-export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, lottery, bdi, tuples };
+export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, lottery, bdi, cases, tuples };

@@ -27,8 +27,9 @@ export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
     return () => studio.leave();
   }, []);
   useEffect(() => {
-    keepAnAgentSelected(studio, page, showMind);
-    return studio.frame.watch(() => keepAnAgentSelected(studio, page, showMind));
+    const isWanted = showMind || (activity !== "play" && page?.drawsMinds === true);
+    keepAnAgentSelected(studio, page, isWanted);
+    return studio.frame.watch(() => keepAnAgentSelected(studio, page, isWanted));
   }, [page, showMind]);
 
   return (
@@ -44,10 +45,10 @@ export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
   );
 }
 
-function keepAnAgentSelected(studio: Studio, page: GamePage | undefined, showMind: boolean): void {
+function keepAnAgentSelected(studio: Studio, page: GamePage | undefined, isWanted: boolean): void {
   const frame = studio.frame.value;
   if (!frame || !page) return;
   const isPresent = frame.agents.some((agent) => agent.id === studio.selected.value);
-  if (!showMind) studio.select(null, false);
+  if (!isWanted) studio.select(null, false);
   else if (!(isPresent && studio.isPinned)) studio.select(page.starring(frame, studio.selected.value), false);
 }

@@ -8,6 +8,8 @@ export interface Note {
   gain: number;
   /** Seconds from the time that it is played at. */
   delay?: number;
+  /** From -1, on the left, to 1. */
+  pan?: number;
 }
 
 interface Speaker {
@@ -42,7 +44,7 @@ export function play(notes: Note[], at = audioTime()): void {
   const open = openSpeaker();
   if (!open) return;
   const { context, output, noise } = open;
-  for (const { wave, from, to = from, seconds, gain, delay = 0 } of notes) {
+  for (const { wave, from, to = from, seconds, gain, delay = 0, pan = 0 } of notes) {
     const [start, end] = [at + delay, at + delay + seconds];
     const source =
       wave === "noise"
@@ -54,7 +56,7 @@ export function play(notes: Note[], at = audioTime()): void {
     const envelope = new GainNode(context, { gain: 0 });
     envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(gain, start + 0.004);
     envelope.gain.exponentialRampToValueAtTime(0.002, end);
-    pitched.connect(envelope).connect(output);
+    pitched.connect(envelope).connect(new StereoPannerNode(context, { pan })).connect(output);
     source.start(start);
     source.stop(end);
   }

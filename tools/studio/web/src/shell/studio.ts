@@ -18,6 +18,7 @@ export class Studio {
   readonly home = new Live<UpdateOf<"home"> | null>(null);
   readonly match = new Live<UpdateOf<"started"> | null>(null);
   readonly frame = new Live<UpdateOf<"frame"> | null>(null);
+  readonly scenery = new Live<unknown>(null);
   readonly mind = new Live<UpdateOf<"mind"> | null>(null);
   readonly selected = new Live<AgentId | null>(null);
   readonly problems = new Live<Problem[]>([]);
@@ -53,7 +54,7 @@ export class Studio {
   }
 
   private forgetMatch(next: UpdateOf<"started"> | null): void {
-    for (const live of [this.frame, this.mind, this.selected]) live.set(null);
+    for (const live of [this.frame, this.scenery, this.mind, this.selected]) live.set(null);
     this.refusals.set([]);
     this.matchKey++;
     this.match.set(next);
@@ -80,6 +81,9 @@ export class Studio {
         break;
       case "started":
         this.forgetMatch(update);
+        break;
+      case "scenery":
+        if (this.match.value) this.scenery.set(update.scenery);
         break;
       case "frame":
         if (this.match.value) this.frame.set(update);

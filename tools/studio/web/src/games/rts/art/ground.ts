@@ -1,8 +1,8 @@
 import { Color, DataTexture, Group, Mesh, MeshBasicMaterial, PlaneGeometry, ShaderMaterial, Vector2 } from "three";
 import type { Scene } from "../../../generated/rts";
 import { figuresOf, givesPower, isOnMap } from "../board";
-import { Batch } from "./batch";
-import { KEEL, neon, ROCK, SOLID, spot } from "./shapes";
+import { Batch, SOLID } from "../../../shell/batch";
+import { KEEL, neon, ROCK, spot } from "./shapes";
 
 const STONE = new Color(0.46, 0.42, 0.62);
 

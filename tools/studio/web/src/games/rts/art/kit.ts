@@ -1,8 +1,8 @@
 import { type Color, Group, type Vector3 } from "three";
 import type { Kind } from "../../../generated/rts";
 import { KINDS } from "../board";
-import { Batch } from "./batch";
-import { BAR, BUBBLE, FENCE, LIGHT, MODELS, POOL, SOLID, SPARK, WAVE } from "./shapes";
+import { Batch, LIGHT, SOLID } from "../../../shell/batch";
+import { BAR, BUBBLE, FENCE, MODELS, POOL, SPARK, WAVE } from "./shapes";
 
 export interface Look {
   hull: Color;

@@ -1,14 +1,11 @@
 import {
-  AdditiveBlending,
   BoxGeometry,
   type BufferGeometry,
   CircleGeometry,
   Color,
   CylinderGeometry,
-  DoubleSide,
   Float32BufferAttribute,
   IcosahedronGeometry,
-  MeshBasicMaterial,
   OctahedronGeometry,
   SphereGeometry,
   TorusGeometry,
@@ -18,17 +15,6 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Cell, Kind } from "../../../generated/rts";
 
 const SUN = new Vector3(-0.55, 0.8, 0.1).normalize();
-
-export const SOLID = new MeshBasicMaterial({ vertexColors: true });
-/** Adds to what is behind it, so that black is clear. */
-export const LIGHT = new MeshBasicMaterial({
-  vertexColors: true,
-  blending: AdditiveBlending,
-  transparent: true,
-  depthWrite: false,
-  side: DoubleSide,
-  forceSinglePass: true,
-});
 
 export const WHITE = new Color(1, 1, 1);
 export const YES = new Color(0.35, 1, 0.55);

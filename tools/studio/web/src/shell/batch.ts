@@ -1,4 +1,7 @@
 import {
+  AdditiveBlending,
+  DoubleSide,
+  MeshBasicMaterial,
   type BufferGeometry,
   Color,
   DynamicDrawUsage,
@@ -6,9 +9,21 @@ import {
   InstancedBufferAttribute,
   InstancedMesh,
   type Material,
+  type Matrix4,
   Object3D,
   type Vector3,
 } from "three";
+
+export const SOLID = new MeshBasicMaterial({ vertexColors: true });
+/** Adds to what is behind it, so that black is clear. */
+export const LIGHT = new MeshBasicMaterial({
+  vertexColors: true,
+  blending: AdditiveBlending,
+  transparent: true,
+  depthWrite: false,
+  side: DoubleSide,
+  forceSinglePass: true,
+});
 
 const pose = new Object3D();
 const tint = new Color();
@@ -42,6 +57,11 @@ export class Batch extends Group {
     this.push(colour, brightness);
   }
 
+  private push(colour: Color, brightness: number): void {
+    pose.updateMatrix();
+    this.place(pose.matrix, colour, brightness);
+  }
+
   private allocate(geometry: BufferGeometry, material: Material | Material[], capacity: number): InstancedMesh {
     const mesh = new InstancedMesh(geometry, material, capacity);
     mesh.instanceMatrix.setUsage(DynamicDrawUsage);
@@ -51,7 +71,7 @@ export class Batch extends Group {
     return mesh;
   }
 
-  private push(colour: Color, brightness: number): void {
+  place(matrix: Matrix4, colour: Color, brightness = 1): void {
     const full = this.mesh;
     if (full.count === full.instanceMatrix.count) {
       this.mesh = this.allocate(full.geometry, full.material, 2 * full.count);
@@ -61,8 +81,7 @@ export class Batch extends Group {
       full.removeFromParent().dispose();
     }
     const { mesh } = this;
-    pose.updateMatrix();
-    mesh.setMatrixAt(mesh.count, pose.matrix);
+    mesh.setMatrixAt(mesh.count, matrix);
     mesh.setColorAt(mesh.count++, tint.copy(colour).multiplyScalar(brightness));
     mesh.instanceMatrix.needsUpdate = true;
     if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;

@@ -1,0 +1,119 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Scene } from "../../generated/deathmatch";
+import { Choice } from "../../shell/Choice";
+import { useLive } from "../../shell/live";
+import { COUNTS, count, LINE_UPS, lineUp, MAPS, map, picked, SKILLS, sensitivity, skill } from "./choices";
+import { Name, ranked } from "./Hud";
+
+const KEYS = [
+  ["W A S D", "move"],
+  ["Mouse", "aim, fire, and second fire"],
+  ["Space", "jump, and again at the top"],
+  ["Shift", "dodge"],
+  ["1–9", "weapons, or the wheel"],
+  ["G", "throw a weapon away"],
+  ["Tab", "scores"],
+  ["Esc", "pause"],
+];
+
+const OPPONENTS: Record<string, string> = {
+  mixed: "One opponent in three learns what works on you, and remembers it for your next visit.",
+  learners: "Every opponent learns what works on you, and remembers it. They begin as raw recruits.",
+  stock: "Sound, scripted opponents that never learn.",
+  classic: "The published learner, with its 112 fixed cases.",
+};
+
+export function Keys(): JSX.Element {
+  const level = useLive(sensitivity);
+  return (
+    <>
+      <ul class="keys">
+        {KEYS.map(([key, use]) => (
+          <li key={key}>
+            <kbd>{key}</kbd> {use}
+          </li>
+        ))}
+      </ul>
+      <label class="sensitivity">
+        <small>Mouse speed</small>
+        <input type="range" min={1} max={15} step={0.5} value={level} onInput={({ currentTarget }) => sensitivity.set(currentTarget.valueAsNumber)} />
+      </label>
+    </>
+  );
+}
+
+export function MapChoice(): JSX.Element {
+  const file = useLive(picked);
+  if (file)
+    return (
+      <button type="button" title="Go back to the shipped maps" onClick={() => picked.set(null)}>
+        {file.name} ✕
+      </button>
+    );
+  const pick = async ({ currentTarget }: JSX.TargetedEvent<HTMLInputElement>): Promise<void> => {
+    const chosen = currentTarget.files?.[0];
+    if (chosen) picked.set({ name: chosen.name, text: await chosen.text() });
+  };
+  return (
+    <>
+      <Choice label="Map" choice={map} among={MAPS} />
+      <label class="button own">
+        Open .map
+        <input type="file" accept=".map" onChange={pick} />
+      </label>
+    </>
+  );
+}
+
+export function Briefing({ begin }: { begin: () => void }): JSX.Element {
+  return (
+    <section class="screen" aria-label="Briefing">
+      <h1>Gut Feeling</h1>
+      <p>{OPPONENTS[useLive(lineUp)]}</p>
+      <Keys />
+      <nav>
+        <Choice label="Opponents" choice={lineUp} among={LINE_UPS} />
+        <Choice label="How many" choice={count} among={COUNTS} />
+        <Choice label="Skill" choice={skill} among={SKILLS} />
+        <MapChoice />
+      </nav>
+      <button type="button" class="button primary" onClick={begin}>
+        Fight
+      </button>
+    </section>
+  );
+}
+
+interface BoardProps {
+  title: string;
+  scene: Scene;
+  names: string[];
+  seats: string[];
+  children?: ComponentChildren;
+}
+
+export function Scoreboard({ title, scene, names, seats, children }: BoardProps): JSX.Element {
+  return (
+    <section class="screen board" aria-label="Scores">
+      <h1>{title}</h1>
+      <table>
+        <tr>
+          <th colSpan={2} />
+          <th>Frags</th>
+          <th>Deaths</th>
+        </tr>
+        {ranked(scene).map(([{ score }, seat]) => (
+          <tr key={seat}>
+            <th>
+              <Name seat={seat} names={names} />
+            </th>
+            <th>{seats[seat]?.replace(/,?memory=[^,]*/, "").replace(":skill=", ", skill ")}</th>
+            <td>{score.frags}</td>
+            <td>{score.deaths}</td>
+          </tr>
+        ))}
+      </table>
+      {children}
+    </section>
+  );
+}

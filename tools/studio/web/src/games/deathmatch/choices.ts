@@ -1,0 +1,43 @@
+import { Live } from "../../shell/live";
+import { remembered } from "../../shell/settings";
+import type { Studio } from "../../shell/studio";
+
+/** The first is whatever the rules file says. */
+export const MAPS = ["standard", "cistern", "foundry", "spire"];
+export const LINE_UPS = ["mixed", "learners", "stock", "classic"];
+export const COUNTS = ["1", "3", "5", "7", "15"];
+export const SKILLS = ["1", "2", "3", "4", "5", "6", "7", "8"];
+export const WATCHED = ["cases", "cases-classic", "cases-frozen", "scripted", "random"];
+
+export const map = remembered<string>("deathmatch.map", "standard");
+export const lineUp = remembered<string>("deathmatch.lineUp", "mixed");
+export const count = remembered<string>("deathmatch.count", "3");
+export const skill = remembered<string>("deathmatch.skill", "3");
+export const watched = remembered<string>("deathmatch.watched", "cases");
+export const camera = remembered<string>("deathmatch.camera", "eyes");
+export const sensitivity = remembered<number>("deathmatch.sensitivity", 5);
+/** A level that the user picked. It lasts as long as the page. */
+export const picked = new Live<{ name: string; text: string } | null>(null);
+
+/** A learner keeps its memory in the studio's folder, under a name of its own. */
+function brain(name: string, memory: string): string {
+  const keeps = name === "cases" || name === "cases-classic";
+  return `${name}:skill=${skill.value}${keeps ? `,memory=deathmatch-${name}-${memory}.db` : ""}`;
+}
+
+export function opponents(): string[] {
+  const kinds: Record<string, string[]> = { learners: ["cases"], stock: ["scripted"], classic: ["cases-classic"] };
+  const among = kinds[lineUp.value] ?? ["cases", "scripted", "scripted"];
+  return Array.from({ length: Number(count.value) }, (_, at) => brain(among[at % among.length] ?? "", String(at + 1)));
+}
+
+export function cast(): string[] {
+  return [brain(watched.value, "watched"), ...Array<string>(3).fill(brain("scripted", ""))];
+}
+
+export function startMatch(studio: Studio, seats: string[]): void {
+  const file = picked.value;
+  if (file) studio.send({ type: "supply", ...file });
+  const level = file ? `picked/${file.name}` : MAPS.indexOf(map.value) > 0 && `${map.value}.map`;
+  studio.start("deathmatch", seats, [`players=${seats.length}`, ...(level ? [`map=${level}`] : [])]);
+}
