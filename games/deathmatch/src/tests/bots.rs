@@ -21,7 +21,7 @@ fn four_bots_make_a_match_of(map: Source) {
 #[test]
 fn four_bots_reach_the_frag_limit_on_each_shipped_map_and_every_item_can_be_reached() {
     for (name, text) in Deathmatch::INFO.files.iter().filter(|file| file.0.ends_with(".map")) {
-        let game = staged(text, &[]);
+        let game = staged(text, &[0.0]);
         let atlas = Atlas::of(&game.level, &game.rules.movement);
         let lost: Vec<_> =
             (0..game.level.items.len()).filter(|&item| atlas.cost(0, item).is_none()).collect();

@@ -27,7 +27,7 @@ fn each_weapon_does_its_published_damage() {
     assert!(blow(FlakCannon, Secondary, |_| {}) >= 90.0);
     assert_eq!(blow(ShieldGun, Primary, |game| game.players[0].charge = 2.5), 150.0);
     assert_eq!(blow(ShockRifle, Primary, |game| game.players[0].doubled_until = 99), 90.0);
-    assert_eq!(blow(LightningGun, Primary, |game| game.players[0].motion.position.z = 17.0), 140.0);
+    assert_eq!(blow(LightningGun, Primary, |game| game.players[0].motion.position.z = 20.0), 140.0);
     assert_eq!(blow(RocketLauncher, Primary, |game| game.players[1].protected_until = 99), 0.0);
 }
 

@@ -1,6 +1,7 @@
 //! The `cunning` command, run as a user runs it.
 
 mod agents;
+mod cases;
 mod centres;
 mod editing;
 mod generated;
@@ -98,7 +99,9 @@ impl Desk {
 #[test]
 fn every_command_has_help_with_an_example_and_bad_usage_is_status_2() {
     let desk = Desk::new();
-    for command in ["studio", "games", "new", "check", "run", "match", "replay", "why", "trainer", "rts"] {
+    for command in
+        ["studio", "games", "new", "check", "run", "match", "replay", "why", "cases", "trainer", "rts"]
+    {
         assert!(desk.ok(&format!("{command} --help")).contains(&format!("cunning {command} ")), "{command}");
         assert_eq!(desk.run(&format!("{command} --nonsense")).status, 2);
     }

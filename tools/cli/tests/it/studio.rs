@@ -203,3 +203,19 @@ fn bad_requests_are_refused_and_two_pages_do_not_meet() {
     drop(page);
     other.frame_after(30);
 }
+
+#[test]
+fn a_memory_is_kept_only_inside_the_studios_folder() {
+    let (desk, elsewhere) = (Desk::new(), Desk::new());
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(elsewhere.path("bot.db"), desk.path("link.db")).unwrap();
+    let server = Server::start(&desk, "studio");
+    let mut page = server.page();
+    let outside = elsewhere.path("bot.db").display().to_string();
+    for name in ["../bot.db", &outside].into_iter().chain(cfg!(unix).then_some("link.db")) {
+        let seats = [format!("cases:memory={name}")];
+        page.send(json!({"type": "start", "game": "deathmatch", "seats": seats, "set": [], "seed": 1, "paused": true}));
+        assert!(page.next("refused")["problems"][0]["message"].as_str().unwrap().contains("folder"));
+    }
+    assert!(!elsewhere.path("bot.db").exists());
+}

@@ -160,7 +160,7 @@ rulesFile: string,
  */
 seats: Array<SeatInfo>, 
 /**
- * How many of them are filled when fewer are named.
+ * How many of them are filled when fewer are named, under the shipped rules.
  */
 usualSeats: number, 
 /**
@@ -188,7 +188,7 @@ summary: string, };
 /**
  * An agent's state of mind, for the studio's panel for its engine.
  */
-export type Mind = { engine: string, state: unknown, };
+export type Mind = { engine: string, state: unknown, overlay: unknown, };
 
 /**
  * One option of a brain.
@@ -226,7 +226,7 @@ default: number, } | { "kind": "word",
 /**
  * The first is the default.
  */
-choices: Array<string>, };
+choices: Array<string>, } | { "kind": "memory" };
 
 /**
  * How a match stands, or how it ended.

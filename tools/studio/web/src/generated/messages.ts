@@ -54,7 +54,7 @@ person: Seat | null,
 /**
  * The length of a replay; `None` for a live match.
  */
-length: Ticks | null, } | { "type": "frame", tick: Ticks, 
+length: Ticks | null, } | { "type": "scenery", scenery: unknown, } | { "type": "frame", tick: Ticks, 
 /**
  * In the game's own form.
  */

@@ -1,15 +1,15 @@
 import {
   AdditiveBlending,
-  DoubleSide,
-  MeshBasicMaterial,
   type BufferGeometry,
   Color,
+  DoubleSide,
   DynamicDrawUsage,
   Group,
   InstancedBufferAttribute,
   InstancedMesh,
   type Material,
   type Matrix4,
+  MeshBasicMaterial,
   Object3D,
   type Vector3,
 } from "three";

@@ -20,7 +20,10 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   const [match, scenery] = [useLive(studio.match), useLive(studio.scenery) as Scenery | null];
   const chosen = [useLive(map), useLive(picked), useLive(watched), useLive(skill)];
   const again = (): void =>
-    startMatch(studio, activity === "watch" ? cast() : isBriefing ? Array(4).fill("scripted:skill=5") : ["person", ...opponents()]);
+    startMatch(
+      studio,
+      activity === "watch" ? cast() : isBriefing ? Array(4).fill("scripted:skill=5") : ["person", ...opponents()],
+    );
   useLayoutEffect(() => {
     if (activity === "replay") return;
     again();
@@ -44,7 +47,9 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   return (
     <div class="deathmatch" ref={host}>
       {scenery && <Sight studio={studio} controls={controls} scenery={scenery} />}
-      {match && !isBriefing && <Bout key={studio.matchKey} {...{ studio, match, controls, actions, grab }} leave={() => setBriefing(true)} />}
+      {match && !isBriefing && (
+        <Bout key={studio.matchKey} {...{ studio, match, controls, actions, grab }} leave={() => setBriefing(true)} />
+      )}
       {isBriefing && <Briefing begin={play(() => setBriefing(false))} />}
       {activity !== "play" && (
         <div class="corner">
@@ -102,7 +107,10 @@ function Bout({ studio, match, controls, actions, grab, leave }: BoutProps): JSX
   if (!frame || studio.match.value !== match) return null;
   const [scene, { tick, outcome }] = [frame.scene as Scene, frame];
   const names = scene.players.map(({ name }, seat) => (seat === match.person ? "you" : name));
-  const [own, board] = [{ scene, tick, seat: seatInView(studio), names }, { scene, names, seats: match.seats }];
+  const [own, board] = [
+    { scene, tick, seat: seatInView(studio), names },
+    { scene, names, seats: match.seats },
+  ];
   const winner = outcome?.winner ?? null;
   const verdict = winner === null ? "A draw" : winner === match.person ? "Victory" : `${names[winner]} wins`;
   return (

@@ -6,6 +6,8 @@ import { ARMOURY, colourOf, TICKS_PER_SECOND, WEAPONS } from "./armoury";
 const FEED_TICKS = 6 * TICKS_PER_SECOND;
 const BANNER_TICKS = 1.6 * TICKS_PER_SECOND;
 
+const CROSSHAIR = "M0-11v6M0 11v-6M-11 0h6M11 0h-6M0 0h.1";
+
 interface Props {
   scene: Scene;
   tick: number;
@@ -34,7 +36,14 @@ export function Race({ scene, seat, names, follow }: Props & { follow?: (seat: n
       {ranked(scene)
         .filter(([, other], rank) => rank < 4 || follow || other === seat)
         .map(([{ score }, other]) => (
-          <button type="button" key={other} aria-current={other === seat} disabled={!follow} title="Follow (N for the next)" onClick={() => follow?.(other)}>
+          <button
+            type="button"
+            key={other}
+            aria-current={other === seat}
+            disabled={!follow}
+            title="Follow (N for the next)"
+            onClick={() => follow?.(other)}
+          >
             <Name seat={other} names={names} /> {score.frags}
           </button>
         ))}
@@ -82,10 +91,13 @@ export function Reticle({ scene: { cues, players }, seat }: Props): JSX.Element 
   const turn = taken && (players[seat]?.yaw ?? 0) - Math.atan2(taken.from[1], taken.from[0]);
   return (
     <svg class="reticle" viewBox="-90 -90 180 180" aria-hidden="true">
-      <path d="M0-11v6M0 11v-6M-11 0h6M11 0h-6M0 0h.1" />
+      <path d={CROSSHAIR} stroke="#0008" stroke-width={4} />
+      <path d={CROSSHAIR} />
       {dealt && <path key={dealt.id} class="dealt" d="M-16-16l7 7M16-16l-7 7M-16 16l7-7M16 16l-7-7" />}
       {taken?.by === seat && <circle key={taken.id} class="taken" r="76" />}
-      {taken && taken.by !== seat && <path key={taken.id} class="taken" d="M-34-70A78 78 0 0 1 34-70" style={{ rotate: `${turn}rad` }} />}
+      {taken && taken.by !== seat && (
+        <path key={taken.id} class="taken" d="M-34-70A78 78 0 0 1 34-70" style={{ rotate: `${turn}rad` }} />
+      )}
     </svg>
   );
 }
@@ -109,7 +121,13 @@ export function Vitals({ scene, seat }: Props): JSX.Element | null {
       )}
       <ol aria-label="Weapons">
         {WEAPONS.map((slot, at) => (
-          <li key={slot} class={kit.ammo[at] === null ? "" : "held"} aria-current={slot === weapon} title={ARMOURY[slot][0]} style={{ "--tint": ARMOURY[slot][1] }}>
+          <li
+            key={slot}
+            class={kit.ammo[at] === null ? "" : "held"}
+            aria-current={slot === weapon}
+            title={ARMOURY[slot][0]}
+            style={{ "--tint": ARMOURY[slot][1] }}
+          >
             {at + 1}
           </li>
         ))}

@@ -36,7 +36,14 @@ export function Keys(): JSX.Element {
       </ul>
       <label class="sensitivity">
         <small>Mouse speed</small>
-        <input type="range" min={1} max={15} step={0.5} value={level} onInput={({ currentTarget }) => sensitivity.set(currentTarget.valueAsNumber)} />
+        <input
+          type="range"
+          min={1}
+          max={15}
+          step={0.5}
+          value={level}
+          onInput={({ currentTarget }) => sensitivity.set(currentTarget.valueAsNumber)}
+        />
       </label>
     </>
   );
@@ -50,7 +57,7 @@ export function MapChoice(): JSX.Element {
         {file.name} ✕
       </button>
     );
-  const pick = async ({ currentTarget }: JSX.TargetedEvent<HTMLInputElement>): Promise<void> => {
+  const pick = async ({ currentTarget }: { currentTarget: HTMLInputElement }): Promise<void> => {
     const chosen = currentTarget.files?.[0];
     if (chosen) picked.set({ name: chosen.name, text: await chosen.text() });
   };

@@ -18,7 +18,15 @@ export function seatInView(studio: Studio): number {
 }
 
 /** The level and all that moves in it. */
-export function Sight({ studio, controls, scenery }: { studio: Studio; controls: Controls | null; scenery: Scenery }): JSX.Element {
+export function Sight({
+  studio,
+  controls,
+  scenery,
+}: {
+  studio: Studio;
+  controls: Controls | null;
+  scenery: Scenery;
+}): JSX.Element {
   const highDetail = useLive(settings.highDetail);
   const host = useRef<HTMLDivElement>(null);
 
@@ -44,7 +52,13 @@ export function Sight({ studio, controls, scenery }: { studio: Studio; controls:
       if (still > SETTLE_SECONDS) return null;
 
       const awareness = mind?.agent === seat ? ((mind.mind?.overlay ?? null) as Awareness | null) : null;
-      world.show(scene, frame.tick, ahead, seconds, aspect, { seat, isOverhead, aim, isZoomed: controls?.isZoomed ?? false, awareness });
+      world.show(scene, frame.tick, ahead, seconds, aspect, {
+        seat,
+        isOverhead,
+        aim,
+        isZoomed: controls?.isZoomed ?? false,
+        awareness,
+      });
       return world;
     });
   }, [highDetail, scenery, controls]);

@@ -18,7 +18,9 @@ export const ARMOURY: Record<Weapon, [name: string, colour: string]> = {
 export const WEAPONS = Object.keys(ARMOURY) as Weapon[];
 
 const SEAT_COLOURS =
-  "#ffb02e #4d8dff #2fdc8c #ff6fa8 #a879ff #35e0ff #ff4040 #f4ecd8 #b5f23a #ff8a6b #1fb5a8 #c45cc9 #fff04d #93a4bd #c4683a #a8ffd8".split(" ");
+  "#ffb02e #4d8dff #2fdc8c #ff6fa8 #a879ff #35e0ff #ff4040 #f4ecd8 #b5f23a #ff8a6b #1fb5a8 #c45cc9 #fff04d #93a4bd #c4683a #a8ffd8".split(
+    " ",
+  );
 
 export function colourOf(seat: number): string {
   return SEAT_COLOURS[seat] ?? "#fff";

@@ -16,7 +16,11 @@ const SHOTS: Record<Weapon, Note[]> = {
   shock_rifle: [note("sawtooth", 1500, 110, 0.32, 0.2), note("sine", 220, 60, 0.3, 0.4)],
   link_gun: [note("square", 950, 260, 0.11, 0.1)],
   minigun: [note("noise", 1900, 700, 0.06, 0.5), note("square", 110, 80, 0.04, 0.08)],
-  flak_cannon: [note("noise", 1300, 120, 0.3, 1), note("sine", 130, 40, 0.22, 0.7), note("square", 900, 700, 0.04, 0.05, 0.45)],
+  flak_cannon: [
+    note("noise", 1300, 120, 0.3, 1),
+    note("sine", 130, 40, 0.22, 0.7),
+    note("square", 900, 700, 0.04, 0.05, 0.45),
+  ],
   rocket_launcher: [note("noise", 300, 1400, 0.45, 0.7), note("sine", 95, 45, 0.2, 0.6)],
   lightning_gun: [note("noise", 6000, 300, 0.45, 0.9), note("sawtooth", 90, 55, 0.35, 0.25)],
 };
@@ -61,7 +65,11 @@ export class Ears {
       const [east, north] = [cue.at[0] - x, cue.at[1] - y];
       const distance = Math.hypot(east, north, cue.at[2] - z);
       const pan = (east * Math.sin(yaw) - north * Math.cos(yaw)) / Math.max(distance, 80);
-      const placed = notesOf(cue, listener).map((it) => ({ ...it, pan, gain: it.gain / (1 + (distance / NEAR) ** 1.5) }));
+      const placed = notesOf(cue, listener).map((it) => ({
+        ...it,
+        pan,
+        gain: it.gain / (1 + (distance / NEAR) ** 1.5),
+      }));
       play([...placed.filter(({ gain }) => gain > 0.01), ...feedback(cue, listener)]);
     }
     this.heard = cues.at(-1)?.id ?? (Number.isFinite(this.heard) ? this.heard : 0);

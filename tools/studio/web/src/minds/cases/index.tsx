@@ -41,7 +41,8 @@ function Path({ picture: { cases, chosen, adapted, path } }: { picture: Picture 
   return (
     <section class="behaviour" aria-label="Behaviour">
       <h3>
-        Behaviour <small>{chosen === null ? "between lives" : `from case #${chosen}; its variations are underlined`}</small>
+        Behaviour{" "}
+        <small>{chosen === null ? "between lives" : `from case #${chosen}; its variations are underlined`}</small>
       </h3>
       <p>
         {adapted?.split(" ").map((word) => (own.includes(word) ? <b key={word}>{word}</b> : <u key={word}>{word}</u>))}
@@ -90,7 +91,10 @@ function Ranking({ picture: { cases, window, chosen, rule, lessons } }: { pictur
           ),
           isShown(row, rank) && (
             <tr key={row.id} class={rank < window ? "" : "outside"} aria-current={row.id === chosen}>
-              <td>{row.id === chosen && "▶ "}{rank + 1}</td>
+              <td>
+                {row.id === chosen && "▶ "}
+                {rank + 1}
+              </td>
               <td title={row.learnt ? `${row.label} (learnt)` : row.label}>
                 <small>#{row.id}</small> {row.learnt && "★ "}
                 {row.label}
@@ -163,7 +167,9 @@ function Markers({ picture: { markers } }: { picture: Picture }): JSX.Element {
   const points = (line: (number | null)[]): string =>
     line
       .flatMap((value, at) =>
-        value === null ? [] : `${(200 * at) / Math.max(1, line.length - 1)},${86 - (82 * (value - least)) / (most - least || 1)}`,
+        value === null
+          ? []
+          : `${(200 * at) / Math.max(1, line.length - 1)},${86 - (82 * (value - least)) / (most - least || 1)}`,
       )
       .join(" ");
   return (

@@ -8,7 +8,13 @@ const SPOKES = 18;
 const FORGETS_AFTER_SECONDS = 5;
 
 /** A bot's field of view, its route, and where it last saw each enemy. */
-export function drawAwareness(kit: Kit, { view, route, enemies, target }: Awareness, { yaw }: Figure, seat: number, feet: Vector3): void {
+export function drawAwareness(
+  kit: Kit,
+  { view, route, enemies, target }: Awareness,
+  { yaw }: Figure,
+  seat: number,
+  feet: Vector3,
+): void {
   const [colour, eye] = [new Color(colourOf(seat)), feet.clone().setZ(feet.z + 50)];
   const rim = Array.from({ length: SPOKES + 1 }, (_, at) => {
     const way = yaw + view * (at / SPOKES - 0.5);

@@ -6,7 +6,12 @@ import { colourOf, TICKS_PER_SECOND } from "../armoury";
 import { type Kit, point, pose, WHITE } from "./kit";
 import { isWeapon, tintOf } from "./models";
 
-const [GUARD, POWER, PORTAL, PAD] = ["#7dffb0", "#d65cff", "#a879ff", "#6dffa0"].map((it) => new Color(it)) as [Color, Color, Color, Color];
+const [GUARD, POWER, PORTAL, PAD] = ["#7dffb0", "#d65cff", "#a879ff", "#6dffa0"].map((it) => new Color(it)) as [
+  Color,
+  Color,
+  Color,
+  Color,
+];
 
 export function drawPlayer(kit: Kit, figure: Figure, seat: number, feet: Vector3, time: number, flinch: number): void {
   const colour = new Color(colourOf(seat)).lerp(WHITE, flinch);
@@ -22,7 +27,11 @@ export function drawPlayer(kit: Kit, figure: Figure, seat: number, feet: Vector3
   const from = (joint: Matrix4, x: number, y: number, z: number, tilt: number, roll = 0): Matrix4 =>
     joint.clone().multiply(pose(new Vector3(x, y, z), 0, tilt, 1, roll));
   for (const side of [1, -1])
-    kit.legs.place(from(hips, 0, 4.6 * side, 0, stride * side * Math.cos(course), stride * side * Math.sin(course) * 0.5), colour, 1.15);
+    kit.legs.place(
+      from(hips, 0, 4.6 * side, 0, stride * side * Math.cos(course), stride * side * Math.sin(course) * 0.5),
+      colour,
+      1.15,
+    );
   const chest = from(hips, 0, 0, 0, pitch * 0.3 - speed * Math.cos(course) * 0.12);
   const head = from(chest, 0, 0, 19.5, pitch * 0.6);
   kit.torsos.place(chest, colour, 1.25);
@@ -46,7 +55,13 @@ function drawRemains(kit: Kit, colour: Color, feet: Vector3, yaw: number, age: n
   });
 }
 
-export function drawFittings(kit: Kit, { items, gates }: Scenery, { stocked, dropped }: Scene, time: number, ceiling: number): void {
+export function drawFittings(
+  kit: Kit,
+  { items, gates }: Scenery,
+  { stocked, dropped }: Scene,
+  time: number,
+  ceiling: number,
+): void {
   items.forEach(([goods, floor], at) => {
     if (floor[2] + 40 > ceiling) return;
     const tint = new Color(tintOf(goods));
@@ -56,14 +71,19 @@ export function drawFittings(kit: Kit, { items, gates }: Scenery, { stocked, dro
     kit.model(goods).place(isWeapon(goods) ? hover.multiply(pose(new Vector3(-10, 0, 0))) : hover, WHITE, 1.15);
     kit.halos.place(pose(point(floor, 1.5), 0, 0, isWeapon(goods) ? 44 : 26), tint, 0.4);
   });
-  for (const [weapon, at] of dropped) if (at[2] < ceiling) kit.model(weapon).place(pose(point(at, 4), at[0], 0, 1.2, 1.2), WHITE);
+  for (const [weapon, at] of dropped)
+    if (at[2] < ceiling) kit.model(weapon).place(pose(point(at, 4), at[0], 0, 1.2, 1.2), WHITE);
 
   for (const [isTeleporter, low, high] of gates.filter(([, low]) => low[2] < ceiling)) {
     const middle = point(low).lerp(point(high), 0.5);
     if (isTeleporter) kit.flare(middle, PORTAL, 70, 0.9);
     for (const ring of [0, 1, 2]) {
       const rise = (time * 0.8 + ring / 3) % 1;
-      kit.rings.place(pose(middle.clone().setZ(low[2] + 4 + rise * 80), 0, 0, 28 - 8 * rise), isTeleporter ? PORTAL : PAD, 1 - rise);
+      kit.rings.place(
+        pose(middle.clone().setZ(low[2] + 4 + rise * 80), 0, 0, 28 - 8 * rise),
+        isTeleporter ? PORTAL : PAD,
+        1 - rise,
+      );
     }
   }
 }

@@ -1,4 +1,15 @@
-import { type BufferGeometry, CircleGeometry, Color, Euler, Float32BufferAttribute, Group, type Material, Matrix4, Quaternion, Vector3 } from "three";
+import {
+  type BufferGeometry,
+  CircleGeometry,
+  Color,
+  Euler,
+  Float32BufferAttribute,
+  Group,
+  type Material,
+  Matrix4,
+  Quaternion,
+  Vector3,
+} from "three";
 import type { Goods } from "../../../generated/deathmatch";
 import { Batch, LIGHT, SOLID } from "../../../shell/batch";
 import { BALL, BAR, BLOB, modelOf, RING, ROCKET, TROOPER } from "./models";
@@ -11,7 +22,11 @@ export function point([x, y, z]: [number, number, number], rise = 0): Vector3 {
 
 /** Turned to a yaw, then tilted up by a pitch. */
 export function pose(at: Vector3, yaw = 0, pitch = 0, size = 1, roll = 0): Matrix4 {
-  return new Matrix4().compose(at, new Quaternion().setFromEuler(new Euler(roll, -pitch, yaw, "ZYX")), new Vector3(size, size, size));
+  return new Matrix4().compose(
+    at,
+    new Quaternion().setFromEuler(new Euler(roll, -pitch, yaw, "ZYX")),
+    new Vector3(size, size, size),
+  );
 }
 
 /** A disc that fades from its middle to nothing. */

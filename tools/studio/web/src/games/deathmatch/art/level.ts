@@ -1,6 +1,16 @@
 import {
-  BufferGeometry, DataTexture, DoubleSide, Float32BufferAttribute, Group, LinearFilter, Matrix4, Mesh, PlaneGeometry,
-  ShaderMaterial, Vector3, Vector4,
+  BufferGeometry,
+  DataTexture,
+  DoubleSide,
+  Float32BufferAttribute,
+  Group,
+  LinearFilter,
+  Matrix4,
+  Mesh,
+  PlaneGeometry,
+  ShaderMaterial,
+  Vector3,
+  Vector4,
 } from "three";
 import type { Scenery, Surface } from "../../../generated/deathmatch";
 import { finishOf, paintPatterns } from "./textures";
@@ -35,7 +45,7 @@ void main() {
   #ifdef CUT
     if (vPlace.z > ceiling) discard;
   #endif
-  vec3 light = mix(texture(lights, vMapping.xy).rgb * 2.1, vec3(1.35), vFinish.a);
+  vec3 light = mix(texture(lights, vMapping.xy).rgb * 2.1, vec3(1.12), vFinish.a);
   #ifdef RICH
     for (int i = 0; i < ${FLASHES}; i++) light += flashColour[i] * max(0., 1. - distance(vPlace.xyz, flashAt[i].xyz) / flashAt[i].w);
   #endif
@@ -117,7 +127,10 @@ export class LevelArt extends Group {
     for (const surface of surfaces) {
       const block = surface.corners[0]?.slice(0, 2).map((value) => Math.floor(value / BLOCK));
       const key = finishOf(surface.texture).isClear ? "water" : surface.outer ? "outer" : String(block);
-      blocks.set(key, blocks.get(key) ?? []).get(key)?.push(surface);
+      blocks
+        .set(key, blocks.get(key) ?? [])
+        .get(key)
+        ?.push(surface);
     }
     for (const [key, faces] of blocks) {
       const mesh = new Mesh(weave(faces, corners, lights.image.height), key === "water" ? water : this.whole);
@@ -127,7 +140,10 @@ export class LevelArt extends Group {
     }
 
     const shaders = { vertexShader: SKY_VERTEX, fragmentShader: SKY_FRAGMENT };
-    const sky = new Mesh(new PlaneGeometry(2, 2), new ShaderMaterial({ ...shaders, uniforms: { patterns, time, unproject } }));
+    const sky = new Mesh(
+      new PlaneGeometry(2, 2),
+      new ShaderMaterial({ ...shaders, uniforms: { patterns, time, unproject } }),
+    );
     this.add(this.wrapping.add(Object.assign(sky, { frustumCulled: false, renderOrder: 1 })));
   }
 
@@ -140,7 +156,13 @@ export class LevelArt extends Group {
 }
 
 function weave(faces: Surface[], corners: Map<Surface, [number, number]>, atlasHeight: number): BufferGeometry {
-  const [position, mapping, finish, pattern, index]: [number[], number[], number[], number[], number[]] = [[], [], [], [], []];
+  const [position, mapping, finish, pattern, index]: [number[], number[], number[], number[], number[]] = [
+    [],
+    [],
+    [],
+    [],
+    [],
+  ];
   for (const face of faces) {
     const [look, [left, top], first] = [finishOf(face.texture), corners.get(face) ?? [0, 0], position.length / 3];
     const [east, north, up] = face.normal.map(Math.abs) as [number, number, number];

@@ -1,4 +1,11 @@
-import { Color, DataArrayTexture, LinearFilter, LinearMipmapLinearFilter, LinearMipmapNearestFilter, RepeatWrapping } from "three";
+import {
+  Color,
+  DataArrayTexture,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  LinearMipmapNearestFilter,
+  RepeatWrapping,
+} from "three";
 
 const SIZE = 128;
 type Pen = CanvasRenderingContext2D;
@@ -109,7 +116,13 @@ export function paintPatterns(highDetail: boolean): DataArrayTexture {
   });
 }
 
-const GLOWS: Record<string, string> = { amber: "#ffc061", cyan: "#7de4ff", green: "#8dffb0", rose: "#ff8cb3", violet: "#c3a0ff" };
+const GLOWS: Record<string, string> = {
+  amber: "#ffc061",
+  cyan: "#7de4ff",
+  green: "#8dffb0",
+  rose: "#ff8cb3",
+  violet: "#c3a0ff",
+};
 
 /** By a word in the texture's name. The first that fits applies. */
 const FINISHES: [RegExp, Pattern, string][] = [
@@ -137,7 +150,11 @@ export function finishOf(texture: string): Finish {
   const [, known, colour] = FINISHES.find(([name]) => name.test(texture)) ?? [];
   const [isLamp, flows] = [/^(glow|light)/.test(texture), /^[*!]/.test(texture)];
   const isClear = flows && !/lava|slime|tele/.test(texture);
-  const muted = new Color().setHSL(hash % 3 ? 0.06 + (hash % 7) / 90 : 0.56, 0.1 + (hash % 5) / 22, 0.62 + (hash % 4) / 30);
+  const muted = new Color().setHSL(
+    hash % 3 ? 0.06 + (hash % 7) / 90 : 0.56,
+    0.1 + (hash % 5) / 22,
+    0.62 + (hash % 4) / 30,
+  );
   return {
     pattern: Object.keys(PATTERNS).indexOf(isLamp ? "plain" : (known ?? guessed[hash % guessed.length] ?? "tile")),
     tint: isLamp ? new Color(GLOWS[texture.slice(5)] ?? "#fff2d6") : colour ? new Color(colour) : muted,

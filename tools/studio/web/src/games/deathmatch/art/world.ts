@@ -10,7 +10,7 @@ import { FLASHES, LevelArt } from "./level";
 /** Degrees from top to bottom: about 103 across, on a wide screen. */
 const [FIELD, ZOOMED, OVERHEAD] = [70, 24, 38];
 /** The gun in hand is drawn small and near, inside the player's box, so that it never enters a wall. */
-const GUN_SIZE = 0.3;
+const GUN_SIZE = 0.27;
 /** How quickly a drawn position catches up with the real one, a second: across, and up. Slower upward smooths stairs. */
 const [KEEN, SOFT] = [45, 18];
 const CUT_ABOVE_FEET = 100;
@@ -32,7 +32,10 @@ export class World {
   private readonly feet: Vector3[] = [];
   private readonly focus = new Vector3(Number.NaN);
 
-  constructor(private readonly scenery: Scenery, highDetail: boolean) {
+  constructor(
+    private readonly scenery: Scenery,
+    highDetail: boolean,
+  ) {
     this.level = new LevelArt(scenery, highDetail);
     this.scene.add(this.level, this.kit).background = new Color("#0b0a12");
     this.camera.up.set(0, 0, 1);
@@ -66,13 +69,15 @@ export class World {
       const at = places[seat] ?? feet;
       if (seat === inside) return this.drawGun(figure, yaw, pitch, time, since(seat, "fired"), viewpoint.isZoomed);
       drawPlayer(kit, figure, seat, at, time, Math.max(0, 1 - since(seat, "hurt") * 7));
-      if (viewpoint.isOverhead && figure.diedAt === null) kit.halos.place(pose(at.clone().setZ(at.z + 3), 0, 0, 70), new Color(colourOf(seat)));
+      if (viewpoint.isOverhead && figure.diedAt === null)
+        kit.halos.place(pose(at.clone().setZ(at.z + 3), 0, 0, 70), new Color(colourOf(seat)));
       return new Vector3(34, -6, 0).applyMatrix4(pose(at.clone().setZ(at.z + 38), figure.yaw, figure.pitch));
     });
     drawFittings(kit, this.scenery, scene, time, ceiling ?? Number.POSITIVE_INFINITY);
     drawProjectiles(kit, scene, ahead, camera.position);
     for (const cue of scene.cues) drawCue(kit, cue, ageOf(cue.tick), muzzles[cue.seat] ?? feet, cue.seat === inside);
-    if (viewpoint.isOverhead && viewpoint.awareness && star.diedAt === null) drawAwareness(kit, viewpoint.awareness, star, viewpoint.seat, feet);
+    if (viewpoint.isOverhead && viewpoint.awareness && star.diedAt === null)
+      drawAwareness(kit, viewpoint.awareness, star, viewpoint.seat, feet);
     for (let at = 0; at < FLASHES; at++) {
       const [place, colour, reach] = kit.flashes[at] ?? [feet, new Color(0), 1];
       level.flashAt[at]?.set(place.x, place.y, place.z, reach);
@@ -108,15 +113,27 @@ export class World {
   }
 
   /** Returns where its muzzle is. */
-  private drawGun(figure: Figure, yaw: number, pitch: number, time: number, sinceShot: number, isZoomed: boolean): Vector3 {
+  private drawGun(
+    figure: Figure,
+    yaw: number,
+    pitch: number,
+    time: number,
+    sinceShot: number,
+    isZoomed: boolean,
+  ): Vector3 {
     const { weapon, velocity, grounded, kit: own, diedAt } = figure;
     const sway = grounded ? Math.min(1, Math.hypot(velocity[0], velocity[1]) / 320) : 0;
     const kick = Math.exp(-sinceShot * 13) * (weapon === "minigun" || weapon === "assault_rifle" ? 0.35 : 1);
     const [lowered, shiver] = [own?.drawing ?? 0, (own?.charge ?? 0) * Math.sin(time * 70) * 0.08];
-    const offset = new Vector3(6.2 - kick * 1.3, -3 + Math.sin(time * 7.5) * 0.14 * sway + shiver, -3.1 + Math.sin(time * 15) * 0.08 * sway - lowered * 3);
+    const offset = new Vector3(
+      7.2 - kick * 1.3,
+      -3.2 + Math.sin(time * 7.5) * 0.14 * sway + shiver,
+      -3.3 + Math.sin(time * 15) * 0.08 * sway - lowered * 3,
+    );
     const eye = pose(this.camera.position, yaw, pitch);
     const hand = new Matrix4().multiplyMatrices(eye, pose(offset, 0.05, kick * 0.13 - lowered * 0.7, GUN_SIZE));
-    if (diedAt === null && !isZoomed) this.kit.model(weapon).place(hand, figure.doubled > 0 ? new Color(1.3, 0.75, 1.6) : WHITE, 1.1);
+    if (diedAt === null && !isZoomed)
+      this.kit.model(weapon).place(hand, figure.doubled > 0 ? new Color(1.3, 0.75, 1.6) : WHITE, 1.1);
     if (figure.guarding) this.kit.flare(new Vector3(14, 0, 0).applyMatrix4(eye), new Color("#7dffb0"), 14, 0.35);
     return new Vector3(25, 0, 0).applyMatrix4(hand);
   }

@@ -1,7 +1,7 @@
 import { Color, DataTexture, Group, Mesh, MeshBasicMaterial, PlaneGeometry, ShaderMaterial, Vector2 } from "three";
 import type { Scene } from "../../../generated/rts";
-import { figuresOf, givesPower, isOnMap } from "../board";
 import { Batch, SOLID } from "../../../shell/batch";
+import { figuresOf, givesPower, isOnMap } from "../board";
 import { KEEL, neon, ROCK, spot } from "./shapes";
 
 const STONE = new Color(0.46, 0.42, 0.62);

@@ -1,7 +1,7 @@
 import { type Color, Group, type Vector3 } from "three";
 import type { Kind } from "../../../generated/rts";
-import { KINDS } from "../board";
 import { Batch, LIGHT, SOLID } from "../../../shell/batch";
+import { KINDS } from "../board";
 import { BAR, BUBBLE, FENCE, MODELS, POOL, SPARK, WAVE } from "./shapes";
 
 export interface Look {
