@@ -130,6 +130,7 @@ const FINISHES: [RegExp, Pattern, string][] = [
   [/^\*.*slime/, "cells", "#74c92a"],
   [/^\*.*tele/, "cells", "#9a6bff"],
   [/^[*!]/, "cells", "#3fb0d8"],
+  [/^light/, "ribs", "#fff2d6"],
   [/hazard/, "stripes", "#ffc233"],
   [/^panel/, "panel", "#b7bcc9"],
   [/^plate/, "plate", "#9c9894"],
@@ -148,7 +149,7 @@ export function finishOf(texture: string): Finish {
   const hash = [...texture].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 7);
   const guessed = (/metal|cop|tech/.test(texture) ? ["panel", "plate"] : ["stone", "brick", "tile"]) as Pattern[];
   const [, known, colour] = FINISHES.find(([name]) => name.test(texture)) ?? [];
-  const [isLamp, flows] = [/^(glow|light)/.test(texture), /^[*!]/.test(texture)];
+  const [isLamp, flows] = [/^glow/.test(texture), /^[*!]/.test(texture)];
   const isClear = flows && !/lava|slime|tele/.test(texture);
   const muted = new Color().setHSL(
     hash % 3 ? 0.06 + (hash % 7) / 90 : 0.56,
