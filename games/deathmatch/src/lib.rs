@@ -51,6 +51,10 @@ impl Playable for Deathmatch {
         brains::keeper(path)
     }
 
+    fn favourites(memory: &[u8]) -> Vec<String> {
+        brains::favourites(memory)
+    }
+
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
         brains::inspect(source, files)
     }

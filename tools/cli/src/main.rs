@@ -2,8 +2,10 @@
 
 mod cases;
 mod check;
+mod conditions;
 mod failure;
 mod games;
+mod lab;
 mod lines;
 mod matches;
 mod new;
@@ -42,6 +44,8 @@ enum Command {
     Match(matches::Play),
     Replay(replay::Open),
     Why(why::Why),
+    #[command(flatten)]
+    Measure(lab::Measure),
     Cases(cases::Cases),
     Trainer(trainer::Trainer),
     Rts(rts::Rts),
@@ -57,6 +61,7 @@ fn main() -> ExitCode {
         Command::Match(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Why(command) => command.run(),
+        Command::Measure(command) => command.run(),
         Command::Cases(command) => command.run(),
         Command::Trainer(command) => command.run(),
         Command::Rts(command) => command.run(),

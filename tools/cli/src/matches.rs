@@ -3,13 +3,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{BrainSpec, Entry, Fault, GameInfo, Keeping, Match, PERSON, Progress, Seat, Setup};
-use cunning_core::{Problem, Problems, Seed, Source, Ticks};
+use cunning_core::games::{Entry, Fault, GameInfo, Keeping, Match, Progress, Seat, Setup};
+use cunning_core::{Problems, Seed, Ticks};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::check::files_beside;
+use crate::conditions::{Conditions, admit};
 use crate::failure::{Done, Failure, print_json, print_warnings};
 
 /// Results are printed in order after each batch, which must be large enough to keep the threads busy.
@@ -26,21 +26,11 @@ pub struct Play {
     /// A built-in name or a file, with options after a colon; once for each seat, in order
     #[arg(long = "seat", value_name = "BRAIN")]
     seats: Vec<String>,
-    /// The first match's seed; each further match adds one
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     /// How many to play
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     matches: u64,
-    /// A rules file. The game's brain files beside it are used too, in place of the shipped ones
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
-    /// Change one value of the rules, such as hero.health=200
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-    /// The map, in a game that has them
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
+    #[command(flatten)]
+    conditions: Conditions,
     /// Write a replay. With several matches, each one's seed is added to the name
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -72,7 +62,10 @@ impl Play {
     pub fn run(&self) -> Done {
         let game = Entry::find(GAMES, &self.game)?;
         // A trial start reads the files once, and reports a mistake before any work is done.
-        let mut setup = game.start(self.setup(game.info())?)?.setup().clone();
+        let mut setup = self.conditions.setup(game.info())?;
+        setup.seats =
+            self.seats.iter().map(|seat| admit(game.info(), &mut setup, seat)).collect::<Result<_, _>>()?;
+        let mut setup = game.start(setup)?.setup().clone();
         let mut keeping = Keeping::open(&game, &mut setup, |name| Ok(name.into()))?;
         let trial = game.start(setup.clone())?;
         print_warnings(&trial.warnings());
@@ -106,46 +99,6 @@ impl Play {
         if faulty { Err(Failure::Reported) } else { Ok(()) }
     }
 
-    fn setup(&self, game: &GameInfo) -> Result<Setup, Problem> {
-        let mut setup = Setup::new(Seed(self.seed));
-        setup.set = self.set.clone();
-        if let Some(rules) = &self.rules {
-            setup.files = files_beside(rules);
-            setup.files.insert(game.rules_file, Source::read(rules)?);
-        } else if Path::new(game.rules_file).exists() {
-            eprintln!("note: playing the shipped game; `--rules {}` plays this folder's", game.rules_file);
-        }
-        // A rule value may name a file, as `data=gamemaster.json` does.
-        for (_, value) in self.set.iter().filter_map(|change| change.split_once('=')) {
-            let name = value.trim().trim_matches(['"', '\'']);
-            let is_path = name.contains(['.', '/']) && name.parse::<f64>().is_err();
-            let is_missing_json = name.to_lowercase().ends_with(".json")
-                && setup.files.look_up(name).is_err()
-                && game.files.iter().all(|shipped| shipped.0 != name);
-            if is_path && Path::new(name).is_file() || is_missing_json {
-                setup.files.insert(name, Source::read(name)?);
-            }
-        }
-        if let Some(map) = &self.map {
-            let source = Source::read(map)?;
-            setup.map = Some(source.name().to_owned());
-            setup.files.insert(source.name(), source.clone());
-        }
-        for seat in &self.seats {
-            if seat.trim() == PERSON {
-                return Err(Problem::new("a person can only play in the studio"));
-            }
-            // One seat's `enemy.scxml` must not replace the shipped file of that name for the others.
-            let mut prefix = "";
-            if let Some(file) = BrainSpec::parse(game, seat)?.file() {
-                prefix = if game.files.iter().any(|shipped| shipped.0 == file) { "./" } else { "" };
-                setup.files.insert(&format!("{prefix}{file}"), Source::read(file)?);
-            }
-            setup.seats.push(format!("{prefix}{}", seat.trim()));
-        }
-        Ok(setup)
-    }
-
     fn play(
         &self,
         game: Entry,
@@ -154,7 +107,7 @@ impl Play {
         mut keeping: Option<&mut Keeping>,
     ) -> Result<Report, Problems> {
         let mut setup = setup.clone();
-        setup.seed = Seed(self.seed.wrapping_add(index));
+        setup.seed = Seed(self.conditions.seed.wrapping_add(index));
         let mut playing = if self.record.is_some() { game.record(setup)? } else { game.start(setup)? };
         while playing.step()? == Progress::Played {
             if let Some(keeping) = &mut keeping {

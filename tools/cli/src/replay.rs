@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Replay};
+use cunning_core::games::Entry;
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
@@ -14,7 +14,7 @@ use crate::studio::Serve;
 #[command(about = "Open a replay in the studio, or check that it plays as recorded")]
 #[command(after_help = "Example:\n  cunning replay r.replay --verify")]
 pub struct Open {
-    /// Written by `cunning match --record` or by the studio
+    /// Written by `cunning match --record` or by the studio; or RESULTS@MATCH, from a report of the lab
     file: PathBuf,
     /// Re-run its actions by the rules, and compare the checksums on the way
     #[arg(long)]
@@ -28,7 +28,7 @@ pub struct Open {
 
 impl Open {
     pub fn run(&self) -> Done {
-        let replay = Replay::read(&self.file)?;
+        let replay = cunning_lab::open_replay(GAMES, &self.file.to_string_lossy(), |name| Ok(name.into()))?;
         let game = Entry::find(GAMES, replay.game())?;
         if !self.verify {
             let mut studio = self.studio.bind()?;

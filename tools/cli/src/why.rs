@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Explanation, Match, Progress, Replay, Watch};
+use cunning_core::games::{Entry, Explanation, Match, Progress, Watch};
 use cunning_core::{Candidate, Problem, Problems, Status, Ticks};
 
 use crate::failure::{Done, print_json};
@@ -40,7 +40,7 @@ struct Account {
 
 impl Why {
     pub fn run(&self) -> Done {
-        let replay = Replay::read(&self.file)?;
+        let replay = cunning_lab::open_replay(GAMES, &self.file.to_string_lossy(), |name| Ok(name.into()))?;
         if Ticks(self.tick) > replay.ticks() {
             let message = format!("the replay ends at tick {}, before tick {}", replay.ticks(), self.tick);
             return Err(Problem::new(message).into());

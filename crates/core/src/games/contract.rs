@@ -159,6 +159,11 @@ pub trait Playable: Game {
         Err(Problem::new(format!("the brains of {} keep no memory", Self::INFO.name)))
     }
 
+    /// The few things that a learner's memory rates highest, each as a few words, for the lab to tally.
+    fn favourites(_memory: &[u8]) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The errors and warnings in one of this game's files, or `None` if it reads no such file.
     /// `files` are those beside it.
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>>;

@@ -16,6 +16,7 @@ pub struct Entry {
     inspect: fn(&Source, Files) -> Option<Vec<Problem>>,
     vocabulary: fn() -> String,
     usual_seats: fn(&mut Setup) -> Result<usize, Problems>,
+    favourites: fn(&[u8]) -> Vec<String>,
     pub(super) keeper: fn(&Path) -> Result<Box<dyn Keeper>, Problem>,
 }
 
@@ -28,6 +29,7 @@ impl Entry {
             inspect: G::inspect,
             vocabulary: G::vocabulary,
             usual_seats: G::usual_seats,
+            favourites: G::favourites,
             keeper: G::keeper,
         }
     }
@@ -54,6 +56,11 @@ impl Entry {
     /// See [`Playable::vocabulary`].
     pub fn vocabulary(&self) -> String {
         (self.vocabulary)()
+    }
+
+    /// See [`Playable::favourites`].
+    pub fn favourites(&self, memory: &[u8]) -> Vec<String> {
+        (self.favourites)(memory)
     }
 
     /// Starts a match that keeps no replay.

@@ -210,6 +210,11 @@ impl Match {
         &self.journal.faults
     }
 
+    /// After a step has panicked, the seat whose brain was deciding.
+    pub fn deciding(&self) -> Option<Seat> {
+        self.journal.acting
+    }
+
     /// How many actions the rules have refused at the moment of playing them.
     pub fn refusals(&self) -> u32 {
         self.journal.refusals

@@ -7,9 +7,9 @@ mod words;
 
 use bot::{Bot, Whim};
 use cases::Reasoner;
-pub use cases::keeper;
 #[cfg(test)]
 pub use cases::load as load_behaviours;
+pub use cases::{favourites, keeper};
 use cunning_cases::Learning;
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
 use cunning_core::{Problem, Problems, Seed, Source};

@@ -16,6 +16,14 @@ pub fn keeper(path: &Path) -> Result<Box<dyn Keeper>, Problem> {
     Ok(Box::new(CaseFile { store, found }))
 }
 
+/// The behaviours of the five best-marked cases that have been used.
+pub fn favourites(memory: &[u8]) -> Vec<String> {
+    let Ok(base) = decode::<CaseBase<String>>(memory) else { return Vec::new() };
+    let mut used: Vec<_> = base.ranked().into_iter().filter(|case| case.uses() > 0).collect();
+    used.sort_by(|a, b| base.marker(b).total_cmp(&base.marker(a)));
+    used.iter().take(5).map(|case| case.solution().clone()).collect()
+}
+
 impl Keeper for CaseFile {
     fn found(&self) -> Option<Vec<u8>> {
         self.found.as_ref().map(encode)

@@ -12,7 +12,7 @@ use cunning_cases::{CaseBase, History, Learning, MarkerRule, Recall, Schema};
 use cunning_core::games::{AgentId, BrainSpec, Files, Journal, Mind, decode, encode};
 use cunning_core::{Problem, Problems, Seed, Source, Stream};
 pub use load::load;
-pub use memory::keeper;
+pub use memory::{favourites, keeper};
 use repertoire::{Behaviour, Measure, Repertoire, Step};
 use serde::{Deserialize, Serialize};
 use tastes::{Hunch, Tastes};

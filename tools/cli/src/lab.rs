@@ -1,0 +1,259 @@
+//! The lab's five commands.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use cunning_catalog::GAMES;
+use cunning_core::games::{Entry, Setup};
+use cunning_core::{Problem, Problems, Source};
+use cunning_lab::{Arena, Balance, Calibrate, Compare, Experiment, Job, Lab, Observer, Report, Tournament};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::check::files_beside;
+use crate::conditions::{Conditions, admit};
+use crate::failure::{Done, Failure, print_json, print_warnings};
+
+const MOST_FORFEITS_TOLD: usize = 10;
+
+#[derive(clap::Subcommand)]
+pub enum Measure {
+    /// Rate brains against each other, in a round robin
+    #[command(after_help = "Example:\n  cunning tournament trainer novice rival elite champion")]
+    Tournament {
+        #[command(flatten)]
+        place: Place,
+        /// Built-in names or files, with options after a colon
+        #[arg(value_name = "BRAIN", required = true, num_args = 2..)]
+        brains: Vec<String>,
+        /// Seeds that each pair plays from both sides [default: 50, or 6 series with a learner]
+        #[arg(long, value_name = "N")]
+        seeds: Option<usize>,
+    },
+    /// Play until it is clear which of two brains is stronger, or that they are within 5 points
+    #[command(after_help = "Example:\n  cunning compare deathmatch scripted:skill=4 scripted:skill=3")]
+    Compare {
+        #[command(flatten)]
+        place: Place,
+        /// The brain that the verdict is said of
+        a: String,
+        /// The other
+        b: String,
+    },
+    /// Find the value of an option at which a brain gets a score
+    #[command(
+        after_help = "Example:\n  cunning calibrate rts bdi --option skill --against turtle --target 0.6"
+    )]
+    Calibrate {
+        #[command(flatten)]
+        place: Place,
+        /// A built-in name or a file, with any other options after a colon
+        brain: String,
+        /// One of its number options
+        #[arg(long, value_name = "NAME")]
+        option: String,
+        /// Its opponent
+        #[arg(long, value_name = "BRAIN")]
+        against: String,
+        /// Its share of the wins, between 0 and 1, with a draw as half
+        #[arg(long, value_name = "P")]
+        target: f64,
+    },
+    /// Tune the rules until none of some strategies dominates
+    #[command(
+        after_help = "Example:\n  cunning balance rts rush turtle boom --vary defence.health=100..400 --keep bdi"
+    )]
+    Balance {
+        #[command(flatten)]
+        place: Place,
+        /// The strategies
+        #[arg(value_name = "BRAIN", required = true, num_args = 2..)]
+        brains: Vec<String>,
+        /// A rule value that may change, and its range; once for each
+        #[arg(long, value_name = "KEY=LOW..HIGH")]
+        vary: Vec<String>,
+        /// A brain that must keep its record against the strategies
+        #[arg(long, value_name = "BRAIN")]
+        keep: Option<String>,
+        /// Rounds of the search, each of which tries 16 sets of values
+        #[arg(long, value_name = "N", default_value_t = 6)]
+        generations: usize,
+        /// The rules file to write [default: GAME-balanced.toml]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Run grids of brains, options and rules from a TOML file
+    #[command(after_help = "Example:\n  cunning experiment experiments/dungeon.toml")]
+    Experiment {
+        /// The experiment. Game files beside it take the place of the shipped ones
+        file: PathBuf,
+        #[command(flatten)]
+        output: Output,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Place {
+    /// One of those that `cunning games` lists
+    game: String,
+    #[command(flatten)]
+    conditions: Conditions,
+    /// Matches in a learner's series, each of which starts from its shipped memory
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    series: u32,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// The SQLite file that matches are kept in. Those already in it are not played again
+    #[arg(long, value_name = "FILE", default_value = "lab.db")]
+    results: PathBuf,
+    /// The HTML report to write [default: the command's or the experiment's name, with .html]
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Threads to use; the results are the same on any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Print one JSON object
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+    /// Print every figure as CSV
+    #[arg(long)]
+    csv: bool,
+}
+
+struct Meter(ProgressBar);
+
+impl Observer for Meter {
+    fn counted(&self, _: u64, expected: u64) {
+        if expected > 0 && self.0.length().is_none() {
+            self.0.set_length(expected);
+            self.0.set_style(ProgressStyle::default_bar());
+        }
+        self.0.inc(1);
+    }
+}
+
+impl Measure {
+    pub fn run(self) -> Done {
+        match self {
+            Measure::Tournament { place, brains, seeds } => place.run("tournament", None, |seat| {
+                Ok(Job::Tournament(Tournament {
+                    brains: brains.iter().map(seat).collect::<Result<_, _>>()?,
+                    seeds,
+                }))
+            }),
+            Measure::Compare { place, a, b } => {
+                place.run("compare", None, |seat| Ok(Job::Compare(Compare { a: seat(&a)?, b: seat(&b)? })))
+            }
+            Measure::Calibrate { place, brain, option, against, target } => {
+                place.run("calibrate", None, |seat| {
+                    Ok(Job::Calibrate(Calibrate {
+                        brain: seat(&brain)?,
+                        option,
+                        against: seat(&against)?,
+                        target,
+                    }))
+                })
+            }
+            Measure::Balance { place, brains, vary, keep, generations, out } => {
+                let out = out.unwrap_or_else(|| format!("{}-balanced.toml", place.game).into());
+                place.run("balance", Some(&out), |seat| {
+                    let keep = keep.as_ref().map(&mut *seat).transpose()?;
+                    Ok(Job::Balance(Balance {
+                        brains: brains.iter().map(seat).collect::<Result<_, _>>()?,
+                        vary,
+                        keep,
+                        generations,
+                    }))
+                })
+            }
+            Measure::Experiment { file, output } => {
+                let experiment = Experiment { source: Source::read(&file)?, files: files_beside(&file) };
+                output
+                    .deliver(Path::new(file.file_name().unwrap_or_default()), None, |lab| experiment.run(lab))
+            }
+        }
+    }
+}
+
+/// Reads a brain's file, if it has one, and gives its name for a seat.
+type Seater<'a> = &'a mut dyn FnMut(&String) -> Result<String, Problem>;
+
+impl Place {
+    fn run(
+        &self,
+        name: &str,
+        rules: Option<&Path>,
+        job: impl FnOnce(Seater<'_>) -> Result<Job, Problem>,
+    ) -> Done {
+        let game = Entry::find(GAMES, &self.game)?;
+        let mut setup: Setup = self.conditions.setup(game.info())?;
+        let job = job(&mut |brain| admit(game.info(), &mut setup, brain))?;
+        print_warnings(&game.start(setup.clone())?.warnings());
+        self.output.deliver(Path::new(name), rules, |lab| {
+            job.run(lab, &Arena { game, setup, series_length: self.series })
+        })
+    }
+}
+
+impl Output {
+    fn deliver(
+        &self,
+        name: &Path,
+        rules: Option<&Path>,
+        run: impl FnOnce(&Lab<'_>) -> Result<Report, Problems>,
+    ) -> Done {
+        let page = self.report.clone().unwrap_or_else(|| name.with_extension("html"));
+        let style = ProgressStyle::with_template("{spinner} {pos} matches").expect("the template is valid");
+        let meter = Meter(ProgressBar::no_length().with_style(style));
+        let lab = Lab::open(
+            GAMES,
+            &self.results,
+            &self.results.display().to_string(),
+            self.jobs.unwrap_or(0).into(),
+            &meter,
+        )?;
+        let is_the_results = |path: &&Path| path.canonicalize().ok() == self.results.canonicalize().ok();
+        if let Some(path) = [page.as_path()].into_iter().chain(rules).find(is_the_results) {
+            return Err(Problem::new("this would overwrite the results")
+                .in_file(&path.display().to_string())
+                .into());
+        }
+        let report = run(&lab);
+        meter.0.finish_and_clear();
+        let report = report?;
+
+        write(&page, &report.html())?;
+        rules.zip(report.rules()).into_iter().try_for_each(|(path, text)| write(path, text))?;
+        if lab.reused() > 0 {
+            eprintln!("{} matches were already in {}", lab.reused(), self.results.display());
+        }
+        report.forfeits().take(MOST_FORFEITS_TOLD).for_each(|forfeit| eprintln!("warning: {forfeit}"));
+        if let Some(more) = report.forfeits().count().checked_sub(MOST_FORFEITS_TOLD).filter(|&more| more > 0)
+        {
+            eprintln!("warning: the report lists {more} more forfeits");
+        }
+        match (self.json, self.csv) {
+            (true, _) => print_json(&report.json())?,
+            (_, true) => report.write_csv(io::stdout().lock())?,
+            _ => write!(io::stdout(), "{report}")?,
+        }
+        if report.succeeded() { Ok(()) } else { Err(Failure::Reported) }
+    }
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Problem> {
+    let write = || {
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().map_err(|error| {
+        Problem::new(format!("cannot write the file: {error}")).in_file(&path.display().to_string())
+    })?;
+    eprintln!("wrote {}", path.display());
+    Ok(())
+}

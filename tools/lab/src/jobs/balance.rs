@@ -1,0 +1,299 @@
+//! Searches for rule values by the cross-entropy method: each generation is drawn round the best of those before.
+
+use cunning_core::{Problem, Problems, Source};
+use serde::Deserialize;
+use serde_json::json;
+use ts_rs::TS;
+
+use super::{Arena, distinct, payoff_table, within};
+use crate::duel::{Duel, RoundRobin};
+use crate::report::{Cell, Plot, Table};
+use crate::statistics::{Estimate, equilibrium, mean, normal};
+use crate::{Lab, Report, toml_text};
+
+const POPULATION: usize = 16;
+const ELITE: usize = 4;
+/// Blocks for each pair: of a candidate, of a finalist, and of the check before and after.
+const BLOCKS: [usize; 3] = [4, 20, 50];
+/// Every strategy should have this much of an even share of the equilibrium.
+const FLOOR: f64 = 0.45;
+/// Rules count as balanced when such a mix can be beaten by no more than this.
+const TOLERANCE: f64 = 0.05;
+/// What moving a value across its whole range costs. It only settles ties, toward the smaller change.
+const THRIFT: f64 = 0.02;
+
+/// A search for rules under which the equilibrium uses every strategy.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(export_to = "lab.ts")]
+pub struct Balance {
+    /// The strategies.
+    pub brains: Vec<String>,
+    /// Each as `key=low..high`. With none, nothing can be tuned.
+    pub vary: Vec<String>,
+    /// A brain that should go on scoring as well as it does against the strategies.
+    pub keep: Option<String>,
+    /// Each tries 16 sets of values.
+    pub generations: usize,
+}
+
+/// A rule value that may change. The search has it as a share of its range.
+struct Knob {
+    key: String,
+    low: f64,
+    high: f64,
+    now: f64,
+    is_whole: bool,
+}
+
+/// How the strategies do under one set of values.
+struct Trial {
+    shares: Vec<f64>,
+    changes: Vec<String>,
+    pairs: Vec<(usize, usize, Estimate)>,
+    payoffs: Vec<Vec<f64>>,
+    /// The kept brain's score against each strategy.
+    kept: Vec<Estimate>,
+    imbalance: f64,
+}
+
+impl Knob {
+    fn parse(text: &str, rules: &Source) -> Result<Knob, Problem> {
+        let parts = text.split_once('=').and_then(|(key, range)| {
+            let (low, high) = range.split_once("..")?;
+            Some((key.trim(), low.trim().parse::<f64>().ok()?, high.trim().parse::<f64>().ok()?))
+        });
+        let (key, low, high) = (parts.filter(|(_, low, high)| low < high && (high - low).is_finite()))
+            .ok_or_else(|| {
+                Problem::new(format!("`{text}` is not a range"))
+                    .with_help("write KEY=LOW..HIGH, as in attack.cost=40..90")
+            })?;
+        let span = toml_text::span_of(rules, key)?;
+        let (now, is_whole) = match rules.text()[span.clone()].parse() {
+            Ok(toml::Value::Integer(now)) => (now as f64, low.fract() == 0.0 && high.fract() == 0.0),
+            Ok(toml::Value::Float(now)) => (now, false),
+            _ => return Err(rules.error(span, format!("`{key}` is not a number"))),
+        };
+        Ok(Knob { key: key.to_owned(), low, high, now, is_whole })
+    }
+
+    fn share_now(&self) -> f64 {
+        (self.now - self.low) / (self.high - self.low)
+    }
+
+    fn value(&self, share: f64) -> f64 {
+        let grain = if self.is_whole { 1.0 } else { 1000.0 };
+        ((self.low + share * (self.high - self.low)) * grain).round() / grain
+    }
+}
+
+struct Search<'a> {
+    job: &'a Balance,
+    lab: &'a Lab<'a>,
+    arena: &'a Arena,
+    knobs: Vec<Knob>,
+    /// Every round is on seeds of its own.
+    blocks_played: usize,
+}
+
+impl Search<'_> {
+    /// The strategies' round robin, and the kept brain's duels with each.
+    fn duels(&self, shares: &[f64]) -> Result<(Vec<String>, RoundRobin, Vec<Duel>), Problems> {
+        let Search { job, lab, arena, .. } = *self;
+        let changes: Vec<String> = self
+            .knobs
+            .iter()
+            .zip(shares)
+            .map(|(knob, &share)| format!("{}={}", knob.key, knob.value(share)))
+            .collect();
+        let mut setup = arena.setup.clone();
+        setup.set.extend(changes.iter().cloned());
+        let kept = job.keep.iter().flat_map(|keep| {
+            job.brains
+                .iter()
+                .map(|brain| Duel::new(lab, arena.game, &setup, [keep, brain], arena.series_length))
+        });
+        let kept = kept.collect::<Result<_, _>>()?;
+        Ok((changes, RoundRobin::new(lab, arena.game, &setup, &job.brains, arena.series_length)?, kept))
+    }
+
+    /// Tries each set of values on the same new seeds. The kept brain plays a quarter as many, but for the check.
+    fn try_all(&mut self, candidates: Vec<Vec<f64>>, blocks: usize) -> Result<Vec<Trial>, Problems> {
+        let first = self.blocks_played;
+        self.blocks_played += blocks;
+        let all = candidates.iter().map(|shares| self.duels(shares)).collect::<Result<Vec<_>, _>>()?;
+        let play = |duels: Vec<&Duel>, blocks: usize| -> Result<_, Problems> {
+            let scores = Duel::play_all(self.lab, &duels, first..first + blocks)?;
+            Ok(scores
+                .iter()
+                .zip(duels)
+                .map(|(scores, duel)| Estimate::of_share(scores, duel.size()))
+                .collect::<Vec<_>>()
+                .into_iter())
+        };
+        let mut scores = play(all.iter().flat_map(|it| it.1.duels()).collect(), blocks)?;
+        let mut kept = play(
+            all.iter().flat_map(|it| &it.2).collect(),
+            if blocks == BLOCKS[2] { blocks } else { blocks / 4 },
+        )?;
+        let trial = |(shares, (changes, league, duels)): (Vec<f64>, (Vec<String>, RoundRobin, Vec<Duel>))| {
+            let pairs: Vec<_> =
+                league.pairs.iter().zip(&mut scores).map(|(&(a, b, _), score)| (a, b, score)).collect();
+            let payoffs = league.payoffs(pairs.iter().map(|pair| pair.2.value));
+            let imbalance = equilibrium(&payoffs, FLOOR / payoffs.len() as f64).1;
+            Trial {
+                shares,
+                changes,
+                pairs,
+                payoffs,
+                kept: kept.by_ref().take(duels.len()).collect(),
+                imbalance,
+            }
+        };
+        Ok(candidates.into_iter().zip(all).map(trial).collect())
+    }
+
+    fn loss(&self, trial: &Trial, before: &Trial) -> f64 {
+        let moved =
+            mean(self.knobs.iter().zip(&trial.shares).map(|(knob, share)| (share - knob.share_now()).abs()));
+        // Where one strategy sweeps the rest the imbalance is flat, and any loosening of its grip shows the way.
+        let grip = trial.payoffs.iter().map(|row| mean(row.iter().copied())).fold(0.0, f64::max) - 0.5;
+        trial.imbalance + 0.2 * grip + 0.5 * trial.setback(before) + THRIFT * moved
+    }
+}
+
+impl Trial {
+    /// How much the kept brain has lost, on average.
+    fn setback(&self, before: &Trial) -> f64 {
+        let losses =
+            self.kept.iter().zip(&before.kept).map(|(now, before)| (before.value - now.value).max(0.0));
+        losses.sum::<f64>() / self.kept.len().max(1) as f64
+    }
+}
+
+impl Balance {
+    pub(super) fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
+        distinct(&self.brains)?;
+        within("the number of generations", self.generations, 1, 1000)?;
+        within("the number of rule values to vary", self.vary.len(), 1, 32).map_err(|problem| {
+            problem.with_help("give each as KEY=LOW..HIGH, as in `--vary attack.cost=40..90`")
+        })?;
+        let rules = arena
+            .game
+            .start(arena.setup.clone())?
+            .setup()
+            .files
+            .clone()
+            .open(arena.game.info().rules_file)?;
+        let knobs = self.vary.iter().map(|text| Knob::parse(text, &rules)).collect::<Result<Vec<_>, _>>()?;
+        let now: Vec<f64> = knobs.iter().map(Knob::share_now).collect();
+        let mut search = Search { job: self, lab, arena, knobs, blocks_played: 0 };
+        // A range that the rules refuse is found out before anything is played.
+        [0.0, 1.0].into_iter().try_for_each(|end| search.duels(&vec![end; now.len()]).map(drop))?;
+
+        let before = search.try_all(vec![now.clone()], BLOCKS[2])?.remove(0);
+        let mut stream = arena.setup.seed.derive("balance", 0).stream();
+        let mut spread: Vec<(f64, f64)> = now.iter().map(|&share| (share.clamp(0.0, 1.0), 0.4)).collect();
+        let (mut elite, mut trail): (Vec<Vec<f64>>, _) = (Vec::new(), vec![before.imbalance]);
+        for _ in 0..self.generations {
+            let draw = |_| {
+                spread
+                    .iter()
+                    .map(|(middle, width)| (middle + width * normal(&mut stream)).clamp(0.0, 1.0))
+                    .collect()
+            };
+            // The elite are tried again, so that luck alone keeps none of them.
+            let candidates = (elite.len()..POPULATION).map(draw).chain(elite.iter().cloned()).collect();
+            let mut trials = search.try_all(candidates, BLOCKS[0])?;
+            trials.sort_by(|a, b| search.loss(a, &before).total_cmp(&search.loss(b, &before)));
+            elite = trials[..ELITE].iter().map(|trial| trial.shares.clone()).collect();
+            for (knob, (middle, width)) in spread.iter_mut().enumerate() {
+                *middle = mean(elite.iter().map(|shares| shares[knob]));
+                *width = 0.6 * *width
+                    + 0.4 * mean(elite.iter().map(|shares| (shares[knob] - *middle).powi(2))).sqrt();
+            }
+            trail.push(trials[0].imbalance);
+            if lab.observer.wants_drafts() {
+                lab.observer.drafted(&search.report(
+                    &before,
+                    &trials[0],
+                    &trail,
+                    "Searching; this is the best so far.",
+                ));
+            }
+        }
+
+        let finalists = search.try_all(elite.into_iter().chain([now]).collect(), BLOCKS[1])?.into_iter();
+        let best = finalists.min_by(|a, b| search.loss(a, &before).total_cmp(&search.loss(b, &before)));
+        let after = search.try_all(best.into_iter().map(|best| best.shares).collect(), BLOCKS[2])?.remove(0);
+        let is_balanced = after.imbalance <= TOLERANCE && after.setback(&before) <= TOLERANCE;
+        let headline = match is_balanced {
+            true => {
+                "On fresh seeds, a mix of all the strategies is within 5 points of an equilibrium under these rules."
+            }
+            false => {
+                "No balanced rules were found; these came nearest. Try wider ranges, other values or more generations."
+            }
+        };
+        let mut report = search.report(&before, &after, &trail, headline);
+        report.rules = Some(toml_text::changed(&rules, &after.changes)?.text().to_owned());
+        report.succeeded = is_balanced;
+        report.facts["balanced"] = is_balanced.into();
+        Ok(report)
+    }
+}
+
+impl Search<'_> {
+    fn report(&self, before: &Trial, after: &Trial, trail: &[f64], headline: &str) -> Report {
+        let (brains, order) = (&self.job.brains, (0..self.job.brains.len()).collect::<Vec<_>>());
+        let mut report =
+            Report::new(self.lab, format!("Balancing {}", self.arena.game.info().name), headline.to_owned());
+        let knob = |(knob, &share): (&Knob, &f64)| {
+            vec![Cell::from(&knob.key), Cell::Number(knob.now), Cell::Number(knob.value(share))]
+        };
+        let mixes = [before, after].map(|trial| equilibrium(&trial.payoffs, 0.0).0);
+        let share = |&brain: &usize| {
+            [Cell::from(&brains[brain])]
+                .into_iter()
+                .chain(mixes.iter().map(|mix| Cell::Number((mix[brain] * 100.0).round().abs())))
+                .collect()
+        };
+        report.tables = vec![
+            Table::new(
+                "Rule values",
+                ["key", "before", "after"],
+                self.knobs.iter().zip(&after.shares).map(knob),
+            ),
+            Table::new("Share of the equilibrium, %", ["brain", "before", "after"], order.iter().map(share)),
+            payoff_table("Before: the row's score against the column, %", brains, &order, &before.pairs),
+            payoff_table("After: the row's score against the column, %", brains, &order, &after.pairs),
+        ];
+        if let Some(keep) = &self.job.keep {
+            let row = |&at: &usize| {
+                vec![
+                    Cell::from(&brains[at]),
+                    Cell::Range(before.kept[at].percent()),
+                    Cell::Range(after.kept[at].percent()),
+                ]
+            };
+            report.tables.push(Table::new(
+                &format!("The score of {keep}, %"),
+                ["against", "before", "after"],
+                order.iter().map(row),
+            ));
+        }
+        let point = |(generation, &value): (usize, &f64)| {
+            (generation as f64, Estimate { value, low: value, high: value }.percent())
+        };
+        let curve = ("the best of each generation".to_owned(), trail.iter().enumerate().map(point).collect());
+        report.plots = vec![Plot::curves(
+            "Points by which a mix of all the strategies can be beaten",
+            "generation",
+            vec![curve],
+        )];
+        let [before, after] = [(before, &mixes[0]), (after, &mixes[1])].map(|(trial, mix)| {
+            json!({"set": trial.changes, "payoffs": trial.payoffs, "equilibrium": mix, "imbalance": trial.imbalance, "kept": trial.kept})
+        });
+        report.facts = json!({"brains": brains, "before": before, "after": after});
+        report
+    }
+}

@@ -1,0 +1,141 @@
+use cunning_core::games::{BrainSpec, OptionValues};
+use cunning_core::{Problem, Problems};
+use serde::Deserialize;
+use serde_json::json;
+use ts_rs::TS;
+
+use super::Arena;
+use crate::report::{Cell, Plot, Table};
+use crate::statistics::{Estimate, Search};
+use crate::{Lab, Report};
+
+/// Matches at each value that is tried, and in the check of the answer.
+const PROBE: usize = 64;
+const CHECK: usize = 400;
+const TOLERANCE: f64 = 0.05;
+
+/// A search for the value of an option at which a brain gets a score.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(export_to = "lab.ts")]
+pub struct Calibrate {
+    /// With any other options.
+    pub brain: String,
+    /// A number option, which the score rises or falls with.
+    pub option: String,
+    /// The opponent.
+    pub against: String,
+    /// The score, between 0 and 1.
+    pub target: f64,
+}
+
+impl Calibrate {
+    pub(super) fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
+        let (least, most) = self.range(arena)?;
+        let mut search = Search::new(least, most, self.target);
+        let mut blocks_played = 0;
+        // Every try is on seeds of its own, so that the check at the end is on fresh ones.
+        let mut play = |value: f64, matches: usize| -> Result<(Vec<f64>, usize), Problems> {
+            let duel = arena.duel(lab, &self.brain_at(value), &self.against)?;
+            let first = blocks_played;
+            blocks_played += matches.div_ceil(duel.size()).max(4);
+            Ok((duel.play(lab, first..blocks_played)?, duel.size()))
+        };
+        while let Some(value) = search.next() {
+            let (scores, size) = play(value, PROBE)?;
+            search.probes.push((value, scores));
+            if lab.observer.wants_drafts() {
+                lab.observer.drafted(&self.report(
+                    lab,
+                    &search,
+                    size,
+                    format!("Tried {}.", self.brain_at(value)),
+                ));
+            }
+        }
+
+        let (value, (scores, size)) = (rounded(search.answer()), play(search.answer(), CHECK)?);
+        let (brain, score) = (self.brain_at(value), Estimate::of_share(&scores, size));
+        let is_met =
+            score.low - TOLERANCE / 2.0 <= self.target && self.target <= score.high + TOLERANCE / 2.0;
+        let outcome = format!(
+            "{brain} scores {}% against {} on fresh seeds.",
+            Cell::Range(score.percent()),
+            self.against
+        );
+        let headline = if is_met {
+            outcome
+        } else {
+            format!(
+                "No value from {least} to {most} was found to score {}. The nearest, {outcome}",
+                self.target
+            )
+        };
+        let mut report = self.report(lab, &search, size, headline);
+        let row = vec![
+            Cell::from(&brain),
+            Cell::Number(value),
+            Cell::Range(score.percent()),
+            Cell::Number((scores.len() * size) as f64),
+        ];
+        report.tables =
+            vec![Table::new("On fresh seeds", ["brain", &self.option, "score %", "matches"], [row])];
+        report.succeeded = is_met;
+        report.facts = json!({
+            "brain": brain, "value": value, "reached": is_met,
+            "score": score.value, "low": score.low, "high": score.high, "matches": blocks_played * size,
+        });
+        Ok(report)
+    }
+
+    fn range(&self, arena: &Arena) -> Result<(f64, f64), Problem> {
+        let (info, name) = (arena.game.info(), &self.option);
+        if !(self.target > 0.0 && self.target < 1.0) {
+            return Err(Problem::new("the target is a share between 0 and 1").with_help("for 65%, give 0.65"));
+        }
+        let spec = BrainSpec::parse(info, &self.brain)?;
+        if spec.gives(name) {
+            return Err(Problem::new(format!(
+                "`{}` already sets `{name}`, which is what is to be found",
+                self.brain
+            )));
+        }
+        let options =
+            info.brains.iter().filter(|brain| brain.name == spec.name()).flat_map(|brain| brain.options);
+        let numbers = options.filter_map(|option| match option.values {
+            OptionValues::Number { least, most, .. } => Some((option.name, (least, most))),
+            _ => None,
+        });
+        numbers.clone().find(|number| number.0 == name).map(|number| number.1).ok_or_else(|| {
+            Problem::new(format!("the brain `{}` has no number option `{name}`", spec.name()))
+                .suggesting(name, numbers.map(|number| number.0))
+        })
+    }
+
+    fn brain_at(&self, value: f64) -> String {
+        let has_options = self.brain.match_indices(':').any(|(at, _)| at != 1);
+        format!("{}{}{}={}", self.brain, if has_options { ',' } else { ':' }, self.option, rounded(value))
+    }
+
+    fn report(&self, lab: &Lab<'_>, search: &Search, size: usize, headline: String) -> Report {
+        let mut report = Report::new(lab, format!("Calibrating {} of {}", self.option, self.brain), headline);
+        let mut probes = search.probes.clone();
+        probes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Tries that are close together are drawn as one.
+        let grain = (probes[probes.len() - 1].0 - probes[0].0).max(f64::EPSILON) / 16.0;
+        let point = |near: &[(f64, Vec<f64>)]| {
+            let scores: Vec<f64> = near.iter().flat_map(|probe| probe.1.iter().copied()).collect();
+            (near[near.len() / 2].0, Estimate::of_share(&scores, size).percent())
+        };
+        let tried: Vec<_> =
+            probes.chunk_by(|a, b| (a.0 / grain).round() == (b.0 / grain).round()).map(point).collect();
+        let wanted = Estimate { value: self.target, low: self.target, high: self.target }.percent();
+        let level = tried.iter().map(|point| (point.0, wanted)).collect();
+        let curves = vec![(format!("against {}", self.against), tried), ("the target".to_owned(), level)];
+        report.plots = vec![Plot::curves("The score at each value, %", &self.option, curves)];
+        report
+    }
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}

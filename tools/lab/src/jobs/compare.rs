@@ -1,0 +1,70 @@
+use cunning_core::Problems;
+use serde::Deserialize;
+use serde_json::json;
+use ts_rs::TS;
+
+use super::Arena;
+use crate::report::{Cell, Plot, Table};
+use crate::statistics::{ConfidenceSequence, Estimate, Verdict};
+use crate::{Lab, Report};
+
+/// Blocks are played in batches of this many matches or more, which do not depend on the number of threads.
+const LEAST_BATCH: usize = 16;
+
+/// A sequential test of two brains.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(export_to = "lab.ts")]
+pub struct Compare {
+    /// The one that the verdict is said of.
+    pub a: String,
+    /// The other.
+    pub b: String,
+}
+
+impl Compare {
+    pub(super) fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
+        let duel = arena.duel(lab, &self.a, &self.b)?;
+        let (mut sequence, mut trail) = (ConfidenceSequence::new(), Vec::new());
+        loop {
+            let batch = LEAST_BATCH.div_ceil(duel.size()).max(2).max(trail.len() / 6);
+            for score in duel.play(lab, trail.len()..trail.len() + batch)? {
+                sequence.add(score);
+                trail.push((((trail.len() + 1) * duel.size()) as f64, sequence.estimate().percent()));
+                if sequence.verdict().is_some() {
+                    return Ok(self.report(lab, arena, &sequence, &trail));
+                }
+            }
+            if lab.observer.wants_drafts() {
+                lab.observer.drafted(&self.report(lab, arena, &sequence, &trail));
+            }
+        }
+    }
+
+    fn report(
+        &self,
+        lab: &Lab<'_>,
+        arena: &Arena,
+        sequence: &ConfidenceSequence,
+        trail: &[(f64, Estimate)],
+    ) -> Report {
+        let (Compare { a, b }, score) = (self, sequence.estimate());
+        let matches = trail.last().map_or(0.0, |last| last.0);
+        let finding = match sequence.verdict() {
+            Some(Verdict::Better) => "is better than",
+            Some(Verdict::Worse) => "is worse than",
+            Some(Verdict::Same) => "is within 5 points of",
+            None => "cannot yet be told from",
+        };
+        let title = format!("{a} against {b}, in {}", arena.game.info().name);
+        let mut report = Report::new(lab, title, format!("{a} {finding} {b}."));
+        let row = vec![a.into(), Cell::Range(score.percent()), Cell::Number(matches)];
+        report.tables = vec![Table::new("Score", ["brain", "score %", "matches"], [row])];
+        let thinned = trail.iter().rev().step_by(trail.len().div_ceil(200)).rev().copied().collect();
+        report.plots =
+            vec![Plot::curves("The score as the test went on, %", "matches", vec![(a.clone(), thinned)])];
+        report.facts = json!({
+            "verdict": sequence.verdict(), "score": score.value, "low": score.low, "high": score.high, "matches": matches as u64,
+        });
+        report
+    }
+}

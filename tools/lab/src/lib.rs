@@ -1,0 +1,17 @@
+//! Measures brains and rules. It knows games only through their contracts.
+//!
+//! Every match is stored under a digest of all that decides it, and every job is a pure function of its matches.
+//! Running a job again therefore resumes it, and gives the same report on any number of threads.
+
+mod bench;
+mod duel;
+mod jobs;
+mod report;
+mod results;
+mod statistics;
+mod toml_text;
+
+pub use bench::{Lab, Observer};
+pub use jobs::{Arena, Balance, Calibrate, Compare, Experiment, Job, Tournament};
+pub use report::{Report, Summary};
+pub use results::open_replay;

@@ -1,0 +1,191 @@
+//! The results file: every match that was played, with all that is needed to play it again.
+
+use std::error::Error;
+use std::path::Path;
+
+use cunning_core::games::{Entry, Replay, Setup, decode, encode};
+use cunning_core::{Problem, Problems, Seed};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
+use serde::{Deserialize, Serialize};
+
+use crate::bench::play_out;
+
+/// "Cunl" in ASCII.
+const APPLICATION: i32 = 0x4375_6e6c;
+const VERSION: i32 = 1;
+const LARGEST_MEMORY: usize = 64 << 20;
+const TABLES: &str = "
+CREATE TABLE setups (id TEXT PRIMARY KEY, game TEXT NOT NULL, seats TEXT NOT NULL, changes TEXT NOT NULL, setup BLOB NOT NULL) STRICT;
+CREATE TABLE matches (
+  id TEXT PRIMARY KEY, setup TEXT NOT NULL, seed INTEGER NOT NULL, previous TEXT, result TEXT NOT NULL, memories BLOB
+) STRICT;";
+
+/// For each seat, what its brain has learnt.
+pub type Memories = Vec<Option<Vec<u8>>>;
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// How one match went.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub id: String,
+    pub seed: u64,
+    pub ticks: u32,
+    pub seconds: f64,
+    pub winner: Option<usize>,
+    pub scores: Vec<i64>,
+    pub measures: Vec<f64>,
+    pub checksum: String,
+    pub forfeit: Option<Forfeit>,
+}
+
+/// The failure that ended a match.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Forfeit {
+    /// `None` if it was the rules that failed, which makes a draw.
+    pub seat: Option<usize>,
+    pub reason: String,
+}
+
+impl Record {
+    /// 1 if one of a side's seats won or an opponent forfeited, 0 for the reverse, and `None` for a draw.
+    pub fn won_by(&self, is_ours: impl Fn(usize) -> bool) -> Option<f64> {
+        match &self.forfeit {
+            Some(forfeit) => forfeit.seat.map(|seat| f64::from(!is_ours(seat))),
+            None => self.winner.map(|seat| f64::from(is_ours(seat))),
+        }
+    }
+}
+
+pub struct Results {
+    file: Connection,
+    name: String,
+}
+
+impl Results {
+    pub fn open(path: &Path, may_create: bool) -> Result<Results, Problem> {
+        let name = path.display().to_string();
+        let open = || -> Outcome<Connection> {
+            let create = if may_create { OpenFlags::SQLITE_OPEN_CREATE } else { OpenFlags::empty() };
+            let mut file = Connection::open_with_flags(
+                Path::new(".").join(path),
+                OpenFlags::SQLITE_OPEN_READ_WRITE | create,
+            )?;
+            let making = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let pragma = |name| making.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
+            let tables: u32 = making.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
+            match (pragma("application_id")?, pragma("user_version")?) {
+                (APPLICATION, VERSION) => {}
+                (APPLICATION, version) => {
+                    Err(format!("it has format version {version}; this release reads {VERSION}"))?
+                }
+                (0, 0) if tables == 0 && may_create => {
+                    making.execute_batch(&format!(
+                        "{TABLES} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION};"
+                    ))?;
+                }
+                _ => Err("it is some other kind of database")?,
+            }
+            making.commit()?;
+            // Each match is its own transaction, and with a log that needs no wait for the disk.
+            file.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")?;
+            Ok(file)
+        };
+        let file = open()
+            .map_err(|error| Problem::new(format!("cannot open the results: {error}")).in_file(&name))?;
+        Ok(Results { file, name })
+    }
+
+    fn attempt<T>(&self, work: impl FnOnce(&Connection) -> Outcome<T>) -> Result<T, Problem> {
+        work(&self.file)
+            .map_err(|error| Problem::new(format!("cannot use the results: {error}")).in_file(&self.name))
+    }
+
+    pub fn add_setup(&self, id: &str, game: &str, setup: &Setup) -> Result<(), Problem> {
+        self.attempt(|file| {
+            let (seats, changes) = (serde_json::to_string(&setup.seats)?, serde_json::to_string(&setup.set)?);
+            let row = params![id, game, seats, changes, zstd::bulk::compress(&encode(setup), 1)?];
+            Ok(file
+                .prepare_cached("INSERT OR IGNORE INTO setups VALUES (?, ?, ?, ?, ?)")?
+                .execute(row)
+                .map(drop)?)
+        })
+    }
+
+    pub fn add(
+        &self,
+        setup: &str,
+        previous: Option<&str>,
+        record: &Record,
+        memories: &Memories,
+    ) -> Result<(), Problem> {
+        self.attempt(|file| {
+            let learnt = memories
+                .iter()
+                .any(Option::is_some)
+                .then(|| zstd::bulk::compress(&encode(memories), 1))
+                .transpose()?;
+            let row = params![
+                record.id,
+                setup,
+                record.seed.cast_signed(),
+                previous,
+                serde_json::to_string(record)?,
+                learnt
+            ];
+            Ok(file
+                .prepare_cached("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?, ?)")?
+                .execute(row)
+                .map(drop)?)
+        })
+    }
+
+    /// A match, and what its brains knew after it.
+    pub fn find(&self, id: &str) -> Result<Option<(Record, Memories)>, Problem> {
+        self.attempt(|file| {
+            let mut query = file.prepare_cached("SELECT result, memories FROM matches WHERE id = ?")?;
+            let found: Option<(String, Option<Vec<u8>>)> =
+                query.query_row([id], |row| row.try_into()).optional()?;
+            let Some((result, memories)) = found else { return Ok(None) };
+            let memories = memories.map(|packed| unpack(&packed)).transpose()?;
+            Ok(Some((serde_json::from_str(&result)?, memories.unwrap_or_default())))
+        })
+    }
+
+    fn replay(&self, games: &[Entry], id: &str) -> Result<Replay, Problems> {
+        let missing = || Problem::new(format!("there is no match `{id}`")).in_file(&self.name);
+        let (record, _) = self.find(id)?.ok_or_else(missing)?;
+        let (game, mut setup, previous): (String, Setup, Option<String>) = self.attempt(|file| {
+            let query = "SELECT game, setups.setup, previous FROM matches JOIN setups ON setups.id = matches.setup WHERE matches.id = ?";
+            let (game, setup, previous): (_, Vec<u8>, _) = file.query_row(query, [id], |row| row.try_into())?;
+            Ok((game, unpack(&setup)?, previous))
+        })?;
+        setup.seed = Seed(record.seed);
+        if let Some(previous) = previous {
+            setup.memories = self.find(&previous)?.ok_or_else(missing)?.1;
+        }
+        let mut playing = Entry::find(games, &game)?.record(setup)?;
+        play_out(&mut playing, &|| false);
+        let replay = playing.replay().filter(|_| format!("{:016x}", playing.checksum()) == record.checksum);
+        Ok(replay.ok_or_else(|| {
+            Problem::new("this release's brains no longer play that match the same way").in_file(&self.name)
+        })?)
+    }
+}
+
+fn unpack<T: serde::de::DeserializeOwned>(packed: &[u8]) -> Outcome<T> {
+    Ok(decode(&zstd::bulk::decompress(packed, LARGEST_MEMORY)?).map_err(|problem| problem.message)?)
+}
+
+/// Reads a replay file, or plays a match of a results file again if the name is `FILE@MATCH`.
+/// `locate` turns a file's name into a path, or refuses it.
+pub fn open_replay(
+    games: &[Entry],
+    name: &str,
+    locate: impl Fn(&str) -> Result<std::path::PathBuf, Problem>,
+) -> Result<Replay, Problems> {
+    let is_an_id = |id: &str| id.len() == 16 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match name.rsplit_once('@').filter(|(_, id)| is_an_id(id)) {
+        Some((file, id)) => Results::open(&locate(file)?, false)?.replay(games, id),
+        None => Ok(Replay::read(&locate(name)?).map_err(|problem| problem.in_file(name))?),
+    }
+}

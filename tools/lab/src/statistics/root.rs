@@ -1,0 +1,84 @@
+//! Finds where a noisy score that rises or falls with a value crosses a target.
+
+use super::{mean, standard_error};
+
+const FIRST_PROBES: usize = 5;
+/// Blocks count toward the answer if their value should score within this of the target.
+const NEIGHBOURHOOD: f64 = 0.12;
+/// The standard error at which it stops: 5 points is then over three of them.
+const PRECISION: f64 = 0.014;
+const MOST_PROBES: usize = 60;
+
+pub struct Search {
+    range: (f64, f64),
+    target: f64,
+    /// Each value that was tried, with its blocks' scores.
+    pub probes: Vec<(f64, Vec<f64>)>,
+}
+
+impl Search {
+    pub fn new(least: f64, most: f64, target: f64) -> Search {
+        Search { range: (least, most), target, probes: Vec::new() }
+    }
+
+    /// The value to try next, until the answer is good enough.
+    pub fn next(&self) -> Option<f64> {
+        let (least, most) = self.range;
+        if self.probes.len() < FIRST_PROBES {
+            return Some(least + (most - least) * self.probes.len() as f64 / (FIRST_PROBES - 1) as f64);
+        }
+        let (answer, near) = (self.crossing(self.target), self.near());
+        let scores: Vec<f64> = near.iter().map(|block| block.1).collect();
+        let is_at_an_end = self.probes.iter().rev().take(3).all(|probe| probe.0 == answer);
+        let is_hopeless = is_at_an_end
+            && (mean(scores.iter().copied()) - self.target).abs() > 0.05 + 3.0 * standard_error(&scores);
+        let is_precise = scores.len() >= 3 * self.probes[0].1.len() && standard_error(&scores) <= PRECISION;
+        (!is_precise && !is_hopeless && self.probes.len() < MOST_PROBES).then_some(answer)
+    }
+
+    /// The middle of the blocks near the target, moved along the curve by what they missed it by.
+    pub fn answer(&self) -> f64 {
+        let near = self.near();
+        let (value, score) = (mean(near.iter().map(|block| block.0)), mean(near.iter().map(|block| block.1)));
+        let moved = value + self.crossing(self.target) - self.crossing(score);
+        let is_between_steps = near.is_empty() || (score - self.target).abs() > NEIGHBOURHOOD / 2.0;
+        if is_between_steps { self.crossing(self.target) } else { moved.clamp(self.range.0, self.range.1) }
+    }
+
+    fn near(&self) -> Vec<(f64, f64)> {
+        let (a, b) = (self.crossing(self.target - NEIGHBOURHOOD), self.crossing(self.target + NEIGHBOURHOOD));
+        let probes = self.probes.iter().filter(|probe| (a.min(b)..=a.max(b)).contains(&probe.0));
+        probes.flat_map(|(value, scores)| scores.iter().map(|&score| (*value, score))).collect()
+    }
+
+    /// On the isotonic regression through all the probes; the nearer end of the range if that never gets there.
+    fn crossing(&self, score: f64) -> f64 {
+        let first = |at: usize| mean(self.probes[at].1.iter().copied());
+        let sign =
+            if first(0) + first(1) <= first(FIRST_PROBES - 2) + first(FIRST_PROBES - 1) { 1.0 } else { -1.0 };
+        let point = |(value, scores): &(f64, Vec<f64>)| {
+            (value * sign, mean(scores.iter().copied()), scores.len() as f64)
+        };
+        let mut points: Vec<_> = self.probes.iter().map(point).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut curve: Vec<(f64, f64, f64)> = Vec::new();
+        for mut next in points {
+            while let Some((value, level, weight)) = curve.pop_if(|last| last.1 >= next.1 || last.0 == next.0)
+            {
+                let share = weight / (weight + next.2);
+                next =
+                    (next.0 + (value - next.0) * share, next.1 + (level - next.1) * share, weight + next.2);
+            }
+            curve.push(next);
+        }
+        let (weakest, strongest) = if sign > 0.0 { self.range } else { (self.range.1, self.range.0) };
+        match curve.iter().position(|point| point.1 >= score) {
+            None => strongest,
+            Some(0) => weakest,
+            Some(at) => {
+                let (below, above) = (curve[at - 1], curve[at]);
+                sign * (below.0 + (above.0 - below.0) * (score - below.1) / (above.1 - below.1))
+            }
+        }
+    }
+}
