@@ -83,7 +83,7 @@ pub enum Measure {
         out: Option<PathBuf>,
     },
     /// Run grids of brains, options and rules from a TOML file
-    #[command(after_help = "Example:\n  cunning experiment experiments/dungeon.toml")]
+    #[command(after_help = "Example:\n  cunning experiment experiments/dungeon-study.toml")]
     Experiment {
         /// The experiment. Game files beside it take the place of the shipped ones
         file: PathBuf,

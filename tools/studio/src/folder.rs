@@ -97,13 +97,16 @@ impl Folder {
         changes
     }
 
-    pub fn open_replay(&self, name: &str) -> Result<Arc<Replay>, Problem> {
+    pub fn open_replay(&self, name: &str) -> Result<Arc<Replay>, Problems> {
         if let Some((_, replay)) = self.offered.as_ref().filter(|offered| offered.0 == name) {
             return Ok(replay.clone());
         }
-        let path = self.files().path_in_folder(name)?;
-        let path = path.ok_or_else(|| Problem::new(format!("there is no replay `{name}`")))?;
-        Replay::read(&path).map(Arc::new).map_err(|problem| problem.in_file(name))
+        let locate = |file: &str| {
+            self.files()
+                .path_in_folder(file)?
+                .ok_or_else(|| Problem::new(format!("there is no replay `{name}`")))
+        };
+        cunning_lab::open_replay(self.games, name, locate).map(Arc::new)
     }
 
     /// Writes a replay under a name that is not yet taken, and returns that.
@@ -121,12 +124,12 @@ impl Folder {
         Ok(name)
     }
 
-    /// Where a brain's memory of this name is kept. The file need not exist yet.
-    pub fn memory(&self, name: &str) -> Result<PathBuf, Problem> {
+    /// Where a brain's memory, or the lab's results, are kept. The file need not exist yet.
+    pub fn database(&self, name: &str) -> Result<PathBuf, Problem> {
         let path = self.path.join(name);
         let is_new_here = path.parent() == Some(&self.path) && path.symlink_metadata().is_err();
         let found = self.files().path_in_folder(name)?.or(is_new_here.then_some(path));
-        found.ok_or_else(|| Problem::new("a memory is a file in the studio's folder").in_file(name))
+        found.ok_or_else(|| Problem::new("this must be a file in the studio's folder").in_file(name))
     }
 
     pub fn files(&self) -> Files {

@@ -3,6 +3,7 @@
 
 mod folder;
 mod http;
+mod lab;
 mod messages;
 mod session;
 mod showing;

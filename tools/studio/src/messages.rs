@@ -4,6 +4,7 @@
 use cunning_core::Problem;
 use cunning_core::Ticks;
 use cunning_core::games::{AgentId, AgentInfo, Explanation, GameInfo, Mind, Outcome, Seat};
+use cunning_lab::{Job, Summary};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -32,7 +33,7 @@ pub enum Request {
         name: String,
         text: String,
     },
-    /// Opens one of the replays that `Home` lists, in place of the current match.
+    /// Opens one of the replays that `Home` or a report lists, in place of the current match.
     OpenReplay {
         name: String,
     },
@@ -60,6 +61,21 @@ pub enum Request {
     },
     /// Writes the match so far into the folder `replays`.
     SaveReplay,
+    /// Starts a task of the lab in place of any that is running. `run` marks the updates about it.
+    Lab {
+        run: u32,
+        task: Task,
+    },
+    StopLab,
+}
+
+/// Work for the lab, on the folder's files.
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[ts(export_to = "messages.ts")]
+pub enum Task {
+    Job { game: String, set: Vec<String>, seed: u32, series: u32, job: Job },
+    Experiment { name: String, text: String },
 }
 
 /// A message to the page.
@@ -122,6 +138,12 @@ pub enum Update {
     Reloaded { file: String },
     /// A replay was written; `OpenReplay` takes this name.
     Saved { name: String },
+    /// Matches so far, and in all; `expected` is 0 when the task cannot tell.
+    LabProgress { run: u32, done: f64, expected: f64 },
+    /// The report so far. With its `html` it is whole, and the task has ended.
+    LabReport { run: u32, summary: Box<Summary>, html: Option<String> },
+    /// The task was refused, or stopped.
+    LabFailed { run: u32, problems: Vec<Problem> },
     /// A request could not be carried out, and nothing changed.
     Refused { problems: Vec<Problem> },
 }

@@ -11,6 +11,7 @@ use cunning_core::{Problem, Problems, Seed, Source};
 use tokio::sync::mpsc::Sender;
 
 use crate::folder::{Folder, PICKED};
+use crate::lab::Running;
 use crate::messages::{Request, Update};
 use crate::showing::Showing;
 
@@ -26,6 +27,7 @@ pub struct Session {
     updates: Sender<Update>,
     showing: Option<Showing>,
     picked: Option<Source>,
+    lab: Option<Running>,
     paused: bool,
     speed: f64,
     next_tick: Instant,
@@ -45,6 +47,7 @@ impl Session {
             updates,
             showing: None,
             picked: None,
+            lab: None,
             paused: false,
             speed: 1.0,
             next_tick: now,
@@ -130,7 +133,7 @@ impl Session {
                 // The match before must finish writing a memory before this one reads it.
                 self.showing.iter_mut().for_each(|showing| showing.keeping = None);
                 let mut setup = playing.setup().clone();
-                let keeping = Keeping::open(&game, &mut setup, |name| self.folder.memory(name))?;
+                let keeping = Keeping::open(&game, &mut setup, |name| self.folder.database(name))?;
                 if !keeping.is_empty() {
                     playing = game.record(setup)?;
                 }
@@ -157,6 +160,10 @@ impl Session {
                 let seat = showing.person().ok_or_else(|| Problem::new("no seat of this match is yours"))?;
                 showing.playing.submit(seat, action)?;
             }
+            Request::Lab { run, task } => {
+                self.lab = Some(Running::start(run, task, self.folder.clone(), self.updates.clone()));
+            }
+            Request::StopLab => self.lab = None,
             Request::Pause { paused } => self.paused = paused,
             Request::Speed { factor } if SPEEDS.contains(&factor) => self.speed = factor,
             Request::Speed { .. } => {

@@ -5,6 +5,7 @@ mod cases;
 mod centres;
 mod editing;
 mod generated;
+mod lab;
 mod playing;
 mod running;
 mod studio;
@@ -99,9 +100,24 @@ impl Desk {
 #[test]
 fn every_command_has_help_with_an_example_and_bad_usage_is_status_2() {
     let desk = Desk::new();
-    for command in
-        ["studio", "games", "new", "check", "run", "match", "replay", "why", "cases", "trainer", "rts"]
-    {
+    for command in [
+        "studio",
+        "games",
+        "new",
+        "check",
+        "run",
+        "match",
+        "replay",
+        "why",
+        "tournament",
+        "compare",
+        "calibrate",
+        "balance",
+        "experiment",
+        "cases",
+        "trainer",
+        "rts",
+    ] {
         assert!(desk.ok(&format!("{command} --help")).contains(&format!("cunning {command} ")), "{command}");
         assert_eq!(desk.run(&format!("{command} --nonsense")).status, 2);
     }

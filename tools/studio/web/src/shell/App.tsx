@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { mindSwitch } from "../games";
+import { Lab } from "../lab/Lab";
 import { Home } from "./Home";
 import { Live, useLive } from "./live";
 import { MatchScreen } from "./MatchScreen";
@@ -30,6 +31,9 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
           </svg>
           Cunning
         </a>
+        <a class="button" href="#/lab">
+          Lab
+        </a>
         {inMatch && (
           <span class="crumb">
             {activity} <b>{subject}</b>
@@ -50,6 +54,8 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         </main>
       ) : home && inMatch ? (
         <MatchScreen key={`${connection}${route}`} studio={studio} activity={activity} subject={subject} />
+      ) : home && route === "#/lab" ? (
+        <Lab studio={studio} games={home.games} />
       ) : (
         home && <Home home={home} />
       )}

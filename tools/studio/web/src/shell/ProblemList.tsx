@@ -26,7 +26,7 @@ export function ProblemList({ studio }: { studio: Studio }): JSX.Element | null 
   );
 }
 
-function ProblemCard({ problem: { severity, file, excerpt, message, help } }: { problem: Problem }): JSX.Element {
+export function ProblemCard({ problem: { severity, file, excerpt, message, help } }: { problem: Problem }): JSX.Element {
   return (
     <div class={`problem ${severity}`}>
       <p>

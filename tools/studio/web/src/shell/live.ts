@@ -58,6 +58,6 @@ export function useKeys(onKey: (event: KeyboardEvent) => void): void {
 }
 
 export function isForThePage(event: KeyboardEvent): boolean {
-  const inField = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+  const inField = event.target instanceof Element && event.target.matches("input, select, textarea");
   return !(inField || event.ctrlKey || event.metaKey || event.altKey);
 }

@@ -1,5 +1,6 @@
 import type { AgentId, Problem } from "../generated/core";
 import type { Request, Update } from "../generated/messages";
+import { LabLine } from "../lab/line";
 import { Live } from "./live";
 
 export type UpdateOf<T extends Update["type"]> = Extract<Update, { type: T }>;
@@ -24,6 +25,7 @@ export class Studio {
   readonly problems = new Live<Problem[]>([]);
   readonly refusals = new Live<Problem[]>([]);
   readonly notice = new Live<Notice | null>(null);
+  readonly lab = new LabLine((request) => this.send(request));
   /** Whether the user chose the selected agent, so that it is kept for as long as it is in the game. */
   isPinned = false;
   /** Changes with each match, as a key for what must not outlive one. */
@@ -67,6 +69,7 @@ export class Studio {
     socket.onclose = () => {
       this.connection.set(0);
       this.problems.set([]);
+      this.lab.disconnect();
       setTimeout(() => {
         this.socket = this.connect();
       }, RETRY_MILLISECONDS);
@@ -96,6 +99,11 @@ export class Studio {
         break;
       case "refused":
         this.refusals.set(update.problems);
+        break;
+      case "labProgress":
+      case "labReport":
+      case "labFailed":
+        this.lab.receive(update);
         break;
       case "reloaded":
         this.notice.set({ text: `${update.file} reloaded` });

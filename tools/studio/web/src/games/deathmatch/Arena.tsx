@@ -22,7 +22,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   const again = (): void =>
     startMatch(
       studio,
-      activity === "watch" ? cast() : isBriefing ? Array(4).fill("scripted:skill=5") : ["person", ...opponents()],
+      activity === "watch" ? cast() : isBriefing ? Array(4).fill("scripted:skill=5") : ["person", ...opponents(studio)],
     );
   useLayoutEffect(() => {
     if (activity === "replay") return;

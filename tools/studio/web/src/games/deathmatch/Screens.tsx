@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Scene } from "../../generated/deathmatch";
+import { WinRate } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
-import { COUNTS, count, LINE_UPS, lineUp, MAPS, map, picked, SKILLS, sensitivity, skill } from "./choices";
+import { adaptive, COUNTS, count, LINE_UPS, lineUp, MAPS, map, picked, SKILLS, sensitivity, skill } from "./choices";
 import { Name, ranked } from "./Hud";
 
 const KEYS = [
@@ -20,6 +21,7 @@ const OPPONENTS: Record<string, string> = {
   mixed: "One opponent in three learns what works on you, and remembers it for your next visit.",
   learners: "Every opponent learns what works on you, and remembers it. They begin as raw recruits.",
   stock: "Sound, scripted opponents that never learn.",
+  adaptive: "Scripted opponents, whose skill is set before each match to give you the share of wins that you ask for.",
   classic: "The published learner, with its 112 fixed cases.",
 };
 
@@ -73,15 +75,16 @@ export function MapChoice(): JSX.Element {
 }
 
 export function Briefing({ begin }: { begin: () => void }): JSX.Element {
+  const [kind, opponents] = [useLive(lineUp), Number(useLive(count))];
   return (
     <section class="screen" aria-label="Briefing">
       <h1>Gut Feeling</h1>
-      <p>{OPPONENTS[useLive(lineUp)]}</p>
+      <p>{OPPONENTS[kind]}</p>
       <Keys />
       <nav>
         <Choice label="Opponents" choice={lineUp} among={LINE_UPS} />
         <Choice label="How many" choice={count} among={COUNTS} />
-        <Choice label="Skill" choice={skill} among={SKILLS} />
+        {kind === "adaptive" ? <WinRate adaptive={adaptive} opponents={opponents} /> : <Choice label="Skill" choice={skill} among={SKILLS} />}
         <MapChoice />
       </nav>
       <button type="button" class="button primary" onClick={begin}>

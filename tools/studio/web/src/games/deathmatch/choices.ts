@@ -1,10 +1,11 @@
+import { Adaptive } from "../../shell/Adaptive";
 import { Live } from "../../shell/live";
 import { remembered } from "../../shell/settings";
 import type { Studio } from "../../shell/studio";
 
 /** The first is whatever the rules file says. */
 export const MAPS = ["standard", "cistern", "foundry", "spire"];
-export const LINE_UPS = ["mixed", "learners", "stock", "classic"];
+export const LINE_UPS = ["mixed", "learners", "stock", "classic", "adaptive"];
 export const COUNTS = ["1", "3", "5", "7", "15"];
 export const SKILLS = ["1", "2", "3", "4", "5", "6", "7", "8"];
 export const WATCHED = ["cases", "cases-classic", "cases-frozen", "scripted", "random"];
@@ -19,13 +20,16 @@ export const sensitivity = remembered<number>("deathmatch.sensitivity", 5);
 /** A level that the user picked. It lasts as long as the page. */
 export const picked = new Live<{ name: string; text: string } | null>(null);
 
+export const adaptive = new Adaptive("deathmatch", "scripted:skill=", LADDER_DM);
+
 /** A learner keeps its memory in the studio's folder, under a name of its own. */
 function brain(name: string, memory: string): string {
   const keeps = name === "cases" || name === "cases-classic";
   return `${name}:skill=${skill.value}${keeps ? `,memory=deathmatch-${name}-${memory}.db` : ""}`;
 }
 
-export function opponents(): string[] {
+export function opponents(studio: Studio): string[] {
+  if (lineUp.value === "adaptive") return adaptive.seats(studio, Number(count.value));
   const kinds: Record<string, string[]> = { learners: ["cases"], stock: ["scripted"], classic: ["cases-classic"] };
   const among = kinds[lineUp.value] ?? ["cases", "scripted", "scripted"];
   return Array.from({ length: Number(count.value) }, (_, at) => brain(among[at % among.length] ?? "", String(at + 1)));

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import type { Outcome } from "../../generated/core";
 import type { Scene, Standing } from "../../generated/rts";
+import { WinRate } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
-import { useKeys } from "../../shell/live";
+import { useKeys, useLive } from "../../shell/live";
 import { clock } from "../../shell/Transport";
 import { portrait } from "./art/portraits";
 import { SIDES, TICKS_PER_SECOND } from "./board";
-import { MAPS, map, OPPONENTS, opponent } from "./choices";
+import { adaptive, MAPS, map, OPPONENTS, opponent } from "./choices";
 import { BUILT, PURPOSES } from "./Hud";
 
 export function Briefing({ begin }: { begin: () => void }): JSX.Element {
@@ -33,7 +34,8 @@ export function Briefing({ begin }: { begin: () => void }): JSX.Element {
         Click a lit cell to build · <kbd>Esc</kbd> cancels · <kbd>A</kbd> <kbd>D</kbd> turn · wheel zooms · drag pans
       </p>
       <nav>
-        <Choice label="Opponent" choice={opponent} among={OPPONENTS} />
+        <Choice label="Opponent" choice={opponent} among={[...OPPONENTS, "adaptive"]} />
+{useLive(opponent) === "adaptive" && <WinRate adaptive={adaptive} />}
         <Choice label="Map" choice={map} among={MAPS} />
         <button type="button" class="button primary" onClick={begin}>
           Begin

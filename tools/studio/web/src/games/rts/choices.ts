@@ -1,3 +1,4 @@
+import { Adaptive } from "../../shell/Adaptive";
 import { remembered } from "../../shell/settings";
 import type { Studio } from "../../shell/studio";
 
@@ -18,9 +19,11 @@ export const opponent = remembered<string>("rts.opponent", "captain");
 export const map = remembered<string>("rts.map", "standard");
 export const watched = [remembered<string>("rts.cyan", "admiral"), remembered<string>("rts.ember", "turtle")];
 
-/** Each seat is one of the opponents, or `person`. */
+export const adaptive = new Adaptive("rts", "bdi:skill=", LADDER_RTS);
+
+/** Each seat is one of the opponents, `adaptive` or `person`. */
 export function startMatch(studio: Studio, seats: string[]): void {
-  const brains = seats.map((name) => (name === "person" ? name : (BRAINS[name] ?? "bdi")));
+  const brains = seats.flatMap((name) => (name === "adaptive" ? adaptive.seats(studio) : name === "person" ? name : (BRAINS[name] ?? "bdi")));
   studio.start("rts", brains, MAPS.indexOf(map.value) > 0 ? [`map=${map.value}.map`] : []);
 }
 

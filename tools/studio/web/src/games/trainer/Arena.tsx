@@ -5,7 +5,7 @@ import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
 import type { ViewProps } from "../page";
 import { Builder } from "./Builder";
-import { challenger, FORMATS, format, LEVELS, league, level, picked, startMatch } from "./choices";
+import { adaptive, challenger, FORMATS, format, LEVELS, league, level, picked, startMatch } from "./choices";
 import { Field } from "./Field";
 import { Orders } from "./Orders";
 import { Picks } from "./Picks";
@@ -20,7 +20,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   const start = (): void => startMatch(studio, isPlayed ? "person" : challenger.value);
   useLayoutEffect(() => {
     if (activity !== "replay") start();
-  }, [useLive(level), useLive(challenger), useLive(format), useLive(league)]);
+  }, [useLive(level), useLive(challenger), useLive(format), useLive(league), useLive(adaptive.wanted)]);
   useLayoutEffect(() => picked.watch(start), []);
 
   useLayoutEffect(
@@ -41,7 +41,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   if (scene) catalog.current = scene.catalog;
   const act = (action: Action): void => studio.send({ type: "act", action });
   const named = (side: number): string => {
-    const seat = match?.seats[side] ?? "";
+    const seat = (match?.seats[side] ?? "").replace("tuned:level=", "level ");
     return seat === "person" ? (isPlayed ? "You" : "Player") : seat.charAt(0).toUpperCase() + seat.slice(1);
   };
   const names: [string, string] =
@@ -77,7 +77,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
       {activity === "watch" && (
         <footer>
           <Choice label="Near" choice={challenger} among={LEVELS} />
-          <Choice label="Far" choice={level} among={LEVELS} />
+          <Choice label="Far" choice={level} among={[...LEVELS, "adaptive"]} />
           <Choice label="Format" choice={format} among={FORMATS} />
         </footer>
       )}

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Catalog, Listing } from "../../generated/trainer";
+import { WinRate } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
 import type { Studio } from "../../shell/studio";
 import { Creature } from "./art/Creature";
-import { FORMATS, format, LEAGUES, LEVELS, league, level, picked } from "./choices";
+import { adaptive, FORMATS, format, LEAGUES, LEVELS, league, level, picked } from "./choices";
 import { Editor } from "./Editor";
 import { Types, tinted } from "./parts";
 import {
@@ -47,7 +48,8 @@ export function Builder({ studio, catalog, size }: { studio: Studio; catalog: Ca
   return (
     <div class="builder">
       <header>
-        <Choice label="Opponent" choice={level} among={LEVELS} />
+        <Choice label="Opponent" choice={level} among={[...LEVELS, "adaptive"]} />
+{level.value === "adaptive" && <WinRate adaptive={adaptive} />}
         <Choice label="Format" choice={format} among={FORMATS} />
         <Choice label={`CP limit ${catalog.cpLimit}`} choice={league} among={LEAGUES} />
         <DataPicker studio={studio} inUse={catalog.file} />

@@ -1,3 +1,4 @@
+import { Adaptive } from "../../shell/Adaptive";
 import { Live } from "../../shell/live";
 import { remembered } from "../../shell/settings";
 import type { Studio } from "../../shell/studio";
@@ -14,6 +15,8 @@ export const league = remembered<string>("trainer.league", "usual");
 /** A data file that the user picked. It lasts as long as the page. */
 export const picked = new Live<{ name: string; text: string } | null>(null);
 
+export const adaptive = new Adaptive("trainer", "tuned:level=", LADDER_TRAINER);
+
 let supplied: [connection: number, file: unknown] = [0, null];
 
 export function startMatch(studio: Studio, near: string): void {
@@ -24,5 +27,5 @@ export function startMatch(studio: Studio, near: string): void {
   const set = [`format=${format.value}`];
   if (league.value !== "usual") set.push(`cp_limit=${league.value}`);
   if (file) set.push(`data=picked/${file.name}`);
-  studio.start("trainer", [near, level.value], set);
+  studio.start("trainer", [near, ...(level.value === "adaptive" ? adaptive.seats(studio) : [level.value])], set);
 }

@@ -1,0 +1,74 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Summary } from "../generated/lab";
+
+function Download({ name, text, label }: { name: string; text: string; label: string }): JSX.Element {
+  const address = useMemo(() => URL.createObjectURL(new Blob([text], { type: "application/octet-stream" })), [text]);
+  useEffect(() => () => URL.revokeObjectURL(address), [address]);
+  return (
+    <a class="button" href={address} download={name}>
+      {label}
+    </a>
+  );
+}
+
+/** A report, whole or as it stands. `html` is given once it is whole. */
+export function Findings({ summary: { title, headline, tables, plots, matches, rules }, html }: { summary: Summary; html: string | null }): JSX.Element {
+  const forfeits = matches.filter(({ forfeited }) => forfeited).length;
+  return (
+    <article class="findings" aria-label="Report">
+      <header>
+        <div>
+          <small>{title}; brackets and bars are 95% intervals</small>
+          <h2>{headline}</h2>
+        </div>
+        {rules && <Download name="balanced.toml" text={rules} label="Save rules" />}
+        {html && <Download name="report.html" text={html} label="Save report" />}
+      </header>
+      {tables.map(([name, [headings, ...rows]]) => (
+        <section key={name}>
+          <h3>{name}</h3>
+          <table>
+            <tr>
+              {headings?.map((text) => (
+                <th>{text}</th>
+              ))}
+            </tr>
+            {rows.map((row) => (
+              <tr>
+                {row.map((text) => (
+                  <td>
+                    {text.replace(/ \(.* to .*\)$/, "")} <small>{/\(.* to .*\)$/.exec(text)}</small>
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </table>
+        </section>
+      ))}
+      {plots.map(([name, svg]) => (
+        <section key={name}>
+          <h3>{name}</h3>
+          <img alt={name} src={`data:image/svg+xml,${encodeURIComponent(svg)}`} />
+        </section>
+      ))}
+      <details open={forfeits > 0}>
+        <summary>Matches{forfeits > 0 && `, with ${forfeits} forfeited`}</summary>
+        <p>
+          <small>The first {matches.length}; the saved report lists all.</small>
+        </p>
+        <table>
+          {matches.map(({ lineup, seed, result, replay }) => (
+            <tr key={replay}>
+              <td>{lineup}</td>
+              <td>
+                <a href={`#/replay/${encodeURIComponent(replay)}`}>seed {seed}</a>
+              </td>
+              <td>{result}</td>
+            </tr>
+          ))}
+        </table>
+      </details>
+    </article>
+  );
+}

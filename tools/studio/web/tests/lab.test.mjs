@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, afterEach, before, beforeEach, test } from "node:test";
+import { launchBrowser, openStudio } from "./studio.mjs";
+
+let browser, studio, page;
+before(async () => {
+  browser = await launchBrowser();
+});
+after(() => browser.close());
+beforeEach(async () => {
+  studio = await openStudio(browser, "deathmatch");
+  page = studio.page;
+});
+afterEach(() => studio.close());
+
+const press = (name) => page.getByRole("button", { name, exact: true }).click();
+
+test("a tournament shows the command's ratings with a plot, saves its report, and opens its matches", async () => {
+  await studio.go("lab");
+  await page.getByLabel("Seeds for each pair").fill("10");
+  await press("Run");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Save report" }).click()]);
+  const [best] = JSON.parse(studio.cunning("tournament", "trainer", "random", "novice", "rival", "elite", "--seeds", "10", "--json")).ratings;
+  await page.getByRole("heading", { name: `${best.brain} rates highest, over 120 matches.` }).waitFor();
+  assert.ok(await page.getByRole("img", { name: "Ratings" }).evaluate((image) => image.naturalWidth > 0));
+  assert.match(readFileSync(await download.path(), "utf8"), /<svg[\s\S]*lab\.db@/);
+
+  await page.locator(".findings summary").click();
+  const [started] = await Promise.all([studio.until("started"), page.getByRole("link", { name: "seed 3" }).first().click()]);
+  assert.deepEqual([started.game, started.seed, started.length > 0], ["trainer", "3", true]);
+  await page.goBack();
+  await page.getByRole("img", { name: "Ratings" }).waitFor();
+});
+
+test("a long job shows drafts as it goes, and can be stopped", async () => {
+  await studio.go("lab");
+  await press("calibrate");
+  await page.getByLabel("Target").fill("0.5");
+  await press("Run");
+  await page.getByRole("img", { name: "The score at each value" }).waitFor();
+  await page.getByRole("status").getByText(/[1-9]\d* matches/).waitFor();
+  await press("Stop");
+  await page.getByText("run it again to resume").waitFor();
+});
+
+test("a mistake in a job or an experiment is shown with its place", async () => {
+  await studio.go("lab");
+  await press("compare");
+  await page.getByLabel("Against").fill("<i>elit</i>");
+  await press("Run");
+  await page.getByText("<i>elit</i>").first().waitFor();
+  await page.getByLabel("First seed").fill("many");
+  await press("Run");
+  await page.getByText("“First seed” needs a whole number").waitFor();
+
+  await press("experiment");
+  const field = page.getByLabel("The experiment");
+  const text = await field.inputValue();
+  await field.fill(text.replace("{brain}", "{brian}"));
+  await press("Run");
+  await page.getByText("experiment:4:").waitFor();
+  await field.fill(text);
+  await press("Run");
+  await page.getByRole("cell", { name: "brain=novice" }).waitFor();
+});
+
+test("the adaptive opponent weakens after a loss, heeds the wanted rate, and remembers the player", async () => {
+  studio.edit("deathmatch.toml", (text) => text.replace("frag_limit = 25", "frag_limit = 1").replace("health = 100", "health = 5"));
+  const skillAfter = async (button) => {
+    const [{ seats }] = await Promise.all([studio.until("started", ({ person }) => person === 0), press(button)]);
+    return Number(/^scripted:skill=(.+)$/.exec(seats[1])[1]);
+  };
+  await studio.go("play/deathmatch");
+  await page.getByLabel("Opponents").selectOption("adaptive");
+  const rate = page.getByLabel("Your wins");
+  const next = async () => Number(/next skill ([\d.]+)/.exec(await page.getByText("Your wins").innerText())[1]);
+  const even = await next();
+  await rate.selectOption("25%");
+  await page.getByText(`next skill ${even})`).waitFor({ state: "detached" });
+  const first = await skillAfter("Fight");
+  assert.ok(first > even);
+
+  await page.getByRole("button", { name: "Change opponents" }).waitFor();
+  const isDrawn = studio.latest.frame.outcome.winner === null;
+  await page.reload();
+  const second = await next();
+  assert.ok(isDrawn ? second === first : second < first, `${first} then ${second}`);
+  assert.equal(await skillAfter("Fight"), second);
+});
