@@ -114,7 +114,7 @@ fn balance_finds_the_rule_that_evens_a_lopsided_pair_and_writes_it_out() {
         "<state id=\"Dead\">",
         "<state id=\"Dead\"><onentry><do action=\"holdFire()\"/></onentry>",
     );
-    let job = "balance deathmatch bot.scxml plain.scxml --set players=2 --set map=cistern.map --set frag_limit=1 --set minutes=0.5";
+    let job = "balance deathmatch bot.scxml plain.scxml --set players=2 --set map=cistern.map --set frag_limit=1 --set minutes=2";
     let ran = desk.run(&format!("{job} --vary player.health=5..120 --generations 2 --json"));
     let found: Value = serde_json::from_str(&ran.out).unwrap();
     assert!(found["before"]["payoffs"][0][1].as_f64().unwrap() < 0.3 && found["balanced"] == true, "{found}");

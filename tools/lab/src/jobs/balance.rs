@@ -17,7 +17,7 @@ const ELITE: usize = 4;
 const BLOCKS: [usize; 3] = [4, 20, 50];
 /// Every strategy should have this much of an even share of the equilibrium.
 const FLOOR: f64 = 0.45;
-/// Rules count as balanced when such a mix can be beaten by no more than this.
+/// Rules count as balanced up to this imbalance.
 const TOLERANCE: f64 = 0.05;
 /// What moving a value across its whole range costs. It only settles ties, toward the smaller change.
 const THRIFT: f64 = 0.02;
@@ -139,7 +139,7 @@ impl Search<'_> {
             let pairs: Vec<_> =
                 league.pairs.iter().zip(&mut scores).map(|(&(a, b, _), score)| (a, b, score)).collect();
             let payoffs = league.payoffs(pairs.iter().map(|pair| pair.2.value));
-            let imbalance = equilibrium(&payoffs, FLOOR / payoffs.len() as f64).1;
+            let imbalance = imbalance(&payoffs);
             Trial {
                 shares,
                 changes,
@@ -159,6 +159,15 @@ impl Search<'_> {
         let grip = trial.payoffs.iter().map(|row| mean(row.iter().copied())).fold(0.0, f64::max) - 0.5;
         trial.imbalance + 0.2 * grip + 0.5 * trial.setback(before) + THRIFT * moved
     }
+}
+
+/// How far above even a mix of all the strategies can be beaten, or one strategy scores against every other if that is more.
+fn imbalance(payoffs: &[Vec<f64>]) -> f64 {
+    let worst = |(own, row): (usize, &Vec<f64>)| {
+        row.iter().enumerate().filter(|(other, _)| *other != own).map(|(_, &score)| score).fold(1.0, f64::min)
+    };
+    let dominance = payoffs.iter().enumerate().map(worst).fold(0.0, f64::max) - 0.5;
+    equilibrium(payoffs, FLOOR / payoffs.len() as f64).1.max(dominance)
 }
 
 impl Trial {
@@ -228,7 +237,7 @@ impl Balance {
         let is_balanced = after.imbalance <= TOLERANCE && after.setback(&before) <= TOLERANCE;
         let headline = match is_balanced {
             true => {
-                "On fresh seeds, a mix of all the strategies is within 5 points of an equilibrium under these rules."
+                "On fresh seeds, no strategy dominates, and a mix of them all is within 5 points of an equilibrium."
             }
             false => {
                 "No balanced rules were found; these came nearest. Try wider ranges, other values or more generations."
@@ -285,11 +294,7 @@ impl Search<'_> {
             (generation as f64, Estimate { value, low: value, high: value }.percent())
         };
         let curve = ("the best of each generation".to_owned(), trail.iter().enumerate().map(point).collect());
-        report.plots = vec![Plot::curves(
-            "Points by which a mix of all the strategies can be beaten",
-            "generation",
-            vec![curve],
-        )];
+        report.plots = vec![Plot::curves("Imbalance, in points", "generation", vec![curve])];
         let [before, after] = [(before, &mixes[0]), (after, &mixes[1])].map(|(trial, mix)| {
             json!({"set": trial.changes, "payoffs": trial.payoffs, "equilibrium": mix, "imbalance": trial.imbalance, "kept": trial.kept})
         });

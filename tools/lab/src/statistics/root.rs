@@ -33,14 +33,21 @@ impl Search {
         let is_hopeless = is_at_an_end
             && (mean(scores.iter().copied()) - self.target).abs() > 0.05 + 3.0 * standard_error(&scores);
         let is_precise = scores.len() >= 3 * self.probes[0].1.len() && standard_error(&scores) <= PRECISION;
-        (!is_precise && !is_hopeless && self.probes.len() < MOST_PROBES).then_some(answer)
+        let is_precise = is_precise && (mean(scores.iter().copied()) - self.target).abs() < 2.0 * PRECISION;
+        // Trying either side in turn keeps one lucky probe from walling the search in.
+        let aside = [0.0, -0.6, 0.6][(self.probes.len() - FIRST_PROBES) % 3] * NEIGHBOURHOOD;
+        let aside = aside * (4.0 * self.target.min(1.0 - self.target)).min(1.0);
+        (!is_precise && !is_hopeless && self.probes.len() < MOST_PROBES)
+            .then(|| self.crossing(self.target + aside))
     }
 
     /// The middle of the blocks near the target, moved along the curve by what they missed it by.
     pub fn answer(&self) -> f64 {
         let near = self.near();
         let (value, score) = (mean(near.iter().map(|block| block.0)), mean(near.iter().map(|block| block.1)));
-        let moved = value + self.crossing(self.target) - self.crossing(score);
+        // The slope is taken across the whole neighbourhood, since the curve's own steps there are mostly noise.
+        let width = self.crossing(self.target + NEIGHBOURHOOD) - self.crossing(self.target - NEIGHBOURHOOD);
+        let moved = value + (self.target - score) * width / (2.0 * NEIGHBOURHOOD);
         let is_between_steps = near.is_empty() || (score - self.target).abs() > NEIGHBOURHOOD / 2.0;
         if is_between_steps { self.crossing(self.target) } else { moved.clamp(self.range.0, self.range.1) }
     }

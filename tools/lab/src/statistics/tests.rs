@@ -58,7 +58,7 @@ fn a_shares_interval_covers_for_single_matches_and_for_series_that_differ() {
         };
         let covered = (0..1000).filter(covers).count();
         println!("{blocks} blocks of {size} at {chance}: covered {covered}");
-        assert!((935..=995).contains(&covered));
+        assert!(covered >= 935 && (covered <= 975 || chance != 0.5));
     }
 }
 

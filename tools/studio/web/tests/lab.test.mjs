@@ -20,14 +20,22 @@ test("a tournament shows the command's ratings with a plot, saves its report, an
   await studio.go("lab");
   await page.getByLabel("Seeds for each pair").fill("10");
   await press("Run");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Save report" }).click()]);
-  const [best] = JSON.parse(studio.cunning("tournament", "trainer", "random", "novice", "rival", "elite", "--seeds", "10", "--json")).ratings;
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Save report" }).click(),
+  ]);
+  const [best] = JSON.parse(
+    studio.cunning("tournament", "trainer", "random", "novice", "rival", "elite", "--seeds", "10", "--json"),
+  ).ratings;
   await page.getByRole("heading", { name: `${best.brain} rates highest, over 120 matches.` }).waitFor();
   assert.ok(await page.getByRole("img", { name: "Ratings" }).evaluate((image) => image.naturalWidth > 0));
   assert.match(readFileSync(await download.path(), "utf8"), /<svg[\s\S]*lab\.db@/);
 
   await page.locator(".findings summary").click();
-  const [started] = await Promise.all([studio.until("started"), page.getByRole("link", { name: "seed 3" }).first().click()]);
+  const [started] = await Promise.all([
+    studio.until("started"),
+    page.getByRole("link", { name: "seed 3" }).first().click(),
+  ]);
   assert.deepEqual([started.game, started.seed, started.length > 0], ["trainer", "3", true]);
   await page.goBack();
   await page.getByRole("img", { name: "Ratings" }).waitFor();
@@ -36,10 +44,14 @@ test("a tournament shows the command's ratings with a plot, saves its report, an
 test("a long job shows drafts as it goes, and can be stopped", async () => {
   await studio.go("lab");
   await press("calibrate");
-  await page.getByLabel("Target").fill("0.5");
+  await page.getByLabel("Game").selectOption("deathmatch");
+  await page.getByLabel("Rule changes").fill("frag_limit=3");
   await press("Run");
   await page.getByRole("img", { name: "The score at each value" }).waitFor();
-  await page.getByRole("status").getByText(/[1-9]\d* matches/).waitFor();
+  await page
+    .getByRole("status")
+    .getByText(/[1-9]\d* matches/)
+    .waitFor();
   await press("Stop");
   await page.getByText("run it again to resume").waitFor();
 });
@@ -66,7 +78,9 @@ test("a mistake in a job or an experiment is shown with its place", async () => 
 });
 
 test("the adaptive opponent weakens after a loss, heeds the wanted rate, and remembers the player", async () => {
-  studio.edit("deathmatch.toml", (text) => text.replace("frag_limit = 25", "frag_limit = 1").replace("health = 100", "health = 5"));
+  studio.edit("deathmatch.toml", (text) =>
+    text.replace("frag_limit = 25", "frag_limit = 1").replace("health = 100", "health = 5"),
+  );
   const skillAfter = async (button) => {
     const [{ seats }] = await Promise.all([studio.until("started", ({ person }) => person === 0), press(button)]);
     return Number(/^scripted:skill=(.+)$/.exec(seats[1])[1]);

@@ -75,7 +75,7 @@ rtsTest("a person builds, is told what is illegal, and scraps", async (studio) =
 
 rtsTest("what is unaffordable is disabled, and the camera turns and zooms", async (studio) => {
   const { page, edit } = studio;
-  edit("rts.toml", (text) => text.replace("cost = 60", "cost = 900"));
+  edit("rts.toml", (text) => text.replace("cost = 90", "cost = 900"));
   await begin(studio, "random");
   assert.ok(await page.getByRole("button", { name: "attack" }).isDisabled());
   assert.ok(await page.getByRole("button", { name: "defence" }).isEnabled());

@@ -13,7 +13,13 @@ function Download({ name, text, label }: { name: string; text: string; label: st
 }
 
 /** A report, whole or as it stands. `html` is given once it is whole. */
-export function Findings({ summary: { title, headline, tables, plots, matches, rules }, html }: { summary: Summary; html: string | null }): JSX.Element {
+export function Findings({
+  summary: { title, headline, tables, plots, matches, rules },
+  html,
+}: {
+  summary: Summary;
+  html: string | null;
+}): JSX.Element {
   const forfeits = matches.filter(({ forfeited }) => forfeited).length;
   return (
     <article class="findings" aria-label="Report">

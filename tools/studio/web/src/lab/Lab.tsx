@@ -21,7 +21,8 @@ export function Lab({ studio, games }: { studio: Studio; games: GameInfo[] }): J
   const game = games.find(({ name }) => name === gameName) ?? games[0];
   if (!game) return null;
   const values = { ...suggestions(game), ...edits[game.name] };
-  const edit = (name: string, text: string): void => typed.set({ ...typed.value, [game.name]: { ...typed.value[game.name], [name]: text } });
+  const edit = (name: string, text: string): void =>
+    typed.set({ ...typed.value, [game.name]: { ...typed.value[game.name], [name]: text } });
   const run = (event: Event): void => {
     event.preventDefault();
     try {
@@ -52,7 +53,11 @@ export function Lab({ studio, games }: { studio: Studio; games: GameInfo[] }): J
             <label key={name} for={bound.id}>
               <small>{label}</small>
               {isList ? (
-                <textarea {...bound} rows={Math.min(22, bound.value.split("\n").length + 1)} onInput={({ currentTarget }) => edit(name, currentTarget.value)} />
+                <textarea
+                  {...bound}
+                  rows={Math.min(22, bound.value.split("\n").length + 1)}
+                  onInput={({ currentTarget }) => edit(name, currentTarget.value)}
+                />
               ) : (
                 <input {...bound} onInput={({ currentTarget }) => edit(name, currentTarget.value)} />
               )}
@@ -72,7 +77,8 @@ export function Lab({ studio, games }: { studio: Studio; games: GameInfo[] }): J
           <summary>The brains of {game.name}</summary>
           {game.brains.map(({ name, summary: about, options }) => (
             <p key={name}>
-              <b>{name}</b> {about} {options.length > 0 && `Options: ${options.map((option) => option.name).join(", ")}.`}
+              <b>{name}</b> {about}{" "}
+              {options.length > 0 && `Options: ${options.map((option) => option.name).join(", ")}.`}
             </p>
           ))}
         </details>
@@ -90,7 +96,8 @@ export function Lab({ studio, games }: { studio: Studio; games: GameInfo[] }): J
         {summary && <Findings summary={summary} html={html} />}
         {!isRunning && !summary && problems.length === 0 && (
           <p class="stopped">
-            Choose a job, and press Run. It uses this folder's rules and brains, and keeps every match in lab.db, so a stopped job goes on from where it was.
+            Choose a job, and press Run. It uses this folder's rules and brains, and keeps every match in lab.db, so a
+            stopped job goes on from where it was.
           </p>
         )}
       </div>

@@ -26,7 +26,11 @@ const SHARED: Field[] = [
 export const FORMS: Record<Kind, Form> = {
   tournament: {
     about: "Every pair plays the same seeds from both sides. Gives ratings and the payoff matrix.",
-    fields: [{ name: "brains", label: "Brains", isList: true }, { name: "seeds", label: "Seeds for each pair (empty for the usual)" }, ...SHARED],
+    fields: [
+      { name: "brains", label: "Brains", isList: true },
+      { name: "seeds", label: "Seeds for each pair (empty for the usual)" },
+      ...SHARED,
+    ],
   },
   compare: {
     about: "Plays until it can tell which is stronger, or that they are within 5 points.",
@@ -34,7 +38,13 @@ export const FORMS: Record<Kind, Form> = {
   },
   calibrate: {
     about: "Finds the value of an option that gives a wanted score, and checks it on fresh seeds.",
-    fields: [{ name: "tuned", label: "Brain" }, { name: "option", label: "Option" }, { name: "b", label: "Against" }, { name: "target", label: "Target, from 0 to 1" }, ...SHARED],
+    fields: [
+      { name: "tuned", label: "Brain" },
+      { name: "option", label: "Option" },
+      { name: "b", label: "Against" },
+      { name: "target", label: "Target, from 0 to 1" },
+      ...SHARED,
+    ],
   },
   balance: {
     about: "Searches for rules under which every strategy is worth playing.",
@@ -55,19 +65,33 @@ export const FORMS: Record<Kind, Form> = {
 /** Something worth running in any game, from its description alone. */
 export function suggestions({ name, brains, seats }: GameInfo): Values {
   const dials = brains.flatMap((brain) =>
-    brain.options.flatMap(({ name: option, values }) => (values.kind === "number" ? [{ brain: brain.name, option }] : [])),
+    brain.options.flatMap(({ name: option, values }) =>
+      values.kind === "number" ? [{ brain: brain.name, option }] : [],
+    ),
   );
   const [names, b] = [brains.map((brain) => brain.name).slice(0, 4), seats[1]?.defaultBrain ?? ""];
   const dial = dials.find(({ brain }) => brain === b) ?? dials.at(-1);
   const text = `game = "${name}"\n\n[[study]]\nseats = ["{brain}"]\nrepeats = 20\ngrid.brain = ${JSON.stringify(names.slice(0, 2))}\n`;
   const numbers = { seed: "1", series: "20", target: "0.6", generations: "6" };
-  return { brains: names.join("\n"), a: names[0] ?? "", b, tuned: dial?.brain ?? "", option: dial?.option ?? "", text, ...numbers };
+  return {
+    brains: names.join("\n"),
+    a: names[0] ?? "",
+    b,
+    tuned: dial?.brain ?? "",
+    option: dial?.option ?? "",
+    text,
+    ...numbers,
+  };
 }
 
 /** Throws a message for a field that is not a number. */
 export function taskOf(kind: Kind, game: string, values: Values): Task {
   const text = (name: string): string => values[name]?.trim() ?? "";
-  const list = (name: string): string[] => text(name).split("\n").map((line) => line.trim()).filter(Boolean);
+  const list = (name: string): string[] =>
+    text(name)
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
   const number = (name: string, isWhole = true): number => {
     const value = text(name) === "" ? Number.NaN : Number(text(name));
     if (value >= 0 && value < 2 ** 32 && (!isWhole || Number.isInteger(value))) return value;
@@ -78,8 +102,20 @@ export function taskOf(kind: Kind, game: string, values: Values): Task {
   const jobs: { [K in Job["kind"]]: () => Extract<Job, { kind: K }> } = {
     tournament: () => ({ kind: "tournament", brains: list("brains"), seeds: text("seeds") ? number("seeds") : null }),
     compare: () => ({ kind: "compare", a: text("a"), b: text("b") }),
-    calibrate: () => ({ kind: "calibrate", brain: text("tuned"), option: text("option"), against: text("b"), target: number("target", false) }),
-    balance: () => ({ kind: "balance", brains: list("brains"), vary: list("vary"), keep: text("keep") || null, generations: number("generations") }),
+    calibrate: () => ({
+      kind: "calibrate",
+      brain: text("tuned"),
+      option: text("option"),
+      against: text("b"),
+      target: number("target", false),
+    }),
+    balance: () => ({
+      kind: "balance",
+      brains: list("brains"),
+      vary: list("vary"),
+      keep: text("keep") || null,
+      generations: number("generations"),
+    }),
   };
   return { type: "job", game, set: list("set"), seed: number("seed"), series: number("series"), job: jobs[kind]() };
 }

@@ -4,7 +4,7 @@ import { type Live, useLive } from "./live";
 import { remembered } from "./settings";
 import type { Studio } from "./studio";
 
-/** A value of the brain's option, and its rating in a tournament of the lab's. Both rise. docs/lab.md has the commands. */
+/** A value of the brain's option, and its rating in a tournament of the lab's, counted from 1,000. Both rise. docs/lab.md has the commands. */
 export type Ladder = [value: number, rating: number][];
 
 const RATES = ["25%", "35%", "50%", "65%", "80%"];
@@ -21,7 +21,11 @@ export class Adaptive {
   private stop = (): void => {};
 
   /** `brain` ends with the option's `=`. */
-  constructor(game: string, private readonly brain: string, private readonly ladder: Ladder) {
+  constructor(
+    game: string,
+    private readonly brain: string,
+    private readonly ladder: Ladder,
+  ) {
     this.wanted = remembered<string>(`${game}.adaptive.wanted`, "50%");
     this.rating = remembered<number>(`${game}.adaptive.rating`, ladder[1]?.[1] ?? 0);
     this.results = remembered<number>(`${game}.adaptive.results`, 0);
@@ -32,8 +36,8 @@ export class Adaptive {
     const rate = Number.parseInt(this.wanted.value, 10) / 100;
     const rating = this.rating.value + 400 * Math.log10((1 / rate - 1) / opponents);
     const at = this.ladder.findIndex((rung) => rung[1] >= rating);
-    const [below, above] = [this.ladder[at - 1], this.ladder.at(at) ?? [0, 0]];
-    if (!below) return above as [number, number];
+    const [below, above = [0, 0]] = [this.ladder[at - 1], this.ladder.at(at)];
+    if (!below) return above;
     const share = (rating - below[1]) / (above[1] - below[1]);
     return [Number((below[0] + share * (above[0] - below[0])).toFixed(2)), rating];
   }

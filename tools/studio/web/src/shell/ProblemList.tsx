@@ -26,7 +26,11 @@ export function ProblemList({ studio }: { studio: Studio }): JSX.Element | null 
   );
 }
 
-export function ProblemCard({ problem: { severity, file, excerpt, message, help } }: { problem: Problem }): JSX.Element {
+export function ProblemCard({
+  problem: { severity, file, excerpt, message, help },
+}: {
+  problem: Problem;
+}): JSX.Element {
   return (
     <div class={`problem ${severity}`}>
       <p>

@@ -84,7 +84,11 @@ export function Briefing({ begin }: { begin: () => void }): JSX.Element {
       <nav>
         <Choice label="Opponents" choice={lineUp} among={LINE_UPS} />
         <Choice label="How many" choice={count} among={COUNTS} />
-        {kind === "adaptive" ? <WinRate adaptive={adaptive} opponents={opponents} /> : <Choice label="Skill" choice={skill} among={SKILLS} />}
+        {kind === "adaptive" ? (
+          <WinRate adaptive={adaptive} opponents={opponents} />
+        ) : (
+          <Choice label="Skill" choice={skill} among={SKILLS} />
+        )}
         <MapChoice />
       </nav>
       <button type="button" class="button primary" onClick={begin}>

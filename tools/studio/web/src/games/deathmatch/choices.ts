@@ -20,7 +20,16 @@ export const sensitivity = remembered<number>("deathmatch.sensitivity", 5);
 /** A level that the user picked. It lasts as long as the page. */
 export const picked = new Live<{ name: string; text: string } | null>(null);
 
-export const adaptive = new Adaptive("deathmatch", "scripted:skill=", LADDER_DM);
+export const adaptive = new Adaptive("deathmatch", "scripted:skill=", [
+  [1, 1000],
+  [2, 1197],
+  [3, 1415],
+  [4, 1600],
+  [5, 1733],
+  [6, 1883],
+  [7, 2088],
+  [8, 2276],
+]);
 
 /** A learner keeps its memory in the studio's folder, under a name of its own. */
 function brain(name: string, memory: string): string {

@@ -35,7 +35,7 @@ export function Briefing({ begin }: { begin: () => void }): JSX.Element {
       </p>
       <nav>
         <Choice label="Opponent" choice={opponent} among={[...OPPONENTS, "adaptive"]} />
-{useLive(opponent) === "adaptive" && <WinRate adaptive={adaptive} />}
+        {useLive(opponent) === "adaptive" && <WinRate adaptive={adaptive} />}
         <Choice label="Map" choice={map} among={MAPS} />
         <button type="button" class="button primary" onClick={begin}>
           Begin

@@ -19,11 +19,19 @@ export const opponent = remembered<string>("rts.opponent", "captain");
 export const map = remembered<string>("rts.map", "standard");
 export const watched = [remembered<string>("rts.cyan", "admiral"), remembered<string>("rts.ember", "turtle")];
 
-export const adaptive = new Adaptive("rts", "bdi:skill=", LADDER_RTS);
+export const adaptive = new Adaptive("rts", "bdi:skill=", [
+  [0, 1000],
+  [0.25, 1328],
+  [0.5, 1649],
+  [0.75, 1941],
+  [1, 2193],
+]);
 
 /** Each seat is one of the opponents, `adaptive` or `person`. */
 export function startMatch(studio: Studio, seats: string[]): void {
-  const brains = seats.flatMap((name) => (name === "adaptive" ? adaptive.seats(studio) : name === "person" ? name : (BRAINS[name] ?? "bdi")));
+  const brains = seats.flatMap((name) =>
+    name === "adaptive" ? adaptive.seats(studio) : name === "person" ? name : (BRAINS[name] ?? "bdi"),
+  );
   studio.start("rts", brains, MAPS.indexOf(map.value) > 0 ? [`map=${map.value}.map`] : []);
 }
 

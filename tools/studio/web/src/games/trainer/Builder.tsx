@@ -49,7 +49,7 @@ export function Builder({ studio, catalog, size }: { studio: Studio; catalog: Ca
     <div class="builder">
       <header>
         <Choice label="Opponent" choice={level} among={[...LEVELS, "adaptive"]} />
-{level.value === "adaptive" && <WinRate adaptive={adaptive} />}
+        {level.value === "adaptive" && <WinRate adaptive={adaptive} />}
         <Choice label="Format" choice={format} among={FORMATS} />
         <Choice label={`CP limit ${catalog.cpLimit}`} choice={league} among={LEAGUES} />
         <DataPicker studio={studio} inUse={catalog.file} />

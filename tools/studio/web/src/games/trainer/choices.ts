@@ -15,7 +15,13 @@ export const league = remembered<string>("trainer.league", "usual");
 /** A data file that the user picked. It lasts as long as the page. */
 export const picked = new Live<{ name: string; text: string } | null>(null);
 
-export const adaptive = new Adaptive("trainer", "tuned:level=", LADDER_TRAINER);
+export const adaptive = new Adaptive("trainer", "tuned:level=", [
+  [0, 1000],
+  [1, 1103],
+  [2, 1228],
+  [3, 1315],
+  [4, 1464],
+]);
 
 let supplied: [connection: number, file: unknown] = [0, null];
 
