@@ -41,6 +41,16 @@ impl Playable for Rts {
         ),
     };
 
+    const TUNABLE: &'static [&'static str] = &[
+        "collector.amount=1..5",
+        "collector.cost=30..70",
+        "attack.cost=40..100",
+        "attack.health=60..200",
+        "defence.cost=40..140",
+        "defence.health=100..350",
+        "resources=200..700",
+    ];
+
     fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Rts>>, Problems> {
         brains::make(view, seating)
     }

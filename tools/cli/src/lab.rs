@@ -69,7 +69,7 @@ pub enum Measure {
         /// The strategies
         #[arg(value_name = "BRAIN", required = true, num_args = 2..)]
         brains: Vec<String>,
-        /// A rule value that may change, and its range; once for each
+        /// A rule value that may change, and its range; once for each [default: those that the game suggests]
         #[arg(long, value_name = "KEY=LOW..HIGH")]
         vary: Vec<String>,
         /// A brain that must keep its record against the strategies

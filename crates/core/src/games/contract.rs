@@ -146,6 +146,9 @@ pub trait Playable: Game {
     /// Its description.
     const INFO: &'static GameInfo;
 
+    /// The rule values that balancing varies unless it is told others, each as `key=low..high`.
+    const TUNABLE: &'static [&'static str] = &[];
+
     /// Makes one of the brains in [`GameInfo::brains`].
     fn brain(view: &Self::View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Self>>, Problems>;
 

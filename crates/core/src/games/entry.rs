@@ -12,6 +12,7 @@ type SetUp = fn(&mut Setup, Fill<'_>) -> Result<Box<dyn AnyTable>, Problems>;
 #[derive(Clone, Copy)]
 pub struct Entry {
     info: &'static GameInfo,
+    tunable: &'static [&'static str],
     set_up: SetUp,
     inspect: fn(&Source, Files) -> Option<Vec<Problem>>,
     vocabulary: fn() -> String,
@@ -25,6 +26,7 @@ impl Entry {
     pub const fn of<G: Playable>() -> Entry {
         Entry {
             info: G::INFO,
+            tunable: G::TUNABLE,
             set_up: Table::<G>::set_up,
             inspect: G::inspect,
             vocabulary: G::vocabulary,
@@ -45,6 +47,11 @@ impl Entry {
     /// Its description.
     pub fn info(&self) -> &'static GameInfo {
         self.info
+    }
+
+    /// See [`Playable::TUNABLE`].
+    pub fn tunable(&self) -> &'static [&'static str] {
+        self.tunable
     }
 
     /// See [`Playable::inspect`].

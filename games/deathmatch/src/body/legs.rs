@@ -95,7 +95,7 @@ impl Legs {
         let place = self.place.map(|place| ground.atlas.mesh.place(place).position);
         let is_lost = place
             .is_none_or(|place| place.xy().distance(motion.position.xy()) > 2.0 * ground.atlas.mesh.spacing);
-        if is_lost && motion.grounded || is_lost && ground.view.level.liquid_at(motion.position).is_some() {
+        if is_lost && (motion.grounded || ground.view.level.liquid_at(motion.position).is_some()) {
             let shore = place.unwrap_or(ground.view.level.spawns[0].position);
             let way = self.kept_direction(tick).unwrap_or((shore - motion.position).xy().normalize_or_zero());
             return Some((

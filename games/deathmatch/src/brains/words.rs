@@ -159,7 +159,7 @@ fn actions(words: Vocabulary<Arena>) -> Vocabulary<Arena> {
             "engage(range)",
             "Circles its target at that distance, or goes to where it was last seen.",
             |s, range: f32| {
-                s.body.order.goal = Goal::Engage(range.max(0.0).min(FAR));
+                s.body.order.goal = Goal::Engage(if range.is_nan() { 0.0 } else { range.clamp(0.0, FAR) });
             },
         )
         .action("pace(share)", "Travels at that share of a run, from 0.3 to 1.", |s, share: f32| {

@@ -128,6 +128,16 @@ fn balance_finds_the_rule_that_evens_a_lopsided_pair_and_writes_it_out() {
     desk.refused(&format!("{job} --vary player.health=0..9"), "must be from 1");
 }
 
+#[test]
+fn the_shipped_rts_is_balanced() {
+    let desk = Desk::new();
+    let found = desk.json("balance rts rush turtle boom");
+    assert!(found["balanced"] == true && found["before"] == found["after"]);
+    assert!(
+        found["after"]["equilibrium"].as_array().unwrap().iter().all(|share| share.as_f64().unwrap() > 0.25)
+    );
+}
+
 const STUDY: &str = r#"
 title = "<b>Learners</b>"
 game = "deathmatch"

@@ -28,7 +28,7 @@ const THRIFT: f64 = 0.02;
 pub struct Balance {
     /// The strategies.
     pub brains: Vec<String>,
-    /// Each as `key=low..high`. With none, nothing can be tuned.
+    /// Each as `key=low..high`. With none, those that the game suggests.
     pub vary: Vec<String>,
     /// A brain that should go on scoring as well as it does against the strategies.
     pub keep: Option<String>,
@@ -183,7 +183,9 @@ impl Balance {
     pub(super) fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
         distinct(&self.brains)?;
         within("the number of generations", self.generations, 1, 1000)?;
-        within("the number of rule values to vary", self.vary.len(), 1, 32).map_err(|problem| {
+        let given: Vec<&str> = self.vary.iter().map(String::as_str).collect();
+        let vary = if given.is_empty() { arena.game.tunable() } else { &given };
+        within("the number of rule values to vary", vary.len(), 1, 32).map_err(|problem| {
             problem.with_help("give each as KEY=LOW..HIGH, as in `--vary attack.cost=40..90`")
         })?;
         let rules = arena
@@ -193,13 +195,19 @@ impl Balance {
             .files
             .clone()
             .open(arena.game.info().rules_file)?;
-        let knobs = self.vary.iter().map(|text| Knob::parse(text, &rules)).collect::<Result<Vec<_>, _>>()?;
+        let knobs = vary.iter().map(|text| Knob::parse(text, &rules)).collect::<Result<Vec<_>, _>>()?;
         let now: Vec<f64> = knobs.iter().map(Knob::share_now).collect();
         let mut search = Search { job: self, lab, arena, knobs, blocks_played: 0 };
         // A range that the rules refuse is found out before anything is played.
         [0.0, 1.0].into_iter().try_for_each(|end| search.duels(&vec![end; now.len()]).map(drop))?;
 
         let before = search.try_all(vec![now.clone()], BLOCKS[2])?.remove(0);
+        if before.imbalance <= TOLERANCE {
+            let mut report =
+                search.report(&before, &before, &[before.imbalance], "These rules are balanced already.");
+            (report.rules, report.facts["balanced"]) = (Some(rules.text().to_owned()), true.into());
+            return Ok(report);
+        }
         let mut stream = arena.setup.seed.derive("balance", 0).stream();
         let mut spread: Vec<(f64, f64)> = now.iter().map(|&share| (share.clamp(0.0, 1.0), 0.4)).collect();
         let (mut elite, mut trail): (Vec<Vec<f64>>, _) = (Vec::new(), vec![before.imbalance]);

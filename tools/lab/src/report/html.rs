@@ -7,7 +7,7 @@ use super::{Listed, Report};
 const STUDIO: &str = "http://127.0.0.1:4747";
 const STYLE: &str = "
 :root { color-scheme: dark; }
-body { max-width: 1100px; margin: 40px auto; padding: 0 20px; background: #14111b; color: #efe9f5; font: 15px / 1.5 system-ui, sans-serif; }
+body { max-width: 1500px; margin: 40px auto; padding: 0 20px; background: #14111b; color: #efe9f5; font: 15px / 1.5 system-ui, sans-serif; }
 h1 + p { color: #ffa23a; font-size: 19px; }
 h2 { margin: 32px 0 8px; font-size: 16px; }
 div { overflow-x: auto; }

@@ -102,3 +102,18 @@ test("the adaptive opponent weakens after a loss, heeds the wanted rate, and rem
   assert.ok(isDrawn ? second === first : second < first, `${first} then ${second}`);
   assert.equal(await skillAfter("Fight"), second);
 });
+
+test("the RTS and the trainer seat an adaptive opponent too, and one's page never gets the other's frames", async () => {
+  await studio.go("play/rts");
+  await page.getByLabel("Opponent").selectOption("adaptive");
+  const [rts] = await Promise.all([studio.until("started", ({ person }) => person === 0), press("Begin")]);
+  assert.deepEqual(rts.seats, ["person", "bdi:skill=0.25"]);
+  await studio.until("frame", ({ tick }) => tick > 5);
+
+  await studio.go("play/trainer");
+  await page.getByText("Your team").waitFor();
+  const adapted = studio.until("started", ({ seats }) => seats[1] === "tuned:level=1");
+  await Promise.all([adapted, page.getByLabel("Opponent").selectOption("adaptive")]);
+  const [harder] = await Promise.all([studio.until("started"), page.getByLabel("Your wins").selectOption("25%")]);
+  assert.equal(harder.seats[1], "tuned:level=2.76");
+});

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Vector2 } from "three";
 import type { Scene } from "../../generated/brawler";
 import { ENGINE_VIEWS } from "../../minds/engines";
@@ -25,7 +25,7 @@ export function Stage({ studio, isWatched }: Props): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   const tag = useRef<HTMLSpanElement>(null);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!host.current) return;
     theatre.isFine = highDetail;
     let [drawn, still] = [[] as unknown[], 0];

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Scene } from "../../generated/brawler";
 import { useLive } from "../../shell/live";
 import { settings } from "../../shell/settings";
@@ -9,7 +9,7 @@ import { sound } from "./sounds";
 /** Plays the music while the match runs, and each cue once if `withEffects`. */
 export function useSoundtrack(studio: Studio, withEffects: boolean): void {
   const [hasSound, hasMusic] = [useLive(settings.sound), useLive(settings.music)];
-  useEffect(() => {
+  useLayoutEffect(() => {
     let heard = studio.frame.value?.tick ?? 0;
     let stopMusic: (() => void) | null = null;
     const unwatch = studio.frame.watch((frame) => {

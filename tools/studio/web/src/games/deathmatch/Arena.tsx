@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Scene, Scenery } from "../../generated/deathmatch";
 import { Choice } from "../../shell/Choice";
 import { useKeys, useLive } from "../../shell/live";
@@ -31,7 +31,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   }, [isBriefing, ...chosen]);
   const controls = useMemo(() => (match?.person === 0 ? new Controls(studio) : null), [match]);
   useLayoutEffect(() => controls?.listen(), [controls]);
-  useEffect(() => () => document.exitPointerLock(), []);
+  useLayoutEffect(() => () => document.exitPointerLock(), []);
 
   // A browser refuses for a moment after Esc. The pause screen then stays, to be clicked again.
   const grab = (): void => void host.current?.requestPointerLock()?.catch(() => {});
@@ -83,14 +83,14 @@ function Bout({ studio, match, controls, actions, grab, leave }: BoutProps): JSX
   const [[isLocked, wantsScores], setHands] = useState([true, false]);
   useLive(studio.selected);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const ears = new Ears();
     return studio.frame.watch((next) => {
       if (next && next.speed <= 1) ears.hear(next.scene as Scene, seatInView(studio));
       if (next?.outcome) document.exitPointerLock();
     });
   }, []);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!controls) return;
     const update = (): void => setHands([controls.isLocked.value, controls.wantsScores.value]);
     const hold = (): void => studio.send({ type: "pause", paused: !controls.isLocked.value });

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Awareness, Scene, Scenery } from "../../generated/deathmatch";
 import { useLive } from "../../shell/live";
 import { settings } from "../../shell/settings";
@@ -30,7 +30,7 @@ export function Sight({
   const highDetail = useLive(settings.highDetail);
   const host = useRef<HTMLDivElement>(null);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!host.current) return;
     const world = new World(scenery, highDetail);
     let [drawn, still, ahead, lastTick] = [[] as unknown[], 0, 0, -1];

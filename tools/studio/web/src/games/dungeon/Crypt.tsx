@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Scene } from "../../generated/dungeon";
 import { settings } from "../../shell/settings";
 import type { Studio } from "../../shell/studio";
@@ -20,9 +20,9 @@ export function Crypt({
   const canvas = useRef<HTMLCanvasElement>(null);
   const painter = useMemo(() => new Painter(), []);
   const feet = useMemo(() => (player === null ? null : new Feet(studio, player)), []);
-  useEffect(() => feet?.listen(), []);
-  useEffect(() => chronicle.latest.watch((cue) => cue && painter.show(cue)), []);
-  useEffect(() => {
+  useLayoutEffect(() => feet?.listen(), []);
+  useLayoutEffect(() => chronicle.latest.watch((cue) => cue && painter.show(cue)), []);
+  useLayoutEffect(() => {
     // The hint makes the browser draw with the processor, which is quicker than an emulated GPU.
     const pen = canvas.current?.getContext("2d", { alpha: false, willReadFrequently: !settings.highDetail.value });
     let before = performance.now();

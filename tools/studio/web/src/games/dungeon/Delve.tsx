@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Scene } from "../../generated/dungeon";
 import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
@@ -84,7 +84,7 @@ interface BattleProps {
 function Battle({ studio, match, isBackdrop, buttons }: BattleProps): JSX.Element | null {
   const frame = useLive(studio.frame, panelRest());
   const chronicle = useMemo(() => new Chronicle(), []);
-  useEffect(() => (isBackdrop ? undefined : chronicle.listen(studio)), [isBackdrop]);
+  useLayoutEffect(() => (isBackdrop ? undefined : chronicle.listen(studio)), [isBackdrop]);
   if (!frame || studio.match.value !== match) return null;
   const [scene, player, { outcome }] = [frame.scene as Scene, match.person, frame];
   const winner = outcome?.winner ?? null;

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Vector2 } from "three";
 import type { Scene, Structure } from "../../generated/rts";
 import { useLive } from "../../shell/live";
@@ -33,7 +33,7 @@ export function Field({ studio, command, first }: { studio: Studio; command: Com
   const host = useRef<HTMLDivElement>(null);
   const hint = useRef<HTMLSpanElement>(null);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!host.current) return;
     return steering.listen(host.current, (point, isSecondary) => {
       const [scene, tool] = [studio.frame.value?.scene as Scene | undefined, command.tool.value];
@@ -43,7 +43,7 @@ export function Field({ studio, command, first }: { studio: Studio; command: Com
     });
   }, []);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const element = host.current;
     if (!element) return;
     let [drawn, lastTick, fraction] = [[] as unknown[], -1, 0];

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Scene } from "../../generated/rts";
 import { Choice } from "../../shell/Choice";
 import { useKeys, useLive } from "../../shell/live";
@@ -71,10 +71,10 @@ function Battle({ studio, match, isBackdrop, actions }: BattleProps): JSX.Elemen
   const command = useMemo(() => new Command(studio, news), []);
   const isPlayed = match.person === 0;
   useKeys(({ code }) => code === "Escape" && command.cancel());
-  useEffect(() => (isBackdrop ? undefined : news.listen(studio)), [isBackdrop]);
-  useEffect(() => command.listen(), []);
+  useLayoutEffect(() => (isBackdrop ? undefined : news.listen(studio)), [isBackdrop]);
+  useLayoutEffect(() => command.listen(), []);
   // An order that the enemy forestalled is news, not a fault.
-  useEffect(
+  useLayoutEffect(
     () =>
       studio.refusals.watch(([refusal]) => {
         if (!refusal || refusal.file || command.pending.length === 0) return;
