@@ -128,6 +128,9 @@ fn import(path: &Path, sheet: &Source) -> Done {
         Err(_) if !path.exists() => Base::from_csv(sheet, Learning::new(Seed(0)))?,
         Err(problem) => return Err(problem.into()),
     };
+    if base.cases().is_empty() {
+        return Err(sheet.error(0..0, "the sheet has headings, but no cases").into());
+    }
     write(path, &base, "cases")
 }
 

@@ -59,6 +59,8 @@ fn a_base_goes_through_a_spreadsheet_and_can_be_reset() {
 
     desk.write("bad.csv", "solution,health\nwalk,lots\n");
     desk.refused("cases import new.db bad.csv", "bad.csv:2");
+    desk.write("bare.csv", "solution,health\n");
+    desk.refused("cases import new.db bare.csv", "no cases");
     desk.refused("cases reset new.db", "cannot read");
     assert!(!desk.path("new.db").exists());
     desk.refused(&format!("{SHORT} --seat cases:memory=bot.csv"), "not a database");

@@ -9,7 +9,7 @@ export type Balance = {
  */
 brains: Array<string>, 
 /**
- * Each as `key=low..high`. With none, nothing can be tuned.
+ * Each as `key=low..high`. With none, those that the game suggests.
  */
 vary: Array<string>, 
 /**
