@@ -35,7 +35,7 @@ fn wins(brain: &str, other: &str, each: u64, map: Option<&str>) -> usize {
 #[test]
 fn bdi_beats_each_fixed_strategy_and_they_beat_random() {
     for fixed in ["rush", "turtle", "boom"] {
-        assert!(wins("bdi", fixed, 5, None) >= 7, "{fixed}");
+        assert!(wins("bdi", fixed, 15, None) >= 21, "{fixed}");
         assert!(wins(fixed, "random", 40, None) >= 72, "{fixed}");
     }
 }
