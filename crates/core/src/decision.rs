@@ -1,9 +1,9 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Place;
 
 /// One decision, in the form that every engine reports: a question, and what became of each option.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 pub struct Decision {
     /// What was being decided, such as "In Move, what to do on `hit`?".
@@ -20,7 +20,7 @@ impl Decision {
 }
 
 /// What became of an option.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[serde(rename_all = "camelCase")]
 pub enum Status {
@@ -33,7 +33,7 @@ pub enum Status {
 }
 
 /// One option of a [`Decision`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[non_exhaustive]
 pub struct Candidate {
@@ -52,18 +52,42 @@ pub struct Candidate {
     pub condition: Option<String>,
     /// The values that the condition or the score read.
     pub readings: Vec<Reading>,
+    /// How near it came, if it was not taken and the engine can tell.
+    pub miss: Option<Miss>,
+}
+
+/// How near an option came to being taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
+#[serde(rename_all = "camelCase")]
+pub struct Miss {
+    /// How many of its conditions held before one failed.
+    pub passed: usize,
+    /// How many it has.
+    pub of: usize,
+    /// The gap between the two numbers of the comparison that it lost.
+    pub short_by: Option<f64>,
+}
+
+impl Miss {
+    /// Whether this came nearer than another miss of the same option.
+    pub fn is_nearer_than(&self, other: &Miss) -> bool {
+        let gap = |miss: &Miss| miss.short_by.unwrap_or(f64::INFINITY);
+        self.passed > other.passed || self.passed == other.passed && gap(self) < gap(other)
+    }
 }
 
 impl Candidate {
     /// An option with no source, score or condition yet.
     pub fn new(label: impl Into<String>, status: Status, reason: impl Into<String>) -> Candidate {
         let (label, reason) = (label.into(), reason.into());
-        Candidate { label, status, reason, source: None, score: None, condition: None, readings: Vec::new() }
+        let (source, score, condition, readings, miss) = Default::default();
+        Candidate { label, status, reason, source, score, condition, readings, miss }
     }
 }
 
 /// A named value, as a decision saw it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 pub struct Reading {
     /// As spelt in the source, such as `hp` or `distance(me, hero)`.

@@ -5,13 +5,15 @@ mod decision;
 #[cfg(feature = "games")]
 pub mod games;
 mod host;
+mod part;
 mod problem;
 mod random;
 mod source;
 mod ticks;
 
-pub use decision::{Candidate, Decision, Reading, Status};
-pub use host::Host;
+pub use decision::{Candidate, Decision, Miss, Reading, Status};
+pub use host::{Host, Offer, Parameter, Role};
+pub use part::{Part, PartKind};
 pub use problem::{Excerpt, Problem, Problems, Severity};
 pub use random::{Seed, Stream};
 pub use source::{Place, Source};

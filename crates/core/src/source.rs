@@ -165,3 +165,11 @@ impl Serialize for Place {
         serializer.collect_str(self)
     }
 }
+
+impl<'de> Deserialize<'de> for Place {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Place, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let place = |(file, line): (&str, &str)| Some(Place { file: file.into(), line: line.parse().ok()? });
+        text.rsplit_once(':').and_then(place).ok_or_else(|| serde::de::Error::custom("expected FILE:LINE"))
+    }
+}

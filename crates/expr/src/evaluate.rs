@@ -1,11 +1,11 @@
 use std::ops::Range;
 
-use cunning_core::{Reading, Stream};
+use cunning_core::{Miss, Reading, Stream};
 
 use crate::builtin::number;
-use crate::tree::{Arithmetic, Comparison, Node, Operation};
+use crate::tree::{Arithmetic, Node, Operation};
 use crate::value::MOST_ARGUMENTS;
-use crate::{Call, Expr, Host, Local, Text, Value, Vocabulary};
+use crate::{Call, Expr, Host, Local, Text, Type, Value, Vocabulary};
 
 /// What an engine provides while an expression runs.
 pub trait Frame {
@@ -26,6 +26,8 @@ pub struct Verdict {
     pub condition: String,
     /// What that read, in order.
     pub readings: Vec<Reading>,
+    /// How near it came, if it failed.
+    pub miss: Option<Miss>,
 }
 
 struct Evaluator<'a, 'c, H: Host, F, R> {
@@ -80,12 +82,7 @@ impl<H: Host, F: Frame, R: FnMut(&Range<usize>, Value)> Evaluator<'_, '_, H, F, 
             }
             Operation::Compare(comparison) => {
                 let (left, right) = (number(self.value(&operands[0])), number(self.value(&operands[1])));
-                Value::Boolean(match comparison {
-                    Comparison::Below => left < right,
-                    Comparison::AtMost => left <= right,
-                    Comparison::Above => left > right,
-                    Comparison::AtLeast => left >= right,
-                })
+                comparison.holds(left, right).into()
             }
             Operation::Arithmetic(arithmetic) => {
                 let (left, right) = (number(self.value(&operands[0])), number(self.value(&operands[1])));
@@ -99,6 +96,20 @@ impl<H: Host, F: Frame, R: FnMut(&Range<usize>, Value)> Evaluator<'_, '_, H, F, 
             Operation::Join => Text::new(&self.render(node)).into(),
             Operation::Pure(function) => function(&self.arguments(operands)),
         }
+    }
+
+    /// Whether it holds and, for a comparison of numbers, how far apart they are.
+    fn test(&mut self, node: &Node) -> (bool, Option<f64>) {
+        if !matches!(node.operation, Operation::Compare(_) | Operation::Equal(true)) {
+            return (self.value(node).holds(), None);
+        }
+        let (left, right) = (self.value(&node.operands[0]), self.value(&node.operands[1]));
+        let holds = match node.operation {
+            Operation::Compare(comparison) => comparison.holds(number(left), number(right)),
+            _ => left == right,
+        };
+        let gap = (left.kind() == Type::Number).then(|| (number(left) - number(right)).abs());
+        (holds, gap.filter(|gap| gap.is_finite()))
     }
 
     fn arguments(&mut self, nodes: &[Node]) -> [Value; MOST_ARGUMENTS] {
@@ -166,7 +177,8 @@ impl Expr {
                 readings.push(reading);
             }
         };
-        for part in self.root.conjuncts() {
+        let parts = self.root.conjuncts();
+        for (passed, part) in parts.iter().enumerate() {
             let mut readings = Vec::new();
             let on_reading = |span: &Range<usize>, value| {
                 add(
@@ -177,16 +189,19 @@ impl Expr {
                     },
                 );
             };
-            if !(Evaluator { vocabulary, context, frame: &mut *frame, on_reading }).value(part).holds() {
+            let (holds, short_by) =
+                Evaluator { vocabulary, context, frame: &mut *frame, on_reading }.test(part);
+            if !holds {
                 return Verdict {
                     holds: false,
                     condition: self.text[part.span.clone()].to_owned(),
                     readings,
+                    miss: Some(Miss { passed, of: parts.len(), short_by }),
                 };
             }
             readings.into_iter().for_each(|reading| add(&mut all, reading));
         }
-        Verdict { holds: true, condition: self.text().to_owned(), readings: all }
+        Verdict { holds: true, condition: self.text().to_owned(), readings: all, miss: None }
     }
 }
 

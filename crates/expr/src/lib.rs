@@ -4,6 +4,7 @@
 
 mod builtin;
 mod evaluate;
+mod offers;
 mod parse;
 mod text;
 mod token;

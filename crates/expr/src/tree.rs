@@ -43,6 +43,18 @@ pub(crate) enum Comparison {
     AtLeast,
 }
 
+impl Comparison {
+    #[inline(always)]
+    pub(crate) fn holds(self, left: f64, right: f64) -> bool {
+        match self {
+            Comparison::Below => left < right,
+            Comparison::AtMost => left <= right,
+            Comparison::Above => left > right,
+            Comparison::AtLeast => left >= right,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arithmetic {
     Add,

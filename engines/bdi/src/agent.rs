@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use cunning_core::{Decision, Host, Problem};
+use cunning_core::{Decision, Host, Part, Problem, Reading};
 use cunning_logic::machine::known;
 use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
@@ -98,6 +98,7 @@ impl<H: Host> Agent<H> {
     ) -> Result<Thought, Problem> {
         self.notes.output.clear();
         self.notes.decisions.clear();
+        self.notes.entered.clear();
         self.mind.clock = self.mind.clock.saturating_add(elapsed);
         let (credit, mut host) =
             (i64::from(budget) * WORK_A_STEP - self.mind.debt, (&*self.program.vocabulary, context));
@@ -130,6 +131,22 @@ impl<H: Host> Agent<H> {
     /// Its choices of plan in the last `think`, if it [`explains`](Self::explains).
     pub fn drain_decisions(&mut self) -> impl Iterator<Item = Decision> {
         self.notes.decisions.drain(..)
+    }
+
+    /// The plans that it took up in the last `think` with nothing to decide, if it [`explains`](Self::explains).
+    pub fn drain_entered(&mut self) -> impl Iterator<Item = Part> {
+        let code = &self.program.code;
+        self.notes.entered.drain(..).filter_map(|plan| code.part(&code.plans[plan as usize]))
+    }
+
+    /// The goals of its deepest intention, such as `play ▸ defend`, for a timeline.
+    pub fn doing(&self) -> Option<String> {
+        crate::picture::doing(&self.mind)
+    }
+
+    /// Its first two thousand beliefs, each as a name and its arguments, for a debugger.
+    pub fn facts(&self) -> Vec<Reading> {
+        self.beliefs().take(crate::picture::MOST_BELIEFS).map(crate::picture::reading).collect()
     }
 
     /// Its facts, by name and then in order, with their annotations.
@@ -175,6 +192,7 @@ impl<H: Host> Agent<H> {
         self.mind = self.save().into_mind(&program.code);
         (self.program, self.span) = (program.clone(), Span::default());
         self.notes.latest.clear();
+        self.notes.entered.clear();
     }
 
     /// What a debugger shows of it.

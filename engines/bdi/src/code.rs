@@ -1,6 +1,6 @@
 //! A program as it is compiled.
 
-use cunning_core::{Place, Problem, Source};
+use cunning_core::{Part, PartKind, Place, Problem, Source};
 use cunning_logic::Term;
 use cunning_logic::machine::{Clause, Conjunction, Key};
 use cunning_logic::syntax::Span;
@@ -187,6 +187,16 @@ impl Code {
     /// As written, on one line.
     pub fn text(&self, span: Span) -> String {
         self.source(span).text()[span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn label(&self, plan: &Plan) -> String {
+        plan.label.clone().unwrap_or_else(|| self.text(plan.span))
+    }
+
+    /// `None` for a built-in plan.
+    pub fn part(&self, plan: &Plan) -> Option<Part> {
+        let part = || Part::new(PartKind::Plan, self.label(plan), self.place(plan.span));
+        (!self.is_built_in(plan.span)).then(|| part().considered(format!("on `{}`", self.text(plan.span))))
     }
 
     pub fn error(&self, span: Span, message: impl Into<String>) -> Problem {

@@ -12,7 +12,7 @@ mod society;
 mod vocabulary;
 
 pub use agent::{Agent, Output, Thought};
-pub use cunning_core::{Candidate, Decision, Host, Problem, Problems, Reading, Seed, Source, Status};
+pub use cunning_core::{Candidate, Decision, Host, Part, Problem, Problems, Reading, Seed, Source, Status};
 pub use cunning_logic::{FromTerm, FromTerms, IntoTerms, Symbol, Term};
 pub use mind::Message;
 pub use picture::{Desire, Level, Picture, Stack};

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use cunning_core::{Decision, Place};
+use cunning_core::{Decision, Place, Reading};
 use cunning_logic::Term;
 use cunning_logic::machine::Key;
 use serde::Serialize;
@@ -9,7 +9,7 @@ use crate::code::{Code, END, Kind, Work};
 use crate::mind::agenda::{Awaited, Frame, Intention};
 use crate::mind::{Mind, Notes, brief};
 
-const MOST_BELIEFS: usize = 2000;
+pub(crate) const MOST_BELIEFS: usize = 2000;
 const MOST_DESIRES: usize = 300;
 const MOST_STACKS: usize = 50;
 const MOST_LEVELS: usize = 24;
@@ -101,6 +101,21 @@ impl Picture {
                 .collect(),
         }
     }
+}
+
+pub(crate) fn reading(belief: &Term) -> Reading {
+    let arguments: Vec<String> = belief.arguments().iter().map(brief).collect();
+    let value = if arguments.is_empty() { "true".to_owned() } else { arguments.join(", ") };
+    Reading { name: belief.name().map_or("", |name| name.name()).to_owned(), value }
+}
+
+pub(crate) fn doing(mind: &Mind) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let (intention, _) = intentions(mind).into_iter().max_by_key(|entry| entry.0.frames.len())?;
+    let mut goals: Vec<&str> =
+        intention.frames.iter().filter_map(|frame| Some(frame.goal.name()?.name())).collect();
+    goals.dedup();
+    Some(goals[goals.len().saturating_sub(MOST_NAMED)..].join(" ▸ "))
 }
 
 const RUNNING: &str = "running";

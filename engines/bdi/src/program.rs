@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use cunning_core::{Host, Problem, Problems, Seed, Source};
+use cunning_core::{Host, Part, Problem, Problems, Seed, Source};
 
 use crate::code::Code;
 use crate::{Agent, Saved, Vocabulary};
@@ -21,6 +21,11 @@ impl<H: Host> Program<H> {
     /// What is probably not as its author meant, such as a plan that can never be chosen.
     pub fn warnings(&self) -> &[Problem] {
         &self.code.warnings
+    }
+
+    /// Its plans.
+    pub fn parts(&self) -> Vec<Part> {
+        self.code.plans.iter().filter_map(|plan| self.code.part(plan)).collect()
     }
 
     /// A new agent. Its name is an atom, by which others send it messages.

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use cunning_core::Host;
+use cunning_core::{Host, Offer, Parameter, Problem, Role};
 use cunning_logic::machine::Key;
 use cunning_logic::{FromTerms, IntoTerms, Term};
 
@@ -142,6 +142,26 @@ impl<H: Host> Vocabulary<H> {
         &self.words
     }
 
+    /// Every word, for a manifest or an editor.
+    pub fn offers(&self) -> Vec<Offer> {
+        let offer = |word: &Word| {
+            let role = match word.kind {
+                WordKind::Percept => Role::Percept,
+                WordKind::Query => Role::Query,
+                WordKind::Action => Role::Deed,
+            };
+            let parameter = |(index, argument): (usize, &Term)| Parameter {
+                name: argument.to_string(),
+                kind: if index < word.inputs { "in" } else { "out" }.to_owned(),
+                choices: Vec::new(),
+            };
+            let literal: Term = word.signature.parse().unwrap_or_default();
+            let parameters = literal.arguments().iter().enumerate().map(parameter).collect();
+            Offer::new(role, word.key.name.name(), parameters, &word.about)
+        };
+        self.words.iter().map(offer).collect()
+    }
+
     fn with<A: FromTerms>(
         mut self,
         kind: WordKind,
@@ -176,6 +196,44 @@ impl<H: Host> Vocabulary<H> {
         });
         self.functions.push(Arc::new(function));
         self
+    }
+}
+
+impl Vocabulary<()> {
+    /// A host's words without the host. Every action is done, and a query has those of `answers` that match it,
+    /// such as `map.free(2, 3)`.
+    pub fn stand_in(offers: &[Offer], answers: &[Term]) -> Result<Vocabulary<()>, Problem> {
+        let mut words = Vocabulary::<()>::new();
+        for Offer { role, name, parameters, about, .. } in offers {
+            let kind = match role {
+                Role::Percept => WordKind::Percept,
+                Role::Query => WordKind::Query,
+                Role::Deed => WordKind::Action,
+                _ => continue,
+            };
+            let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+            let signature =
+                if names.is_empty() { name.clone() } else { format!("{name}({})", names.join(", ")) };
+            let key = signature.parse().ok().as_ref().and_then(Term::key);
+            let key = key.ok_or_else(|| Problem::new(format!("`{signature}` is not a literal")))?;
+            let inputs = parameters
+                .iter()
+                .take_while(|parameter| parameter.kind == "in")
+                .count()
+                .min(key.arity as usize);
+            let own: Vec<Term> = answers.iter().filter(|answer| answer.key() == Some(key)).cloned().collect();
+            words.functions.push(Arc::new(match kind {
+                WordKind::Percept => Function::None,
+                WordKind::Action => Function::Do(Box::new(|_, _| Ok(Verdict::Done))),
+                WordKind::Query => Function::Ask(Box::new(move |_, asked| {
+                    let fitting =
+                        own.iter().map(Term::arguments).filter(|answer| answer[..inputs] == asked[..inputs]);
+                    Ok(fitting.map(|answer| Term::list(answer[inputs..].to_vec())).collect())
+                })),
+            }));
+            words.words.push(Word { signature, kind, about: about.clone(), inputs, key, misfit: |_| None });
+        }
+        Ok(words)
     }
 }
 

@@ -1,4 +1,4 @@
-use cunning_core::{Candidate, Decision, Place, Reading, Status};
+use cunning_core::{Candidate, Decision, Miss, Place, Reading, Status};
 
 use crate::{Case, CaseBase, Recall};
 
@@ -54,6 +54,14 @@ impl<S> CaseBase<S> {
             let (name, source) = describe(&case.solution);
             let mut candidate = Candidate::new(format!("{} {name}", case.id), status, reason);
             (candidate.source, candidate.score) = (source, Some(distance.into()));
+            // A case must be in the window, and then the nearest.
+            candidate.miss = match status {
+                Status::Chosen => None,
+                Status::Blocked => Some(Miss { passed: 0, of: 2, short_by: Some(edge - standing) }),
+                Status::Outscored => {
+                    Some(Miss { passed: 1, of: 2, short_by: Some((distance - nearest.distance).into()) })
+                }
+            };
             let reading = |name: &str, value| Reading { name: name.to_owned(), value };
             if status == Status::Blocked {
                 candidate.condition = Some(format!("rank <= {window}"));

@@ -1,6 +1,6 @@
 //! The account of a draw. It is worked out from a copy of the random stream, so it changes nothing.
 
-use cunning_core::{Candidate, Decision, Place, Reading, Status};
+use cunning_core::{Candidate, Decision, Miss, Place, Reading, Status};
 use cunning_expr::{Host, Value};
 use serde::Serialize;
 
@@ -45,6 +45,8 @@ pub struct Odds {
     pub blocked: Option<String>,
     /// What that read.
     pub readings: Vec<Reading>,
+    /// How near that came to passing.
+    pub miss: Option<Miss>,
 }
 
 /// One factor of a ticket's weight.
@@ -75,7 +77,9 @@ impl Account {
     ) {
         let (vocabulary, offer) = (&hat.weights.vocabulary, entrant.offer);
         let (mut blocked, mut readings, mut factors) = (None, Vec::new(), Vec::new());
+        let mut miss = None;
         if let Some((ability, level)) = hat.lock(offer, &frame) {
+            miss = Some(Miss { passed: 0, of: 1, short_by: Some(level - frame.form) });
             blocked = Some(format!("can('{ability}')"));
             readings = [("level", frame.form), ("the level needed", *level)]
                 .map(|(name, value)| Reading { name: name.into(), value: value.to_string() })
@@ -86,7 +90,7 @@ impl Account {
             .map(|when| when.explain(&mut frame, vocabulary, entrant.context))
             .filter(|verdict| !verdict.holds)
         {
-            (blocked, readings) = (Some(verdict.condition), verdict.readings);
+            (blocked, readings, miss) = (Some(verdict.condition), verdict.readings, verdict.miss);
         } else {
             for (name, formula) in &offer.factors {
                 let readings = match formula {
@@ -114,6 +118,7 @@ impl Account {
             boost: entrant.boost,
             blocked,
             readings,
+            miss,
         });
     }
 
@@ -167,7 +172,7 @@ impl Odds {
         };
         candidate.source = Some(self.source.clone());
         candidate.score = self.blocked.is_none().then_some(self.chance);
-        candidate.condition = self.blocked.clone();
+        (candidate.condition, candidate.miss) = (self.blocked.clone(), self.miss);
         for reading in self.readings.iter().chain(self.factors.iter().flat_map(|factor| &factor.readings)) {
             if !candidate.readings.contains(reading) {
                 candidate.readings.push(reading.clone());

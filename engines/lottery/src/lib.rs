@@ -12,7 +12,7 @@ mod ticket;
 mod weights;
 
 pub use chooser::Chooser;
-pub use cunning_core::{Candidate, Decision, Problem, Problems, Reading, Seed, Source, Status};
+pub use cunning_core::{Candidate, Decision, Part, Problem, Problems, Reading, Seed, Source, Status};
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
 pub use explain::{Draw, Factor, Odds};
 pub use lottery::Lottery;

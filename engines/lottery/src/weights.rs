@@ -1,6 +1,6 @@
 use std::fmt;
 
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::{Part, PartKind, Problem, Problems, Source};
 use cunning_expr::{Host, Vocabulary};
 
 use crate::model::Model;
@@ -26,6 +26,30 @@ impl<H: Host> Weights<H> {
     /// What is allowed but probably a mistake.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
+    }
+
+    /// What it was compiled from.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The options of all its lotteries.
+    pub fn parts(&self) -> Vec<Part> {
+        let offers = self
+            .model
+            .lotteries
+            .iter()
+            .flat_map(|terms| terms.options.iter().map(move |offer| (terms, offer)));
+        let parts = offers.map(|(terms, offer)| {
+            Part::new(PartKind::Option, &offer.name, self.source.place(offer.span.start))
+                .considered(format!("in a draw of `{}`", terms.name))
+        });
+        parts.collect()
+    }
+
+    /// All its lotteries.
+    pub fn lotteries(&self) -> impl Iterator<Item = Lottery<'_, H>> {
+        self.model.lotteries.iter().map(|terms| Lottery { weights: self, terms })
     }
 
     /// One of its lotteries.

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use cunning_core::{Problem, Problems, Seed, Source};
+use cunning_core::{Problem, Problems, Reading, Seed, Source};
 use cunning_expr::{Host, Text, Value, Vocabulary};
 
 use crate::model::{Model, Variable};
@@ -53,6 +53,28 @@ impl<H: Host> Chart<H> {
         self.restore(&Saved::unborn(seed.stream()), context, scratch)
     }
 
+    /// A new agent that has been in these states for some time, for a test. Their `<onentry>` does not run.
+    pub fn start_in(
+        &self,
+        states: &[&str],
+        time: Duration,
+        seed: Seed,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<Agent, Problem> {
+        let (model, mut active) = (&self.model, std::collections::BTreeSet::new());
+        for &id in states {
+            let state = model.state_by_id.get(id).ok_or_else(|| {
+                let known = model.states.iter().skip(1).map(|state| &state.id);
+                Problem::new(format!("there is no state `{id}`")).suggesting(id, known)
+            })?;
+            active.extend(model.lineage(*state));
+        }
+        let ids = active.into_iter().map(|state| model.states[state].id.clone());
+        let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX).min(u64::MAX / 2);
+        self.restore(&Saved::resting(ids, nanoseconds, seed.stream()), context, scratch)
+    }
+
     /// Delivers an event, and runs until the agent has settled.
     #[inline]
     pub fn send(
@@ -101,6 +123,16 @@ impl<H: Host> Chart<H> {
         self.assert_owns(agent);
         let active = bits::members(agent.active(&self.model.layout)).map(|state| &self.model.states[state]);
         active.filter(|state| state.kind.is_leaf()).map(|state| state.id.as_str())
+    }
+
+    /// Those as one text, such as `Move + Alert`, for a timeline.
+    pub fn doing(&self, agent: &Agent) -> String {
+        self.active_leaves(agent).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// The host's facts as the chart would read them now.
+    pub fn facts(&self, context: &H::Context<'_>) -> Vec<Reading> {
+        self.vocabulary.readings(context)
     }
 
     /// Whether the state with this id is active, at any depth.

@@ -12,7 +12,8 @@ pub struct Event {
 }
 
 impl Event {
-    pub(crate) const MOST_DATA: usize = 4;
+    /// How many values an event can carry.
+    pub const MOST_DATA: usize = 4;
 
     /// An event with no data. A transition on `hit` also takes `hit.hard`.
     pub fn new(name: &str) -> Event {

@@ -68,6 +68,7 @@ impl<H: Host> Run<'_, '_, H> {
         candidate.source = Some(model.source.place(transition.span.start));
         if let Some(verdict) = verdict {
             (candidate.condition, candidate.readings) = (Some(verdict.condition), verdict.readings);
+            candidate.miss = verdict.miss;
         }
         candidate
     }

@@ -9,6 +9,7 @@ mod execute;
 mod explain;
 mod load;
 mod model;
+mod parts;
 mod picture;
 mod routes;
 mod saved;
@@ -17,7 +18,7 @@ mod step;
 
 pub use agent::Agent;
 pub use chart::Chart;
-pub use cunning_core::{Candidate, Decision, Problem, Problems, Seed, Source, Status};
+pub use cunning_core::{Candidate, Decision, Part, Problem, Problems, Seed, Source, Status};
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
 pub use event::Event;
 pub use picture::{Picture, Trail};

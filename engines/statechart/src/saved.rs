@@ -107,6 +107,11 @@ impl Saved {
         }
     }
 
+    /// An agent that entered these states, outermost first, when its clock began.
+    pub(crate) fn resting(states: impl Iterator<Item = String>, clock: u64, stream: Stream) -> Saved {
+        Saved { clock, active: states.map(|id| (id, Some(0))).collect(), ..Saved::unborn(stream) }
+    }
+
     pub(crate) fn of(model: &Model, agent: &Agent) -> Saved {
         let id = |state: usize| model.states[state].id.clone();
         let active = bits::members(agent.active(&model.layout)).filter(|&state| state != ROOT);

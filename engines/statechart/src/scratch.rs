@@ -1,8 +1,9 @@
 use std::collections::VecDeque;
 
-use cunning_core::{Decision, Place, Stream};
+use cunning_core::{Decision, Part, Place, Stream};
 
 use crate::entry::Entry;
+use crate::model::Model;
 use crate::{Event, Trail};
 
 /// How much a [`Scratch`] records. It never changes what an agent does.
@@ -49,6 +50,7 @@ pub struct Scratch {
     pub(crate) taken: Vec<usize>,
     pub(crate) logs: Vec<Log>,
     pub(crate) decisions: Vec<Decision>,
+    pub(crate) entered: VecDeque<Part>,
 }
 
 impl Scratch {
@@ -67,6 +69,7 @@ impl Scratch {
             taken: Vec::new(),
             logs: Vec::new(),
             decisions: Vec::new(),
+            entered: VecDeque::new(),
         }
     }
 
@@ -76,6 +79,21 @@ impl Scratch {
             self.taken.remove(0);
         }
         self.taken.push(transition);
+    }
+
+    /// Keeps only so many, so that a host need not drain them.
+    #[cold]
+    pub(crate) fn note_entered(&mut self, model: &Model, state: usize) {
+        const MOST_ENTERED: usize = 1024;
+        if self.entered.len() == MOST_ENTERED {
+            self.entered.pop_front();
+        }
+        self.entered.push_back(model.state_part(state));
+    }
+
+    /// The states that were entered at [`Detail::Decisions`], in order.
+    pub fn drain_entered(&mut self) -> impl Iterator<Item = Part> {
+        self.entered.drain(..)
     }
 
     /// What `<log>` said.

@@ -276,6 +276,9 @@ impl<H: Host> Run<'_, '_, H> {
                 if let Some(stamp) = state.stamp {
                     self.agent.words[stamp] = self.agent.clock(&model.layout);
                 }
+                if self.scratch.detail == Detail::Decisions && index != ROOT {
+                    self.scratch.note_entered(model, index);
+                }
                 self.execute(&state.on_entry);
             }
             for &owner in std::iter::once(&index).chain(&state.histories) {

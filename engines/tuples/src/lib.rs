@@ -18,7 +18,9 @@ mod space;
 pub use agentspeak::{Access, with_primitives};
 pub use centres::Centres;
 pub use client::Client;
-pub use cunning_core::{Candidate, Decision, Problem, Problems, Reading, Seed, Severity, Source, Status};
+pub use cunning_core::{
+    Candidate, Decision, Part, Problem, Problems, Reading, Seed, Severity, Source, Status,
+};
 pub use cunning_logic::{FromTerm, FromTerms, Symbol, Term};
 pub use laws::Laws;
 pub use picture::{CentrePicture, Picture, ReactionPicture};

@@ -1,4 +1,4 @@
-use cunning_core::{Decision, Place};
+use cunning_core::{Decision, Part, Place};
 use cunning_logic::prolog::Spelt;
 use serde::Serialize;
 
@@ -50,6 +50,17 @@ pub struct ReactionPicture {
     pub source: Option<Place>,
     /// The last explained event that it matched, with itself as the only option. A reaction that `out_s` made has none.
     pub last: Option<Decision>,
+}
+
+impl Centres {
+    /// The reactions in all the centres that came from files.
+    pub fn parts(&self) -> Vec<Part> {
+        self.all
+            .iter()
+            .flat_map(|centre| centre.store.reactions.iter())
+            .filter_map(|reaction| reaction.part())
+            .collect()
+    }
 }
 
 impl Picture {

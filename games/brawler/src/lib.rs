@@ -3,8 +3,8 @@
 mod brains;
 mod rules;
 
-use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
-use cunning_core::{Problem, Problems, Source, assets};
+use cunning_core::games::{Brain, Files, GameInfo, Limit, Playable, RuleValues, SeatInfo, Seating};
+use cunning_core::{Offer, Problem, Problems, Source, assets};
 
 pub use rules::Brawler;
 use rules::View;
@@ -39,12 +39,18 @@ impl Playable for Brawler {
         ],
     };
 
+    const LIMITS: &'static [Limit] = rules::Rules::LIMITS;
+
     fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Brawler>>, Problems> {
         brains::make(view, seating)
     }
 
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
         brains::inspect(source, files)
+    }
+
+    fn offers(file: &str) -> Vec<Offer> {
+        brains::offers(file)
     }
 
     fn vocabulary() -> String {

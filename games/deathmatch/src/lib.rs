@@ -11,8 +11,8 @@ mod tests;
 
 use std::path::Path;
 
-use cunning_core::games::{Brain, Files, GameInfo, Keeper, Playable, Seating, Setup};
-use cunning_core::{Problem, Problems, Source, assets};
+use cunning_core::games::{Brain, Files, GameInfo, Keeper, Limit, Playable, RuleValues, Seating, Setup};
+use cunning_core::{Offer, Problem, Problems, Source, assets};
 pub use rules::Deathmatch;
 use rules::View;
 use ts_rs::TS;
@@ -39,6 +39,8 @@ impl Playable for Deathmatch {
         ],
     };
 
+    const LIMITS: &'static [Limit] = rules::Rules::LIMITS;
+
     fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Deathmatch>>, Problems> {
         brains::make(view, seating)
     }
@@ -57,6 +59,10 @@ impl Playable for Deathmatch {
 
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
         brains::inspect(source, files)
+    }
+
+    fn offers(file: &str) -> Vec<Offer> {
+        brains::offers(file)
     }
 
     fn vocabulary() -> String {

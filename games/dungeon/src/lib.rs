@@ -5,8 +5,8 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
-use cunning_core::{Problem, Problems, Source, assets};
+use cunning_core::games::{Brain, Files, GameInfo, Limit, Playable, RuleValues, SeatInfo, Seating};
+use cunning_core::{Offer, Problem, Problems, Source, assets};
 pub use rules::Dungeon;
 use rules::{NAMES, View};
 
@@ -29,6 +29,8 @@ impl Playable for Dungeon {
         files: assets!("dungeon.toml", "dungeon.map", "arena.rsp", "hell.rsp", "skulker.asl"),
     };
 
+    const LIMITS: &'static [Limit] = rules::Rules::LIMITS;
+
     fn brain(_view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Dungeon>>, Problems> {
         brains::make(seating)
     }
@@ -39,6 +41,10 @@ impl Playable for Dungeon {
             extension => rules::inspect(source, extension, files)?,
         };
         Some(checked.unwrap_or_else(|problems| problems.0))
+    }
+
+    fn offers(file: &str) -> Vec<Offer> {
+        brains::offers(file)
     }
 
     fn vocabulary() -> String {

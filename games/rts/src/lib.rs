@@ -8,8 +8,8 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
-use cunning_core::{Problem, Problems, Source, assets};
+use cunning_core::games::{Brain, Files, GameInfo, Limit, Playable, RuleValues, SeatInfo, Seating};
+use cunning_core::{Offer, Problem, Problems, Source, assets};
 pub use rules::Rts;
 use rules::View;
 
@@ -51,12 +51,18 @@ impl Playable for Rts {
         "resources=200..700",
     ];
 
+    const LIMITS: &'static [Limit] = rules::Rules::LIMITS;
+
     fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Rts>>, Problems> {
         brains::make(view, seating)
     }
 
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
         brains::inspect(source, files)
+    }
+
+    fn offers(file: &str) -> Vec<Offer> {
+        brains::offers(file)
     }
 
     fn vocabulary() -> String {

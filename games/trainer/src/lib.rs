@@ -10,8 +10,8 @@ mod sim;
 #[cfg(test)]
 mod tests;
 
-use cunning_core::games::{Brain, Files, GameInfo, Playable, SeatInfo, Seating};
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::games::{Brain, Files, GameInfo, Limit, Playable, RuleValues, SeatInfo, Seating};
+use cunning_core::{Offer, Problem, Problems, Source};
 
 pub use rules::Trainer;
 use rules::View;
@@ -37,12 +37,18 @@ impl Playable for Trainer {
         ],
     };
 
+    const LIMITS: &'static [Limit] = rules::Rules::LIMITS;
+
     fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Trainer>>, Problems> {
         brains::make(view, seating)
     }
 
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
         brains::inspect(source, files)
+    }
+
+    fn offers(file: &str) -> Vec<Offer> {
+        brains::offers(file)
     }
 
     fn vocabulary() -> String {

@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use cunning_cases::{Case, CaseBase, Learning, Store};
+use cunning_core::games::write_whole;
 use cunning_core::{Problem, Seed, Source};
 use serde_json::{Value, json};
 
@@ -113,12 +113,9 @@ fn export(path: &Path, csv: &Path) -> Done {
     if Store::<Value>::read(csv).is_ok() {
         return Err(refuse("this is a case base, which the CSV would overwrite".to_owned()).into());
     }
-    let write = || {
-        let mut file = AtomicWriteFile::open(csv)?;
-        base.write_csv(&mut file)?;
-        file.commit()
-    };
-    Ok(write().map_err(|error| refuse(format!("cannot write the file: {error}")))?)
+    let mut sheet = Vec::new();
+    base.write_csv(&mut sheet)?;
+    Ok(write_whole(csv, &sheet)?)
 }
 
 fn import(path: &Path, sheet: &Source) -> Done {

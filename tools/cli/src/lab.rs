@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{Entry, Setup, write_whole};
 use cunning_core::{Problem, Problems, Source};
 use cunning_lab::{Arena, Balance, Calibrate, Compare, Experiment, Job, Lab, Observer, Report, Tournament};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -246,14 +245,7 @@ impl Output {
 }
 
 fn write(path: &Path, text: &str) -> Result<(), Problem> {
-    let write = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    };
-    write().map_err(|error| {
-        Problem::new(format!("cannot write the file: {error}")).in_file(&path.display().to_string())
-    })?;
+    write_whole(path, text.as_bytes())?;
     eprintln!("wrote {}", path.display());
     Ok(())
 }

@@ -4,9 +4,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Journal, Keeper, Mind, Outcome, Seat, Setup,
+    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Incident, Journal, Keeper, Limit, Mind,
+    Outcome, Seat, Setup,
 };
-use crate::{Problem, Problems, Seed, Source, Ticks};
+use crate::{Offer, Part, Problem, Problems, Reading, Seed, Source, Ticks};
 
 /// A game's rules and its state. It knows no brain, no wall clock and no randomness but its seed's.
 pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
@@ -81,6 +82,16 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
         None
     }
 
+    /// The parts of the files that the rules themselves run.
+    fn parts(&self) -> Vec<Part> {
+        Vec::new()
+    }
+
+    /// What happened in the last step that is worth a mark on a timeline.
+    fn incidents(&self) -> Vec<Incident> {
+        Vec::new()
+    }
+
     /// A view as numbers, for learners. A seat always gets the same count of them.
     fn observe(view: &Self::View<'_>) -> Vec<f32>;
 
@@ -106,6 +117,21 @@ pub trait Brain<G: Game>: Send {
     /// What the studio shows of one of its agents.
     fn mind(&self, _agent: AgentId) -> Option<Mind> {
         None
+    }
+
+    /// A few words on what one of its agents is about, for a timeline. It is asked after each choice.
+    fn doing(&self, _agent: AgentId) -> Option<String> {
+        None
+    }
+
+    /// What one of its agents can tell from this view and from its memory.
+    fn knows(&self, _view: &G::View<'_>, _agent: AgentId) -> Vec<Reading> {
+        Vec::new()
+    }
+
+    /// The parts of its files.
+    fn parts(&self) -> Vec<Part> {
+        Vec::new()
     }
 
     /// A copy that goes on exactly as this one would.
@@ -149,6 +175,9 @@ pub trait Playable: Game {
     /// The rule values that balancing varies unless it is told others, each as `key=low..high`.
     const TUNABLE: &'static [&'static str] = &[];
 
+    /// The ranges of the numbers in its rules file.
+    const LIMITS: &'static [Limit] = &[];
+
     /// Makes one of the brains in [`GameInfo::brains`].
     fn brain(view: &Self::View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Self>>, Problems>;
 
@@ -170,6 +199,11 @@ pub trait Playable: Game {
     /// The errors and warnings in one of this game's files, or `None` if it reads no such file.
     /// `files` are those beside it.
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>>;
+
+    /// What the brain file of this name can use, for an editor to complete.
+    fn offers(_file: &str) -> Vec<Offer> {
+        Vec::new()
+    }
 
     /// What its brain files can use, as Markdown.
     fn vocabulary() -> String;

@@ -1,10 +1,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::matches::{Playback, SAVE_FORMAT, Saved, Tape};
+use super::matches::{Playback, Read, SAVE_FORMAT, Saved, Tape};
 use super::table::{AnyTable, Fill, Table};
-use super::{Files, GameInfo, Keeper, Match, Playable, Replay, Setup};
-use crate::{Problem, Problems, Source, Ticks};
+use super::{Figure, Files, GameInfo, Keeper, Limit, Match, Playable, Replay, Setup};
+use crate::{Offer, Problem, Problems, Source, Ticks};
 
 type SetUp = fn(&mut Setup, Fill<'_>) -> Result<Box<dyn AnyTable>, Problems>;
 
@@ -13,6 +13,8 @@ type SetUp = fn(&mut Setup, Fill<'_>) -> Result<Box<dyn AnyTable>, Problems>;
 pub struct Entry {
     info: &'static GameInfo,
     tunable: &'static [&'static str],
+    limits: &'static [Limit],
+    offers: fn(&str) -> Vec<Offer>,
     set_up: SetUp,
     inspect: fn(&Source, Files) -> Option<Vec<Problem>>,
     vocabulary: fn() -> String,
@@ -27,6 +29,8 @@ impl Entry {
         Entry {
             info: G::INFO,
             tunable: G::TUNABLE,
+            limits: G::LIMITS,
+            offers: G::offers,
             set_up: Table::<G>::set_up,
             inspect: G::inspect,
             vocabulary: G::vocabulary,
@@ -65,6 +69,16 @@ impl Entry {
         (self.vocabulary)()
     }
 
+    /// See [`Playable::offers`].
+    pub fn offers(&self, file: &str) -> Vec<Offer> {
+        (self.offers)(file)
+    }
+
+    /// The numbers in one of its TOML files, with their ranges if it is the rules file.
+    pub fn figures(&self, source: &Source) -> Vec<Figure> {
+        source.figures(if source.name() == self.info.rules_file { self.limits } else { &[] })
+    }
+
     /// See [`Playable::favourites`].
     pub fn favourites(&self, memory: &[u8]) -> Vec<String> {
         (self.favourites)(memory)
@@ -88,6 +102,7 @@ impl Entry {
             checksums: Vec::new(),
             last_checksum: table.game().checksum(),
             outcome: table.game().outcome(),
+            handovers: Vec::new(),
         };
         Ok(Match::new(self.info, table, setup, Tape::Recording(Box::new(replay)), Ticks::ZERO))
     }
@@ -127,7 +142,7 @@ impl Entry {
         }
         let mut setup = replay.setup.clone();
         let table = (self.set_up)(&mut setup, fill)?;
-        let playback = Playback { replay, actions_read: 0, reloads_done: 0, divergence: None };
+        let playback = Playback { replay, read: Read::default(), divergence: None };
         Ok(Match::new(self.info, table, setup, Tape::Playing(playback), Ticks::ZERO))
     }
 

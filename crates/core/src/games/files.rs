@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -73,6 +74,11 @@ impl Files {
         }
     }
 
+    /// Keeps the open files, and looks for others where `other` does.
+    pub(super) fn look_as(&mut self, other: Files, shipped: &'static [(&'static str, &'static str)]) {
+        (self.folder, self.shipped) = (other.folder, shipped);
+    }
+
     pub(super) fn replace(&mut self, files: &[(String, Source)]) {
         self.open.extend(files.iter().cloned());
     }
@@ -82,4 +88,16 @@ impl Files {
         let changed = self.open.iter().filter(|(name, source)| earlier.open.get(*name) != Some(source));
         changed.map(|(name, source)| (name.clone(), source.clone())).collect()
     }
+}
+
+/// Writes a file. If that is interrupted, what was there before is still whole.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let write = || -> io::Result<()> {
+        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().map_err(|error| {
+        Problem::new(format!("cannot write the file: {error}")).in_file(&path.display().to_string())
+    })
 }

@@ -1,8 +1,8 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{AgentId, AgentInfo, Seat};
-use crate::{Candidate, Decision, Problem, Ticks};
+use crate::{Candidate, Decision, Part, Problem, Reading, Ticks};
 
 /// Whose decisions are explained.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,23 +32,73 @@ pub struct Explanation {
     /// Whether any option was taken.
     #[serde(skip)]
     pub chose: bool,
+    /// The agent's id.
+    #[serde(skip)]
+    pub id: AgentId,
+}
+
+impl Explanation {
+    /// Signs and dates a decision.
+    pub fn new(id: AgentId, agent: String, tick: Ticks, decision: Decision) -> Explanation {
+        Explanation {
+            agent,
+            tick,
+            chose: decision.chose(),
+            question: decision.question,
+            options: decision.options,
+            id,
+        }
+    }
+}
+
+/// What the watched agents reported in one step.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// In the order made.
+    pub explanations: Vec<Explanation>,
+    /// What they began with no choice of its own: a state, or a goal's only plan.
+    pub entered: Vec<(AgentId, Part)>,
+    /// What those that chose or entered something knew then; see [`Match::note_facts`](super::Match::note_facts).
+    pub facts: Vec<(AgentId, Vec<Reading>)>,
+}
+
+impl Notes {
+    /// The agents that chose or entered something, once each.
+    pub fn movers(&self) -> Vec<AgentId> {
+        let choosers = self.explanations.iter().filter(|explanation| explanation.chose);
+        let mut movers: Vec<_> = choosers.map(|explanation| explanation.id).collect();
+        movers.extend(self.entered.iter().map(|entry| entry.0));
+        movers.sort_unstable();
+        movers.dedup();
+        movers
+    }
+}
+
+/// Something that happened in a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Incident {
+    /// Whom it befell, if anyone.
+    pub agent: Option<AgentId>,
+    /// A few words that stand alone, such as "enemy-3 is knocked down".
+    pub text: String,
 }
 
 /// An agent's state of mind, for the studio's panel for its engine.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[ts(export_to = "core.ts")]
 pub struct Mind {
-    engine: &'static str,
+    engine: String,
     #[ts(type = "unknown")]
     state: serde_json::Value,
     #[ts(type = "unknown")]
+    #[serde(default)]
     overlay: serde_json::Value,
 }
 
 impl Mind {
     /// `engine` names the panel, and `state` is in that panel's form.
     pub fn new(engine: &'static str, state: &impl Serialize) -> Mind {
-        Mind { engine, state: serde_json::json!(state), overlay: serde_json::Value::Null }
+        Mind { engine: engine.to_owned(), state: serde_json::json!(state), overlay: serde_json::Value::Null }
     }
 
     /// Adds what the game's own page can draw of this mind, such as a planned route.
@@ -77,7 +127,8 @@ pub struct Journal {
     pub(super) acting: Option<Seat>,
     pub(super) faults: Vec<Fault>,
     pub(super) refusals: u32,
-    pub(super) explanations: Vec<Explanation>,
+    pub(super) notes: Notes,
+    pub(super) notes_facts: bool,
     unnamed: Vec<(AgentId, Decision)>,
 }
 
@@ -95,6 +146,11 @@ impl Journal {
         self.unnamed.push((agent, decision));
     }
 
+    /// Reports that a watched agent began something with no choice of its own, such as a state.
+    pub fn entered(&mut self, agent: AgentId, part: Part) {
+        self.notes.entered.push((agent, part));
+    }
+
     /// Reports that an agent was stopped. The same problem is kept only once.
     pub fn fault(&mut self, problem: Problem) {
         if self.faults.len() < Self::MOST_FAULTS && self.faults.iter().all(|fault| fault.problem != problem) {
@@ -110,13 +166,8 @@ impl Journal {
         let agents = agents();
         for (id, decision) in self.unnamed.drain(..) {
             let known = agents.iter().find(|agent| agent.id == id);
-            self.explanations.push(Explanation {
-                agent: known.map_or_else(|| format!("agent-{}", id.0), |agent| agent.name.clone()),
-                tick: self.tick,
-                chose: decision.chose(),
-                question: decision.question,
-                options: decision.options,
-            });
+            let name = known.map_or_else(|| format!("agent-{}", id.0), |agent| agent.name.clone());
+            self.notes.explanations.push(Explanation::new(id, name, self.tick, decision));
         }
     }
 }

@@ -7,11 +7,12 @@ use super::replay::Reload;
 use super::stored::Format;
 use super::table::AnyTable;
 use super::{
-    AgentId, AgentInfo, Explanation, Fault, GameInfo, Journal, Mind, Outcome, Replay, Seat, Setup, Watch,
+    AgentId, AgentInfo, Explanation, Fault, GameInfo, Incident, Journal, Mind, Notes, Outcome, PERSON,
+    Replay, Seat, Setup, Watch,
 };
-use crate::{Problem, Problems, Source, Ticks};
+use crate::{Part, Problem, Problems, Reading, Source, Ticks};
 
-pub(super) const SAVE_FORMAT: Format = Format { name: "saved match", version: 1 };
+pub(super) const SAVE_FORMAT: Format = Format { name: "saved match", version: 2 };
 
 /// What a call of [`Match::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +27,12 @@ pub enum Progress {
 
 /// A match of any game, live or played back. An [`Entry`](super::Entry) starts one.
 pub struct Match {
-    info: &'static GameInfo,
-    table: Box<dyn AnyTable>,
+    pub(super) info: &'static GameInfo,
+    pub(super) table: Box<dyn AnyTable>,
     /// With the files as they are now, after any reloads.
-    setup: Setup,
-    journal: Journal,
-    tape: Tape,
+    pub(super) setup: Setup,
+    pub(super) journal: Journal,
+    pub(super) tape: Tape,
 }
 
 #[derive(Clone)]
@@ -44,10 +45,17 @@ pub(super) enum Tape {
 #[derive(Clone)]
 pub(super) struct Playback {
     pub replay: Arc<Replay>,
-    pub actions_read: usize,
-    pub reloads_done: usize,
+    pub read: Read,
     /// The first sign that the brains no longer act as they did.
     pub divergence: Option<Problem>,
+}
+
+/// How much of each of a replay's lists lies before a moment.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Read {
+    pub actions: usize,
+    pub reloads: usize,
+    pub handovers: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,7 +85,7 @@ impl Match {
 
     /// Plays one tick if it can. Only a replay can fail: when it is damaged, or a checksum differs.
     pub fn step(&mut self) -> Result<Progress, Problems> {
-        self.journal.explanations.clear();
+        self.journal.notes = Notes::default();
         if self.is_over() {
             return Ok(Progress::Over);
         }
@@ -86,7 +94,8 @@ impl Match {
         } else if !self.play() {
             return Ok(Progress::Waiting);
         }
-        if self.is_over() {
+        // A replay may stop in mid-match, and a fork then goes on from there.
+        if self.has_run_its_course() {
             self.table.finish();
         }
         Ok(Progress::Played)
@@ -126,10 +135,17 @@ impl Match {
             playback.divergence.get_or_insert(Problem::new(message).into_warning());
         };
 
-        while let Some(reload) =
-            replay.reloads.get(playback.reloads_done).filter(|reload| reload.tick <= tick)
+        while let Some(&(_, seat)) =
+            replay.handovers.get(playback.read.handovers).filter(|entry| entry.0 <= tick)
         {
-            playback.reloads_done += 1;
+            playback.read.handovers += 1;
+            self.table.hand_over(seat);
+            self.setup.seats.iter_mut().skip(seat.0).take(1).for_each(|brain| *brain = PERSON.to_owned());
+        }
+        while let Some(reload) =
+            replay.reloads.get(playback.read.reloads).filter(|reload| reload.tick <= tick)
+        {
+            playback.read.reloads += 1;
             self.setup.files.replace(&reload.files);
             self.table.reload_rules(&mut self.setup)?;
             self.journal.faults.clear();
@@ -138,10 +154,10 @@ impl Match {
             }
         }
 
-        let unread = &replay.actions[playback.actions_read..];
+        let unread = &replay.actions[playback.read.actions..];
         let (rest, differing) = (self.table.play_back(&mut self.journal, unread))
             .ok_or_else(|| Problem::new(format!("the replay's actions are damaged at tick {tick}")))?;
-        playback.actions_read = replay.actions.len() - rest.len();
+        playback.read.actions = replay.actions.len() - rest.len();
         if let Some(Seat(seat)) = differing {
             diverge(format!("the brain in the seat `{}` now acts differently", self.info.seats[seat].name));
         }
@@ -164,12 +180,16 @@ impl Match {
 
     /// Whether the rules, the tick limit or the end of the replay has stopped it.
     pub fn is_over(&self) -> bool {
-        let limit = match &self.tape {
-            Tape::Playing(playback) => playback.replay.ticks,
-            _ if self.setup.endless => Self::MAX_TICKS,
-            _ => self.table.game().tick_limit().min(Self::MAX_TICKS),
-        };
-        self.tick() >= limit || self.table.game().is_over()
+        match &self.tape {
+            Tape::Playing(playback) => self.tick() >= playback.replay.ticks || self.table.game().is_over(),
+            _ => self.has_run_its_course(),
+        }
+    }
+
+    fn has_run_its_course(&self) -> bool {
+        let game = self.table.game();
+        let limit = if self.setup.endless { Self::MAX_TICKS } else { game.tick_limit().min(Self::MAX_TICKS) };
+        self.tick() >= limit || game.is_over()
     }
 
     /// Queues a person's action, in the game's JSON form, or refuses it with the reason.
@@ -202,7 +222,17 @@ impl Match {
 
     /// Takes the watched agents' decisions in the last step.
     pub fn take_explanations(&mut self) -> Vec<Explanation> {
-        std::mem::take(&mut self.journal.explanations)
+        std::mem::take(&mut self.journal.notes.explanations)
+    }
+
+    /// Takes all that the watched agents reported in the last step.
+    pub fn take_notes(&mut self) -> Notes {
+        std::mem::take(&mut self.journal.notes)
+    }
+
+    /// Chooses whether [`Notes::facts`] is filled from now on.
+    pub fn note_facts(&mut self, notes_facts: bool) {
+        self.journal.notes_facts = notes_facts;
     }
 
     /// The brains that were stopped, since the start or the last reload.
@@ -300,6 +330,31 @@ impl Match {
     /// An agent's mind, if an engine runs it.
     pub fn mind(&self, agent: AgentId) -> Option<Mind> {
         self.table.mind(agent)
+    }
+
+    /// See [`Brain::doing`](super::Brain::doing).
+    pub fn doing(&self, agent: &AgentInfo) -> Option<String> {
+        self.table.doing(agent)
+    }
+
+    /// See [`Brain::knows`](super::Brain::knows).
+    pub fn knows(&self, agent: &AgentInfo) -> Vec<Reading> {
+        self.table.knows(agent)
+    }
+
+    /// The parts of the files that the brains and the rules run, once each, in order of file and line.
+    pub fn parts(&self) -> Vec<Part> {
+        let mut parts = self.table.parts();
+        parts.sort_by(|a, b| {
+            (&a.source.file, a.source.line, &a.name).cmp(&(&b.source.file, b.source.line, &b.name))
+        });
+        parts.dedup_by(|a, b| (&a.source, &a.name) == (&b.source, &b.name));
+        parts
+    }
+
+    /// See [`Game::incidents`](super::Game::incidents).
+    pub fn incidents(&self) -> Vec<Incident> {
+        self.table.game().incidents()
     }
 
     /// The picture for a person in a seat, or for a spectator.

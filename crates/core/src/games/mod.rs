@@ -13,6 +13,7 @@ mod journal;
 mod keeping;
 mod matches;
 mod replay;
+mod rewind;
 mod rules_file;
 mod setup;
 mod stored;
@@ -22,14 +23,15 @@ pub use brain_spec::BrainSpec;
 pub use checksum::Checksum;
 pub use contract::{Brain, Game, Playable, Seating};
 pub use entry::Entry;
-pub use files::Files;
+pub use files::{Files, write_whole};
 pub use info::{
     AgentId, AgentInfo, BrainInfo, GameInfo, MeasureInfo, OptionInfo, OptionValues, Outcome, Seat, SeatInfo,
 };
-pub use journal::{Explanation, Fault, Journal, Mind, Watch};
+pub use journal::{Explanation, Fault, Incident, Journal, Mind, Notes, Watch};
 pub use keeping::{Keeper, Keeping};
 pub use matches::{Match, Progress};
 pub use replay::Replay;
-pub use rules_file::{Limit, Objection, RuleValues};
+pub use rewind::Snapshot;
+pub use rules_file::{Figure, Limit, Objection, RuleValues};
 pub use setup::{PERSON, Setup};
 pub use stored::{decode, encode};

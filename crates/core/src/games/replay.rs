@@ -1,14 +1,13 @@
-use std::io::{self, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::stored::{Format, MAX_BYTES};
-use super::{Outcome, Setup};
+use super::{Outcome, Seat, Setup, write_whole};
 use crate::source::read_at_most;
 use crate::{Problem, Source, Ticks};
 
-const FORMAT: Format = Format { name: "replay", version: 1 };
+const FORMAT: Format = Format { name: "replay", version: 2 };
 
 /// A whole match: its set-up and files, every seat's actions, its reloads, and checksums on the way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +23,8 @@ pub struct Replay {
     pub(super) checksums: Vec<u64>,
     pub(super) last_checksum: u64,
     pub(super) outcome: Outcome,
+    /// The seats that a person took from their brains, each just before a tick. In order of tick.
+    pub(super) handovers: Vec<(Ticks, Seat)>,
 }
 
 /// Files that changed just before a tick was played.
@@ -64,13 +65,6 @@ impl Replay {
 
     /// Writes a replay file. If that is interrupted, what was there before is still whole.
     pub fn write(&self, path: &Path) -> Result<(), Problem> {
-        let write = || -> io::Result<()> {
-            let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-            file.write_all(&self.to_bytes())?;
-            file.commit()
-        };
-        write().map_err(|error| {
-            Problem::new(format!("cannot write the replay: {error}")).in_file(&path.display().to_string())
-        })
+        write_whole(path, &self.to_bytes())
     }
 }

@@ -2,16 +2,38 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
-use toml::{Table, Value};
+use toml::{Spanned, Table, Value};
+use ts_rs::TS;
 
-use crate::{Problem, Problems, Source};
+use crate::{Excerpt, Problem, Problems, Source};
 
 /// The range of a number in a rules file. In the key, `*` stands for any one name or index, as in
 /// `classes.*.health`.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit(pub &'static str, pub f64, pub f64);
+
+/// A number in a TOML file, for a slider.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export_to = "core.ts")]
+#[non_exhaustive]
+pub struct Figure {
+    /// Dotted, with indexes for lists.
+    pub key: String,
+    /// As it is now.
+    pub value: f64,
+    /// Whether it is written without a point.
+    pub is_whole: bool,
+    /// The lowest allowed.
+    pub least: f64,
+    /// The highest allowed.
+    pub most: f64,
+    /// Where it is written.
+    pub at: Excerpt,
+}
 
 /// A rule value that is well formed but cannot be played.
 #[derive(Clone, Debug)]
@@ -63,12 +85,50 @@ pub trait RuleValues: DeserializeOwned {
 }
 
 const MOST_OBJECTIONS: usize = 20;
+const MOST_FIGURES: usize = 1000;
 const ANY_NUMBER: Limit = Limit("", 0.0, 1e6);
 
 impl Source {
     /// Places a problem at the value of a dotted key in this TOML file.
     pub fn at_key(&self, key: &str, problem: Problem) -> Problem {
         self.at(span_of(self.text(), key), problem)
+    }
+
+    /// The numbers of this TOML file in the order written, or none if it is not TOML.
+    pub fn figures(&self, limits: &[Limit]) -> Vec<Figure> {
+        let Ok(root) = DeTable::parse(self.text()) else { return Vec::new() };
+        let mut open: Vec<(String, &Spanned<DeValue<'_>>)> =
+            root.get_ref().iter().map(|(key, value)| (key.get_ref().to_string(), value)).collect();
+        let mut numbers = Vec::new();
+        while let Some((key, value)) = open.pop() {
+            match value.get_ref() {
+                DeValue::Table(table) => {
+                    open.extend(
+                        table.iter().map(|(name, value)| (format!("{key}.{}", name.get_ref()), value)),
+                    );
+                }
+                DeValue::Array(list) => {
+                    open.extend(
+                        list.iter().enumerate().map(|(index, value)| (format!("{key}.{index}"), value)),
+                    );
+                }
+                DeValue::Integer(_) => numbers.push((value.span(), key, true)),
+                DeValue::Float(_) => numbers.push((value.span(), key, false)),
+                _ => {}
+            }
+        }
+        numbers.sort_by_key(|number| number.0.start);
+        let figure = |(span, key, is_whole): (Range<usize>, String, bool)| {
+            let value = self.text()[span.clone()]
+                .replace('_', "")
+                .parse()
+                .ok()
+                .filter(|value: &f64| value.is_finite())?;
+            let Limit(_, least, most) = limit_of(&key, limits);
+            let at = Excerpt { text: String::new(), ..*self.error(span, "").excerpt? };
+            Some(Figure { key, value, is_whole, least: least.min(value), most: most.max(value), at })
+        };
+        numbers.into_iter().take(MOST_FIGURES).filter_map(figure).collect()
     }
 
     /// Reads it as TOML.
@@ -143,11 +203,15 @@ fn check_limits(key: String, value: &Value, limits: &[Limit], objections: &mut V
         Value::Float(number) => *number,
         _ => return,
     };
-    let Limit(_, least, most) = *limits.iter().find(|limit| matches(limit.0, &key)).unwrap_or(&ANY_NUMBER);
+    let Limit(_, least, most) = limit_of(&key, limits);
     if !(least..=most).contains(&number) {
         let problem = Problem::new(format!("`{key}` is {number}, but must be from {least} to {most}"));
         objections.push(Objection { key, problem });
     }
+}
+
+fn limit_of(key: &str, limits: &[Limit]) -> Limit {
+    *limits.iter().find(|limit| matches(limit.0, key)).unwrap_or(&ANY_NUMBER)
 }
 
 fn matches(pattern: &str, key: &str) -> bool {

@@ -48,8 +48,9 @@ impl Format {
         let Format { name, version: readable } = *self;
         let (version, packed) =
             self.header(bytes).ok_or_else(|| Problem::new(format!("this is not a Cunning {name}")))?;
-        if version != readable {
-            let message = format!("this {name} has format version {version}; this release reads {readable}");
+        if !(1..=readable).contains(&version) {
+            let message =
+                format!("this {name} has format version {version}; this release reads up to {readable}");
             return Err(Problem::new(message).with_help("open it with a newer release of Cunning"));
         }
         let mut unpacked = Vec::new();
@@ -59,6 +60,8 @@ impl Format {
         if unpacked.len() as u64 > MAX_BYTES {
             return Err(Problem::new(format!("the {name} unpacks to over {} MiB", MAX_BYTES >> 20)));
         }
+        // Both formats end with a replay, and version 2 adds a list to its end. A zero is an empty list.
+        unpacked.extend((version == 1).then_some(0));
         decode(&unpacked)
     }
 

@@ -1,13 +1,14 @@
 //! A game with its players seated: the part of a match that knows the game's types.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::stored::{append, decode, encode};
-use super::{AgentId, AgentInfo, Brain, BrainSpec, Checksum, Game, Journal, Mind, Outcome};
-use super::{PERSON, Playable, Seat, Seating, Setup};
-use crate::{Problem, Problems, Ticks};
+use super::{AgentId, AgentInfo, Brain, BrainSpec, Checksum, Game, Incident, Journal, Mind, Outcome};
+use super::{PERSON, Playable, Replay, Seat, Seating, Setup};
+use crate::{Part, Problem, Problems, Reading, Ticks};
 
 /// A person's actions wait their turn, so that a tap between two ticks is not lost. Past this many, the
 /// oldest is dropped: lag is worse.
@@ -27,6 +28,13 @@ pub(super) trait AnyTable: Send {
     fn save(&self) -> Vec<u8>;
     fn memories(&self) -> Vec<Option<Vec<u8>>>;
     fn mind(&self, agent: AgentId) -> Option<Mind>;
+    fn doing(&self, agent: &AgentInfo) -> Option<String>;
+    fn knows(&self, agent: &AgentInfo) -> Vec<Reading>;
+    fn parts(&self) -> Vec<Part>;
+    fn is_seated(&self) -> bool;
+    fn person(&self) -> Option<Seat>;
+    fn hand_over(&mut self, seat: Seat);
+    fn echo(&mut self, echo: Echo);
     fn game(&self) -> &dyn AnyGame;
 }
 
@@ -40,6 +48,7 @@ pub(super) trait AnyGame {
     fn measures(&self) -> Vec<f64>;
     fn warnings(&self) -> Vec<Problem>;
     fn agents(&self) -> Vec<AgentInfo>;
+    fn incidents(&self) -> Vec<Incident>;
     fn checksum(&self) -> u64;
     fn scene(&self, viewer: Option<Seat>) -> Value;
     fn scenery(&self) -> Option<Value>;
@@ -59,6 +68,16 @@ pub(super) enum Fill<'a> {
     Saved(&'a [u8]),
 }
 
+/// In a fork, what people did in the match that it left.
+#[derive(Clone)]
+pub(super) struct Echo {
+    pub script: Option<Arc<Replay>>,
+    /// How many bytes of its actions have been played.
+    pub read: usize,
+    /// The one seat whose person is really there.
+    pub taken: Option<Seat>,
+}
+
 enum Player<G: Game> {
     Brain(Box<dyn Brain<G>>),
     Person { waiting: VecDeque<G::Action>, last: Option<G::Action> },
@@ -68,6 +87,7 @@ pub(super) struct Table<G: Game> {
     game: G,
     players: Vec<Player<G>>,
     actions: Vec<Option<G::Action>>,
+    echo: Option<Echo>,
 }
 
 impl<G: Playable> Table<G> {
@@ -76,7 +96,8 @@ impl<G: Playable> Table<G> {
             Fill::Saved(saved) => decode(saved)?,
             _ => (G::start(setup)?, Vec::new()),
         };
-        let mut table = Table { game, players: Vec::new(), actions: vec![None; setup.seats.len()] };
+        let mut table =
+            Table { game, players: Vec::new(), actions: vec![None; setup.seats.len()], echo: None };
         if !matches!(fill, Fill::RulesOnly) {
             for seat in (0..setup.seats.len()).map(Seat) {
                 table.players.push(table.seat(seat, setup)?);
@@ -116,6 +137,30 @@ impl<G: Game> Table<G> {
         }
     }
 
+    /// Queues what absent people did on this tick, and gives its length in bytes. An answer to a prompt that no
+    /// longer fits is left out, so that the fork waits there.
+    fn queue_echoes(&mut self) -> Option<usize> {
+        let Echo { script, read, taken } = self.echo.as_ref()?;
+        let unread = script.as_ref()?.actions.get(*read..)?;
+        let mut rest = unread;
+        for (index, player) in self.players.iter_mut().enumerate() {
+            let (seat, recorded): (Seat, Option<G::Action>);
+            (seat, (recorded, rest)) = (Seat(index), postcard::take_from_bytes(rest).ok()?);
+            if let Player::Person { waiting, last } = player
+                && *taken != Some(seat)
+            {
+                let is_prompt = self.game.without_input(seat, last.as_ref()).is_none();
+                waiting.clear();
+                waiting.extend(recorded.filter(|action| !is_prompt || self.game.check(seat, action).is_ok()));
+            }
+        }
+        Some(unread.len() - rest.len())
+    }
+
+    fn brain_of(&self, agent: &AgentInfo) -> Option<&dyn Brain<G>> {
+        self.players.get(agent.seat?.0)?.brain()
+    }
+
     fn waits_for_a_person(&self) -> bool {
         self.players.iter().enumerate().any(|(seat, player)| match player {
             Player::Person { waiting, last } if waiting.is_empty() && self.game.must_act(Seat(seat)) => {
@@ -140,6 +185,11 @@ impl<G: Game> Table<G> {
         }
         journal.acting = None;
         journal.name_agents(|| self.game.agents());
+        if journal.notes_facts {
+            let movers = journal.notes.movers();
+            let agents = self.game.agents().into_iter().filter(|agent| movers.contains(&agent.id));
+            journal.notes.facts = agents.map(|agent| (agent.id, self.knows(&agent))).collect();
+        }
     }
 
     fn step(&mut self, journal: &mut Journal) {
@@ -173,9 +223,11 @@ impl<G: Game> Player<G> {
 impl<G: Game> AnyTable for Table<G> {
     fn play(&mut self, journal: &mut Journal, tape: Option<&mut Vec<u8>>) -> bool {
         self.drop_stale_actions();
+        let echoed = self.queue_echoes();
         if self.waits_for_a_person() {
             return false;
         }
+        self.echo.iter_mut().for_each(|echo| echo.read += echoed.unwrap_or(0));
         self.ask_players(journal);
         if let Some(tape) = tape {
             self.actions.iter().for_each(|action| append(action, tape));
@@ -232,7 +284,12 @@ impl<G: Game> AnyTable for Table<G> {
                 Player::Person { waiting: waiting.clone(), last: last.clone() }
             }
         });
-        Box::new(Table { game: self.game.clone(), players: players.collect(), actions: self.actions.clone() })
+        Box::new(Table {
+            game: self.game.clone(),
+            players: players.collect(),
+            actions: self.actions.clone(),
+            echo: self.echo.clone(),
+        })
     }
 
     fn save(&self) -> Vec<u8> {
@@ -252,6 +309,45 @@ impl<G: Game> AnyTable for Table<G> {
             Some(seat) => self.players.get(seat.0)?.brain()?.mind(agent),
             None => self.game.mind(agent),
         }
+    }
+
+    fn doing(&self, agent: &AgentInfo) -> Option<String> {
+        self.brain_of(agent)?.doing(agent.id)
+    }
+
+    fn knows(&self, agent: &AgentInfo) -> Vec<Reading> {
+        let known = |(seat, brain): (Seat, &dyn Brain<G>)| brain.knows(&self.game.view(seat), agent.id);
+        agent.seat.zip(self.brain_of(agent)).map(known).unwrap_or_default()
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        self.players
+            .iter()
+            .filter_map(Player::brain)
+            .flat_map(Brain::parts)
+            .chain(self.game.parts())
+            .collect()
+    }
+
+    fn is_seated(&self) -> bool {
+        !self.players.is_empty()
+    }
+
+    fn person(&self) -> Option<Seat> {
+        match &self.echo {
+            Some(echo) => echo.taken,
+            None => self.players.iter().position(|player| player.brain().is_none()).map(Seat),
+        }
+    }
+
+    fn hand_over(&mut self, seat: Seat) {
+        if let Some(player) = self.players.get_mut(seat.0) {
+            *player = Player::Person { waiting: VecDeque::new(), last: None };
+        }
+    }
+
+    fn echo(&mut self, echo: Echo) {
+        self.echo = Some(echo);
     }
 
     fn game(&self) -> &dyn AnyGame {
@@ -290,6 +386,10 @@ impl<G: Game> AnyGame for Table<G> {
 
     fn agents(&self) -> Vec<AgentInfo> {
         self.game.agents()
+    }
+
+    fn incidents(&self) -> Vec<Incident> {
+        self.game.incidents()
     }
 
     fn checksum(&self) -> u64 {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use cunning_core::{Candidate, Decision, Reading, Status};
+use cunning_core::{Candidate, Decision, Miss, Reading, Status};
 use cunning_logic::Term;
-use cunning_logic::machine::{Bindings, Clause, Goal, Proof, Trouble, known};
+use cunning_logic::machine::{Bindings, Clause, Comparison, Goal, Proof, Trouble, known};
 
 use super::Thinker;
 use super::agenda::{Frame, Intention};
@@ -21,6 +21,7 @@ struct Obstacle {
     within: Vec<String>,
     condition: String,
     readings: Vec<Reading>,
+    miss: Miss,
 }
 
 pub fn brief(term: &Term) -> String {
@@ -58,7 +59,7 @@ impl Thinker<'_> {
             let option = self.weigh(plan, literal, winner, &intention.frames, &mut bindings);
             let mut option =
                 option.unwrap_or_else(|trouble| Candidate::new("", Status::Blocked, trouble.to_string()));
-            option.label = plan.label.clone().unwrap_or_else(|| code.text(plan.span));
+            option.label = code.label(plan);
             option.source = Some(code.place(plan.span));
             options.push(option);
             bindings.undo(mark);
@@ -77,6 +78,8 @@ impl Thinker<'_> {
         // With one plan and no context there was nothing to decide.
         if relevant.len() > 1 || !decision.chose() || decision.options[0].condition.is_some() {
             self.notes.decisions.push(decision.clone());
+        } else {
+            self.notes.entered.push(relevant[0]);
         }
         self.notes.latest.insert((kind, literal.key()), (self.mind.clock, Arc::new(decision)));
     }
@@ -119,7 +122,7 @@ impl Thinker<'_> {
         let after = std::mem::replace(&mut self.mind.dice, dice);
         let obstacle = self.obstacle(&plan.context, base, frames, bindings, DEEPEST_BLAME);
         self.mind.dice = after;
-        let Obstacle { within, condition, readings } = obstacle?;
+        let Obstacle { within, condition, readings, miss } = obstacle?;
         let rules: String = within.iter().map(|rule| format!("`{rule}` fails: ")).collect();
         let values: Vec<String> =
             readings.iter().map(|reading| format!("{} = {}", reading.name, reading.value)).collect();
@@ -128,6 +131,7 @@ impl Thinker<'_> {
             Candidate::new("", Status::Blocked, format!("{rules}`{condition}` is false{values}"));
         (option.condition, option.readings) =
             (Some(within.into_iter().chain([condition]).collect::<Vec<_>>().join(" ▸ ")), readings);
+        option.miss = Some(miss);
         Ok(option)
     }
 
@@ -148,7 +152,18 @@ impl Thinker<'_> {
                 continue;
             }
             let goal = &goals[failed];
+            let short_by = match &goal.proof {
+                Proof::Compare(comparison, left, right) if *comparison != Comparison::Different => {
+                    bindings.number(left, base).zip(bindings.number(right, base)).map(|(a, b)| (a - b).abs())
+                }
+                _ => None,
+            };
             let mut obstacle = Obstacle {
+                miss: Miss {
+                    passed: failed,
+                    of: goals.len(),
+                    short_by: short_by.filter(|gap| gap.is_finite()),
+                },
                 condition: self.code.text(goal.span),
                 readings: readings(&goals[failed..=failed], base, bindings),
                 ..Obstacle::default()
@@ -164,6 +179,7 @@ impl Thinker<'_> {
                 if depth > 0 && !body.is_empty() && bindings.unify((literal, base), (head, inner))? {
                     let mut deeper = self.obstacle(body, inner, frames, bindings, depth - 1)?;
                     deeper.within.insert(0, obstacle.condition);
+                    deeper.miss = Miss { short_by: deeper.miss.short_by, ..obstacle.miss };
                     return Ok(deeper);
                 }
             } else if clauses.len() <= MOST_FACTS_SHOWN && clauses.iter().all(|clause| clause.body.is_none())

@@ -57,6 +57,8 @@ pub struct Mind {
 pub struct Notes {
     pub output: Vec<Output>,
     pub decisions: Vec<Decision>,
+    /// The plans that it took up with nothing to decide.
+    pub entered: Vec<u32>,
     /// The last lines that it printed while it was explaining.
     pub printed: VecDeque<String>,
     /// For each goal, when its plan was last chosen, and how.

@@ -7,7 +7,7 @@ mod reaction;
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::{Part, Problem, Problems, Source};
 use cunning_logic::machine::{Clause, Database, Key};
 use cunning_logic::prolog::{Reader, Spelt};
 use cunning_logic::syntax::{Span, Syntax};
@@ -99,6 +99,11 @@ fn helper(
 }
 
 impl Laws {
+    /// Its reactions.
+    pub fn parts(&self) -> Vec<Part> {
+        self.0.reactions.iter().filter_map(|reaction| reaction.part()).collect()
+    }
+
     /// Every name is resolved now, so a goal that nothing defines is an error.
     pub fn compile(source: &Source) -> Result<Laws, Problems> {
         let (written, own): (Vec<_>, Vec<_>) =

@@ -1,4 +1,4 @@
-use cunning_core::{Problem, Source};
+use cunning_core::{Part, PartKind, Problem, Source};
 use cunning_logic::machine::{Conjunction, Detached, Key};
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
@@ -125,6 +125,14 @@ impl Reaction {
 
     pub fn place(&self) -> Option<cunning_core::Place> {
         self.written.as_ref().map(|(source, span)| source.place(span.start as usize))
+    }
+
+    /// `None` if `out_s` made it.
+    pub fn part(&self) -> Option<Part> {
+        Some(
+            Part::new(PartKind::Reaction, self.label(), self.place()?)
+                .considered(format!("on `{}`", self.event())),
+        )
     }
 
     pub fn problem(&self, message: impl Into<String>) -> Problem {

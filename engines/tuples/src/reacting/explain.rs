@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use cunning_core::{Candidate, Decision, Reading, Status, Stream};
+use cunning_core::{Candidate, Decision, Miss, Reading, Status, Stream};
 use cunning_logic::machine::{Bindings, Goal, known};
 use cunning_logic::prolog::Spelt;
 use cunning_logic::{Symbol, Term};
@@ -142,6 +142,7 @@ impl Notes {
             _ => format!("it was rolled back: `{goal}` failed, with {}", values.join(", ")),
         };
         (option.condition, option.readings) = (Some(goal), readings);
+        option.miss = Some(Miss { passed: failed, of: reaction.body.len(), short_by: None });
     }
 
     /// Ends a chain.

@@ -10,8 +10,8 @@ use cunning_statechart::Chart;
 use super::words::{Gym, Part};
 use crate::rules::{GANG_SEAT, HERO_SEAT, PARTNER_SEAT, RULES_FILE, Role, Rules};
 
-const HERO_CHART: &str = "hero.scxml";
-const PARTNER_CHART: &str = "partner.scxml";
+pub const HERO_CHART: &str = "hero.scxml";
+pub const PARTNER_CHART: &str = "partner.scxml";
 
 /// One seat's charts.
 #[derive(Clone)]
@@ -47,6 +47,13 @@ impl Cast {
             );
         }
         Ok(Cast::ByClass(charts))
+    }
+
+    pub fn charts(&self) -> Vec<&Arc<Chart<Gym>>> {
+        match self {
+            Cast::Single(chart) => vec![chart],
+            Cast::ByClass(charts) => charts.values().collect(),
+        }
     }
 
     pub fn chart(&self, role: Role, rules: &Rules) -> Option<&Arc<Chart<Gym>>> {

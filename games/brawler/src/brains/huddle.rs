@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cunning_core::games::{AgentId, Files, Journal};
-use cunning_core::{Problems, Seed};
+use cunning_core::{Part, PartKind, Problems, Seed, Status};
 use cunning_tuples::{Centres, Client, Laws, Primitive, Reply, Request, Symbol, Term};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,8 @@ use crate::rules::{GANG_SEAT, Mode, Pose, View, agent_name};
 const LAWS_FILE: &str = "gang.rsp";
 const CENTRE: &str = "gang";
 const BUDGET: u64 = 50_000;
+/// Stands for the gang as a whole, which is no character.
+const GANG: AgentId = AgentId(u32::MAX);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Huddle {
@@ -66,7 +68,8 @@ impl Huddle {
 
     /// Tells the centre what has happened, and keeps each enemy who has a place in the queue for a token.
     pub fn begin_tick(&mut self, view: &View<'_>, tick: Duration, journal: &mut Journal) {
-        self.centres.explains = view.enemies.iter().any(|enemy| journal.watches(enemy.id));
+        self.centres.explains =
+            journal.watches(GANG) || view.enemies.iter().any(|enemy| journal.watches(enemy.id));
         self.centres.advance(tick);
         if std::mem::replace(&mut self.wave, view.wave) != view.wave {
             self.ask(self.centre, Primitive::Out, Term::literal("wave", (view.wave,)));
@@ -102,7 +105,17 @@ impl Huddle {
                     journal.decided(enemy.id, decision.clone());
                 }
             }
+            if journal.watches(GANG) && !view.enemies.iter().any(|enemy| names(enemy.id)) {
+                for option in decision.options.iter().filter(|option| option.status == Status::Chosen) {
+                    let part = |place| Part::new(PartKind::Reaction, &option.label, place);
+                    option.source.clone().into_iter().for_each(|place| journal.entered(GANG, part(place)));
+                }
+            }
         }
+    }
+
+    pub fn parts(&self) -> Vec<Part> {
+        self.centres.parts()
     }
 
     pub fn holding(&self, id: AgentId) -> Holding {

@@ -15,7 +15,7 @@ use cunning_core::games::{Brain, BrainInfo, OptionInfo, OptionValues, Seating};
 
 use crate::rules::{Brawler, View};
 pub use casting::inspect;
-pub use reference::reference;
+pub use reference::{offers, reference};
 
 pub const BRAINS: &[BrainInfo] = &[
     BrainInfo { name: "idle", summary: "Stands still.", extension: None, options: &[] },

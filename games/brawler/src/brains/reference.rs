@@ -1,8 +1,9 @@
-//! The page that lists what charts can use, made from the vocabulary itself.
+//! What charts can use, for the manual and the editor, made from the vocabulary itself.
 
-use cunning_core::Source;
 use cunning_core::games::RuleValues;
+use cunning_core::{Offer, Source};
 
+use super::casting::{HERO_CHART, PARTNER_CHART};
 use super::words::{Part, Words, common};
 use crate::rules::{RULES_FILE, Rules};
 
@@ -14,9 +15,23 @@ toward the camera. Every expression can also use `timeInState`, `In('State')`, `
 `min`, `max`, `abs` and the other functions of the expression language.
 ";
 
-pub fn reference() -> String {
+fn shipped_rules() -> Rules {
     let shipped = Source::new(RULES_FILE, include_str!("../../assets/brawler.toml"));
-    let rules = Rules::read(&shipped, &[]).expect("the shipped rules are tested");
+    Rules::read(&shipped, &[]).expect("the shipped rules are tested")
+}
+
+pub fn offers(file: &str) -> Vec<Offer> {
+    let part = match file {
+        HERO_CHART => Part::Hero,
+        PARTNER_CHART => Part::Partner,
+        _ if file.ends_with(".scxml") => Part::Enemy(None),
+        _ => return Vec::new(),
+    };
+    part.words(&shipped_rules()).offers()
+}
+
+pub fn reference() -> String {
+    let rules = shipped_rules();
     let own = |part: Part| part.add_own_words(Words::new(), &rules);
     let sections = [
         ("Everyone", common()),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Problem, Problems, Seed};
+use cunning_core::{Part, Problem, Problems, Reading, Seed};
 use cunning_statechart::{Agent, Chart, Detail, Saved, Scratch, Trail};
 
 use super::casting::Cast;
@@ -94,6 +94,7 @@ impl Troupe {
         }
         actor.trail.record(scratch, *tick);
         scratch.drain_decisions().for_each(|decision| journal.decided(me.id, decision));
+        scratch.drain_entered().for_each(|state| journal.entered(me.id, state));
         &mut actor.motor
     }
 }
@@ -168,6 +169,25 @@ impl Brain<Brawler> for Troupe {
         let actor = self.actors.get(&id)?;
         let Life::Running(chart, agent) = &actor.life else { return None };
         Some(Mind::new("statechart", &chart.picture(agent, &actor.trail, words::name)))
+    }
+
+    fn doing(&self, id: AgentId) -> Option<String> {
+        let Life::Running(chart, agent) = &self.actors.get(&id)?.life else { return None };
+        Some(chart.doing(agent))
+    }
+
+    fn knows(&self, view: &View<'_>, id: AgentId) -> Vec<Reading> {
+        let Some(me) = view.body(id) else { return Vec::new() };
+        let mut motor = self.actors.get(&id).map(|actor| actor.motor.clone()).unwrap_or_default();
+        let mut huddle = self.huddle.clone();
+        let situation =
+            Situation { view: *view, me, motor: &mut motor, skill: self.skill, huddle: huddle.as_mut() };
+        self.cast.chart(me.role, view.rules).map(|chart| chart.facts(&situation)).unwrap_or_default()
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        let charts = self.cast.charts().into_iter().flat_map(|chart| chart.parts());
+        charts.chain(self.huddle.iter().flat_map(Huddle::parts)).collect()
     }
 
     fn duplicate(&self) -> Box<dyn Brain<Brawler>> {

@@ -1,10 +1,11 @@
 //! Things that happen in an instant. The page turns them into effects and sound, and brains into events.
 
 use cunning_core::Ticks;
-use cunning_core::games::AgentId;
+use cunning_core::games::{AgentId, Incident};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::agent_name;
 use super::body::Body;
 
 const KEPT_FOR: Ticks = Ticks(30);
@@ -96,5 +97,25 @@ impl Cues {
     /// Those of the last tick played.
     pub fn latest(&self) -> &[Cue] {
         &self.recent[self.recent.partition_point(|cue| cue.tick < self.now)..]
+    }
+}
+
+impl Cue {
+    /// `None` for what happens too often to be worth a mark.
+    pub fn incident(&self) -> Option<Incident> {
+        let befell = match self.kind {
+            CueKind::Wave => {
+                return Some(Incident { agent: None, text: format!("wave {} begins", self.amount) });
+            }
+            CueKind::KnockDown => "is knocked down",
+            CueKind::Demolished => "is demolished",
+            CueKind::ShockWave => "lets loose a shock wave",
+            CueKind::OutCold => "is out cold",
+            CueKind::Healed => "is healed",
+            CueKind::Lifted => "is carried off",
+            CueKind::Lost => "has lost",
+            _ => return None,
+        };
+        Some(Incident { agent: Some(self.who), text: format!("{} {befell}", agent_name(self.who)) })
     }
 }

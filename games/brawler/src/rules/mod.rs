@@ -23,7 +23,7 @@ mod view;
 use std::sync::Arc;
 
 use cunning_core::games::{
-    AgentId, AgentInfo, Checksum, Game, Journal, MeasureInfo, Outcome, RuleValues, Seat, Setup,
+    AgentId, AgentInfo, Checksum, Game, Incident, Journal, MeasureInfo, Outcome, RuleValues, Seat, Setup,
 };
 use cunning_core::{Problem, Problems, Stream, Ticks};
 use glam::Vec3;
@@ -266,6 +266,10 @@ impl Game for Brawler {
         let enemies = self.enemies.iter().map(|enemy| (enemy.id, GANG_SEAT));
         let all = [(HERO, HERO_SEAT), (PARTNER, PARTNER_SEAT)].into_iter().chain(enemies);
         all.map(|(id, seat)| AgentInfo { id, seat: Some(seat), name: agent_name(id) }).collect()
+    }
+
+    fn incidents(&self) -> Vec<Incident> {
+        self.cues.latest().iter().filter_map(Cue::incident).collect()
     }
 
     fn checksum(&self, sum: &mut Checksum) {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Problems, Seed, Stream};
+use cunning_core::{Part, Problems, Reading, Seed, Stream};
 
-use super::words::Situation;
+use super::words::{Situation, WORDS};
 use crate::body::{Body, Goal, NEEDS, PREFERENCES, TARGETS};
 use crate::nav::Atlas;
-use crate::rules::{Action, Deathmatch, TICKS_PER_SECOND, View};
+use crate::rules::{Action, Deathmatch, SEATS, TICKS_PER_SECOND, View};
 
 pub const THINK_EVERY: u32 = TICKS_PER_SECOND / 4;
 
@@ -21,6 +21,14 @@ pub trait Thinker: Clone + Send + 'static {
     }
 
     fn mind(&self) -> Option<Mind>;
+
+    fn doing(&self) -> Option<String> {
+        None
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        Vec::new()
+    }
 
     fn save(&self) -> Vec<u8>;
 
@@ -88,6 +96,30 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
 
     fn mind(&self, _: AgentId) -> Option<Mind> {
         Some(self.thinker.mind()?.with_overlay(&self.body.awareness(self.tick, &self.atlas)))
+    }
+
+    fn doing(&self, _: AgentId) -> Option<String> {
+        self.thinker.doing()
+    }
+
+    fn knows(&self, view: &View<'_>, _: AgentId) -> Vec<Reading> {
+        let mut body = self.body.clone();
+        body.fit(view, false);
+        if self.tick != view.tick || view.tick == 0 {
+            body.take_in(view, &self.atlas);
+        }
+        let remembered = body.recollection.foes.iter().map(|foe| {
+            let (age, at) = ((view.tick - foe.seen_at) as f32 / TICKS_PER_SECOND as f32, foe.last.position);
+            let when = if age == 0.0 { "in sight".to_owned() } else { format!("seen {age:.1} s ago") };
+            Reading { name: SEATS[foe.last.seat].name.to_owned(), value: format!("{when} at {at:.0}") }
+        });
+        let mut known: Vec<Reading> = remembered.collect();
+        known.extend(WORDS.readings(&Situation { view: *view, body: &mut body, atlas: &self.atlas }));
+        known
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        self.thinker.parts()
     }
 
     fn duplicate(&self) -> Box<dyn Brain<Deathmatch>> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cunning_core::games::{AgentId, Files, Journal, Mind, decode, encode};
-use cunning_core::{Problem, Problems, Seed};
+use cunning_core::{Part, Problem, Problems, Seed};
 use cunning_statechart::{Agent, Chart, Detail, Saved, Scratch, Trail};
 
 use super::bot::{THINK_EVERY, Thinker};
@@ -55,6 +55,7 @@ impl Thinker for Scripted {
         }
         self.trail.record(&mut self.scratch, situation.view.tick);
         self.scratch.drain_decisions().for_each(|decision| journal.decided(agent, decision));
+        self.scratch.drain_entered().for_each(|state| journal.entered(agent, state));
     }
 
     fn reload(&mut self, situation: &mut Situation<'_>, files: &mut Files) -> Result<(), Problems> {
@@ -75,6 +76,14 @@ impl Thinker for Scripted {
             "statechart",
             &self.chart.picture(self.agent.as_ref()?, &self.trail, |handle| handle.0.to_string()),
         ))
+    }
+
+    fn doing(&self) -> Option<String> {
+        Some(self.chart.doing(self.agent.as_ref()?))
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        self.chart.parts()
     }
 
     fn save(&self) -> Vec<u8> {

@@ -1,10 +1,11 @@
 //! Things that happen, for ears and for the page.
 
+use cunning_core::games::{AgentId, Incident};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Deathmatch;
+use super::{Deathmatch, SEATS};
 use crate::level::Weapon;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -60,6 +61,16 @@ pub enum Event {
     Landed {},
     Teleported {},
     Launched {},
+}
+
+impl Cue {
+    pub fn incident(&self) -> Option<Incident> {
+        let Event::Died { by, .. } = self.event else { return None };
+        let (victim, killer) = (SEATS[self.seat].name, SEATS[by].name);
+        let text =
+            if by == self.seat { format!("{victim} dies") } else { format!("{killer} frags {victim}") };
+        Some(Incident { agent: Some(AgentId(self.seat as u32)), text })
+    }
 }
 
 impl Deathmatch {

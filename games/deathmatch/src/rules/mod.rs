@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub use action::{Action, Legs, STRAIGHT_UP, Trigger, to_angle};
 use cue::Cue;
 use cunning_core::games::{
-    AgentId, AgentInfo, Checksum, Game, Journal, Outcome, RuleValues, Seat, SeatInfo, Setup,
+    AgentId, AgentInfo, Checksum, Game, Incident, Journal, Outcome, RuleValues, Seat, SeatInfo, Setup,
 };
 use cunning_core::{Problem, Problems, Source, Stream, Ticks};
 pub use figures::{Fire, Movement, RULES_FILE, Rules, TICK, TICKS_PER_SECOND, ticks};
@@ -252,6 +252,10 @@ impl Game for Deathmatch {
             name: SEATS[seat].name.to_owned(),
         };
         (0..self.players.len()).map(agent).collect()
+    }
+
+    fn incidents(&self) -> Vec<Incident> {
+        self.cues.iter().filter(|cue| cue.tick == self.tick).filter_map(Cue::incident).collect()
     }
 
     fn checksum(&self, sum: &mut Checksum) {

@@ -5,7 +5,7 @@ mod scripted;
 mod senses;
 
 use cunning_core::games::{Brain, BrainInfo, Journal, Seating, decode, encode};
-use cunning_core::{Problems, Stream};
+use cunning_core::{Offer, Problems, Stream};
 pub use planner::inspect;
 pub use senses::reference;
 
@@ -26,6 +26,10 @@ pub const BRAINS: &[BrainInfo] = &[
         options: &[],
     },
 ];
+
+pub fn offers(file: &str) -> Vec<Offer> {
+    if file.ends_with(".asl") { senses::ACTIONS.offers() } else { Vec::new() }
+}
 
 pub fn make(Seating { spec, seed, files, .. }: Seating<'_>) -> Result<Box<dyn Brain<Dungeon>>, Problems> {
     Ok(match spec.name() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use cunning_bdi::{Agent, Output, Program};
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Problem, Problems, Seed, Source, Stream};
+use cunning_core::{Part, Problem, Problems, Reading, Seed, Source, Stream};
 
 use super::senses::{ACTIONS, Senses};
 use super::stumble;
@@ -61,6 +61,7 @@ impl Planner {
             let elapsed = if thought == 0 { TURN } else { Duration::ZERO };
             self.agent.think(elapsed, STEPS_A_THOUGHT, &mut self.senses)?;
             self.agent.drain_decisions().for_each(|decision| journal.decided(id, decision));
+            self.agent.drain_entered().for_each(|plan| journal.entered(id, plan));
             for output in self.agent.drain_output() {
                 if let Output::Warning(warning) = output {
                     journal.fault(warning);
@@ -98,6 +99,18 @@ impl Brain<Dungeon> for Planner {
 
     fn mind(&self, _agent: AgentId) -> Option<Mind> {
         Some(Mind::new("bdi", &self.agent.picture()))
+    }
+
+    fn doing(&self, _agent: AgentId) -> Option<String> {
+        self.agent.doing()
+    }
+
+    fn knows(&self, view: &View<'_>, _agent: AgentId) -> Vec<Reading> {
+        [view.readings(), self.agent.facts()].concat()
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        self.program.parts()
     }
 
     fn duplicate(&self) -> Box<dyn Brain<Dungeon>> {

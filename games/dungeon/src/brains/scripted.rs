@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use cunning_core::games::{AgentId, Brain, Journal, decode, encode};
-use cunning_core::{Candidate, Decision, Problems, Seed, Status, Stream};
+use cunning_core::{Candidate, Decision, Problems, Reading, Seed, Status, Stream};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{Cell, Dungeon, Figure, NAMES, View, Way};
@@ -159,6 +159,10 @@ impl Brain<Dungeon> for Scripted {
             journal.decided(id, Decision { question, options: Way::ALL[..4].iter().map(option).collect() });
         }
         chosen
+    }
+
+    fn knows(&self, view: &View<'_>, _agent: AgentId) -> Vec<Reading> {
+        view.readings()
     }
 
     fn duplicate(&self) -> Box<dyn Brain<Dungeon>> {

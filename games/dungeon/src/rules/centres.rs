@@ -59,7 +59,7 @@ pub fn install(centres: &mut Centres, [hell, arena]: &[Laws; 2]) {
 /// The work of the set-up agent.
 pub fn set_up(seed: Seed, laws: &[Laws; 2], rules: &Rules, map: &Map) -> Result<Centres, Problem> {
     let (mut centres, words) = (Centres::new(seed), &*WORDS);
-    // Nobody can be watching yet, and this is the only time that the shipped `hell` reacts.
+    // This is the only time that the shipped `hell` reacts. Its decisions wait for whoever watches the first tick.
     (centres.budget, centres.explains) = (BUDGET, true);
     centres.install(words.hell.name(), &Laws::default());
     install(&mut centres, laws);
@@ -75,7 +75,6 @@ pub fn set_up(seed: Seed, laws: &[Laws; 2], rules: &Rules, map: &Map) -> Result<
         write(&mut centres, words.arena, Term::literal("alive", (name,)))?;
         write(&mut centres, words.arena, Term::literal(name, (start.x, start.y, nature.life)))?;
     }
-    centres.drain_decisions().for_each(drop);
     centres.explains = false;
     Ok(centres)
 }

@@ -13,9 +13,10 @@ use std::sync::Arc;
 
 pub use centres::WORDS;
 use cunning_core::games::{
-    AgentId, AgentInfo, Checksum, Files, Game, Journal, MeasureInfo, Mind, Outcome, RuleValues, Seat, Setup,
+    AgentId, AgentInfo, Checksum, Files, Game, Incident, Journal, MeasureInfo, Mind, Outcome, RuleValues,
+    Seat, Setup,
 };
-use cunning_core::{Problem, Problems, Source, Stream, Ticks};
+use cunning_core::{Part, Problem, Problems, Source, Stream, Ticks};
 use cunning_tuples::{Centres, Laws, spell};
 pub use figures::{RULES_FILE, Rules};
 pub use floor::{Cell, Floor, Way};
@@ -203,6 +204,27 @@ impl Game for Dungeon {
             name: NAMES[seat].to_owned(),
         };
         centres.into_iter().chain(self.figures.iter().flatten().map(character)).collect()
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        self.centres.parts()
+    }
+
+    fn incidents(&self) -> Vec<Incident> {
+        let incident = |&(Cue { seat, what, .. }, _): &(Cue, _)| {
+            let befell = match what {
+                Happening::Sprang => "springs a trap".to_owned(),
+                Happening::Disarmed => "disarms a trap".to_owned(),
+                Happening::Attacked(other) => format!("attacks the {}", NAMES[other]),
+                Happening::Died => "dies".to_owned(),
+                Happening::Changed(_) => return None,
+            };
+            Some(Incident {
+                agent: Some(AgentId(seat as u32)),
+                text: format!("the {} {befell}", NAMES[seat]),
+            })
+        };
+        self.cues.iter().filter(|entry| entry.0.tick == self.tick).filter_map(incident).collect()
     }
 
     fn checksum(&self, sum: &mut Checksum) {

@@ -1,5 +1,7 @@
 use std::collections::BTreeSet;
 
+use cunning_core::Reading;
+
 use super::floor::{Cell, Floor, Way};
 use super::{Figure, Rules};
 
@@ -27,6 +29,28 @@ impl View<'_> {
 
     pub(crate) fn allows(&self, way: Way) -> bool {
         self.floor.allows(self.me().cell, way)
+    }
+
+    /// What it sees and remembers, for the debugger.
+    pub(crate) fn readings(&self) -> Vec<Reading> {
+        let reading = |name: &str, value: String| Reading { name: name.to_owned(), value };
+        let Figure { cell, life, .. } = self.me();
+        let own = [
+            ("round", self.round as i32),
+            ("life", life),
+            ("x", cell.x),
+            ("y", cell.y),
+            ("inSight", self.others().count() as i32),
+        ];
+        let seen = self.others().map(|Figure { seat, cell, life }| {
+            reading("sees", format!("{} at {}, {} with {life} life", super::NAMES[seat], cell.x, cell.y))
+        });
+        let traps = self.traps.iter().map(|cell| reading("trap", format!("{}, {}", cell.x, cell.y)));
+        own.into_iter()
+            .map(|(name, value)| reading(name, value.to_string()))
+            .chain(seen)
+            .chain(traps)
+            .collect()
     }
 
     /// Wall and trap for each of 11 by 11 cells round itself; then where it is, and what it knows of each character.

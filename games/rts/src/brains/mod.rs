@@ -11,7 +11,7 @@ use std::path::Path;
 
 use cunning_bdi::Program;
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::{Offer, Problem, Problems, Source};
 pub use planner::Planner;
 pub use words::reference;
 
@@ -48,6 +48,10 @@ pub fn files_of(file: Option<&str>) -> Vec<String> {
         Some(file) if STAFF.iter().all(|member| stands_for(member).is_none()) => vec![file.to_owned()],
         _ => STAFF.map(|member| stands_for(member).unwrap_or(member).to_owned()).into(),
     }
+}
+
+pub fn offers(file: &str) -> Vec<Offer> {
+    if file.ends_with(".asl") { words::WORDS.offers() } else { Vec::new() }
 }
 
 pub fn make(

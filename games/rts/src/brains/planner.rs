@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use cunning_bdi::{Agent, Output, Program, Thought};
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Problem, Problems, Seed, Source, Ticks};
+use cunning_core::{Part, Problem, Problems, Reading, Seed, Source, Ticks};
 use serde::{Deserialize, Serialize};
 
 use super::pace::Pace;
@@ -85,6 +85,7 @@ impl Planner {
         let thought =
             self.agent.think(Duration::from_secs(elapsed.0.into()) / TICKS_PER_SECOND, BUDGET, &mut turn);
         self.agent.drain_decisions().for_each(|decision| journal.decided(id, decision));
+        self.agent.drain_entered().for_each(|plan| journal.entered(id, plan));
         for output in self.agent.drain_output() {
             if let Output::Warning(warning) = output {
                 journal.fault(warning);
@@ -128,6 +129,21 @@ impl Brain<Rts> for Planner {
 
     fn mind(&self, _agent: AgentId) -> Option<Mind> {
         Some(Mind::new("bdi", &self.agent.picture()))
+    }
+
+    fn doing(&self, _agent: AgentId) -> Option<String> {
+        self.agent.doing()
+    }
+
+    fn knows(&self, view: &View<'_>, _agent: AgentId) -> Vec<Reading> {
+        // It perceives only when it may act, so its percepts may be older than the view.
+        let mut agent = self.agent.clone();
+        let fresh = percepts(&Survey::new(*view, 0), self.progress.turns, self.progress.pace.skill);
+        agent.perceive(fresh).map_or_else(|_| self.agent.facts(), |()| agent.facts())
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        self.program.parts()
     }
 
     fn duplicate(&self) -> Box<dyn Brain<Rts>> {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use action::{Action, Refusal};
 pub use board::{Board, Kind, Structure};
 use cunning_core::games::{
-    AgentId, AgentInfo, Checksum, Game, Journal, MeasureInfo, Outcome, RuleValues, Seat, Setup,
+    AgentId, AgentInfo, Checksum, Game, Incident, Journal, MeasureInfo, Outcome, RuleValues, Seat, Setup,
 };
 use cunning_core::{Problem, Problems, Ticks};
 pub use figures::{Figures, RULES_FILE, Rules, SHIPPED_RULES};
@@ -172,6 +172,18 @@ impl Game for Rts {
             name: SEATS[side].to_owned(),
         };
         vec![agent(0), agent(1)]
+    }
+
+    fn incidents(&self) -> Vec<Incident> {
+        let incident = |&Event { side, what, .. }: &Event| {
+            let befell = match what {
+                Happening::Destroyed(kind) => format!("loses a structure: {}", kind.name()),
+                Happening::Darkened(count) => format!("has {count} cut off"),
+                _ => return None,
+            };
+            Some(Incident { agent: Some(AgentId(side as u32)), text: format!("{} {befell}", SEATS[side]) })
+        };
+        self.events.iter().filter(|event| event.tick == self.tick).filter_map(incident).collect()
     }
 
     fn checksum(&self, sum: &mut Checksum) {

@@ -271,7 +271,7 @@ impl Opponent {
         )
     }
 
-    fn facts(&self, bout: Bout<'_>) -> Facts {
+    pub(super) fn facts(&self, bout: Bout<'_>) -> Facts {
         let (own, foe) = (bout.own.fighter(), bout.foe.fighter());
         Facts {
             health: own.health(),

@@ -11,7 +11,7 @@ pub mod slots;
 mod words;
 
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::{Offer, Problem, Problems, Source};
 
 use crate::data::{Charter, League};
 use crate::rules::{RULES_FILE, Rules, Trainer, View};
@@ -43,6 +43,10 @@ pub const BRAINS: &[BrainInfo] = &[
         }],
     },
 ];
+
+pub fn offers(file: &str) -> Vec<Offer> {
+    if file.ends_with(".toml") && file != RULES_FILE { words::vocabulary().offers() } else { Vec::new() }
+}
 
 pub fn make(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Trainer>>, Problems> {
     let Seating { spec, seed, files, .. } = seating;

@@ -1,8 +1,9 @@
 //! What the opponent keeps only to show in the studio.
 
-use cunning_lottery::{Board, Draw, Picture, Ticket};
+use cunning_lottery::{Board, Draw, Picture, Reading, Ticket};
 
 use super::opponent::Opponent;
+use super::words;
 use crate::data::SpeciesId;
 use crate::rules::{Battle, Fighter, MOST_ENERGY, View};
 use crate::sim::tactics::Bout;
@@ -60,6 +61,24 @@ impl Opponent {
         picture.draws = self.notebook.draws.clone();
         picture.boards = self.scores().into_iter().chain(self.beliefs()).collect();
         picture
+    }
+
+    /// The facts that every ticket shares, and its beliefs. It takes in the view, so it is for a copy.
+    pub(super) fn knowledge(mut self, view: &View<'_>) -> Option<Vec<Reading>> {
+        self.review(view);
+        let battle = self.believed(view)?;
+        self.notebook.believe(view, &battle);
+        let mut known = words::vocabulary().readings(&self.facts(Bout::of(&battle, view.side)));
+        known.truncate(words::SHARED_FACTS);
+        for row in self.beliefs()?.rows.iter().skip(1) {
+            if let [(name, _), (hp, _), (energy, _), (moves, _)] = &row[..] {
+                known.push(Reading {
+                    name: name.clone(),
+                    value: format!("{hp} HP, {energy} energy; {moves}"),
+                });
+            }
+        }
+        Some(known)
     }
 
     fn scores(&self) -> Option<Board> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Problems, Seed, Source, Stream};
+use cunning_core::{Part, Problems, Reading, Seed, Source, Stream};
 use cunning_lottery::{Chooser, Ticket, Weights};
 use serde::{Deserialize, Serialize};
 
@@ -160,6 +160,18 @@ impl Brain<Trainer> for Opponent {
 
     fn mind(&self, _: AgentId) -> Option<Mind> {
         Some(Mind::new("lottery", &self.picture()))
+    }
+
+    fn doing(&self, _: AgentId) -> Option<String> {
+        self.memory.chooser.commitment("strategy").map(str::to_owned)
+    }
+
+    fn knows(&self, view: &View<'_>, _: AgentId) -> Vec<Reading> {
+        self.clone().knowledge(view).unwrap_or_default()
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        self.weights.parts()
     }
 
     fn duplicate(&self) -> Box<dyn Brain<Trainer>> {

@@ -25,6 +25,9 @@ macro_rules! facts {
     };
 }
 
+/// How many of the facts, from the first, are the same for every ticket.
+pub const SHARED_FACTS: usize = 12;
+
 facts! {
     health "health": f64, "Its fighter's share of full HP.";
     energy "energy": i32, "Its fighter's energy.";
@@ -83,7 +86,7 @@ const LOTTERIES: [(&str, &[&str], &[&str]); 9] = [
     ("pause", &["hurry", "stall"], &[]),
 ];
 
-fn vocabulary() -> Vocabulary<Sparring> {
+pub fn vocabulary() -> Vocabulary<Sparring> {
     facts()
         .event("start", &[], "A round has begun.")
         .event("switch", &[], "A creature has come in, on either side.")

@@ -15,7 +15,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use cunning_core::games::{
-    AgentId, AgentInfo, Checksum, Game, Journal, MeasureInfo, Outcome, RuleValues, Seat, Setup,
+    AgentId, AgentInfo, Checksum, Game, Incident, Journal, MeasureInfo, Outcome, RuleValues, Seat, Setup,
 };
 use cunning_core::{Problem, Problems, Seed, Stream, Ticks};
 use serde::{Deserialize, Serialize};
@@ -319,6 +319,28 @@ impl Game for Trainer {
             name: name.to_owned(),
         };
         ["near", "far"].into_iter().enumerate().map(agent).collect()
+    }
+
+    fn incidents(&self) -> Vec<Incident> {
+        let Some(round) = &self.round else { return Vec::new() };
+        let incident = |Event { side, place, deed }: Event| {
+            let befell = match deed {
+                Deed::Threw { blow, shielded, .. } => {
+                    format!(
+                        "throws {}{}",
+                        self.league.named_move(blow).name,
+                        if shielded { " into a shield" } else { "" }
+                    )
+                }
+                Deed::Entered { by_choice: true } => "is switched in".to_owned(),
+                Deed::Fainted { .. } => "faints".to_owned(),
+                _ => return None,
+            };
+            let name = &self.league.species(round.battle.sides[side].team[place].species).name;
+            Some(Incident { agent: Some(AgentId(side as u32)), text: format!("{name} {befell}") })
+        };
+        let latest = &round.log[round.log.partition_point(|entry| entry.step < self.steps)..];
+        latest.iter().filter_map(|entry| incident(entry.event)).collect()
     }
 
     fn checksum(&self, sum: &mut Checksum) {

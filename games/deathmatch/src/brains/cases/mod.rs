@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use cunning_cases::{CaseBase, History, Learning, MarkerRule, Recall, Schema};
 use cunning_core::games::{AgentId, BrainSpec, Files, Journal, Mind, decode, encode};
-use cunning_core::{Problem, Problems, Seed, Source, Stream};
+use cunning_core::{Part, Problem, Problems, Seed, Source, Stream};
 pub use load::load;
 pub use memory::{favourites, keeper};
 use repertoire::{Behaviour, Measure, Repertoire, Step};
@@ -185,6 +185,7 @@ impl Reasoner {
                     &format!("; run as the variant `{}`", repertoire.solution(&behaviour));
             }
             journal.decided(agent, decision);
+            repertoire.parts(repertoire.styles(&behaviour)).for_each(|style| journal.entered(agent, style));
         }
         let View { tick, me, scores, seat, .. } = now.view;
         let ends_at = tick + ticks(repertoire.seconds);
@@ -278,6 +279,15 @@ impl Thinker for Reasoner {
         picture.path = self.path.iter().map(|&step| self.repertoire.tell(step)).collect();
         picture.reward = self.last_reward.clone();
         Some(Mind::new("cases", &picture))
+    }
+
+    fn doing(&self) -> Option<String> {
+        let trial = self.state.trial.as_ref()?;
+        Some(format!("{} {}", trial.recall.id, self.repertoire.solution(&trial.behaviour)))
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        self.repertoire.parts(self.repertoire.traits.iter().flat_map(|it| &it.styles)).collect()
     }
 
     fn save(&self) -> Vec<u8> {

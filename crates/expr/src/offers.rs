@@ -1,0 +1,90 @@
+//! A vocabulary as plain data, and back.
+
+use std::sync::Arc;
+
+use cunning_core::{Offer, Parameter, Problem, Reading, Role};
+
+use crate::value::MOST_ARGUMENTS;
+use crate::{Host, Type, Value, Vocabulary, Word, WordKind};
+
+const TYPES: [Type; 5] = [Type::Number, Type::Boolean, Type::Text, Type::Vector, Type::Handle];
+
+impl<H: Host> Vocabulary<H> {
+    /// Every word, for a manifest or an editor.
+    pub fn offers(&self) -> Vec<Offer> {
+        let parameter = |(name, kind): &(String, Type)| {
+            let choices = self.choices.iter().rfind(|choices| choices.0 == *name);
+            let choices = choices.map(|choices| choices.1.clone()).unwrap_or_default();
+            Parameter { name: name.clone(), kind: kind.to_string(), choices }
+        };
+        let offer = |word: &Word| {
+            let (role, gives) = match word.kind {
+                WordKind::Fact(kind) => (Role::Fact, Some(kind)),
+                WordKind::Function(kind) => (Role::Function, Some(kind)),
+                WordKind::Action => (Role::Action, None),
+                WordKind::Event => (Role::Event, None),
+            };
+            let mut offer =
+                Offer::new(role, &word.name, word.parameters.iter().map(parameter).collect(), &word.about);
+            offer.gives = gives.map(|kind| kind.to_string());
+            offer
+        };
+        self.words().map(offer).collect()
+    }
+
+    /// The value of every fact.
+    pub fn readings(&self, context: &H::Context<'_>) -> Vec<Reading> {
+        let facts = self.words.iter().filter(|(word, _)| matches!(word.kind, WordKind::Fact(_)));
+        let read = |(word, reader): &(Word, usize)| Reading {
+            name: word.name.clone(),
+            value: self.show(self.readers[*reader](context, &[]), context),
+        };
+        facts.map(read).collect()
+    }
+}
+
+impl Vocabulary<()> {
+    /// A host's words without the host. Actions do nothing, and a fact or a function always gives what `value`
+    /// says for its name and type.
+    pub fn stand_in(
+        offers: &[Offer],
+        mut value: impl FnMut(&str, Type) -> Result<Value, Problem>,
+    ) -> Result<Vocabulary<()>, Problem> {
+        let mut words = Vocabulary::<()>::new();
+        for Offer { role, name, parameters, gives, about, .. } in offers {
+            let named = |kind: &str| {
+                TYPES.into_iter().find(|known| known.to_string() == kind).ok_or_else(|| {
+                    let problem = Problem::new(format!("`{name}` has the unknown type `{kind}`"));
+                    problem.suggesting(kind, TYPES.map(|known| known.to_string()))
+                })
+            };
+            let gives = || named(gives.as_deref().unwrap_or_default());
+            let (kind, index) = match role {
+                Role::Fact => (WordKind::Fact(gives()?), words.readers.len()),
+                Role::Function => (WordKind::Function(gives()?), words.readers.len()),
+                Role::Action => (WordKind::Action, words.doers.len()),
+                Role::Event => (WordKind::Event, 0),
+                _ => continue,
+            };
+            if kind != WordKind::Event && parameters.len() > MOST_ARGUMENTS {
+                return Err(Problem::new(format!("`{name}` has more than {MOST_ARGUMENTS} parameters")));
+            }
+            match kind {
+                WordKind::Fact(kind) | WordKind::Function(kind) => {
+                    let value = value(name, kind)?;
+                    words.readers.push(Arc::new(move |_, _| value));
+                }
+                _ => words.doers.push(Arc::new(|_, _| {})),
+            }
+            let limited = parameters.iter().filter(|parameter| !parameter.choices.is_empty());
+            words
+                .choices
+                .extend(limited.map(|parameter| (parameter.name.clone(), parameter.choices.clone())));
+            let typed =
+                parameters.iter().map(|parameter| Ok((parameter.name.clone(), named(&parameter.kind)?)));
+            let parameters = typed.collect::<Result<_, Problem>>()?;
+            words.words.push((Word { name: name.clone(), kind, parameters, about: about.clone() }, index));
+        }
+        Ok(words)
+    }
+}
