@@ -1,0 +1,121 @@
+//! The threads that do all of a link's waiting and writing, so that the game's own do none.
+
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::wire::{self, GREETING, Game, News, Order};
+
+/// The courier polls, because waking a sleeping thread would cost the game a system call in every frame.
+const ROUND: Duration = Duration::from_millis(15);
+/// A studio that takes nothing for this long is let go.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// A mind that is turned into JSON only on the courier's thread.
+pub struct Unwritten(pub Box<dyn Fn() -> serde_json::Value + Send>);
+
+impl Serialize for Unwritten {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0().serialize(serializer)
+    }
+}
+
+#[derive(Default)]
+pub struct Shared {
+    pub tick: AtomicU32,
+    pub dropped: AtomicU64,
+    pub is_attached: AtomicBool,
+    pub has_changed: AtomicBool,
+    game: Mutex<Arc<Game>>,
+}
+
+impl Shared {
+    /// Held only to swap or copy the pointer.
+    pub fn game(&self) -> MutexGuard<'_, Arc<Game>> {
+        self.game.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub struct Courier {
+    pub listener: TcpListener,
+    pub shared: Arc<Shared>,
+    pub news: Receiver<News<Unwritten>>,
+    pub orders: SyncSender<Order>,
+}
+
+struct Visitor {
+    writer: BufWriter<TcpStream>,
+    reader: thread::JoinHandle<io::Result<()>>,
+    /// The tick and the count of dropped reports that it has been told.
+    told: Option<(u32, u64)>,
+}
+
+impl Drop for Visitor {
+    fn drop(&mut self) {
+        // This ends its reader. It fails only if the studio has already gone.
+        let _ = self.writer.get_ref().shutdown(Shutdown::Both);
+    }
+}
+
+impl Courier {
+    /// Runs until the link is dropped. It serves one studio at a time, and the next waits its turn.
+    pub fn run(self) {
+        let mut visitor: Option<Visitor> = None;
+        loop {
+            visitor = visitor.or_else(|| self.admit().ok());
+            let mut news = Vec::new();
+            loop {
+                match self.news.try_recv() {
+                    Ok(item) => news.push(item),
+                    Err(TryRecvError::Empty) => break,
+                    Err(TryRecvError::Disconnected) => return,
+                }
+            }
+            visitor.take_if(|visitor| visitor.reader.is_finished() || self.tell(visitor, news).is_err());
+            self.shared.is_attached.store(visitor.is_some(), Relaxed);
+            thread::sleep(ROUND);
+        }
+    }
+
+    fn admit(&self) -> io::Result<Visitor> {
+        let (mut stream, _) = self.listener.accept()?;
+        stream.set_nonblocking(false)?;
+        stream.set_read_timeout(Some(Duration::from_secs(1)))?;
+        let mut greeting = [0; GREETING.len()];
+        stream.read_exact(&mut greeting)?;
+        if greeting != GREETING.as_bytes() {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
+        stream.set_read_timeout(None)?;
+        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_nodelay(true)?;
+        let (mut incoming, orders) = (BufReader::new(stream.try_clone()?), self.orders.clone());
+        let reader = thread::Builder::new().spawn(move || {
+            loop {
+                orders.send(wire::read(&mut incoming)?.0).map_err(|_| io::ErrorKind::BrokenPipe)?;
+            }
+        })?;
+        self.shared.has_changed.store(true, Relaxed);
+        self.shared.dropped.store(0, Relaxed);
+        Ok(Visitor { writer: BufWriter::new(stream), reader, told: None })
+    }
+
+    fn tell(&self, visitor: &mut Visitor, mut news: Vec<News<Unwritten>>) -> io::Result<()> {
+        if self.shared.has_changed.swap(false, Relaxed) {
+            let game = self.shared.game().clone();
+            news.insert(0, News::Game(Game::clone(&game)));
+        }
+        let now = (self.shared.tick.load(Relaxed), self.shared.dropped.load(Relaxed));
+        if visitor.told.replace(now) != Some(now) {
+            news.extend([News::Tick(now.0), News::Dropped(now.1)]);
+        }
+        news.iter().try_for_each(|item| visitor.writer.write_all(&wire::line(item)))?;
+        visitor.writer.flush()
+    }
+}

@@ -1,0 +1,171 @@
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use cunning_core::{Offer, Part, Problems, Source};
+
+use crate::Trace;
+use crate::courier::{Courier, Shared, Unwritten};
+use crate::wire::{Game, MOST_WATCHED, News, Order};
+
+/// Past this many that wait to be sent, reports are dropped.
+const MOST_WAITING: usize = 1024;
+const MOST_LISTED: usize = 100;
+const ROSTER_EVERY: Duration = Duration::from_secs(1);
+const MIND_EVERY: Duration = Duration::from_millis(100);
+
+/// A game's end of the line to the studio. No method waits for the studio, and threads can share it between frames.
+pub struct Link {
+    port: u16,
+    shared: Arc<Shared>,
+    news: SyncSender<News<Unwritten>>,
+    /// In a mutex only so that the link is `Sync`.
+    orders: Mutex<Receiver<Order>>,
+    tick: u32,
+    /// Each with whether its mind is due.
+    watched: Vec<(u64, AtomicBool)>,
+    /// A bit for each watched id's last six, which spares most agents the search.
+    sieve: u64,
+    sought: String,
+    reloads: Vec<Source>,
+    next_roster: Instant,
+    next_minds: Instant,
+}
+
+impl Link {
+    /// Listens on 127.0.0.1; port 0 takes any free one. `name` is the game's.
+    pub fn listen(name: &str, ticks_per_second: u32, port: u16) -> io::Result<Link> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        listener.set_nonblocking(true)?;
+        let (port, shared) = (listener.local_addr()?.port(), Arc::new(Shared::default()));
+        *shared.game() = Arc::new(Game { name: name.to_owned(), ticks_per_second, ..Game::default() });
+        let ((news, outbox), (inbox, orders)) = (mpsc::sync_channel(MOST_WAITING), mpsc::sync_channel(16));
+        let courier = Courier { listener, shared: shared.clone(), news: outbox, orders: inbox };
+        std::thread::Builder::new().name("cunning-attach".into()).spawn(move || courier.run())?;
+        let ((tick, watched, sieve, sought, reloads), now) = (Default::default(), Instant::now());
+        let orders = Mutex::new(orders);
+        Ok(Link {
+            port,
+            shared,
+            news,
+            orders,
+            tick,
+            watched,
+            sieve,
+            sought,
+            reloads,
+            next_roster: now,
+            next_minds: now,
+        })
+    }
+
+    /// The port for `cunning studio --attach`.
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// Whether a studio is there.
+    pub fn is_attached(&self) -> bool {
+        self.shared.is_attached.load(Relaxed)
+    }
+
+    /// Adds a vocabulary's `offers()`, so that the editor can check and complete.
+    pub fn describe(&mut self, words: impl IntoIterator<Item = Offer>) {
+        self.change(|game| game.words.extend(words));
+    }
+
+    /// Shows a brain file that is in use, with its `parts()`. Call it again when a reload has been taken up.
+    pub fn offer(&mut self, source: &Source, parts: Vec<Part>) {
+        self.change(|game| {
+            game.files.retain(|file| file.0.name() != source.name());
+            game.files.push((source.clone(), parts));
+            game.refusal.clear();
+        });
+    }
+
+    /// The offered files that were edited since this was last called. Answer each with [`Link::offer`] or [`Link::refuse`].
+    pub fn reloads(&mut self) -> Vec<Source> {
+        std::mem::take(&mut self.reloads)
+    }
+
+    /// Says why an edited file was not taken up.
+    pub fn refuse(&mut self, problems: impl Into<Problems>) {
+        self.change(|game| game.refusal = problems.into().0);
+    }
+
+    /// Begins a frame, and hears what the studio wants. A tick before the last one starts the history afresh.
+    pub fn frame(&mut self, tick: u32) {
+        self.tick = tick;
+        self.shared.tick.store(tick, Relaxed);
+        if !self.is_attached() {
+            self.watched.clear();
+            self.sieve = 0;
+            return;
+        }
+        let now = Instant::now();
+        for order in self.orders.get_mut().unwrap_or_else(PoisonError::into_inner).try_iter().take(16) {
+            match order {
+                Order::Watch(ids) => {
+                    self.watched = ids.into_iter().take(MOST_WATCHED).map(|id| (id, true.into())).collect();
+                    self.sieve = self.watched.iter().fold(0, |sieve, entry| sieve | 1 << (entry.0 % 64));
+                }
+                Order::Find(text) => (self.sought, self.next_roster) = (text.to_lowercase(), now),
+                Order::Reload(source)
+                    if self.shared.game().files.iter().any(|file| file.0.name() == source.name()) =>
+                {
+                    self.reloads.retain(|earlier| earlier.name() != source.name());
+                    self.reloads.push(source);
+                }
+                Order::Reload(_) => {}
+            }
+        }
+        if now >= self.next_minds {
+            self.next_minds = now + MIND_EVERY;
+            self.watched.iter_mut().for_each(|entry| entry.1 = true.into());
+        }
+    }
+
+    /// Lists the agents by id and name. Call it in every frame: it asks once a second, and stops at the first hundred
+    /// that the studio's search matches.
+    pub fn roster<I: IntoIterator<Item = (u64, String)>>(&mut self, agents: impl FnOnce() -> I) {
+        if self.is_attached() && Instant::now() >= self.next_roster {
+            self.next_roster = Instant::now() + ROSTER_EVERY;
+            let matching = agents().into_iter().filter(|agent| agent.1.to_lowercase().contains(&self.sought));
+            self.send(News::Roster(matching.take(MOST_LISTED).collect()));
+        }
+    }
+
+    /// Where to report an agent's tick, if the studio watches it. Have its engine explain only then.
+    #[inline]
+    pub fn trace(&self, agent: u64) -> Option<Trace<'_>> {
+        if self.sieve >> (agent % 64) & 1 == 0 { None } else { self.trace_in_full(agent) }
+    }
+
+    #[inline(never)]
+    fn trace_in_full(&self, agent: u64) -> Option<Trace<'_>> {
+        let (_, is_due) = self.watched.iter().find(|entry| entry.0 == agent)?;
+        Some(Trace::new(self, self.tick, agent, is_due.swap(false, Relaxed)))
+    }
+
+    /// Marks something that happened on the timeline, such as "the alarm goes off".
+    pub fn mark(&self, text: &str) {
+        if self.is_attached() {
+            self.send(News::Incident(self.tick, text.to_owned()));
+        }
+    }
+
+    pub(crate) fn send(&self, news: News<Unwritten>) {
+        if self.news.try_send(news).is_err() {
+            self.shared.dropped.fetch_add(1, Relaxed);
+        }
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Game)) {
+        change(Arc::make_mut(&mut self.shared.game()));
+        self.shared.has_changed.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,72 @@
+//! What a game and the studio say to each other, one JSON value a line. The studio speaks first, with [`GREETING`].
+
+use std::io::{self, BufRead, Read};
+
+use cunning_core::{Decision, Offer, Part, Problem, Reading, Source};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// No web page can send this, so none can reach a game through the port.
+pub const GREETING: &str = "cunning attach 1\n";
+/// Room for the largest source, with JSON's escapes.
+pub const LONGEST_LINE: u64 = 24 << 20;
+pub const MOST_WATCHED: usize = 8;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Order {
+    Watch(Vec<u64>),
+    /// Narrows the roster to the names that contain this.
+    Find(String),
+    Reload(Source),
+}
+
+/// `State` is a mind in its engine's own form.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum News<State> {
+    /// It answers the greeting, and comes again whenever any of it changes.
+    Game(Game),
+    Tick(u32),
+    Roster(Vec<(u64, String)>),
+    Report(Report<State>),
+    Incident(u32, String),
+    /// So many reports have been dropped, because the studio fell behind.
+    Dropped(u64),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Game {
+    pub name: String,
+    pub ticks_per_second: u32,
+    pub words: Vec<Offer>,
+    pub files: Vec<(Source, Vec<Part>)>,
+    /// Why the last reload was refused.
+    pub refusal: Vec<Problem>,
+}
+
+/// One watched agent's tick.
+#[derive(Serialize, Deserialize)]
+pub struct Report<State> {
+    pub tick: u32,
+    pub agent: u64,
+    pub decisions: Vec<Decision>,
+    pub entered: Vec<Part>,
+    pub doing: Option<String>,
+    pub facts: Option<Vec<Reading>>,
+    /// With its engine's name.
+    pub mind: Option<(String, State)>,
+}
+
+/// The next value and its length in bytes. The end of the stream is an error too.
+pub fn read<T: DeserializeOwned>(reader: &mut impl BufRead) -> io::Result<(T, usize)> {
+    let mut line = Vec::new();
+    reader.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+    Ok((serde_json::from_slice(&line)?, line.len()))
+}
+
+pub fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).expect("messages are plain data");
+    line.push(b'\n');
+    line
+}

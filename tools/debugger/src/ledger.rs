@@ -1,0 +1,127 @@
+//! What is remembered of an agent's decisions, in a size that does not grow with the match.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use cunning_core::games::Explanation;
+use cunning_core::{Candidate, Miss, Part, Status, Ticks};
+
+const KEPT_CHOICES: usize = 12;
+/// Of a choice that is no longer the latest, beside those that won.
+const KEPT_LOSERS: usize = 7;
+const MOST_LABELS: usize = 2000;
+
+/// One agent's record.
+#[derive(Clone, Default)]
+pub struct Account {
+    /// When its options' records begin: it came in, or its files changed.
+    pub(crate) since: Ticks,
+    /// The decisions that chose something, newest first.
+    pub chosen: VecDeque<Arc<Explanation>>,
+    /// Its last decision, even if every option was blocked.
+    pub latest: Option<Arc<Explanation>>,
+    /// By label. Options on different lines may share one.
+    pub(crate) standings: BTreeMap<Arc<str>, Vec<Standing>>,
+    /// When it last began each state, or plan that had no rival.
+    pub(crate) entered: BTreeMap<String, Ticks>,
+}
+
+/// How one option has fared.
+#[derive(Clone)]
+pub(crate) struct Standing {
+    /// The last decision that weighed it, and its index there.
+    pub weighed: Arc<Explanation>,
+    pub index: usize,
+    pub last_possible: Option<Ticks>,
+    pub last_taken: Option<Ticks>,
+    /// Since it last passed every test.
+    pub nearest: Option<(Ticks, Miss)>,
+}
+
+impl Standing {
+    pub fn option(&self) -> &Candidate {
+        &self.weighed.options[self.index]
+    }
+
+    fn update(&mut self, weighed: &Arc<Explanation>, index: usize) {
+        let (tick, option) = (weighed.tick, &weighed.options[index]);
+        (self.weighed, self.index) = (weighed.clone(), index);
+        self.last_possible = (option.status != Status::Blocked).then_some(tick).or(self.last_possible);
+        self.last_taken = (option.status == Status::Chosen).then_some(tick).or(self.last_taken);
+        match option.miss {
+            Some(miss) if self.nearest.is_none_or(|nearest| miss.is_nearer_than(&nearest.1)) => {
+                self.nearest = Some((tick, miss))
+            }
+            None if option.status != Status::Blocked => self.nearest = None,
+            _ => {}
+        }
+    }
+}
+
+impl Account {
+    pub fn opened(since: Ticks) -> Account {
+        Account { since, ..Account::default() }
+    }
+
+    pub fn note(&mut self, explanation: &Arc<Explanation>) {
+        for (index, option) in explanation.options.iter().enumerate() {
+            if !self.standings.contains_key(option.label.as_str()) {
+                self.make_room();
+                self.standings.insert(option.label.as_str().into(), Vec::new());
+            }
+            let Some(namesakes) = self.standings.get_mut(option.label.as_str()) else { continue };
+            let known = namesakes.iter().position(|standing| standing.option().source == option.source);
+            let standing = match known {
+                Some(known) => &mut namesakes[known],
+                None => namesakes.push_mut(Standing {
+                    weighed: explanation.clone(),
+                    index,
+                    last_possible: None,
+                    last_taken: None,
+                    nearest: None,
+                }),
+            };
+            standing.update(explanation, index);
+        }
+        if explanation.chose {
+            self.chosen.truncate(KEPT_CHOICES - 1);
+            self.chosen.iter_mut().take(1).for_each(abridge);
+            self.chosen.push_front(explanation.clone());
+        }
+        self.latest = Some(explanation.clone());
+    }
+
+    pub fn enter(&mut self, part: &Part, tick: Ticks) {
+        self.entered.insert(part.name.clone(), tick);
+    }
+
+    /// Its files have changed, so the lines that its options were known by mean nothing now.
+    pub fn reopen(&mut self, since: Ticks) {
+        (self.since, self.standings, self.entered) = (since, BTreeMap::new(), BTreeMap::new());
+    }
+
+    /// Forgets the half of the labels that were weighed longest ago.
+    fn make_room(&mut self) {
+        if self.standings.len() >= MOST_LABELS {
+            let mut by_age: Vec<_> = std::mem::take(&mut self.standings).into_iter().collect();
+            by_age.sort_by_key(|entry| entry.1.iter().map(|standing| standing.weighed.tick).max());
+            self.standings = by_age.into_iter().skip(MOST_LABELS / 2).collect();
+        }
+    }
+}
+
+fn abridge(explanation: &mut Arc<Explanation>) {
+    if explanation.options.len() > 3 * KEPT_LOSERS {
+        let kept = explanation
+            .options
+            .iter()
+            .enumerate()
+            .filter(|(index, option)| *index <= KEPT_LOSERS || option.status == Status::Chosen);
+        let decision = cunning_core::Decision {
+            question: explanation.question.clone(),
+            options: kept.map(|entry| entry.1.clone()).collect(),
+        };
+        *explanation =
+            Arc::new(Explanation::new(explanation.id, explanation.agent.clone(), explanation.tick, decision));
+    }
+}

@@ -1,0 +1,28 @@
+//! The mind debugger that the studio and the command share. It is theirs alone, and may change in any release.
+//! Only `hosted` knows the engines; the rest works on the one form of explanation.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod condition;
+mod coverage;
+mod fork;
+mod history;
+pub mod hosted;
+mod lanes;
+mod ledger;
+mod moment;
+mod names;
+mod run;
+mod trigger;
+mod why;
+
+pub use coverage::{Count, Coverage};
+pub use fork::{Comparison, Parting, edited_files};
+pub use history::History;
+pub use lanes::{Lanes, Window};
+pub use ledger::Account;
+pub use moment::{Expectation, Moment, Verdict};
+pub use names::is_called;
+pub use run::{Run, Step};
+pub use trigger::{Hit, Search, Trigger};
+pub use why::{Alternative, Reason, Remark};

@@ -1,0 +1,245 @@
+//! A moment kept as a test: a small TOML file that says what an agent should or should not choose.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cunning_core::games::{AgentId, Entry, Files, Match, Replay};
+use cunning_core::{Offer, Part, Problem, Problems, Source, Ticks};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Account, Reason, Step, edited_files, hosted, is_called};
+
+const FORMAT: u32 = 1;
+const LONGEST_WITHIN: u32 = 100_000;
+
+/// The file. It has either `replay`, `tick` and `agent`, or `brain` and what that is given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Moment {
+    format: u32,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    about: String,
+    replay: Option<String>,
+    tick: Option<u32>,
+    agent: Option<String>,
+    pub(crate) brain: Option<String>,
+    #[serde(rename = "in", default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) states: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) beliefs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tuples: Vec<String>,
+    pub(crate) event: Option<String>,
+    should: Option<String>,
+    should_not: Option<String>,
+    within: Option<u32>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) facts: BTreeMap<String, toml::Value>,
+}
+
+/// What a designer asks of a moment.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(export_to = "debugger.ts")]
+pub struct Expectation {
+    pub about: String,
+    pub option: String,
+    pub should: bool,
+    /// Ticks, counting the moment's own.
+    pub within: u32,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export_to = "debugger.ts")]
+pub struct Verdict {
+    pub passed: bool,
+    /// What was expected, and what happened.
+    pub summary: String,
+    /// For a failure, why.
+    pub reasons: Vec<Reason>,
+}
+
+impl Moment {
+    pub const ENDING: &str = ".test.toml";
+
+    pub fn expecting(Expectation { about, option, should, .. }: &Expectation) -> Moment {
+        let (should, should_not) = (should.then(|| option.clone()), (!should).then(|| option.clone()));
+        Moment { format: FORMAT, about: about.clone(), should, should_not, ..Moment::default() }
+    }
+
+    /// A moment of a match, and as much of its replay as that needs. `name` is that of the replay's file.
+    pub fn of_match(
+        playing: &Match,
+        agent: &str,
+        expectation: &Expectation,
+        name: &str,
+    ) -> Result<(Moment, Replay), Problems> {
+        let within = expectation.within.clamp(1, LONGEST_WITHIN);
+        let (replay, tick, agent) = (Some(name.to_owned()), Some(playing.tick().0), Some(agent.to_owned()));
+        let moment = Moment { replay, tick, agent, within: Some(within), ..Moment::expecting(expectation) };
+        // What people did in those ticks is part of the test.
+        let mut ahead = playing.fork(None, Files::default())?;
+        (0..within).try_for_each(|_| ahead.step().map(drop))?;
+        Ok((moment, ahead.replay().expect("a fork is recorded")))
+    }
+
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("a moment is plain data")
+    }
+
+    /// Reads a moment's file and runs it. Each brain or rules file comes from the first of `folders` that has it.
+    pub fn run(
+        path: &Path,
+        games: &[Entry],
+        folders: &[PathBuf],
+        host: &[Offer],
+    ) -> Result<Verdict, Problems> {
+        let source = Source::read(path)?;
+        let at = |key: &str, message: &str| source.at_key(key, Problem::new(message));
+        let table: toml::Table = source.toml()?;
+        if table.get("format").is_some_and(|format| format.as_integer() != Some(FORMAT.into())) {
+            return Err(at("format", &format!("this release reads tests of format {FORMAT}")).into());
+        }
+        let moment: Moment = source.toml()?;
+        let (wanted, should) = match (&moment.should, &moment.should_not) {
+            (Some(wanted), None) => (wanted, true),
+            (None, Some(wanted)) => (wanted, false),
+            _ => return Err(at("should_not", "a test has either `should` or `should_not`").into()),
+        };
+        let within = moment.within.unwrap_or(1);
+        if !(1..=LONGEST_WITHIN).contains(&within) {
+            return Err(at("within", &format!("`within` is from 1 to {LONGEST_WITHIN} ticks")).into());
+        }
+        let find = |name: &str| {
+            let found = folders
+                .iter()
+                .map(Files::in_folder)
+                .find(|files| matches!(files.path_in_folder(name), Ok(Some(_))));
+            found.map(|files| files.look_up(name)).transpose()
+        };
+        let mut trial = Trial { wanted, should, ..Trial::default() };
+        match (&moment.replay, moment.tick, &moment.agent, &moment.brain) {
+            (Some(name), Some(tick), Some(agent), None) => {
+                let file =
+                    Files::in_folder(Path::new(".").join(path).with_file_name("")).path_in_folder(name);
+                let file = file.map_err(|problem| source.at_key("replay", problem))?;
+                let replay =
+                    Replay::read(&file.ok_or_else(|| {
+                        at("replay", &format!("there is no file `{name}` beside this one"))
+                    })?)?;
+                if Ticks(tick) > replay.ticks() {
+                    return Err(at("tick", &format!("the replay ends at tick {}", replay.ticks())).into());
+                }
+                let fork = resume(Entry::find(games, replay.game())?, replay, Ticks(tick), folders, find)?;
+                let agents = fork.agents();
+                let id = agents.iter().find(|known| known.name == *agent).map(|known| known.id).ok_or_else(
+                    || {
+                        at("agent", &format!("there is no agent `{agent}` at tick {tick}"))
+                            .suggesting(agent, agents.iter().map(|known| &known.name))
+                    },
+                )?;
+                trial.play(fork, id, within)?;
+            }
+            (None, None, None, Some(brain)) => {
+                let brain = find(brain)?
+                    .ok_or_else(|| at("brain", &format!("there is no file `{brain}` among the brains")))?;
+                let (step, parts) = hosted::weigh(&brain, host, &moment, &source)?;
+                trial.parts = parts;
+                trial.take_in(&step, AgentId(0));
+            }
+            _ => {
+                return Err(at("format", "a test has either `replay`, `tick` and `agent`, or `brain`").into());
+            }
+        }
+        let who = moment.agent.as_ref().or(moment.brain.as_ref()).map_or("", String::as_str);
+        Ok(trial
+            .verdict(who)
+            .map_err(|problem| source.at_key(if should { "should" } else { "should_not" }, problem))?)
+    }
+}
+
+/// The recorded brains bring the match to its moment, and then the current ones take over.
+fn resume(
+    game: Entry,
+    replay: Replay,
+    tick: Ticks,
+    folders: &[PathBuf],
+    find: impl Fn(&str) -> Result<Option<Source>, Problem>,
+) -> Result<Match, Problems> {
+    let mut playing = game.re_run(Arc::new(replay))?;
+    while playing.tick() < tick && !playing.is_over() {
+        playing.step()?;
+    }
+    let edited = edited_files(&playing, |name| {
+        let shipped =
+            game.info().files.iter().find(|file| file.0 == name).map(|file| Source::new(name, file.1));
+        let extension = name.rsplit('.').next();
+        match find(name)?.or(shipped) {
+            None if game.info().brains.iter().any(|brain| brain.extension == extension) => {
+                Err(Problem::new(format!("there is no file `{name}` among the brains"))
+                    .with_help("name their folder with --brains"))
+            }
+            found => Ok(found),
+        }
+    })?;
+    let mut fork = playing.fork(None, folders.last().map(Files::in_folder).unwrap_or_default())?;
+    if !edited.is_empty() {
+        fork.reload(&edited)?;
+    }
+    Ok(fork)
+}
+
+#[derive(Default)]
+struct Trial<'a> {
+    wanted: &'a str,
+    should: bool,
+    parts: Vec<Part>,
+    account: Account,
+    /// The first time that it chose the option.
+    taken: Option<(Ticks, String)>,
+    is_timed: bool,
+}
+
+impl Trial<'_> {
+    fn play(&mut self, mut fork: Match, agent: AgentId, within: u32) -> Result<(), Problems> {
+        (self.parts, self.account, self.is_timed) = (fork.parts(), Account::opened(fork.tick()), true);
+        for _ in 0..within {
+            let Some(step) = Step::of(&mut fork)?.filter(|_| self.taken.is_none()) else { break };
+            self.take_in(&step, agent);
+        }
+        // A brain that has been stopped chooses nothing, and would pass every `should_not`.
+        let fault =
+            fork.faults().iter().find(|fault| fault.problem.severity == cunning_core::Severity::Error);
+        fault.map_or(Ok(()), |fault| Err(fault.problem.clone().into()))
+    }
+
+    fn take_in(&mut self, step: &Step, agent: AgentId) {
+        step.file_under(agent, &mut self.account);
+        let deed = step.deeds().find(|deed| deed.0 == agent && is_called(deed.1, deed.2, self.wanted));
+        self.taken = deed.map(|deed| (step.tick, deed.1.to_owned()));
+    }
+
+    /// A name that nothing has is an error, or a misspelt `should_not` would pass for ever.
+    fn verdict(&self, who: &str) -> Result<Verdict, Problem> {
+        let (wanted, reasons) = (self.wanted, self.account.why_not(self.wanted, &self.parts));
+        let is_written = self.parts.iter().any(|part| is_called(&part.name, Some(&part.source), wanted));
+        if self.taken.is_none() && reasons.is_err() && !is_written {
+            let known = self.parts.iter().flat_map(|part| crate::names::words(&part.name));
+            return Err(
+                Problem::new(format!("the brains have nothing called `{wanted}`")).suggesting(wanted, known)
+            );
+        }
+        let passed = self.should == self.taken.is_some();
+        let when = |tick: Ticks| if self.is_timed { format!(" at tick {tick}") } else { String::new() };
+        let summary = match (&self.taken, self.should) {
+            (Some((tick, label)), true) => format!("{who} chose `{label}`{}", when(*tick)),
+            (Some((tick, label)), false) => {
+                format!("{who} should not choose `{wanted}`, but chose `{label}`{}", when(*tick))
+            }
+            (None, true) => format!("{who} should choose `{wanted}`, but did not"),
+            (None, false) => format!("{who} did not choose `{wanted}`"),
+        };
+        Ok(Verdict { passed, summary, reasons: reasons.ok().filter(|_| !passed).unwrap_or_default() })
+    }
+}

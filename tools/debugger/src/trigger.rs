@@ -1,0 +1,120 @@
+//! Breakpoints, and the search for the ticks on which one would stop.
+
+use cunning_core::games::{AgentId, Match};
+use cunning_core::{Place, Problem, Reading, Seed, Ticks};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Step, condition, is_called};
+
+/// What to stop on, or to search for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export_to = "debugger.ts")]
+pub struct Trigger {
+    /// A state, transition, plan, case, option or reaction; empty for any.
+    pub name: String,
+    /// An agent's name; empty for any.
+    pub agent: String,
+    /// An expression; empty for always.
+    pub condition: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(export_to = "debugger.ts")]
+pub struct Hit {
+    pub tick: Ticks,
+    /// `None` for what is no one character's.
+    pub agent: Option<AgentId>,
+    pub name: String,
+    pub label: String,
+    #[ts(type = "string | null")]
+    pub source: Option<Place>,
+}
+
+impl Trigger {
+    pub fn needs_facts(&self) -> bool {
+        !self.condition.trim().is_empty()
+    }
+
+    /// For each agent that did the thing: a hit, `None` if the condition failed, or why it could not be tested.
+    pub fn test(&self, step: &Step) -> Vec<Result<Option<Hit>, Problem>> {
+        let (mut tested, mut results) = (Vec::new(), Vec::new());
+        for (id, label, source) in step.deeds() {
+            let agent = step.agents.iter().find(|agent| agent.id == id);
+            let name = agent.map_or("", |agent| &agent.name);
+            let is_meant = (self.agent.trim().is_empty() || self.agent.trim() == name)
+                && (self.name.trim().is_empty() || is_called(label, source, &self.name));
+            if is_meant && !tested.contains(&id) {
+                tested.push(id);
+                let hit = || Hit {
+                    tick: step.tick,
+                    agent: agent.map(|agent| agent.id),
+                    name: name.to_owned(),
+                    label: label.to_owned(),
+                    source: source.cloned(),
+                };
+                results.push(self.holds(step, id, name).map(|holds| holds.then(hit)));
+            }
+        }
+        results
+    }
+
+    fn holds(&self, step: &Step, id: AgentId, name: &str) -> Result<bool, Problem> {
+        if !self.needs_facts() {
+            return Ok(true);
+        }
+        let own = [("tick", step.tick.to_string()), ("agent", format!("'{name}'"))];
+        let own = own.map(|(name, value)| Reading { name: name.to_owned(), value });
+        let facts = step.facts.iter().filter(|facts| facts.0 == id).flat_map(|facts| &facts.1);
+        let read = step.choices().filter(|choice| choice.0.id == id).flat_map(|choice| &choice.1.readings);
+        let readings: Vec<&Reading> = own.iter().chain(facts).chain(read).collect();
+        condition::holds(&self.condition, &readings, Seed(step.tick.0.into()))
+    }
+}
+
+/// What a search has found so far.
+#[derive(Clone, Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export_to = "debugger.ts")]
+pub struct Search {
+    /// The first few hundred.
+    pub hits: Vec<Hit>,
+    pub count: u32,
+    /// The times that the thing was done, but the condition failed.
+    pub passed_over: u32,
+    /// Why the condition could not be tested, if it never could.
+    pub problem: Option<Problem>,
+    pub reached: Ticks,
+    pub is_done: bool,
+}
+
+impl Search {
+    const MOST_HITS: usize = 300;
+
+    pub fn take_in(&mut self, trigger: &Trigger, step: &Step) {
+        self.reached = step.tick;
+        for result in trigger.test(step) {
+            match result {
+                Ok(Some(hit)) => {
+                    self.count += 1;
+                    self.hits.extend((self.hits.len() < Self::MOST_HITS).then_some(hit));
+                }
+                Ok(None) => self.passed_over += 1,
+                Err(problem) => self.problem = self.problem.take().or(Some(problem)),
+            }
+        }
+        self.problem.take_if(|_| self.count + self.passed_over > 0);
+    }
+
+    /// Plays a match to its end, or until `goes_on` says no.
+    pub fn over(mut playing: Match, trigger: &Trigger, mut goes_on: impl FnMut(&Search) -> bool) -> Search {
+        let mut search = Search::default();
+        playing.note_facts(trigger.needs_facts());
+        while goes_on(&search)
+            && let Ok(Some(step)) = Step::of(&mut playing)
+        {
+            search.take_in(trigger, &step);
+        }
+        Search { is_done: true, ..search }
+    }
+}

@@ -1,0 +1,233 @@
+//! Puts an agent's record into sentences. The studio and `cunning why` show the same ones.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use cunning_core::games::Explanation;
+use cunning_core::{Miss, Part, PartKind, Place, Problem, Status, Ticks};
+use cunning_expr::Value;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::ledger::Standing;
+use crate::names::words;
+use crate::{Account, is_called};
+
+const MOST_REASONS: usize = 12;
+
+/// Why one option was or was not taken.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export_to = "debugger.ts")]
+pub struct Reason {
+    pub label: String,
+    #[ts(type = "string | null")]
+    pub source: Option<Place>,
+    /// When it was last weighed; `None` if it never was.
+    pub status: Option<Status>,
+    pub miss: Option<Miss>,
+    pub last_possible: Option<Ticks>,
+    pub remarks: Vec<Remark>,
+}
+
+/// A sentence, and the tick that it speaks of.
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export_to = "debugger.ts")]
+pub struct Remark {
+    pub text: String,
+    pub tick: Option<Ticks>,
+}
+
+/// Something that an agent could be asked about.
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(export_to = "debugger.ts")]
+pub struct Alternative {
+    pub label: String,
+    /// When it was last weighed; `None` if it never was.
+    pub status: Option<Status>,
+}
+
+fn at(tick: Ticks, text: String) -> Remark {
+    Remark { text, tick: Some(tick) }
+}
+
+fn plain(text: String) -> Remark {
+    Remark { text, tick: None }
+}
+
+impl Account {
+    /// What its latest choice took, and why.
+    pub fn why(&self) -> Vec<Reason> {
+        let Some(choice) = self.chosen.front() else { return Vec::new() };
+        let Explanation { agent, tick, options, .. } = &**choice;
+        let taken = options.iter().filter(|option| option.status == Status::Chosen);
+        let reasons = taken.map(|option| Reason {
+            label: option.label.clone(),
+            source: option.source.clone(),
+            status: Some(Status::Chosen),
+            miss: None,
+            last_possible: Some(*tick),
+            remarks: vec![at(
+                *tick,
+                format!("At tick {tick}, {agent} chose `{}`: {}.", option.label, option.reason),
+            )],
+        });
+        reasons.collect()
+    }
+
+    /// Why each option of this name was not taken, the most lately weighed first. `parts` are the match's.
+    pub fn why_not(&self, wanted: &str, parts: &[Part]) -> Result<Vec<Reason>, Problem> {
+        let mut reasons: Vec<Reason> =
+            self.called(wanted).into_iter().map(|standing| self.judge(standing, parts)).collect();
+        let unweighed =
+            self.unweighed(parts).filter(|part| is_called(&part.name, Some(&part.source), wanted));
+        reasons.extend(unweighed.map(|part| self.excuse(part)));
+        reasons.truncate(MOST_REASONS);
+        if !reasons.is_empty() {
+            return Ok(reasons);
+        }
+        let alternatives = self.alternatives(parts);
+        let known: BTreeSet<&str> =
+            alternatives.iter().flat_map(|alternative| words(&alternative.label)).collect();
+        Err(Problem::new(format!("`{wanted}` has not been an option")).suggesting(wanted, known))
+    }
+
+    /// The last decision that weighed an option of this name, with only those and the winners.
+    pub fn last_weighing(&self, wanted: &str) -> Option<Arc<Explanation>> {
+        let mut explanation = self.called(wanted).first()?.weighed.clone();
+        Arc::make_mut(&mut explanation).options.retain(|option| {
+            option.status == Status::Chosen || is_called(&option.label, option.source.as_ref(), wanted)
+        });
+        Some(explanation)
+    }
+
+    /// Each label once: the most lately weighed first, and last those of its files that it never weighed.
+    pub fn alternatives(&self, parts: &[Part]) -> Vec<Alternative> {
+        let weighed = self
+            .by_recency(|_| true)
+            .into_iter()
+            .map(|standing| (&standing.option().label, Some(standing.option().status)));
+        let mut seen = BTreeSet::new();
+        let all = weighed.chain(self.unweighed(parts).map(|part| (&part.name, None)));
+        all.filter(|entry| seen.insert(entry.0))
+            .map(|(label, status)| Alternative { label: label.clone(), status })
+            .collect()
+    }
+
+    fn called(&self, wanted: &str) -> Vec<&Standing> {
+        self.by_recency(|standing| {
+            is_called(&standing.option().label, standing.option().source.as_ref(), wanted)
+        })
+    }
+
+    fn by_recency(&self, is_wanted: impl Fn(&Standing) -> bool) -> Vec<&Standing> {
+        let mut standings: Vec<_> =
+            self.standings.values().flatten().filter(|standing| is_wanted(standing)).collect();
+        standings.sort_by_key(|standing| (Reverse(standing.weighed.tick), standing.index));
+        standings
+    }
+
+    /// The options in its own files that it has not weighed.
+    fn unweighed<'a>(&'a self, parts: &'a [Part]) -> impl Iterator<Item = &'a Part> {
+        let places =
+            self.standings.values().flatten().filter_map(|standing| standing.option().source.as_ref());
+        let places: BTreeSet<(&str, u32)> = places.map(|place| (&*place.file, place.line)).collect();
+        let files: BTreeSet<&str> = places.iter().map(|place| place.0).collect();
+        let is_weighed = move |part: &Part| match part.kind {
+            PartKind::Option => places.contains(&(&*part.source.file, part.source.line)),
+            _ => self
+                .standings
+                .get(part.name.as_str())
+                .into_iter()
+                .flatten()
+                .any(|standing| standing.option().source.as_ref() == Some(&part.source)),
+        };
+        // One agent's plans may fill several files.
+        let has_plans =
+            parts.iter().any(|part| part.kind == PartKind::Plan && files.contains(&*part.source.file));
+        parts.iter().filter(move |part| {
+            let is_own = files.contains(&*part.source.file) || has_plans && part.kind == PartKind::Plan;
+            is_own && !matches!(part.kind, PartKind::State | PartKind::Behaviour) && !is_weighed(part)
+        })
+    }
+
+    fn judge(&self, standing: &Standing, parts: &[Part]) -> Reason {
+        let (tick, option) = (standing.weighed.tick, standing.option());
+        let verdict = match option.status {
+            Status::Chosen => "it was taken",
+            Status::Outscored => "it was possible, but lost",
+            Status::Blocked => "it was ruled out",
+        };
+        let mut remarks = vec![at(tick, format!("At tick {tick} {verdict}: {}.", option.reason))];
+        remarks.extend(
+            option.miss.and_then(|miss| nearness(miss, option.status)).map(|how| plain(format!("It {how}."))),
+        );
+        let nearer = standing
+            .nearest
+            .filter(|nearest| option.miss.is_some_and(|miss| nearest.1.is_nearer_than(&miss)));
+        if let Some((tick, how)) =
+            nearer.and_then(|(tick, miss)| Some((tick, nearness(miss, option.status)?)))
+        {
+            remarks.push(at(tick, format!("It came nearest at tick {tick}, when it {how}.")));
+        }
+        let part =
+            parts.iter().find(|part| Some(&part.source) == option.source.as_ref() && !part.when.is_empty());
+        if let Some(part) = part.filter(|_| self.latest.as_ref().is_some_and(|latest| latest.tick > tick)) {
+            remarks.push(plain(format!("It has not come up since: it is considered only {}.", part.when)));
+        }
+        remarks.extend(match (option.status, standing.last_possible, standing.last_taken) {
+            (Status::Blocked, None, _) => Some(plain(format!(
+                "It has not been possible since its record began, at tick {}.",
+                self.since
+            ))),
+            (Status::Blocked, Some(last), taken) if taken == Some(last) => {
+                Some(at(last, format!("It was last possible at tick {last}, and was taken.")))
+            }
+            (Status::Blocked, Some(last), _) => {
+                Some(at(last, format!("It was last possible at tick {last}, but lost.")))
+            }
+            (Status::Outscored, _, Some(last)) => {
+                Some(at(last, format!("It was last taken at tick {last}.")))
+            }
+            _ => None,
+        });
+        let (label, source) = (option.label.clone(), option.source.clone());
+        Reason {
+            label,
+            source,
+            status: Some(option.status),
+            miss: option.miss,
+            last_possible: standing.last_possible,
+            remarks,
+        }
+    }
+
+    fn excuse(&self, part: &Part) -> Reason {
+        let last_possible = self.entered.get(&part.name).copied();
+        let remark = match last_possible {
+            Some(tick) => {
+                at(tick, format!("It was last taken at tick {tick}, and is considered only {}.", part.when))
+            }
+            None => plain(format!(
+                "It has not come up since tick {}: it is considered only {}.",
+                self.since, part.when
+            )),
+        };
+        let (label, source) = (part.name.clone(), Some(part.source.clone()));
+        Reason { label, source, status: None, miss: None, last_possible, remarks: vec![remark] }
+    }
+}
+
+fn nearness(Miss { passed, of, short_by }: Miss, status: Status) -> Option<String> {
+    let by = short_by
+        .map(|gap| if gap == 0.0 { "by a hair".to_owned() } else { format!("by {}", Value::Number(gap)) });
+    let is_single = of <= 1 || status == Status::Outscored && passed + 1 == of;
+    match (is_single, passed, by) {
+        (true, _, by) => by.map(|by| format!("missed {by}")),
+        (_, 0, None) => Some(format!("failed the first of its {of} conditions")),
+        (_, 0, Some(by)) => Some(format!("missed the first of its {of} conditions {by}")),
+        (_, _, None) => Some(format!("passed {passed} of its {of} conditions")),
+        (_, _, Some(by)) => Some(format!("passed {passed} of its {of} conditions, and missed the next {by}")),
+    }
+}
