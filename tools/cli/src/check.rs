@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
 use cunning_core::games::{Entry, Files};
-use cunning_core::{Problem, Severity, Source};
+use cunning_core::{Offer, Problem, Severity, Source};
 
 use crate::failure::{Done, Failure, print_json};
+use crate::host::Host;
 use crate::run;
 
 /// Find errors in brain and rules files, and warn of parts that can never run
@@ -14,8 +15,10 @@ use crate::run;
 #[command(after_help = "Example:\n  cunning check --game brawler my/*.scxml my/brawler.toml")]
 pub struct Check {
     /// The game whose facts, events and actions the files use [default: the one that fits, or none]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "host")]
     game: Option<String>,
+    #[command(flatten)]
+    host: Host,
     /// Print the problems as one JSON array
     #[arg(long)]
     json: bool,
@@ -27,9 +30,10 @@ pub struct Check {
 impl Check {
     pub fn run(&self) -> Done {
         let game = self.game.as_deref().map(|name| Entry::find(GAMES, name)).transpose()?;
-        let mut all = Vec::new();
+        let (host, mut all) = (self.host.words()?, Vec::new());
         for path in &self.files {
-            let (fitted, problems) = inspect(path, game).unwrap_or_else(|problem| (None, vec![problem]));
+            let (fitted, problems) =
+                inspect(path, game, host.as_deref()).unwrap_or_else(|problem| (None, vec![problem]));
             if !self.json {
                 problems.iter().for_each(|problem| eprintln!("{problem}\n"));
                 let host = fitted.map(|game| format!(" ({})", game.info().name)).unwrap_or_default();
@@ -46,13 +50,20 @@ impl Check {
 
 /// With no game named, a file is read alone and as each game's, and the reading that gets furthest stands.
 /// Counting errors would not do: an early one can hide the rest.
-fn inspect(path: &Path, game: Option<Entry>) -> Result<(Option<Entry>, Vec<Problem>), Problem> {
+fn inspect(
+    path: &Path,
+    game: Option<Entry>,
+    host: Option<&[Offer]>,
+) -> Result<(Option<Entry>, Vec<Problem>), Problem> {
     let source = Source::read(path)?;
     let as_part_of = |game: Entry| Some((Some(game), game.inspect(&source, files_beside(path))?));
     let ships_it = |game: &Entry| {
         game.info().files.iter().any(|shipped| path.ends_with(shipped.0) && !shipped.0.ends_with(".scxml"))
     };
     let reading = match game.or_else(|| GAMES.iter().copied().find(ships_it)) {
+        _ if host.is_some() => host
+            .and_then(|host| cunning_debugger::hosted::inspect(&source, host))
+            .map(|problems| (None, problems)),
         Some(game) => as_part_of(game),
         None => {
             let alone = run::inspect(&source).map(|problems| (None, problems));

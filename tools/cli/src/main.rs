@@ -5,6 +5,7 @@ mod check;
 mod conditions;
 mod failure;
 mod games;
+mod host;
 mod lab;
 mod lines;
 mod matches;
@@ -13,6 +14,7 @@ mod replay;
 mod rts;
 mod run;
 mod studio;
+mod test;
 mod trainer;
 mod why;
 
@@ -36,7 +38,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Studio(studio::Serve),
+    Studio(studio::Open),
     Games(games::List),
     New(new::New),
     Check(check::Check),
@@ -44,6 +46,7 @@ enum Command {
     Match(matches::Play),
     Replay(replay::Open),
     Why(why::Why),
+    Test(test::Test),
     #[command(flatten)]
     Measure(lab::Measure),
     Cases(cases::Cases),
@@ -52,7 +55,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command.unwrap_or(Command::Studio(studio::Serve::default())) {
+    let result = match Arguments::parse().command.unwrap_or(Command::Studio(studio::Open::default())) {
         Command::Studio(command) => command.run(),
         Command::Games(command) => command.run(),
         Command::New(command) => command.run(),
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Command::Match(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Why(command) => command.run(),
+        Command::Test(command) => command.run(),
         Command::Measure(command) => command.run(),
         Command::Cases(command) => command.run(),
         Command::Trainer(command) => command.run(),

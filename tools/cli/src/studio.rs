@@ -5,13 +5,25 @@ use cunning_core::Problem;
 use cunning_studio::Studio;
 
 use crate::failure::{Done, Failure};
+use crate::host::Host;
 
 /// The same port each time lets the browser keep its settings and best scores.
 const USUAL_PORT: u16 = 4747;
 
-/// Play, watch and replay in the browser. Game files in the current folder reload when saved
+/// Play, watch, replay and debug in the browser. Game files in the current folder reload when saved
 #[derive(clap::Args, Default)]
 #[command(after_help = "Example:\n  cunning studio --port 8000 --no-open")]
+pub struct Open {
+    /// Show the agents of your own game, which listens on this port of 127.0.0.1
+    #[arg(long, value_name = "PORT", value_parser = clap::value_parser!(u16).range(1..))]
+    attach: Option<u16>,
+    #[command(flatten)]
+    host: Host,
+    #[command(flatten)]
+    server: Serve,
+}
+
+#[derive(clap::Args, Default)]
 pub struct Serve {
     /// The port on 127.0.0.1; 0 takes any free one [default: 4747, or any if that is busy]
     #[arg(long, value_name = "N")]
@@ -21,11 +33,16 @@ pub struct Serve {
     no_open: bool,
 }
 
-impl Serve {
+impl Open {
     pub fn run(&self) -> Done {
-        self.serve(self.bind()?)
+        let (words, mut studio) = (self.host.words()?, self.server.bind()?);
+        words.into_iter().for_each(|words| studio.host(words));
+        self.attach.into_iter().for_each(|port| studio.attach(port));
+        self.server.serve(studio)
     }
+}
 
+impl Serve {
     pub fn bind(&self) -> Result<Studio, Failure> {
         let bind = |port| Studio::bind(GAMES, ".".into(), port);
         let Some(port) = self.port else { return Ok(bind(USUAL_PORT).or_else(|_| bind(0))?) };

@@ -1,11 +1,12 @@
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Explanation, Match, Progress, Watch};
-use cunning_core::{Candidate, Problem, Problems, Status, Ticks};
+use cunning_core::games::{AgentInfo, Entry, Explanation};
+use cunning_core::{Part, Problem, Problems, Ticks};
+use cunning_debugger::{Account, Reason, Run};
+use serde_json::json;
 
 use crate::failure::{Done, print_json};
 
@@ -21,7 +22,7 @@ pub struct Why {
     /// One agent, by name [default: all that are in the game at that tick]
     #[arg(long, value_name = "A")]
     agent: Option<String>,
-    /// Show the last time that this option was weighed: its whole label, or its last word
+    /// Say why this option was not taken: its label, a word of that, or its FILE:LINE
     #[arg(long, value_name = "OPTION")]
     not: Option<String>,
     /// Print one JSON array
@@ -29,13 +30,11 @@ pub struct Why {
     json: bool,
 }
 
-/// What is kept of one agent's decisions while the replay runs.
-struct Account {
+struct Answer {
     agent: String,
-    /// The latest that chose something or, with `--not`, that weighed the option.
-    answer: Option<Explanation>,
-    /// A later one that changed nothing.
-    since: Option<Explanation>,
+    /// The latest that chose something or, with `--not`, that weighed the option. Then any later one that changed nothing.
+    decisions: Vec<Arc<Explanation>>,
+    reasons: Vec<Reason>,
 }
 
 impl Why {
@@ -45,117 +44,115 @@ impl Why {
             let message = format!("the replay ends at tick {}, before tick {}", replay.ticks(), self.tick);
             return Err(Problem::new(message).into());
         }
-        let mut playing = Entry::find(GAMES, replay.game())?.re_run(Arc::new(replay))?;
-        let accounts = self.gather(&mut playing)?;
-        let faults = playing.faults().iter().map(|fault| fault.problem.clone().into_warning());
-        playing.divergence().cloned().into_iter().chain(faults).for_each(|warning| eprintln!("{warning}\n"));
+        let mut run = Run::new(Entry::find(GAMES, replay.game())?.re_run(Arc::new(replay))?);
+        let accounts = self.gather(&mut run)?;
+        let faults = run.playing.faults().iter().map(|fault| fault.problem.clone().into_warning());
+        run.playing
+            .divergence()
+            .cloned()
+            .into_iter()
+            .chain(faults)
+            .for_each(|warning| eprintln!("{warning}\n"));
 
-        if self.json {
-            let answers =
-                accounts.iter().filter_map(|account| account.answer.as_ref().or(account.since.as_ref()));
-            return print_json(&answers.collect::<Vec<_>>());
+        let parts = run.playing.parts();
+        let (answers, mut problems): (Vec<_>, Vec<_>) = accounts
+            .into_iter()
+            .map(|(agent, account)| self.ask(agent, &account, &parts))
+            .partition(Result::is_ok);
+        problems.sort_by_key(|problem| problem.as_ref().is_err_and(|problem| problem.help.is_some()));
+        if let Some(Err(problem)) = problems.pop().filter(|_| answers.is_empty()) {
+            return Err(problem.into());
         }
-        Ok(accounts.iter().try_for_each(print)?)
+        let mut answers = answers.into_iter().flatten();
+        if !self.json {
+            return Ok(answers.try_for_each(|answer| self.print(&answer))?);
+        }
+        let told = answers.filter(|answer| !answer.decisions.is_empty() || !answer.reasons.is_empty());
+        let as_json = |Answer { agent, decisions, reasons }| {
+            let mut value = decisions.first().map_or(json!({ "agent": agent }), |decision| json!(decision));
+            value["reasons"] = json!(reasons);
+            value
+        };
+        print_json(&told.map(as_json).collect::<Vec<_>>())
     }
 
-    fn gather(&self, playing: &mut Match) -> Result<Vec<Account>, Problems> {
-        let (mut accounts, mut labels) = (Vec::<Account>::new(), BTreeSet::new());
-        playing.watch(Watch::Everyone);
-        loop {
-            let (present, is_last) = (playing.agents(), playing.tick() >= Ticks(self.tick));
-            accounts.retain(|account| {
-                self.agent.is_some() || present.iter().any(|agent| agent.name == account.agent)
-            });
-            for agent in present {
-                if !accounts.iter().rev().any(|account| account.agent == agent.name) {
-                    accounts.push(Account { agent: agent.name, answer: None, since: None });
+    /// Plays to the tick. An agent that is asked about by name may have left the game by then.
+    fn gather(&self, run: &mut Run) -> Result<Vec<(String, Account)>, Problems> {
+        let is_wanted = |agent: &AgentInfo| self.agent.as_ref().is_none_or(|name| *name == agent.name);
+        let (mut met, mut departed) = (Vec::<AgentInfo>::new(), None);
+        let mut present = run.playing.agents();
+        while run.tick() < Ticks(self.tick)
+            && let Some(step) = run.step()
+        {
+            present = run.playing.agents();
+            for agent in
+                step.agents.into_iter().filter(|agent| present.iter().all(|other| other.id != agent.id))
+            {
+                if self.agent.is_some() && is_wanted(&agent) {
+                    departed =
+                        run.account(agent.id).map(|account| (agent.name.clone(), Account::clone(account)));
                 }
+                met.push(agent);
             }
-            let progress = playing.step()?;
-            for explanation in playing.take_explanations() {
-                let asked_about = self.agent.as_ref().is_none_or(|agent| *agent == explanation.agent);
-                if let Some(account) =
-                    accounts.iter_mut().rfind(|account| asked_about && account.agent == explanation.agent)
-                {
-                    labels.extend(
-                        explanation
-                            .options
-                            .iter()
-                            .filter(|_| self.not.is_some())
-                            .map(|option| option.label.clone()),
-                    );
-                    self.file_under(account, explanation);
-                }
+        }
+        run.broken.take().map_or(Ok(()), Err)?;
+        let wanted = present.iter().filter(|agent| is_wanted(agent));
+        let accounts: Vec<_> = wanted.map(|agent| (agent.name.clone(), run.foresee(agent.id))).collect();
+        match (&self.agent, departed) {
+            (Some(_), Some(departed)) if accounts.is_empty() => Ok(vec![departed]),
+            (Some(name), None) if accounts.is_empty() => {
+                let problem = Problem::new(format!("there is no agent `{name}` by tick {}", self.tick));
+                Err(problem.suggesting(name, met.iter().chain(&present).map(|agent| &agent.name)).into())
             }
-            if is_last || progress != Progress::Played {
-                return Ok(self.narrow(accounts, &labels)?);
-            }
+            _ => Ok(accounts),
         }
     }
 
-    fn file_under(&self, account: &mut Account, mut explanation: Explanation) {
-        match &self.not {
-            Some(wanted) if explanation.options.iter().any(|option| is_called(option, wanted)) => {
-                explanation
-                    .options
-                    .retain(|option| is_called(option, wanted) || option.status == Status::Chosen);
-                account.answer = Some(explanation);
-            }
-            Some(_) => {}
-            None if explanation.chose => (account.answer, account.since) = (Some(explanation), None),
-            None => account.since = Some(explanation),
-        }
+    fn ask(&self, agent: String, account: &Account, parts: &[Part]) -> Result<Answer, Problem> {
+        let Some(wanted) = &self.not else {
+            let since = account.latest.iter().filter(|latest| !latest.chose);
+            let decisions = account.chosen.front().into_iter().chain(since).cloned().collect();
+            return Ok(Answer { agent, decisions, reasons: account.why() });
+        };
+        let reasons = account.why_not(wanted, parts).map_err(|mut problem| {
+            problem.message +=
+                &format!(" for {} by tick {}", self.agent.as_deref().unwrap_or("any agent"), self.tick);
+            problem
+        })?;
+        Ok(Answer { agent, decisions: account.last_weighing(wanted).into_iter().collect(), reasons })
     }
 
-    fn narrow(&self, mut accounts: Vec<Account>, labels: &BTreeSet<String>) -> Result<Vec<Account>, Problem> {
-        if let Some(wanted) = &self.agent {
-            if accounts.iter().all(|account| account.agent != *wanted) {
-                let problem = Problem::new(format!("there is no agent `{wanted}` by tick {}", self.tick));
-                return Err(problem.suggesting(wanted, accounts.iter().map(|account| &account.agent)));
-            }
-            accounts.retain(|account| account.agent == *wanted);
+    fn print(&self, Answer { agent, decisions, reasons }: &Answer) -> io::Result<()> {
+        let mut out = io::stdout();
+        writeln!(out, "{agent}")?;
+        if self.not.is_some() {
+            print_reasons(reasons)?;
+            return writeln!(out);
         }
-        if let Some(wanted) = &self.not {
-            accounts.retain(|account| account.answer.is_some());
-            if accounts.is_empty() {
-                let who = self.agent.as_deref().unwrap_or("any agent");
-                let problem = Problem::new(format!(
-                    "`{wanted}` had not been an option for {who} by tick {}",
-                    self.tick
-                ));
-                return Err(problem.suggesting(
-                    wanted,
-                    labels.iter().map(|label| last_word(label)).collect::<BTreeSet<_>>(),
-                ));
+        if decisions.is_empty() {
+            writeln!(out, "  has explained no decision")?;
+        }
+        for explanation in decisions {
+            writeln!(out, "  tick {}: {}", explanation.tick, explanation.question)?;
+            for option in &explanation.options {
+                let status = format!("{:?}", option.status).to_lowercase();
+                let source = option.source.as_ref().map(|place| format!("  ({place})")).unwrap_or_default();
+                writeln!(out, "    {status:<9}  {}{source}\n               {}", option.label, option.reason)?;
             }
         }
-        Ok(accounts)
+        writeln!(out)
     }
 }
 
-fn is_called(option: &Candidate, name: &str) -> bool {
-    [option.label.as_str(), last_word(&option.label)]
-        .iter()
-        .any(|label| label.eq_ignore_ascii_case(name.trim()))
-}
-
-fn last_word(label: &str) -> &str {
-    label.rsplit(' ').next().unwrap_or(label)
-}
-
-fn print(account: &Account) -> io::Result<()> {
+pub fn print_reasons(reasons: &[Reason]) -> io::Result<()> {
     let mut out = io::stdout();
-    writeln!(out, "{}", account.agent)?;
-    if account.answer.is_none() && account.since.is_none() {
-        writeln!(out, "  has explained no decision")?;
+    for Reason { label, source, remarks, .. } in reasons {
+        writeln!(
+            out,
+            "  {label}{}",
+            source.as_ref().map(|place| format!("  ({place})")).unwrap_or_default()
+        )?;
+        remarks.iter().try_for_each(|remark| writeln!(out, "    {}", remark.text))?;
     }
-    for explanation in account.answer.iter().chain(&account.since) {
-        writeln!(out, "  tick {}: {}", explanation.tick, explanation.question)?;
-        for option in &explanation.options {
-            let status = format!("{:?}", option.status).to_lowercase();
-            let source = option.source.as_ref().map(|place| format!("  ({place})")).unwrap_or_default();
-            writeln!(out, "    {status:<9}  {}{source}\n               {}", option.label, option.reason)?;
-        }
-    }
-    writeln!(out)
+    Ok(())
 }

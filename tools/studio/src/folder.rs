@@ -1,4 +1,4 @@
-//! The folder that the studio was opened on: its edited files and its replays.
+//! The folder that the studio was opened on: its edited files, its replays and its tests.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,17 +6,23 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use cunning_core::games::{Entry, Files, Match, Replay, Setup};
-use cunning_core::{Problem, Problems, Source};
+use cunning_core::{Offer, Problem, Problems, Source};
+use cunning_debugger::Moment;
 
 use crate::messages::{ReplayListing, Update};
 
 const REPLAYS: &str = "replays";
+const TESTS: &str = "tests";
+const BRAIN_ENDINGS: [&str; 5] = [".scxml", ".asl", ".rsp", ".toml", ".csv"];
 /// Starts the name of a file that came from the page, and so is not looked for in the folder.
 pub const PICKED: &str = "picked/";
 const MOST_LISTED: usize = 100;
 
 pub struct Folder {
     pub games: &'static [Entry],
+    /// The port of a game of the user's own, and the words of its manifest.
+    pub attached: Option<u16>,
+    pub host: Option<Vec<Offer>>,
     path: PathBuf,
     offered: Option<(String, Arc<Replay>)>,
 }
@@ -30,7 +36,7 @@ pub struct Changes {
 
 impl Folder {
     pub fn new(games: &'static [Entry], path: PathBuf) -> Folder {
-        Folder { games, path, offered: None }
+        Folder { games, attached: None, host: None, path, offered: None }
     }
 
     pub fn offer_replay(&mut self, name: &str, replay: Replay) {
@@ -51,6 +57,7 @@ impl Folder {
             folder: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             files: names_in(&self.path).into_iter().filter(is_a_games).collect(),
             replays: self.replays(),
+            has_own_game: self.attached.is_some() || self.host.is_some(),
             games,
         }
     }
@@ -111,25 +118,77 @@ impl Folder {
 
     /// Writes a replay under a name that is not yet taken, and returns that.
     pub fn save_replay(&self, replay: &Replay) -> Result<String, Problem> {
-        let folder = self.path.join(REPLAYS);
-        let real = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
-        let real =
-            real.map_err(|error| Problem::new(format!("cannot make the folder `{REPLAYS}`: {error}")))?;
-        if !real.starts_with(&self.path) {
-            return Err(Problem::new(format!("`{REPLAYS}` is a link that leads out of the studio's folder")));
-        }
-        let mut names = (1u64..).map(|number| format!("{REPLAYS}/{}-{number}.replay", replay.game()));
-        let name = names.find(|name| self.path.join(name).symlink_metadata().is_err()).unwrap_or_default();
+        let name = format!("{REPLAYS}/{}.replay", self.free_stem(REPLAYS, replay.game(), &[".replay"])?);
         replay.write(&self.path.join(&name))?;
         Ok(name)
     }
 
-    /// Where a brain's memory, or the lab's results, are kept. The file need not exist yet.
-    pub fn database(&self, name: &str) -> Result<PathBuf, Problem> {
-        let path = self.path.join(name);
-        let is_new_here = path.parent() == Some(&self.path) && path.symlink_metadata().is_err();
-        let found = self.files().path_in_folder(name)?.or(is_new_here.then_some(path));
+    /// The folder for tests, and a name for a new one there, without its ending.
+    pub fn place_for_test(&self, about: &str) -> Result<(PathBuf, String), Problem> {
+        let words = about.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let name: String =
+            words.take(8).collect::<Vec<_>>().join("-").to_lowercase().chars().take(48).collect();
+        let name = if name.is_empty() { "moment" } else { &name };
+        Ok((self.path.join(TESTS), self.free_stem(TESTS, name, &[Moment::ENDING, ".replay"])?))
+    }
+
+    /// Makes a folder inside this one, and numbers a name so that no file there has it.
+    fn free_stem(&self, inner: &str, name: &str, endings: &[&str]) -> Result<String, Problem> {
+        let folder = self.path.join(inner);
+        let real = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+        let real =
+            real.map_err(|error| Problem::new(format!("cannot make the folder `{inner}`: {error}")))?;
+        if !real.starts_with(&self.path) {
+            return Err(Problem::new(format!("`{inner}` is a link that leads out of the studio's folder")));
+        }
+        let is_free = |stem: &String| {
+            endings.iter().all(|ending| real.join(format!("{stem}{ending}")).symlink_metadata().is_err())
+        };
+        Ok((1u64..).map(|number| format!("{name}-{number}")).find(is_free).unwrap_or_default())
+    }
+
+    /// Where a file of the folder is, or would be written.
+    pub fn place_for(&self, name: &str) -> Result<PathBuf, Problem> {
+        let local = self.local(name);
+        let path = self.path.join(local);
+        let parent = path.parent().and_then(|parent| parent.canonicalize().ok());
+        let is_new_here =
+            parent.is_some_and(|parent| parent.starts_with(&self.path)) && path.symlink_metadata().is_err();
+        let found = self.files().path_in_folder(local)?.or(is_new_here.then_some(path));
         found.ok_or_else(|| Problem::new("this must be a file in the studio's folder").in_file(name))
+    }
+
+    /// A file as it is in the folder, if it is there.
+    pub fn stored(&self, name: &str) -> Result<Option<Source>, Problem> {
+        let path = self.files().path_in_folder(self.local(name))?;
+        let read = |path| {
+            Source::read(path).map(|source| source.renamed(name)).map_err(|problem| problem.in_file(name))
+        };
+        path.map(read).transpose()
+    }
+
+    /// The files that an engine might read.
+    pub fn brains(&self) -> Vec<Source> {
+        let is_brain = |name: &String| {
+            BRAIN_ENDINGS.iter().any(|ending| name.ends_with(ending))
+                && !name.ends_with(Moment::ENDING)
+                && name != "Cargo.toml"
+        };
+        names_in(&self.path)
+            .into_iter()
+            .filter(is_brain)
+            .filter_map(|name| self.stored(&name).ok()?)
+            .collect()
+    }
+
+    /// An attached game may call a file by its whole path.
+    fn local<'a>(&self, name: &'a str) -> &'a str {
+        let inside = Path::new(name).strip_prefix(&self.path).ok().and_then(Path::to_str);
+        inside.unwrap_or(name).trim_start_matches("./")
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn files(&self) -> Files {

@@ -1,57 +1,35 @@
-//! Runs one of the lab's jobs for a page, on threads of its own.
+//! One of the lab's jobs, as an errand for a page.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use cunning_core::games::{Entry, Setup};
 use cunning_core::{Problems, Seed, Source};
 use cunning_lab::{Arena, Experiment, Lab, Observer, Report};
-use tokio::sync::mpsc::Sender;
 
+use crate::errand::{Runner, Work};
 use crate::folder::Folder;
 use crate::messages::{Task, Update};
 
 const RESULTS: &str = "lab.db";
-const COUNT_EVERY: Duration = Duration::from_millis(100);
 
-/// Dropping it stops the job.
-pub struct Running(Arc<Reporter>);
-
-struct Reporter {
+struct Reporter<'a> {
     run: u32,
-    updates: Sender<Update>,
-    has_left: AtomicBool,
-    counted_at: Mutex<Instant>,
+    runner: &'a Runner,
 }
 
-impl Running {
-    pub fn start(run: u32, task: Task, folder: Arc<Folder>, updates: Sender<Update>) -> Running {
-        let reporter =
-            Arc::new(Reporter { run, updates, has_left: false.into(), counted_at: Instant::now().into() });
-        let own = reporter.clone();
-        std::thread::spawn(move || {
-            let update = match perform(task, &folder, &own) {
-                Ok(report) => {
-                    Update::LabReport { run, summary: Box::new(report.summary()), html: Some(report.html()) }
-                }
-                Err(Problems(problems)) => Update::LabFailed { run, problems },
-            };
-            // This fails only when the page has gone.
-            let _ = own.updates.blocking_send(update);
-        });
-        Running(reporter)
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.has_left.store(true, Relaxed);
-    }
+pub fn work(run: u32, task: Task, folder: Arc<Folder>) -> Work {
+    Box::new(move |runner| {
+        Ok(match perform(task, &folder, &Reporter { run, runner }) {
+            Ok(report) => {
+                Update::LabReport { run, summary: Box::new(report.summary()), html: Some(report.html()) }
+            }
+            Err(Problems(problems)) => Update::LabFailed { run, problems },
+        })
+    })
 }
 
 fn perform(task: Task, folder: &Folder, reporter: &Reporter) -> Result<Report, Problems> {
-    let lab = Lab::open(folder.games, &folder.database(RESULTS)?, RESULTS, 0, reporter)?;
+    let lab = Lab::open(folder.games, &folder.place_for(RESULTS)?, RESULTS, 0, reporter)?;
     match task {
         Task::Experiment { name, text } => {
             Experiment { source: Source::new(&name, &text), files: folder.files() }.run(&lab)
@@ -64,18 +42,13 @@ fn perform(task: Task, folder: &Folder, reporter: &Reporter) -> Result<Report, P
     }
 }
 
-/// A page that has no room for news of progress goes without it.
-impl Observer for Reporter {
+impl Observer for Reporter<'_> {
     fn counted(&self, done: u64, expected: u64) {
-        let mut counted_at = self.counted_at.lock().unwrap_or_else(PoisonError::into_inner);
-        if counted_at.elapsed() >= COUNT_EVERY {
-            *counted_at = Instant::now();
-            let _ = self.updates.try_send(Update::LabProgress {
-                run: self.run,
-                done: done as f64,
-                expected: expected as f64,
-            });
-        }
+        self.runner.draft(|| Update::LabProgress {
+            run: self.run,
+            done: done as f64,
+            expected: expected as f64,
+        });
     }
 
     fn wants_drafts(&self) -> bool {
@@ -83,7 +56,7 @@ impl Observer for Reporter {
     }
 
     fn drafted(&self, report: &Report) {
-        let _ = self.updates.try_send(Update::LabReport {
+        self.runner.tell(Update::LabReport {
             run: self.run,
             summary: Box::new(report.summary()),
             html: None,
@@ -91,6 +64,6 @@ impl Observer for Reporter {
     }
 
     fn has_left(&self) -> bool {
-        self.has_left.load(Relaxed)
+        self.runner.has_left()
     }
 }

@@ -1,17 +1,26 @@
 //! The studio's server. It serves one page on loopback, runs matches for it, and knows the games only
 //! through their contracts.
 
+mod attached;
+mod desk;
+mod editor;
+mod errand;
 mod folder;
+mod fork;
 mod http;
+mod inquiry;
 mod lab;
 mod messages;
 mod session;
 mod showing;
+mod subject;
+mod transport;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
+use cunning_core::Offer;
 use cunning_core::games::{Entry, Replay};
 use ts_rs::TS;
 
@@ -38,6 +47,16 @@ impl Studio {
         let encoded = percent_encoding::utf8_percent_encode(name, percent_encoding::NON_ALPHANUMERIC);
         self.first_route = format!("#/replay/{encoded}");
         self.folder.offer_replay(name, replay);
+    }
+
+    /// Shows the game that listens on this port of loopback, and makes [`Studio::address`] open it.
+    pub fn attach(&mut self, port: u16) {
+        (self.folder.attached, self.first_route) = (Some(port), "#/attach".to_owned());
+    }
+
+    /// Has the editor take the folder's brains for those of a game with these words, and makes [`Studio::address`] open it.
+    pub fn host(&mut self, words: Vec<Offer>) {
+        (self.folder.host, self.first_route) = (Some(words), "#/attach".to_owned());
     }
 
     /// Where to point a browser.

@@ -1,9 +1,13 @@
 //! What the page and the server say to each other, as JSON over one WebSocket.
 //! Each connection has at most one match, which ends with it.
 
-use cunning_core::Problem;
-use cunning_core::Ticks;
-use cunning_core::games::{AgentId, AgentInfo, Explanation, GameInfo, Mind, Outcome, Seat};
+use std::sync::Arc;
+
+use cunning_core::games::{AgentId, AgentInfo, Explanation, Figure, GameInfo, Mind, Outcome, Seat};
+use cunning_core::{Offer, Part, Problem, Reading, Ticks};
+use cunning_debugger::{
+    Alternative, Coverage, Expectation, Hit, Parting, Reason, Search, Trigger, Verdict, Window,
+};
 use cunning_lab::{Job, Summary};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -37,7 +41,14 @@ pub enum Request {
     OpenReplay {
         name: String,
     },
+    /// Shows the game named by `--attach` or `--host`, in place of the current match.
+    Attach,
+    /// Narrows an attached game's agents to the names that contain this.
+    Find {
+        text: String,
+    },
     /// The person's action, in the game's own form. Each is played for one tick at least, in order.
+    /// One that comes while the past is shown is dropped.
     Act {
         #[ts(type = "unknown")]
         action: Value,
@@ -51,13 +62,63 @@ pub enum Request {
     },
     /// Pauses, and plays one tick.
     Step,
-    /// Goes to a tick of a replay.
+    /// Pauses at the next or the last choice of the selected agent, or of anyone.
+    StepToChoice {
+        is_forward: bool,
+    },
+    /// Goes to a tick that has been played.
     Seek {
         tick: Ticks,
     },
-    /// Chooses whose mind is sent; `None` turns explanations off.
+    /// Chooses whose mind is sent.
     Select {
         agent: Option<AgentId>,
+    },
+    /// Chooses what is sent of the selected agent beside its mind.
+    Inquire {
+        topic: Topic,
+    },
+    /// Asks for `Lanes` over `span` ticks, or over all. No columns means no more of them.
+    Look {
+        span: Option<Ticks>,
+        columns: u32,
+    },
+    /// Replaces the breakpoints.
+    Breakpoints {
+        triggers: Vec<Trigger>,
+    },
+    /// Searches all that has been played, in place of any search that is running.
+    Search {
+        trigger: Trigger,
+    },
+    /// Counts what runs in so many matches like this one; 0 stops counting.
+    Cover {
+        matches: u32,
+    },
+    /// Goes on from the tick shown with the folder's files, beside the original.
+    Fork {
+        taken: Option<Seat>,
+    },
+    LeaveFork,
+    /// Writes the selected agent's moment into the folder `tests`, and runs it.
+    Keep {
+        expectation: Expectation,
+    },
+    /// Asks for one of the `Outline`'s files, now and whenever it changes.
+    OpenFile {
+        file: String,
+    },
+    /// Asks what is wrong with a text. `edition` marks the answer.
+    CheckFile {
+        file: String,
+        text: String,
+        edition: u32,
+    },
+    /// Writes a file, if what is on disk is still `base`; `None` if there was nothing.
+    SaveFile {
+        file: String,
+        text: String,
+        base: Option<String>,
     },
     /// Writes the match so far into the folder `replays`.
     SaveReplay,
@@ -67,6 +128,19 @@ pub enum Request {
         task: Task,
     },
     StopLab,
+}
+
+/// What the page wants to know of the selected agent.
+#[derive(Debug, Default, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[ts(export_to = "messages.ts")]
+pub enum Topic {
+    #[default]
+    Mind,
+    /// `not` is an option that it did not take, or empty.
+    Why { not: String },
+    /// Frames then show what its seat sees, or the whole world.
+    Knew { is_own_view: bool },
 }
 
 /// Work for the lab, on the folder's files.
@@ -92,9 +166,12 @@ pub enum Update {
         files: Vec<String>,
         /// Newest first.
         replays: Vec<ReplayListing>,
+        /// Whether `Attach` has something to show.
+        has_own_game: bool,
     },
-    /// A match or a replay has begun. Its first `Frame` follows unasked.
+    /// A match, a replay or a fork has begun. Its first `Frame` follows unasked.
     Started {
+        /// Empty for an attached game.
         game: &'static str,
         /// In decimal: a replay's seed may be too large for a JavaScript number.
         seed: String,
@@ -103,23 +180,47 @@ pub enum Update {
         person: Option<Seat>,
         /// The length of a replay; `None` for a live match.
         length: Option<Ticks>,
+        /// Whether it is the match before, forked or returned to.
+        resumes: bool,
+    },
+    /// How the line to an attached game stands.
+    Attached {
+        name: String,
+        port: Option<u16>,
+        is_connected: bool,
+        ticks_per_second: u32,
+        dropped: f64,
+    },
+    /// The fork that is shown, and what is known of it so far. It follows each `Started` of one.
+    Forked {
+        tick: Ticks,
+        edited: Vec<String>,
+        parting: Option<Parting>,
+        drift: Option<Ticks>,
+    },
+    /// The files in use, and their parts.
+    Outline {
+        files: Vec<String>,
+        parts: Vec<Part>,
     },
     /// What a game draws that changes only with a reload, in its own form. It follows `Started`, if there is any.
     Scenery {
         #[ts(type = "unknown")]
         scenery: Value,
+        /// Whether it is that of the original beside a fork.
+        is_twin: bool,
     },
     /// The state after a tick, or after a change of pause or speed. A slow page gets fewer than all.
     Frame {
-        tick: Ticks,
-        /// In the game's own form.
-        #[ts(type = "unknown")]
-        scene: Value,
-        agents: Vec<AgentInfo>,
+        #[serde(flatten)]
+        view: View,
+        /// The original beside a fork.
+        twin: Option<View>,
+        /// The ticks that can be gone to, from `first` to `end`.
+        first: Ticks,
+        end: Ticks,
         paused: bool,
         speed: f64,
-        /// Set once the match or the replay has ended.
-        outcome: Option<Outcome>,
     },
     /// The selected agent's mind: ten times a second, and after a pause, step, seek or selection.
     Mind {
@@ -127,25 +228,118 @@ pub enum Update {
         /// `None` when no engine runs the agent: it is a person's, or has left the game.
         mind: Option<Mind>,
         /// Its last decisions that chose something, newest first.
-        history: Vec<Explanation>,
+        history: Vec<Arc<Explanation>>,
         /// Its most recent decision, even if every option was blocked.
-        latest: Option<Explanation>,
+        latest: Option<Arc<Explanation>>,
+    },
+    /// Why the selected agent made its last choice, and why it did not take `not`.
+    Why {
+        agent: AgentId,
+        reasons: Vec<Reason>,
+        alternatives: Vec<Alternative>,
+        not: String,
+        against: Vec<Reason>,
+        /// Set if nothing is called that.
+        problem: Option<Problem>,
+    },
+    /// What the selected agent sees and remembers.
+    Knew {
+        agent: AgentId,
+        facts: Vec<Reading>,
+    },
+    Lanes {
+        window: Window,
+    },
+    /// A breakpoint has paused the match.
+    Stopped {
+        hit: Hit,
+    },
+    /// How each breakpoint has fared since they were set.
+    Tallies {
+        tallies: Vec<Search>,
+    },
+    Found {
+        trigger: Trigger,
+        search: Search,
+    },
+    /// `sources` are the names and texts of the files that were counted.
+    Covered {
+        coverage: Coverage,
+        sources: Vec<(String, String)>,
+        is_done: bool,
+    },
+    /// A test was written. It has a verdict, or problems.
+    Kept {
+        file: String,
+        text: String,
+        verdict: Option<Verdict>,
+        problems: Vec<Problem>,
+    },
+    /// The open file: `stored` is in the folder, and `running` is in use at the tick shown.
+    File {
+        file: String,
+        stored: Option<String>,
+        running: String,
+        offers: Vec<Offer>,
+    },
+    Checked {
+        file: String,
+        edition: u32,
+        problems: Vec<Problem>,
+        figures: Vec<Figure>,
+    },
+    /// The answer to `SaveFile`, with the reason if nothing was written.
+    Written {
+        file: String,
+        problem: Option<Problem>,
     },
     /// Everything that is wrong now: broken files, stopped brains, a replay whose brains now act
     /// differently. It replaces the list before it. The match goes on.
-    Problems { problems: Vec<Problem> },
+    Problems {
+        problems: Vec<Problem>,
+    },
     /// A saved file has taken effect.
-    Reloaded { file: String },
+    Reloaded {
+        file: String,
+    },
     /// A replay was written; `OpenReplay` takes this name.
-    Saved { name: String },
+    Saved {
+        name: String,
+    },
     /// Matches so far, and in all; `expected` is 0 when the task cannot tell.
-    LabProgress { run: u32, done: f64, expected: f64 },
+    LabProgress {
+        run: u32,
+        done: f64,
+        expected: f64,
+    },
     /// The report so far. With its `html` it is whole, and the task has ended.
-    LabReport { run: u32, summary: Box<Summary>, html: Option<String> },
+    LabReport {
+        run: u32,
+        summary: Box<Summary>,
+        html: Option<String>,
+    },
     /// The task was refused, or stopped.
-    LabFailed { run: u32, problems: Vec<Problem> },
+    LabFailed {
+        run: u32,
+        problems: Vec<Problem>,
+    },
     /// A request could not be carried out, and nothing changed.
-    Refused { problems: Vec<Problem> },
+    Refused {
+        problems: Vec<Problem>,
+    },
+}
+
+/// A match at one tick.
+#[derive(Debug, Serialize, TS)]
+#[ts(export_to = "messages.ts")]
+pub struct View {
+    pub tick: Ticks,
+    /// In the game's own form.
+    #[ts(type = "unknown")]
+    pub scene: Value,
+    pub agents: Vec<AgentInfo>,
+    /// Set once the match or the replay has ended.
+    pub outcome: Option<Outcome>,
 }
 
 /// A replay file that the studio can open.

@@ -109,6 +109,7 @@ fn every_command_has_help_with_an_example_and_bad_usage_is_status_2() {
         "match",
         "replay",
         "why",
+        "test",
         "tournament",
         "compare",
         "calibrate",

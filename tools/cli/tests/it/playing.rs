@@ -103,6 +103,6 @@ fn bad_input_is_status_1_with_the_cause() {
     desk.refused("match brawler --seat person", "only play in the studio");
     desk.refused("match brawler --seat mine.scxml", "mine.scxml");
     desk.refused("match brawler --map notes.txt", "has no maps");
-    desk.refused(&format!("{SHORT} --record nowhere/r.replay"), "cannot write the replay");
+    desk.refused(&format!("{SHORT} --record nowhere/r.replay"), "cannot write the file");
     desk.refused("replay notes.txt --verify", "not a Cunning replay");
 }

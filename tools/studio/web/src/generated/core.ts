@@ -74,7 +74,11 @@ condition: string | null,
 /**
  * The values that the condition or the score read.
  */
-readings: Array<Reading>, };
+readings: Array<Reading>, 
+/**
+ * How near it came, if it was not taken and the engine can tell.
+ */
+miss: Miss | null, };
 
 /**
  * One decision, in the form that every engine reports: a question, and what became of each option.
@@ -130,6 +134,35 @@ question: string,
  * What became of each option.
  */
 options: Array<Candidate>, };
+
+/**
+ * A number in a TOML file, for a slider.
+ */
+export type Figure = { 
+/**
+ * Dotted, with indexes for lists.
+ */
+key: string, 
+/**
+ * As it is now.
+ */
+value: number, 
+/**
+ * Whether it is written without a point.
+ */
+isWhole: boolean, 
+/**
+ * The lowest allowed.
+ */
+least: number, 
+/**
+ * The highest allowed.
+ */
+most: number, 
+/**
+ * Where it is written.
+ */
+at: Excerpt, };
 
 /**
  * A game's fixed description.
@@ -191,6 +224,49 @@ summary: string, };
 export type Mind = { engine: string, state: unknown, overlay: unknown, };
 
 /**
+ * How near an option came to being taken.
+ */
+export type Miss = { 
+/**
+ * How many of its conditions held before one failed.
+ */
+passed: number, 
+/**
+ * How many it has.
+ */
+of: number, 
+/**
+ * The gap between the two numbers of the comparison that it lost.
+ */
+shortBy: number | null, };
+
+/**
+ * One word of a host's vocabulary, as plain data. With a list of them, tools check and complete brain files
+ * without the game.
+ */
+export type Offer = { 
+/**
+ * How it is used.
+ */
+role: Role, 
+/**
+ * As a brain file spells it.
+ */
+name: string, 
+/**
+ * A call's parameters, or an event's data.
+ */
+parameters: Array<Parameter>, 
+/**
+ * The type of a fact or a function.
+ */
+gives: string | null, 
+/**
+ * What it means, for a designer.
+ */
+about: string, };
+
+/**
  * One option of a brain.
  */
 export type OptionInfo = { 
@@ -242,6 +318,49 @@ winner: Seat | null,
 scores: Array<number>, };
 
 /**
+ * One parameter of an [`Offer`].
+ */
+export type Parameter = { 
+/**
+ * As declared.
+ */
+name: string, 
+/**
+ * In an expression, its type. In AgentSpeak, `in` or `out`.
+ */
+kind: string, 
+/**
+ * The strings that it may be; any, if there are none.
+ */
+choices: Array<string>, };
+
+/**
+ * A piece of a brain file that can run. Coverage counts parts, and breakpoints name them.
+ */
+export type Part = { 
+/**
+ * What it is.
+ */
+kind: PartKind, 
+/**
+ * As a [`Candidate`](crate::Candidate) is labelled, or a state's id.
+ */
+name: string, 
+/**
+ * Where it is written.
+ */
+source: string, 
+/**
+ * When it is considered, as the end of a sentence: "in Move, on `hit`". Empty if there is nothing to say.
+ */
+when: string, };
+
+/**
+ * What a [`Part`] is.
+ */
+export type PartKind = "state" | "transition" | "plan" | "reaction" | "option" | "behaviour";
+
+/**
  * Something wrong with a person's input, with its place and, where there is one, a way out.
  * [`Source::error`](crate::Source::error) makes one that has a place.
  */
@@ -279,6 +398,11 @@ name: string,
  * Written for a person.
  */
 value: string, };
+
+/**
+ * How an [`Offer`] is used. The first four are for expressions, and the rest for AgentSpeak.
+ */
+export type Role = "fact" | "function" | "action" | "event" | "percept" | "query" | "deed";
 
 /**
  * A side that a person or a brain can take, counted from 0.

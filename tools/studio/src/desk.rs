@@ -1,0 +1,238 @@
+//! An open match or attached game, with all that ends with it, and the requests about it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use cunning_core::games::write_whole;
+use cunning_core::{Problem, Problems};
+use cunning_debugger::{Expectation, Moment};
+use tokio::sync::mpsc::Sender;
+
+use crate::attached::Attached;
+use crate::editor::{self, Editor};
+use crate::errand::{Errand, Work};
+use crate::folder::Folder;
+use crate::inquiry::Inquiry;
+use crate::messages::{Request, Update};
+use crate::showing::Showing;
+use crate::subject::Subject;
+use crate::transport::{SHORTEST_FRAME, Transport};
+
+pub const FILES_EVERY: Duration = Duration::from_millis(200);
+const ANSWERS_EVERY: Duration = Duration::from_millis(100);
+/// For work between ticks, before requests are looked at again.
+const SLICE: Duration = Duration::from_millis(8);
+const MOST_COVERED: u32 = 10_000;
+
+pub enum Opened {
+    Match(Box<Showing>),
+    Attached(Box<Attached>),
+}
+
+pub struct Desk {
+    pub opened: Opened,
+    transport: Transport,
+    inquiry: Inquiry,
+    editor: Editor,
+    search: Option<Errand>,
+    coverage: Option<Errand>,
+    test: Option<Errand>,
+    next_answers: Instant,
+    next_files: Instant,
+    frame_owed: bool,
+    answers_owed: bool,
+}
+
+impl Opened {
+    pub fn subject(&mut self) -> &mut dyn Subject {
+        match self {
+            Opened::Match(showing) => &mut **showing,
+            Opened::Attached(attached) => &mut **attached,
+        }
+    }
+
+    pub fn showing(&mut self) -> Result<&mut Showing, Problem> {
+        match self {
+            Opened::Match(showing) => Ok(showing),
+            Opened::Attached(_) => Err(Problem::new("this cannot be done with an attached game")),
+        }
+    }
+}
+
+impl Desk {
+    pub fn new(opened: Opened, paused: bool) -> Desk {
+        let ((inquiry, editor, search, coverage, test), now) = (Default::default(), Instant::now());
+        let (transport, next_answers, next_files) = (Transport::new(paused), now, now + FILES_EVERY);
+        Desk {
+            opened,
+            transport,
+            inquiry,
+            editor,
+            search,
+            coverage,
+            test,
+            next_answers,
+            next_files,
+            frame_owed: true,
+            answers_owed: true,
+        }
+    }
+
+    pub fn time_to_spare(&mut self) -> Duration {
+        let is_listening = matches!(self.opened, Opened::Attached(_));
+        let subject = self.opened.subject();
+        let idle =
+            if self.frame_owed || self.answers_owed || is_listening { SHORTEST_FRAME } else { FILES_EVERY };
+        if subject.is_busy() {
+            Duration::ZERO
+        } else {
+            self.transport.time_to_spare(subject).map_or(idle, |spare| spare.min(FILES_EVERY))
+        }
+    }
+
+    pub fn answer(
+        &mut self,
+        request: Request,
+        folder: &Arc<Folder>,
+        updates: &Sender<Update>,
+    ) -> Result<Option<Update>, Problems> {
+        if !matches!(request, Request::Act { .. } | Request::SaveReplay | Request::CheckFile { .. }) {
+            (self.frame_owed, self.answers_owed, self.next_answers) = (true, true, Instant::now());
+        }
+        let Desk { opened, transport, inquiry, .. } = self;
+        match request {
+            Request::Act { action } => opened.showing()?.act(action)?,
+            Request::Pause { paused } => transport.paused = paused,
+            Request::Speed { factor } => transport.set_speed(factor)?,
+            Request::Step => {
+                opened.subject().fall_behind();
+                opened.subject().step(false);
+                transport.paused = true;
+            }
+            Request::StepToChoice { is_forward } => {
+                transport.step_to_choice(opened.subject(), inquiry.selected, is_forward)
+            }
+            Request::Seek { tick } => transport.seek(opened.subject(), tick),
+            Request::Breakpoints { triggers } => transport.set_breakpoints(triggers)?,
+            Request::Select { agent } => {
+                inquiry.selected = agent;
+                if let (Opened::Attached(attached), Some(agent)) = (opened, agent) {
+                    attached.watch(agent);
+                }
+            }
+            Request::Find { text } => {
+                if let Opened::Attached(attached) = opened {
+                    attached.find(text);
+                }
+            }
+            Request::Inquire { topic } => inquiry.topic = topic,
+            Request::Look { span, columns } => (inquiry.span, inquiry.columns) = (span, columns),
+            Request::Search { trigger } => {
+                self.search = Some(Errand::start(opened.subject().search(trigger), updates))
+            }
+            Request::Cover { matches: 0 } => self.coverage = None,
+            Request::Cover { matches } if matches > MOST_COVERED => {
+                return Err(
+                    Problem::new(format!("coverage is counted over at most {MOST_COVERED} matches")).into()
+                );
+            }
+            Request::Cover { matches } => {
+                self.coverage = Some(Errand::start(opened.subject().cover(matches, folder)?, updates))
+            }
+            Request::Fork { taken } => {
+                opened.showing()?.fork(taken, folder)?;
+                transport.paused = true;
+            }
+            Request::LeaveFork => {
+                opened.showing()?.leave_fork();
+                transport.paused = true;
+            }
+            Request::Keep { expectation } => {
+                self.test = Some(Errand::start(self.keep(&expectation, folder)?, updates))
+            }
+            Request::SaveReplay => {
+                return Ok(Some(Update::Saved {
+                    name: folder.save_replay(&*opened.showing()?.recording()?)?,
+                }));
+            }
+            Request::OpenFile { file } => return Ok(self.editor.open(file, opened.subject(), folder)?),
+            Request::CheckFile { file, text, edition } => {
+                let (problems, figures) = opened.subject().inspect(&editor::draft(&file, &text)?, folder);
+                return Ok(Some(Update::Checked { file, edition, problems, figures }));
+            }
+            Request::SaveFile { file, text, base } => {
+                let saved = editor::draft(&file, &text)
+                    .and_then(|source| editor::save(&source, base.as_deref(), opened.subject(), folder));
+                self.next_files = Instant::now();
+                return Ok(Some(Update::Written { file, problem: saved.err() }));
+            }
+            Request::Home
+            | Request::Start { .. }
+            | Request::Supply { .. }
+            | Request::OpenReplay { .. }
+            | Request::Attach
+            | Request::Lab { .. }
+            | Request::StopLab => {}
+        }
+        Ok(None)
+    }
+
+    /// Writes the test, and gives the work of running it.
+    fn keep(&mut self, expectation: &Expectation, folder: &Arc<Folder>) -> Result<Work, Problems> {
+        let agent = self.inquiry.selected.ok_or_else(|| Problem::new("no agent is selected"))?;
+        let about =
+            if expectation.about.trim().is_empty() { &expectation.option } else { &expectation.about };
+        let (tests, stem) = folder.place_for_test(about)?;
+        let (name, replay_name) = (format!("{stem}{}", Moment::ENDING), format!("{stem}.replay"));
+        let (moment, replay) = self.opened.subject().moment(agent, expectation, &replay_name)?;
+        replay.iter().try_for_each(|replay| replay.write(&tests.join(&replay_name)))?;
+        let (path, text, host) = (tests.join(&name), moment.to_toml(), self.opened.subject().offers(""));
+        write_whole(&path, text.as_bytes())?;
+        let folder = folder.clone();
+        Ok(Box::new(move |_| {
+            let ran = Moment::run(&path, folder.games, &[tests, folder.path().to_owned()], &host);
+            let (verdict, problems) =
+                ran.map_or_else(|problems| (None, problems.0), |verdict| (Some(verdict), Vec::new()));
+            Ok(Update::Kept { file: format!("tests/{name}"), text, verdict, problems })
+        }))
+    }
+
+    /// Lets time pass, and gives what the page must not miss.
+    pub fn advance(&mut self, folder: &Folder) -> Vec<Update> {
+        let (subject, now, mut news) = (self.opened.subject(), Instant::now(), Vec::new());
+        if now >= self.next_files {
+            subject.reload(folder);
+            news.extend(self.editor.follow(subject, folder));
+            self.next_files = Instant::now() + FILES_EVERY;
+        }
+        let has_played = self.transport.play_due_ticks(subject);
+        let (tick, was_busy) = (subject.tick(), subject.is_busy());
+        let has_worked = subject.work(Instant::now() + SLICE);
+        let is_due = now >= self.next_answers;
+        news.extend(subject.take_news());
+        let is_sudden = !news.is_empty() || subject.tick() != tick || was_busy && !subject.is_busy();
+        news.extend(self.transport.take_news(is_due));
+        if is_sudden || has_played && (self.transport.paused || subject.has_ended()) {
+            self.next_answers = now;
+        }
+        self.frame_owed |= has_played || is_sudden || has_worked && is_due;
+        self.answers_owed |= has_played || is_sudden || has_worked;
+        news
+    }
+
+    /// Frames and answers are sent only when the page has room for them, and are owed until then.
+    pub fn report(&mut self, updates: &Sender<Update>) {
+        let subject = self.opened.subject();
+        if self.frame_owed && updates.capacity() > 0 {
+            let ((view, twin), (first, end)) = (subject.views(self.inquiry.eyes()), subject.range());
+            let Transport { paused, speed, .. } = self.transport;
+            self.frame_owed =
+                updates.try_send(Update::Frame { view, twin, first, end, paused, speed }).is_err();
+        }
+        if self.answers_owed && Instant::now() >= self.next_answers && updates.capacity() > 2 {
+            self.answers_owed =
+                self.inquiry.answers(subject).into_iter().any(|answer| updates.try_send(answer).is_err());
+            self.next_answers = Instant::now() + ANSWERS_EVERY;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What the debugger needs of the thing that it shows: a match of our own, or a game that is attached.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use cunning_core::games::{AgentId, Figure, Mind, Replay};
+use cunning_core::{Offer, Part, Problem, Problems, Reading, Source, Ticks};
+use cunning_debugger::{Account, Expectation, Lanes, Moment, Step, Trigger};
+
+use crate::errand::Work;
+use crate::folder::Folder;
+use crate::messages::{Update, View};
+
+/// Whose eyes a frame is seen through.
+#[derive(Clone, Copy)]
+pub enum Eyes {
+    /// The person's, or else a spectator's.
+    Usual,
+    World,
+    Of(AgentId),
+}
+
+pub trait Subject {
+    fn ticks_per_second(&self) -> u32;
+    /// The one that is shown.
+    fn tick(&self) -> Ticks;
+    /// The first and the last that can be gone to.
+    fn range(&self) -> (Ticks, Ticks);
+    fn has_ended(&self) -> bool;
+    /// Shows the next tick, if there is one yet.
+    fn step(&mut self, notes_facts: bool) -> Option<Step>;
+    fn seek(&mut self, tick: Ticks);
+    /// Whether it keeps its own time, so that steps are due as soon as they can be taken.
+    fn sets_the_pace(&self) -> bool;
+    /// It has been paused, and so no longer keeps its own time.
+    fn fall_behind(&mut self) {}
+    /// Does what can be done between ticks, and says whether anything to be seen has changed.
+    fn work(&mut self, until: Instant) -> bool;
+    /// Whether [`Subject::work`] has more to do at once.
+    fn is_busy(&self) -> bool;
+    /// Takes up the files that have been saved.
+    fn reload(&mut self, folder: &Folder);
+    /// What the page must be told, since this was last called.
+    fn take_news(&mut self) -> Vec<Update>;
+    fn problems(&self) -> Vec<Problem>;
+
+    /// With the original's, beside a fork.
+    fn views(&self, eyes: Eyes) -> (View, Option<View>);
+    fn lanes(&self) -> &Lanes;
+    fn mind(&self, agent: AgentId) -> Option<Mind>;
+    fn knows(&self, agent: AgentId) -> Vec<Reading>;
+    /// An agent's record up to the tick shown. `foresees` adds what it is about to decide on that tick's view.
+    fn account(&self, agent: AgentId, foresees: bool) -> Arc<Account>;
+
+    /// The files in use at the tick shown.
+    fn sources(&self) -> Vec<Source>;
+    fn parts(&self) -> Vec<Part>;
+    fn offers(&self, file: &str) -> Vec<Offer>;
+    fn inspect(&self, source: &Source, folder: &Folder) -> (Vec<Problem>, Vec<Figure>);
+
+    fn search(&mut self, trigger: Trigger) -> Work;
+    fn cover(&self, matches: u32, folder: &Folder) -> Result<Work, Problems>;
+    /// The tick shown as a test, with its replay if it needs one. `replay` is the name for that.
+    fn moment(
+        &self,
+        agent: AgentId,
+        expectation: &Expectation,
+        replay: &str,
+    ) -> Result<(Moment, Option<Replay>), Problems>;
+}
