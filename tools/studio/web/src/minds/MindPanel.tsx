@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import type { AgentInfo, Explanation } from "../generated/core";
+import { TickLink } from "../debugger/links";
+import type { Explanation } from "../generated/core";
 import { useLive } from "../shell/live";
 import { Prose } from "../shell/ProblemList";
 import { panelRest } from "../shell/settings";
@@ -15,9 +15,10 @@ export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPer
   const tick = studio.frame.value?.tick ?? 0;
   const blocked = update?.latest?.options.filter((option) => option.status === "blocked") ?? [];
   return (
-    <aside class="mind" aria-label="Mind">
-      <Agents studio={studio} />
-      {update && !engine && update.history.length === 0 && <p class="quiet">No brain runs this character now.</p>}
+    <>
+      {update && !engine && update.history.length === 0 && (
+        <p class="quiet">No brain is known to run this character now.</p>
+      )}
       {update && engine && (
         <>
           <engine.View key={update.agent} state={update.mind?.state} tick={tick} ticksPerSecond={ticksPerSecond} />
@@ -39,34 +40,12 @@ export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPer
           ))}
         </section>
       )}
-    </aside>
+    </>
   );
 }
 
 function keyOf({ agent, tick, question }: Explanation): string {
   return `${agent} ${tick} ${question}`;
-}
-
-function Agents({ studio }: { studio: Studio }): JSX.Element {
-  const selected = useLive(studio.selected);
-  const [agents, setAgents] = useState<AgentInfo[]>([]);
-  useEffect(() => {
-    const update = (): void => {
-      const next = studio.frame.value?.agents ?? [];
-      setAgents((shown) => (shown.map(({ id }) => id).join() === next.map(({ id }) => id).join() ? shown : next));
-    };
-    update();
-    return studio.frame.watch(update);
-  }, [studio]);
-  return (
-    <nav class="agents" aria-label="Characters">
-      {agents.map(({ id, name }) => (
-        <button type="button" key={id} aria-pressed={id === selected} onClick={() => studio.select(id, true)}>
-          {name}
-        </button>
-      ))}
-    </nav>
-  );
 }
 
 function Decision({ explanation: { tick, question, options } }: { explanation: Explanation }): JSX.Element {
@@ -81,7 +60,7 @@ function Decision({ explanation: { tick, question, options } }: { explanation: E
         </span>
       </summary>
       <p class="quiet">
-        <Prose text={question} />
+        <TickLink tick={tick}>Go to tick {tick}</TickLink> <Prose text={question} />
       </p>
       <Options options={options} />
     </details>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { SourceLink, Verdict } from "../debugger/links";
 import type { Candidate } from "../generated/core";
 import { Prose } from "../shell/ProblemList";
 
@@ -12,7 +13,7 @@ export function Options({ options }: { options: Candidate[] }): JSX.Element {
       {options.map(({ label, status, source, condition, readings, reason }) => (
         <li key={`${source}${label}${condition}`} class={status}>
           <header>
-            <b>{arrowed(label)}</b> <small>{source}</small>
+            <b>{arrowed(label)}</b> <Verdict status={status} /> <SourceLink place={source} />
           </header>
           {status === "outscored" || condition === null ? (
             <Prose text={arrowed(reason)} />

@@ -50,6 +50,7 @@ export class Adaptive {
     this.stop = studio.frame.watch((frame) => {
       const match = studio.match.value;
       if (!frame?.outcome || studio.matchKey === before || match?.person !== 0 || match.seats[1] !== brain) return;
+      if (studio.probe.forked.value) return;
       this.stop();
       const { winner } = frame.outcome;
       this.learn(winner === null ? 1 / (1 + opponents) : Number(winner === 0), rating, opponents);

@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { OwnGame } from "../debugger/OwnGame";
 import { mindSwitch } from "../games";
 import { Lab } from "../lab/Lab";
 import { Home } from "./Home";
 import { Live, useLive } from "./live";
 import { MatchScreen } from "./MatchScreen";
+import { Switch } from "./Switch";
 import { settings } from "./settings";
 import type { Studio } from "./studio";
 import "./shell.css";
@@ -34,6 +36,11 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         <a class="button" href="#/lab">
           Lab
         </a>
+        {home?.hasOwnGame && (
+          <a class="button" href="#/attach">
+            Your game
+          </a>
+        )}
         {inMatch && (
           <span class="crumb">
             {activity} <b>{subject}</b>
@@ -54,6 +61,8 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         </main>
       ) : home && inMatch ? (
         <MatchScreen key={`${connection}${route}`} studio={studio} activity={activity} subject={subject} />
+      ) : home && route === "#/attach" ? (
+        <OwnGame key={connection} studio={studio} />
       ) : home && route === "#/lab" ? (
         <Lab studio={studio} games={home.games} />
       ) : (
@@ -61,15 +70,6 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
       )}
       <Toast studio={studio} />
     </>
-  );
-}
-
-function Switch({ setting, label }: { setting: Live<boolean>; label: string }): JSX.Element {
-  const isOn = useLive(setting);
-  return (
-    <button type="button" class="switch" role="switch" aria-checked={isOn} onClick={() => setting.set(!setting.value)}>
-      {label}
-    </button>
   );
 }
 

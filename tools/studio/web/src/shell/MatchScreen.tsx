@@ -1,10 +1,13 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
+import { Debugger } from "../debugger/Debugger";
+import { ForkBar, Twin } from "../debugger/Fork";
+import { Timeline } from "../debugger/Timeline";
 import { GAME_PAGES, mindSwitch } from "../games";
 import type { Activity, GamePage } from "../games/page";
-import { MindPanel } from "../minds/MindPanel";
 import { useLive } from "./live";
 import { ProblemList } from "./ProblemList";
+import { settings } from "./settings";
 import type { Studio } from "./studio";
 import { Transport } from "./Transport";
 
@@ -18,6 +21,8 @@ interface Props {
 export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
   const match = useLive(studio.match);
   const showMind = useLive(mindSwitch(activity, subject));
+  const lanesSwitch = activity === "play" ? settings.peekLanes : settings.showLanes;
+  const [showLanes, isForked] = [useLive(lanesSwitch) && showMind, useLive(studio.probe.forked) !== null];
   const name = activity === "replay" ? match?.game : subject;
   const info = studio.home.value?.games.find((game) => game.name === name);
   const page = info && GAME_PAGES[info.name];
@@ -34,13 +39,27 @@ export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
 
   return (
     <main class="match">
+      {isForked && <ForkBar studio={studio} />}
       <div class="arena">
-        {page && <page.View studio={studio} activity={activity} />}
+        <div class="runs">
+          {isForked && page && <Twin studio={studio} page={page} />}
+          <section class="run" aria-label={isForked ? "Fork" : undefined}>
+            {page && <page.View studio={studio} activity={activity} />}
+          </section>
+        </div>
         {!page && activity !== "replay" && <p class="stopped">There is no game called {subject}.</p>}
         <ProblemList studio={studio} />
       </div>
-      {info && <Transport studio={studio} activity={activity} ticksPerSecond={info.ticksPerSecond} />}
-      {info && showMind && <MindPanel studio={studio} ticksPerSecond={info.ticksPerSecond} />}
+      {info && (
+        <Transport
+          studio={studio}
+          isPlayed={activity === "play"}
+          ticksPerSecond={info.ticksPerSecond}
+          lanesSwitch={showMind ? lanesSwitch : null}
+        />
+      )}
+      {info && showLanes && <Timeline studio={studio} ticksPerSecond={info.ticksPerSecond} />}
+      {info && showMind && <Debugger studio={studio} ticksPerSecond={info.ticksPerSecond} game={info} />}
     </main>
   );
 }

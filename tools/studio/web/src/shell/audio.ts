@@ -19,6 +19,14 @@ interface Speaker {
 }
 
 let speaker: Speaker | null = null;
+let isHushed = false;
+
+/** Whatever `act` plays is not heard. */
+export function hushed(act: () => void): void {
+  isHushed = true;
+  act();
+  isHushed = false;
+}
 
 /** Null until the user has touched the page, since browsers allow no sound before that. */
 function openSpeaker(): Speaker | null {
@@ -42,7 +50,7 @@ export function audioTime(): number {
 
 export function play(notes: Note[], at = audioTime()): void {
   const open = openSpeaker();
-  if (!open) return;
+  if (!open || isHushed) return;
   const { context, output, noise } = open;
   for (const { wave, from, to = from, seconds, gain, delay = 0, pan = 0 } of notes) {
     const [start, end] = [at + delay, at + delay + seconds];

@@ -27,6 +27,9 @@ export const settings = {
   highDetail: remembered<boolean>("highDetail", hasGpu()),
   showMind: remembered<boolean>("showMind", true),
   peek: new Live(false),
+  showLanes: remembered<boolean>("showLanes", true),
+  /** In place of `showLanes` while the user plays. */
+  peekLanes: new Live(false),
 };
 
 /** Milliseconds between redraws of the panels round a game. Without a GPU each redraw costs the game a frame. */

@@ -1,6 +1,8 @@
+import { Probe } from "../debugger/probe";
 import type { AgentId, Problem } from "../generated/core";
 import type { Request, Update } from "../generated/messages";
 import { LabLine } from "../lab/line";
+import { hushed } from "./audio";
 import { Live } from "./live";
 
 export type UpdateOf<T extends Update["type"]> = Extract<Update, { type: T }>;
@@ -26,15 +28,25 @@ export class Studio {
   readonly refusals = new Live<Problem[]>([]);
   readonly notice = new Live<Notice | null>(null);
   readonly lab = new LabLine((request) => this.send(request));
+  readonly probe = new Probe((request) => this.send(request));
   /** Whether the user chose the selected agent, so that it is kept for as long as it is in the game. */
   isPinned = false;
   /** Changes with each match, as a key for what must not outlive one. */
   matchKey = 0;
-  private socket = this.connect();
+  /** The original, as a game's view sees it beside a fork. */
+  readonly twin: Studio | null;
+  private socket: WebSocket | null;
   private connections = 0;
+  private originalSeats: string[] = [];
+
+  /** A twin has no connection of its own, and what it sends goes nowhere. */
+  constructor(readonly isTwin = false) {
+    [this.twin, this.socket] = isTwin ? [null, null] : [new Studio(true), this.connect()];
+    this.selected.watch((agent) => this.twin?.selected.set(agent));
+  }
 
   send(request: Request): void {
-    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
   }
 
   start(game: string, seats: string[], set: string[]): void {
@@ -55,8 +67,17 @@ export class Studio {
     this.send({ type: "select", agent });
   }
 
+  /** Pauses at a tick, and selects an agent if one is given. */
+  goTo(tick: number, agent: AgentId | null = null): void {
+    this.send({ type: "pause", paused: true });
+    this.send({ type: "seek", tick: Math.max(0, tick) });
+    if (agent !== null) this.select(agent, true);
+  }
+
   private forgetMatch(next: UpdateOf<"started"> | null): void {
-    for (const live of [this.frame, this.scenery, this.mind, this.selected]) live.set(null);
+    for (const live of [this.frame, this.mind, ...(next?.resumes ? [] : [this.scenery, this.selected])]) live.set(null);
+    this.probe.begin(next);
+    this.twin?.forgetMatch(next && { ...next, seats: this.originalSeats, person: null });
     this.refusals.set([]);
     this.matchKey++;
     this.match.set(next);
@@ -78,18 +99,24 @@ export class Studio {
   }
 
   private receive(update: Update): void {
+    this.probe.receive(update);
     switch (update.type) {
       case "home":
         this.home.set(update);
         break;
       case "started":
+        if (!update.resumes) this.originalSeats = update.seats;
         this.forgetMatch(update);
         break;
       case "scenery":
-        if (this.match.value) this.scenery.set(update.scenery);
+        if (this.match.value) (update.isTwin ? this.twin : this)?.scenery.set(update.scenery);
         break;
       case "frame":
         if (this.match.value) this.frame.set(update);
+        if (update.twin) hushed(() => this.twin?.frame.set({ ...update, ...update.twin }));
+        break;
+      case "stopped":
+        if (update.hit.agent !== null) this.select(update.hit.agent, true);
         break;
       case "mind":
         if (update.agent === this.selected.value) this.mind.set(update);

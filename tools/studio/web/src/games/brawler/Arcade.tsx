@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { Pad, Scene } from "../../generated/brawler";
+import type { Scene } from "../../generated/brawler";
 import { useLive } from "../../shell/live";
 import type { Studio } from "../../shell/studio";
 import { bestScore, cycle, DIFFICULTIES, difficulty, MODES, mode, startMatch } from "./choices";
 import { Controls } from "./controls";
 import { Hud } from "./Hud";
 import { Menu } from "./Menu";
+import { playHero } from "./pad";
 import { Stage } from "./Stage";
 import { Instructions, Intro } from "./Story";
 import { useSoundtrack } from "./soundtrack";
@@ -21,6 +22,9 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
   const controls = useMemo(() => new Controls(), []);
   const [screen, show] = useState<Screen>("intro");
   const [chosenMode, chosenDifficulty] = [useLive(mode), useLive(difficulty)];
+  const match = useLive(studio.match);
+  /** In a fork, the hero may repeat what the player did. */
+  const isEchoed = match?.resumes === true && match.person === null;
   const isInFoyer = FOYER.includes(screen);
   useSoundtrack(studio, !isInFoyer);
   useLayoutEffect(() => controls.listen(), []);
@@ -33,17 +37,19 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
 
   useLayoutEffect(() => {
     if (screen !== "fight") return;
-    const act = (hero: Pad): void => studio.send({ type: "act", action: { hero } });
-    // The button that closed the menu is still down, and is not meant as a blow.
-    act({ ...controls.pad.value, attack: false, jump: false });
     const stops = [
-      controls.pad.watch((pad) => act(studio.frame.value?.paused ? { ...pad, attack: false, jump: false } : pad)),
+      isEchoed ? () => {} : playHero(studio, controls),
       controls.presses.watch((control) => control === "pause" && pause(true)),
       studio.frame.watch((frame) => frame?.outcome && studio.match.value?.person === 0 && show("over")),
     ];
     return () => {
       for (const stop of stops) stop();
     };
+  }, [screen, isEchoed]);
+
+  // A match that is wound back or forked is no longer over.
+  useLayoutEffect(() => {
+    if (screen === "over") return studio.frame.watch((frame) => frame && !frame.outcome && show("fight"));
   }, [screen]);
 
   // The shell's own controls can also set a paused game going.

@@ -3,7 +3,9 @@ import { useLayoutEffect } from "preact/hooks";
 import { useLive } from "../../shell/live";
 import type { ViewProps } from "../page";
 import { DIFFICULTIES, difficulty, MODES, mode, startMatch } from "./choices";
+import { Controls } from "./controls";
 import { Hud } from "./Hud";
+import { playHero } from "./pad";
 import { Stage } from "./Stage";
 import { useSoundtrack } from "./soundtrack";
 
@@ -12,15 +14,22 @@ export function Ringside({ studio, activity }: ViewProps): JSX.Element {
   const chosen = [useLive(mode), useLive(difficulty)];
   const isOver = Boolean(useLive(studio.frame)?.outcome);
   const isLive = activity === "watch";
+  const [isTaken, isForked] = [useLive(studio.match)?.person === 0, useLive(studio.probe.forked) !== null];
   useSoundtrack(studio, true);
+  useLayoutEffect(() => {
+    if (!isTaken) return;
+    const controls = new Controls();
+    const stops = [controls.listen(), playHero(studio, controls)];
+    return () => stops.map((stop) => stop());
+  }, [isTaken]);
   useLayoutEffect(() => {
     if (isLive) startMatch(studio, "scripted");
   }, chosen);
   return (
     <div class="brawler">
-      <Stage studio={studio} isWatched />
-      <Hud studio={studio} isPlayed={false} />
-      {isLive && (
+      <Stage studio={studio} isWatched={!isTaken} />
+      <Hud studio={studio} isPlayed={isTaken} />
+      {isLive && !isForked && (
         <div class="ringside">
           {(
             [

@@ -13,7 +13,7 @@ export function useSoundtrack(studio: Studio, withEffects: boolean): void {
     let heard = studio.frame.value?.tick ?? 0;
     let stopMusic: (() => void) | null = null;
     const unwatch = studio.frame.watch((frame) => {
-      if (!frame) return;
+      if (!frame || studio.isTwin) return;
       const isRunning = !frame.paused && !frame.outcome;
       if (hasMusic && isRunning) stopMusic ??= startMusic();
       else {

@@ -16,12 +16,12 @@ const PROMPTS = { charge: ChargePrompt, shield: ShieldPrompt, replace: ReplacePr
 
 export function Arena({ studio, activity }: ViewProps): JSX.Element {
   const [frame, match] = [useLive(studio.frame), useLive(studio.match)];
-  const [scene, isPlayed] = [frame?.scene as Scene | undefined, activity === "play"];
-  const start = (): void => startMatch(studio, isPlayed ? "person" : challenger.value);
+  const [scene, isPlayed] = [frame?.scene as Scene | undefined, match?.person === 0];
+  const start = (): void => startMatch(studio, activity === "play" ? "person" : challenger.value);
   useLayoutEffect(() => {
     if (activity !== "replay") start();
   }, [useLive(level), useLive(challenger), useLive(format), useLive(league), useLive(adaptive.wanted)]);
-  useLayoutEffect(() => picked.watch(start), []);
+  useLayoutEffect(() => (activity === "replay" ? undefined : picked.watch(start)), []);
 
   useLayoutEffect(
     () =>
@@ -67,7 +67,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
       )}
       {scene?.report && (
         <Review scene={scene} report={scene.report} names={names} isPlayed={isPlayed}>
-          {activity !== "replay" && (
+          {(activity !== "replay" || scene.question === "proceed") && (
             <button type="button" class="go" onClick={scene.question === "proceed" ? () => act("proceed") : start}>
               {scene.question === "proceed" ? "Next round" : "Again"}
             </button>

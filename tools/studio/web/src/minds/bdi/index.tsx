@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { SourceLink } from "../../debugger/links";
 import type { Desire, Picture, Stack } from "../../generated/bdi";
 import { Prose } from "../../shell/ProblemList";
 import type { EngineView, MindProps } from "../engines";
@@ -92,7 +93,7 @@ function Intention({ stack: { levels, state } }: { stack: Stack }): JSX.Element 
       {levels.map(({ event, step, source }, depth) => (
         <li key={depth + event}>
           <b>{event}</b>
-          <small>{source}</small>
+          <SourceLink place={source} />
           <code>{step}</code>
         </li>
       ))}

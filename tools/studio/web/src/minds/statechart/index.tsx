@@ -1,11 +1,18 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { brief, countsIn } from "../../debugger/Coverage";
+import { SourceLink } from "../../debugger/links";
+import { StudioContext } from "../../debugger/probe";
+import type { Count } from "../../generated/debugger";
 import type { Picture, StatePicture, TransitionPicture } from "../../generated/statechart";
 import type { EngineView, MindProps } from "../engines";
 import { type Arrow, drawArrows } from "./arrows";
+import { Viewport } from "./Viewport";
 import "./statechart.css";
 
 const ARROWS_SHOWN = 3;
+/** A chart with more states than this starts with all but the active ones folded. */
+const LARGE = 60;
 
 function isLeaf(state: StatePicture): boolean {
   return state.kind !== "compound" && state.kind !== "parallel";
@@ -17,17 +24,29 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
   const boxes = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
 
+  const [foldsIdle, setFoldsIdle] = useState(picture.states.length > LARGE);
+  const [byHand, setByHand] = useState<Record<string, boolean>>({});
+  const counts = countsIn(useContext(StudioContext)?.probe.covered.value ?? null, picture.file);
+
+  const isFolded = (each: StatePicture): boolean =>
+    !isLeaf(each) && (Object.hasOwn(byHand, each.id) ? byHand[each.id] === true : foldsIdle && !each.active);
+  /** The state itself, or the outermost folded one that hides it. */
+  const inSight = (index: number): number => {
+    const parent = picture.states[index]?.parent ?? 0;
+    const [above, holder] = [parent === 0 ? 0 : inSight(parent), picture.states[parent]];
+    return parent !== 0 && holder && (above !== parent || isFolded(holder)) ? above : index;
+  };
   const recent = picture.recent.slice(-ARROWS_SHOWN).flatMap((taken) => picture.transitions[taken.transition] ?? []);
   const exits = picture.transitions.filter((transition) => picture.states[transition.source]?.id === inspected);
   const arrows = (inspected ? exits : recent).flatMap(({ source, targets }, index, all): Arrow[] =>
     targets.map((target) => ({
-      source,
-      target,
+      source: inSight(source),
+      target: inSight(target),
       colour: inspected ? "#6cc7ff" : "#ffe9b8",
       strength: inspected ? 1 : 0.55 ** (all.length - 1 - index),
     })),
   );
-  const layout = JSON.stringify([arrows, picture.states.map(({ id, parent }) => id + parent)]);
+  const layout = JSON.stringify([arrows, picture.states.map((each) => each.id + each.parent + isFolded(each))]);
   useLayoutEffect(() => {
     if (!boxes.current) return;
     const draw = (): void => void (canvas.current && drawArrows(canvas.current, arrows));
@@ -44,7 +63,16 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
   const childrenOf = (parent: number): JSX.Element[] =>
     picture.states.flatMap((child, index) => {
       if (index === 0 || child.parent !== parent) return [];
-      const marks = { active: child.active, initial: child.initial, left: left.has(index), leaf: isLeaf(child) };
+      const runs = counts.find(({ part }) => part.kind === "state" && part.name === child.id)?.runs;
+      const { active, initial } = child;
+      const marks = {
+        active,
+        initial,
+        left: left.has(index),
+        leaf: isLeaf(child),
+        folded: isFolded(child),
+        never: runs === 0,
+      };
       const classes = Object.entries(marks).flatMap(([name, isSet]) => (isSet ? name : []));
       return (
         <div key={child.id} class={`state ${child.kind} ${classes.join(" ")}`} data-state={index}>
@@ -52,25 +80,52 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
             type="button"
             class={child.id === inspected ? "inspected" : ""}
             title={`${picture.file}:${child.line}`}
+            aria-current={active}
             onClick={() => inspect(child.id === inspected ? null : child.id)}
           >
             {child.id}
+            {runs !== undefined && <data value={runs}> {brief(runs)}</data>}
           </button>
-          {!isLeaf(child) && <div class="inner">{childrenOf(index)}</div>}
+          {!isLeaf(child) && (
+            <button
+              type="button"
+              class="fold"
+              aria-label={`Inside of ${child.id}`}
+              aria-expanded={!marks.folded}
+              onClick={() => setByHand({ ...byHand, [child.id]: !marks.folded })}
+            />
+          )}
+          {!isLeaf(child) && !marks.folded && <div class="inner">{childrenOf(index)}</div>}
         </div>
       );
     });
 
   return (
     <section class="statechart">
-      <h3>
-        <span>Chart {picture.stopped && <b>stopped</b>}</span> <small>{picture.file}</small>
-      </h3>
-      <div class="inner" ref={boxes}>
-        {childrenOf(0)}
-        <canvas ref={canvas} />
-      </div>
-      {inspected && <Exits picture={picture} from={inspected} exits={exits} />}
+      <Viewport
+        tools={
+          <>
+            <span>
+              Chart {picture.stopped && <b>stopped</b>} <small>{picture.file}</small>
+            </span>
+            <button
+              type="button"
+              onClick={() => {
+                setFoldsIdle(!foldsIdle);
+                setByHand({});
+              }}
+            >
+              {foldsIdle ? "Unfold all" : "Fold the idle"}
+            </button>
+          </>
+        }
+      >
+        <div class="inner" ref={boxes}>
+          {childrenOf(0)}
+          <canvas ref={canvas} />
+        </div>
+      </Viewport>
+      {inspected && <Exits picture={picture} from={inspected} exits={exits} counts={counts} />}
       <p class="variables">
         {picture.variables.map(({ name, value }) => (
           <span key={name} class="reading">
@@ -92,7 +147,18 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
   );
 }
 
-function Exits({ picture, from, exits }: { picture: Picture; from: string; exits: TransitionPicture[] }): JSX.Element {
+interface ExitsProps {
+  picture: Picture;
+  from: string;
+  exits: TransitionPicture[];
+  counts: Count[];
+}
+
+function Exits({ picture, from, exits, counts }: ExitsProps): JSX.Element {
+  const ran = (line: number): string => {
+    const count = counts.find(({ part }) => part.kind === "transition" && part.source === `${picture.file}:${line}`);
+    return count ? brief(count.runs) : "";
+  };
   return (
     <ul class="exits">
       {exits.length === 0 && <li>{from} has no transitions of its own.</li>}
@@ -111,7 +177,7 @@ function Exits({ picture, from, exits }: { picture: Picture; from: string; exits
               if <code>{condition}</code>
             </>
           )}{" "}
-          <small>line {line}</small>
+          <SourceLink place={`${picture.file}:${line}`} /> <b>{ran(line)}</b>
         </li>
       ))}
     </ul>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { SourceLink } from "../../debugger/links";
 import type { CentrePicture, Picture } from "../../generated/tuples";
 import { Prose } from "../../shell/ProblemList";
 import type { EngineView, MindProps } from "../engines";
@@ -91,7 +92,7 @@ function Reactions({ centre: { name, reactions, recent } }: { centre: CentrePict
             data-recent={recent.some(({ question }) => question === last?.question)}
           >
             <header>
-              <b>{label}</b> <small>{source ?? "added by out_s"}</small>
+              <b>{label}</b> {source ? <SourceLink place={source} /> : <small>added by out_s</small>}
             </header>
             <span class="cause">{last?.question.split("`")[1] ?? event}</span>
             <p>

@@ -1,0 +1,141 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Reason } from "../generated/debugger";
+import { arrowed } from "../minds/Options";
+import { useLive } from "../shell/live";
+import { ProblemCard, Prose } from "../shell/ProblemList";
+import { panelRest } from "../shell/settings";
+import type { Studio } from "../shell/studio";
+import { useSelectedName } from "./Agents";
+import { SourceLink, TickLink, Verdict } from "./links";
+
+const MOST_OFFERED = 60;
+const SIGNS = { chosen: "✓", outscored: "–", blocked: "✕" };
+
+/** `ticksPerSecond` is null for a game of the user's own, whose moments have no length. */
+export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond: number | null }): JSX.Element {
+  const { probe } = studio;
+  const [why, not, name] = [useLive(probe.why, panelRest()), useLive(probe.not), useSelectedName(studio)];
+  if (!why) return <p class="quiet">Select a character.</p>;
+  const isAnswered = why.not === not && why.against.length > 0;
+  const typed = not.trim().toLowerCase();
+  const offered = why.alternatives.filter(({ label }) => isAnswered || label.toLowerCase().includes(typed));
+  const sorted = offered.slice(0, MOST_OFFERED).sort((a, b) => a.label.localeCompare(b.label));
+  return (
+    <>
+      <section aria-label="Why">
+        <h3>Why {name} did that</h3>
+        {why.reasons.length === 0 && <p class="quiet">It has chosen nothing yet.</p>}
+        <Reasons reasons={why.reasons} />
+      </section>
+      <section aria-label="Why not">
+        <h3>Why not</h3>
+        <input
+          type="search"
+          aria-label="Something that it did not do"
+          placeholder="Type or pick something that it did not do"
+          value={not}
+          onInput={({ currentTarget }) => probe.not.set(currentTarget.value)}
+        />
+        <Reasons reasons={why.against} />
+        {why.problem && offered.length === 0 && <ProblemCard problem={why.problem} />}
+        <details class="alternatives" open={!isAnswered}>
+          <summary>{offered.length} to pick from</summary>
+          {sorted.map(({ label, status }) => (
+            <button type="button" key={label} class={status ?? ""} onClick={() => probe.not.set(label)}>
+              <span aria-hidden="true">{status ? SIGNS[status] : "○"}</span> {arrowed(label)}
+            </button>
+          ))}
+        </details>
+      </section>
+      <Keep studio={studio} name={name} usual={not || (why.reasons[0]?.label ?? "")} ticksPerSecond={ticksPerSecond} />
+    </>
+  );
+}
+
+function Reasons({ reasons }: { reasons: Reason[] }): JSX.Element {
+  return (
+    <ul class="options reasons">
+      {reasons.map(({ label, source, status, remarks }) => (
+        <li key={`${source}${label}`} class={status ?? ""}>
+          <header>
+            <b>{arrowed(label)}</b> <Verdict status={status} /> <SourceLink place={source} />
+          </header>
+          {remarks.map(({ text, tick }, index) => {
+            const [before = "", ...after] = text.replaceAll(" -> ", " → ").split(`tick ${tick}`);
+            return (
+              <p key={index}>
+                <Prose text={before} />
+                {tick !== null && after.length > 0 && <TickLink tick={tick}>tick {tick}</TickLink>}
+                <Prose text={after.join(`tick ${tick}`)} />
+              </p>
+            );
+          })}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface KeepProps {
+  studio: Studio;
+  name: string;
+  /** The option until another is typed. */
+  usual: string;
+  ticksPerSecond: number | null;
+}
+
+function Keep({ studio, name, usual, ticksPerSecond }: KeepProps): JSX.Element {
+  const kept = useLive(studio.probe.kept);
+  const [typed, setTyped] = useState<string | null>(null);
+  const keep = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const form = new FormData(event.target as HTMLFormElement);
+    const [about, should] = [String(form.get("about")), form.get("should") === "should"];
+    const expectation = { about, option: typed ?? usual, should, within: Number(form.get("within") ?? 1) };
+    studio.probe.kept.set(null);
+    studio.send({ type: "pause", paused: true });
+    studio.send({ type: "keep", expectation });
+  };
+  return (
+    <section aria-label="Keep as a test">
+      <h3>Keep this moment as a test</h3>
+      <form class="fields" onSubmit={keep}>
+        <span>{name}</span>
+        <select name="should" aria-label="Expectation">
+          <option>should</option>
+          <option>should not</option>
+        </select>
+        <label class="wide">
+          choose
+          <input
+            type="text"
+            required
+            value={typed ?? usual}
+            onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+          />
+        </label>
+        {ticksPerSecond !== null && (
+          <label>
+            within <input type="number" name="within" required min={1} max={100000} defaultValue={ticksPerSecond} />{" "}
+            ticks
+          </label>
+        )}
+        <input class="wide" type="text" name="about" aria-label="What it is about" placeholder="What it is about" />
+        <button type="submit">Keep</button>
+      </form>
+      {kept && (
+        <div class="kept" role="status">
+          <p>
+            Wrote <b>{kept.file}</b>. {kept.verdict && (kept.verdict.passed ? "✓ It passes now: " : "✕ It fails now: ")}
+            <Prose text={kept.verdict ? `${kept.verdict.summary}.` : ""} />
+          </p>
+          {kept.problems.map((problem) => (
+            <ProblemCard key={problem.message} problem={problem} />
+          ))}
+          <pre>{kept.text}</pre>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,71 @@
+import type { EditorView } from "@codemirror/view";
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { Figure } from "../../generated/core";
+import { rangeOf } from "./view";
+
+const NUMBER = /^[+-]?\d[\d_]*(\.\d+)?(e[+-]?\d+)?/i;
+const MOST_SHOWN = 200;
+
+interface Props {
+  figures: Figure[];
+  view: EditorView;
+  save: () => void;
+}
+
+/** A slider for each number of a rules file. It edits the text as it moves, and saves when it is let go. */
+export function Sliders({ figures, view, save }: Props): JSX.Element {
+  const [sought, seek] = useState("");
+  const shown = figures.filter(({ key }) => key.toLowerCase().includes(sought.trim().toLowerCase()));
+  return (
+    <div class="sliders">
+      <input
+        type="search"
+        aria-label="Find a value"
+        placeholder={`Find one of ${figures.length} values`}
+        onInput={({ currentTarget }) => seek(currentTarget.value)}
+      />
+      <div>
+        {shown.slice(0, MOST_SHOWN).map((figure) => (
+          <Slider key={figure.key} figure={figure} view={view} save={save} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Slider({ figure, view, save }: Omit<Props, "figures"> & { figure: Figure }): JSX.Element {
+  // A range that follows the value would run from under the hand.
+  const range = useRef(figure);
+  if (figure.value < range.current.least || figure.value > range.current.most) range.current = figure;
+  const { least, most } = range.current;
+  const digits = figure.isWhole ? 0 : Math.min(10, Math.max(1, 2 - Math.floor(Math.log10(most - least || 1))));
+  const { from } = rangeOf(view.state.doc, figure.at);
+  const written = (): string => NUMBER.exec(view.state.sliceDoc(from, from + 40))?.[0] ?? "";
+  const value = Number(written().replaceAll("_", "") || figure.value);
+  const move = (to: number): void => {
+    const insert = figure.isWhole || !Number.isInteger(to) ? String(to) : to.toFixed(1);
+    if (!written()) return;
+    view.dispatch({
+      changes: { from, to: from + written().length, insert },
+      selection: { anchor: from },
+      scrollIntoView: true,
+    });
+  };
+  return (
+    <label>
+      <span title={figure.key}>{figure.key}</span>
+      <input
+        type="range"
+        aria-label={figure.key}
+        min={Math.ceil(least * 10 ** digits) / 10 ** digits}
+        max={most}
+        step={1 / 10 ** digits}
+        value={value}
+        onInput={({ currentTarget }) => move(currentTarget.valueAsNumber)}
+        onChange={save}
+      />
+      <data value={value}>{value}</data>
+    </label>
+  );
+}

@@ -1,0 +1,120 @@
+import type { EditorState } from "@codemirror/state";
+import type { Figure, Offer, Problem } from "../../generated/core";
+import type { Request } from "../../generated/messages";
+import { Live } from "../../shell/live";
+import type { UpdateOf } from "../../shell/studio";
+
+const CHECK_AFTER_MILLISECONDS = 150;
+
+/** A file in the editor. It outlives matches and tabs, so that no edit is lost. */
+export interface Document {
+  file: string;
+  text: string;
+  /** What `text` was when last loaded or saved. */
+  clean: string;
+  /** What the edits were made to, and what is in the folder now; null if there is no such file. */
+  base: string | null;
+  stored: string | null;
+  running: string;
+  offers: Offer[];
+  /** The findings, and the text that they are of. */
+  checked: { text: string; problems: Problem[]; figures: Figure[] };
+  /** Why the last save failed. */
+  refusal: Problem | null;
+  /** The editor's cursor and undo history. */
+  state: EditorState | null;
+}
+
+export function isEdited({ text, clean }: Document): boolean {
+  return text !== clean;
+}
+
+export function isInConflict({ base, stored }: Document): boolean {
+  return base !== stored;
+}
+
+export class Documents {
+  readonly chosen = new Live("");
+  /** Set again whenever anything about it changes. */
+  readonly shown = new Live<Document | null>(null);
+  /** A line to scroll to, of `text` or else of the running text. */
+  readonly wanted = new Live<{ line: number; text?: string } | null>(null);
+  private readonly all = new Map<string, Document>();
+  private checking = { edition: 0, text: "", timer: 0 };
+  private saving: { document: Document; text: string; isDueAgain: boolean } | null = null;
+
+  constructor(private readonly send: (request: Request) => void) {
+    addEventListener("beforeunload", (event) => {
+      if ([...this.all.values()].some(isEdited)) event.preventDefault();
+    });
+  }
+
+  isEdited(file: string): boolean {
+    const document = this.all.get(file);
+    return document !== undefined && isEdited(document);
+  }
+
+  reveal(file: string, line: number, text?: string): void {
+    this.chosen.set(file);
+    this.wanted.set({ line, text });
+  }
+
+  /** The match has gone, and no answer will come. */
+  disconnect(): void {
+    this.saving = null;
+    clearTimeout(this.checking.timer);
+  }
+
+  edit(document: Document, text: string): void {
+    Object.assign(document, { text, refusal: null });
+    this.shown.set(document);
+    clearTimeout(this.checking.timer);
+    this.checking.timer = setTimeout(() => this.check(document), CHECK_AFTER_MILLISECONDS);
+  }
+
+  save(document = this.shown.value): void {
+    if (!document || !isEdited(document) || isInConflict(document)) return;
+    if (this.saving) this.saving.isDueAgain = true;
+    else {
+      const { file, text, base } = document;
+      this.saving = { document, text, isDueAgain: false };
+      this.send({ type: "saveFile", file, text, base });
+    }
+  }
+
+  /** Ends a conflict, as the user has chosen. */
+  resolve(document: Document, keepsMine: boolean): void {
+    Object.assign(document, { base: document.stored, clean: document.stored ?? document.running });
+    this.edit(document, keepsMine ? document.text : document.clean);
+    this.save(document);
+  }
+
+  receive(update: UpdateOf<"file" | "checked" | "written">): void {
+    if (update.type === "file") this.load(update);
+    else if (update.type === "checked") {
+      const document = this.all.get(update.file);
+      if (document && update.edition === this.checking.edition)
+        document.checked = { ...update, text: this.checking.text };
+    } else if (this.saving) {
+      const { document, text, isDueAgain } = this.saving;
+      this.saving = null;
+      Object.assign(document, update.problem ? { refusal: update.problem } : { base: text, stored: text, clean: text });
+      if (isDueAgain && !update.problem) this.save(document);
+    }
+    this.shown.set(this.all.get(this.chosen.value) ?? null);
+  }
+
+  private load({ file, stored, running, offers }: UpdateOf<"file">): void {
+    const [text, checked] = [stored ?? running, { text: "", problems: [], figures: [] }];
+    const fresh = { file, text, clean: text, base: stored, stored, running, offers, refusal: null };
+    const document = this.all.get(file) ?? { ...fresh, checked, state: null };
+    Object.assign(document, isEdited(document) && document.text !== text ? { stored, running, offers } : fresh);
+    this.all.set(file, document);
+    this.check(document);
+  }
+
+  private check({ file, text }: Document): void {
+    Object.assign(this.checking, { edition: this.checking.edition + 1, text });
+    this.send({ type: "checkFile", file, text, edition: this.checking.edition });
+  }
+}

@@ -1,0 +1,85 @@
+import { autocompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { type Diagnostic, lintKeymap } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { type ChangeSpec, EditorState, type Text } from "@codemirror/state";
+import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
+import type { Excerpt, Problem } from "../../generated/core";
+import type { Probe } from "../probe";
+import type { Document } from "./documents";
+import { languageOf } from "./languages";
+import { lineMapper, lineOf } from "./lines";
+import { margin, type Note } from "./margin";
+import { hostWords } from "./words";
+
+/** Tab is left to move the focus, so that the editor is no trap. */
+export function stateFor(document: Document, probe: Probe): EditorState {
+  const toggle = ({ state }: EditorView, at: number): boolean => {
+    const part = partsIn(document, probe).find(({ line }) => line === state.doc.lineAt(at).number);
+    if (part) probe.toggleBreakpoint({ name: part.name, agent: "", condition: "" });
+    return true;
+  };
+  const save = (): boolean => {
+    probe.documents.save(document);
+    return true;
+  };
+  return EditorState.create({
+    doc: document.text,
+    extensions: [
+      lineNumbers({ domEventHandlers: { mousedown: (view, line) => toggle(view, line.from) } }),
+      margin,
+      [history(), highlightActiveLine(), highlightActiveLineGutter(), bracketMatching(), indentOnInput()],
+      [languageOf(document.file), hostWords(document), autocompletion({ icons: false })],
+      document.file.endsWith(".map") ? [] : EditorView.lineWrapping,
+      keymap.of([
+        { key: "Mod-s", run: save },
+        { key: "F9", run: (view) => toggle(view, view.state.selection.main.head) },
+        ...[defaultKeymap, historyKeymap, searchKeymap, lintKeymap].flat(),
+      ]),
+      EditorView.darkTheme.of(true),
+      EditorView.contentAttributes.of({ "aria-label": `Text of ${document.file}` }),
+      EditorView.updateListener.of(({ state, docChanged }) => {
+        document.state = state;
+        if (docChanged) probe.documents.edit(document, state.doc.toString());
+      }),
+    ],
+  });
+}
+
+/** Each with its line in the editor, and the name that a breakpoint knows it by, which outlasts edits if it is unique. */
+function partsIn({ file, running, text }: Document, probe: Probe): { line: number; name: string }[] {
+  const [parts, moved] = [probe.outline.value?.parts ?? [], lineMapper(running, text)];
+  const own = parts.filter(({ source }) => source.startsWith(`${file}:`));
+  const isUnique = (name: string): boolean => parts.filter((part) => part.name === name).length === 1;
+  return own.map(({ name, source }) => ({ line: moved(lineOf(source)), name: isUnique(name) ? name : source }));
+}
+
+export function breakpointNotes(document: Document, probe: Probe): Note[] {
+  const names = probe.breakpoints.value.map(({ name }) => name);
+  const stopping = names.length === 0 ? [] : partsIn(document, probe).filter(({ name }) => names.includes(name));
+  return stopping.map(({ line }) => ({ line, text: "●", kind: "breakpoint" }));
+}
+
+/** An excerpt counts characters, and the editor UTF-16 units. */
+export function rangeOf(text: Text, { line, column, length }: Excerpt): { from: number; to: number } {
+  const { from, text: row } = text.line(Math.min(line, text.lines));
+  const at = (letters: number): number => from + [...row].slice(0, letters).join("").length;
+  return { from: at(column - 1), to: at(column - 1 + length) };
+}
+
+export function diagnostics(text: Text, problems: Problem[], file: string): Diagnostic[] {
+  return problems.flatMap(({ excerpt, severity, message, help, file: where }) =>
+    excerpt && where === file
+      ? { ...rangeOf(text, excerpt), severity, message: help ? `${message}; ${help}` : message }
+      : [],
+  );
+}
+
+/** The one replacement that turns a text into another, so that the cursor stays where it can. */
+export function difference(before: string, after: string): ChangeSpec {
+  let [from, to, end] = [0, before.length, after.length];
+  while (from < Math.min(to, end) && before[from] === after[from]) from++;
+  while (Math.min(to, end) > from && before[to - 1] === after[end - 1]) [to, end] = [to - 1, end - 1];
+  return { from, to, insert: after.slice(from, end) };
+}

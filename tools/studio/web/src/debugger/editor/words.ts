@@ -1,0 +1,67 @@
+import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
+import { EditorState, type Extension } from "@codemirror/state";
+import { hoverTooltip } from "@codemirror/view";
+import type { Offer, Role } from "../../generated/core";
+import type { Document } from "./documents";
+
+const WORD = /^[\w.]*$/;
+
+function signature({ parameters, gives }: Offer): string {
+  return (
+    (parameters.length > 0 ? `(${parameters.map(({ name }) => name).join(", ")})` : "") + (gives ? `: ${gives}` : "")
+  );
+}
+
+function offered(offers: Offer[], roles: Role[] | null): Completion[] {
+  const fitting = offers.filter(({ role }) => !roles || roles.includes(role));
+  return fitting.map((offer) => ({
+    label: offer.name,
+    detail: `${signature(offer)} ${offer.role}`,
+    info: offer.about,
+  }));
+}
+
+/** The ids that a chart gives to elements of these kinds. */
+function declared(text: string, kinds: string): Completion[] {
+  const found = text.matchAll(new RegExp(`<(${kinds})\\s[^>]*?\\bid="([^"]+)"`, "g"));
+  return [...found].map(([, detail, label = ""]) => ({ label, detail }));
+}
+
+function fitting({ file, text, offers }: Document, before: string): Completion[] {
+  const callee = /([\w.]+)\([^()]*'[\w.]*$/.exec(before)?.[1];
+  const choices = offers.find(({ name }) => name === callee)?.parameters.flatMap((each) => each.choices) ?? [];
+  if (choices.length > 0) return choices.map((label) => ({ label }));
+  if (!file.endsWith(".scxml")) return offered(offers, null);
+
+  const [, attribute, value = ""] = /(\w+)="([^"]*)$/.exec(before) ?? [];
+  if (attribute === "target" || attribute === "initial" || callee === "In")
+    return declared(text, "state|parallel|final|history");
+  if (attribute === "event") return offered(offers, ["event"]);
+  if (attribute === "action" && !value.includes("(")) return offered(offers, ["action"]);
+  if (!attribute || attribute === "id" || attribute === "type") return [];
+  return [
+    ...offered(offers, ["fact", "function"]),
+    ...declared(text, "data"),
+    { label: "timeInState", detail: "seconds" },
+  ];
+}
+
+/** Completes the host's words, and says what one means when it is pointed at. */
+export function hostWords(document: Document): Extension {
+  const complete = (context: CompletionContext): CompletionResult | null => {
+    const word = context.matchBefore(/[\w.]*/);
+    if (!word || (word.text === "" && !context.explicit) || /^\d/.test(word.text)) return null;
+    const before = context.state.sliceDoc(context.state.doc.lineAt(context.pos).from, context.pos);
+    return { from: word.from, options: fitting(document, before), validFor: WORD };
+  };
+  const explain = hoverTooltip(({ state }, at) => {
+    const word = state.wordAt(at);
+    const name = word && state.sliceDoc(word.from, word.to);
+    const offer = document.offers.find((each) => each.name.split(".").at(-1) === name);
+    if (!word || !offer) return null;
+    const dom = window.document.createElement("p");
+    dom.textContent = `${offer.name}${signature(offer)}. ${offer.about}`;
+    return { pos: word.from, end: word.to, create: () => ({ dom }) };
+  });
+  return [EditorState.languageData.of(() => [{ autocomplete: complete }]), explain];
+}

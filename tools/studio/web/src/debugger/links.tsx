@@ -1,0 +1,36 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useContext } from "preact/hooks";
+import type { Status } from "../generated/core";
+import { StudioContext } from "./probe";
+
+const VERDICTS: Record<Status | "unweighed", string> = {
+  chosen: "✓ chosen",
+  outscored: "– lost",
+  blocked: "✕ ruled out",
+  unweighed: "○ not weighed",
+};
+
+/** Opens the editor at `FILE:LINE`. `text` is the file as that line was counted in, if it is not the running one. */
+export function SourceLink({ place, text }: { place: string | null; text?: string }): JSX.Element | null {
+  const studio = useContext(StudioContext);
+  if (!place) return null;
+  return (
+    <button type="button" class="link" onClick={() => studio?.probe.reveal(place, text)}>
+      {place}
+    </button>
+  );
+}
+
+export function TickLink(props: { tick: number; agent?: number | null; children: ComponentChildren }): JSX.Element {
+  const studio = useContext(StudioContext);
+  return (
+    <button type="button" class="link" onClick={() => studio?.goTo(props.tick, props.agent)}>
+      {props.children}
+    </button>
+  );
+}
+
+/** In a sign and words, for those who cannot tell the colours apart. */
+export function Verdict({ status }: { status: Status | null }): JSX.Element {
+  return <span class="verdict">{VERDICTS[status ?? "unweighed"]}</span>;
+}
