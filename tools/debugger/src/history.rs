@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use cunning_core::games::{Entry, Files, Match, Replay, Seat, Snapshot};
+use cunning_core::games::{Entry, Files, Match, PERSON, Replay, Seat, Snapshot};
 use cunning_core::{Problem, Problems, Source, Ticks};
 
 use crate::run::Ledger;
@@ -202,6 +202,10 @@ impl History {
         let step = self.head.step()?;
         let playing = &self.head.playing;
         self.lanes.record(&step, |id| playing.doing(step.agents.iter().find(|agent| agent.id == id)?));
+        let is_person = |seat: Seat| playing.setup().seats[seat.0] == PERSON;
+        for agent in step.agents.iter().filter(|agent| agent.seat.is_some_and(is_person)) {
+            self.lanes.relabel(agent.id, step.tick, "played by a person");
+        }
         playing.incidents().into_iter().for_each(|incident| self.lanes.mark(step.tick, incident));
         on_new(&step, playing);
 

@@ -72,7 +72,6 @@ impl Lanes {
             let text = (is_new || last.is_some())
                 .then(|| doing(agent.id).or(last.map(|deed| deed.1.to_owned())))
                 .flatten();
-            let label = text.map(|text| self.intern(&text));
             let lane = self.lanes.entry(agent.id).or_insert_with(|| Lane {
                 name: agent.name.clone(),
                 life: (tick, tick),
@@ -81,8 +80,16 @@ impl Lanes {
             });
             lane.life.1 = tick + Ticks::ONE;
             lane.choices.extend(step.choices().any(|choice| choice.0.id == agent.id).then_some(tick));
-            let change = label.filter(|label| lane.spans.last().is_none_or(|span| span.1 != *label));
-            lane.spans.extend(change.map(|label| (tick, label)));
+            text.into_iter().for_each(|text| self.relabel(agent.id, tick, &text));
+        }
+    }
+
+    /// Has a lane show this from now on.
+    pub fn relabel(&mut self, agent: AgentId, tick: Ticks, text: &str) {
+        let label = self.intern(text);
+        if let Some(lane) = self.lanes.get_mut(&agent).filter(|lane| lane.spans.last().is_none_or(|span| span.1 != label)) {
+            lane.spans.pop_if(|span| span.0 == tick);
+            lane.spans.push((tick, label));
         }
     }
 

@@ -163,6 +163,11 @@ impl Account {
         remarks.extend(
             option.miss.and_then(|miss| nearness(miss, option.status)).map(|how| plain(format!("It {how}."))),
         );
+        let part =
+            parts.iter().find(|part| Some(&part.source) == option.source.as_ref() && !part.when.is_empty());
+        if let Some(part) = part.filter(|_| self.latest.as_ref().is_some_and(|latest| latest.tick > tick)) {
+            remarks.push(plain(format!("It has not come up since: it is considered only {}.", part.when)));
+        }
         let nearer = standing
             .nearest
             .filter(|nearest| option.miss.is_some_and(|miss| nearest.1.is_nearer_than(&miss)));
@@ -171,14 +176,9 @@ impl Account {
         {
             remarks.push(at(tick, format!("It came nearest at tick {tick}, when it {how}.")));
         }
-        let part =
-            parts.iter().find(|part| Some(&part.source) == option.source.as_ref() && !part.when.is_empty());
-        if let Some(part) = part.filter(|_| self.latest.as_ref().is_some_and(|latest| latest.tick > tick)) {
-            remarks.push(plain(format!("It has not come up since: it is considered only {}.", part.when)));
-        }
         remarks.extend(match (option.status, standing.last_possible, standing.last_taken) {
             (Status::Blocked, None, _) => Some(plain(format!(
-                "It has not been possible since its record began, at tick {}.",
+                "It has not been possible since tick {}, where its record begins.",
                 self.since
             ))),
             (Status::Blocked, Some(last), taken) if taken == Some(last) => {
@@ -227,7 +227,7 @@ fn nearness(Miss { passed, of, short_by }: Miss, status: Status) -> Option<Strin
         (true, _, by) => by.map(|by| format!("missed {by}")),
         (_, 0, None) => Some(format!("failed the first of its {of} conditions")),
         (_, 0, Some(by)) => Some(format!("missed the first of its {of} conditions {by}")),
-        (_, _, None) => Some(format!("passed {passed} of its {of} conditions")),
-        (_, _, Some(by)) => Some(format!("passed {passed} of its {of} conditions, and missed the next {by}")),
+        (_, _, None) => Some(format!("got past {passed} of its {of} conditions")),
+        (_, _, Some(by)) => Some(format!("got past {passed} of its {of} conditions, and missed the next {by}")),
     }
 }

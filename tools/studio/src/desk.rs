@@ -141,7 +141,7 @@ impl Desk {
             }
             Request::Fork { taken } => {
                 opened.showing()?.fork(taken, folder)?;
-                transport.paused = true;
+                (transport.paused, transport.speed) = (true, if taken.is_some() { 1.0 } else { transport.speed });
             }
             Request::LeaveFork => {
                 opened.showing()?.leave_fork();

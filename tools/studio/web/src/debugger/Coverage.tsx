@@ -22,6 +22,7 @@ export function Coverage({ studio, playsMatches }: { studio: Studio; playsMatche
     if (!covering) probe.covered.set(null);
     probe.cover(covering ? 0 : Number(new FormData(event.target as HTMLFormElement).get("matches") ?? 1));
   };
+  const isUsed = (file: string): boolean => countsIn(covered, file).some(({ runs }) => runs > 0);
   const matches = covered?.coverage.matches ?? 0;
   return (
     <>
@@ -43,7 +44,7 @@ export function Coverage({ studio, playsMatches }: { studio: Studio; playsMatche
           The counts also show on the chart and beside the source.
         </p>
       </section>
-      {covered?.sources.map(([file, text]) => {
+      {covered?.sources.toSorted(([a], [b]) => Number(isUsed(b)) - Number(isUsed(a))).map(([file, text]) => {
         const counts = countsIn(covered, file).sort((a, b) => Math.sign(a.runs) - Math.sign(b.runs) || b.runs - a.runs);
         const [never, most] = [
           counts.filter(({ runs }) => runs === 0).length,

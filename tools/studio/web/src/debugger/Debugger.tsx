@@ -40,7 +40,7 @@ export function Debugger({ studio, ticksPerSecond, game }: Props): JSX.Element {
         {game && <Agents studio={studio} />}
         <Tabs studio={studio} shown={tab} />
         <Stop studio={studio} />
-        <div class="sheet" role="tabpanel" aria-label={tab} key={tab}>
+        <div class="tabpanel" role="tabpanel" aria-label={tab} key={tab}>
           {tab === "Mind" && <MindPanel studio={studio} ticksPerSecond={ticksPerSecond} />}
           {tab === "Why" && <Why studio={studio} ticksPerSecond={game && ticksPerSecond} />}
           {tab === "Knew" && <Knew studio={studio} hasPicture={game !== null} />}

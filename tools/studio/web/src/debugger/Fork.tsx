@@ -50,7 +50,7 @@ export function ForkBar({ studio }: { studio: Studio }): JSX.Element | null {
     studio.goTo(parting?.tick ?? drift ?? tick, parting?.agent);
   };
   return (
-    <header class="bar">
+    <header class="forked">
       <p role="status">
         <b>Forked at tick {tick}</b>, with{" "}
         {changes.join(" and ") || "nothing edited yet: save a file, and it forks again"}.{" "}

@@ -33,7 +33,7 @@ export function OwnGame({ studio }: { studio: Studio }): JSX.Element {
   }
   const { name, port, isConnected, ticksPerSecond, dropped } = attached;
   return (
-    <main class="match own">
+    <main class="match attached">
       <div class="arena">
         <h1>{name || "Your game"}</h1>
         <p role="status">

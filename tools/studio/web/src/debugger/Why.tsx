@@ -19,7 +19,8 @@ export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond
   if (!why) return <p class="quiet">Select a character.</p>;
   const isAnswered = why.not === not && why.against.length > 0;
   const typed = not.trim().toLowerCase();
-  const offered = why.alternatives.filter(({ label }) => isAnswered || label.toLowerCase().includes(typed));
+  const matching = why.alternatives.filter(({ label }) => label.toLowerCase().includes(typed));
+  const offered = isAnswered || matching.length === 0 ? why.alternatives : matching;
   const sorted = offered.slice(0, MOST_OFFERED).sort((a, b) => a.label.localeCompare(b.label));
   return (
     <>
@@ -38,9 +39,9 @@ export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond
           onInput={({ currentTarget }) => probe.not.set(currentTarget.value)}
         />
         <Reasons reasons={why.against} />
-        {why.problem && offered.length === 0 && <ProblemCard problem={why.problem} />}
+        {why.problem && matching.length === 0 && <ProblemCard problem={why.problem} />}
         <details class="alternatives" open={!isAnswered}>
-          <summary>{offered.length} to pick from</summary>
+          <summary>{offered.length} to pick from{offered.length > MOST_OFFERED && "; type to narrow them"}</summary>
           {sorted.map(({ label, status }) => (
             <button type="button" key={label} class={status ?? ""} onClick={() => probe.not.set(label)}>
               <span aria-hidden="true">{status ? SIGNS[status] : "○"}</span> {arrowed(label)}

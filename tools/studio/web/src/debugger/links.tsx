@@ -32,5 +32,5 @@ export function TickLink(props: { tick: number; agent?: number | null; children:
 
 /** In a sign and words, for those who cannot tell the colours apart. */
 export function Verdict({ status }: { status: Status | null }): JSX.Element {
-  return <span class="verdict">{VERDICTS[status ?? "unweighed"]}</span>;
+  return <span class="standing">{VERDICTS[status ?? "unweighed"]}</span>;
 }

@@ -5,7 +5,7 @@ import type { Figure } from "../../generated/core";
 import { rangeOf } from "./view";
 
 const NUMBER = /^[+-]?\d[\d_]*(\.\d+)?(e[+-]?\d+)?/i;
-const MOST_SHOWN = 200;
+const MOST_SHOWN = 400;
 
 interface Props {
   figures: Figure[];
@@ -29,15 +29,22 @@ export function Sliders({ figures, view, save }: Props): JSX.Element {
         {shown.slice(0, MOST_SHOWN).map((figure) => (
           <Slider key={figure.key} figure={figure} view={view} save={save} />
         ))}
+        {shown.length > MOST_SHOWN && <p class="quiet">And {shown.length - MOST_SHOWN} more.</p>}
       </div>
     </div>
   );
 }
 
+/** The part of a figure's legal range that is near enough to its value to be worth a slider. */
+function reachOf({ value, least, most, isWhole }: Figure): { least: number; most: number } {
+  const reach = Math.max(4 * Math.abs(value), isWhole ? 10 : 1);
+  return { least: Math.max(least, -reach), most: Math.min(most, reach) };
+}
+
 function Slider({ figure, view, save }: Omit<Props, "figures"> & { figure: Figure }): JSX.Element {
   // A range that follows the value would run from under the hand.
-  const range = useRef(figure);
-  if (figure.value < range.current.least || figure.value > range.current.most) range.current = figure;
+  const range = useRef(reachOf(figure));
+  if (figure.value < range.current.least || figure.value > range.current.most) range.current = reachOf(figure);
   const { least, most } = range.current;
   const digits = figure.isWhole ? 0 : Math.min(10, Math.max(1, 2 - Math.floor(Math.log10(most - least || 1))));
   const { from } = rangeOf(view.state.doc, figure.at);

@@ -121,7 +121,7 @@ function Editor({ document, text, checked, probe }: EditorProps): JSX.Element {
   return (
     <>
       <div class="text" ref={host} />
-      <ul class="findings" aria-label="Problems in the file" aria-live="polite">
+      <ul class="flaws" aria-label="Problems in the file" aria-live="polite">
         {checked.problems.map(({ severity, message, help, file, excerpt }) => {
           const here = file === document.file ? excerpt : null;
           return (

@@ -14,7 +14,7 @@ export function Ringside({ studio, activity }: ViewProps): JSX.Element {
   const chosen = [useLive(mode), useLive(difficulty)];
   const isOver = Boolean(useLive(studio.frame)?.outcome);
   const isLive = activity === "watch";
-  const [isTaken, isForked] = [useLive(studio.match)?.person === 0, useLive(studio.probe.forked) !== null];
+  const isTaken = useLive(studio.match)?.person === 0;
   useSoundtrack(studio, true);
   useLayoutEffect(() => {
     if (!isTaken) return;
@@ -29,7 +29,7 @@ export function Ringside({ studio, activity }: ViewProps): JSX.Element {
     <div class="brawler">
       <Stage studio={studio} isWatched={!isTaken} />
       <Hud studio={studio} isPlayed={isTaken} />
-      {isLive && !isForked && (
+      {isLive && (
         <div class="ringside">
           {(
             [

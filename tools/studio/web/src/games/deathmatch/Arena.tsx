@@ -39,6 +39,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
     grab();
     start();
   };
+  const leave = (): void => (studio.probe.forked.value ? studio.send({ type: "leaveFork" }) : setBriefing(true));
   const actions: Record<string, () => void> = {
     play: { "Play again": play(again), "Change opponents": () => setBriefing(true) },
     watch: { "Watch another": again },
@@ -48,7 +49,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
     <div class="deathmatch" ref={host}>
       {scenery && <Sight studio={studio} controls={controls} scenery={scenery} />}
       {match && !isBriefing && (
-        <Bout key={studio.matchKey} {...{ studio, match, controls, actions, grab }} leave={() => setBriefing(true)} />
+        <Bout key={studio.matchKey} {...{ studio, match, controls, actions, grab }} leave={leave} />
       )}
       {isBriefing && <Briefing begin={play(() => setBriefing(false))} />}
       {activity !== "play" && (

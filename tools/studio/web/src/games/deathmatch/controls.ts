@@ -37,6 +37,16 @@ export class Controls {
     const ending = new AbortController();
     const on = <K extends keyof DocumentEventMap>(type: K, hear: (event: DocumentEventMap[K]) => void): void =>
       document.addEventListener(type, hear, { signal: ending.signal });
+    // One who takes over a seat in mid-match starts out looking where its bot did.
+    const align = (): void => {
+      const player = this.scene?.players[0];
+      if (!player?.kit) return;
+      if (this.studio.match.value?.resumes) this.yaw += player.yaw - this.heading(player.kit);
+      unwatch();
+    };
+    const unwatch = this.studio.frame.watch(align);
+    ending.signal.addEventListener("abort", unwatch);
+    align();
     const hold = (code: string, isHeld: boolean): void => {
       if (isHeld) this.held.add(code);
       else this.held.delete(code);
