@@ -87,7 +87,9 @@ impl Lanes {
     /// Has a lane show this from now on.
     pub fn relabel(&mut self, agent: AgentId, tick: Ticks, text: &str) {
         let label = self.intern(text);
-        if let Some(lane) = self.lanes.get_mut(&agent).filter(|lane| lane.spans.last().is_none_or(|span| span.1 != label)) {
+        if let Some(lane) =
+            self.lanes.get_mut(&agent).filter(|lane| lane.spans.last().is_none_or(|span| span.1 != label))
+        {
             lane.spans.pop_if(|span| span.0 == tick);
             lane.spans.push((tick, label));
         }

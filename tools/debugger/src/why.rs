@@ -228,6 +228,8 @@ fn nearness(Miss { passed, of, short_by }: Miss, status: Status) -> Option<Strin
         (_, 0, None) => Some(format!("failed the first of its {of} conditions")),
         (_, 0, Some(by)) => Some(format!("missed the first of its {of} conditions {by}")),
         (_, _, None) => Some(format!("got past {passed} of its {of} conditions")),
-        (_, _, Some(by)) => Some(format!("got past {passed} of its {of} conditions, and missed the next {by}")),
+        (_, _, Some(by)) => {
+            Some(format!("got past {passed} of its {of} conditions, and missed the next {by}"))
+        }
     }
 }

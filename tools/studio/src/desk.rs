@@ -141,7 +141,8 @@ impl Desk {
             }
             Request::Fork { taken } => {
                 opened.showing()?.fork(taken, folder)?;
-                (transport.paused, transport.speed) = (true, if taken.is_some() { 1.0 } else { transport.speed });
+                (transport.paused, transport.speed) =
+                    (true, if taken.is_some() { 1.0 } else { transport.speed });
             }
             Request::LeaveFork => {
                 opened.showing()?.leave_fork();

@@ -94,8 +94,8 @@ fn a_replay_whose_actions_were_altered_fails_to_verify() {
 
 #[test]
 fn a_replay_from_a_later_release_says_so() {
-    let problem = Replay::from_bytes(b"cunning replay 2\n...").unwrap_err();
-    assert!(problem.message.contains("format version 2") && problem.help.unwrap().contains("newer release"));
+    let problem = Replay::from_bytes(b"cunning replay 99\n...").unwrap_err();
+    assert!(problem.message.contains("format version 99") && problem.help.unwrap().contains("newer release"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod agents;
 mod cases;
 mod centres;
+mod debugging;
 mod editing;
 mod generated;
 mod lab;

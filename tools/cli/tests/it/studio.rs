@@ -12,14 +12,14 @@ use crate::Desk;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
-struct Server {
+pub struct Server {
     process: Child,
     address: String,
     host: String,
 }
 
 impl Server {
-    fn start(desk: &Desk, command: &str) -> Server {
+    pub fn start(desk: &Desk, command: &str) -> Server {
         let mut process = desk.command(&format!("{command} --port 0 --no-open")).spawn().unwrap();
         let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let host = address.split('/').nth(2).unwrap().to_owned();
@@ -32,7 +32,7 @@ impl Server {
         stream
     }
 
-    fn page(&self) -> Page {
+    pub fn page(&self) -> Page {
         Page(tungstenite::client(format!("ws://{}/socket", self.host), self.stream()).unwrap().0)
     }
 
@@ -50,20 +50,20 @@ impl Drop for Server {
     }
 }
 
-struct Page(WebSocket<TcpStream>);
+pub struct Page(WebSocket<TcpStream>);
 
 impl Page {
-    fn send(&mut self, request: Value) {
+    pub fn send(&mut self, request: Value) {
         self.0.send(request.to_string().into()).unwrap();
     }
 
-    fn start(&mut self, seats: &[&str], paused: bool) {
+    pub fn start(&mut self, seats: &[&str], paused: bool) {
         self.send(json!({"type": "start", "game": "brawler", "seats": seats, "set": [], "seed": 1, "paused": paused}));
         self.next("started");
     }
 
     #[track_caller]
-    fn next_where(&mut self, kind: &str, wanted: impl Fn(&Value) -> bool) -> Value {
+    pub fn next_where(&mut self, kind: &str, wanted: impl Fn(&Value) -> bool) -> Value {
         let began = Instant::now();
         while began.elapsed() < PATIENCE {
             let update: Value = serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap();
@@ -75,12 +75,12 @@ impl Page {
     }
 
     #[track_caller]
-    fn next(&mut self, kind: &str) -> Value {
+    pub fn next(&mut self, kind: &str) -> Value {
         self.next_where(kind, |_| true)
     }
 
     #[track_caller]
-    fn frame_after(&mut self, tick: u64) -> Value {
+    pub fn frame_after(&mut self, tick: u64) -> Value {
         self.next_where("frame", |frame| frame["tick"].as_u64().unwrap() > tick)
     }
 }

@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const BINARY = process.env.CUNNING_BIN ?? fileURLToPath(new URL("../../../../target/debug/cunning", import.meta.url));
+export const BINARY = process.env.CUNNING_BIN ?? fileURLToPath(new URL("../../../../target/debug/cunning", import.meta.url));
 const PATIENCE_MILLISECONDS = 30_000;
 
 export function launchBrowser() {
@@ -26,12 +26,16 @@ export function launchBrowser() {
   });
 }
 
-/** A studio on a folder written by `cunning new`, and a page that listens in on what the server says. */
+/**
+ * A studio on a folder written by `cunning new`, and a page that listens in on what the server says.
+ * For a game of one's own, `game` is a function that fills the folder and returns the studio's flags.
+ */
 export async function openStudio(browser, game, viewport = { width: 1100, height: 620 }) {
   const folder = mkdtempSync(join(tmpdir(), "cunning-"));
   const cunning = (...words) => execFileSync(BINARY, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-  cunning("new", game, ".");
-  const server = spawn(BINARY, ["studio", "--port", "0", "--no-open"], {
+  const flags = typeof game === "function" ? game(folder) : [];
+  if (typeof game === "string") cunning("new", game, ".");
+  const server = spawn(BINARY, ["studio", "--port", "0", "--no-open", ...flags], {
     cwd: folder,
     stdio: ["ignore", "pipe", "ignore"],
   });
@@ -61,6 +65,11 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
     latest,
     cunning,
     go: (route, seed = 1) => page.goto(`${address}/?seed=${seed}#/${route}`),
+    read: (file) => readFileSync(join(folder, file), "utf8"),
+    press: (name) => page.getByRole("button", { name, exact: true }).click(),
+    tab: (name) => page.getByRole("tab", { name }).click(),
+    /** Waits until the bar under the game shows that tick. */
+    shows: (tick) => page.locator(".clock").getByText(`tick ${tick}`, { exact: true }).waitFor(),
     edit(file, change) {
       const before = readFileSync(join(folder, file), "utf8");
       const after = change(before);

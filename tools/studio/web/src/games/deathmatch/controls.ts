@@ -42,10 +42,10 @@ export class Controls {
       const player = this.scene?.players[0];
       if (!player?.kit) return;
       if (this.studio.match.value?.resumes) this.yaw += player.yaw - this.heading(player.kit);
-      unwatch();
+      stopAligning();
     };
-    const unwatch = this.studio.frame.watch(align);
-    ending.signal.addEventListener("abort", unwatch);
+    const stopAligning = this.studio.frame.watch(align);
+    ending.signal.addEventListener("abort", stopAligning);
     align();
     const hold = (code: string, isHeld: boolean): void => {
       if (isHeld) this.held.add(code);

@@ -1,0 +1,199 @@
+//! The debugger's commands, and what its server does that a page cannot show.
+
+use std::time::Duration;
+
+use cunning_attach::{Link, Manifest};
+use cunning_statechart::{Seed, Source, Vocabulary};
+use serde_json::{Value, json};
+
+use crate::Desk;
+use crate::studio::{Page, Server};
+
+const WANDER: &str = "chance(0.3 - 0.25 * skill)";
+const MOMENT: &str =
+    "format = 1\nreplay = 'r.replay'\ntick = 337\nagent = 'enemy-2'\nshould_not = 'Wander'\nwithin = 30\n";
+
+fn with_replay() -> Desk {
+    let desk = Desk::with_brawler();
+    std::fs::create_dir(desk.path("tests")).unwrap();
+    desk.ok("match brawler --set tick_limit=900 --record tests/r.replay");
+    desk
+}
+
+fn open_replay(server: &Server, tick: u32) -> Page {
+    let mut page = server.page();
+    page.send(json!({"type": "openReplay", "name": "tests/r.replay"}));
+    page.send(json!({"type": "pause", "paused": true}));
+    page.send(json!({"type": "seek", "tick": tick}));
+    page.next_where("frame", |frame| frame["tick"] == tick);
+    page
+}
+
+#[test]
+fn a_kept_moment_fails_until_the_brain_is_mended() {
+    let desk = with_replay();
+    desk.write("tests/a.test.toml", MOMENT);
+    let ran = desk.run("test tests");
+    assert!(
+        ran.status == 1 && ran.out.contains("FAILED") && ran.out.contains("enemy.scxml:46"),
+        "{}",
+        ran.out
+    );
+    desk.edit("enemy.scxml", WANDER, &format!("!behindHero &amp;&amp; {WANDER}"));
+    assert!(desk.ok("test tests").ends_with("1 of 1 passed\n"));
+    assert_eq!(desk.json("test tests/a.test.toml")[0]["passed"], true);
+    desk.ok("new brawler shipped");
+    assert_eq!(desk.run("test tests --brains shipped").status, 1);
+}
+
+#[test]
+fn a_test_that_cannot_run_is_a_failure_with_its_cause() {
+    let desk = with_replay();
+    desk.refused("test tests", "no file here");
+    desk.refused("test nowhere", "cannot read the folder");
+    for (from, to, cause) in [
+        ("Wander", "Wandr", "did you mean `Wander`?"),
+        ("enemy-2", "enemy-22", "no agent `enemy-22`"),
+        ("337", "901", "ends at tick 900"),
+        ("r.replay", "../r.replay", "outside the folder"),
+        ("format = 1", "format = 2", "format 1"),
+    ] {
+        desk.write("tests/a.test.toml", &MOMENT.replace(from, to));
+        desk.refused("test tests", cause);
+    }
+    desk.write("tests/a.test.toml", MOMENT);
+    desk.write("enemy.scxml", "<scxml");
+    desk.refused("test tests", "enemy.scxml");
+}
+
+#[test]
+fn check_and_test_take_a_manifest() {
+    let desk = Desk::new();
+    desk.write(
+        "host.json",
+        &Manifest::new(Vocabulary::<()>::new().fact("fear", "", |_| 0.0).offers()).to_json(),
+    );
+    desk.write(
+        "g.scxml",
+        r#"<scxml><state id="A"><transition cond="fear > 1" target="B"/></state><state id="B"/></scxml>"#,
+    );
+    desk.write("a.test.toml", "format = 1\nbrain = 'g.scxml'\nin = ['A']\nshould = 'B'\nfacts.fear = 2");
+    for command in ["check g.scxml", "test ."] {
+        desk.refused(command, "fear");
+        desk.ok(&format!("{command} --host host.json"));
+        desk.refused(&format!("{command} --host g.scxml"), "g.scxml:1");
+    }
+}
+
+#[test]
+fn the_command_and_the_studio_give_the_same_reasons() {
+    let desk = with_replay();
+    let server = Server::start(&desk, "studio");
+    let mut page = open_replay(&server, 500);
+    page.send(json!({"type": "select", "agent": 3}));
+    page.send(json!({"type": "inquire", "topic": {"type": "why", "not": "Attack"}}));
+    let (why, command) = (page.next("why"), "why tests/r.replay --tick 500 --agent enemy-2");
+    assert_eq!(why["reasons"], desk.json(command)[0]["reasons"]);
+    assert_eq!(why["against"], desk.json(&format!("{command} --not Attack"))[0]["reasons"]);
+    assert!(
+        desk.ok(&format!("{command} --not Attack"))
+            .contains(why["against"][0]["remarks"][0]["text"].as_str().unwrap())
+    );
+    assert!(desk.ok("why tests/r.replay --tick 900 --agent enemy-1").contains("Die"));
+}
+
+#[test]
+fn a_save_keeps_line_ends_and_never_overwrites_a_change_on_disk() {
+    let desk = with_replay();
+    let clean = desk.read("enemy.scxml");
+    let as_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    desk.write("enemy.scxml", &as_windows(&clean));
+    desk.write("notes.txt", "mine");
+    let server = Server::start(&desk, "studio");
+    let mut page = open_replay(&server, 5);
+    let mut save = |file: &str, text: &str, base: Value| {
+        page.send(json!({"type": "saveFile", "file": file, "text": text, "base": base}));
+        page.next("written")["problem"]["message"].as_str().map(str::to_owned)
+    };
+    let edited = clean.replace(WANDER, "false");
+    assert_eq!(save("enemy.scxml", &edited, json!(clean)), None);
+    for stale in [json!(clean), Value::Null] {
+        assert!(save("enemy.scxml", "lost", stale).unwrap().contains("changed on disk"));
+    }
+    assert_eq!(desk.read("enemy.scxml"), as_windows(&edited));
+    for file in ["notes.txt", "../enemy.scxml"] {
+        assert!(save(file, "lost", json!("mine")).unwrap().contains("not one of the files in use"));
+    }
+    std::fs::remove_file(desk.path("hero.scxml")).unwrap();
+    assert_eq!((save("hero.scxml", "new", Value::Null), desk.read("hero.scxml")), (None, "new".to_owned()));
+}
+
+#[test]
+fn a_fork_starts_again_when_a_file_is_saved_and_keeps_the_last_good_one() {
+    let desk = with_replay();
+    let server = Server::start(&desk, "studio");
+    let mut page = open_replay(&server, 337);
+    page.send(json!({"type": "fork", "taken": null}));
+    page.send(json!({"type": "seek", "tick": 360}));
+    let same = page.next_where("frame", |frame| frame["tick"] == 360 && frame["twin"]["tick"] == 360);
+    assert_eq!(same["scene"], same["twin"]["scene"]);
+
+    desk.edit("enemy.scxml", WANDER, "false");
+    assert_eq!(page.next_where("forked", |fork| !fork["parting"].is_null())["parting"]["tick"], 337);
+    let parted = page.next_where("frame", |frame| frame["tick"] == 360 && frame["twin"]["tick"] == 360);
+    assert!(parted["scene"] != same["scene"] && parted["twin"]["scene"] == same["scene"]);
+
+    desk.edit("enemy.scxml", r#"cond="false""#, r#"cond="fals""#);
+    page.next_where("problems", |update| update["problems"][0]["file"] == "enemy.scxml");
+    page.send(json!({"type": "pause", "paused": true}));
+    assert_eq!(page.next("frame")["scene"], parted["scene"]);
+}
+
+#[test]
+fn an_attached_games_lottery_is_shown_and_its_history_starts_afresh_with_its_clock() {
+    let weights =
+        Source::new("boxer.toml", "[tactic]\njab = { base = 1 }\nhook = { base = 1, when = 'false' }");
+    let weights = cunning_lottery::Weights::compile(&weights, &Vocabulary::<()>::new()).unwrap();
+    let (mut link, desk) = (Link::listen("Ring", 60, 0).unwrap(), Desk::new());
+    link.offer(weights.source(), weights.parts());
+    let server = Server::start(&desk, &format!("studio --attach {}", link.port()));
+    let (restart, restarts) = std::sync::mpsc::channel();
+    let game = std::thread::spawn(move || {
+        let (mut boxer, mut tick) = (cunning_lottery::Chooser::new(Seed(1), 0.0), 100_000);
+        loop {
+            tick = match restarts.recv_timeout(Duration::from_millis(5)) {
+                Err(std::sync::mpsc::RecvTimeoutError::Disconnected) => return,
+                told => told.unwrap_or(tick + 1),
+            };
+            link.frame(tick);
+            link.roster(|| [(u64::MAX, "champ".to_owned())]);
+            let trace = link.trace(u64::MAX);
+            boxer.explains = trace.is_some();
+            weights.lottery("tactic").unwrap().choose(&mut boxer, &());
+            if let Some(mut trace) = trace {
+                trace
+                    .decided(boxer.drain_draws().map(|draw| draw.decision()))
+                    .mind("lottery", || weights.picture(&boxer));
+            }
+        }
+    });
+
+    let mut page = server.page();
+    page.send(json!({"type": "attach"}));
+    let frame = page.next_where("frame", |frame| frame["agents"][0]["name"] == "champ");
+    assert!(frame["first"].as_u64().unwrap() >= 100_000);
+    page.send(json!({"type": "select", "agent": frame["agents"][0]["id"]}));
+    page.next_where("mind", |mind| mind["mind"]["engine"] == "lottery");
+    page.send(json!({"type": "inquire", "topic": {"type": "why", "not": "hook"}}));
+    assert_eq!(page.next("why")["against"][0]["source"], "boxer.toml:3");
+    page.send(
+        json!({"type": "keep", "expectation": {"about": "", "option": "hook", "should": false, "within": 1}}),
+    );
+    assert_eq!(page.next("kept")["file"], "tests/hook-1.test.toml");
+
+    restart.send(0).unwrap();
+    page.next_where("frame", |frame| frame["end"].as_u64().unwrap() < 100_000);
+    drop(restart);
+    game.join().unwrap();
+    page.next_where("attached", |attached| attached["isConnected"] == false);
+}

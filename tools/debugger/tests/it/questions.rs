@@ -1,0 +1,111 @@
+use cunning_catalog::GAMES;
+use cunning_core::games::Setup;
+use cunning_core::{PartKind, Seed, Status, Ticks};
+use cunning_debugger::{Coverage, History, Search, Trigger};
+
+use crate::{game, played, text_of};
+
+fn search(history: &mut History, name: &str, agent: &str, condition: &str) -> Search {
+    let trigger = Trigger { name: name.to_owned(), agent: agent.to_owned(), condition: condition.to_owned() };
+    Search::over(history.rerun(), &trigger, |_| true)
+}
+
+#[test]
+fn every_alternative_of_every_agent_has_a_reason_and_a_real_line() {
+    for game in GAMES {
+        let mut history = played(*game, 400);
+        history.seek(Ticks(history.end().0 * 3 / 4));
+        let (run, parts, mut placed) = (history.shown(), history.head().parts(), 0);
+        for agent in run.playing.agents() {
+            let account = run.foresee(agent.id);
+            for alternative in account.alternatives(&parts) {
+                let reasons = account.why_not(&alternative.label, &parts).unwrap();
+                assert!(reasons.iter().all(|reason| !reason.remarks.is_empty()), "{}", alternative.label);
+                for place in reasons.iter().filter_map(|reason| reason.source.as_ref()) {
+                    assert!(
+                        !text_of(&history, &place.file)
+                            .lines()
+                            .nth(place.line as usize - 1)
+                            .unwrap()
+                            .is_empty()
+                    );
+                    placed += 1;
+                }
+            }
+        }
+        assert!(placed > 5, "{}", game.info().name);
+    }
+}
+
+#[test]
+fn why_not_says_how_near_it_came_and_when_it_was_last_possible() {
+    let mut history = played(game("brawler"), 1500);
+    let attack = search(&mut history, "Move -> Attack", "", "").hits.remove(0);
+    let (agent, parts) = (attack.agent.unwrap(), history.head().parts());
+    let mut ask = |tick: Ticks| {
+        history.seek(tick);
+        history.shown().foresee(agent).why_not("Move -> Attack", &parts).unwrap().remove(0)
+    };
+    let before = ask(attack.tick - Ticks::ONE);
+    assert_eq!(
+        (before.status, before.last_possible, before.miss.unwrap().of),
+        (Some(Status::Blocked), None, 5)
+    );
+    assert_eq!(ask(attack.tick).status, Some(Status::Chosen));
+    assert_eq!(ask(attack.tick + Ticks(5)).last_possible, Some(attack.tick));
+}
+
+#[test]
+fn a_search_narrows_by_agent_and_condition_and_names_a_mistake() {
+    let mut history = played(game("brawler"), 1000);
+    let mut ticks = |agent, condition| -> Vec<u32> {
+        search(&mut history, "Wander", agent, condition).hits.iter().map(|hit| hit.tick.0).collect()
+    };
+    assert_eq!(ticks("", ""), [337, 469, 683, 723, 932]);
+    assert_eq!(ticks("enemy-5", ""), [683, 932]);
+    assert_eq!(ticks("", "behindHero"), [337, 932]);
+    assert_eq!(ticks("", "tick > 500 && agent != 'enemy-5'"), [723]);
+    assert_eq!(
+        search(&mut history, "Wander", "", "behindHer").problem.unwrap().help.unwrap(),
+        "did you mean `behindHero`?"
+    );
+}
+
+#[test]
+fn every_engines_choices_can_be_searched_for_by_name() {
+    for game in GAMES {
+        let mut history = played(*game, 200);
+        let last = search(&mut history, "", "", "tick >= 0").hits.pop().unwrap();
+        assert!(search(&mut history, &last.label, &last.name, "").hits.contains(&last), "{last:?}");
+    }
+}
+
+#[test]
+fn coverage_agrees_with_a_search_and_finds_what_never_ran() {
+    let mut setup = Setup::new(Seed(1));
+    setup.set = vec!["tick_limit=1000".to_owned()];
+    let coverage = Coverage::over(game("brawler"), &setup, 1, |_| {}, || true).unwrap();
+    let runs = |name: &str| {
+        let found = coverage
+            .counts
+            .iter()
+            .find(|count| count.part.name == name && &*count.part.source.file == "enemy.scxml");
+        found.unwrap().runs
+    };
+    assert_eq!([runs("Wander"), runs("Choose -> Wander"), runs("Kidnap")], [5, 5, 0]);
+}
+
+#[test]
+fn coverage_counts_the_parts_of_every_engine() {
+    for (name, set, kind) in [
+        ("rts", None, PartKind::Plan),
+        ("dungeon", None, PartKind::Reaction),
+        ("trainer", None, PartKind::Option),
+        ("deathmatch", Some("minutes=1"), PartKind::Behaviour),
+    ] {
+        let mut setup = Setup::new(Seed(1));
+        setup.set = set.into_iter().map(str::to_owned).collect();
+        let coverage = Coverage::over(game(name), &setup, 2, |_| {}, || true).unwrap();
+        assert!(coverage.counts.iter().any(|count| count.part.kind == kind && count.matches == 2), "{name}");
+    }
+}
