@@ -28,8 +28,8 @@ pub struct Link {
     tick: u32,
     /// Each with whether its mind is due.
     watched: Vec<(u64, AtomicBool)>,
-    /// A bit for each watched id's last six, which spares most agents the search.
-    sieve: u64,
+    /// From the least watched id to the greatest, which spares most agents the search.
+    bounds: (u64, u64),
     sought: String,
     reloads: Vec<Source>,
     next_roster: Instant,
@@ -46,7 +46,7 @@ impl Link {
         let ((news, outbox), (inbox, orders)) = (mpsc::sync_channel(MOST_WAITING), mpsc::sync_channel(16));
         let courier = Courier { listener, shared: shared.clone(), news: outbox, orders: inbox };
         std::thread::Builder::new().name("cunning-attach".into()).spawn(move || courier.run())?;
-        let ((tick, watched, sieve, sought, reloads), now) = (Default::default(), Instant::now());
+        let ((tick, watched, bounds, sought, reloads), now) = (Default::default(), Instant::now());
         let orders = Mutex::new(orders);
         Ok(Link {
             port,
@@ -55,7 +55,7 @@ impl Link {
             orders,
             tick,
             watched,
-            sieve,
+            bounds,
             sought,
             reloads,
             next_roster: now,
@@ -103,7 +103,7 @@ impl Link {
         self.shared.tick.store(tick, Relaxed);
         if !self.is_attached() {
             self.watched.clear();
-            self.sieve = 0;
+            self.bounds = (0, 0);
             return;
         }
         let now = Instant::now();
@@ -111,7 +111,8 @@ impl Link {
             match order {
                 Order::Watch(ids) => {
                     self.watched = ids.into_iter().take(MOST_WATCHED).map(|id| (id, true.into())).collect();
-                    self.sieve = self.watched.iter().fold(0, |sieve, entry| sieve | 1 << (entry.0 % 64));
+                    let ids = self.watched.iter().map(|entry| entry.0);
+                    self.bounds = ids.clone().min().zip(ids.max()).unwrap_or_default();
                 }
                 Order::Find(text) => (self.sought, self.next_roster) = (text.to_lowercase(), now),
                 Order::Reload(source)
@@ -142,7 +143,11 @@ impl Link {
     /// Where to report an agent's tick, if the studio watches it. Have its engine explain only then.
     #[inline]
     pub fn trace(&self, agent: u64) -> Option<Trace<'_>> {
-        if self.sieve >> (agent % 64) & 1 == 0 { None } else { self.trace_in_full(agent) }
+        if agent.wrapping_sub(self.bounds.0) > self.bounds.1 - self.bounds.0 {
+            None
+        } else {
+            self.trace_in_full(agent)
+        }
     }
 
     #[inline(never)]

@@ -32,7 +32,7 @@ impl<H: Host> Run<'_, '_, H> {
         let place = model.names(leaves.into_iter());
         let question = match class {
             Some(_) => format!("In {place}, what to do on `{}`?", self.event.name),
-            None => format!("In {place}, is it time to move on?"),
+            None => ["In ", &place, ", is it time to move on?"].concat(),
         };
         if !options.is_empty() {
             self.scratch.decisions.push(Decision { question, options });
@@ -74,10 +74,13 @@ impl<H: Host> Run<'_, '_, H> {
     }
 }
 
+/// In one buffer: a watched agent makes several of these in every frame.
 fn sentence(verdict: &Verdict) -> String {
+    let mut sentence = String::with_capacity(2 * verdict.condition.len() + 32);
+    sentence.extend(["`", &verdict.condition, if verdict.holds { "` is true" } else { "` is false" }]);
     let readings = verdict.readings.iter().filter(|reading| reading.name != verdict.condition);
-    let readings: Vec<String> =
-        readings.map(|reading| format!("{} is {}", reading.name, reading.value)).collect();
-    let outcome = format!("`{}` is {}", verdict.condition, verdict.holds);
-    if readings.is_empty() { outcome } else { format!("{outcome}: {}", readings.join(", ")) }
+    for (index, reading) in readings.enumerate() {
+        sentence.extend([if index == 0 { ": " } else { ", " }, &reading.name, " is ", &reading.value]);
+    }
+    sentence
 }

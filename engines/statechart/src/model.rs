@@ -192,9 +192,10 @@ impl Model {
     /// Such as `Move -> Attack`.
     pub(crate) fn label(&self, transition: &Transition) -> String {
         let source = &self.states[transition.source].id;
-        match transition.targets.is_empty() {
-            true => format!("{source} (stays)"),
-            false => format!("{source} -> {}", self.names(transition.targets.iter().copied())),
+        match transition.targets[..] {
+            [] => [source, " (stays)"].concat(),
+            [target] => [source, " -> ", &self.states[target].id].concat(),
+            _ => [source, " -> ", &self.names(transition.targets.iter().copied())].concat(),
         }
     }
 

@@ -56,7 +56,10 @@ test("the tutorial: find the stroll, ask why, keep it as a test, mend it and see
   await studio.press("Keep");
   await page.getByText("It fails now").waitFor();
   assert.match(studio.read("tests/no-strolling-1.test.toml"), /tick = 337\nagent = "enemy-2"\nshould_not = "Wander"/);
-  assert.throws(() => studio.cunning("test", "tests"), ({ stdout }) => stdout.includes("0 of 1 passed"));
+  assert.throws(
+    () => studio.cunning("test", "tests"),
+    ({ stdout }) => stdout.includes("0 of 1 passed"),
+  );
 
   await why.getByRole("button", { name: "enemy.scxml:46" }).click();
   await page.locator(".cm-focused .cm-activeLine", { hasText: 'target="Wander"' }).waitFor();
@@ -163,7 +166,16 @@ for (const [game, tick, agent, file, ...set] of [
     const answered = studio.until("why", ({ against }) => against.length > 0);
     await page.locator(".alternatives .blocked").first().click();
     const { not, against } = await answered;
-    const printed = studio.cunning("why", "r.replay", "--tick", String(tick), "--agent", agent, `--not=${not}`, "--json");
+    const printed = studio.cunning(
+      "why",
+      "r.replay",
+      "--tick",
+      String(tick),
+      "--agent",
+      agent,
+      `--not=${not}`,
+      "--json",
+    );
     assert.deepEqual(JSON.parse(printed)[0].reasons, against);
     const region = page.getByRole("region", { name: "Why not" });
     await region.getByText("✕ ruled out").first().waitFor();

@@ -8,7 +8,8 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-export const BINARY = process.env.CUNNING_BIN ?? fileURLToPath(new URL("../../../../target/debug/cunning", import.meta.url));
+export const BINARY =
+  process.env.CUNNING_BIN ?? fileURLToPath(new URL("../../../../target/debug/cunning", import.meta.url));
 const PATIENCE_MILLISECONDS = 30_000;
 
 export function launchBrowser() {

@@ -44,33 +44,37 @@ export function Coverage({ studio, playsMatches }: { studio: Studio; playsMatche
           The counts also show on the chart and beside the source.
         </p>
       </section>
-      {covered?.sources.toSorted(([a], [b]) => Number(isUsed(b)) - Number(isUsed(a))).map(([file, text]) => {
-        const counts = countsIn(covered, file).sort((a, b) => Math.sign(a.runs) - Math.sign(b.runs) || b.runs - a.runs);
-        const [never, most] = [
-          counts.filter(({ runs }) => runs === 0).length,
-          Math.max(1, ...counts.map(({ runs }) => runs)),
-        ];
-        return (
-          <details class="covered" key={file} open={covered.sources.length === 1}>
-            <summary>
-              <b>{file}</b> {counts.length - never} of {counts.length} ran {never > 0 && <em>{never} never did</em>}
-            </summary>
-            <ul class="rows">
-              {counts.map(({ part, runs }) => (
-                <li key={part.source + part.name} class={runs === 0 ? "never" : ""}>
-                  <data value={runs} style={{ "--share": Math.log1p(runs) / Math.log1p(most) }}>
-                    {brief(runs)}
-                  </data>
-                  <span>
-                    {arrowed(part.name)} <small>{part.kind}</small>
-                  </span>
-                  <SourceLink place={part.source} text={text} />
-                </li>
-              ))}
-            </ul>
-          </details>
-        );
-      })}
+      {covered?.sources
+        .toSorted(([a], [b]) => Number(isUsed(b)) - Number(isUsed(a)))
+        .map(([file, text]) => {
+          const counts = countsIn(covered, file).sort(
+            (a, b) => Math.sign(a.runs) - Math.sign(b.runs) || b.runs - a.runs,
+          );
+          const [never, most] = [
+            counts.filter(({ runs }) => runs === 0).length,
+            Math.max(1, ...counts.map(({ runs }) => runs)),
+          ];
+          return (
+            <details class="covered" key={file} open={covered.sources.length === 1}>
+              <summary>
+                <b>{file}</b> {counts.length - never} of {counts.length} ran {never > 0 && <em>{never} never did</em>}
+              </summary>
+              <ul class="rows">
+                {counts.map(({ part, runs }) => (
+                  <li key={part.source + part.name} class={runs === 0 ? "never" : ""}>
+                    <data value={runs} style={{ "--share": Math.log1p(runs) / Math.log1p(most) }}>
+                      {brief(runs)}
+                    </data>
+                    <span>
+                      {arrowed(part.name)} <small>{part.kind}</small>
+                    </span>
+                    <SourceLink place={part.source} text={text} />
+                  </li>
+                ))}
+              </ul>
+            </details>
+          );
+        })}
     </>
   );
 }

@@ -41,7 +41,9 @@ export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond
         <Reasons reasons={why.against} />
         {why.problem && matching.length === 0 && <ProblemCard problem={why.problem} />}
         <details class="alternatives" open={!isAnswered}>
-          <summary>{offered.length} to pick from{offered.length > MOST_OFFERED && "; type to narrow them"}</summary>
+          <summary>
+            {offered.length} to pick from{offered.length > MOST_OFFERED && "; type to narrow them"}
+          </summary>
           {sorted.map(({ label, status }) => (
             <button type="button" key={label} class={status ?? ""} onClick={() => probe.not.set(label)}>
               <span aria-hidden="true">{status ? SIGNS[status] : "○"}</span> {arrowed(label)}
