@@ -78,7 +78,10 @@ impl<H: Host> Run<'_, '_, H> {
 fn sentence(verdict: &Verdict) -> String {
     let mut sentence = String::with_capacity(2 * verdict.condition.len() + 32);
     sentence.extend(["`", &verdict.condition, if verdict.holds { "` is true" } else { "` is false" }]);
-    let readings = verdict.readings.iter().filter(|reading| reading.name != verdict.condition);
+    let readings = verdict
+        .readings
+        .iter()
+        .filter(|reading| reading.name != verdict.condition && reading.name != reading.value);
     for (index, reading) in readings.enumerate() {
         sentence.extend([if index == 0 { ": " } else { ", " }, &reading.name, " is ", &reading.value]);
     }

@@ -57,11 +57,14 @@ fn plain(text: String) -> Remark {
 }
 
 impl Account {
-    /// What its latest choice took, and why.
+    /// What it took in the last tick that it chose anything, the latest first, and why.
     pub fn why(&self) -> Vec<Reason> {
-        let Some(choice) = self.chosen.front() else { return Vec::new() };
-        let Explanation { agent, tick, options, .. } = &**choice;
-        let taken = options.iter().filter(|option| option.status == Status::Chosen);
+        let Some(Explanation { agent, tick, .. }) = self.chosen.front().map(Arc::as_ref) else {
+            return Vec::new();
+        };
+        let options =
+            self.chosen.iter().take_while(|choice| choice.tick == *tick).flat_map(|choice| &choice.options);
+        let taken = options.filter(|option| option.status == Status::Chosen);
         let reasons = taken.map(|option| Reason {
             label: option.label.clone(),
             source: option.source.clone(),

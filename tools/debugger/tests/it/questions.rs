@@ -56,6 +56,16 @@ fn why_not_says_how_near_it_came_and_when_it_was_last_possible() {
 }
 
 #[test]
+fn why_gives_every_choice_of_the_tick() {
+    let mut history = played(game("brawler"), 400);
+    history.seek(Ticks(337));
+    let agent = history.shown().playing.agents().into_iter().find(|agent| agent.name == "enemy-2").unwrap();
+    let labels: Vec<_> =
+        history.shown().foresee(agent.id).why().into_iter().map(|reason| reason.label).collect();
+    assert_eq!(labels, ["Choose -> Wander", "Cross -> Choose"]);
+}
+
+#[test]
 fn a_search_narrows_by_agent_and_condition_and_names_a_mistake() {
     let mut history = played(game("brawler"), 1000);
     let mut ticks = |agent, condition| -> Vec<u32> {

@@ -12,8 +12,9 @@ import { drawLanes, ROW } from "./lanes";
 const SPANS = { "3 s": 3, "15 s": 15, "1 min": 60, "5 min": 300, All: 0 };
 const PIXELS_A_COLUMN = 3;
 
-function doing(lane: LanePicture | undefined, tick: number): string {
-  return arrowed(lane?.spans.findLast(([start, end]) => start <= tick && tick <= end)?.[2] ?? "");
+/** The lanes come less often than frames, so a span counts for `lag` ticks after its end. */
+function doing(lane: LanePicture | undefined, tick: number, lag = 0): string {
+  return arrowed(lane?.spans.findLast(([start, end]) => start <= tick && tick <= end + lag)?.[2] ?? "");
 }
 
 function told(mark: Mark | undefined): string {
@@ -41,6 +42,7 @@ export function Timeline({ studio, ticksPerSecond }: { studio: Studio; ticksPerS
 
   const { from = 0, to = 1, lanes = [], marks = [] } = shown ?? {};
   const [earlier, later] = [marks.findLast((mark) => mark.tick < tick), marks.find((mark) => mark.tick > tick)];
+  const lag = studio.frame.value?.paused ? 0 : ticksPerSecond * (studio.frame.value?.speed ?? 1);
   const follow = (event: PointerEvent): void => {
     const box = (event.currentTarget as Element).getBoundingClientRect();
     const at = Math.round(from + Math.min(1, Math.max(0, (event.clientX - box.x) / width)) * (to - from));
@@ -84,10 +86,10 @@ export function Timeline({ studio, ticksPerSecond }: { studio: Studio; ticksPerS
               <button
                 type="button"
                 aria-current={lane.agent === selected}
-                aria-label={`${lane.name}'s lane: ${doing(lane, tick)}`}
+                aria-label={`${lane.name}'s lane: ${doing(lane, tick, lag)}`}
                 onClick={() => studio.select(lane.agent, true)}
               >
-                {lane.name} <small>{doing(lane, tick)}</small>
+                {lane.name} <small>{doing(lane, tick, lag)}</small>
               </button>
             </li>
           ))}

@@ -21,7 +21,9 @@ export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond
   const typed = not.trim().toLowerCase();
   const matching = why.alternatives.filter(({ label }) => label.toLowerCase().includes(typed));
   const offered = isAnswered || matching.length === 0 ? why.alternatives : matching;
-  const sorted = offered.slice(0, MOST_OFFERED).sort((a, b) => a.label.localeCompare(b.label));
+  const sorted = offered
+    .slice(0, MOST_OFFERED)
+    .sort((a, b) => Number(!a.status) - Number(!b.status) || a.label.localeCompare(b.label));
   return (
     <>
       <section aria-label="Why">
@@ -59,8 +61,8 @@ export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond
 function Reasons({ reasons }: { reasons: Reason[] }): JSX.Element {
   return (
     <ul class="options reasons">
-      {reasons.map(({ label, source, status, remarks }) => (
-        <li key={`${source}${label}`} class={status ?? ""}>
+      {reasons.map(({ label, source, status, remarks }, order) => (
+        <li key={`${source}${label}${order}`} class={status ?? ""}>
           <header>
             <b>{arrowed(label)}</b> <Verdict status={status} /> <SourceLink place={source} />
           </header>

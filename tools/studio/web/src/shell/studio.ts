@@ -37,6 +37,8 @@ export class Studio {
   readonly twin: Studio | null;
   private socket: WebSocket | null;
   private connections = 0;
+  /** Who is to be selected once that tick is shown: before it, he may not be in the game. */
+  private sought: { tick: number; agent: AgentId } | null = null;
   private originalSeats: string[] = [];
 
   /** A twin has no connection of its own, and what it sends goes nowhere. */
@@ -71,11 +73,12 @@ export class Studio {
   goTo(tick: number, agent: AgentId | null = null): void {
     this.send({ type: "pause", paused: true });
     this.send({ type: "seek", tick: Math.max(0, tick) });
-    if (agent !== null) this.select(agent, true);
+    this.sought = agent === null ? null : { tick, agent };
   }
 
   private forgetMatch(next: UpdateOf<"started"> | null): void {
     for (const live of [this.frame, this.mind, ...(next?.resumes ? [] : [this.scenery, this.selected])]) live.set(null);
+    this.sought = null;
     this.probe.begin(next);
     this.twin?.forgetMatch(next && { ...next, seats: this.originalSeats, person: null });
     this.refusals.set([]);
@@ -112,11 +115,15 @@ export class Studio {
         if (this.match.value) (update.isTwin ? this.twin : this)?.scenery.set(update.scenery);
         break;
       case "frame":
+        if (this.sought?.tick === update.tick) {
+          this.select(this.sought.agent, true);
+          this.sought = null;
+        }
         if (this.match.value) this.frame.set(update);
         if (update.twin) hushed(() => this.twin?.frame.set({ ...update, ...update.twin }));
         break;
       case "stopped":
-        if (update.hit.agent !== null) this.select(update.hit.agent, true);
+        this.sought = update.hit.agent === null ? null : { tick: update.hit.tick, agent: update.hit.agent };
         break;
       case "mind":
         if (update.agent === this.selected.value) this.mind.set(update);
