@@ -41,6 +41,50 @@ impl<H: Host> Vocabulary<H> {
         };
         facts.map(read).collect()
     }
+
+    /// Adds an action whose parameters are not known until the program runs, as in a binding to another language.
+    #[doc(hidden)]
+    pub fn untyped_action(
+        mut self,
+        name: &str,
+        parameters: Vec<(String, Type)>,
+        act: impl for<'a> Fn(&mut H::Context<'a>, &[Value]) + Send + Sync + 'static,
+    ) -> Result<Self, Problem> {
+        let count = parameters.len();
+        if count > MOST_ARGUMENTS {
+            return Err(Problem::new(format!("`{name}` has more than {MOST_ARGUMENTS} parameters")));
+        }
+        self.words.push((
+            Word { name: name.to_owned(), kind: WordKind::Action, parameters, about: String::new() },
+            self.doers.len(),
+        ));
+        self.doers.push(Arc::new(move |context, values| act(context, &values[..count])));
+        Ok(self)
+    }
+
+    /// The same words for another host, which is asked for each by its description. What was compiled with these runs with those.
+    #[doc(hidden)]
+    pub fn relayed<R: Host>(
+        &self,
+        read: for<'a> fn(&R::Context<'a>, &Word, &[Value]) -> Value,
+        act: for<'a> fn(&mut R::Context<'a>, &Word, &[Value]),
+    ) -> Vocabulary<R> {
+        let mut relayed = Vocabulary::<R>::new();
+        (relayed.words, relayed.choices) = (self.words.clone(), self.choices.clone());
+        for word in self.words().cloned() {
+            let count = word.parameters.len();
+            match word.kind {
+                WordKind::Action => {
+                    relayed.doers.push(Arc::new(move |context, values| act(context, &word, &values[..count])))
+                }
+                WordKind::Event => {}
+                _ => relayed
+                    .readers
+                    .push(Arc::new(move |context, values| read(context, &word, &values[..count]))),
+            }
+        }
+        relayed
+    }
 }
 
 impl Vocabulary<()> {

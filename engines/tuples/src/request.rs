@@ -151,7 +151,8 @@ impl Request {
         Request::new(primitive, subject_of(arguments))
     }
 
-    pub(crate) fn of(call: &Term) -> Result<Request, String> {
+    /// From a term such as `out(alarm)`, or why it is not one.
+    pub fn of(call: &Term) -> Result<Request, String> {
         let primitive = call.name().and_then(|name| Primitive::named(name.name(), call.arguments().len()));
         let primitive = primitive.ok_or_else(|| format!("`{:.60}` is not a primitive", Spelt(call)))?;
         Ok(Request::with_arguments(primitive, call.arguments()))

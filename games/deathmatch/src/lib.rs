@@ -11,6 +11,8 @@ mod tests;
 
 use std::path::Path;
 
+#[doc(hidden)]
+pub use brains::Tactician;
 use cunning_core::games::{Brain, Files, GameInfo, Keeper, Limit, Playable, RuleValues, Seating, Setup};
 use cunning_core::{Offer, Problem, Problems, Source, assets};
 pub use rules::Deathmatch;

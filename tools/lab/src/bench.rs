@@ -1,18 +1,21 @@
 //! Plays matches on every core, and never the same one twice.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cunning_core::games::{BrainSpec, Entry, Match, PERSON, Progress, Setup, encode};
+use cunning_core::games::{BrainSpec, Entry, PERSON, Setup, encode};
 use cunning_core::{Problem, Problems, Seed};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Report;
-use crate::results::{Forfeit, Memories, Record, Results};
+use crate::bout::{self, Bout, Guests, Workers};
+use crate::results::{Memories, Record, Results};
+
+/// Matches that go to a worker together: enough to repay the journey, and little to lose.
+const LARGEST_BATCH: usize = 16;
 
 /// Follows a job from other threads.
 pub trait Observer: Sync {
@@ -37,6 +40,8 @@ pub trait Observer: Sync {
 pub struct Lab<'a> {
     pub(crate) games: &'a [Entry],
     pub(crate) observer: &'a dyn Observer,
+    guests: Option<&'a dyn Guests>,
+    workers: Option<&'a dyn Workers>,
     results: Mutex<Results>,
     /// The results file, as a replay's name begins.
     pub(crate) name: String,
@@ -85,7 +90,29 @@ impl<'a> Lab<'a> {
         let pool = pool.map_err(|error| Problem::new(format!("cannot start threads: {error}")))?;
         let (results, name) = (Mutex::new(Results::open(results, true)?), name.to_owned());
         let (expected, done, reused, log) = Default::default();
-        Ok(Lab { games, observer, results, name, pool, expected, done, reused, log })
+        Ok(Lab {
+            games,
+            observer,
+            guests: None,
+            workers: None,
+            results,
+            name,
+            pool,
+            expected,
+            done,
+            reused,
+            log,
+        })
+    }
+
+    /// Lets these brains be seated. Their matches are played here, and cannot be played again as replays.
+    pub fn with_guests(self, guests: &'a dyn Guests) -> Lab<'a> {
+        Lab { guests: Some(guests), ..self }
+    }
+
+    /// Sends its matches away in batches, as many at a time as it has threads.
+    pub fn with_workers(self, workers: &'a dyn Workers) -> Lab<'a> {
+        Lab { workers: Some(workers), ..self }
     }
 
     /// How many matches were found in the results, and so not played.
@@ -98,7 +125,7 @@ impl<'a> Lab<'a> {
     }
 
     pub(crate) fn fixture(&self, game: Entry, setup: Setup) -> Result<Arc<Fixture>, Problems> {
-        for brain in &setup.seats {
+        for brain in setup.seats.iter().filter(|brain| !self.guests.is_some_and(|guests| guests.has(brain))) {
             if brain == PERSON || BrainSpec::parse(game.info(), brain)?.memory().is_some() {
                 let problem = Problem::new(format!("the lab cannot seat `{brain}`"));
                 return Err(problem
@@ -106,8 +133,9 @@ impl<'a> Lab<'a> {
                     .into());
             }
         }
-        let trial = game.start(setup)?;
-        let mut setup = trial.setup().clone();
+        let trial = bout::start(game, setup.clone(), self.guests)?;
+        let (named, mut setup) = (setup.seats, trial.setup().clone());
+        setup.seats.splice(..named.len(), named);
         setup.seed = Seed(0);
         let id = digest(&(env!("CARGO_PKG_VERSION"), game.info().name, &setup));
         lock(&self.results).add_setup(&id, game.info().name, &setup)?;
@@ -115,80 +143,61 @@ impl<'a> Lab<'a> {
     }
 
     pub(crate) fn play(&self, all: &[Series]) -> Result<Vec<Played>, Problems> {
-        self.pool.install(|| all.par_iter().with_max_len(1).map(|series| self.play_series(series)).collect())
+        let share = all.len().div_ceil(4 * self.pool.current_num_threads());
+        let batch = if self.workers.is_some() { share.clamp(1, LARGEST_BATCH) } else { 1 };
+        let play =
+            || all.par_chunks(batch).with_max_len(1).map(|together| self.play_together(together)).collect();
+        let played: Result<Vec<Vec<Played>>, Problems> = self.pool.install(play);
+        Ok(played?.into_iter().flatten().collect())
     }
 
-    fn play_series(&self, series: &Series) -> Result<Played, Problems> {
-        let mut played = Played { records: Vec::new(), memories: Vec::new() };
-        for (fixture, seed) in series {
-            let has_learnt = played.memories.iter().any(Option::is_some);
-            let previous = played.records.last().filter(|_| has_learnt).map(|record| record.id.clone());
-            let id = digest(&(&fixture.id, seed, &previous));
-            let found = lock(&self.results).find(&id)?;
-            self.reused.fetch_add(found.is_some().into(), Relaxed);
-            let (record, memories) = match found {
-                Some(found) => found,
-                None => {
-                    let (record, memories) = self.play_match(fixture, id, *seed, played.memories)?;
-                    lock(&self.results).add(&fixture.id, previous.as_deref(), &record, &memories)?;
-                    (record, memories)
+    /// The first match of each series makes one batch, then the second of each, and so on.
+    fn play_together(&self, together: &[Series]) -> Result<Vec<Played>, Problems> {
+        let mut all: Vec<Played> =
+            together.iter().map(|_| Played { records: Vec::new(), memories: Vec::new() }).collect();
+        for step in 0..together.iter().map(Vec::len).max().unwrap_or(0) {
+            let (mut waiting, mut bouts) = (Vec::new(), Vec::new());
+            for ((fixture, seed), played) in
+                together.iter().zip(&mut all).filter_map(|(series, played)| Some((series.get(step)?, played)))
+            {
+                let has_learnt = played.memories.iter().any(Option::is_some);
+                let previous = played.records.last().filter(|_| has_learnt).map(|record| record.id.clone());
+                let id = digest(&(&fixture.id, seed, &previous));
+                let found = lock(&self.results).find(&id)?;
+                if let Some(found) = found {
+                    self.reused.fetch_add(1, Relaxed);
+                    self.count(fixture, found, played);
+                    continue;
                 }
-            };
-            let label = [fixture.setup.seats.join(" v "), fixture.setup.set.join(" ")].join("  ");
-            lock(&self.log).insert((label.trim_end().to_owned(), *seed, record.id.clone()), record.clone());
-            played.records.push(record);
-            played.memories = memories;
-            self.observer.counted(self.done.fetch_add(1, Relaxed) + 1, self.expected.load(Relaxed));
+                let mut setup = fixture.setup.clone();
+                (setup.seed, setup.memories) = (Seed(*seed), std::mem::take(&mut played.memories));
+                bouts.push(Bout { id, game: fixture.game.info().name.to_owned(), setup });
+                waiting.push((fixture, previous, played));
+            }
+            for ((fixture, previous, played), result) in waiting.into_iter().zip(self.play_bouts(bouts)?) {
+                lock(&self.results).add(&fixture.id, previous.as_deref(), &result.0, &result.1)?;
+                self.count(fixture, result, played);
+            }
         }
-        Ok(played)
+        Ok(all)
     }
 
-    fn play_match(
-        &self,
-        fixture: &Fixture,
-        id: String,
-        seed: u64,
-        memories: Memories,
-    ) -> Result<(Record, Memories), Problems> {
-        let mut setup = fixture.setup.clone();
-        (setup.seed, setup.memories) = (Seed(seed), memories);
-        let mut playing = fixture.game.start(setup)?;
-        let forfeit = play_out(&mut playing, &|| self.observer.has_left());
-        if forfeit.is_none() && !playing.is_over() {
-            return Err(Problem::new("the run was stopped; run it again to resume").into_warning().into());
+    fn play_bouts(&self, bouts: Vec<Bout>) -> Result<Vec<(Record, Memories)>, Problems> {
+        match self.workers.filter(|_| !bouts.is_empty() && self.guests.is_none() && !self.observer.has_left())
+        {
+            Some(workers) => bout::send(&bouts, workers),
+            None => bouts
+                .into_iter()
+                .map(|bout| bout.play(self.games, self.guests, &|| self.observer.has_left()))
+                .collect(),
         }
-        let outcome = playing.outcome();
-        let record = Record {
-            id,
-            seed,
-            ticks: playing.tick().0,
-            seconds: playing.seconds(),
-            winner: outcome.winner.filter(|_| forfeit.is_none()).map(|seat| seat.0),
-            scores: outcome.scores,
-            measures: playing.measures(),
-            checksum: format!("{:016x}", playing.checksum()),
-            forfeit,
-        };
-        Ok((record, playing.memories()))
     }
-}
 
-/// Plays until the match ends, something in it fails, or it is no longer wanted.
-pub(crate) fn play_out(playing: &mut Match, is_unwanted: &dyn Fn() -> bool) -> Option<Forfeit> {
-    let play =
-        || while playing.faults().is_empty() && !is_unwanted() && playing.step() == Ok(Progress::Played) {};
-    if catch_unwind(AssertUnwindSafe(play)).is_err() {
-        return Some(Forfeit {
-            seat: playing.deciding().map(|seat| seat.0),
-            reason: "it panicked".to_owned(),
-        });
+    fn count(&self, fixture: &Fixture, (record, memories): (Record, Memories), played: &mut Played) {
+        let label = [fixture.setup.seats.join(" v "), fixture.setup.set.join(" ")].join("  ");
+        lock(&self.log).insert((label.trim_end().to_owned(), record.seed, record.id.clone()), record.clone());
+        played.records.push(record);
+        played.memories = memories;
+        self.observer.counted(self.done.fetch_add(1, Relaxed) + 1, self.expected.load(Relaxed));
     }
-    let fault = playing.faults().first()?;
-    let Problem { message, file, excerpt, .. } = &fault.problem;
-    let place = file
-        .iter()
-        .zip(excerpt)
-        .map(|(file, excerpt)| format!("{file}:{}: ", excerpt.line))
-        .collect::<String>();
-    Some(Forfeit { seat: fault.seat.map(|seat| seat.0), reason: format!("{place}{message}") })
 }

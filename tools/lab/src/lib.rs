@@ -4,6 +4,7 @@
 //! Running a job again therefore resumes it, and gives the same report on any number of threads.
 
 mod bench;
+mod bout;
 mod duel;
 mod jobs;
 mod report;
@@ -12,6 +13,7 @@ mod statistics;
 mod toml_text;
 
 pub use bench::{Lab, Observer};
+pub use bout::{Guest, Guests, Workers, play_batch};
 pub use jobs::{Arena, Balance, Calibrate, Compare, Experiment, Job, Tournament};
 pub use report::{Report, Summary};
 pub use results::open_replay;

@@ -8,7 +8,7 @@ use cunning_core::{Problem, Problems, Seed};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
-use crate::bench::play_out;
+use crate::bout::play_out;
 
 /// "Cunl" in ASCII.
 const APPLICATION: i32 = 0x4375_6e6c;
@@ -164,7 +164,7 @@ impl Results {
             setup.memories = self.find(&previous)?.ok_or_else(missing)?.1;
         }
         let mut playing = Entry::find(games, &game)?.record(setup)?;
-        play_out(&mut playing, &|| false);
+        play_out(&mut playing, Vec::new(), &|| false);
         let replay = playing.replay().filter(|_| format!("{:016x}", playing.checksum()) == record.checksum);
         Ok(replay.ok_or_else(|| {
             Problem::new("this release's brains no longer play that match the same way").in_file(&self.name)

@@ -186,6 +186,11 @@ impl Match {
         }
     }
 
+    /// Whether it has been stopped before the rules ended it.
+    pub fn is_out_of_time(&self) -> bool {
+        self.is_over() && !self.table.game().is_over()
+    }
+
     fn has_run_its_course(&self) -> bool {
         let game = self.table.game();
         let limit = if self.setup.endless { Self::MAX_TICKS } else { game.tick_limit().min(Self::MAX_TICKS) };
@@ -384,15 +389,12 @@ impl Match {
 
     /// The action, for [`Match::submit`], that one choice from each list of [`Match::choices`] stands for.
     pub fn action(&self, seat: Seat, chosen: &[usize]) -> Result<Value, Problem> {
-        let lengths: Vec<usize> = self.choices(seat).iter().map(Vec::len).collect();
-        if chosen.len() != lengths.len()
-            || chosen.iter().zip(&lengths).any(|(choice, length)| choice >= length)
-        {
-            return Err(Problem::new(format!(
-                "expected one choice below each of {lengths:?}, not {chosen:?}"
-            )));
-        }
-        Ok(self.table.game().action(seat, chosen))
+        self.table.game().action(seat, chosen).map_err(Problem::new)
+    }
+
+    /// Submits the action that those choices stand for.
+    pub fn choose(&mut self, seat: Seat, chosen: &[usize]) -> Result<(), Problem> {
+        self.table.choose(seat, chosen).map_err(|why| Problem::new(format!("the action is refused: {why}")))
     }
 }
 

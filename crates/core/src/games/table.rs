@@ -21,6 +21,7 @@ pub(super) trait AnyTable: Send {
     /// Plays the first tick of a tape. Returns the rest, and a seat whose brain would have acted otherwise.
     fn play_back<'t>(&mut self, journal: &mut Journal, tape: &'t [u8]) -> Option<(&'t [u8], Option<Seat>)>;
     fn submit(&mut self, seat: Seat, action: Value) -> Result<(), String>;
+    fn choose(&mut self, seat: Seat, chosen: &[usize]) -> Result<(), String>;
     fn reload_rules(&mut self, setup: &mut Setup) -> Result<(), Problems>;
     fn reload_brains(&mut self, setup: &mut Setup) -> Result<(), Problems>;
     fn finish(&mut self);
@@ -54,7 +55,7 @@ pub(super) trait AnyGame {
     fn scenery(&self) -> Option<Value>;
     fn observe(&self, seat: Seat) -> Vec<f32>;
     fn choices(&self, seat: Seat) -> Vec<Vec<bool>>;
-    fn action(&self, seat: Seat, chosen: &[usize]) -> Value;
+    fn action(&self, seat: Seat, chosen: &[usize]) -> Result<Value, String>;
 }
 
 /// How to fill a table.
@@ -157,6 +158,23 @@ impl<G: Game> Table<G> {
         Some(unread.len() - rest.len())
     }
 
+    fn queue(
+        &mut self,
+        seat: Seat,
+        action: impl FnOnce(&G) -> Result<G::Action, String>,
+    ) -> Result<(), String> {
+        let Some(Player::Person { waiting, .. }) = self.players.get_mut(seat.0) else {
+            return Err(format!("seat {} is not a person's", seat.0));
+        };
+        let action = action(&self.game)?;
+        self.game.check(seat, &action)?;
+        if waiting.len() == MOST_WAITING_ACTIONS {
+            waiting.pop_front();
+        }
+        waiting.push_back(action);
+        Ok(())
+    }
+
     fn brain_of(&self, agent: &AgentInfo) -> Option<&dyn Brain<G>> {
         self.players.get(agent.seat?.0)?.brain()
     }
@@ -211,6 +229,16 @@ impl<G: Game> Table<G> {
     }
 }
 
+fn chosen_action<G: Game>(game: &G, seat: Seat, chosen: &[usize]) -> Result<G::Action, String> {
+    let view = game.view(seat);
+    let lists = G::choices(&view);
+    if chosen.len() != lists.len() || chosen.iter().zip(&lists).any(|(&choice, list)| choice >= list.len()) {
+        let lengths: Vec<usize> = lists.iter().map(Vec::len).collect();
+        return Err(format!("expected one choice below each of {lengths:?}, not {chosen:?}"));
+    }
+    Ok(G::action(&view, chosen))
+}
+
 impl<G: Game> Player<G> {
     fn brain(&self) -> Option<&dyn Brain<G>> {
         match self {
@@ -252,16 +280,11 @@ impl<G: Game> AnyTable for Table<G> {
     }
 
     fn submit(&mut self, seat: Seat, action: Value) -> Result<(), String> {
-        let Some(Player::Person { waiting, .. }) = self.players.get_mut(seat.0) else {
-            return Err(format!("seat {} is not a person's", seat.0));
-        };
-        let action = serde_json::from_value(action).map_err(|error| error.to_string())?;
-        self.game.check(seat, &action)?;
-        if waiting.len() == MOST_WAITING_ACTIONS {
-            waiting.pop_front();
-        }
-        waiting.push_back(action);
-        Ok(())
+        self.queue(seat, |_| serde_json::from_value(action).map_err(|error| error.to_string()))
+    }
+
+    fn choose(&mut self, seat: Seat, chosen: &[usize]) -> Result<(), String> {
+        self.queue(seat, |game| chosen_action(game, seat, chosen))
     }
 
     fn reload_rules(&mut self, setup: &mut Setup) -> Result<(), Problems> {
@@ -414,7 +437,7 @@ impl<G: Game> AnyGame for Table<G> {
         G::choices(&self.game.view(seat))
     }
 
-    fn action(&self, seat: Seat, chosen: &[usize]) -> Value {
-        serde_json::json!(G::action(&self.game.view(seat), chosen))
+    fn action(&self, seat: Seat, chosen: &[usize]) -> Result<Value, String> {
+        chosen_action(&self.game, seat, chosen).map(|action| serde_json::json!(action))
     }
 }

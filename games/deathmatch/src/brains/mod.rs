@@ -17,6 +17,7 @@ use cunning_statechart::Chart;
 use scripted::Scripted;
 pub use words::reference;
 
+pub use self::cases::Tactician;
 use crate::level::Level;
 use crate::rules::{Deathmatch, RULES_FILE, Rules, View};
 

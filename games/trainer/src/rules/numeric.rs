@@ -12,8 +12,11 @@ const ORDERS: [Order; 7] = [
     Order::Switch(1),
     Order::Switch(2),
 ];
+/// The ways to pick three of six, in order.
+const PICKS: usize = 6 * 5 * 4;
 const EACH_OWN: usize = 20;
 const EACH_FOE: usize = 10;
+const OF_THE_BATTLE: usize = 10 + TEAM_SIZE * (EACH_OWN + EACH_FOE);
 
 fn picks() -> impl Iterator<Item = [usize; TEAM_SIZE]> {
     (0..216)
@@ -26,10 +29,11 @@ fn numbered(element: Element) -> f32 {
 }
 
 pub fn observe(view: &View<'_>) -> Vec<f32> {
-    let mut numbers = vec![
+    let mut numbers = Vec::with_capacity(OF_THE_BATTLE + 2 * 6);
+    numbers.extend([
         view.question().map_or(0.0, |question| f32::from(question as u8) + 1.0),
         view.time().1 as f32 / 1e3,
-    ];
+    ]);
     if let Some((own, foe)) = view.own().zip(view.foe()) {
         for (active, shields, in_flight, clock) in [
             (own.active, own.shields, own.in_flight, own.switch_clock),
@@ -59,15 +63,16 @@ pub fn observe(view: &View<'_>) -> Vec<f32> {
                     .flat_map(|blow| blow.map_or([0.0; 3], figures)),
             );
         }
-        for (place, glimpse) in foe.team.iter().enumerate() {
-            let done = || {
-                view.sightings().filter(|seen| (seen.0, seen.1) == (1 - view.side, place)).map(|seen| seen.2)
-            };
-            let energy = |id| view.league().named_move(id).figures.energy as f32;
-            let gained: f32 =
-                done().map(|seen| if let Sighting::Landed(id) = seen { energy(id) } else { 0.0 }).sum();
-            let spent: f32 =
-                done().map(|seen| if let Sighting::Threw(id) = seen { energy(id) } else { 0.0 }).sum();
+        let (mut gained, mut spent) = ([0.0; TEAM_SIZE], [0.0; TEAM_SIZE]);
+        let energy = |id| view.league().named_move(id).figures.energy as f32;
+        for seen in view.sightings().filter(|seen| seen.0 != view.side) {
+            match seen.2 {
+                Sighting::Landed(id) => gained[seen.1] += energy(id),
+                Sighting::Threw(id) => spent[seen.1] += energy(id),
+                _ => {}
+            }
+        }
+        for (glimpse, (gained, spent)) in foe.team.iter().zip(gained.into_iter().zip(spent)) {
             numbers.extend(glimpse.map_or([0.0; EACH_FOE], |seen| {
                 let (species, [attack, defence]) =
                     (view.league().species(seen.species), seen.stages.map(f32::from));
@@ -87,7 +92,7 @@ pub fn observe(view: &View<'_>) -> Vec<f32> {
             }));
         }
     }
-    numbers.resize(10 + TEAM_SIZE * (EACH_OWN + EACH_FOE), 0.0);
+    numbers.resize(OF_THE_BATTLE, 0.0);
     let rosters = [view.roster().iter().map(|fighter| fighter.species).collect(), view.foe_roster()];
     numbers.extend(
         rosters
@@ -110,11 +115,9 @@ pub fn choices(view: &View<'_>) -> Vec<Vec<bool>> {
         _ => order == Order::Fast,
     };
     let can_shield = question == Some(Question::Shield) && own.is_some_and(|own| own.shields > 0);
-    vec![
-        ORDERS.map(is_legal).into(),
-        vec![true, can_shield],
-        picks().map(|pick| pick == [0, 1, 2] || question == Some(Question::Pick)).collect(),
-    ]
+    let mut picks = vec![question == Some(Question::Pick); PICKS];
+    picks[0] = true;
+    vec![ORDERS.map(is_legal).into(), vec![true, can_shield], picks]
 }
 
 pub fn action(view: &View<'_>, chosen: &[usize]) -> Action {

@@ -178,7 +178,7 @@ test("a saved replay verifies, and shows the same scene when sought", async () =
   await page.getByRole("link", { name: "Open" }).click();
   assert.match(studio.cunning("replay", studio.latest.saved.name, "--verify"), /verif/i);
 
-  await page.getByLabel("Time").waitFor();
+  await page.locator(".clock", { hasText: "/" }).waitFor();
   await press(
     "p",
     studio.until("frame", ({ paused }) => paused),

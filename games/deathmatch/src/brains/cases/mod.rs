@@ -1,9 +1,11 @@
 //! The bot that reasons from cases: it describes its situation, recalls a case, runs that behaviour for a few
 //! seconds, and judges the result.
 
+mod embodied;
 mod load;
 mod memory;
 mod repertoire;
+mod tactician;
 mod tastes;
 
 use std::sync::Arc;
@@ -11,15 +13,17 @@ use std::sync::Arc;
 use cunning_cases::{CaseBase, History, Learning, MarkerRule, Recall, Schema};
 use cunning_core::games::{AgentId, BrainSpec, Files, Journal, Mind, decode, encode};
 use cunning_core::{Part, Problem, Problems, Seed, Source, Stream};
+use embodied::{Embodied, Tally};
 pub use load::load;
 pub use memory::{favourites, keeper};
 use repertoire::{Behaviour, Measure, Repertoire, Step};
 use serde::{Deserialize, Serialize};
+pub use tactician::Tactician;
 use tastes::{Hunch, Tastes};
 
 use super::bot::Thinker;
 use super::words::Situation;
-use crate::rules::{Score, View, ticks};
+use crate::rules::{Score, ticks};
 
 pub const BEHAVIOURS: &str = "behaviours.toml";
 pub const CASES: &str = "cases.csv";
@@ -159,7 +163,7 @@ impl Reasoner {
         })
     }
 
-    fn begin(&mut self, now: &Situation<'_>, agent: AgentId, journal: &mut Journal) -> Option<Trial> {
+    fn begin(&mut self, now: &impl Embodied, agent: AgentId, journal: &mut Journal) -> Option<Trial> {
         let (State { base, tastes, hunch, stream, .. }, repertoire) = (&mut self.state, &self.repertoire);
         let situation: Vec<f32> =
             self.temper.measures(repertoire).map(|measure| measure.read(now, stream)).collect();
@@ -187,27 +191,18 @@ impl Reasoner {
             journal.decided(agent, decision);
             repertoire.parts(repertoire.styles(&behaviour)).for_each(|style| journal.entered(agent, style));
         }
-        let View { tick, me, scores, seat, .. } = now.view;
+        let Tally { tick, score, health, damage, .. } = now.tally();
         let ends_at = tick + ticks(repertoire.seconds);
-        Some(Trial {
-            recall,
-            situation,
-            behaviour,
-            luck: stream.unit(),
-            ends_at,
-            score: scores[seat],
-            health: me.health,
-            damage: now.body.recollection.damage,
-        })
+        Some(Trial { recall, situation, behaviour, luck: stream.unit(), ends_at, score, health, damage })
     }
 
-    fn judge(&mut self, trial: &Trial, Situation { view, body, .. }: &Situation<'_>) {
-        let (State { base, tastes, stream, .. }, score) = (&mut self.state, view.scores[view.seat]);
+    fn judge(&mut self, trial: &Trial, Tally { score, health, damage, .. }: Tally) {
+        let State { base, tastes, stream, .. } = &mut self.state;
         let frags = (score.frags - trial.score.frags).max(0);
         let outcome = [
             frags.into(),
             (score.deaths - trial.score.deaths).into(),
-            f64::from(view.me.health - trial.health) / 100.0,
+            f64::from(health - trial.health) / 100.0,
         ];
         self.last_reward = self.repertoire.judge(&self.temper.scheme, outcome, stream);
         if !self.temper.learns {
@@ -223,7 +218,7 @@ impl Reasoner {
                 parts.iter().map(|part| part.1).sum()
             };
             let (none, one) = (reward_with(0.0), reward_with(1.0));
-            let frags = f64::from(body.recollection.damage - trial.damage) / DAMAGE_TO_A_FRAG;
+            let frags = f64::from(damage - trial.damage) / DAMAGE_TO_A_FRAG;
             tastes.learn(&trial.behaviour, &self.repertoire, none + (one - none) * frags.min(2.0));
             let variant = self.repertoire.solution(&trial.behaviour);
             if reward > base.usual_reward() + TRIUMPH && base.reuse(trial.recall) != Some(&variant) {
@@ -233,13 +228,11 @@ impl Reasoner {
         }
         self.history.record(base);
     }
-}
 
-impl Thinker for Reasoner {
-    fn think(&mut self, now: &mut Situation<'_>, agent: AgentId, journal: &mut Journal) {
-        let is_alive = now.view.me.is_alive();
-        if let Some(trial) = self.state.trial.take_if(|trial| !is_alive || now.view.tick >= trial.ends_at) {
-            self.judge(&trial, now);
+    fn reason(&mut self, now: &mut impl Embodied, agent: AgentId, journal: &mut Journal) {
+        let Tally { is_alive, tick, .. } = now.tally();
+        if let Some(trial) = self.state.trial.take_if(|trial| !is_alive || tick >= trial.ends_at) {
+            self.judge(&trial, now.tally());
         }
         self.state.hunch.take_if(|_| !is_alive);
         if is_alive && self.state.trial.is_none() {
@@ -250,6 +243,12 @@ impl Thinker for Reasoner {
             .iter()
             .flat_map(|trial| self.repertoire.act(&trial.behaviour, trial.luck, now, stream))
             .collect();
+    }
+}
+
+impl Thinker for Reasoner {
+    fn think(&mut self, now: &mut Situation<'_>, agent: AgentId, journal: &mut Journal) {
+        self.reason(now, agent, journal);
     }
 
     /// The starting cases are checked, but what has been learnt stays in their place.
@@ -301,7 +300,7 @@ impl Thinker for Reasoner {
 
     fn finish(&mut self, now: &Situation<'_>) {
         if let Some(trial) = self.state.trial.take() {
-            self.judge(&trial, now);
+            self.judge(&trial, now.tally());
         }
     }
 

@@ -8,7 +8,7 @@ use cunning_core::{Part, PartKind, Place, Problem, Source, Stream};
 use cunning_expr::{Call, Expr, Frame, Local, Value, Vocabulary};
 use petgraph::graph::DiGraph;
 
-use crate::brains::words::{Situation, WORDS};
+use super::embodied::Embodied;
 
 pub struct Repertoire {
     pub source: Source,
@@ -100,8 +100,8 @@ fn number(value: Value) -> f64 {
 }
 
 impl Measure {
-    pub fn read(&self, situation: &Situation<'_>, stream: &mut Stream) -> f32 {
-        let value = number(self.value.value(&mut Numbers(&[], stream), &WORDS, situation));
+    pub fn read(&self, body: &impl Embodied, stream: &mut Stream) -> f32 {
+        let value = number(body.value(&self.value, &mut Numbers(&[], stream)));
         (value as f32).clamp(self.feature.least, self.feature.most)
     }
 }
@@ -156,7 +156,7 @@ impl Repertoire {
         &self,
         behaviour: &Behaviour,
         luck: f64,
-        situation: &mut Situation<'_>,
+        body: &mut impl Embodied,
         stream: &mut Stream,
     ) -> Vec<Step> {
         let mut numbers: Vec<f64> = self.dials.iter().copied().chain([luck]).collect();
@@ -164,7 +164,7 @@ impl Repertoire {
             .flat_map(|style| &style.dials)
             .for_each(|&(dial, value)| numbers[dial] = value);
         let (mut frame, mut path, mut next) = (Numbers(&numbers, stream), Vec::new(), Some(self.root));
-        situation.body.order = Default::default();
+        body.forget_order();
         while let Some(step) = next.take() {
             match step {
                 Next::Branch(branch) => {
@@ -176,21 +176,21 @@ impl Repertoire {
                         .map(|given| given.1);
                 }
                 Next::Test(test) => {
-                    let holds = self.tests[test].condition.value(&mut frame, &WORDS, situation).holds();
+                    let holds = body.value(&self.tests[test].condition, &mut frame).holds();
                     path.push(Step::Asked(test, holds));
                     next = Some(self.tests[test].next[usize::from(holds)]);
                 }
                 Next::Action(action) => {
                     path.push(Step::Did(action));
-                    self.actions[action].1.iter().for_each(|call| call.run(&mut frame, &WORDS, situation));
+                    self.actions[action].1.iter().for_each(|call| body.run(call, &mut frame));
                 }
             }
         }
         for (at, style) in self.styles(behaviour).enumerate() {
             for (index, Habit { when, calls, .. }) in style.habits.iter().enumerate() {
-                if when.as_ref().is_none_or(|when| when.value(&mut frame, &WORDS, situation).holds()) {
+                if when.as_ref().is_none_or(|when| body.value(when, &mut frame).holds()) {
                     path.extend(when.as_ref().map(|_| Step::Added(at, behaviour[at], index)));
-                    calls.iter().for_each(|call| call.run(&mut frame, &WORDS, situation));
+                    calls.iter().for_each(|call| body.run(call, &mut frame));
                 }
             }
         }

@@ -55,7 +55,7 @@ export function Timeline({ studio, ticksPerSecond }: { studio: Studio; ticksPerS
     } else if (event.buttons === 1) studio.goTo(at);
   };
   return (
-    <section class="timeline" aria-label="Timeline">
+    <section class="timeline" aria-label="Lanes and events">
       <header class="fields">
         <button
           type="button"

@@ -1,0 +1,150 @@
+//! Plays one match: here, with brains from outside if there are any, or for another machine.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use cunning_core::games::{Entry, Match, PERSON, Progress, Seat, Setup, decode, encode};
+use cunning_core::{Problem, Problems, Seed};
+use serde::{Deserialize, Serialize};
+
+use crate::results::{Forfeit, Memories, Record};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// A brain from outside, in one match: from a view as numbers and the legal choices, to one choice from each list.
+pub type Guest<'a> = Box<dyn FnMut(Vec<f32>, Vec<Vec<bool>>) -> Result<Vec<usize>, String> + 'a>;
+
+/// Brains that are not the game's own. One that fails, or chooses what is illegal, forfeits.
+pub trait Guests: Sync {
+    /// Whether this name is one of them.
+    fn has(&self, brain: &str) -> bool;
+
+    /// Seats one for a match.
+    fn seat(&self, brain: &str, seat: &str, seed: Seed) -> Result<Guest<'_>, String>;
+}
+
+/// Other processes that play a lab's matches.
+pub trait Workers: Sync {
+    /// Has [`play_batch`] called with these bytes, and waits for its result.
+    fn play(&self, batch: Vec<u8>) -> Result<Vec<u8>, Problem>;
+}
+
+/// A match that is to be played.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Bout {
+    pub id: String,
+    pub game: String,
+    pub setup: Setup,
+}
+
+pub(crate) fn send(bouts: &[Bout], workers: &dyn Workers) -> Result<Vec<(Record, Memories)>, Problems> {
+    Ok(decode(&workers.play(encode(&(VERSION, encode(&bouts))))?)?)
+}
+
+/// A worker's half of [`Workers::play`].
+pub fn play_batch(games: &[Entry], batch: &[u8]) -> Result<Vec<u8>, Problems> {
+    let (version, bouts): (String, Vec<u8>) = decode(batch)?;
+    if version != VERSION {
+        return Err(Problem::new(format!(
+            "the lab has version {version} of Cunning, and this worker {VERSION}"
+        ))
+        .into());
+    }
+    let played = decode::<Vec<Bout>>(&bouts)?.into_iter().map(|bout| bout.play(games, None, &|| false));
+    Ok(encode(&played.collect::<Result<Vec<_>, _>>()?))
+}
+
+/// Starts a match in which the guests' seats are people's.
+pub(crate) fn start(game: Entry, mut setup: Setup, guests: Option<&dyn Guests>) -> Result<Match, Problems> {
+    for brain in setup.seats.iter_mut().filter(|brain| guests.is_some_and(|guests| guests.has(brain))) {
+        PERSON.clone_into(brain);
+    }
+    game.start(setup)
+}
+
+impl Bout {
+    pub fn play(
+        self,
+        games: &[Entry],
+        guests: Option<&dyn Guests>,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<(Record, Memories), Problems> {
+        let (game, names, seed) =
+            (Entry::find(games, &self.game)?, self.setup.seats.clone(), self.setup.seed);
+        let mut playing = start(game, self.setup, guests)?;
+        let seated = names.iter().enumerate().filter_map(|(seat, name)| {
+            let guests = guests.filter(|guests| guests.has(name))?;
+            Some((
+                Seat(seat),
+                guests.seat(name, game.info().seats[seat].name, seed.derive("seat", seat as u64)),
+            ))
+        });
+        let forfeit = play_out(&mut playing, seated.collect(), is_unwanted);
+        if forfeit.is_none() && !playing.is_over() {
+            return Err(Problem::new("the run was stopped; run it again to resume").into_warning().into());
+        }
+        let outcome = playing.outcome();
+        let record = Record {
+            id: self.id,
+            seed: seed.0,
+            ticks: playing.tick().0,
+            seconds: playing.seconds(),
+            winner: outcome.winner.filter(|_| forfeit.is_none()).map(|seat| seat.0),
+            scores: outcome.scores,
+            measures: playing.measures(),
+            checksum: format!("{:016x}", playing.checksum()),
+            forfeit,
+        };
+        Ok((record, playing.memories()))
+    }
+}
+
+/// Plays until the match ends, something in it fails, or it is no longer wanted.
+pub(crate) fn play_out(
+    playing: &mut Match,
+    mut guests: Vec<(Seat, Result<Guest<'_>, String>)>,
+    is_unwanted: &dyn Fn() -> bool,
+) -> Option<Forfeit> {
+    let play = || {
+        while playing.faults().is_empty() && !is_unwanted() && !playing.is_over() {
+            for (seat, guest) in &mut guests {
+                if let Err(reason) = guest
+                    .as_mut()
+                    .map_err(|reason| reason.clone())
+                    .and_then(|guest| ask(guest, playing, *seat))
+                {
+                    return Some(Forfeit { seat: Some(seat.0), reason });
+                }
+            }
+            if playing.step() != Ok(Progress::Played) {
+                break;
+            }
+        }
+        None
+    };
+    match catch_unwind(AssertUnwindSafe(play)) {
+        Ok(None) => {}
+        Ok(forfeit) => return forfeit,
+        Err(_) => {
+            return Some(Forfeit {
+                seat: playing.deciding().map(|seat| seat.0),
+                reason: "it panicked".to_owned(),
+            });
+        }
+    }
+    let fault = playing.faults().first()?;
+    let Problem { message, file, excerpt, .. } = &fault.problem;
+    let place = file
+        .iter()
+        .zip(excerpt)
+        .map(|(file, excerpt)| format!("{file}:{}: ", excerpt.line))
+        .collect::<String>();
+    Some(Forfeit { seat: fault.seat.map(|seat| seat.0), reason: format!("{place}{message}") })
+}
+
+fn ask(guest: &mut Guest<'_>, playing: &mut Match, seat: Seat) -> Result<(), String> {
+    if !playing.must_act(seat) {
+        return Ok(());
+    }
+    let chosen = guest(playing.observe(seat), playing.choices(seat))?;
+    playing.choose(seat, &chosen).map_err(|problem| problem.message)
+}
