@@ -1,0 +1,76 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_app::{App, Plugin, PreUpdate};
+use bevy_asset::AssetApp;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+
+use crate::file::Loader;
+use crate::library::{Library, compile};
+use crate::thinking::{Pace, Rota, enrol, think};
+use crate::{Acted, BrainFile, Engine, Fault};
+
+/// The systems in which brains think.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Thinking;
+
+/// Runs every [`Brain<E>`](crate::Brain). Add it after Bevy's asset, task pool and time plugins.
+pub struct BrainPlugin<E> {
+    engine: Arc<E>,
+    pace: Pace,
+    schedule: InternedScheduleLabel,
+}
+
+impl<E: Engine> BrainPlugin<E> {
+    /// Every brain thinks in every frame, in `PreUpdate`.
+    pub fn new(engine: E) -> BrainPlugin<E> {
+        let pace = Pace { every: Duration::ZERO, budget: usize::MAX, is_observed: false };
+        BrainPlugin { engine: Arc::new(engine), pace, schedule: PreUpdate.intern() }
+    }
+
+    /// Each thinks only this often, and they take it in turns, so that every frame has the same share.
+    pub fn every(mut self, period: Duration) -> Self {
+        self.pace.every = period;
+        self
+    }
+
+    /// At most so many think in one frame. The rest are next in line, and lose none of their time.
+    pub fn budget(mut self, brains: usize) -> Self {
+        self.pace.budget = brains;
+        self
+    }
+
+    /// Triggers each [`Acted`] for observers, beside writing it as a message.
+    pub fn observed(mut self) -> Self {
+        self.pace.is_observed = true;
+        self
+    }
+
+    /// Thinks in another schedule, such as `FixedUpdate`.
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.schedule = schedule.intern();
+        self
+    }
+}
+
+impl<E: Engine> Plugin for BrainPlugin<E> {
+    fn build(&self, app: &mut App) {
+        if !app.is_plugin_added::<FilesPlugin>() {
+            app.add_plugins(FilesPlugin);
+        }
+        app.insert_resource(Library::new(self.engine.clone()))
+            .insert_resource(Rota::<E>::new(self.pace))
+            .add_message::<Acted<E::Kind>>()
+            .add_systems(self.schedule, (enrol::<E>, compile::<E>, think::<E>).chain().in_set(Thinking));
+    }
+}
+
+/// What all engines share.
+struct FilesPlugin;
+
+impl Plugin for FilesPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<BrainFile>().init_asset_loader::<Loader>().add_message::<Fault>();
+    }
+}

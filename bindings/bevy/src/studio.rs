@@ -1,0 +1,68 @@
+use bevy_app::{App, First, Plugin};
+use bevy_asset::Assets;
+use bevy_ecs::prelude::*;
+use cunning_attach::Link;
+
+use crate::BrainFile;
+use crate::brain::Thinker;
+
+/// Lets `cunning studio --attach PORT` show every brain. If the port is busy, that is logged and the game goes on.
+pub struct StudioPlugin {
+    name: String,
+    port: u16,
+}
+
+/// The line to the studio.
+#[derive(Resource)]
+pub struct Studio {
+    pub(crate) link: Link,
+}
+
+impl StudioPlugin {
+    /// `name` is the game's. Port 0 takes any free one of 127.0.0.1.
+    pub fn new(name: &str, port: u16) -> StudioPlugin {
+        StudioPlugin { name: name.to_owned(), port }
+    }
+}
+
+impl Studio {
+    /// The port that it listens on.
+    pub fn port(&self) -> u16 {
+        self.link.port()
+    }
+
+    /// Marks an event on the studio's timeline.
+    pub fn mark(&self, text: &str) {
+        self.link.mark(text);
+    }
+}
+
+/// The studio's ticks are frames, and its clock takes them for sixtieths of a second.
+const FRAMES_A_SECOND: u32 = 60;
+
+impl Plugin for StudioPlugin {
+    fn build(&self, app: &mut App) {
+        match Link::listen(&self.name, FRAMES_A_SECOND, self.port) {
+            Ok(link) => _ = app.insert_resource(Studio { link }).add_systems(First, begin_frame),
+            Err(error) => log::warn!("the studio cannot attach on port {}: {error}", self.port),
+        }
+    }
+}
+
+fn begin_frame(
+    mut studio: ResMut<Studio>,
+    thinkers: Query<NameOrEntity, With<Thinker>>,
+    mut files: Option<ResMut<Assets<BrainFile>>>,
+    mut frame: Local<u32>,
+) {
+    *frame = frame.wrapping_add(1);
+    studio.link.frame(*frame);
+    studio.link.roster(|| thinkers.iter().map(|thinker| (thinker.entity.to_bits(), thinker.to_string())));
+    for source in studio.link.reloads() {
+        let Some(files) = &mut files else { return };
+        let id = files.iter().find(|file| file.1.0.name() == source.name()).map(|file| file.0);
+        if let Some(mut file) = id.and_then(|id| files.get_mut(id)) {
+            file.0 = source;
+        }
+    }
+}

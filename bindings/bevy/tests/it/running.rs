@@ -1,0 +1,164 @@
+use std::io::{BufReader, Write};
+use std::net::TcpStream;
+
+use cunning_attach::wire::{self, News, Order};
+use cunning_bevy::statechart::{Event, Statechart, Vocabulary};
+
+use crate::*;
+
+type OrcBrain = Brain<Statechart<Orc>>;
+
+const CHART: &str = r#"<scxml>
+  <state id="Calm"><transition event="hit" target="Angry"/></state>
+  <state id="Angry"><transition cond="health &lt; 30" target="Flee"/></state>
+  <state id="Flee"><onentry><do action="say(1)"/></onentry></state>
+</scxml>"#;
+/// Says, at every turn, the seconds since it started.
+const CLOCK: &str = r#"<scxml><datamodel><data id="told" expr="-1"/></datamodel><state id="On">
+  <transition cond="timeInState > told"><assign location="told" expr="timeInState"/><do action="say(timeInState)"/></transition>
+</state></scxml>"#;
+
+fn plugin() -> BrainPlugin<Statechart<Orc>> {
+    let words = Vocabulary::<Of<Orc>>::new().fact("health", "", |orc| orc.senses.0).event("hit", &[], "");
+    BrainPlugin::new(Statechart::new(
+        words.action("say(number)", "", |orc, number: f64| orc.act(format!("{number:.2}"))),
+    ))
+}
+
+fn crowd(app: &mut App, text: &str, count: u64) -> Vec<Entity> {
+    let chart = file(app, "orc.scxml", text);
+    (0..count)
+        .map(|id| app.world_mut().spawn((Health(50.0), OrcBrain::new(chart.clone(), Seed(id)))).id())
+        .collect()
+}
+
+fn brain(app: &mut App, orc: Entity) -> Mut<'_, OrcBrain> {
+    app.world_mut().get_mut(orc).unwrap()
+}
+
+#[test]
+fn facts_come_from_components_and_actions_reach_messages_and_observers() {
+    let mut app = app(plugin().observed());
+    let orc = crowd(&mut app, CHART, 2)[1];
+    app.add_observer(|acted: On<Acted<Orc>>, mut commands: Commands| commands.entity(acted.entity).despawn());
+    brain(&mut app, orc).tell(Event::new("hit"));
+    assert!(frame(&mut app).is_empty() && brain(&mut app, orc).is_in("Angry"));
+    app.world_mut().get_mut::<Health>(orc).unwrap().0 = 10.0;
+    assert_eq!(frame(&mut app), ["1.00"]);
+    assert!(app.world().get_entity(orc).is_err() && frame(&mut app).is_empty());
+}
+
+#[test]
+fn thinking_is_staggered_evenly_and_loses_no_time() {
+    let mut app = app(plugin().every(4 * FRAME));
+    crowd(&mut app, CLOCK, 100);
+    for index in 0..12 {
+        assert_eq!(frame(&mut app), vec![format!("0.0{}", index / 4 * 4); 25]);
+    }
+}
+
+#[test]
+fn a_budget_starves_nobody_while_others_come_and_go() {
+    let mut app = app(plugin().budget(30));
+    let mut orcs = crowd(&mut app, CLOCK, 100);
+    app.world_mut().entity_mut(orcs.remove(5)).remove::<Health>();
+    let mut turns = std::collections::BTreeMap::<Entity, u32>::new();
+    for index in 0..40 {
+        app.update();
+        let acted = drain::<Acted<Orc>>(&mut app);
+        assert!((29..=30).contains(&acted.len()));
+        acted.iter().for_each(|acted| *turns.entry(acted.entity).or_default() += 1);
+        if index % 10 == 0 {
+            app.world_mut().despawn(orcs.remove(index));
+        }
+    }
+    assert!(orcs.iter().all(|orc| (11..=14).contains(&turns[orc])), "{turns:?}");
+}
+
+#[test]
+fn a_crowd_acts_in_the_same_order_every_time() {
+    let play = || {
+        let mut app = app(plugin());
+        let orcs = crowd(&mut app, &CLOCK.replace("say(timeInState)", "say(random())"), 5000);
+        app.update();
+        let acted = drain::<Acted<Orc>>(&mut app);
+        assert!(acted.iter().map(|acted| acted.entity).eq(orcs));
+        acted.into_iter().map(|acted| acted.deed).collect::<Vec<_>>()
+    };
+    assert!(play() == play());
+}
+
+#[test]
+fn a_saved_file_reaches_living_brains_and_a_broken_one_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |text: &str| std::fs::write(folder.path().join("orc.scxml"), text).unwrap();
+    save(&format!("\u{feff}{}", CHART.replace('\n', "\r\n")));
+    let file_path = folder.path().display().to_string();
+    let mut app = app_on(
+        AssetPlugin { file_path, watch_for_changes_override: Some(true), ..AssetPlugin::default() },
+        plugin(),
+    );
+    let chart = app.world().resource::<AssetServer>().load("orc.scxml");
+    let orc = app.world_mut().spawn((Health(50.0), OrcBrain::new(chart, Seed(1)))).id();
+    brain(&mut app, orc).tell(Event::new("hit"));
+    until(&mut app, |app| frame(app).is_empty() && brain(app, orc).is_in("Angry"));
+
+    save(&CHART.replace("health", "helth"));
+    until(&mut app, |app| {
+        app.update();
+        drain::<Fault>(app)
+            .iter()
+            .any(|fault| fault.problem.help.as_deref() == Some("did you mean `health`?"))
+    });
+    assert!(brain(&mut app, orc).is_in("Angry"));
+    save(&CHART.replace("30", "60"));
+    until(&mut app, |app| frame(app) == ["1.00"]);
+}
+
+#[test]
+fn a_brain_that_loops_is_reported_once_and_starts_when_its_file_is_mended() {
+    let mut app = app(plugin());
+    let looping = r#"<scxml><state id="A"><transition target="B"/></state><state id="B"><transition target="A"/></state></scxml>"#;
+    let chart = file(&mut app, "orc.scxml", looping);
+    let orc = app.world_mut().spawn((Health(50.0), OrcBrain::new(chart.clone(), Seed(1)))).id();
+    let faults = (0..3).map(|_| {
+        app.update();
+        drain::<Fault>(&mut app).iter().filter(|fault| fault.entity == Some(orc)).count()
+    });
+    assert_eq!(faults.collect::<Vec<_>>(), [1, 0, 0]);
+    app.world_mut().resource_mut::<Assets<BrainFile>>().get_mut(&chart).unwrap().0 =
+        Source::new("orc.scxml", CHART);
+    app.update();
+    assert!(brain(&mut app, orc).is_in("Calm"));
+}
+
+#[test]
+fn the_studio_lists_watches_and_reloads() {
+    let mut app = app(plugin());
+    app.add_plugins(StudioPlugin::new("Cave", 0));
+    let orc = crowd(&mut app, CHART, 3)[2];
+    app.world_mut().entity_mut(orc).insert(Name::new("Grub"));
+    brain(&mut app, orc).tell(Event::new("hit"));
+    let mut stream = TcpStream::connect(("127.0.0.1", app.world().resource::<Studio>().port())).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+    stream.write_all(wire::GREETING.as_bytes()).unwrap();
+    let mut incoming = BufReader::new(stream.try_clone().unwrap());
+    let mut hear = |app: &mut App| {
+        app.update();
+        wire::read::<News<serde_json::Value>>(&mut incoming).unwrap().0
+    };
+    until(
+        &mut app,
+        |app| matches!(hear(app), News::Roster(roster) if roster.contains(&(orc.to_bits(), "Grub".into()))),
+    );
+    for order in [
+        Order::Watch(vec![orc.to_bits()]),
+        Order::Reload(Source::new("orc.scxml", &CHART.replace("30", "60"))),
+    ] {
+        stream.write_all(&wire::line(&order)).unwrap();
+    }
+    until(
+        &mut app,
+        |app| matches!(hear(app), News::Report(report) if report.doing.as_deref() == Some("Flee")),
+    );
+}
