@@ -1,0 +1,194 @@
+"""The games as PettingZoo and Gymnasium environments."""
+
+from collections.abc import Mapping
+from itertools import accumulate, pairwise
+from typing import Any, TypeAlias, Unpack
+
+import gymnasium
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+from gymnasium.utils.seeding import np_random
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from ._native import Episodes, Error
+from ._setup import Options, changes, game_info, seats_in_play
+
+Floats: TypeAlias = NDArray[np.float32]
+Flags: TypeAlias = NDArray[np.bool_]
+Info: TypeAlias = dict[str, Any]
+# Seeds stay small enough for the studio's address bar.
+SEEDS = 2**32
+
+
+def _open(game: str, seat: str | None, options: Options, threads: int = 1) -> Episodes:
+    """With no `seat`, all that have no brain are played from outside."""
+    if unknown := set(options) - set(Options.__annotations__):
+        raise TypeError(f"unknown options {sorted(unknown)}; there are {list(Options.__annotations__)}")
+    given, rules, reward = dict(options.get("brains", {})), options.get("rules"), options.get("reward", "win")
+    if reward not in ("win", "score"):
+        raise Error(f"the reward is 'win' or 'score', not {reward!r}")
+    defaults = seats_in_play(game, [*given, *([seat] if seat else [])], rules)
+    brains = [given.get(name, None if seat in (None, name) else usual) for name, usual in defaults.items()]
+    if None not in brains:
+        raise Error("no seat is left for you: each has been given a brain")
+    return Episodes(
+        game, brains, changes(rules), options.get("folder"), reward == "score", options.get("record"), threads
+    )
+
+
+def _first_free(game: str, options: Options) -> str:
+    names: list[str] = [seat["name"] for seat in game_info(game)["seats"]]
+    return next((name for name in names if name not in options.get("brains", {})), names[0])
+
+
+def _spaces(length: int, lists: list[int]) -> tuple[spaces.Box, spaces.Space[Any]]:
+    largest = np.finfo(np.float32).max
+    actions = spaces.Discrete(lists[0]) if len(lists) == 1 else spaces.MultiDiscrete(lists)
+    return spaces.Box(-largest, largest, (length,), np.float32), actions
+
+
+def _cut(flat: NDArray[Any], lengths: list[int]) -> list[NDArray[Any]]:
+    return [flat[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+
+
+def _choices(action: Any) -> NDArray[np.int64]:
+    choices = np.asarray(action)
+    if choices.dtype.kind not in "iub":
+        raise TypeError(f"an action is made of whole numbers, not {choices.dtype}")
+    return np.ascontiguousarray(choices, np.int64).ravel()
+
+
+class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, Any]):
+    """A step lasts until one of the outside seats must act again."""
+
+    def __init__(self, game: str, episodes: Episodes) -> None:
+        self.metadata = {"name": f"cunning_{game}_v1", "render_modes": []}
+        self.render_mode = None
+        self._episodes, self._seats = episodes, episodes.seats
+        self.possible_agents = [name for name, _, _ in self._seats]
+        self.agents = []
+        both = {name: _spaces(length, lists) for name, length, lists in self._seats}
+        self.observation_spaces = {name: pair[0] for name, pair in both.items()}
+        self.action_spaces = {name: pair[1] for name, pair in both.items()}
+        self._dice, _ = np_random()
+        self._asked: set[str] = set()
+
+    def observation_space(self, agent: str) -> spaces.Space[Floats]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[dict[str, Floats], dict[str, Info]]:
+        if seed is not None:
+            self._dice, _ = np_random(seed)
+        observations, masks, flags, _, _ = self._episodes.reset(
+            [int(self._dice.integers(SEEDS)) if seed is None else seed]
+        )
+        self.agents = list(self.possible_agents)
+        return self._by_seat(observations, masks, flags)
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[dict[str, Floats], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]:
+        if missing := self._asked - set(actions):
+            raise Error(f"there is no action for {', '.join(sorted(missing))}")
+        chosen = []
+        for name, _, lists in self._seats:
+            chosen.append(_choices(actions.get(name, [0] * len(lists))))
+            if len(chosen[-1]) != len(lists):
+                raise ValueError(f"{name}'s action has {len(lists)} choices, not {len(chosen[-1])}")
+        observations, masks, flags, rewards, _ = self._episodes.step(np.concatenate(chosen), False)
+        (seen, infos), names = self._by_seat(observations, masks, flags), self.possible_agents
+        terminated, truncated = flags[-2:].tolist()
+        if terminated or truncated:
+            self.agents = []
+            for info in infos.values():
+                info.update(self._episodes.outcome())
+        return (
+            seen,
+            dict(zip(names, rewards.tolist())),
+            dict.fromkeys(names, terminated),
+            dict.fromkeys(names, truncated),
+            infos,
+        )
+
+    def _by_seat(self, observations: Floats, masks: Flags, flags: Flags) -> tuple[dict[str, Floats], dict[str, Info]]:
+        each = iter(_cut(masks.view(np.int8), [length for _, _, lists in self._seats for length in lists]))
+        infos = {}
+        for (name, _, lists), (must_act, mended) in zip(self._seats, flags.reshape(-1, 2).tolist()):
+            mask = next(each) if len(lists) == 1 else tuple(next(each) for _ in lists)
+            infos[name] = {"action_mask": mask, "must_act": must_act, "mended": mended}
+        self._asked = {name for name, info in infos.items() if info["must_act"]}
+        return dict(zip(self.possible_agents, _cut(observations, [length for _, length, _ in self._seats]))), infos
+
+
+class Env(gymnasium.Env[Floats, Any]):
+    """One seat of a game."""
+
+    def __init__(self, inner: ParallelEnv) -> None:
+        self._inner, (self._seat,) = inner, inner.possible_agents
+        self.observation_space = inner.observation_space(self._seat)
+        self.action_space = inner.action_space(self._seat)
+        self._info: Info = {}
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
+        super().reset(seed=seed)
+        observations, infos = self._inner.reset(int(self.np_random.integers(SEEDS)) if seed is None else seed)
+        self._info = infos[self._seat]
+        return observations[self._seat], self._info
+
+    def step(self, action: Any) -> tuple[Floats, float, bool, bool, Info]:
+        observations, rewards, terminated, truncated, infos = self._inner.step({self._seat: action})
+        seat, self._info = self._seat, infos[self._seat]
+        return observations[seat], rewards[seat], terminated[seat], truncated[seat], self._info
+
+    def action_masks(self) -> Flags:
+        """Every list's mask, end to end."""
+        return np.hstack(self._info["action_mask"]).astype(np.bool_)
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[np.int64], NDArray[Any]]):
+    """One seat in many matches. One that ends starts again in the same step."""
+
+    def __init__(self, episodes: Episodes, count: int) -> None:
+        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
+        self._episodes, self.num_envs, ((_, length, lists),) = episodes, count, episodes.seats
+        self.single_observation_space, self.single_action_space = _spaces(length, lists)
+        self.observation_space = batch_space(self.single_observation_space, count)
+        self.action_space = batch_space(self.single_action_space, count)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
+        super().reset(seed=seed)
+        first = int(self.np_random.integers(SEEDS)) if seed is None else seed
+        observations, masks, _, _, _ = self._episodes.reset(range(first, first + self.num_envs))
+        return observations.reshape(self.num_envs, -1), {"action_mask": masks.reshape(self.num_envs, -1)}
+
+    def step(self, actions: NDArray[np.int64]) -> tuple[Floats, Floats, Flags, Flags, Info]:
+        flat, masks, flags, rewards, finals = self._episodes.step(_choices(actions), True)
+        observations, (_, mended, terminated, truncated) = flat.reshape(self.num_envs, -1), flags.reshape(-1, 4).T
+        info: Info = {"action_mask": masks.reshape(self.num_envs, -1), "mended": mended}
+        if finals.size:
+            info["_final_obs"], info["final_obs"] = terminated | truncated, np.zeros_like(observations)
+            info["final_obs"][info["_final_obs"]] = finals.reshape(-1, observations.shape[1])
+        return observations, rewards, terminated, truncated, info
+
+
+def parallel_env(game: str, **options: Unpack[Options]) -> ParallelEnv:
+    """A PettingZoo environment, whose agents are the seats that have not been given to `brains`."""
+    return ParallelEnv(game, _open(game, None, options))
+
+
+def env(game: str, seat: str | None = None, **options: Unpack[Options]) -> Env:
+    """A Gymnasium environment for one seat, by default the first that is free. The rest have their usual brains."""
+    return Env(ParallelEnv(game, _open(game, seat or _first_free(game, options), options)))
+
+
+def vector_env(
+    game: str, count: int, seat: str | None = None, *, threads: int = 1, **options: Unpack[Options]
+) -> VectorEnv:
+    """So many of `env`, stepped together without Python's lock. 0 threads means one for each core."""
+    return VectorEnv(_open(game, seat or _first_free(game, options), options, threads), count)

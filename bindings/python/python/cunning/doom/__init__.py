@@ -1,0 +1,1 @@
+"""The deathmatch's case-based bot in ViZDoom: `python -m cunning.doom`."""
