@@ -10,7 +10,7 @@ import cunning
 
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
-BATTLES, STEPS, LESSONS, HIDDEN, RATE, DISCOUNT = 256, 256, 8, 32, 0.01, 0.99
+BATTLES, STEPS, LESSONS, HIDDEN, RATE, DISCOUNT = 256, 256, 8, 32, 0.003, 0.99
 # The order and the shield. A single battle never asks for the third list, the pick of a team.
 LISTS = [7, 2]
 

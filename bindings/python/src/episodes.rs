@@ -47,6 +47,7 @@ struct Plan {
 
 struct Episode {
     playing: Match,
+    is_over: bool,
     scores: Vec<i64>,
     /// For each outside seat, as last told.
     legal: Vec<Vec<Vec<bool>>>,
@@ -144,7 +145,7 @@ impl Episodes {
         restarts: bool,
     ) -> PyResult<Arrays<'py>> {
         let (plan, episodes) = (&self.plan, self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner));
-        if episodes.is_empty() || !restarts && episodes[0].playing.is_over() {
+        if episodes.is_empty() || !restarts && episodes[0].is_over {
             return Err(raise(Problem::new("no episode is in play").with_help("call reset() first")));
         }
         let (actions, count) = (plan.checked(actions.as_slice()?, episodes.len())?, episodes.len());
@@ -198,14 +199,25 @@ impl Plan {
         let mut playing =
             if self.record.is_some() { self.game.record(setup) } else { self.game.start(setup) }?;
         self.play_until_asked(&mut playing)?;
-        Ok(Episode { scores: playing.outcome().scores, playing, legal: Vec::new() })
+        Ok(Episode { scores: playing.outcome().scores, playing, is_over: false, legal: Vec::new() })
     }
 
-    fn play_until_asked(&self, playing: &mut Match) -> Result<(), Problems> {
-        while !self.outside.iter().any(|&seat| playing.must_act(seat)) && playing.step()? == Progress::Played
+    /// Says whether all the outside seats have left the game, so that the rest of it is not worth playing.
+    fn play_until_asked(&self, playing: &mut Match) -> Result<bool, Problems> {
+        let (began, mut have_left) = (playing.tick(), false);
+        while !have_left
+            && !self.outside.iter().any(|&seat| playing.must_act(seat))
+            && playing.step()? == Progress::Played
         {
+            let is_long = (playing.tick() - began).0 as usize > 2 * self.setup.seats.len();
+            have_left = is_long
+                && playing
+                    .agents()
+                    .iter()
+                    .filter_map(|agent| agent.seat)
+                    .all(|seat| !self.outside.contains(&seat));
         }
-        playing.faults().first().map_or(Ok(()), |fault| Err(fault.problem.clone().into()))
+        playing.faults().first().map_or(Ok(have_left), |fault| Err(fault.problem.clone().into()))
     }
 
     /// An episode that ends is started again `stride` seeds on, if there is a stride.
@@ -216,25 +228,26 @@ impl Plan {
         stride: Option<u64>,
         told: &mut Told,
     ) -> Result<(), Problems> {
-        let (Episode { playing, legal, scores }, mut mended) = (&mut *episode, Vec::new());
+        let (Episode { playing, legal, scores, is_over }, mut mended) = (&mut *episode, Vec::new());
         for (&seat, legal) in self.outside.iter().zip(&*legal) {
             let chosen = actions.split_off(..legal.len()).expect("the actions have been counted");
             mended.push(playing.must_act(seat) && !playing.is_over() && choose(playing, seat, chosen, legal));
         }
         playing.step()?;
-        self.play_until_asked(playing)?;
+        let have_left = self.play_until_asked(playing)?;
 
-        let (is_over, outcome) =
-            (playing.is_over(), (self.rewards_score || playing.is_over()).then(|| playing.outcome()));
+        *is_over = have_left || playing.is_over();
+        let (is_over, outcome) = (*is_over, (self.rewards_score || *is_over).then(|| playing.outcome()));
         told.rewards.extend(self.outside.iter().map(|&seat| match &outcome {
             Some(outcome) if self.rewards_score => (outcome.scores[seat.0] - scores[seat.0]) as f32,
+            Some(_) if have_left => -1.0,
             Some(outcome) => {
                 outcome.winner.map_or(0.0, |winner| if winner == self.side_of(seat) { 1.0 } else { -1.0 })
             }
             None => 0.0,
         }));
         outcome.into_iter().for_each(|outcome| *scores = outcome.scores);
-        let ending = [is_over && !playing.is_out_of_time(), is_over && playing.is_out_of_time()];
+        let ending = [is_over && !playing.is_out_of_time(), playing.is_out_of_time()];
         if let Some(folder) = self.record.as_deref().filter(|_| is_over) {
             save(playing, folder)?;
         }

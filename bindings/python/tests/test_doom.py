@@ -37,7 +37,8 @@ def test_an_enemy_is_noticed_only_after_the_reaction_time_and_seen_where_he_was(
 
 def test_a_ledge_can_be_left_but_not_climbed():
     level = Level([room(0, 200, 0), room(200, 400, 64)], [Site("Clip", 50 + 100j), Site("Clip", 350 + 100j)], [])
-    assert level.lengths_from(50 + 100j)[1] == float("inf") and 280 < level.lengths_from(350 + 100j)[0] < 450
+    assert level.lengths_from(50 + 100j)[1] == float("inf")
+    assert list(level.way(350 + 100j, level.sites[0]))[-1] == pytest.approx(50 + 100j, abs=12)
 
 
 def test_a_body_must_answer_what_the_brain_asks():

@@ -60,6 +60,14 @@ def test_rewards_can_follow_the_score_and_the_partner_wins_with_the_hero():
     assert play_out(cunning.env("brawler", "partner", rules=SHORT["brawler"]), 1)[0][-1] == 1
 
 
+def test_an_episode_ends_when_its_seat_is_out_of_the_game():
+    env = cunning.env("dungeon", brains=dict.fromkeys(["Troll", "Ranger", "Paladin"], "random"))
+    rewards, truncated, info = play_out(env, 0)
+    assert (rewards[-1], truncated, info["winner"], info["scores"][0]) == (-1, False, None, 0)
+    with pytest.raises(cunning.Error, match="reset"):
+        env.step(0)
+
+
 def test_an_observation_does_not_show_what_is_hidden(tmp_path):
     def first_view(row):
         (tmp_path / "dungeon.map").write_text(f"G.#{row}")

@@ -104,5 +104,5 @@ def test_a_cluster_loses_a_worker_is_stopped_resumes_and_fills_the_results_as_a_
 
 def test_the_training_example_beats_random():
     example = Path(__file__).parents[1] / "examples/train.py"
-    printed = subprocess.run([sys.executable, example, "--rounds", "20"], check=True, capture_output=True, text=True)
+    printed = subprocess.run([sys.executable, example, "--rounds", "35"], check=True, capture_output=True, text=True)
     assert "learnt: scores" in printed.stdout

@@ -44,7 +44,7 @@ def _first_free(game: str, options: Options) -> str:
     return next((name for name in names if name not in options.get("brains", {})), names[0])
 
 
-def _spaces(length: int, lists: list[int]) -> tuple[spaces.Box, spaces.Space[Any]]:
+def _spaces(length: int, lists: list[int]) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
     largest = np.finfo(np.float32).max
     actions = spaces.Discrete(lists[0]) if len(lists) == 1 else spaces.MultiDiscrete(lists)
     return spaces.Box(-largest, largest, (length,), np.float32), actions

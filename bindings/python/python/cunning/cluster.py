@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import logging
 import os
 import shutil
 import sys
@@ -25,14 +26,14 @@ def _connect(address: str | None) -> Any:
     import ray
 
     if address is not None:
-        ray.init(address, logging_level="error", log_to_driver=False)
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
         return ray
     # Unless this file names a provider, Ray asks the clouds' metadata services which one it is on, even with reporting off.
     home = tempfile.mkdtemp(prefix="cunning-ray-")
     atexit.register(shutil.rmtree, home)
     Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     os.environ.update(HOME=home, PYTHONPATH=os.pathsep.join(sys.path))
-    ray.init("local", include_dashboard=False, logging_level="error", log_to_driver=False)
+    ray.init("local", include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
     return ray
 
 

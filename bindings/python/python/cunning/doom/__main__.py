@@ -12,15 +12,7 @@ from typing import Any
 from scipy.stats import t
 
 from .._native import Error, Tactician
-from .match import Result, play
-
-
-def _series(brain: str, minutes: float, seeds: range) -> list[Result]:
-    results, memory = [], None
-    for seed in seeds:
-        result, memory = play(brain, seed, minutes, memory)
-        results.append(result)
-    return results
+from .match import Result, play_series
 
 
 def _report(brain: str, series: list[list[Result]]) -> dict[str, Any]:
@@ -76,7 +68,7 @@ def main() -> int:
         for brain in given.brains:
             length = given.series if learns[brain] else 1
             series = [seeds[start : start + length] for start in range(0, len(seeds), length)]
-            report = _report(brain, list(pool.map(partial(_series, brain, given.minutes), series)))
+            report = _report(brain, list(pool.map(partial(play_series, brain, given.minutes), series)))
             print(json.dumps(report) if given.json else _in_words(report), flush=True)
     return 0
 

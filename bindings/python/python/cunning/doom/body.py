@@ -12,7 +12,7 @@ import numpy as np
 from .._native import Tactician
 from .arms import BY_NAME, PISTOL, RANGES, Gun
 from .errands import NEEDS, Errands
-from .level import PLAYER_RADIUS, Level
+from .level import PLAYER_RADIUS, Level, Site
 from .senses import TICS_A_SECOND, Foe, Recollection, View
 
 TICS_A_STEP = 2
@@ -160,7 +160,7 @@ class Body:
                 self._memory.forget(foe)
             return self._follow(view, foe.last.place)
         if self._site is not None:
-            return self._follow(view, self._site)
+            return self._follow(view, level.sites[self._site])
         is_bad = foe and order.goal == "flee" and self._nearer(view, foe, self._haunt)
         if (
             is_bad
@@ -171,15 +171,15 @@ class Body:
             self._haunt = next(
                 (haunt for haunt in haunts if not (foe and is_bad and self._nearer(view, foe, haunt))), haunts[0]
             )
-        return self._follow(view, self._haunt)
+        return self._follow(view, level.sites[self._haunt])
 
     def _nearer(self, view: View, foe: Foe, site: int) -> bool:
         return self._level.lengths_from(foe.last.place)[site] < self._level.lengths_from(view.place)[site]
 
-    def _follow(self, view: View, goal: int | complex) -> complex:
+    def _follow(self, view: View, goal: Site | complex) -> complex:
         ahead = list(islice(self._level.way(view.place, goal), 10))
         if len(ahead) < 2:
-            return (self._level.sites[goal].place if isinstance(goal, int) else goal) - view.place
+            return (goal.place if isinstance(goal, Site) else goal) - view.place
         aim = next((place for place in ahead[:1:-2] if self._level.is_clear(view.place, place)), ahead[1])
         # Leaning against its own slide keeps it off the corners.
         return (aim - view.place) / (abs(aim - view.place) or 1) * 24 - view.velocity

@@ -46,6 +46,7 @@ class Level:
         )
         self._backward = self._links().T.tocsr()
         self.sites = list(sites)
+        self._indexes = {site: index for index, site in enumerate(sites)}
         self._lengths, self._next = dijkstra(
             self._backward, indices=[self._cell(site.place) for site in sites], return_predecessors=True
         )
@@ -97,9 +98,9 @@ class Level:
         """Of the way to each site; infinite where there is none."""
         return list(self._lengths[:, self._cell(place)].tolist())
 
-    def way(self, start: complex, goal: int | complex) -> Iterator[complex]:
-        """The cells on the way to a site, by its index, or to a place."""
-        following = self._next[goal] if isinstance(goal, int) else self._way_to(self._cell(goal))
+    def way(self, start: complex, goal: Site | complex) -> Iterator[complex]:
+        """The cells on the way to a site, or to a place."""
+        following = self._next[self._indexes[goal]] if isinstance(goal, Site) else self._way_to(self._cell(goal))
         cell = self._cell(start)
         while (cell := following[cell]) >= 0:
             yield complex(self._places.flat[cell])

@@ -133,3 +133,11 @@ def play(brain: str, seed: int, minutes: float, memory: bytes | None = None) -> 
                 game.respawn_player()
         bots = list(game.get_server_state().players_frags[1 : 1 + BOTS])
     return Result(seed, view.frags, view.deaths, bots), tactician.memory()
+
+
+def play_series(brain: str, minutes: float, seeds: range) -> list[Result]:
+    results, memory = [], None
+    for seed in seeds:
+        result, memory = play(brain, seed, minutes, memory)
+        results.append(result)
+    return results
