@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
-const NOT_SOURCE: [&str; 3] = ["node_modules", "dist", "tests"];
+const NOT_SOURCE: [&str; 4] = ["node_modules", "dist", "tests", "benches"];
 
 fn main() -> ExitCode {
     match build() {

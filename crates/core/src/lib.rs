@@ -18,3 +18,7 @@ pub use problem::{Excerpt, Problem, Problems, Severity};
 pub use random::{Seed, Stream};
 pub use source::{Place, Source};
 pub use ticks::Ticks;
+
+/// False in the build that the benchmarks compare with, to show what explanations cost while they are off.
+#[doc(hidden)]
+pub const EXPLAINS: bool = option_env!("CUNNING_WITHOUT_EXPLANATIONS").is_none();

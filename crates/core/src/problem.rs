@@ -24,8 +24,12 @@ pub struct Excerpt {
     pub column: u32,
     /// In characters.
     pub length: u32,
-    /// The whole line.
+    /// The line, or its first 4,096 bytes.
     pub text: String,
+}
+
+impl Excerpt {
+    pub(crate) const LONGEST: usize = 4096;
 }
 
 /// Something wrong with a person's input, with its place and, where there is one, a way out.
@@ -99,6 +103,10 @@ impl fmt::Display for Problem {
         };
         let mut group = Group::with_title(level.primary_title(&self.message));
         match (&self.file, &self.excerpt) {
+            (Some(file), Some(excerpt)) if excerpt.column as usize > excerpt.text.chars().count() + 1 => {
+                let place = Origin::path(file.as_str()).line(excerpt.line as usize);
+                group = group.element(place.char_column(excerpt.column as usize));
+            }
             (Some(file), Some(excerpt)) => {
                 let text = excerpt.text.as_str();
                 let byte = |column: u32| text.char_indices().nth(column as usize).map_or(text.len(), |c| c.0);

@@ -12,12 +12,19 @@ use crate::{Excerpt, Problem};
 /// A named text that a person wrote: a brain, a rules file, a map. Cheap to clone.
 ///
 /// A byte-order mark is dropped and CRLF becomes LF, so that no reader has to think about either.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "(String, String)", into = "(String, String)")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     name: Arc<str>,
     text: Arc<str>,
-    line_starts: Arc<[usize]>,
+    /// For each block of the text, the line that it starts in.
+    lines: Arc<[u32]>,
+}
+
+const BLOCK: usize = 64;
+const LONGEST_NAME: usize = 4096;
+
+fn line_breaks(bytes: &[u8]) -> u32 {
+    bytes.iter().map(|&byte| u32::from(byte == b'\n')).sum()
 }
 
 impl Source {
@@ -27,8 +34,11 @@ impl Source {
     /// A source called `name` in errors and explanations.
     pub fn new(name: &str, text: &str) -> Source {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Source { name: name.into(), text: text.into(), line_starts }
+        let after = text.as_bytes().chunks(BLOCK).scan(1, |line, block| {
+            *line += line_breaks(block);
+            Some(*line)
+        });
+        Source { name: name.into(), lines: [1].into_iter().chain(after).collect(), text: text.into() }
     }
 
     /// Reads a UTF-8 file. The source is named after the path as given.
@@ -62,8 +72,9 @@ impl Source {
 
     /// The line that holds a byte offset.
     pub fn place(&self, offset: usize) -> Place {
-        let line = self.line_starts.partition_point(|&start| start <= offset);
-        Place { file: self.name.clone(), line: line as u32 }
+        let offset = offset.min(self.text.len());
+        let in_block = line_breaks(&self.text.as_bytes()[offset - offset % BLOCK..offset]);
+        Place { file: self.name.clone(), line: self.lines[offset / BLOCK] + in_block }
     }
 
     /// Gives a problem that has no place yet this range of bytes.
@@ -75,14 +86,14 @@ impl Source {
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Problem {
         let start = self.text.floor_char_boundary(span.start);
         let line = self.place(start).line;
-        let line_start = self.line_starts[line as usize - 1];
+        let line_start = self.text[..start].rfind('\n').map_or(0, |end| end + 1);
         let text = self.text[line_start..].lines().next().unwrap_or_default();
         let end = self.text.floor_char_boundary(span.end).clamp(start, line_start + text.len());
         let excerpt = Excerpt {
             line,
             column: self.text[line_start..start].chars().count() as u32 + 1,
             length: self.text[start..end].chars().count() as u32,
-            text: text.to_owned(),
+            text: text[..text.floor_char_boundary(Excerpt::LONGEST)].to_owned(),
         };
         Problem { excerpt: Some(Box::new(excerpt)), ..Problem::new(message).in_file(self.name()) }
     }
@@ -121,8 +132,9 @@ impl Source {
 /// Reads a whole file, unless it is larger than `limit` bytes.
 pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     let read = || -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+        let file = File::open(path)?;
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize + 1);
+        file.take(limit + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
     let message = match read() {
@@ -133,15 +145,19 @@ pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> 
     Err(Problem::new(message).in_file(&path.display().to_string()))
 }
 
-impl From<(String, String)> for Source {
-    fn from((name, text): (String, String)) -> Source {
-        Source::new(&name, &text)
+impl Serialize for Source {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.name(), self.text()).serialize(serializer)
     }
 }
 
-impl From<Source> for (String, String) {
-    fn from(source: Source) -> (String, String) {
-        (source.name().to_owned(), source.text().to_owned())
+impl<'de> Deserialize<'de> for Source {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Source, D::Error> {
+        let (name, text) = <(String, String)>::deserialize(deserializer)?;
+        if name.len() > LONGEST_NAME || text.len() as u64 > Source::MAX_BYTES {
+            return Err(serde::de::Error::custom("a file or its name is longer than the limit"));
+        }
+        Ok(Source::new(&name, &text))
     }
 }
 

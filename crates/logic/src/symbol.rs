@@ -1,10 +1,13 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::atomic::{self, AtomicUsize};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::machine::Trouble;
 
 /// A name, kept once for the life of the process, so that comparing two costs one instruction.
 /// Its order, hash and saved form depend on its spelling alone.
@@ -46,6 +49,16 @@ known!(ANYTHING = "_", TRUE = "true", FALSE = "false", SOURCE = "source", SELF =
 static SYMBOLS: LazyLock<Mutex<FxHashMap<&'static str, Symbol>>> =
     LazyLock::new(|| Mutex::new(known::ALL.iter().map(|&&symbol| (symbol.name(), symbol)).collect()));
 
+static BYTES: AtomicUsize = AtomicUsize::new(0);
+const MOST_BYTES: usize = 64 << 20;
+/// Beside its spelling.
+const BYTES_A_SYMBOL: usize = 128;
+
+/// Symbols are never freed, so a running program asks this before it makes one from text.
+pub fn room_for_names() -> Result<(), Trouble> {
+    if BYTES.load(atomic::Ordering::Relaxed) < MOST_BYTES { Ok(()) } else { Err(Trouble::Names) }
+}
+
 impl Symbol {
     /// The symbol with this spelling. It takes a lock, so keep those that are used often.
     pub fn new(name: &str) -> Symbol {
@@ -53,6 +66,7 @@ impl Symbol {
         if let Some(&symbol) = symbols.get(name) {
             return symbol;
         }
+        BYTES.fetch_add(name.len() + BYTES_A_SYMBOL, atomic::Ordering::Relaxed);
         let name = &*name.to_owned().leak();
         *symbols.entry(name).or_insert(Symbol(Box::leak(Box::new(Entry { name, hash: fingerprint(name) }))))
     }

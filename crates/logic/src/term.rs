@@ -11,7 +11,7 @@ use crate::{IntoTerms, Symbol};
 /// Terms are walked by recursion, which this keeps within a small thread's stack. A list's length is no depth.
 pub const DEEPEST: u16 = 1000;
 /// The most parts that a term may have, with a shared part counted each time that it appears.
-pub const LARGEST: u32 = 4_000_000;
+pub const LARGEST: u32 = 2_000_000;
 /// A string counts as one part for each of these many bytes.
 pub const BYTES_A_PART: usize = 4;
 

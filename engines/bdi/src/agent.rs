@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use cunning_core::{Decision, Host, Part, Problem, Reading};
-use cunning_logic::machine::known;
+use cunning_logic::machine::{MOST_BYTES, known};
 use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
 
@@ -38,10 +38,15 @@ pub struct Agent<H: Host = ()> {
     /// The most that one step or one choice of plan may cost, in steps of the budget; past it, a query counts as
     /// endless. It is 4,000,000 at first, which suits a program run alone; a game wants less.
     pub step_limit: u32,
+    /// Roughly the bytes that it may hold beside its percepts, 192 MiB at first. Past it, all its intentions are dropped,
+    /// and if that is not enough its facts too.
+    pub memory_limit: usize,
     program: Program<H>,
     mind: Mind,
     notes: Notes,
     steps: u64,
+    /// The work that is left before its memory is next counted.
+    until_count: i64,
     span: Span,
 }
 
@@ -50,6 +55,8 @@ impl<H: Host> Agent<H> {
         Agent {
             explains: false,
             step_limit: 4_000_000,
+            memory_limit: MOST_BYTES,
+            until_count: 0,
             program,
             mind,
             notes: Notes::default(),
@@ -105,9 +112,10 @@ impl<H: Host> Agent<H> {
         let mut thinker = Thinker::new(&self.program.code, &mut self.mind, &mut self.notes, &mut host);
         (thinker.explains, thinker.step_limit) = (self.explains, i64::from(self.step_limit) * WORK_A_STEP);
         (thinker.credit, thinker.span) = (credit, self.span);
+        (thinker.memory_limit, thinker.count_at) = (self.memory_limit, credit - self.until_count);
         let thought = thinker.think();
         let left = thinker.credit;
-        self.span = thinker.span;
+        (self.span, self.until_count) = (thinker.span, left - thinker.count_at);
         if self.explains {
             let lines = self
                 .notes

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Answers, BYTES_A_PART, Bindings, Collection, Detached, Form, LARGEST, Trouble};
+use cunning_logic::machine::{
+    Answers, BYTES_A_PART, Bindings, Collection, Detached, Form, LARGEST, Trouble, room_for_names,
+};
 
 use crate::code::Effect;
 use crate::vocabulary::Misfit;
@@ -89,6 +91,7 @@ impl<'a> Given<'a> {
     /// Its items, or a string's characters.
     fn sequence(self, index: usize) -> Result<Vec<Term>, Objection> {
         match self.0[index].as_text() {
+            Some(text) if text.len() > LARGEST as usize / 2 => Err(Trouble::TooLarge.into()),
             Some(text) => Ok(text.chars().map(Term::text).collect()),
             None => self.list(index).map_err(|_| Objection::Misfit((index, "a list or a string"))),
         }
@@ -161,9 +164,14 @@ pub fn compute(
     if primitive != Primitive::Member {
         terms.iter().try_for_each(|term| bindings.spend(term.size()))?;
     }
+    if matches!(primitive, Primitive::Nth | Primitive::Reverse | Primitive::Delete | Primitive::Substring) {
+        // These take a string apart, or hold a copy of it while they have more answers.
+        terms.iter().filter_map(Term::as_text).try_for_each(|text| bindings.spend(4 * text.len() as u32))?;
+    }
     Ok(match primitive {
         Primitive::Length if terms[0].is_list() => given.result(terms[0].items().count()),
-        Primitive::Length => given.result(given.sequence(0)?.len()),
+        Primitive::Length => given
+            .result(terms[0].as_text().ok_or(Objection::Misfit((0, "a list or a string")))?.chars().count()),
         Primitive::Member if terms[1].is_list() => each(&terms[0], walk(&terms[1])),
         Primitive::Member => return Err(Objection::Misfit((1, "a list"))),
         Primitive::Nth => nth(given)?,
@@ -195,6 +203,7 @@ pub fn compute(
         Primitive::Substring => substring(terms)?,
         Primitive::TermToString if terms[1].is_variable() => given.result(terms[0].to_string()),
         Primitive::TermToString => {
+            room_for_names()?;
             let parsed = joined(&terms[1..])?
                 .parse::<Term>()
                 .map_err(|_| Objection::Misfit((1, "the text of a term")))?;
@@ -283,7 +292,7 @@ fn univ(literal: &Term, given: Given<'_>) -> Result<Answers, Objection> {
     let (name, form) = match (name.key(), name.as_text()) {
         _ if !arguments.is_list() || !annotations.is_list() => return Err(misfit),
         (Some(key), _) => (key.name, if key.negated { Form::Negated } else { Form::Plain }),
-        (_, Some(text)) => (text.into(), Form::Plain),
+        (_, Some(text)) => (room_for_names().map(|()| text.into())?, Form::Plain),
         _ => return Err(misfit),
     };
     let annotations = Term::set(annotations.items().cloned().collect(), Term::Nil);

@@ -90,7 +90,7 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
 
     /// The winner's place among the entrants.
     fn draw(&self, chooser: &mut Chooser) -> Option<usize> {
-        let mut account = chooser.explains.then(Account::default);
+        let mut account = (cunning_core::EXPLAINS && chooser.explains).then(Account::default);
         let mut weights: Vec<Option<f64>> = Vec::with_capacity(self.entrants.len());
         for entrant in &self.entrants {
             let mut frame = self.frame(chooser, entrant);

@@ -85,7 +85,7 @@ impl<H: Host> Chart<H> {
         scratch: &mut Scratch,
     ) -> Result<(), Problem> {
         self.assert_owns(agent);
-        if scratch.detail == Detail::Nothing
+        if scratch.wanted() == Detail::Nothing
             && self.routes.follow(&mut agent.words, self.model.classes.of(event.name))
         {
             return Ok(());

@@ -44,7 +44,7 @@ impl<H: Host> Run<'_, '_, H> {
                     branches.find(|(test, _)| test.as_ref().is_none_or(|test| self.value(test).holds()));
                 taken.into_iter().for_each(|(_, block)| self.execute(block));
             }
-            Statement::Log { .. } if self.scratch.detail == Detail::Nothing => {}
+            Statement::Log { .. } if self.scratch.wanted() == Detail::Nothing => {}
             Statement::Log { label, message, offset } => {
                 // A log draws from a copy, so that recording it changes nothing.
                 let stream = &mut self.agent.stream.clone();

@@ -54,6 +54,11 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    #[inline(always)]
+    pub(crate) fn wanted(&self) -> Detail {
+        if cunning_core::EXPLAINS { self.detail } else { Detail::Nothing }
+    }
+
     /// One that records nothing, with a budget of 10,000.
     pub fn new() -> Scratch {
         Scratch {

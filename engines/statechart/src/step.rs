@@ -150,7 +150,7 @@ impl<H: Host> Run<'_, '_, H> {
     /// Picks the transitions for an event, or the eventless ones. Whether there are any.
     fn select(&mut self, class: Option<Class>) -> bool {
         let model = self.model;
-        let explains = self.scratch.detail == Detail::Decisions;
+        let explains = self.scratch.wanted() == Detail::Decisions;
         self.scratch.selected.clear();
         self.scratch.visited.clear();
         self.scratch.visited.resize(model.layout.active.len(), 0);
@@ -224,7 +224,7 @@ impl<H: Host> Run<'_, '_, H> {
         for index in 0..count {
             let (chosen, domain) = self.scratch.selected[index];
             let transition = &model.transitions[chosen];
-            if self.scratch.detail != Detail::Nothing {
+            if self.scratch.wanted() != Detail::Nothing {
                 self.scratch.note_taken(chosen);
             }
             self.execute(&transition.content);
@@ -276,7 +276,7 @@ impl<H: Host> Run<'_, '_, H> {
                 if let Some(stamp) = state.stamp {
                     self.agent.words[stamp] = self.agent.clock(&model.layout);
                 }
-                if self.scratch.detail == Detail::Decisions && index != ROOT {
+                if self.scratch.wanted() == Detail::Decisions && index != ROOT {
                     self.scratch.note_entered(model, index);
                 }
                 self.execute(&state.on_entry);

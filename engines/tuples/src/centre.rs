@@ -16,7 +16,8 @@ use crate::laws::{MOST_REACTIONS, Reaction};
 use crate::space::{Age, Space, fits};
 use crate::{Laws, Primitive, Request, Ticket};
 
-const MOST_TUPLES: usize = 4_000_000;
+/// A compiled reaction takes several times the memory of its term.
+const REACTION_WEIGHT: usize = 4;
 
 #[derive(Clone)]
 pub struct Centre {
@@ -44,6 +45,8 @@ pub struct Store {
     pub dice: Stream,
     /// Rises with each change that stands.
     pub revision: u64,
+    /// The parts that its tuples may come to, given all else that the centres hold.
+    pub room: usize,
     undo: Vec<Undo>,
 }
 
@@ -118,9 +121,34 @@ pub fn reaction_from(term: &Detached, laws: &Laws) -> Result<Arc<Reaction>, Stri
     reaction.map(Arc::new).map_err(|mistake| mistake.problem.message)
 }
 
+impl Centre {
+    /// The parts of its waiting requests, and of the reactions that it was given while running.
+    #[inline]
+    pub fn parts_beside_tuples(&self) -> usize {
+        let added = self.store.reactions.iter().filter(|reaction| reaction.written.is_none());
+        let waiting = self.waiting.iter().map(|waiting| waiting.request.subject.term.size() as usize + 2);
+        added.map(|reaction| REACTION_WEIGHT * reaction.term.term.size() as usize).chain(waiting).sum()
+    }
+}
+
 impl Store {
+    #[inline]
+    pub fn check_room(&self, parts: usize) -> Result<(), Error> {
+        match self.space.parts() + parts <= self.room {
+            true => Ok(()),
+            false => Err("the centres are full".to_owned().into()),
+        }
+    }
+
     pub fn new(reactions: Vec<Arc<Reaction>>, dice: Stream) -> Store {
-        Store { space: Space::default(), reactions: Arc::new(reactions), dice, revision: 0, undo: Vec::new() }
+        Store {
+            space: Space::default(),
+            reactions: Arc::new(reactions),
+            dice,
+            revision: 0,
+            room: 0,
+            undo: Vec::new(),
+        }
     }
 
     pub fn commit(&mut self) {
@@ -215,9 +243,7 @@ impl Store {
         if tuple.term.is_variable() {
             return Err(format!("`{}` has no value, and cannot be a tuple", tuple.term).into());
         }
-        if self.space.len() == MOST_TUPLES {
-            return Err(format!("the centre holds its limit of {MOST_TUPLES} tuples").into());
-        }
+        self.check_room(tuple.term.size() as usize)?;
         self.undo.push(Undo::Added(tuple.term.key(), self.space.add(tuple)));
         Ok(())
     }
@@ -237,7 +263,10 @@ impl Store {
         if self.reactions.len() >= MOST_REACTIONS {
             return Err(format!("the centre holds its limit of {MOST_REACTIONS} reactions").into());
         }
+        let parts = REACTION_WEIGHT * term.term.size() as usize;
+        self.check_room(parts)?;
         let reaction = reaction_from(term, laws)?;
+        self.room -= parts;
         self.edit_reactions().push(reaction);
         Ok(())
     }

@@ -26,6 +26,9 @@ pub struct Centres {
     /// The work that may follow from one call, at about 20 for a short reaction. Past it, the chain counts as endless. It is
     /// 1,000,000 at first.
     pub budget: u64,
+    /// The parts that all their tuples, waiting requests and added reactions may come to. A part takes up to 64 bytes, and
+    /// `cell(1, 2)` counts as 5. It is 7,000,000 at first, and is not saved.
+    pub capacity: usize,
     pub(crate) all: Vec<Centre>,
     pub(crate) seed: Seed,
     /// In milliseconds.
@@ -49,6 +52,7 @@ impl Centres {
         Centres {
             explains: false,
             budget: 1_000_000,
+            capacity: 7_000_000,
             all,
             seed,
             now: 0.0,
@@ -197,10 +201,19 @@ impl Centres {
         timers.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
+    /// Tells a centre how much it may hold, before anything is added to it.
+    #[inline]
+    fn allot(&mut self, index: usize) {
+        let held = self.all.iter().map(|centre| centre.store.space.parts() + centre.parts_beside_tuples());
+        let held_else = held.sum::<usize>() - self.all[index].store.space.parts();
+        self.all[index].store.room = self.capacity.saturating_sub(held_else);
+    }
+
     /// With no reaction to its primitive there is no need to make the event.
     #[inline]
     fn raise(&mut self, index: usize, primitive: Option<Primitive>, event: impl FnOnce() -> Event) {
         if self.all[index].store.reactions.iter().any(|reaction| reaction.primitive == primitive) {
+            self.allot(index);
             self.reactor.raise(&mut self.all[index], &event(), self.now);
         }
     }
@@ -216,11 +229,15 @@ impl Centres {
         }
         // Those that were there first are served first.
         self.serve(index, revision, asked);
+        self.allot(index);
         let Centre { laws, store, waiting: queue, .. } = &mut self.all[index];
         let revision = store.revision;
         let outcome = match store.attempt(&waiting.request, laws, &mut self.scratch) {
             Ok(None) if waiting.request.primitive.waits() && queue.len() < MOST_WAITING => {
-                return queue.push_back(waiting);
+                match store.check_room(waiting.request.subject.term.size() as usize) {
+                    Ok(()) => return queue.push_back(waiting),
+                    Err(full) => Err(full),
+                }
             }
             Ok(None) if waiting.request.primitive.waits() => {
                 Err(format!("the centre has its limit of {MOST_WAITING} requests waiting").into())
@@ -288,11 +305,12 @@ impl Centres {
                 let revision = self.all[index].store.revision;
                 self.raise(index, event.primitive, || event);
                 self.serve(index, revision, asked);
-            } else if let Some(link) = self.reactor.links.pop_front() {
+            } else if let Some(link) = self.reactor.next_link() {
                 self.deliver(link, asked);
             } else if let Some((_, index, place)) =
                 self.next_timer().filter(|timer| timer.0 <= self.now && !self.reactor.is_halted)
             {
+                self.allot(index);
                 let centre = &mut self.all[index];
                 let (revision, timer) = (centre.store.revision, centre.store.edit_reactions().remove(place));
                 centre.store.commit();

@@ -16,6 +16,9 @@ const LONGEST_SHAPE: usize = 32;
 /// Stands for the hash of a tuple that has a variable where a shape looks, and so may match anything.
 const WILD: u64 = 0;
 
+/// A table is never freed, and takes as much memory as this many parts of a term.
+const PARTS_A_TABLE: usize = 10;
+
 /// Older tuples have smaller ones.
 pub type Age = u64;
 
@@ -27,6 +30,7 @@ pub struct Space {
     latest: Option<(Option<Key>, usize)>,
     added: Age,
     len: usize,
+    parts: usize,
 }
 
 #[derive(Clone, Default)]
@@ -149,6 +153,11 @@ impl Space {
         self.len
     }
 
+    /// A measure of its memory.
+    pub fn parts(&self) -> usize {
+        self.parts + self.len + PARTS_A_TABLE * self.tables.len()
+    }
+
     #[inline(always)]
     fn place_of(&mut self, key: Option<Key>) -> Option<usize> {
         if self.latest.is_none_or(|latest| latest.0 != key) {
@@ -173,6 +182,7 @@ impl Space {
         for index in &mut table.indexes {
             index.entries.insert((hash(&index.shape, &tuple.term), age));
         }
+        self.parts += tuple.term.size() as usize;
         table.tuples.insert(age, tuple);
         self.len += 1;
     }
@@ -183,7 +193,7 @@ impl Space {
         for index in &mut table.indexes {
             index.entries.remove(&(hash(&index.shape, &tuple.term), age));
         }
-        self.len -= 1;
+        (self.len, self.parts) = (self.len - 1, self.parts - tuple.term.size() as usize);
         Some(tuple)
     }
 

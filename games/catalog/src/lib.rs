@@ -3,7 +3,8 @@
 use cunning_core::games::Entry;
 
 /// Every game, in the order that tools show them.
-pub const GAMES: &[Entry] = &[
+// A `const` would compile every game's match again in each crate that used it.
+pub static GAMES: &[Entry] = &[
     Entry::of::<cunning_brawler::Brawler>(),
     Entry::of::<cunning_trainer::Trainer>(),
     Entry::of::<cunning_rts::Rts>(),

@@ -351,3 +351,7 @@ pub struct ReplayListing {
     /// When it was written, in seconds since 1970.
     pub modified: f64,
 }
+
+pub fn name_and_text(source: &cunning_core::Source) -> (String, String) {
+    (source.name().to_owned(), source.text().to_owned())
+}

@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::errand::Work;
 use crate::folder::{Folder, PICKED};
 use crate::fork::{Fork, edits};
-use crate::messages::{Update, View};
+use crate::messages::{Update, View, name_and_text};
 use crate::subject::{Eyes, Subject};
 
 pub struct Showing {
@@ -368,7 +368,7 @@ impl Subject for Showing {
             .files
             .opened()
             .filter(|file| parts.iter().any(|part| *part.source.file == *file.1.name()));
-        let sources: Vec<_> = counted.map(|file| file.1.clone().into()).collect();
+        let sources: Vec<_> = counted.map(|file| name_and_text(file.1)).collect();
         Ok(Box::new(move |runner| {
             let update = |coverage, is_done| Update::Covered { coverage, sources: sources.clone(), is_done };
             let tell = |coverage: &Coverage| runner.draft(|| update(coverage.clone(), false));

@@ -6,6 +6,11 @@ use super::table::{AnyTable, Fill, Table};
 use super::{Figure, Files, GameInfo, Keeper, Limit, Match, Playable, Replay, Setup};
 use crate::{Offer, Problem, Problems, Source, Ticks};
 
+const LARGEST_MEMORY: usize = 8 << 20;
+const MOST_CHANGES: usize = 256;
+/// For a seat or a change of the rules.
+const LONGEST_SETTING: usize = 16 << 10;
+
 type SetUp = fn(&mut Setup, Fill<'_>) -> Result<Box<dyn AnyTable>, Problems>;
 
 /// A game in a list of games: all that a tool needs in order to play it.
@@ -154,6 +159,18 @@ impl Entry {
         if setup.rules_version > rules_version {
             let message = format!("this match needs version {} of the rules of {name}", setup.rules_version);
             return Err(Problem::new(message).with_help("open it with a newer release of Cunning"));
+        }
+        if setup.memories.iter().flatten().any(|memory| memory.len() > LARGEST_MEMORY) {
+            return Err(Problem::new(format!(
+                "a brain's memory is larger than {} MiB",
+                LARGEST_MEMORY >> 20
+            )));
+        }
+        let mut settings = setup.seats.iter().chain(&setup.set).chain(&setup.map);
+        if setup.set.len() > MOST_CHANGES || settings.any(|setting| setting.len() > LONGEST_SETTING) {
+            let message =
+                format!("a match has at most {MOST_CHANGES} settings, of {LONGEST_SETTING} bytes each");
+            return Err(Problem::new(message));
         }
         if !(1..=seats.len()).contains(&setup.seats.len()) {
             let names: Vec<&str> = seats.iter().map(|seat| seat.name).collect();

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{AgentId, AgentInfo, Seat};
-use crate::{Candidate, Decision, Part, Problem, Reading, Ticks};
+use crate::{Candidate, Decision, EXPLAINS, Part, Problem, Reading, Ticks};
 
 /// Whose decisions are explained.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -138,7 +138,7 @@ impl Journal {
     /// Whether it is worth explaining this agent's decisions.
     #[inline]
     pub fn watches(&self, agent: AgentId) -> bool {
-        self.watch == Watch::Everyone || self.watch == Watch::Agent(agent)
+        EXPLAINS && (self.watch == Watch::Everyone || self.watch == Watch::Agent(agent))
     }
 
     /// Reports a watched agent's decision.
@@ -160,7 +160,7 @@ impl Journal {
 
     /// Turns the decisions reported so far into explanations, while their agents are still in the game.
     pub(super) fn name_agents(&mut self, agents: impl FnOnce() -> Vec<AgentInfo>) {
-        if self.unnamed.is_empty() {
+        if !EXPLAINS || self.unnamed.is_empty() {
             return;
         }
         let agents = agents();

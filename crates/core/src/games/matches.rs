@@ -63,6 +63,7 @@ pub(super) struct Saved {
     pub game: String,
     pub setup: Setup,
     pub tick: Ticks,
+    #[serde(with = "serde_bytes")]
     pub table: Vec<u8>,
     pub recording: Option<Box<Replay>>,
 }

@@ -16,6 +16,7 @@ pub struct Replay {
     pub(super) setup: Setup,
     pub(super) ticks: Ticks,
     /// For each tick, the encoded list of each seat's action.
+    #[serde(with = "serde_bytes")]
     pub(super) actions: Vec<u8>,
     /// In order of tick.
     pub(super) reloads: Vec<Reload>,

@@ -1,4 +1,5 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::Files;
 use crate::Seed;
@@ -19,12 +20,18 @@ pub struct Setup {
     /// The name, among the files, of the map to play on.
     pub map: Option<String>,
     /// For each seat, what its brain learnt earlier in a series.
+    #[serde(deserialize_with = "byte_strings")]
     pub memories: Vec<Option<Vec<u8>>>,
     /// Plays on past the game's tick limit, as a person would.
     pub endless: bool,
     /// The rules, brains, map and data.
     pub files: Files,
     pub(super) rules_version: u32,
+}
+
+fn byte_strings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Option<Vec<u8>>>, D::Error> {
+    let memories = Vec::<Option<ByteBuf>>::deserialize(deserializer)?;
+    Ok(memories.into_iter().map(|memory| memory.map(ByteBuf::into_vec)).collect())
 }
 
 impl Setup {

@@ -3,6 +3,7 @@
 
 use std::io::{self, Read, Write};
 
+use postcard::de_flavors::{Flavor, Slice};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -10,6 +11,10 @@ use crate::Problem;
 
 /// The most that a stored file may hold, packed or unpacked.
 pub(super) const MAX_BYTES: u64 = 256 << 20;
+
+/// The bytes of a stored file that may lie outside its texts, actions and memories. Each can become an entry of a list,
+/// many times its size; the longest match has a third as many.
+const MOST_STRUCTURE: usize = 1 << 19;
 
 /// A value in the compact form that [`decode`] reads, for [`Brain::save`](super::Brain::save).
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
@@ -21,6 +26,32 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 /// Reads what [`encode`] wrote.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
     postcard::from_bytes(bytes).map_err(|error| Problem::new(format!("the stored data is damaged: {error}")))
+}
+
+/// Like [`decode`], for a value that keeps its bulk in strings and byte strings.
+fn decode_bounded<T: DeserializeOwned>(bytes: &[u8]) -> postcard::Result<T> {
+    T::deserialize(&mut postcard::Deserializer::from_flavor(Rationed(Slice::new(bytes), MOST_STRUCTURE)))
+}
+
+/// Input that gives out only so many single bytes.
+struct Rationed<'de>(Slice<'de>, usize);
+
+impl<'de> Flavor<'de> for Rationed<'de> {
+    type Remainder = &'de [u8];
+    type Source = &'de [u8];
+
+    fn pop(&mut self) -> postcard::Result<u8> {
+        self.1 = self.1.checked_sub(1).ok_or(postcard::Error::DeserializeBadEncoding)?;
+        self.0.pop()
+    }
+
+    fn try_take_n(&mut self, count: usize) -> postcard::Result<&'de [u8]> {
+        self.0.try_take_n(count)
+    }
+
+    fn finalize(self) -> postcard::Result<&'de [u8]> {
+        self.0.finalize()
+    }
 }
 
 pub(super) fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
@@ -54,15 +85,19 @@ impl Format {
             return Err(Problem::new(message).with_help("open it with a newer release of Cunning"));
         }
         let mut unpacked = Vec::new();
-        zstd::Decoder::new(packed)
-            .and_then(|unpacker| unpacker.take(MAX_BYTES + 1).read_to_end(&mut unpacked))
+        let unpack = |mut unpacker: zstd::Decoder<_>| {
+            unpacker.by_ref().take(MAX_BYTES - 1).read_to_end(&mut unpacked)?;
+            unpacker.read(&mut [0])
+        };
+        let beyond = (zstd::Decoder::new(packed).and_then(unpack))
             .map_err(|error| Problem::new(format!("the {name} is damaged or cut short: {error}")))?;
-        if unpacked.len() as u64 > MAX_BYTES {
+        if beyond > 0 {
             return Err(Problem::new(format!("the {name} unpacks to over {} MiB", MAX_BYTES >> 20)));
         }
         // Both formats end with a replay, and version 2 adds a list to its end. A zero is an empty list.
         unpacked.extend((version == 1).then_some(0));
-        decode(&unpacked)
+        decode_bounded(&unpacked)
+            .map_err(|error| Problem::new(format!("the {name} is damaged, or past a limit: {error}")))
     }
 
     fn header<'a>(&self, bytes: &'a [u8]) -> Option<(u32, &'a [u8])> {

@@ -203,7 +203,7 @@ impl<G: Game> Table<G> {
         }
         journal.acting = None;
         journal.name_agents(|| self.game.agents());
-        if journal.notes_facts {
+        if crate::EXPLAINS && journal.notes_facts {
             let movers = journal.notes.movers();
             let agents = self.game.agents().into_iter().filter(|agent| movers.contains(&agent.id));
             journal.notes.facts = agents.map(|agent| (agent.id, self.knows(&agent))).collect();

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Trouble;
+use super::{Census, Trouble};
 use crate::term::{Arguments, Compound, DEEPEST, Form, LARGEST, Term};
 
 /// The values of variables, with a trail by which to undo them.
@@ -339,6 +339,12 @@ impl Bindings {
             (rest, base) = (tail.clone(), tail_base);
         }
         Term::chain(items, self.resolve_at(&rest, base, depth + 1)?).checked()
+    }
+
+    pub fn weigh(&self, census: &mut Census) {
+        census.bytes +=
+            size_of::<Option<Term>>() * self.slots.capacity() + size_of::<u32>() * self.trail.capacity();
+        self.slots.iter().flatten().for_each(|value| census.add(value));
     }
 
     /// Whether bindings that were read from outside are safe to use, and to take back to any of these marks.

@@ -1,6 +1,7 @@
 //! Bindings, unification, indexed clauses, and a solver that keeps its stack on the heap.
 
 mod bindings;
+mod census;
 mod goal;
 mod solve;
 mod table;
@@ -9,12 +10,13 @@ mod unify;
 use std::fmt;
 
 pub use bindings::{Bindings, Detached, Mark, Spares};
+pub use census::{Census, MOST_BYTES, WORK_BETWEEN_COUNTS};
 pub use goal::{Collection, Comparison, Conjunction, Goal, Proof};
 pub use solve::{Answers, Builtins, Solver};
 pub use table::{Clause, Database, Position, Table};
 
 pub use crate::arithmetic::NAMED_FUNCTIONS;
-pub use crate::symbol::{fingerprint, known};
+pub use crate::symbol::{fingerprint, known, room_for_names};
 pub use crate::term::{Arguments, BYTES_A_PART, DEEPEST, Form, Key, LARGEST};
 
 /// Why a search was given up: a limit was passed, or an error raised.
@@ -24,6 +26,8 @@ pub enum Trouble {
     TooLarge,
     Recursion,
     Endless,
+    Memory,
+    Names,
     /// One of an engine's predicates met an error, which the engine has kept.
     Raised,
 }
@@ -34,6 +38,8 @@ impl fmt::Display for Trouble {
             Trouble::TooDeep => write!(f, "a term is nested deeper than the limit of {DEEPEST}"),
             Trouble::TooLarge => write!(f, "a term has more parts than the limit of {LARGEST}"),
             Trouble::Recursion => f.write_str("the recursion is too deep, and may be endless"),
+            Trouble::Memory => f.write_str("it holds more memory than its limit, and may be endless"),
+            Trouble::Names => f.write_str("more new names have been made than the limit"),
             Trouble::Raised => f.write_str("a goal raised an error"),
             Trouble::Endless => f.write_str("one step took more work than its limit, and may be endless"),
         }

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 
 use super::table::Probe;
 use super::{
-    Bindings, Collection, Comparison, Conjunction, Database, Detached, Goal, Mark, Position, Proof, Table,
-    Trouble,
+    Bindings, Census, Collection, Comparison, Conjunction, Database, Detached, Goal, MOST_BYTES, Mark,
+    Position, Proof, Table, Trouble, WORK_BETWEEN_COUNTS,
 };
 use crate::syntax::Span;
 use crate::term::{Arguments, LARGEST, Term};
 
 /// Rules in progress, or choices open, at one time.
 const DEEPEST_SEARCH: usize = 1_000_000;
-const MOST_VARIABLES: u32 = 16_000_000;
+const MOST_VARIABLES: u32 = 8_000_000;
 const MOST_NESTED_COLLECTIONS: u32 = 100;
 
 /// What one of an engine's predicates makes of its arguments.
@@ -40,9 +40,13 @@ pub trait Builtins {
 }
 
 pub struct Solver<'a> {
-    pub database: &'a Database,
+    database: &'a Database,
     pub bindings: &'a mut Bindings,
-    pub builtins: &'a mut dyn Builtins,
+    builtins: &'a mut dyn Builtins,
+    /// The answers so far of the collections in progress, outermost first.
+    collected: Vec<Detached>,
+    /// Its memory is counted when the fuel falls below this.
+    count_at: i64,
 }
 
 /// What is left to prove: these goals, and then the task whose number is `then`, unless that is 0.
@@ -95,7 +99,7 @@ struct Search<'g> {
     nesting: u32,
 }
 
-type Found<'f> = &'f mut dyn FnMut(&mut Bindings) -> Result<bool, Trouble>;
+type Found<'f, 'a> = &'f mut dyn FnMut(&mut Solver<'a>) -> Result<bool, Trouble>;
 
 impl<'g> Search<'g> {
     /// `goals`, and then the rest.
@@ -155,6 +159,12 @@ impl Bindings {
 }
 
 impl<'a> Solver<'a> {
+    #[inline]
+    pub fn new(database: &'a Database, bindings: &'a mut Bindings, builtins: &'a mut dyn Builtins) -> Self {
+        let count_at = bindings.fuel.saturating_sub(WORK_BETWEEN_COUNTS);
+        Solver { database, bindings, builtins, collected: Vec::new(), count_at }
+    }
+
     /// Keeps the bindings of the first solution. With none, nothing changes.
     pub fn first(&mut self, goals: &[Goal], base: u32) -> Result<bool, Trouble> {
         let mark = self.bindings.mark();
@@ -177,12 +187,37 @@ impl<'a> Solver<'a> {
         base: u32,
         nesting: u32,
     ) -> Result<Vec<Detached>, Trouble> {
-        let mut answers = Vec::new();
-        self.search(goals, base, nesting, &mut |bindings| {
-            answers.push(bindings.resolve(template, base)?.into());
-            if answers.len() > LARGEST as usize { Err(Trouble::TooLarge) } else { Ok(false) }
+        let outer = self.collected.len();
+        self.search(goals, base, nesting, &mut |solver| {
+            solver.collected.push(solver.bindings.resolve(template, base)?.into());
+            if solver.collected.len() > LARGEST as usize { Err(Trouble::TooLarge) } else { Ok(false) }
         })?;
-        Ok(answers)
+        Ok(if outer == 0 { std::mem::take(&mut self.collected) } else { self.collected.split_off(outer) })
+    }
+
+    #[cold]
+    fn count_memory(&mut self, search: &Search<'_>) -> Result<(), Trouble> {
+        self.count_at = self.bindings.fuel - WORK_BETWEEN_COUNTS;
+        let mut census = Census::default();
+        self.bindings.weigh(&mut census);
+        census.add_each(&self.collected, |answer| &answer.term);
+        for choice in &search.choices {
+            match &choice.alternative {
+                Alternative::Clauses(lookup) => census.add(&lookup.literal),
+                Alternative::Answers(pattern, terms) => {
+                    census.add(pattern);
+                    // Those that were worked out beforehand know their count.
+                    census.bytes += terms
+                        .size_hint()
+                        .1
+                        .unwrap_or(0)
+                        .saturating_mul(size_of::<Term>())
+                        .min(MOST_BYTES / 16);
+                }
+                _ => {}
+            }
+        }
+        if census.bytes > MOST_BYTES { Err(Trouble::Memory) } else { Ok(()) }
     }
 
     /// Calls `found` for each solution, until that returns `true`.
@@ -191,7 +226,7 @@ impl<'a> Solver<'a> {
         goals: &'g [Goal],
         base: u32,
         nesting: u32,
-        found: Found<'_>,
+        found: Found<'_, 'a>,
     ) -> Result<bool, Trouble>
     where
         'a: 'g,
@@ -203,11 +238,14 @@ impl<'a> Solver<'a> {
         let mut next = Some(Rest { goals, base, then: 0, floor: 0 });
         loop {
             self.bindings.spend(1)?;
+            if self.bindings.fuel < self.count_at {
+                self.count_memory(&search)?;
+            }
             next = match next {
                 Some(rest @ Rest { goals: [goal, goals @ ..], .. }) => {
                     self.prove(goal, Rest { goals, ..rest }, &mut search)?
                 }
-                Some(Rest { then: 0, .. }) if found(self.bindings)? => return Ok(true),
+                Some(Rest { then: 0, .. }) if found(self)? => return Ok(true),
                 Some(Rest { then: 0, .. }) => None,
                 Some(rest @ Rest { then, .. }) => match search.tasks[then as usize - 1] {
                     Task::Prove(rest) => Some(rest),
@@ -398,6 +436,9 @@ impl<'a> Solver<'a> {
             return Ok(count.unwrap_or(0).into());
         }
         let answers = self.all_nested(template, query, base, nesting)?;
+        if answers.iter().map(|answer| u64::from(answer.term.size())).sum::<u64>() > LARGEST.into() {
+            return Err(Trouble::TooLarge);
+        }
         let items = answers.iter().map(|answer| self.bindings.attach(answer)).collect();
         let list = Term::chain(items, Term::Nil).checked()?;
         if collection == Collection::List {

@@ -7,13 +7,15 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Bindings, Detached, Goal, Key, Trouble};
+use super::{Bindings, Census, Detached, Goal, Key, Trouble};
 use crate::Term;
 
 /// Up to this many clauses are quicker to scan than to look up.
 const FEW: usize = 8;
 /// Hashing an argument with more parts would cost more than it saves.
 const LARGEST_INDEXED: u32 = 64;
+/// For each argument of a clause.
+const INDEX_BYTES: usize = 64;
 
 /// Where a clause stands in its table. It holds until the table next changes.
 pub type Position = i64;
@@ -44,6 +46,23 @@ impl Database {
     #[inline]
     pub fn table_mut(&mut self, key: Key) -> &mut Table {
         self.0.entry(key).or_default()
+    }
+
+    pub fn weigh(&self, census: &mut Census) {
+        for table in self.0.values() {
+            census.bytes += 2 * size_of::<Table>()
+                + table.clauses.capacity() * size_of::<Clause>()
+                + table.len * table.indexes.len() * INDEX_BYTES;
+            table.iter().for_each(|clause| census.add(&clause.head));
+        }
+    }
+
+    /// Leaves only the rules.
+    pub fn forget_facts(&mut self) {
+        for (key, table) in std::mem::take(&mut self.0) {
+            let rules = table.iter().filter(|clause| clause.body.is_some());
+            rules.for_each(|rule| self.table_mut(key).push_back(rule.clone()));
+        }
     }
 
     /// Those that hold anything, by name.

@@ -1,6 +1,6 @@
 //! The reasoning cycle: a message, an event, a step.
 
-use cunning_core::Problem;
+use cunning_core::{EXPLAINS, Problem};
 use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Detached, Trouble};
 
@@ -26,6 +26,7 @@ impl Thinker<'_> {
                     return Ok(Thought::Idle);
                 }
                 self.credit -= WORK_A_STEP;
+                self.check_memory(None)?;
             }
             Ok(Thought::Busy)
         };
@@ -157,7 +158,7 @@ impl Thinker<'_> {
             Some((last, relevant)) if last == event => relevant,
             _ => self.looked_up.insert((event, code.relevant(kind, event.1))).1,
         };
-        if self.explains {
+        if EXPLAINS && self.explains {
             self.explain(kind, literal, relevant, intention);
         }
         let Intention { frames, bindings, .. } = intention;
@@ -204,6 +205,7 @@ impl Thinker<'_> {
         self.take_up(&mut intention);
         let mut literal = Term::Nil;
         loop {
+            self.check_memory(Some(&intention))?;
             match self.step(&mut intention, &mut literal)? {
                 Outcome::Proceed => {
                     self.pop_finished(&mut intention)?;

@@ -26,6 +26,10 @@ pub struct Message {
 }
 
 impl Message {
+    pub(super) fn term(&self) -> &Term {
+        &self.content.term
+    }
+
     /// Who sent it.
     pub fn from(&self) -> Symbol {
         self.from

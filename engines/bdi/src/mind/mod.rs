@@ -6,6 +6,7 @@ mod cycle;
 mod explain;
 mod failure;
 mod mail;
+mod memory;
 mod primitives;
 mod steps;
 mod waits;
@@ -76,6 +77,9 @@ pub struct Thinker<'a> {
     pub step_limit: i64,
     /// Work left in the budget.
     pub credit: i64,
+    pub memory_limit: usize,
+    /// Its memory is counted when the credit falls below this.
+    pub count_at: i64,
     /// What is being done, and for which intention, in case it passes a limit.
     pub span: Span,
     pub current: u64,
@@ -103,6 +107,8 @@ impl<'a> Thinker<'a> {
             explains,
             step_limit,
             credit,
+            memory_limit: usize::MAX,
+            count_at: i64::MIN,
             span,
             current,
             complaint,

@@ -48,7 +48,7 @@ impl Thinker<'_> {
             frames,
             complaint: &mut self.complaint,
         };
-        solve(&mut Solver { database: &self.mind.beliefs, bindings, builtins: &mut builtins })
+        solve(&mut Solver::new(&self.mind.beliefs, bindings, &mut builtins))
     }
 
     /// Keeps the first solution. With none, variables may be left bound, for the caller to undo.

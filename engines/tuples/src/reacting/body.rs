@@ -1,5 +1,6 @@
 //! Runs one reaction's body against a centre.
 
+use cunning_core::EXPLAINS;
 use cunning_logic::machine::{
     Answers, Bindings, Builtins, Conjunction, Detached, Goal, Proof, Solver, Trouble,
 };
@@ -8,6 +9,7 @@ use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
 
 use super::pure::{gives, needed};
+use super::{MOST_IN_FLIGHT, parts_in_flight};
 use crate::centre::{Error, Store};
 use crate::event::{Event, Guard, Party, Phase};
 use crate::laws::Reaction;
@@ -40,6 +42,8 @@ pub struct Body<'a> {
     pub start: &'a Event,
     pub effects: &'a mut Vec<Effect>,
     pub explains: bool,
+    /// The parts of the terms that its effects and its undo log may hold.
+    pub handled: usize,
     pub error: Option<String>,
 }
 
@@ -58,7 +62,7 @@ impl Body<'_> {
             return Ok(false);
         }
         let laws = self.laws;
-        let proved = Solver { database: &laws.0.helpers, bindings, builtins: self }.first(goals, 0);
+        let proved = Solver::new(&laws.0.helpers, bindings, self).first(goals, 0);
         self.error.take().map_or(proved.map_err(Error::Limit), |message| Err(message.into()))
     }
 
@@ -88,6 +92,7 @@ impl Body<'_> {
         let Some(result) = self.store.perform(primitive, &subject, self.laws, bindings)? else {
             return Ok(Answers::Holds(false));
         };
+        self.handle(&result.term)?;
         let answers = match primitive {
             Out | OutAll | OutS | Set | SetS | No | Nop | NoS | NopS => Answers::Holds(true),
             Get | GetS if arguments.is_empty() => Answers::Holds(true),
@@ -96,7 +101,7 @@ impl Body<'_> {
         };
         let (primitive, key) = (primitive.inside(), result.term.key());
         let is_heard = self.store.reactions.iter().any(|reaction| reaction.may_answer(primitive, key));
-        if primitive.is_some() && (is_heard || self.explains) {
+        if primitive.is_some() && (is_heard || EXPLAINS && self.explains) {
             let phase =
                 if self.start.phase == Phase::Invocation { Phase::Invocation } else { Phase::Success };
             let (source, target) = (Party::Centre(self.here), self.here);
@@ -104,6 +109,12 @@ impl Body<'_> {
             self.effects.push(if is_heard { Effect::Raised(event) } else { Effect::Unheard(event) });
         }
         Ok(answers)
+    }
+
+    #[inline]
+    fn handle(&mut self, term: &Term) -> Result<(), Trouble> {
+        self.handled += parts_in_flight(term);
+        if self.handled > MOST_IN_FLIGHT { Err(Trouble::Memory) } else { Ok(()) }
     }
 
     fn observe(&self, view: View, field: Field, bindings: &mut Bindings) -> Term {
@@ -144,10 +155,12 @@ impl Body<'_> {
             },
             Builtin::Link => {
                 bindings.spend(arguments[1].size())?;
+                self.handle(&arguments[1])?;
                 self.effects.push(Effect::Link(address(&arguments[0])?, Request::of(&arguments[1])?));
                 Ok(Answers::Holds(true))
             }
             Builtin::Write => {
+                self.handle(&arguments[0])?;
                 self.effects.push(Effect::Wrote(arguments[0].clone()));
                 Ok(Answers::Holds(true))
             }

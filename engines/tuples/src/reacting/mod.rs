@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use body::{Body, Effect};
-use cunning_core::Problem;
-use cunning_logic::Symbol;
+use cunning_core::{EXPLAINS, Problem};
 use cunning_logic::machine::{Bindings, Trouble};
+use cunning_logic::{Symbol, Term};
 pub use explain::Notes;
 pub use pure::{PURE, Pure};
 
@@ -20,8 +20,10 @@ use crate::event::Event;
 use crate::laws::Reaction;
 use crate::space::fits;
 
-/// Reactions that have been triggered and have not yet run.
-const MOST_QUEUED: usize = 1_000_000;
+/// The parts of the events and links that have yet to be dealt with, and also of those that one body may handle.
+const MOST_IN_FLIGHT: usize = 3_000_000;
+/// The memory of an entry in a queue, in parts of a term.
+const PARTS_AN_ENTRY: usize = 2;
 /// When this little of the budget is left, the reactions that still run are taken to be the loop.
 const LAST_WORK: i64 = 2000;
 const MOST_NAMED: usize = 6;
@@ -46,7 +48,6 @@ pub struct Link {
 /// Runs reactions, within one budget for each call from the host.
 #[derive(Clone, Default)]
 pub struct Reactor {
-    pub links: VecDeque<Link>,
     pub problems: Vec<Problem>,
     pub notes: Notes,
     /// The budget is spent, and nothing more reacts until the next call.
@@ -54,11 +55,23 @@ pub struct Reactor {
     explains: bool,
     bindings: Bindings,
     queue: VecDeque<Triggered>,
+    links: VecDeque<Link>,
+    /// The parts of the queue and the links.
+    in_flight: usize,
     effects: Vec<Effect>,
     looping: Vec<Arc<Reaction>>,
 }
 
+fn parts_in_flight(subject: &Term) -> usize {
+    subject.size() as usize + PARTS_AN_ENTRY
+}
+
 impl Reactor {
+    #[inline]
+    pub fn next_link(&mut self) -> Option<Link> {
+        self.links.pop_front().inspect(|link| self.in_flight -= parts_in_flight(&link.request.subject.term))
+    }
+
     #[inline]
     pub fn begin(&mut self, budget: u64, explains: bool) {
         (self.bindings.fuel, self.explains, self.is_halted) =
@@ -77,7 +90,7 @@ impl Reactor {
     /// `now` is the host's clock.
     pub fn raise(&mut self, centre: &mut Centre, event: &Event, now: f64) {
         self.trigger(centre, None, event, now - centre.born);
-        if self.explains || !self.queue.is_empty() {
+        if EXPLAINS && self.explains || !self.queue.is_empty() {
             self.run(centre, event, now - centre.born);
         }
     }
@@ -97,12 +110,14 @@ impl Reactor {
         {
             let barred = reaction.guards.iter().find(|guard| !guard.0.holds(event, centre.name, now));
             // Whether its pattern fits is found when it runs. Explaining must know now, and pays for that itself.
-            let is_told = self.explains
+            let is_told = EXPLAINS
+                && self.explains
                 && fits(&reaction.pattern, &event.subject, &mut Bindings::fuelled(i64::MAX)) == Ok(true);
             let note = is_told
                 .then(|| self.notes.weigh(&mut question, centre.name, event, reaction, barred))
                 .flatten();
-            if barred.is_none() {
+            if barred.is_none() && self.in_flight <= MOST_IN_FLIGHT {
+                self.in_flight += parts_in_flight(&event.subject.term);
                 self.queue.push_back(Triggered { reaction: reaction.clone(), event: event.clone(), note });
             }
         }
@@ -110,6 +125,8 @@ impl Reactor {
 
     fn run(&mut self, centre: &mut Centre, start: &Event, now: f64) {
         while let Some(Triggered { reaction, event, note }) = self.queue.pop_front() {
+            let is_overfull = self.in_flight > MOST_IN_FLIGHT;
+            self.in_flight -= parts_in_flight(&event.subject.term);
             let (dice, fuel) = (note.map(|_| centre.store.dice.clone()), self.bindings.fuel);
             let Centre { name, laws, store, .. } = centre;
             let mut body = Body {
@@ -121,6 +138,7 @@ impl Reactor {
                 start,
                 effects: &mut self.effects,
                 explains: self.explains,
+                handled: 0,
                 error: None,
             };
             let proved = self
@@ -131,7 +149,7 @@ impl Reactor {
             if let Some((note, dice)) = note.zip(dice) {
                 self.notes.conclude(note, &reaction, &proved, &mut body, (dice, fuel));
             }
-            let is_ending = self.bindings.fuel < LAST_WORK || self.queue.len() > MOST_QUEUED - 100;
+            let is_ending = self.bindings.fuel < LAST_WORK || self.in_flight > MOST_IN_FLIGHT - 1000;
             if is_ending
                 && !matches!(proved, Ok(false))
                 && self.looping.len() < MOST_NAMED
@@ -145,7 +163,7 @@ impl Reactor {
                     centre.store.roll_back();
                     self.effects.clear();
                     match failed {
-                        Err(Error::Limit(Trouble::Endless | Trouble::Recursion)) => {
+                        Err(Error::Limit(Trouble::Endless | Trouble::Recursion | Trouble::Memory)) => {
                             self.halt(&reaction, start)
                         }
                         Err(error) => self.report(
@@ -157,7 +175,7 @@ impl Reactor {
                     }
                 }
             }
-            if self.queue.len().max(self.links.len()) > MOST_QUEUED {
+            if !self.is_halted && (is_overfull || self.in_flight > MOST_IN_FLIGHT) {
                 self.halt(&reaction, start);
             }
         }
@@ -170,7 +188,10 @@ impl Reactor {
         for effect in effects.drain(..) {
             match effect {
                 Effect::Raised(event) => self.trigger(centre, None, &event, now),
-                Effect::Link(to, request) => self.links.push_back(Link { from: centre.name, to, request }),
+                Effect::Link(to, request) => {
+                    self.in_flight += parts_in_flight(&request.subject.term);
+                    self.links.push_back(Link { from: centre.name, to, request });
+                }
                 Effect::Unheard(_) | Effect::Wrote(_) => {}
             }
         }
@@ -178,7 +199,8 @@ impl Reactor {
     }
 
     fn halt(&mut self, last: &Arc<Reaction>, start: &Event) {
-        (self.is_halted, self.queue, self.links) = (true, VecDeque::new(), VecDeque::new());
+        (self.is_halted, self.in_flight) = (true, 0);
+        (self.queue, self.links) = Default::default();
         if self.looping.is_empty() {
             self.looping.push(last.clone());
         }

@@ -1,6 +1,6 @@
 //! Prolog's ordinary goals: arithmetic, kinds of term, lists and atoms.
 
-use cunning_logic::machine::{Answers, Bindings, Detached, Form, known};
+use cunning_logic::machine::{Answers, Bindings, Detached, Form, known, room_for_names};
 use cunning_logic::prolog::{Spelt, atom, text_of};
 use cunning_logic::{FromTerm, Symbol, Term};
 
@@ -63,6 +63,7 @@ pub const PURE: &[(&str, usize, Pure)] = &[
     ("functor", 3, |a, b| match &a[0] {
         Term::Variable(..) => {
             let arity = needed::<u32>(&a[2])?.min(MOST_ARGUMENTS as u32 + 1);
+            b.spend(arity)?;
             let base = b.allocate(arity);
             gives(
                 &a[0],
@@ -79,7 +80,10 @@ pub const PURE: &[(&str, usize, Pure)] = &[
             let mut parts = listed(&a[1], b)?.into_iter();
             gives(&a[0], structure(&parts.next().unwrap_or_default(), parts.collect())?)
         }
-        whole => gives(&a[1], Term::list([head(whole)].into_iter().chain(whole.arguments().iter().cloned()))),
+        whole => {
+            b.spend(whole.arguments().len() as u32)?;
+            gives(&a[1], Term::list([head(whole)].into_iter().chain(whole.arguments().iter().cloned())))
+        }
     }),
     ("atom_length", 2, |a, _| gives(&a[1], text(&a[0])?.chars().count())),
     ("atom_concat", 3, |a, b| gives(&a[2], joined(&a[..2], b)?)),
@@ -146,6 +150,7 @@ fn joined(parts: &[Term], bindings: &mut Bindings) -> Result<Symbol, Error> {
         }
     }
     bindings.spend(whole.len() as u32)?;
+    room_for_names()?;
     Ok(atom(&whole))
 }
 

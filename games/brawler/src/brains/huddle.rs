@@ -13,6 +13,7 @@ use crate::rules::{GANG_SEAT, Mode, Pose, View, agent_name};
 const LAWS_FILE: &str = "gang.rsp";
 const CENTRE: &str = "gang";
 const BUDGET: u64 = 50_000;
+const CAPACITY: usize = 50_000;
 /// Stands for the gang as a whole, which is no character.
 const GANG: AgentId = AgentId(u32::MAX);
 
@@ -61,7 +62,7 @@ impl Huddle {
             let centres = Centres::new(seed.derive(CENTRE, 0));
             Huddle { centres, centre: CENTRE.into(), wave: 0, members: BTreeMap::new(), revision: 0 }
         });
-        huddle.centres.budget = BUDGET;
+        (huddle.centres.budget, huddle.centres.capacity) = (BUDGET, CAPACITY);
         huddle.centres.install(CENTRE, &Laws::compile(&files.open(LAWS_FILE)?)?);
         Ok(Some(huddle))
     }

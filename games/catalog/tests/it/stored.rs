@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Replay};
+use cunning_core::games::{Entry, Replay, Setup};
+use cunning_core::{Seed, Source};
 
 #[test]
 fn every_game_has_a_stored_replay_that_still_verifies() {
@@ -17,4 +18,25 @@ fn every_game_has_a_stored_replay_that_still_verifies() {
         games.push(playing.info().name);
     }
     assert!(GAMES.iter().all(|game| games.contains(&game.info().name)));
+}
+
+#[test]
+fn a_replay_made_under_other_defaults_shows_the_match_as_it_was() {
+    let game = Entry::find(GAMES, "dungeon").unwrap();
+    let play = |setup| {
+        let mut playing = game.record(setup).unwrap();
+        playing.run().unwrap();
+        playing
+    };
+    let mut earlier = Setup::new(Seed(1));
+    for (name, text) in game.info().files {
+        earlier.files.insert(name, Source::new(name, &text.replace("life = 200", "life = 20")));
+    }
+    let (then, now) = (play(earlier), play(Setup::new(Seed(1))));
+    assert_ne!(then.scene(None), now.scene(None));
+
+    let stored = Replay::from_bytes(&then.replay().unwrap().to_bytes()).unwrap();
+    let mut shown = game.play_back(Arc::new(stored)).unwrap();
+    shown.run().unwrap();
+    assert_eq!(shown.scene(None), then.scene(None));
 }

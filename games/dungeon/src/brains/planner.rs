@@ -13,6 +13,7 @@ use crate::rules::{Dungeon, View, Way};
 /// An intention takes one action in each thought.
 const THOUGHTS_A_TURN: u32 = 200;
 const STEPS_A_THOUGHT: u32 = 2000;
+const MEMORY_LIMIT: usize = 4 << 20;
 /// Its clock gains this in each turn.
 const TURN: Duration = Duration::from_secs(1);
 
@@ -57,6 +58,7 @@ impl Planner {
         let id = AgentId(view.seat as u32);
         self.senses.begin_turn(view)?;
         (self.agent.explains, self.agent.step_limit) = (journal.watches(id), 20 * STEPS_A_THOUGHT);
+        self.agent.memory_limit = MEMORY_LIMIT;
         for thought in 0..THOUGHTS_A_TURN {
             let elapsed = if thought == 0 { TURN } else { Duration::ZERO };
             self.agent.think(elapsed, STEPS_A_THOUGHT, &mut self.senses)?;

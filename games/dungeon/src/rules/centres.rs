@@ -11,6 +11,8 @@ use super::{Figure, NAMES, Rules};
 
 /// Far more than a step of the shipped laws takes, and little enough that a loop does not stall the studio.
 const BUDGET: u64 = 200_000;
+/// Three times what the largest map takes.
+pub const CAPACITY: usize = 150_000;
 
 pub struct Words {
     pub hell: Symbol,
@@ -60,7 +62,7 @@ pub fn install(centres: &mut Centres, [hell, arena]: &[Laws; 2]) {
 pub fn set_up(seed: Seed, laws: &[Laws; 2], rules: &Rules, map: &Map) -> Result<Centres, Problem> {
     let (mut centres, words) = (Centres::new(seed), &*WORDS);
     // This is the only time that the shipped `hell` reacts. Its decisions wait for whoever watches the first tick.
-    (centres.budget, centres.explains) = (BUDGET, true);
+    (centres.budget, centres.capacity, centres.explains) = (BUDGET, CAPACITY, true);
     centres.install(words.hell.name(), &Laws::default());
     install(&mut centres, laws);
     write(&mut centres, words.hell, Term::literal(words.dungeon, (map.width, map.height)))?;

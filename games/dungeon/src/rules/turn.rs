@@ -15,6 +15,7 @@ const CUES_KEPT: Ticks = Ticks(40);
 impl Dungeon {
     pub(super) fn play(&mut self, way: Option<Way>, journal: &mut Journal) {
         self.centres.explains = journal.watches(ARENA) || journal.watches(HELL);
+        self.centres.capacity = centres::CAPACITY;
         self.tick += Ticks::ONE;
         self.cues.retain(|entry| self.tick - entry.0.tick < CUES_KEPT);
         let mover = self.order.pop().and_then(|seat| self.figures[seat]);

@@ -17,6 +17,7 @@ use crate::rules::{Action, Kind, Rts, SEATS, TICKS_PER_SECOND, View};
 const BUDGET: u32 = 5000;
 const STEP_LIMIT: u32 = 50_000;
 /// Ticks of one turn, after which the agent counts as looping, and is stopped until the next reload.
+const MEMORY_LIMIT: usize = 4 << 20;
 const LONGEST_TURN: u32 = 30;
 
 #[derive(Clone)]
@@ -82,6 +83,7 @@ impl Planner {
         }
         let elapsed = view.tick - std::mem::replace(&mut progress.last_thought, view.tick);
         (self.agent.explains, self.agent.step_limit) = (journal.watches(id), STEP_LIMIT);
+        self.agent.memory_limit = MEMORY_LIMIT;
         let thought =
             self.agent.think(Duration::from_secs(elapsed.0.into()) / TICKS_PER_SECOND, BUDGET, &mut turn);
         self.agent.drain_decisions().for_each(|decision| journal.decided(id, decision));

@@ -9,6 +9,7 @@ mod generated;
 mod lab;
 mod playing;
 mod running;
+mod stored;
 mod studio;
 mod trainer;
 

@@ -106,3 +106,26 @@ fn bad_input_is_status_1_with_the_cause() {
     desk.refused(&format!("{SHORT} --record nowhere/r.replay"), "cannot write the file");
     desk.refused("replay notes.txt --verify", "not a Cunning replay");
 }
+
+#[test]
+fn a_kill_while_replays_are_written_leaves_each_one_whole() {
+    let desk = Desk::new();
+    let replays = || {
+        let names =
+            desk.path("").read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+        names.filter(|name| name.ends_with(".replay")).collect::<Vec<_>>()
+    };
+    // The later rounds write over the files of the earlier.
+    for round in 1..=8 {
+        let mut child =
+            desk.command("match dungeon --set limit=4 --matches 99999 --record r.replay").spawn().unwrap();
+        std::io::BufRead::lines(std::io::BufReader::new(child.stdout.as_mut().unwrap())).nth(round);
+        std::thread::sleep(std::time::Duration::from_micros(round as u64 * 613));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(replays().len() >= round);
+        for name in replays() {
+            assert_eq!(cunning_core::games::Replay::read(&desk.path(&name)).unwrap().ticks().0, 4);
+        }
+    }
+}

@@ -219,3 +219,30 @@ fn a_memory_is_kept_only_inside_the_studios_folder() {
     }
     assert!(!elsewhere.path("bot.db").exists());
 }
+
+#[test]
+fn a_flood_of_input_and_pages_that_vanish_hold_up_no_other_page() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "studio");
+    let (mut flooding, mut other) = (server.page(), server.page());
+    other.start(&[], false);
+    flooding.start(&["person"], false);
+    // It reads nothing, so the server must come to stop listening to it.
+    flooding.0.get_ref().set_write_timeout(Some(Duration::from_millis(300))).unwrap();
+    let act = json!({"type": "act", "action": {"hero": {"x": 1, "z": 0, "jump": true, "attack": true}}})
+        .to_string();
+    let sent = (0..50_000).take_while(|_| flooding.0.send(act.clone().into()).is_ok()).count();
+    assert!(sent > 1000);
+    let tick = other.next("frame")["tick"].as_u64().unwrap();
+    other.frame_after(tick + 30);
+
+    // More than the studio takes at once, so each must give its place back.
+    for _ in 0..40 {
+        server.page().start(&[], false);
+    }
+    let mut oversized = server.page();
+    oversized.next("home");
+    let _ = oversized.0.send("x".repeat(17 << 20).into());
+    assert!(!oversized.0.read().is_ok_and(|message| message.is_text()));
+    server.page().start(&[], false);
+}

@@ -15,7 +15,7 @@ use cunning_debugger::{Account, Coverage, Expectation, Lanes, Moment, Search, St
 
 use crate::errand::Work;
 use crate::folder::Folder;
-use crate::messages::{Update, View};
+use crate::messages::{Update, View, name_and_text};
 use crate::subject::{Eyes, Subject};
 use line::{Heard, Line};
 use record::Record;
@@ -317,7 +317,7 @@ impl Subject for Attached {
     /// There are no matches to play, so it counts what has been recorded.
     fn cover(&self, _matches: u32, _folder: &Folder) -> Result<Work, Problems> {
         let (mut coverage, steps) = (Coverage::new(self.parts()), self.record.steps());
-        let sources = self.sources().into_iter().map(Into::into).collect();
+        let sources = self.sources().iter().map(name_and_text).collect();
         Ok(Box::new(move |_| {
             steps.iter().for_each(|step| coverage.take_in(step));
             Ok(Update::Covered { coverage, sources, is_done: true })

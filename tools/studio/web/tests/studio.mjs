@@ -31,7 +31,7 @@ export function launchBrowser() {
  * A studio on a folder written by `cunning new`, and a page that listens in on what the server says.
  * For a game of one's own, `game` is a function that fills the folder and returns the studio's flags.
  */
-export async function openStudio(browser, game, viewport = { width: 1100, height: 620 }) {
+export async function openStudio(browser, game, viewport = { width: 1100, height: 620 }, { listens = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "cunning-"));
   const cunning = (...words) => execFileSync(BINARY, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
   const flags = typeof game === "function" ? game(folder) : [];
@@ -53,7 +53,7 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
     (request) =>
       /^(data:|blob:)/.test(request.url()) || request.url().startsWith(address) || faults.push(request.url()),
   );
-  page.on("websocket", (socket) =>
+  if (listens) page.on("websocket", (socket) =>
     socket.on("framereceived", ({ payload }) => {
       const update = JSON.parse(payload);
       latest[update.type] = update;

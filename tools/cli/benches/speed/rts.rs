@@ -1,10 +1,9 @@
 //! Times the agent's decisions with 200 structures, on maps of four sizes, on one thread.
 
-use std::hint::black_box;
-use std::time::Instant;
-
-use cunning_core::{Problems, Seed, Source};
+use cunning_core::{Seed, Source};
 use cunning_rts::decide::Position;
+
+use crate::{Done, at_most, quantile, seconds};
 
 const SIZES: [(usize, usize); 4] = [(10, 10), (100, 100), (500, 500), (5000, 100)];
 const STRUCTURES: usize = 200;
@@ -31,27 +30,26 @@ fn battle((width, height): (usize, usize), has_rock: bool) -> String {
     rows.iter().flat_map(|row| row.iter().chain(&['\n'])).collect()
 }
 
-fn main() -> Result<(), Problems> {
+pub fn run() -> Done {
     for (size, has_rock) in SIZES.into_iter().flat_map(|size| [(size, false), (size, true)]) {
         let text = battle(size, has_rock);
         let (map, mut times) = (Source::new("battle.map", &text), Vec::new());
         for seed in 0..RUNS {
             let mut position = Position::new(&map, None, Seed(seed))?;
             for _ in 0..3 {
-                let start = Instant::now();
-                black_box(position.next_order()?).expect("there is something to do");
-                times.push(start.elapsed());
+                times.push(
+                    1e3 * seconds(|| position.next_order().unwrap().expect("there is something to do")),
+                );
             }
         }
-        times.sort();
+        let [median, slow] = [0.5, 0.99].map(|share| quantile(times.clone(), share));
         println!(
-            "{}x{}{}, {} structures: median {:.2?}, 99th percentile {:.2?}",
+            "{}x{}{}, {} structures: median {median:.2} ms, 99th percentile {slow:.2} {}",
             size.0,
             size.1,
             if has_rock { " with rock" } else { "" },
             text.matches(char::is_alphabetic).count(),
-            times[times.len() / 2],
-            times[times.len() * 99 / 100]
+            at_most(slow, 3.0)
         );
     }
     Ok(())

@@ -1,21 +1,21 @@
-//! For each shipped map, and the public ones if `CUNNING_DATA` is set: the time to derive navigation, then how fast four
+//! For each shipped map and two public ones: the time to derive navigation, then how fast four
 //! `scripted` bots play on one core, and how they move.
 
 use std::time::Instant;
 
 use cunning_core::games::{Entry, Playable, Setup};
-use cunning_core::{Problems, Seed, Source};
+use cunning_core::{Seed, Source};
 use cunning_deathmatch::{Deathmatch, derive_navigation};
+
+use crate::{Done, data};
 
 const MATCHES: u64 = 20;
 
-fn main() -> Result<(), Problems> {
+pub fn run() -> Done {
     let shipped = Deathmatch::INFO.files.iter().filter(|file| file.0.ends_with(".map"));
     let mut maps: Vec<Source> = shipped.map(|(name, text)| Source::new(name, text)).collect();
-    if let Ok(data) = std::env::var("CUNNING_DATA") {
-        for name in ["dm4.map", "dm6.map"] {
-            maps.push(Source::read(format!("{data}/maps/{name}"))?.renamed(name));
-        }
+    for name in ["dm4.map", "dm6.map"] {
+        maps.push(data(&format!("maps/{name}"))?.renamed(name));
     }
     let game = Entry::of::<Deathmatch>();
     for map in maps {

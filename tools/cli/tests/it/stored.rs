@@ -1,0 +1,194 @@
+//! A file of each stored format, as a release wrote it. With `ADD_STORED=1` a missing one is made. Never rewrite one:
+//! a new version of a format gets a new name. Replays are in the catalog's tests.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use cunning_catalog::GAMES;
+use cunning_core::games::{Entry, Setup, decode, encode};
+use cunning_core::{Seed, Source};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Desk;
+
+fn stored(name: &str, make: impl FnOnce() -> Vec<u8>) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name);
+    if !path.exists() && std::env::var_os("ADD_STORED").is_some() {
+        fs::write(&path, make()).unwrap();
+    }
+    path
+}
+
+fn read(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+    fs::read(stored(name, make)).unwrap()
+}
+
+/// From a format that stores by name, and one that stores by position.
+fn both_ways<T: Serialize + DeserializeOwned>(name: &str, value: T) -> [T; 2] {
+    [
+        serde_json::from_slice(&read(&format!("{name}.json"), || serde_json::to_vec(&value).unwrap()))
+            .unwrap(),
+        decode(&read(&format!("{name}.postcard"), || encode(&value))).unwrap(),
+    ]
+}
+
+/// A desk with a copy of the file that a command made.
+fn made_by(name: &str, command: &str) -> Desk {
+    let (desk, maker) = (Desk::new(), Desk::new());
+    let bytes = read(name, || {
+        maker.ok(command);
+        fs::read(maker.path(name)).unwrap()
+    });
+    fs::write(desk.path(name), bytes).unwrap();
+    desk
+}
+
+#[test]
+fn a_charts_agent_keeps_its_state_variables_and_timers() {
+    use cunning_statechart::*;
+    let text = r#"<scxml><datamodel><data id="pushes" expr="0"/></datamodel>
+        <state id="shut"><transition event="push" target="open"><assign location="pushes" expr="pushes + 1"/></transition></state>
+        <state id="open"><onentry><send event="swing" delay="1s"/></onentry><transition event="swing" target="shut"/></state></scxml>"#;
+    let (chart, mut scratch) =
+        (Chart::compile(&Source::new("door", text), &Vocabulary::new()).unwrap(), Scratch::new());
+    let mut agent = chart.start(Seed(1), &mut (), &mut scratch).unwrap();
+    chart.send(&mut agent, &Event::new("push"), &mut (), &mut scratch).unwrap();
+    for saved in both_ways("chart-agent-1", chart.save(&agent)) {
+        let mut agent = chart.restore(&saved, &mut (), &mut scratch).unwrap();
+        assert!(chart.is_in(&agent, "open") && chart.variable(&agent, "pushes") == Some(Value::Number(1.0)));
+        chart.advance(&mut agent, Duration::from_secs(1), &mut (), &mut scratch).unwrap();
+        assert!(chart.is_in(&agent, "shut"));
+    }
+}
+
+#[test]
+fn a_bdi_agent_goes_on_in_the_middle_of_its_plan() {
+    use cunning_bdi::*;
+    let text = r#"!go. +!go <- +seen(orc, [1, "a"]); for (.range(I, 1, 2)) { !rest(I) }. +!rest(I) <- .wait(100); ?seen(W, L); .print(I, W, L)."#;
+    let program = Program::<()>::compile(&[Source::new("scout", text)], &Vocabulary::new()).unwrap();
+    let mut agent = program.start("scout", Seed(1));
+    agent.think(Duration::ZERO, 100, &mut ()).unwrap();
+    for saved in both_ways("bdi-agent-1", agent.save()) {
+        let mut agent = program.restore(saved).unwrap();
+        for round in 1..=2 {
+            agent.think(Duration::from_millis(100), 100, &mut ()).unwrap();
+            assert_eq!(
+                agent.drain_output().collect::<Vec<_>>(),
+                [Output::Line(format!(r#"{round}orc[1,"a"]"#))]
+            );
+        }
+    }
+}
+
+#[test]
+fn centres_keep_their_tuples_laws_and_waiting_requests() {
+    use cunning_tuples::*;
+    let mut centres = Centres::new(Seed(1));
+    let yard = centres.install(
+        "yard",
+        &Laws::compile(&Source::new("yard", "reaction(out(key), completion, out(door)).")).unwrap(),
+    );
+    centres.request(yard, yard, "out(gold(3))".parse().unwrap()).unwrap();
+    let Ok(Reply::Waiting(ticket)) = centres.request(yard, yard, "in(door)".parse().unwrap()) else {
+        panic!()
+    };
+    for mut centres in both_ways("centres-1", centres) {
+        centres.request(yard, yard, "out(key)".parse().unwrap()).unwrap();
+        assert_eq!(centres.claim(ticket), Reply::Done("door".into()));
+        assert_eq!(centres.tuples(yard).iter().map(spell).collect::<Vec<_>>(), ["gold(3)", "key"]);
+    }
+}
+
+#[test]
+fn a_chooser_keeps_its_level_and_commitment() {
+    use cunning_lottery::*;
+    let text = "[tactic]\nuntil = [\"bell\"]\nclinch = { base = 1 }";
+    let weights = Weights::<()>::compile(&Source::new("boxer", text), &Vocabulary::new()).unwrap();
+    let mut chooser = Chooser::new(Seed(1), 2.5);
+    weights.lottery("tactic").unwrap().choose(&mut chooser, &());
+    for chooser in both_ways("chooser-1", chooser) {
+        assert_eq!((chooser.level(), chooser.commitment("tactic")), (2.5, Some("clinch")));
+    }
+}
+
+#[test]
+fn a_case_base_keeps_its_cases_and_markers() {
+    use cunning_cases::*;
+    let schema = Schema::new([Feature::new("health", 0.0..=100.0, 1.0)]).unwrap();
+    let cases = [([90.0], "charge".to_owned()), ([20.0], "hide".to_owned())];
+    let mut base = CaseBase::new(schema, Learning::new(Seed(1)), cases).unwrap();
+    base.revise(base.retrieve(&[90.0]).unwrap(), &[90.0], -1.0);
+    let file = read("cases-1.db", || {
+        let desk = Desk::new();
+        let (mut store, _) = Store::open(desk.path("cases.db")).unwrap();
+        store.keep(&base);
+        store.close().unwrap();
+        fs::read(desk.path("cases.db")).unwrap()
+    });
+    let desk = Desk::new();
+    fs::write(desk.path("cases.db"), file).unwrap();
+    for base in both_ways("cases-1", base).into_iter().chain([Store::read(desk.path("cases.db")).unwrap()]) {
+        let cases: Vec<_> = base.cases().iter().map(|case| (case.solution().as_str(), case.uses())).collect();
+        assert_eq!((cases, base.usual_reward()), (vec![("charge", 1), ("hide", 0)], -1.0));
+    }
+}
+
+#[test]
+fn a_saved_match_of_each_game_plays_on_and_its_replay_verifies() {
+    for game in GAMES {
+        let saved = read(&format!("{}-2.saved", game.info().name), || {
+            let mut setup = Setup::new(Seed(1));
+            setup.set.extend((game.info().name == "brawler").then(|| "mode=waves".to_owned()));
+            let mut playing = game.record(setup).unwrap();
+            (0..60).for_each(|_| _ = playing.step().unwrap());
+            playing.save()
+        });
+        let mut playing = game.restore(&saved).unwrap();
+        (0..60).for_each(|_| _ = playing.step().unwrap());
+        assert_eq!((playing.tick().0, playing.faults()), (120, &[][..]));
+        game.play_back(playing.replay().unwrap().into()).unwrap().run().unwrap();
+    }
+}
+
+#[test]
+fn a_learners_memory_starts_its_next_match() {
+    let (game, mut setup) = (Entry::find(GAMES, "deathmatch").unwrap(), Setup::new(Seed(1)));
+    (setup.seats, setup.set) = (vec!["cases".to_owned()], vec!["minutes=0.5".to_owned()]);
+    let memory = read("deathmatch-1.memory", || {
+        let mut playing = game.start(setup.clone()).unwrap();
+        playing.run().unwrap();
+        playing.memories().remove(0).unwrap()
+    });
+    setup.memories = vec![Some(memory)];
+    let taken_up = game.start(setup).unwrap().memories().remove(0).unwrap();
+    assert!(!game.favourites(&taken_up).is_empty());
+}
+
+#[test]
+fn lab_results_give_back_their_matches() {
+    let desk = made_by(
+        "results-1.db",
+        "tournament dungeon random scripted --matches 2 --set limit=40 --results results-1.db",
+    );
+    let file = rusqlite::Connection::open(desk.path("results-1.db")).unwrap();
+    let id: String = file.query_row("SELECT min(id) FROM matches", [], |row| row.get(0)).unwrap();
+    assert_eq!(desk.json(&format!("replay results-1.db@{id} --verify"))["ticks"], 40);
+}
+
+#[test]
+fn a_kept_test_runs_with_its_manifest() {
+    let words = cunning_statechart::Vocabulary::<()>::new().fact("fear", "From 0 up.", |_| 0.0);
+    let manifest =
+        stored("guard/manifest-1.json", || cunning_attach::Manifest::new(words.offers()).to_json().into());
+    let desk = Desk::new();
+    manifest
+        .parent()
+        .unwrap()
+        .read_dir()
+        .unwrap()
+        .flatten()
+        .for_each(|file| _ = fs::copy(file.path(), desk.path("").join(file.file_name())).unwrap());
+    assert_eq!(desk.json("test . --host manifest-1.json")[0]["passed"], true);
+}
