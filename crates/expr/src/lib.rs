@@ -1,6 +1,6 @@
 //! A small typed expression language in JavaScript's spelling, checked against a host's vocabulary when it
-//! is compiled. Games meet [`Vocabulary`] and [`Value`], which each engine exports again; the rest is for
-//! the authors of engines.
+//! is compiled. Games meet [`Vocabulary`] and [`Value`], which each engine exports again; the rest is the
+//! engines' own workings, and is hidden.
 
 mod builtin;
 mod evaluate;
@@ -14,9 +14,12 @@ mod value;
 mod vocabulary;
 
 pub use cunning_core::Host;
+#[doc(hidden)]
 pub use evaluate::{Frame, Verdict};
+#[doc(hidden)]
 pub use parse::{Compiler, Mistake, Scope};
 pub use text::Text;
+#[doc(hidden)]
 pub use tree::{Bounds, Call, Expr, Linear, Local};
 pub use value::{Arguments, Handle, Type, Typed, Value};
 pub use vocabulary::{Vocabulary, Word, WordKind};

@@ -129,7 +129,7 @@ impl<H: Host> Vocabulary<H> {
     }
 
     /// A value as an explanation shows it.
-    pub fn show(&self, value: Value, context: &H::Context<'_>) -> String {
+    pub(crate) fn show(&self, value: Value, context: &H::Context<'_>) -> String {
         match (value, &self.namer) {
             (Value::Handle(Some(handle)), Some(name)) => name(context, handle),
             (Value::Text(text), _) => format!("'{text}'"),

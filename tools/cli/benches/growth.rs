@@ -29,7 +29,7 @@ fn states(count: usize) -> Done {
     let state = |index| {
         format!(r#"<state id="s{index}"><transition event="go" target="s{}"/></state>"#, (index + 1) % count)
     };
-    let chart = Chart::compile(
+    let chart = Chart::<()>::compile(
         &Source::new("ring", &format!("<scxml>{}</scxml>", lines(count, state))),
         &Vocabulary::new(),
     )?;

@@ -2,6 +2,9 @@
 //!
 //! Every match is stored under a digest of all that decides it, and every job is a pure function of its matches.
 //! Running a job again therefore resumes it, and gives the same report on any number of threads.
+//!
+//! It serves the command, the studio and the Python package, and may change in any release.
+#![doc(hidden)]
 
 mod bench;
 mod bout;

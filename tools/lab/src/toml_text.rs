@@ -3,26 +3,10 @@
 use std::ops::Range;
 
 use cunning_core::{Problem, Source};
-use toml::de::{DeTable, DeValue};
 
 /// Where a dotted key's value is written.
 pub fn span_of(source: &Source, key: &str) -> Result<Range<usize>, Problem> {
-    let root = DeTable::parse(source.text())
-        .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
-    let root = DeValue::Table(root.into_inner());
-    let (mut value, mut span) = (&root, 0..0);
-    for part in key.split('.') {
-        let inner = value.get(part).ok_or_else(|| {
-            let known = value
-                .as_table()
-                .into_iter()
-                .flat_map(|table| table.keys())
-                .map(|key| key.get_ref().to_string());
-            Problem::new(format!("{} has no key `{key}`", source.name())).suggesting(part, known)
-        })?;
-        (value, span) = (inner.get_ref(), inner.span());
-    }
-    Ok(span)
+    source.span_of_key(key).map_err(|(_, missing)| missing)
 }
 
 /// Applies each `key=value`.

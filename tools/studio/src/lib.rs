@@ -1,5 +1,6 @@
 //! The studio's server. It serves one page on loopback, runs matches for it, and knows the games only
-//! through their contracts.
+//! through their contracts. It is the command's alone, and may change in any release.
+#![doc(hidden)]
 
 mod attached;
 mod desk;

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Incident, Journal, Keeper, Limit, Mind,
+    AgentId, AgentInfo, BrainSpec, Checksum, Entry, Files, GameInfo, Incident, Journal, Keeper, Limit, Mind,
     Outcome, Seat, Setup,
 };
 use crate::{Offer, Part, Problem, Problems, Reading, Seed, Source, Ticks};
@@ -55,7 +55,9 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
     fn outcome(&self) -> Outcome;
 
     /// The values of [`GameInfo::measures`].
-    fn measures(&self) -> Vec<f64>;
+    fn measures(&self) -> Vec<f64> {
+        Vec::new()
+    }
 
     /// What it left out of its files because it could not use it.
     fn warnings(&self) -> Vec<Problem> {
@@ -197,8 +199,15 @@ pub trait Playable: Game {
     }
 
     /// The errors and warnings in one of this game's files, or `None` if it reads no such file.
-    /// `files` are those beside it.
-    fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>>;
+    /// `files` are those beside it. Unless a game knows better, a shipped file is checked by starting a match with it.
+    fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
+        let (name, _) = Self::INFO.files.iter().find(|file| Path::new(source.name()).ends_with(file.0))?;
+        let mut setup = Setup { files, ..Setup::default() };
+        setup.files.insert(name, source.clone());
+        Some(
+            Entry::of::<Self>().start(setup).map_or_else(|problems| problems.0, |playing| playing.warnings()),
+        )
+    }
 
     /// What the brain file of this name can use, for an editor to complete.
     fn offers(_file: &str) -> Vec<Offer> {
@@ -206,5 +215,7 @@ pub trait Playable: Game {
     }
 
     /// What its brain files can use, as Markdown.
-    fn vocabulary() -> String;
+    fn vocabulary() -> String {
+        String::new()
+    }
 }

@@ -75,16 +75,19 @@ impl Entry {
     }
 
     /// See [`Playable::offers`].
+    #[doc(hidden)]
     pub fn offers(&self, file: &str) -> Vec<Offer> {
         (self.offers)(file)
     }
 
     /// The numbers in one of its TOML files, with their ranges if it is the rules file.
+    #[doc(hidden)]
     pub fn figures(&self, source: &Source) -> Vec<Figure> {
         source.figures(if source.name() == self.info.rules_file { self.limits } else { &[] })
     }
 
     /// See [`Playable::favourites`].
+    #[doc(hidden)]
     pub fn favourites(&self, memory: &[u8]) -> Vec<String> {
         (self.favourites)(memory)
     }

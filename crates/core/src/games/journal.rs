@@ -6,6 +6,7 @@ use crate::{Candidate, Decision, EXPLAINS, Part, Problem, Reading, Ticks};
 
 /// Whose decisions are explained.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Watch {
     /// Explanations are off, and cost nothing.
     #[default]
@@ -64,7 +65,7 @@ pub struct Notes {
 
 impl Notes {
     /// The agents that chose or entered something, once each.
-    pub fn movers(&self) -> Vec<AgentId> {
+    pub(super) fn movers(&self) -> Vec<AgentId> {
         let choosers = self.explanations.iter().filter(|explanation| explanation.chose);
         let mut movers: Vec<_> = choosers.map(|explanation| explanation.id).collect();
         movers.extend(self.entered.iter().map(|entry| entry.0));

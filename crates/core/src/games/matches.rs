@@ -232,11 +232,13 @@ impl Match {
     }
 
     /// Takes all that the watched agents reported in the last step.
+    #[doc(hidden)]
     pub fn take_notes(&mut self) -> Notes {
         std::mem::take(&mut self.journal.notes)
     }
 
     /// Chooses whether [`Notes::facts`] is filled from now on.
+    #[doc(hidden)]
     pub fn note_facts(&mut self, notes_facts: bool) {
         self.journal.notes_facts = notes_facts;
     }
@@ -247,6 +249,7 @@ impl Match {
     }
 
     /// After a step has panicked, the seat whose brain was deciding.
+    #[doc(hidden)]
     pub fn deciding(&self) -> Option<Seat> {
         self.journal.acting
     }

@@ -12,6 +12,7 @@ mod info;
 mod journal;
 mod keeping;
 mod matches;
+mod reflex;
 mod replay;
 mod rewind;
 mod rules_file;
@@ -27,10 +28,14 @@ pub use files::{Files, write_whole};
 pub use info::{
     AgentId, AgentInfo, BrainInfo, GameInfo, MeasureInfo, OptionInfo, OptionValues, Outcome, Seat, SeatInfo,
 };
-pub use journal::{Explanation, Fault, Incident, Journal, Mind, Notes, Watch};
+#[doc(hidden)]
+pub use journal::Notes;
+pub use journal::{Explanation, Fault, Incident, Journal, Mind, Watch};
 pub use keeping::{Keeper, Keeping};
 pub use matches::{Match, Progress};
+pub use reflex::reflex;
 pub use replay::Replay;
+#[doc(hidden)]
 pub use rewind::Snapshot;
 pub use rules_file::{Figure, Limit, Objection, RuleValues};
 pub use setup::{PERSON, Setup};

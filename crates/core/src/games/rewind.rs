@@ -33,6 +33,8 @@ impl Snapshot {
     }
 }
 
+// For the debugger alone.
+#[doc(hidden)]
 impl Match {
     /// Keeps this moment of a match that is being recorded or played back.
     pub fn snapshot(&self) -> Snapshot {

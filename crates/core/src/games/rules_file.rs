@@ -19,7 +19,7 @@ pub struct Limit(pub &'static str, pub f64, pub f64);
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(export_to = "core.ts")]
-#[non_exhaustive]
+#[doc(hidden)]
 pub struct Figure {
     /// Dotted, with indexes for lists.
     pub key: String,
@@ -91,10 +91,31 @@ const ANY_NUMBER: Limit = Limit("", 0.0, 1e6);
 impl Source {
     /// Places a problem at the value of a dotted key in this TOML file.
     pub fn at_key(&self, key: &str, problem: Problem) -> Problem {
-        self.at(span_of(self.text(), key), problem)
+        self.at(self.span_of_key(key).unwrap_or_else(|(deepest, _)| deepest), problem)
+    }
+
+    /// Where a dotted key's value is written; or else the deepest part of the key that is, and what is missing.
+    #[doc(hidden)]
+    pub fn span_of_key(&self, key: &str) -> Result<Range<usize>, (Range<usize>, Problem)> {
+        let root = DeTable::parse(self.text())
+            .map_err(|error| (0..0, self.error(error.span().unwrap_or_default(), error.message())))?;
+        let root = DeValue::Table(root.into_inner());
+        let (mut value, mut span) = (&root, 0..0);
+        for part in key.split('.') {
+            let Some(inner) = value.get(part).or_else(|| value.get(part.parse::<usize>().ok()?)) else {
+                let known = value.as_table().into_iter().flat_map(|table| table.keys().map(Spanned::get_ref));
+                return Err((
+                    span,
+                    Problem::new(format!("{} has no key `{key}`", self.name())).suggesting(part, known),
+                ));
+            };
+            (value, span) = (inner.get_ref(), inner.span());
+        }
+        Ok(span)
     }
 
     /// The numbers of this TOML file in the order written, or none if it is not TOML.
+    #[doc(hidden)]
     pub fn figures(&self, limits: &[Limit]) -> Vec<Figure> {
         let Ok(root) = DeTable::parse(self.text()) else { return Vec::new() };
         let mut open: Vec<(String, &Spanned<DeValue<'_>>)> =
@@ -136,18 +157,6 @@ impl Source {
         toml::from_str(self.text())
             .map_err(|error| with_advice(self.error(error.span().unwrap_or_default(), error.message())))
     }
-}
-
-/// The span of the deepest part of the key that is in the file.
-fn span_of(text: &str, key: &str) -> Range<usize> {
-    let Ok(root) = DeTable::parse(text) else { return 0..0 };
-    let root = DeValue::Table(root.into_inner());
-    let (mut value, mut span) = (&root, 0..0);
-    for part in key.split('.') {
-        let Some(inner) = value.get(part).or_else(|| value.get(part.parse::<usize>().ok()?)) else { break };
-        (value, span) = (inner.get_ref(), inner.span());
-    }
-    span
 }
 
 /// serde lists every name that it knows after an unknown one; the nearest is more use.

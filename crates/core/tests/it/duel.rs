@@ -2,7 +2,7 @@
 //! Each side hides a number, then they take turns to guess the other's.
 
 use cunning_core::games::*;
-use cunning_core::{Problem, Problems, Source, Ticks};
+use cunning_core::{Problems, Ticks};
 use serde::{Deserialize, Serialize};
 
 const NUMBERS: usize = 10;
@@ -63,9 +63,6 @@ impl Game for Duel {
     }
     fn outcome(&self) -> Outcome {
         Outcome { winner: self.winner, scores: vec![0, 0] }
-    }
-    fn measures(&self) -> Vec<f64> {
-        Vec::new()
     }
     fn agents(&self) -> Vec<AgentInfo> {
         Vec::new()
@@ -172,11 +169,5 @@ impl Playable for Duel {
             next: remembered,
             remembered,
         }))
-    }
-    fn inspect(_: &Source, _: Files) -> Option<Vec<Problem>> {
-        None
-    }
-    fn vocabulary() -> String {
-        String::new()
     }
 }

@@ -35,8 +35,8 @@ pub const BRAINS: &[BrainInfo] = &[
 pub fn make(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Brawler>>, Problems> {
     let Seating { spec, seed, files, .. } = seating;
     Ok(match spec.name() {
-        "idle" => Box::new(baseline::Idle),
-        "random" => Box::new(baseline::Random::new(seed)),
+        "idle" => baseline::idle(),
+        "random" => baseline::random(seed),
         _ => Box::new(troupe::Troupe::new(view, spec.file(), spec.number("skill"), seed, files)?),
     })
 }

@@ -4,7 +4,7 @@ mod planner;
 mod scripted;
 mod senses;
 
-use cunning_core::games::{Brain, BrainInfo, Journal, Seating, decode, encode};
+use cunning_core::games::{Brain, BrainInfo, Seating, reflex};
 use cunning_core::{Offer, Problems, Stream};
 pub use planner::inspect;
 pub use senses::reference;
@@ -33,7 +33,7 @@ pub fn offers(file: &str) -> Vec<Offer> {
 
 pub fn make(Seating { spec, seed, files, .. }: Seating<'_>) -> Result<Box<dyn Brain<Dungeon>>, Problems> {
     Ok(match spec.name() {
-        "random" => Box::new(Random(seed.stream())),
+        "random" => reflex::<Dungeon, _>(seed.stream(), |dice, view, _| stumble(view, dice)),
         "scripted" => Box::new(scripted::Scripted::new(seed)),
         _ => Box::new(planner::Planner::new(spec.file().unwrap_or("skulker.asl"), seed, files)?),
     })
@@ -41,26 +41,4 @@ pub fn make(Seating { spec, seed, files, .. }: Seating<'_>) -> Result<Box<dyn Br
 
 fn stumble(view: &View<'_>, dice: &mut Stream) -> Way {
     dice.pick(&view.floor.exits(view.me().cell).collect::<Vec<_>>()).map_or(Way::Stay, |exit| exit.0)
-}
-
-#[derive(Clone)]
-struct Random(Stream);
-
-impl Brain<Dungeon> for Random {
-    fn act(&mut self, view: &View<'_>, _journal: &mut Journal) -> Way {
-        stumble(view, &mut self.0)
-    }
-
-    fn duplicate(&self) -> Box<dyn Brain<Dungeon>> {
-        Box::new(self.clone())
-    }
-
-    fn save(&self) -> Vec<u8> {
-        encode(&self.0)
-    }
-
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
-        self.0 = decode(saved)?;
-        Ok(())
-    }
 }

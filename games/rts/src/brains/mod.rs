@@ -10,7 +10,7 @@ mod words;
 use std::path::Path;
 
 use cunning_bdi::Program;
-use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
+use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating, reflex};
 use cunning_core::{Offer, Problem, Problems, Source};
 pub use planner::Planner;
 pub use words::reference;
@@ -59,7 +59,7 @@ pub fn make(
     Seating { spec, seed, files, .. }: Seating<'_>,
 ) -> Result<Box<dyn Brain<Rts>>, Problems> {
     Ok(match spec.name() {
-        "random" => Box::new(random::Random(pace::Pace::new(seed, 1.0))),
+        "random" => reflex::<Rts, _>(pace::Pace::new(seed, 1.0), random::act),
         "bdi" => Box::new(Planner::new(view, files_of(spec.file()), spec.number("skill"), seed, files)?),
         fixed => Box::new(Planner::new(view, vec![format!("{fixed}.asl")], 1.0, seed, files)?),
     })

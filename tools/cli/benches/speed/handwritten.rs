@@ -1,6 +1,6 @@
 //! The benchmark's enemy as a `match`, and again for statig.
 
-use statig::prelude::*;
+use statig::prelude::{Outcome, Super, Transition, state_machine};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Signal {

@@ -54,7 +54,7 @@ fn the_pages_types_are_those_of_the_rust_messages() {
 
 #[test]
 fn the_manual_lists_each_games_vocabulary() {
-    for game in cunning_catalog::GAMES {
+    for game in cunning_catalog::GAMES.iter().filter(|game| !game.vocabulary().is_empty()) {
         assert_committed(
             &repository().join(format!("docs/{}-vocabulary.md", game.info().name)),
             &game.vocabulary(),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cunning_catalog::GAMES;
+use cunning_core::Seed;
 use cunning_core::games::{Entry, Setup, decode, encode};
-use cunning_core::{Seed, Source};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -52,7 +52,7 @@ fn a_charts_agent_keeps_its_state_variables_and_timers() {
         <state id="shut"><transition event="push" target="open"><assign location="pushes" expr="pushes + 1"/></transition></state>
         <state id="open"><onentry><send event="swing" delay="1s"/></onentry><transition event="swing" target="shut"/></state></scxml>"#;
     let (chart, mut scratch) =
-        (Chart::compile(&Source::new("door", text), &Vocabulary::new()).unwrap(), Scratch::new());
+        (Chart::<()>::compile(&Source::new("door", text), &Vocabulary::new()).unwrap(), Scratch::new());
     let mut agent = chart.start(Seed(1), &mut (), &mut scratch).unwrap();
     chart.send(&mut agent, &Event::new("push"), &mut (), &mut scratch).unwrap();
     for saved in both_ways("chart-agent-1", chart.save(&agent)) {

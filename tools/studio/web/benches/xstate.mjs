@@ -6,7 +6,9 @@ const EVENTS = 100_000;
 
 const when = (test, target) => ({ guard: ({ context }) => test(context), target });
 const state = (change, on) => ({ entry: assign(({ context }) => change(context)), on });
-const further = (by) => ({ dist }) => ({ dist: dist + by });
+const further =
+  (by) =>
+  ({ dist }) => ({ dist: dist + by });
 const again = (target) => ({ target, reenter: true });
 
 const machine = createMachine({
@@ -44,10 +46,14 @@ const machine = createMachine({
           ],
         }),
         reload: state(() => ({ ammo: 4 }), { tick: "approach" }),
-        strafe: state(further(4), { tick: [when(({ dist, ammo }) => dist < 18 && ammo > 0, "aim"), { target: "approach" }] }),
+        strafe: state(further(4), {
+          tick: [when(({ dist, ammo }) => dist < 18 && ammo > 0, "aim"), { target: "approach" }],
+        }),
         cover: state(({ hp }) => ({ hp: hp + 5 }), { tick: "reload" }),
         melee: state(() => ({ dist: 12 }), { tick: "strafe" }),
-        stunned: state(({ hp }) => ({ hp: hp - 20 }), { tick: [when(({ ammo }) => ammo <= 0, "cover"), { target: "approach" }] }),
+        stunned: state(({ hp }) => ({ hp: hp - 20 }), {
+          tick: [when(({ ammo }) => ammo <= 0, "cover"), { target: "approach" }],
+        }),
       },
     },
     flee: state(({ dist, hp }) => ({ dist: dist + 15, hp: hp + 10 }), {

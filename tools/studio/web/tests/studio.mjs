@@ -53,13 +53,14 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
     (request) =>
       /^(data:|blob:)/.test(request.url()) || request.url().startsWith(address) || faults.push(request.url()),
   );
-  if (listens) page.on("websocket", (socket) =>
-    socket.on("framereceived", ({ payload }) => {
-      const update = JSON.parse(payload);
-      latest[update.type] = update;
-      for (const waiter of waiters) waiter(update);
-    }),
-  );
+  if (listens)
+    page.on("websocket", (socket) =>
+      socket.on("framereceived", ({ payload }) => {
+        const update = JSON.parse(payload);
+        latest[update.type] = update;
+        for (const waiter of waiters) waiter(update);
+      }),
+    );
 
   return {
     page,

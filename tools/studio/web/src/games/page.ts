@@ -20,6 +20,8 @@ export interface GamePage {
   View: FunctionComponent<ViewProps>;
   /** Whether an opponent's mind would give away what a player should not know. */
   hasSecrets?: boolean;
+  /** Whether it has no controls for a person. */
+  isWatchOnly?: boolean;
   /** Whether a spectator's view needs the selected agent's mind even while the panel is shut. */
   drawsMinds?: boolean;
   /** Whose mind to show when the user has not chosen. */

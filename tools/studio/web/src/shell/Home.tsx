@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { GAME_PAGES } from "../games";
+import { pageOf } from "../games";
 import type { GameInfo } from "../generated/core";
 import type { UpdateOf } from "./studio";
 import "./home.css";
@@ -53,9 +53,8 @@ export function Home({ home }: { home: UpdateOf<"home"> }): JSX.Element {
   );
 }
 
-function GameCard({ game }: { game: GameInfo }): JSX.Element | null {
-  const page = GAME_PAGES[game.name];
-  if (!page) return null;
+function GameCard({ game }: { game: GameInfo }): JSX.Element {
+  const page = pageOf(game.name);
   return (
     <article class="card">
       <page.Cover />
@@ -64,9 +63,11 @@ function GameCard({ game }: { game: GameInfo }): JSX.Element | null {
         <h2>{page.title}</h2>
         <p>{game.summary}</p>
         <nav>
-          <a class="button primary" href={`#/play/${game.name}`}>
-            Play
-          </a>
+          {!page.isWatchOnly && (
+            <a class="button primary" href={`#/play/${game.name}`}>
+              Play
+            </a>
+          )}
           <a class="button" href={`#/watch/${game.name}`}>
             Watch them think
           </a>

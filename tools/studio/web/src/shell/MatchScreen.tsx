@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect } from "preact/hooks";
 import { Debugger } from "../debugger/Debugger";
 import { ForkBar, Twin } from "../debugger/Fork";
 import { Timeline } from "../debugger/Timeline";
-import { GAME_PAGES, mindSwitch } from "../games";
+import { mindSwitch, pageOf } from "../games";
 import type { Activity, GamePage } from "../games/page";
 import { useLive } from "./live";
 import { ProblemList } from "./ProblemList";
@@ -25,7 +25,7 @@ export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
   const [showLanes, isForked] = [useLive(lanesSwitch) && showMind, useLive(studio.probe.forked) !== null];
   const name = activity === "replay" ? match?.game : subject;
   const info = studio.home.value?.games.find((game) => game.name === name);
-  const page = info && GAME_PAGES[info.name];
+  const page = info && pageOf(info.name);
 
   useLayoutEffect(() => {
     if (activity === "replay") studio.send({ type: "openReplay", name: subject });

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Scene, Scenery } from "../../generated/deathmatch";
+import { Actions } from "../../shell/Actions";
 import { Choice } from "../../shell/Choice";
 import { useKeys, useLive } from "../../shell/live";
 import { settings } from "../../shell/settings";
@@ -122,13 +123,7 @@ function Bout({ studio, match, controls, actions, grab, leave }: BoutProps): JSX
       <Vitals {...own} />
       {outcome && match.length === null ? (
         <Scoreboard title={verdict} {...board}>
-          <nav>
-            {Object.entries(actions).map(([label, act], index) => (
-              <button type="button" key={label} class={index === 0 ? "button primary" : ""} onClick={act}>
-                {label}
-              </button>
-            ))}
-          </nav>
+          <Actions actions={actions} />
         </Scoreboard>
       ) : controls && !isLocked ? (
         <section class="screen" aria-label="Paused">

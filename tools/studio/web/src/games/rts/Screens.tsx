@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Outcome } from "../../generated/core";
 import type { Scene, Standing } from "../../generated/rts";
+import { Actions } from "../../shell/Actions";
 import { WinRate } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
 import { useKeys, useLive } from "../../shell/live";
@@ -83,13 +84,7 @@ export function Verdict({ scene, tick, outcome: { winner }, names, isPlayed, act
           ))}
         </tbody>
       </table>
-      <nav>
-        {Object.entries(actions).map(([label, act], index) => (
-          <button type="button" key={label} class={index === 0 ? "button primary" : ""} onClick={act}>
-            {label}
-          </button>
-        ))}
-      </nav>
+      <Actions actions={actions} />
     </section>
   );
 }
