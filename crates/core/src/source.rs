@@ -21,7 +21,7 @@ pub struct Source {
 }
 
 const BLOCK: usize = 64;
-const LONGEST_NAME: usize = 4096;
+pub(crate) const LONGEST_NAME: usize = 4096;
 
 fn line_breaks(bytes: &[u8]) -> u32 {
     bytes.iter().map(|&byte| u32::from(byte == b'\n')).sum()
@@ -63,6 +63,14 @@ impl Source {
     /// The text, which all byte offsets refer to.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The text, if it is small enough to parse as TOML, which takes a hundred times its size in memory.
+    #[doc(hidden)]
+    pub fn toml_text(&self) -> Result<&str, Problem> {
+        let refusal =
+            || Problem::new("the file is larger than the limit of 1 MiB for TOML").in_file(self.name());
+        Some(self.text()).filter(|text| text.len() <= 1 << 20).ok_or_else(refusal)
     }
 
     /// The same text under another name.

@@ -70,6 +70,22 @@ pub struct Expr {
     pub(crate) text: Box<str>,
 }
 
+impl Expr {
+    /// A rough measure of the work of evaluating it, in guards of a usual size.
+    #[inline]
+    pub fn cost(&self) -> u32 {
+        self.text.len() as u32 / 32
+    }
+}
+
+impl Call {
+    /// See [`Expr::cost`].
+    #[inline]
+    pub fn cost(&self) -> u32 {
+        self.arguments.iter().map(|argument| argument.span.len() as u32 / 32).sum()
+    }
+}
+
 /// A compiled call of one of the host's actions.
 #[derive(Clone, Debug)]
 pub struct Call {

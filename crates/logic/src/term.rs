@@ -14,6 +14,8 @@ pub const DEEPEST: u16 = 1000;
 pub const LARGEST: u32 = 2_000_000;
 /// A string counts as one part for each of these many bytes.
 pub const BYTES_A_PART: usize = 4;
+/// A name counts as one more for each of these, so that a term within the limit can always be printed.
+const NAME_BYTES_A_PART: usize = 32;
 
 /// A number, an atom, a string, a list or a structure. It never changes, and is cheap to clone.
 ///
@@ -84,7 +86,7 @@ impl Compound {
         {
             self.annotations = model.annotations.clone();
         }
-        let mut measure = Measure::LEAF.with(self.annotations.measure(), 0);
+        let mut measure = Measure::of_name(model.name).with(self.annotations.measure(), 0);
         for (argument, into) in model.arguments.iter().zip(&mut self.arguments) {
             fill(argument, into)?;
             measure = measure.with(into.measure(), 1);
@@ -119,6 +121,11 @@ struct Measure {
 
 impl Measure {
     const LEAF: Measure = Measure { size: 1, depth: 0, has_variables: false };
+
+    #[inline(always)]
+    fn of_name(name: Symbol) -> Measure {
+        Measure { size: 1 + (name.name().len() / NAME_BYTES_A_PART) as u32, ..Measure::LEAF }
+    }
 
     #[inline]
     fn with(self, part: Measure, levels_down: u16) -> Measure {
@@ -225,7 +232,8 @@ impl Term {
         match self {
             Term::List(link) => link.measure,
             Term::Compound(compound) => compound.measure,
-            Term::Variable(..) => Measure { has_variables: true, ..Measure::LEAF },
+            Term::Atom(name) => Measure::of_name(*name),
+            Term::Variable(_, name) => Measure { has_variables: true, ..Measure::of_name(*name) },
             Term::Text(text) => Measure {
                 size: u32::try_from(1 + text.len() / BYTES_A_PART).unwrap_or(u32::MAX),
                 ..Measure::LEAF
@@ -249,7 +257,7 @@ impl Term {
             }
             _ => {}
         }
-        let own = Measure::LEAF.with(annotations.measure(), 0);
+        let own = Measure::of_name(name).with(annotations.measure(), 0);
         let measure = arguments.iter().fold(own, |sum, part| sum.with(part.measure(), 1));
         Term::Compound(Arc::new(Compound { name, form, arguments, annotations, measure }))
     }

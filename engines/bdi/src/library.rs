@@ -217,14 +217,23 @@ pub fn compute(
 }
 
 fn nth(given: Given<'_>) -> Result<Answers, Objection> {
-    let items = given.sequence(1)?;
+    let mut items: Box<dyn Iterator<Item = Term>> = match given.0[1].clone() {
+        Term::Text(text) => {
+            let mut at = 0;
+            Box::new(std::iter::from_fn(move || {
+                text[at..].chars().next().inspect(|letter| at += letter.len_utf8()).map(Term::text)
+            }))
+        }
+        list if list.is_list() => Box::new(walk(&list)),
+        _ => return Err(Objection::Misfit((1, "a list or a string"))),
+    };
     if given.0[0].is_variable() {
-        let pairs = items.into_iter().enumerate().map(|(index, item)| Term::list([index.into(), item]));
+        let pairs = items.enumerate().map(|(index, item)| Term::list([index.into(), item]));
         return Ok(each(&Term::list([given.0[0].clone(), given.0[2].clone()]), pairs));
     }
     let item =
-        Some(given.number(0)?).filter(|&index| index >= 0.0).and_then(|index| items.get(index as usize));
-    Ok(given.result(item.ok_or(Objection::Misfit((0, "an index within the list")))?.clone()))
+        Some(given.number(0)?).filter(|&index| index >= 0.0).and_then(|index| items.nth(index as usize));
+    Ok(given.result(item.ok_or(Objection::Misfit((0, "an index within the list")))?))
 }
 
 fn range(given: Given<'_>) -> Result<Answers, Objection> {

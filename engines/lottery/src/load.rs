@@ -34,7 +34,7 @@ pub(crate) fn load<H: Host>(
     source: &Source,
     vocabulary: &Vocabulary<H>,
 ) -> Result<(Model, Vec<Problem>), Problems> {
-    let root = DeTable::parse(source.text())
+    let root = DeTable::parse(source.toml_text()?)
         .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
     let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
     let mut loader = Loader { source, vocabulary, model: Model::default(), problems: Vec::new() };

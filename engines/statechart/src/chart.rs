@@ -228,7 +228,16 @@ impl<H: Host> Chart<H> {
         scratch: &'a mut Scratch,
     ) -> Run<'a, 'c, H> {
         let event = Event::named(Text::default());
-        Run { model: &self.model, vocabulary: &self.vocabulary, agent, context, scratch, event, fault: None }
+        Run {
+            model: &self.model,
+            vocabulary: &self.vocabulary,
+            agent,
+            context,
+            scratch,
+            event,
+            fault: None,
+            work: 0,
+        }
     }
 }
 

@@ -8,10 +8,13 @@ use crate::step::Run;
 use crate::{Detail, Event, Log};
 
 const MOST_TIMERS: usize = 1024;
+/// Bytes. Later logs are dropped until the host drains these.
+const MOST_LOGGED: usize = 4 << 20;
 
 impl<H: Host> Run<'_, '_, H> {
     #[inline]
     pub(crate) fn value(&mut self, expr: &Expr) -> Value {
+        self.work += expr.cost();
         let (words, stream) = (&self.agent.words, &mut self.agent.stream);
         expr.value(
             &mut AgentFrame { model: self.model, words, event: &self.event, stream },
@@ -27,9 +30,11 @@ impl<H: Host> Run<'_, '_, H> {
 
     fn execute_one(&mut self, statement: &Statement) {
         let model = self.model;
+        self.work += 1;
         match statement {
             Statement::Assign { word, value } => self.value(value).pack(&mut self.agent.words[*word..]),
             Statement::Call(call) => {
+                self.work += call.cost();
                 let (words, stream) = (&self.agent.words, &mut self.agent.stream);
                 call.run(
                     &mut AgentFrame { model, words, event: &self.event, stream },
@@ -44,7 +49,8 @@ impl<H: Host> Run<'_, '_, H> {
                     branches.find(|(test, _)| test.as_ref().is_none_or(|test| self.value(test).holds()));
                 taken.into_iter().for_each(|(_, block)| self.execute(block));
             }
-            Statement::Log { .. } if self.scratch.wanted() == Detail::Nothing => {}
+            Statement::Log { .. }
+                if self.scratch.wanted() == Detail::Nothing || self.scratch.logged > MOST_LOGGED => {}
             Statement::Log { label, message, offset } => {
                 // A log draws from a copy, so that recording it changes nothing.
                 let stream = &mut self.agent.stream.clone();
@@ -56,6 +62,7 @@ impl<H: Host> Run<'_, '_, H> {
                         Some(said) => format!("{label}: {said}"),
                         None => label.clone(),
                     };
+                self.scratch.logged += size_of::<Log>() + text.len();
                 self.scratch.logs.push(Log { place: model.source.place(*offset), text });
             }
             Statement::Send(send) => {
@@ -104,6 +111,7 @@ impl<H: Host> Run<'_, '_, H> {
     fn cancel(&mut self, id: Text) {
         let model = self.model;
         let pending = self.agent.timers(&model.layout).len();
+        self.work += pending as u32;
         for index in (0..pending).rev() {
             if self
                 .agent

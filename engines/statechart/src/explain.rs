@@ -12,6 +12,11 @@ use crate::step::Run;
 impl<H: Host> Run<'_, '_, H> {
     #[cold]
     pub(crate) fn explain(&mut self, class: Option<Class>) {
+        /// Later decisions are dropped until the host drains these.
+        const MOST_EXPLAINED: usize = 50_000;
+        if self.scratch.explained > MOST_EXPLAINED {
+            return self.scratch.tested.clear();
+        }
         let model = self.model;
         let active = bits::members(self.agent.active(&model.layout));
         let leaves: Vec<usize> = active.filter(|&state| model.states[state].kind.is_leaf()).collect();
@@ -29,6 +34,8 @@ impl<H: Host> Run<'_, '_, H> {
             .map(|&index| self.candidate(index))
             .collect();
         self.scratch.tested.clear();
+        self.scratch.explained +=
+            if options.is_empty() { states.len() / 16 } else { states.len() + options.len() };
         let place = model.names(leaves.into_iter());
         let question = match class {
             Some(_) => format!("In {place}, what to do on `{}`?", self.event.name),

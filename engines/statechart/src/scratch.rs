@@ -49,6 +49,9 @@ pub struct Scratch {
     pub(crate) tested: Vec<(usize, Stream)>,
     pub(crate) taken: Vec<usize>,
     pub(crate) logs: Vec<Log>,
+    /// The bytes of the logs, and the states and options that the decisions name.
+    pub(crate) logged: usize,
+    pub(crate) explained: usize,
     pub(crate) decisions: Vec<Decision>,
     pub(crate) entered: VecDeque<Part>,
 }
@@ -73,6 +76,8 @@ impl Scratch {
             tested: Vec::new(),
             taken: Vec::new(),
             logs: Vec::new(),
+            logged: 0,
+            explained: 0,
             decisions: Vec::new(),
             entered: VecDeque::new(),
         }
@@ -103,11 +108,13 @@ impl Scratch {
 
     /// What `<log>` said.
     pub fn drain_logs(&mut self) -> impl Iterator<Item = Log> {
+        self.logged = 0;
         self.logs.drain(..)
     }
 
     /// Each choice among transitions, including those where every guard said no.
     pub fn drain_decisions(&mut self) -> impl Iterator<Item = Decision> {
+        self.explained = 0;
         self.decisions.drain(..)
     }
 }

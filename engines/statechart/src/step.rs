@@ -12,6 +12,9 @@ use crate::{Agent, Detail, Event, Scratch, bits};
 /// How many times a scratch's budget one call of `advance` may spend, over all the timers that it fires.
 const BUDGETS_PER_ADVANCE: u64 = 100;
 
+/// A step that visits more states, guards and statements than this counts as several.
+const WORK_A_STEP: u32 = 128;
+
 /// One call on one agent.
 pub(crate) struct Run<'a, 'c, H: Host> {
     pub(crate) model: &'a Model,
@@ -22,6 +25,8 @@ pub(crate) struct Run<'a, 'c, H: Host> {
     /// The latest of this call; it has no name before the first.
     pub(crate) event: Event,
     pub(crate) fault: Option<Box<Problem>>,
+    /// Since the last step was counted.
+    pub(crate) work: u32,
 }
 
 impl<H: Host> Run<'_, '_, H> {
@@ -63,7 +68,7 @@ impl<H: Host> Run<'_, '_, H> {
     /// Runs until nothing is enabled and the queues are empty. Gives the number of steps.
     pub(crate) fn settle(&mut self) -> Result<u32, Problem> {
         let budget = self.scratch.budget;
-        let mut steps = 0;
+        let mut steps = 0u32;
         loop {
             if let Some(fault) = self.fault.take() {
                 return Err(self.stop(*fault));
@@ -76,12 +81,12 @@ impl<H: Host> Run<'_, '_, H> {
                 let scratch = &mut *self.scratch;
                 let Some(event) = scratch.internal.pop_front().or_else(|| scratch.external.pop_front())
                 else {
-                    return Ok(steps);
+                    return Ok(steps.saturating_add(std::mem::take(&mut self.work) / WORK_A_STEP));
                 };
                 self.event = event;
                 self.select(Some(self.model.classes.of(event.name)));
             }
-            steps += 1;
+            steps = steps.saturating_add(1 + std::mem::take(&mut self.work) / WORK_A_STEP);
             if steps > budget / 2
                 || self.scratch.internal.len() + self.scratch.external.len() > budget as usize / 2
             {
@@ -156,7 +161,7 @@ impl<H: Host> Run<'_, '_, H> {
         self.scratch.visited.resize(model.layout.active.len(), 0);
         let mut next = ROOT + 1;
         while let Some(leaf) = bits::first(self.agent.active(&model.layout), next..model.states.len()) {
-            next = leaf + 1;
+            (next, self.work) = (leaf + 1, self.work + 1);
             if !model.states[leaf].kind.is_leaf() {
                 continue;
             }
@@ -167,6 +172,7 @@ impl<H: Host> Run<'_, '_, H> {
                 let state = &model.states[index];
                 for &candidate in if class.is_some() { &state.on_event } else { &state.eventless } {
                     let transition = &model.transitions[candidate];
+                    self.work += 1 + transition.classes.len() as u32 / 8;
                     if class.is_some_and(|class| !model.classes.matches(class, &transition.classes)) {
                         continue;
                     }
@@ -193,6 +199,7 @@ impl<H: Host> Run<'_, '_, H> {
         let transition = &model.transitions[candidate];
         let domain = Past(model, &self.agent.words).domain(transition);
         let selected = &mut self.scratch.selected;
+        self.work += (selected.len() / 4 + transition.targets.len()) as u32;
         let clashes = |other: Option<usize>| {
             domain.zip(other).is_some_and(|(a, b)| a == b || model.is_inside(a, b) || model.is_inside(b, a))
         };

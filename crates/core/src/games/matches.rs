@@ -50,6 +50,13 @@ pub(super) struct Playback {
     pub divergence: Option<Problem>,
 }
 
+impl Playback {
+    fn diverge(&mut self, tick: Ticks, why: &str) {
+        let message = format!("from tick {tick}, {why}; explanations after that may not be of this match");
+        self.divergence.get_or_insert(Problem::new(message).into_warning());
+    }
+}
+
 /// How much of each of a replay's lists lies before a moment.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Read {
@@ -128,42 +135,23 @@ impl Match {
     }
 
     fn play_back(&mut self) -> Result<(), Problems> {
+        self.repeat_changes()?;
         let Tape::Playing(playback) = &mut self.tape else { return Ok(()) };
-        let (replay, tick) = (&playback.replay, self.journal.tick);
-        let mut diverge = |why: String| {
-            let message =
-                format!("from tick {tick}, {why}; explanations after that may not be of this match");
-            playback.divergence.get_or_insert(Problem::new(message).into_warning());
-        };
-
-        while let Some(&(_, seat)) =
-            replay.handovers.get(playback.read.handovers).filter(|entry| entry.0 <= tick)
-        {
-            playback.read.handovers += 1;
-            self.table.hand_over(seat);
-            self.setup.seats.iter_mut().skip(seat.0).take(1).for_each(|brain| *brain = PERSON.to_owned());
-        }
-        while let Some(reload) =
-            replay.reloads.get(playback.read.reloads).filter(|reload| reload.tick <= tick)
-        {
-            playback.read.reloads += 1;
-            self.setup.files.replace(&reload.files);
-            self.table.reload_rules(&mut self.setup)?;
-            self.journal.faults.clear();
-            if self.table.reload_brains(&mut self.setup).is_err() {
-                diverge("a brain file that was reloaded then no longer loads".to_owned());
-            }
-        }
-
+        let (replay, tick) = (playback.replay.clone(), self.journal.tick);
         let unread = &replay.actions[playback.read.actions..];
         let (rest, differing) = (self.table.play_back(&mut self.journal, unread))
             .ok_or_else(|| Problem::new(format!("the replay's actions are damaged at tick {tick}")))?;
         playback.read.actions = replay.actions.len() - rest.len();
         if let Some(Seat(seat)) = differing {
-            diverge(format!("the brain in the seat `{}` now acts differently", self.info.seats[seat].name));
+            let seat = self.info.seats[seat].name;
+            playback.diverge(tick, &format!("the brain in the seat `{seat}` now acts differently"));
         }
 
         self.journal.tick += Ticks::ONE;
+        if self.journal.tick == replay.ticks {
+            // A reload after the last tick is part of the result, and may be what ended the match.
+            self.repeat_changes()?;
+        }
         let Ticks(played) = self.journal.tick;
         let game = self.table.game();
         let agrees = if self.journal.tick == replay.ticks {
@@ -177,6 +165,31 @@ impl Match {
             return Ok(());
         }
         Err(Problem::new(format!("the match differs from its recording by tick {played}")).into())
+    }
+
+    /// Makes the replay's handovers and reloads that are due.
+    fn repeat_changes(&mut self) -> Result<(), Problems> {
+        let Tape::Playing(playback) = &mut self.tape else { return Ok(()) };
+        let tick = self.journal.tick;
+        while let Some(&(_, seat)) =
+            playback.replay.handovers.get(playback.read.handovers).filter(|entry| entry.0 <= tick)
+        {
+            playback.read.handovers += 1;
+            self.table.hand_over(seat);
+            self.setup.seats.iter_mut().skip(seat.0).take(1).for_each(|brain| *brain = PERSON.to_owned());
+        }
+        while let Some(reload) =
+            playback.replay.reloads.get(playback.read.reloads).filter(|reload| reload.tick <= tick)
+        {
+            playback.read.reloads += 1;
+            self.setup.files.replace(&reload.files);
+            self.table.reload_rules(&mut self.setup)?;
+            self.journal.faults.clear();
+            if self.table.reload_brains(&mut self.setup).is_err() {
+                playback.diverge(tick, "a brain file that was reloaded then no longer loads");
+            }
+        }
+        Ok(())
     }
 
     /// Whether the rules, the tick limit or the end of the replay has stopped it.

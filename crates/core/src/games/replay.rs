@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::{Format, MAX_BYTES};
 use super::{Outcome, Seat, Setup, write_whole};
-use crate::source::read_at_most;
+use crate::source::{LONGEST_NAME, read_at_most};
 use crate::{Problem, Source, Ticks};
 
 const FORMAT: Format = Format { name: "replay", version: 2 };
@@ -55,7 +55,13 @@ impl Replay {
 
     /// Reads the contents of a replay file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Replay, Problem> {
-        FORMAT.unpack(bytes)
+        let replay: Replay = FORMAT.unpack(bytes)?;
+        let reloaded = replay.reloads.iter().flat_map(|reload| &reload.files).map(|file| file.0.as_str());
+        let names = replay.setup.files.opened().map(|file| file.0).chain(reloaded).chain([replay.game()]);
+        if names.map(str::len).any(|length| length > LONGEST_NAME) {
+            return Err(Problem::new(format!("a name in the replay is longer than {LONGEST_NAME} bytes")));
+        }
+        Ok(replay)
     }
 
     /// Reads a replay file.

@@ -97,7 +97,7 @@ impl Source {
     /// Where a dotted key's value is written; or else the deepest part of the key that is, and what is missing.
     #[doc(hidden)]
     pub fn span_of_key(&self, key: &str) -> Result<Range<usize>, (Range<usize>, Problem)> {
-        let root = DeTable::parse(self.text())
+        let root = DeTable::parse(self.toml_text().map_err(|problem| (0..0, problem))?)
             .map_err(|error| (0..0, self.error(error.span().unwrap_or_default(), error.message())))?;
         let root = DeValue::Table(root.into_inner());
         let (mut value, mut span) = (&root, 0..0);
@@ -117,7 +117,7 @@ impl Source {
     /// The numbers of this TOML file in the order written, or none if it is not TOML.
     #[doc(hidden)]
     pub fn figures(&self, limits: &[Limit]) -> Vec<Figure> {
-        let Ok(root) = DeTable::parse(self.text()) else { return Vec::new() };
+        let Ok(Ok(root)) = self.toml_text().map(DeTable::parse) else { return Vec::new() };
         let mut open: Vec<(String, &Spanned<DeValue<'_>>)> =
             root.get_ref().iter().map(|(key, value)| (key.get_ref().to_string(), value)).collect();
         let mut numbers = Vec::new();
@@ -154,7 +154,7 @@ impl Source {
 
     /// Reads it as TOML.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        toml::from_str(self.text())
+        toml::from_str(self.toml_text()?)
             .map_err(|error| with_advice(self.error(error.span().unwrap_or_default(), error.message())))
     }
 }

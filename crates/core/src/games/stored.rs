@@ -97,7 +97,7 @@ impl Format {
         // Both formats end with a replay, and version 2 adds a list to its end. A zero is an empty list.
         unpacked.extend((version == 1).then_some(0));
         decode_bounded(&unpacked)
-            .map_err(|error| Problem::new(format!("the {name} is damaged, or past a limit: {error}")))
+            .map_err(|_| Problem::new(format!("the {name} is damaged, or holds more than the limits allow")))
     }
 
     fn header<'a>(&self, bytes: &'a [u8]) -> Option<(u32, &'a [u8])> {

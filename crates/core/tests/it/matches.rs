@@ -119,3 +119,18 @@ fn a_brain_is_a_name_or_a_file_with_checked_options() {
 fn more_brains_than_seats_are_refused() {
     assert!(DUEL.start(setup(&["counter"; 3])).err().unwrap().to_string().contains("has 2 seats, not 3"));
 }
+
+#[test]
+fn a_small_file_cannot_unpack_into_vast_lists_or_names() {
+    let file =
+        |bytes: Vec<u8>| [&b"cunning replay 2\n"[..], &zstd::encode_all(&bytes[..], 1).unwrap()].concat();
+    let replay = |game: &str, seats: usize| {
+        let mut setup = Setup::default();
+        setup.seats = vec![String::new(); seats];
+        // No ticks, actions, reloads or checksums, and an empty outcome.
+        Replay::from_bytes(&file(encode(&(game, setup, [0u8; 8])))).map_err(|problem| problem.message)
+    };
+    assert_eq!(replay("duel", 2).unwrap().game(), "duel");
+    assert!(replay("duel", 600_000).unwrap_err().contains("limits"));
+    assert!(replay(&"a".repeat(5000), 2).unwrap_err().contains("longer"));
+}

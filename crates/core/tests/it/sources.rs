@@ -35,3 +35,16 @@ fn a_file_that_is_not_utf8_or_is_too_large_is_refused_by_name() {
     fs::File::create(&path).unwrap().set_len(Source::MAX_BYTES + 1).unwrap();
     assert!(Source::read(&path).unwrap_err().message.contains("limit of 8 MiB"));
 }
+
+#[test]
+fn every_offset_has_its_line_and_a_vast_line_is_not_copied_into_an_error() {
+    let text = format!("a\n\n{}\nb\n{}", "é".repeat(100), "c".repeat(9999));
+    let source = Source::new("long", &text);
+    for offset in 0..=text.len() {
+        let line = text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1;
+        assert_eq!(source.place(offset).line as usize, line);
+    }
+    let problem = source.error(text.len() - 1..text.len(), "here");
+    assert!(problem.to_string().contains("long:5:9999") && problem.excerpt.unwrap().text.len() == 4096);
+    assert!(Source::new("vast", &"#".repeat(2 << 20)).toml::<()>().unwrap_err().message.contains("1 MiB"));
+}

@@ -3,7 +3,7 @@ use logos::{Lexer, Logos};
 use rustc_hash::FxHashMap;
 
 use super::{ARGUMENT, TOP, atom, infix, prefix, unquoted};
-use crate::syntax::{DEEPEST_NESTING, Span, Syntax, unreadable};
+use crate::syntax::{DEEPEST_NESTING, MOST_TOKENS, Span, Syntax, too_many_tokens, unreadable};
 use crate::term::Form;
 use crate::{Symbol, Term};
 
@@ -51,6 +51,9 @@ impl<'s> Reader<'s> {
         let (text, mut tokens) = (source.text(), Vec::new());
         for (token, range) in Token::lexer(text).spanned() {
             let token = token.map_err(|()| source.error(range.clone(), unreadable(&text[range.start..])))?;
+            if tokens.len() == MOST_TOKENS {
+                return Err(source.error(range, too_many_tokens()));
+            }
             if !text[range.clone()].starts_with("/*") {
                 tokens.push((token, Span { file: 0, start: range.start as u32, end: range.end as u32 }));
             }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use cunning_core::{Problem, Source};
 pub use parse::Parser;
-pub(crate) use parse::{DEEPEST_NESTING, unreadable};
+pub(crate) use parse::{DEEPEST_NESTING, MOST_TOKENS, too_many_tokens, unreadable};
 pub use token::Token;
 
 use crate::Term;

@@ -11,6 +11,13 @@ use crate::term::{Form, Term};
 /// Brackets inside one another, or operators that group to the right.
 pub const DEEPEST_NESTING: u32 = 200;
 
+/// Each takes a few hundred bytes while it is compiled.
+pub const MOST_TOKENS: usize = 1_000_000;
+
+pub fn too_many_tokens() -> String {
+    format!("the text has more words and signs than the limit of {MOST_TOKENS}")
+}
+
 const FORMULA: u8 = 1;
 const NEGATION: u8 = 3;
 const RELATION: u8 = 4;
@@ -66,6 +73,7 @@ impl<'s> Parser<'s> {
             let span = Span { file, start: range.start as u32, end: range.end as u32 };
             match token {
                 Ok(Token::Comment) => {}
+                _ if tokens.len() == MOST_TOKENS => return Err(source.error(range, too_many_tokens())),
                 Ok(Token::Sign) if let Some(feature) = unsupported(&text[range.clone()]) => {
                     return Err(source.error(range, lacking(feature)));
                 }

@@ -84,6 +84,8 @@ impl Mind {
         if new.is_empty() {
             return Ok(None);
         }
+        // Sorting them and linking them again costs several times a visit.
+        bindings.spend(8 * held.size())?;
         table.annotate(
             position,
             Term::set(held.items().cloned().chain(stored).collect(), Term::Nil).checked()?,

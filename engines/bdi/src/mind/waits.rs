@@ -138,14 +138,18 @@ impl Thinker<'_> {
                 index += 1;
                 continue;
             }
-            let mut waiting = self.mind.agenda.listening.remove(index);
-            self.take_up(&mut waiting.intention);
-            let is_over = self.is_over(&mut waiting, &events)?;
-            self.charge(&mut waiting.intention);
+            // Its place is kept, since most go on waiting, and taking each out would shift all the rest.
+            let waiting = &mut self.mind.agenda.listening[index];
+            let (mut intention, awaited) = (std::mem::take(&mut *waiting.intention), waiting.awaited.clone());
+            self.take_up(&mut intention);
+            let is_over = self.is_over(&mut intention, &awaited, &events);
+            let is_over = is_over.inspect_err(|_| drop(self.mind.agenda.listening.remove(index)))?;
+            self.charge(&mut intention);
+            *self.mind.agenda.listening[index].intention = intention;
             if is_over {
+                let waiting = self.mind.agenda.listening.remove(index);
                 self.wake(waiting)?;
             } else {
-                self.mind.agenda.listening.insert(index, waiting);
                 index += 1;
             }
         }
@@ -154,7 +158,8 @@ impl Thinker<'_> {
 
     fn is_over(
         &mut self,
-        Waiting { intention, awaited, .. }: &mut Waiting,
+        intention: &mut Intention,
+        awaited: &Awaited,
         events: &[(Kind, Detached)],
     ) -> Result<bool, Trouble> {
         if let Awaited::Event(kind, pattern) = awaited {

@@ -27,13 +27,40 @@ fn endless_programs_are_stopped_and_named() {
         ("!a(x). +!a(X) <- !a(f(X, X)).", "more parts"),
         ("!a([x]). +!a(X) <- .concat(X, X, Y); !a(Y).", "more parts"),
         (r#"!a("x"). +!a(X) <- .concat(X, X, Y); !a(Y)."#, "more parts"),
-        ("!a(_). +!a([x | R]) <- !b(R). +!b([x | R]) <- !a(R); true.", "recursion is too deep"),
+        ("!a(_). +!a([x | R]) <- !b(R). +!b([x | R]) <- !a(R); true.", "more memory"),
+        ("!a(0). +!a(N) <- .findall(f(X), .range(X, 1, 9999), L); +b(N, L); !a(N + 1).", "more memory"),
+        (
+            "p(L) :- .reverse(L, M) & p(M) & M > 1. !a. +!a : .findall(X, .range(X, 1, 99999), L) & p(L).",
+            "more memory",
+        ),
         (
             "t(0, x). t(N, f(Y, Y)) :- t(N - 1, Y). !a. +!a : t(60, A) & t(60, B) & A = B.",
             "more work than its limit",
         ),
     ] {
         assert!(stopped(text).contains(message), "{text}: {}", stopped(text));
+    }
+}
+
+#[test]
+fn a_long_name_counts_toward_a_terms_size() {
+    let text = format!("!a. +!a <- .findall({}, .range(X, 1, 99999), L); .print(L).", "a".repeat(9999));
+    assert!(stopped(&text).contains("more parts"));
+}
+
+#[test]
+fn an_agent_that_hoards_over_many_thoughts_loses_its_hoard_and_keeps_its_rules() {
+    for hoard in ["+b(N, [N, N, N])", "!!rest(N)", ".send(other, tell, b(N))"] {
+        let mut agent = start(&format!(
+            "fine :- true. !a(0). +!a(N) <- {hoard}; !a(N + 1). +!rest(_) <- .wait(9999). +!check : fine <- .print(ok)."
+        ));
+        agent.memory_limit = 100_000;
+        agent.meet("other".into());
+        let problem = (0..1000).find_map(|_| agent.think(Duration::ZERO, 50, &mut ()).err()).unwrap();
+        assert!(problem.message.contains("more memory"), "{problem}");
+        assert_eq!((agent.beliefs().count(), agent.drain_mail().count()), (0, 0));
+        agent.adopt("check".into()).unwrap();
+        assert_eq!(think(&mut agent, 0), ["ok"]);
     }
 }
 

@@ -6,6 +6,12 @@ use cunning_core::{Problem, Source};
 use roxmltree::{Document, Node};
 
 const DEEPEST: usize = 100;
+/// The parser compares each with all the others.
+const MOST_NAMESPACES: usize = 1000;
+const LONGEST_NAME: usize = 256;
+const LONGEST_VALUE: usize = 64 << 10;
+/// The attributes that hold no names.
+const FREE_TEXT: [&str; 5] = ["expr", "cond", "action", "delayexpr", "label"];
 const NAMESPACES: [&str; 2] = ["http://www.w3.org/2005/07/scxml", "urn:cunning"];
 
 const CONTENT: &str = "assign do raise send cancel if log";
@@ -61,6 +67,10 @@ pub(super) fn parse(source: &Source) -> Result<Document<'_>, Problem> {
     if let Some(at) = too_deep(xml) {
         return Err(source
             .error(start + at..start + at + 1, format!("elements nest deeper than the limit of {DEEPEST}")));
+    }
+    if let Some((at, word)) = source.text().match_indices("xmlns").nth(MOST_NAMESPACES) {
+        let message = format!("there are more namespaces than the limit of {MOST_NAMESPACES}");
+        return Err(source.error(at..at + word.len(), message));
     }
     Document::parse(xml).map_err(|error| {
         use roxmltree::Error::*;
@@ -172,8 +182,13 @@ impl<'a> Element<'a> {
         let (attributes, children) = grammar(name).unwrap_or_default();
         let allowed = || attributes.split_whitespace().map(|attribute| attribute.trim_end_matches('!'));
         for found in self.node.attributes().filter(|found| found.namespace().is_none()) {
-            if !allowed().any(|attribute| attribute == found.name()) {
-                let span = self.start + found.range_qname().start..self.start + found.range_qname().end;
+            let span = self.start + found.range_qname().start..self.start + found.range_qname().end;
+            let mut names = found.value().split_whitespace().filter(|_| !FREE_TEXT.contains(&found.name()));
+            if found.value().len() > LONGEST_VALUE || names.any(|name| name.len() > LONGEST_NAME) {
+                let message =
+                    format!("the limit is {LONGEST_NAME} bytes for a name, and {LONGEST_VALUE} for a value");
+                problems.push(source.error(span, message));
+            } else if !allowed().any(|attribute| attribute == found.name()) {
                 let problem =
                     source.error(span, format!("`{}` on `<{name}>` is not supported", found.name()));
                 problems.push(problem.suggesting(found.name(), allowed()));

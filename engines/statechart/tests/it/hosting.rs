@@ -97,3 +97,27 @@ fn a_chart_is_shared_between_threads() {
     assert_eq!(std::thread::scope(|scope| scope.spawn(|| start(1)).join().unwrap()), start(1));
     assert_ne!(start(2), start(1));
 }
+
+#[test]
+fn a_loop_of_heavy_steps_is_stopped_early_and_leaves_only_so_many_logs_and_decisions() {
+    let logs = format!("<log expr=\"'{}'\"/>", "a".repeat(999)).repeat(99);
+    let guards = r#"<transition cond="false"/>"#.repeat(999);
+    let text = format!(
+        r#"<scxml><state id="a"><onentry>{logs}</onentry>{guards}<transition target="a"/></state></scxml>"#
+    );
+    let chart = Chart::<()>::compile(&Source::new("heavy", &text), &Vocabulary::new()).unwrap();
+    let mut scratch = Scratch::new();
+    (scratch.detail, scratch.budget) = (Detail::Decisions, 2000);
+    assert!(chart.start(Seed(1), &mut (), &mut scratch).unwrap_err().message.contains("did not settle"));
+    assert!((4000..4200).contains(&scratch.drain_logs().count()));
+    assert!((45..55).contains(&scratch.drain_decisions().count()));
+}
+
+#[test]
+fn long_names_and_endless_namespaces_are_refused() {
+    let spaces: String = (0..1001).map(|index| format!(" xmlns:n{index}='{index}'")).collect();
+    for text in [format!("<scxml><state id='{}'/></scxml>", "a.".repeat(129)), format!("<scxml{spaces}/>")] {
+        let refusal = Chart::<()>::compile(&Source::new("long", &text), &Vocabulary::new()).err().unwrap();
+        assert!(refusal.to_string().contains("limit"), "{refusal}");
+    }
+}

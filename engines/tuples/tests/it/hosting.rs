@@ -136,3 +136,24 @@ fn a_waiting_request_suspends_one_agentspeak_intention() {
         ["giving", "got 7", "[spare(1),spare(2)]", "no more"].map(|line| Output::Line(line.into()))
     );
 }
+
+#[test]
+fn capacity_is_shared_by_all_centres_and_comes_back_when_tuples_go() {
+    let mut board = Board::new("reaction(out(n(X)), true, (Y is X + 1, there ? out(big(Y)), out(n(Y)))).");
+    board.centres.capacity = 1000;
+    board.run("out(n(0))");
+    assert!(board.problems().contains("the centres are full"));
+    assert_eq!(board.tuples_of("there"), "");
+    let refusal = board.centres.request("hero".into(), board.here, "out(more(1, 2, 3, 4))".parse().unwrap());
+    assert_eq!(refusal.unwrap_err().message, "the centres are full");
+    assert_eq!(board.run("in_all(n(_)) ; out(more)"), "more");
+}
+
+#[test]
+fn a_body_that_writes_without_end_is_stopped_and_rolled_back() {
+    let mut board = Board::new("reaction(out(go), completion, (between(1, 99999999, X), out(a(X)), fail)).");
+    board.centres.budget = u64::MAX;
+    board.run("out(go)");
+    assert!(board.problems().contains("were stopped"));
+    assert_eq!(board.tuples(), "go");
+}

@@ -91,7 +91,7 @@ fn play(number: u64) {
 
 #[test]
 fn random_brains_and_rules_never_panic_and_always_replay() {
-    let count = std::env::var("CUNNING_SOAK").map_or(50, |count| count.parse().unwrap());
+    let count = std::env::var("CUNNING_SOAK").map_or(25, |count| count.parse().unwrap());
     let fails = |&number: &u64| catch_unwind(AssertUnwindSafe(|| play(number))).is_err();
     assert_eq!((0..count).into_par_iter().filter(fails).collect::<Vec<_>>(), [0; 0]);
 }

@@ -40,3 +40,20 @@ fn a_replay_made_under_other_defaults_shows_the_match_as_it_was() {
     shown.run().unwrap();
     assert_eq!(shown.scene(None), then.scene(None));
 }
+
+#[test]
+fn a_match_that_a_reload_has_ended_verifies() {
+    let game = Entry::find(GAMES, "dungeon").unwrap();
+    let mut playing = game.record(Setup::new(Seed(1))).unwrap();
+    (0..20).for_each(|_| _ = playing.step().unwrap());
+    let laws = format!(
+        "{}\nreaction(time(0), true, out('Troll wins')).",
+        playing.setup().files.look_up("arena.rsp").unwrap().text()
+    );
+    playing.reload(&[("arena.rsp".to_owned(), Source::new("arena.rsp", &laws))]).unwrap();
+    assert!(playing.is_over());
+
+    let mut shown = game.play_back(Arc::new(playing.replay().unwrap())).unwrap();
+    shown.run().unwrap();
+    assert_eq!((shown.tick(), shown.outcome()), (playing.tick(), playing.outcome()));
+}

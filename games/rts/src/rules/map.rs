@@ -5,6 +5,7 @@ use cunning_core::{Problem, Source};
 use super::{Cell, Kind, Terrain};
 
 const MOST_STRUCTURES: usize = 5000;
+const MOST_CELLS: usize = 1_000_000;
 const LEGEND: &str = "`.` is empty, `#` rock, `B` a base, `C` a collector, `A` attack and `D` defence; the second seat's are small letters";
 
 pub struct Map {
@@ -29,6 +30,9 @@ impl Map {
         let first_row = source.grid(LEGEND, |x, y, letter| {
             last = Cell { x, y };
             rock.push(letter == '#');
+            if rock.len() > MOST_CELLS {
+                return Err(format!("the map has more cells than the limit of {MOST_CELLS}"));
+            }
             let side = usize::from(letter.is_ascii_lowercase());
             let kind = match letter.to_ascii_uppercase() {
                 '.' | '#' => return Ok(()),

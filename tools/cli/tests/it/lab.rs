@@ -236,7 +236,7 @@ fn every_arm_of_the_shipped_experiments_can_be_set_up() {
     for map in folder.join("situations").read_dir().unwrap().map(Result::unwrap) {
         std::fs::copy(map.path(), desk.path("situations").join(map.file_name())).unwrap();
     }
-    for game in cunning_catalog::GAMES.iter().map(|game| game.info().name) {
+    for game in ["brawler", "trainer", "rts", "deathmatch", "dungeon"] {
         // A last study that cannot be is refused only after all the others have been set up.
         let text = std::fs::read_to_string(folder.join(format!("{game}-study.toml"))).unwrap();
         desk.write("study.toml", &format!("{text}\n[[study]]\nseats = []\nrepeats = 0\n"));

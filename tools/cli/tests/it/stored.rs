@@ -170,7 +170,7 @@ fn a_learners_memory_starts_its_next_match() {
 fn lab_results_give_back_their_matches() {
     let desk = made_by(
         "results-1.db",
-        "tournament dungeon random scripted --matches 2 --set limit=40 --results results-1.db",
+        "tournament dungeon random scripted --seeds 2 --set limit=40 --results results-1.db",
     );
     let file = rusqlite::Connection::open(desk.path("results-1.db")).unwrap();
     let id: String = file.query_row("SELECT min(id) FROM matches", [], |row| row.get(0)).unwrap();

@@ -1,4 +1,3 @@
-use cunning_catalog::GAMES;
 use cunning_core::games::{Entry, Files, PERSON, Seat, Setup};
 use cunning_core::{Seed, Source, Ticks};
 use cunning_debugger::{Comparison, History};
@@ -28,7 +27,7 @@ fn assert_verifies(game: Entry, history: &mut History) {
 
 #[test]
 fn a_fork_with_nothing_edited_never_parts() {
-    for game in GAMES {
+    for game in &crate::engine_games() {
         let mut original = played(*game, 300);
         original.seek(Ticks(37));
         let (mut fork, comparison) = fork_of(&original, &[]);
@@ -97,7 +96,7 @@ fn play_as_person(history: &mut History, ticks: u32) {
 
 #[test]
 fn a_person_can_take_over_a_seat_of_every_game_and_the_fork_verifies() {
-    for game in GAMES {
+    for game in &crate::engine_games() {
         let mut original = played(*game, 100);
         original.seek(Ticks(20));
         let mut fork = original.fork(Some(Seat(0)), Files::default(), &[]).unwrap();
@@ -114,7 +113,7 @@ fn a_person_can_take_over_a_seat_of_every_game_and_the_fork_verifies() {
 
 #[test]
 fn a_fork_repeats_what_a_person_did() {
-    for game in GAMES {
+    for game in &crate::engine_games() {
         let mut setup = Setup::new(Seed(1));
         setup.seats = vec![PERSON.to_owned()];
         let mut original = History::live(game.record(setup).unwrap());

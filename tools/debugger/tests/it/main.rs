@@ -14,6 +14,11 @@ fn game(name: &str) -> Entry {
     Entry::find(GAMES, name).unwrap()
 }
 
+/// One for each engine. Another game need not have files or lanes to show.
+fn engine_games() -> [Entry; 5] {
+    ["brawler", "trainer", "rts", "deathmatch", "dungeon"].map(game)
+}
+
 /// A live match of the default brains, played for so many ticks or to its end.
 fn played(game: Entry, ticks: u32) -> History {
     let mut history = History::live(game.record(Setup::new(Seed(1))).unwrap());

@@ -1,4 +1,3 @@
-use cunning_catalog::GAMES;
 use cunning_core::games::Setup;
 use cunning_core::{PartKind, Seed, Status, Ticks};
 use cunning_debugger::{Coverage, History, Search, Trigger};
@@ -12,7 +11,7 @@ fn search(history: &mut History, name: &str, agent: &str, condition: &str) -> Se
 
 #[test]
 fn every_alternative_of_every_agent_has_a_reason_and_a_real_line() {
-    for game in GAMES {
+    for game in &crate::engine_games() {
         let mut history = played(*game, 400);
         history.seek(Ticks(history.end().0 * 3 / 4));
         let (run, parts, mut placed) = (history.shown(), history.head().parts(), 0);
@@ -83,7 +82,7 @@ fn a_search_narrows_by_agent_and_condition_and_names_a_mistake() {
 
 #[test]
 fn every_engines_choices_can_be_searched_for_by_name() {
-    for game in GAMES {
+    for game in &crate::engine_games() {
         let mut history = played(*game, 200);
         let last = search(&mut history, "", "", "tick >= 0").hits.pop().unwrap();
         assert!(search(&mut history, &last.label, &last.name, "").hits.contains(&last), "{last:?}");

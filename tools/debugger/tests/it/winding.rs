@@ -1,4 +1,3 @@
-use cunning_catalog::GAMES;
 use cunning_core::games::{Match, Setup};
 use cunning_core::{Seed, Ticks};
 use cunning_debugger::History;
@@ -16,7 +15,7 @@ fn state(history: &History) -> String {
 
 #[test]
 fn a_seek_finds_the_world_and_the_minds_as_they_were_live_or_in_the_replay() {
-    for game in GAMES {
+    for game in &crate::engine_games() {
         let (mut live, mut states) = (played(*game, 0), Vec::new());
         while states.len() < 20 && !live.has_ended() {
             states.push((live.tick(), state(&live)));
@@ -38,7 +37,7 @@ fn a_seek_finds_the_world_and_the_minds_as_they_were_live_or_in_the_replay() {
 
 #[test]
 fn a_match_that_was_wound_back_goes_on_as_if_it_had_not_been() {
-    for game in GAMES {
+    for game in &crate::engine_games() {
         let (mut wound, mut plain) = (played(*game, 60), game.start(Setup::new(Seed(1))).unwrap());
         wound.seek(Ticks(10));
         wound.shown().foresee(wound.head().agents()[0].id);
@@ -76,7 +75,7 @@ fn seeks_are_still_right_once_bookmarks_have_been_thinned() {
 
 #[test]
 fn lanes_have_every_games_doings_and_events_in_no_more_detail_than_was_asked() {
-    for game in GAMES {
+    for game in &crate::engine_games() {
         let history = played(*game, 2500);
         let window = history.lanes.window(Ticks::ZERO, history.end(), 40, Ticks::ZERO);
         assert!(

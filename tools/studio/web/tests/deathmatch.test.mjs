@@ -34,7 +34,10 @@ test("a person aims with the mouse, runs, jumps, fires and changes weapon, and p
   await page.keyboard.down("KeyW");
   await me(({ velocity: [x, y], yaw }) => x * Math.cos(yaw) + y * Math.sin(yaw) > 250);
   await page.keyboard.up("KeyW");
-  await Promise.all([me(({ velocity }) => velocity[2] > 100), page.keyboard.press("Space")]);
+  // A slow page skips frames, and may miss the whole of one jump.
+  const jumped = me(({ velocity }) => velocity[2] > 100);
+  do await page.keyboard.press("Space");
+  while (!(await Promise.race([jumped, page.waitForTimeout(900)])));
   await page.keyboard.down("KeyF");
   await me(({ kit }) => kit.ammo[1] < 100);
   await page.keyboard.press("Digit1");
