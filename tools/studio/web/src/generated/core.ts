@@ -110,7 +110,7 @@ column: number,
  */
 length: number, 
 /**
- * The whole line.
+ * The line, or its first 4,096 bytes.
  */
 text: string, };
 
