@@ -139,14 +139,17 @@ fn a_waiting_request_suspends_one_agentspeak_intention() {
 
 #[test]
 fn capacity_is_shared_by_all_centres_and_comes_back_when_tuples_go() {
-    let mut board = Board::new("reaction(out(n(X)), true, (Y is X + 1, there ? out(big(Y)), out(n(Y)))).");
+    let mut board = Board::new(
+        "reaction(out(go), completion, out(n(0))).
+         reaction(out(n(X)), true, (Y is X + 1, there ? out(big(Y)), out(n(Y)))).",
+    );
     board.centres.capacity = 1000;
-    board.run("out(n(0))");
+    board.run("out(go)");
     assert!(board.problems().contains("the centres are full"));
     assert_eq!(board.tuples_of("there"), "");
     let refusal = board.centres.request("hero".into(), board.here, "out(more(1, 2, 3, 4))".parse().unwrap());
     assert_eq!(refusal.unwrap_err().message, "the centres are full");
-    assert_eq!(board.run("in_all(n(_)) ; out(more)"), "more");
+    assert_eq!(board.run("in_all(n(_), _) ; out(more)"), "more");
 }
 
 #[test]
