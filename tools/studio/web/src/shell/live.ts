@@ -18,7 +18,7 @@ export class Live<T> {
 }
 
 /** Draws the component again when the value changes, at most once for each frame of the display, and
- * no sooner than `restMilliseconds` after the last time. */
+ * once in each `restMilliseconds`. Components with the same rest share a beat, so that most frames redraw none. */
 export function useLive<T>(live: Live<T>, restMilliseconds = 0): T {
   const [, redraw] = useState({});
   const seen = live.value;
@@ -27,9 +27,10 @@ export function useLive<T>(live: Live<T>, restMilliseconds = 0): T {
     const schedule = (): void => {
       request ||= requestAnimationFrame((now) => {
         request = 0;
-        if (now - drawn < restMilliseconds) schedule();
+        const beat = restMilliseconds ? now - (now % restMilliseconds) : now;
+        if (beat === drawn) schedule();
         else {
-          drawn = now;
+          drawn = beat;
           redraw({});
         }
       });

@@ -10,13 +10,17 @@ export interface Shot {
 }
 
 /** Low detail draws fewer pixels, down to this share of each side, while frames are slower than SLOW_SECONDS. */
-const LEAST_SCALE = 0.55;
+const LEAST_SCALE = 0.5;
+const SCALE_STEP = 0.25;
 const SLOW_SECONDS = 1 / 28;
 const QUICK_SECONDS = 1 / 50;
 const SAMPLE_SECONDS = 1.5;
 
 function makeRenderer(antialias: boolean, alpha: boolean): WebGLRenderer {
-  const renderer = new WebGLRenderer({ antialias, alpha });
+  // The context that three.js makes is never opaque, and so the browser would draw all that lies behind it.
+  const canvas = document.createElement("canvas");
+  const context = canvas.getContext("webgl2", { antialias, alpha }) ?? undefined;
+  const renderer = new WebGLRenderer({ canvas, context, alpha });
   renderer.outputColorSpace = LinearSRGBColorSpace;
   return renderer;
 }
@@ -52,15 +56,19 @@ export function runViewport(
     const [across, down] = [Math.ceil(width * scale), Math.ceil(height * scale)];
     if (across === 0 || down === 0) return;
     const isResized = canvas.width !== across || canvas.height !== down;
-    if (isResized) renderer.setSize(across, down, false);
+    if (isResized) {
+      renderer.setSize(across, down, false);
+      // Doubled pixels are sharper than smoothed ones, and quicker.
+      canvas.style.imageRendering = scale === LEAST_SCALE ? "pixelated" : "";
+    }
     const shot = next(seconds, width / height, isResized);
     if (!shot) return;
     renderer.render(shot.scene, shot.camera);
 
     [sampled, frames] = [sampled + seconds, frames + 1];
     if (highDetail || sampled < SAMPLE_SECONDS) return;
-    if (sampled / frames > SLOW_SECONDS) scale = Math.max(LEAST_SCALE, scale - 0.15);
-    else if (sampled / frames < QUICK_SECONDS) scale = Math.min(1, scale + 0.15);
+    if (sampled / frames > SLOW_SECONDS) scale = Math.max(LEAST_SCALE, scale - SCALE_STEP);
+    else if (sampled / frames < QUICK_SECONDS) scale = Math.min(1, scale + SCALE_STEP);
     [sampled, frames] = [0, 0];
   });
   return () => {

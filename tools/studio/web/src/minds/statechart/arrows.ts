@@ -13,7 +13,7 @@ const HEAD = 7;
 export function drawArrows(canvas: HTMLCanvasElement, arrows: Arrow[]): void {
   const whole = canvas.getBoundingClientRect();
   [canvas.width, canvas.height] = [whole.width * devicePixelRatio, whole.height * devicePixelRatio];
-  const pen = canvas.getContext("2d");
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
   if (!pen) return;
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.translate(-whole.x, -whole.y);
