@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use crate::term::{Form, Term};
 
@@ -64,7 +65,15 @@ impl PartialOrd for Term {
 
 impl PartialEq for Term {
     fn eq(&self, other: &Term) -> bool {
-        self.cmp(other).is_eq()
+        match (self, other) {
+            (Term::Number(a), Term::Number(b)) => a == b || a.is_nan() && b.is_nan(),
+            (Term::Atom(a), Term::Atom(b)) => a == b,
+            (Term::List(a), Term::List(b)) if Arc::ptr_eq(a, b) => true,
+            (Term::Compound(a), Term::Compound(b)) if (a.form, b.form) == (Form::Plain, Form::Plain) => {
+                a.name == b.name && a.arguments == b.arguments && a.annotations == b.annotations
+            }
+            _ => self.cmp(other).is_eq(),
+        }
     }
 }
 

@@ -338,6 +338,20 @@ impl Term {
         }
     }
 
+    /// Like [`Self::with_annotations`], but it makes no copy of a plain literal that has none and is not shared.
+    pub fn into_annotated(mut self, annotations: Term) -> Term {
+        if let Term::Compound(compound) = &mut self
+            && let Some(bare @ Compound { form: Form::Plain, annotations: Term::Nil, .. }) =
+                Arc::get_mut(compound)
+        {
+            // Its measure has counted the empty list.
+            bare.measure.size -= Measure::LEAF.size;
+            (bare.measure, bare.annotations) = (bare.measure.with(annotations.measure(), 0), annotations);
+            return self;
+        }
+        self.with_annotations(annotations)
+    }
+
     /// The same literal with these annotations as well.
     pub fn annotated(&self, more: impl IntoIterator<Item = Term>) -> Term {
         let own = self.annotations();

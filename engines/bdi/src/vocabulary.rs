@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use cunning_core::{Host, Offer, Parameter, Problem, Role};
-use cunning_logic::machine::Key;
+use cunning_logic::machine::{Form, Key, known};
 use cunning_logic::{FromTerms, IntoTerms, Term};
 
 /// What became of an action.
@@ -120,7 +120,7 @@ impl<H: Host> Vocabulary<H> {
     ) -> Self {
         let ask: Box<Asker<H>> = Box::new(move |context, terms| {
             let answers = answers(context, A::from_terms(terms)?).into_iter();
-            Ok(answers.map(|outputs| Term::list(outputs.into_terms())).collect())
+            Ok(answers.map(|outputs| answer(outputs.into_terms())).collect())
         });
         self.with::<A>(WordKind::Query, signature, about, Some(A::COUNT + R::Item::COUNT), Function::Ask(ask))
     }
@@ -228,7 +228,7 @@ impl Vocabulary<()> {
                 WordKind::Query => Function::Ask(Box::new(move |_, asked| {
                     let fitting =
                         own.iter().map(Term::arguments).filter(|answer| answer[..inputs] == asked[..inputs]);
-                    Ok(fitting.map(|answer| Term::list(answer[inputs..].to_vec())).collect())
+                    Ok(fitting.map(|whole| answer(whole[inputs..].iter().cloned())).collect())
                 })),
             }));
             words.words.push(Word { signature, kind, about: about.clone(), inputs, key, misfit: |_| None });
@@ -247,6 +247,11 @@ impl<H: Host> Clone for Vocabulary<H> {
     fn clone(&self) -> Self {
         Vocabulary { words: self.words.clone(), functions: self.functions.clone(), is_closed: self.is_closed }
     }
+}
+
+/// A query's outputs as one term.
+pub(crate) fn answer(outputs: impl Iterator<Item = Term>) -> Term {
+    Term::compound(known::ANYTHING, Form::Plain, outputs.collect(), Term::Nil)
 }
 
 /// A host without its types, so that the interpreter is compiled once. Words go by their indexes.

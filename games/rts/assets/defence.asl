@@ -1,6 +1,6 @@
 // The Defence controller guards the base, answers every flank that is attacked, and reinforces threatened sectors.
 
-@base_first   +!guard : intruder(X, Y) & unanswered(X, Y)                  <- !build_attack(X, Y, 95); !guard.
+@base_first   +!guard : intruder(X, Y) & answers(A) & unanswered(X, Y, A)  <- !build_attack(X, Y, 95); !guard.
 @open_flank   +!guard : open_flank(X, Y)                                   <- !build_attack(X, Y, 90); !guard.
 @shield_guns  +!guard : careful & worth_shielding(X, Y)                    <- !build_defence(X, Y, 72); !guard.
 @return_fire  +!guard : outnumbering_gun(X, Y)                             <- !build_attack(X, Y, 70); !guard.
@@ -21,22 +21,26 @@ intruder(X, Y) :-
     spearhead(X, Y) & base(me, HomeX, HomeY) & base(foe, FX, FY) & not base(foe, X, Y)
     & map.distance(HomeX, HomeY, FX, FY, Apart) & near(X, Y, HomeX, HomeY, math.max(6, Apart / 4)).
 
-armed_lately(X, Y) :- built(attack, X, Y, _) | built(defence, X, Y, _).
+// The cells where it has built arms of late, and the enemy's guns that have one of those in range.
+answers(answers(Arms, Met)) :-
+    .findall(at(X, Y), built(attack, X, Y, _) | built(defence, X, Y, _), Arms)
+    & .findall(at(X, Y), threat(X, Y, _) & near_any(X, Y, Arms, 2), Met).
+
+near_any(X, Y, Cells, Reach) :- map.gap(X, Y, Cells, Gap) & Gap <= Reach.
 
 // It has built nothing of late against this or a gun beside it, although there is room nearby.
-unanswered(X, Y) :-
-    map.nearest_site(X, Y, SiteX, SiteY) & map.distance(X, Y, SiteX, SiteY, Gap) & Gap <= 5
+unanswered(X, Y, answers(Arms, Met)) :-
+    not near_any(X, Y, Met, 2)
+    & map.nearest_site(X, Y, SiteX, SiteY) & map.distance(X, Y, SiteX, SiteY, Gap) & Gap <= 5
     & (Gap <= 2 & Reach = 2 | Gap > 2 & Reach = Gap + 1)
-    & not (armed_lately(A, B) & near(X, Y, A, B, Reach))
-    & not (threat(NX, NY, _) & near(X, Y, NX, NY, 2) & armed_lately(A, B) & near(NX, NY, A, B, 2)).
+    & not near_any(X, Y, Arms, Reach).
 
 // The first attack to answer is the nearest to its base. The next is the farthest from its answers: the other flank.
 open_flank(X, Y) :-
-    not armed_lately(_, _) & map.enemy_within(4, attack, X, Y) & threat(X, Y, _) & unanswered(X, Y)
-    | armed_lately(_, _) & .findall(flank(Gap, A, B), threat(A, B, _) & unanswered(A, B) & neglect(A, B, Gap), Flanks)
-      & .max(Flanks, flank(_, X, Y)).
-
-neglect(X, Y, Gap) :- .findall(D, armed_lately(A, B) & map.distance(X, Y, A, B, D), Gaps) & .min(Gaps, Gap).
+    answers(Answers) & Answers = answers(Arms, _)
+    & (Arms == [] & map.enemy_within(4, attack, X, Y) & threat(X, Y, _) & unanswered(X, Y, Answers)
+       | Arms \== [] & .findall(flank(Gap, A, B), threat(A, B, _) & unanswered(A, B, Answers) & map.gap(A, B, Arms, Gap), Flanks)
+         & .max(Flanks, flank(_, X, Y))).
 
 // A defence pays where it keeps two or more alive under fire, or the base.
 worth_shielding(X, Y) :-

@@ -2,7 +2,7 @@
 
 use cunning_logic::machine::{Bindings, Clause, Detached, Form, Position, Table, Trouble, known};
 use cunning_logic::{Symbol, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Mind;
 use crate::code::{Code, Kind};
@@ -21,7 +21,7 @@ pub fn is_source(annotation: &Term) -> bool {
 pub fn sourced(literal: Term, from_self: &Term) -> Term {
     match literal.annotations() {
         annotations if annotations.items().any(is_source) => literal,
-        Term::Nil => literal.with_annotations(from_self.clone()),
+        Term::Nil => literal.into_annotated(from_self.clone()),
         _ => literal.annotated(from_self.items().cloned()),
     }
 }
@@ -140,15 +140,19 @@ impl Mind {
     pub fn perceive(&mut self, code: &Code, percepts: Vec<Term>) -> Result<(), Trouble> {
         let mut bindings = Bindings::fuelled(i64::MAX);
         let before = std::mem::take(&mut self.percepts);
-        let mut is_still_there: FxHashMap<&Term, bool> = before.iter().map(|old| (old, false)).collect();
+        let mut places = FxHashMap::with_capacity_and_hasher(before.len(), FxBuildHasher);
+        // A percept that was given twice goes by its first place.
+        let firsts: Vec<usize> =
+            before.iter().enumerate().map(|(place, old)| *places.entry(old).or_insert(place)).collect();
+        let mut is_still_there = vec![false; before.len()];
         let were_there: Vec<bool> = percepts
             .iter()
-            .map(|percept| is_still_there.get_mut(percept).map(|there| *there = true).is_some())
+            .map(|percept| places.get(percept).map(|&place| is_still_there[place] = true).is_some())
             .collect();
         // Percepts that differ only in their annotations share a fact, which the loss of one takes from the others.
         let may_share = before.iter().any(|old| old.annotations().items().count() > 1);
         let is_unsure = self.has_forgotten || may_share;
-        for gone in before.iter().filter(|old| !is_still_there[old]) {
+        for (gone, _) in before.iter().zip(firsts).filter(|old| !is_still_there[old.1]) {
             if let Some(removed) = self.remove(gone, &mut bindings)? {
                 self.raise(code, Kind::Removed, removed);
             }

@@ -13,7 +13,7 @@ use crate::Output;
 use crate::code::{Code, Kind};
 use crate::library::{self, ACTIONS, Given, Meaning, Objection, Primitive};
 use crate::load::Formulas;
-use crate::vocabulary::{Outside, misfit_message};
+use crate::vocabulary::{Outside, answer, misfit_message};
 
 /// A line costs as much as several steps, so that a loop which prints for ever is stopped before it fills a disk.
 const PRINTING_WORK: u32 = 256;
@@ -118,10 +118,19 @@ impl Primitives<'_> {
         arguments: &[Term],
         bindings: &mut Bindings,
     ) -> Result<Answers, Objection> {
-        let answers = self.host.ask(word, arguments).map_err(Objection::Misfit)?;
-        let answers: Vec<Term> = answers.into_iter().map(|answer| bindings.attach(&answer.into())).collect();
-        let outputs = arguments[self.code.words[word].inputs..].to_vec();
-        Ok(Answers::Each(outputs.into(), Box::new(answers.into_iter())))
+        let (inputs, outputs) = arguments.split_at(self.code.words[word].inputs);
+        // The host may have to read all of a long list.
+        inputs.iter().try_for_each(|input| bindings.spend(input.size() - 1))?;
+        let mut answers = self.host.ask(word, arguments).map_err(Objection::Misfit)?;
+        for open in answers.iter_mut().filter(|answer| !answer.is_ground()) {
+            *open = bindings.attach(&open.clone().into());
+        }
+        let pattern = || answer(outputs.iter().cloned());
+        Ok(match answers.len() {
+            0 => Answers::Holds(false),
+            1 => Answers::Unify(pattern(), answers.remove(0)),
+            _ => Answers::Each(pattern(), Box::new(answers.into_iter())),
+        })
     }
 
     fn primitive(

@@ -103,3 +103,18 @@ fn a_percept_leaves_the_agents_own_copy_alone() {
     agent.perceive([]).unwrap();
     assert_eq!(agent.beliefs().next().unwrap().to_string(), "lit[source(self)]");
 }
+
+#[test]
+fn a_list_that_is_handed_to_the_host_is_paid_for_by_its_length() {
+    let words =
+        Vocabulary::<()>::new().test("list.is_empty(L)", "", |_, (list,): (Vec<i32>,)| list.is_empty());
+    let finishes = |length| {
+        let text = format!(
+            "!go. +!go : .findall(I, .range(I, 1, {length}), L) & not (.range(_, 1, 100) & list.is_empty(L))."
+        );
+        let mut agent = Program::compile(&[Source::new("a.asl", &text)], &words).unwrap().start("a", Seed(1));
+        agent.step_limit = 2000;
+        agent.think(Duration::ZERO, 10_000, &mut ()).is_ok()
+    };
+    assert_eq!([10, 1000].map(finishes), [true, false]);
+}

@@ -16,8 +16,8 @@ use crate::rules::{Action, Kind, Rts, SEATS, TICKS_PER_SECOND, View};
 /// Steps for each tick; a turn that needs more goes on in the next.
 const BUDGET: u32 = 5000;
 const STEP_LIMIT: u32 = 50_000;
-/// Ticks of one turn, after which the agent counts as looping, and is stopped until the next reload.
 const MEMORY_LIMIT: usize = 4 << 20;
+/// Ticks of one turn, after which the agent counts as looping, and is stopped until the next reload.
 const LONGEST_TURN: u32 = 30;
 
 #[derive(Clone)]

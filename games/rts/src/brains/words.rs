@@ -47,6 +47,15 @@ fn cell(x: i32, y: i32) -> Cell {
     Cell { x: x.clamp(-FARTHEST, FARTHEST), y: y.clamp(-FARTHEST, FARTHEST) }
 }
 
+impl FromTerm for Cell {
+    const EXPECTED: &'static str = "a cell, such as `at(2, 3)`";
+
+    fn from_term(term: &Term) -> Option<Cell> {
+        let [x, y] = term.arguments() else { return None };
+        Some(cell(i32::from_term(x)?, i32::from_term(y)?))
+    }
+}
+
 fn pair(cell: Cell) -> (i32, i32) {
     (cell.x, cell.y)
 }
@@ -85,6 +94,11 @@ fn with_facts(words: Vocabulary<Field>) -> Vocabulary<Field> {
             "map.distance(X1, Y1, X2, Y2, D)",
             "The larger of the two differences.",
             |_, (x1, y1, x2, y2)| Some((cell(x1, y1).distance(cell(x2, y2)),)),
+        )
+        .query(
+            "map.gap(X, Y, Cells, D)",
+            "The distance to the nearest of a list of cells, such as `[at(2, 3)]`.",
+            |_, (x, y, cells): (_, _, Vec<Cell>)| Some((cells.iter().map(|other| other.distance(cell(x, y))).min()?,)),
         )
         .query(
             "map.guns(X, Y, Theirs, Ours)",

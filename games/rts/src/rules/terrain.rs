@@ -23,9 +23,12 @@ impl Cell {
 
     /// The cells within a radius, itself included, on the map or off it.
     pub fn around(self, radius: i32) -> impl Iterator<Item = Cell> + Clone {
-        (-radius..=radius).flat_map(move |down| {
-            (-radius..=radius).map(move |across| Cell { x: self.x + across, y: self.y + down })
-        })
+        let (left, right) = (self.x - radius, self.x + radius);
+        let after = move |&Cell { x, y }: &Cell| {
+            Some(if x < right { Cell { x: x + 1, y } } else { Cell { x: left, y: y + 1 } })
+        };
+        std::iter::successors(Some(Cell { x: left, y: self.y - radius }), after)
+            .take_while(move |cell| cell.y <= self.y + radius)
     }
 }
 

@@ -68,7 +68,10 @@ impl<'a> Survey<'a> {
     }
 
     fn bearings(&self) -> FxHashMap<Cell, Bearing> {
-        let mut bearings = FxHashMap::<Cell, Bearing>::default();
+        let mut bearings = FxHashMap::<Cell, Bearing>::with_capacity_and_hasher(
+            4 * self.view.board.structures.len(),
+            FxBuildHasher,
+        );
         for structure in self.own().filter(|own| own.is_powered()) {
             for cell in structure.cell.around(self.radius(structure.kind)) {
                 let bearing = bearings.entry(cell).or_default();
