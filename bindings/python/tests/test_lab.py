@@ -74,6 +74,8 @@ def test_a_cluster_loses_a_worker_is_stopped_resumes_and_fills_the_results_as_a_
         except sqlite3.OperationalError:
             return 0
 
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(run, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as first:
         try:
             family = psutil.Process(first.pid)

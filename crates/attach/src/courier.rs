@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -28,7 +28,8 @@ impl Serialize for Unwritten {
 
 #[derive(Default)]
 pub struct Shared {
-    pub tick: AtomicU32,
+    /// One more than the tick, and 0 before the first frame.
+    pub next_tick: AtomicU64,
     pub dropped: AtomicU64,
     pub is_attached: AtomicBool,
     pub has_changed: AtomicBool,
@@ -111,8 +112,10 @@ impl Courier {
             let game = self.shared.game().clone();
             news.insert(0, News::Game(Game::clone(&game)));
         }
-        let now = (self.shared.tick.load(Relaxed), self.shared.dropped.load(Relaxed));
-        if visitor.told.replace(now) != Some(now) {
+        let tick = self.shared.next_tick.load(Relaxed).checked_sub(1);
+        if let Some(now) = tick.map(|tick| (tick as u32, self.shared.dropped.load(Relaxed)))
+            && visitor.told.replace(now) != Some(now)
+        {
             news.extend([News::Tick(now.0), News::Dropped(now.1)]);
         }
         news.iter().try_for_each(|item| visitor.writer.write_all(&wire::line(item)))?;

@@ -100,7 +100,7 @@ impl Link {
     /// Begins a frame, and hears what the studio wants. A tick before the last one starts the history afresh.
     pub fn frame(&mut self, tick: u32) {
         self.tick = tick;
-        self.shared.tick.store(tick, Relaxed);
+        self.shared.next_tick.store(u64::from(tick) + 1, Relaxed);
         if !self.is_attached() {
             self.watched.clear();
             self.bounds = (0, 0);

@@ -157,6 +157,10 @@ fn an_attached_games_lottery_is_shown_and_its_history_starts_afresh_with_its_clo
     let (mut link, desk) = (Link::listen("Ring", 60, 0).unwrap(), Desk::new());
     link.offer(weights.source(), weights.parts());
     let server = Server::start(&desk, &format!("studio --attach {}", link.port()));
+    let mut page = server.page();
+    page.send(json!({"type": "attach"}));
+    // The studio is there before the game's first frame.
+    page.next_where("attached", |attached| attached["isConnected"] == true);
     let (restart, restarts) = std::sync::mpsc::channel();
     let game = std::thread::spawn(move || {
         let (mut boxer, mut tick) = (cunning_lottery::Chooser::new(Seed(1), 0.0), 100_000);
@@ -178,9 +182,7 @@ fn an_attached_games_lottery_is_shown_and_its_history_starts_afresh_with_its_clo
         }
     });
 
-    let mut page = server.page();
-    page.send(json!({"type": "attach"}));
-    let frame = page.next_where("frame", |frame| frame["agents"][0]["name"] == "champ");
+    let frame = page.next_where("frame", |frame| frame["agents"][0]["name"] == "champ" && frame["end"] != 0);
     assert!(frame["first"].as_u64().unwrap() >= 100_000);
     page.send(json!({"type": "select", "agent": frame["agents"][0]["id"]}));
     page.next_where("mind", |mind| mind["mind"]["engine"] == "lottery");
