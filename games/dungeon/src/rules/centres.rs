@@ -1,6 +1,6 @@
 //! All that Rust says to the two centres, and all that it reads from them.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use cunning_core::{Problem, Seed};
 use cunning_tuples::{Centres, FromTerm, FromTerms, Laws, Primitive, Request, Symbol, Term, atom, parse};
@@ -58,11 +58,18 @@ pub fn install(centres: &mut Centres, [hell, arena]: &[Laws; 2]) {
     centres.install(WORDS.hell.name(), hell);
 }
 
+/// All that the set-up agent works from.
+pub struct Blueprint {
+    pub seed: Seed,
+    pub laws: [Laws; 2],
+    pub rules: Arc<Rules>,
+    pub map: Map,
+}
+
 /// The work of the set-up agent.
-pub fn set_up(seed: Seed, laws: &[Laws; 2], rules: &Rules, map: &Map) -> Result<Centres, Problem> {
-    let (mut centres, words) = (Centres::new(seed), &*WORDS);
-    // This is the only time that the shipped `hell` reacts. Its decisions wait for whoever watches the first tick.
-    (centres.budget, centres.capacity, centres.explains) = (BUDGET, CAPACITY, true);
+pub fn set_up(Blueprint { seed, laws, rules, map }: &Blueprint, explains: bool) -> Result<Centres, Problem> {
+    let (mut centres, words) = (Centres::new(*seed), &*WORDS);
+    (centres.budget, centres.capacity, centres.explains) = (BUDGET, CAPACITY, explains);
     centres.install(words.hell.name(), &Laws::default());
     install(&mut centres, laws);
     write(&mut centres, words.hell, Term::literal(words.dungeon, (map.width, map.height)))?;
@@ -77,7 +84,6 @@ pub fn set_up(seed: Seed, laws: &[Laws; 2], rules: &Rules, map: &Map) -> Result<
         write(&mut centres, words.arena, Term::literal("alive", (name,)))?;
         write(&mut centres, words.arena, Term::literal(name, (start.x, start.y, nature.life)))?;
     }
-    centres.explains = false;
     Ok(centres)
 }
 

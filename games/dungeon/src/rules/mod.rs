@@ -11,6 +11,7 @@ mod view;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use centres::Blueprint;
 pub use centres::WORDS;
 use cunning_core::games::{
     AgentId, AgentInfo, Checksum, Files, Game, Incident, Journal, MeasureInfo, Mind, Outcome, RuleValues,
@@ -49,6 +50,9 @@ pub struct Figure {
 pub struct Dungeon {
     rules: Arc<Rules>,
     pub(crate) centres: Centres,
+    /// Kept until the first tick, whose watchers are told of the set-up.
+    #[serde(skip)]
+    blueprint: Option<Arc<Blueprint>>,
     dice: Stream,
     /// The seats that have yet to move in this round; the next is last.
     pub(crate) order: Vec<usize>,
@@ -102,14 +106,15 @@ impl Game for Dungeon {
 
     fn start(setup: &mut Setup) -> Result<Dungeon, Problems> {
         let (rules, map, laws) = open(setup)?;
-        let centres = centres::set_up(setup.seed.derive("centres", 0), &laws, &rules, &map)?;
+        let rules = Arc::new(rules);
+        let blueprint = Blueprint { seed: setup.seed.derive("centres", 0), laws, rules: rules.clone(), map };
         let (order, round, tick, known_traps, cues, graves, floor, floor_revision, figures, winner) =
             Default::default();
-        let (rules, dice) = (Arc::new(rules), setup.seed.derive("order", 0).stream());
         let mut game = Dungeon {
             rules,
-            centres,
-            dice,
+            centres: centres::set_up(&blueprint, false)?,
+            blueprint: Some(Arc::new(blueprint)),
+            dice: setup.seed.derive("order", 0).stream(),
             order,
             round,
             tick,

@@ -27,7 +27,11 @@ impl Dungeon {
         self.read_back(step);
 
         self.centres.drain_problems().for_each(|problem| journal.fault(problem));
-        for (centre, decision) in self.centres.drain_decisions() {
+        // The shipped `hell` reacts only in the set-up. It is done again for a watcher, so that other matches do not pay.
+        let blueprint = self.blueprint.take().filter(|_| self.centres.explains);
+        let mut set_up = blueprint.and_then(|blueprint| centres::set_up(&blueprint, true).ok());
+        let earlier = set_up.iter_mut().flat_map(|centres| centres.drain_decisions());
+        for (centre, decision) in earlier.chain(self.centres.drain_decisions()) {
             let agent = if centre == WORDS.hell { HELL } else { ARENA };
             if journal.watches(agent) {
                 journal.decided(agent, decision);

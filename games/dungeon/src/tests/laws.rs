@@ -1,4 +1,4 @@
-use cunning_core::games::Seat;
+use cunning_core::games::{Seat, Watch};
 
 use super::*;
 use Way::*;
@@ -15,6 +15,18 @@ fn hell_holds_the_map_and_refuses_what_cannot_be() {
         game.centres.request("vandal".into(), WORDS.hell, format!("out({tuple})").parse().unwrap()).unwrap();
     }
     assert_eq!(game.centres.tuples(WORDS.hell), hell);
+}
+
+#[test]
+fn the_set_up_is_explained_only_to_a_watcher_of_the_first_tick() {
+    assert_eq!(game("", &[]).centres.drain_decisions().count(), 0);
+    let mut playing = GAME.start(setup(1, "", &[])).unwrap();
+    playing.watch(Watch::Everyone);
+    let by_hell = [(); 2].map(|()| {
+        playing.step().unwrap();
+        playing.take_explanations().iter().filter(|explanation| explanation.agent == "hell").count()
+    });
+    assert_eq!(by_hell, [145, 0]);
 }
 
 #[test]
