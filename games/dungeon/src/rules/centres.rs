@@ -84,6 +84,7 @@ pub fn set_up(Blueprint { seed, laws, rules, map }: &Blueprint, explains: bool) 
         write(&mut centres, words.arena, Term::literal("alive", (name,)))?;
         write(&mut centres, words.arena, Term::literal(name, (start.x, start.y, nature.life)))?;
     }
+    centres.explains = false;
     Ok(centres)
 }
 

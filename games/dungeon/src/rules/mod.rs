@@ -133,6 +133,8 @@ impl Game for Dungeon {
     /// A changed map, and changed life points, wait for the next match.
     fn reload(&mut self, setup: &mut Setup) -> Result<(), Problems> {
         let (rules, _, laws) = open(setup)?;
+        // Doing it at the first tick would undo this reload.
+        self.explain_set_up();
         centres::install(&mut self.centres, &laws);
         centres::change_figures(&mut self.centres, &self.rules, &rules)?;
         self.rules = Arc::new(rules);

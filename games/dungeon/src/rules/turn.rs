@@ -14,7 +14,11 @@ const CUES_KEPT: Ticks = Ticks(40);
 
 impl Dungeon {
     pub(super) fn play(&mut self, way: Option<Way>, journal: &mut Journal) {
-        self.centres.explains = journal.watches(ARENA) || journal.watches(HELL);
+        let is_watched = journal.watches(ARENA) || journal.watches(HELL);
+        if is_watched {
+            self.explain_set_up();
+        }
+        (self.centres.explains, self.blueprint) = (is_watched, None);
         self.centres.capacity = centres::CAPACITY;
         self.tick += Ticks::ONE;
         self.cues.retain(|entry| self.tick - entry.0.tick < CUES_KEPT);
@@ -27,15 +31,19 @@ impl Dungeon {
         self.read_back(step);
 
         self.centres.drain_problems().for_each(|problem| journal.fault(problem));
-        // The shipped `hell` reacts only in the set-up. It is done again for a watcher, so that other matches do not pay.
-        let blueprint = self.blueprint.take().filter(|_| self.centres.explains);
-        let mut set_up = blueprint.and_then(|blueprint| centres::set_up(&blueprint, true).ok());
-        let earlier = set_up.iter_mut().flat_map(|centres| centres.drain_decisions());
-        for (centre, decision) in earlier.chain(self.centres.drain_decisions()) {
+        for (centre, decision) in self.centres.drain_decisions() {
             let agent = if centre == WORDS.hell { HELL } else { ARENA };
             if journal.watches(agent) {
                 journal.decided(agent, decision);
             }
+        }
+    }
+
+    /// The shipped `hell` reacts only in the set-up. It is done again for a watcher, so that other matches do not pay.
+    pub(super) fn explain_set_up(&mut self) {
+        if let Some(Ok(centres)) = self.blueprint.take().map(|blueprint| centres::set_up(&blueprint, true)) {
+            (self.centres, self.floor_revision) = (centres, 0);
+            self.read_back(None);
         }
     }
 

@@ -1,4 +1,4 @@
-use cunning_core::games::{Seat, Watch};
+use cunning_core::games::{AgentId, Seat, Watch};
 
 use super::*;
 use Way::*;
@@ -27,6 +27,20 @@ fn the_set_up_is_explained_only_to_a_watcher_of_the_first_tick() {
         playing.take_explanations().iter().filter(|explanation| explanation.agent == "hell").count()
     });
     assert_eq!(by_hell, [145, 0]);
+}
+
+#[test]
+fn a_watcher_does_not_undo_a_reload_before_the_first_tick() {
+    let laws = format!("{}\nreaction(time(0), true, out(well)).", shipped("arena.rsp"));
+    let [quiet, watched] = [Watch::Nobody, Watch::Everyone].map(|watch| {
+        let mut playing = GAME.start(setup(1, "", &[])).unwrap();
+        playing.watch(watch);
+        playing.reload(&[("arena.rsp".into(), Source::new("arena.rsp", &laws))]).unwrap();
+        playing.step().unwrap();
+        assert!(format!("{:?}", playing.mind(AgentId(4))).contains("\"well\""));
+        playing.checksum()
+    });
+    assert_eq!(quiet, watched);
 }
 
 #[test]
