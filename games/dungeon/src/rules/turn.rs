@@ -42,8 +42,8 @@ impl Dungeon {
     /// The shipped `hell` reacts only in the set-up. It is done again for a watcher, so that other matches do not pay.
     pub(super) fn explain_set_up(&mut self) {
         if let Some(Ok(centres)) = self.blueprint.take().map(|blueprint| centres::set_up(&blueprint, true)) {
-            (self.centres, self.floor_revision) = (centres, 0);
-            self.read_back(None);
+            // Explaining changes no result: it succeeds as it did, and what was read back still holds.
+            self.centres = centres;
         }
     }
 
