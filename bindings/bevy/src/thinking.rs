@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, ReleaseStateQueryData};
 use bevy_time::Time;
 use bevy_utils::Parallel;
-use cunning_core::Problem;
+use cunning_core::{Problem, Severity};
 
 use crate::engine::Turn;
 use crate::library::Library;
@@ -125,6 +125,10 @@ pub fn think<E: Engine>(
     problems.sort_by_key(|problem| problem.0.index());
     for Acted { entity, deed } in deeds.iter().filter(|_| rota.pace.is_observed) {
         commands.trigger(Acted::<E::Kind> { entity: *entity, deed: deed.clone() });
+    }
+    if let Some(link) = link {
+        let errors = problems.iter().filter(|problem| problem.1.severity == Severity::Error);
+        errors.for_each(|problem| link.report_fault(&problem.1));
     }
     acted.write_batch(deeds);
     faults.write_batch(problems.into_iter().map(|(entity, problem)| Fault::logged(Some(entity), problem)));

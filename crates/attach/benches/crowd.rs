@@ -8,7 +8,8 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::time::{Duration, Instant};
 
-use cunning_attach::{Link, wire};
+use cunning_attach::secret::Secret;
+use cunning_attach::{Link, handshake, wire};
 
 const FRAMES: u32 = 6000;
 
@@ -20,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mut studio = None;
         if let Some(reads) = reads {
             let stream = studio.insert(TcpStream::connect((Ipv4Addr::LOCALHOST, link.port()))?);
-            stream.write_all(wire::GREETING.as_bytes())?;
+            handshake::introduce(stream, &Secret::of_user()?)?;
             stream.write_all(&wire::line(&wire::Order::Watch(vec![5000])))?;
             let mut incoming = stream.try_clone()?;
             std::thread::spawn(move || reads.then(|| io::copy(&mut incoming, &mut io::sink())));
@@ -33,7 +34,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let first = usize::from(tick >= FRAMES / 2);
             for linked in [tick % 2, 1 - tick % 2].map(|turn| turn as usize) {
                 let began = Instant::now();
-                yards[linked ^ first].step(tick, (linked == 1).then_some(&mut link))?;
+                yards[linked ^ first].step(tick, (linked == 1).then_some(&mut link));
                 times[linked].push(began.elapsed().as_secs_f64() * 1e6);
             }
         }

@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cunning studio --attach {}", link.port());
     for tick in 0..u32::MAX {
         let began = std::time::Instant::now();
-        yard.step(tick, Some(&mut link))?;
+        yard.step(tick, Some(&mut link));
         std::thread::sleep(yard::TICK.saturating_sub(began.elapsed()));
     }
     Ok(())

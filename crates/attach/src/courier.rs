@@ -1,7 +1,7 @@
 //! The threads that do all of a link's waiting and writing, so that the game's own do none.
 
-use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
+use std::io::{self, BufReader, BufWriter, Write};
+use std::net::{Shutdown, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::wire::{self, GREETING, Game, News, Order};
+use crate::handshake::Acceptor;
+use crate::wire::{self, Game, News, Order};
 
 /// The courier polls, because waking a sleeping thread would cost the game a system call in every frame.
 const ROUND: Duration = Duration::from_millis(15);
@@ -44,7 +45,7 @@ impl Shared {
 }
 
 pub struct Courier {
-    pub listener: TcpListener,
+    pub acceptor: Acceptor,
     pub shared: Arc<Shared>,
     pub news: Receiver<News<Unwritten>>,
     pub orders: SyncSender<Order>,
@@ -66,10 +67,10 @@ impl Drop for Visitor {
 
 impl Courier {
     /// Runs until the link is dropped. It serves one studio at a time, and the next waits its turn.
-    pub fn run(self) {
+    pub fn run(mut self) {
         let mut visitor: Option<Visitor> = None;
         loop {
-            visitor = visitor.or_else(|| self.admit().ok());
+            visitor = visitor.or_else(|| self.acceptor.poll().and_then(|stream| self.admit(stream).ok()));
             let mut news = Vec::new();
             loop {
                 match self.news.try_recv() {
@@ -84,16 +85,8 @@ impl Courier {
         }
     }
 
-    fn admit(&self) -> io::Result<Visitor> {
-        let (mut stream, _) = self.listener.accept()?;
+    fn admit(&self, stream: TcpStream) -> io::Result<Visitor> {
         stream.set_nonblocking(false)?;
-        stream.set_read_timeout(Some(Duration::from_secs(1)))?;
-        let mut greeting = [0; GREETING.len()];
-        stream.read_exact(&mut greeting)?;
-        if greeting != GREETING.as_bytes() {
-            return Err(io::ErrorKind::InvalidData.into());
-        }
-        stream.set_read_timeout(None)?;
         stream.set_write_timeout(Some(PATIENCE))?;
         stream.set_nodelay(true)?;
         let (mut incoming, orders) = (BufReader::new(stream.try_clone()?), self.orders.clone());

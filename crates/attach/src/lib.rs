@@ -1,8 +1,12 @@
 #![doc = include_str!("../README.md")]
 
 mod courier;
+#[doc(hidden)]
+pub mod handshake;
 mod link;
 mod manifest;
+#[doc(hidden)]
+pub mod secret;
 mod trace;
 #[doc(hidden)]
 pub mod wire;

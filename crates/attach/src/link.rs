@@ -6,15 +6,18 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cunning_core::{Offer, Part, Problems, Source};
+use cunning_core::{Offer, Part, Problem, Problems, Source};
 
 use crate::Trace;
 use crate::courier::{Courier, Shared, Unwritten};
+use crate::handshake::Acceptor;
+use crate::secret::Secret;
 use crate::wire::{Game, MOST_WATCHED, News, Order};
 
 /// Past this many that wait to be sent, reports are dropped.
 const MOST_WAITING: usize = 1024;
 const MOST_LISTED: usize = 100;
+const MOST_FAULTS: usize = 8;
 const ROSTER_EVERY: Duration = Duration::from_secs(1);
 const MIND_EVERY: Duration = Duration::from_millis(100);
 
@@ -38,13 +41,21 @@ pub struct Link {
 
 impl Link {
     /// Listens on 127.0.0.1; port 0 takes any free one. `name` is the game's.
+    ///
+    /// Only a studio of the same user can attach: the two share a secret, through a file in that user's home.
     pub fn listen(name: &str, ticks_per_second: u32, port: u16) -> io::Result<Link> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        listener.set_nonblocking(true)?;
+        // A game that could never be attached to hears of that now.
+        Secret::of_user()?;
         let (port, shared) = (listener.local_addr()?.port(), Arc::new(Shared::default()));
         *shared.game() = Arc::new(Game { name: name.to_owned(), ticks_per_second, ..Game::default() });
         let ((news, outbox), (inbox, orders)) = (mpsc::sync_channel(MOST_WAITING), mpsc::sync_channel(16));
-        let courier = Courier { listener, shared: shared.clone(), news: outbox, orders: inbox };
+        let courier = Courier {
+            acceptor: Acceptor::new(listener)?,
+            shared: shared.clone(),
+            news: outbox,
+            orders: inbox,
+        };
         std::thread::Builder::new().name("cunning-attach".into()).spawn(move || courier.run())?;
         let ((tick, watched, bounds, sought, reloads), now) = (Default::default(), Instant::now());
         let orders = Mutex::new(orders);
@@ -84,6 +95,7 @@ impl Link {
             game.files.retain(|file| file.0.name() != source.name());
             game.files.push((source.clone(), parts));
             game.refusal.clear();
+            game.faults.retain(|fault| fault.file.as_deref().is_some_and(|file| file != source.name()));
         });
     }
 
@@ -95,6 +107,15 @@ impl Link {
     /// Says why an edited file was not taken up.
     pub fn refuse(&mut self, problems: impl Into<Problems>) {
         self.change(|game| game.refusal = problems.into().0);
+    }
+
+    /// Says why a brain has stopped, as when its chart loops. The studio shows that until the file is offered again.
+    pub fn report_fault(&self, problem: &Problem) {
+        let mut game = self.shared.game();
+        if game.faults.len() < MOST_FAULTS && !game.faults.contains(problem) {
+            Arc::make_mut(&mut game).faults.push(problem.clone());
+            self.shared.has_changed.store(true, Relaxed);
+        }
     }
 
     /// Begins a frame, and hears what the studio wants. A tick before the last one starts the history afresh.

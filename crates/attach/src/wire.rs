@@ -1,4 +1,4 @@
-//! What a game and the studio say to each other, one JSON value a line. The studio speaks first, with [`GREETING`].
+//! What a game and the studio say to each other, one JSON value a line. It follows the [handshake](crate::handshake).
 
 use std::io::{self, BufRead, Read};
 
@@ -6,8 +6,6 @@ use cunning_core::{Decision, Offer, Part, Problem, Reading, Source};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// No web page can send this, so none can reach a game through the port.
-pub const GREETING: &str = "cunning attach 1\n";
 /// Room for the largest source, with JSON's escapes.
 pub const LONGEST_LINE: u64 = 24 << 20;
 pub const MOST_WATCHED: usize = 8;
@@ -25,7 +23,7 @@ pub enum Order {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum News<State> {
-    /// It answers the greeting, and comes again whenever any of it changes.
+    /// It comes first, and again whenever any of it changes.
     Game(Game),
     Tick(u32),
     Roster(Vec<(u64, String)>),
@@ -43,6 +41,8 @@ pub struct Game {
     pub files: Vec<(Source, Vec<Part>)>,
     /// Why the last reload was refused.
     pub refusal: Vec<Problem>,
+    /// Why brains have stopped since their files were offered.
+    pub faults: Vec<Problem>,
 }
 
 /// One watched agent's tick.

@@ -1,4 +1,5 @@
 use std::io::{self, Write};
+use std::time::Duration;
 
 use cunning_catalog::GAMES;
 use cunning_core::Problem;
@@ -7,8 +8,10 @@ use cunning_studio::Studio;
 use crate::failure::{Done, Failure};
 use crate::host::Host;
 
-/// The same port each time lets the browser keep its settings and best scores.
+/// The same port each time keeps bookmarks and the links in reports working.
 const USUAL_PORT: u16 = 4747;
+/// How long a browser has to read the file that leads it to the studio.
+const REDIRECT_LASTS: Duration = Duration::from_secs(120);
 
 /// Play, watch, replay and debug in the browser. Game files in the current folder reload when saved
 #[derive(clap::Args, Default)]
@@ -53,15 +56,21 @@ impl Serve {
     }
 
     pub fn serve(&self, studio: Studio) -> Done {
-        let address = studio.address();
-        writeln!(io::stdout(), "{address}")?;
+        writeln!(io::stdout(), "{}", studio.address())?;
         eprintln!("The studio is running. Press Ctrl+C to stop it.");
-        if !self.no_open {
+        eprintln!(
+            "If no page opens, open the address above. Keep it to yourself: it gives access to this folder."
+        );
+        if !self.no_open
+            && let Ok(redirect) = studio.write_redirect()
+        {
             // A text browser would hold the thread until it is closed.
             std::thread::spawn(move || {
-                if webbrowser::open(&address).is_err() {
+                if webbrowser::open(&redirect.to_string_lossy()).is_err() {
                     eprintln!("No browser could be started: open the address above in one.");
                 }
+                std::thread::sleep(REDIRECT_LASTS);
+                std::fs::remove_file(redirect)
             });
         }
         Ok(studio.serve()?)

@@ -1,11 +1,12 @@
-//! The page's three files and its WebSocket, for this machine's own browser only.
+//! The page's three files and its WebSocket, for the browser of the user who started the studio.
+//! The files are the same for everyone; all that is the user's goes through the socket.
 
 use std::io;
 use std::sync::{Arc, mpsc};
 
 use axum::Router;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
-use axum::extract::{Request, State};
+use axum::extract::{RawQuery, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -14,6 +15,7 @@ use axum::serve::ListenerExt;
 use cunning_core::Problem;
 use tokio::sync::Semaphore;
 
+use crate::access::Access;
 use crate::folder::Folder;
 use crate::messages::Update;
 use crate::session::Session;
@@ -30,6 +32,7 @@ const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; st
 struct Shared {
     folder: Arc<Folder>,
     pages: Arc<Semaphore>,
+    access: Access,
 }
 
 macro_rules! page_file {
@@ -39,20 +42,24 @@ macro_rules! page_file {
                 (header::CONTENT_TYPE, concat!($kind, "; charset=utf-8")),
                 (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
                 (header::CACHE_CONTROL, "no-cache"),
+                (header::REFERRER_POLICY, "strict-origin"),
             ];
             (headers, include_str!(concat!(env!("OUT_DIR"), "/web/dist/", $name)))
         })
     };
 }
 
-pub async fn serve(listener: std::net::TcpListener, folder: Folder) -> io::Result<()> {
+pub async fn serve(listener: std::net::TcpListener, folder: Folder, access: Access) -> io::Result<()> {
+    let shared = Shared { folder: Arc::new(folder), pages: Arc::new(Semaphore::new(MOST_PAGES)), access };
     let routes = Router::new()
         .route("/", page_file!("index.html", "text/html"))
         .route("/app.js", page_file!("app.js", "text/javascript"))
         .route("/app.css", page_file!("app.css", "text/css"))
-        .route("/socket", get(connect))
+        .route("/challenge", get(challenge))
+        .route("/admits", get(admits))
+        .route("/socket", get(connect).layer(middleware::from_fn_with_state(shared.clone(), require_token)))
         .layer(middleware::from_fn(refuse_strangers))
-        .with_state(Shared { folder: Arc::new(folder), pages: Arc::new(Semaphore::new(MOST_PAGES)) });
+        .with_state(shared);
     listener.set_nonblocking(true)?;
     // Nagle's algorithm would hold frames back by tens of milliseconds.
     let listener =
@@ -74,6 +81,23 @@ fn is_own_page(headers: &HeaderMap) -> bool {
     let name = host.rsplit_once(':').map_or(host, |(name, _port)| name);
     matches!(name, "127.0.0.1" | "localhost")
         && headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{host}"))
+}
+
+async fn challenge(State(shared): State<Shared>) -> impl IntoResponse {
+    ([(header::CACHE_CONTROL, "no-store")], shared.access.challenge().to_owned())
+}
+
+/// A page asks first, because a browser does not tell it why a socket was refused.
+async fn admits(State(shared): State<Shared>, RawQuery(query): RawQuery) -> impl IntoResponse {
+    ([(header::CACHE_CONTROL, "no-store")], shared.access.admits(&query.unwrap_or_default()).to_string())
+}
+
+async fn require_token(State(shared): State<Shared>, request: Request, next: Next) -> Response {
+    if shared.access.admits(request.uri().query().unwrap_or_default()) {
+        return next.run(request).await;
+    }
+    (StatusCode::FORBIDDEN, "Open the address that `cunning studio` printed: it holds a token.")
+        .into_response()
 }
 
 async fn connect(State(shared): State<Shared>, upgrade: WebSocketUpgrade) -> Response {

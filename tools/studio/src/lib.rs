@@ -2,6 +2,7 @@
 //! through their contracts. It is the command's alone, and may change in any release.
 #![doc(hidden)]
 
+mod access;
 mod attached;
 mod desk;
 mod editor;
@@ -25,12 +26,14 @@ use cunning_core::Offer;
 use cunning_core::games::{Entry, Replay};
 use ts_rs::TS;
 
+use access::Access;
 use folder::Folder;
 
 /// A studio that has its port, and is ready to serve.
 pub struct Studio {
     listener: TcpListener,
     port: u16,
+    access: Access,
     folder: Folder,
     first_route: String,
 }
@@ -40,7 +43,7 @@ impl Studio {
     pub fn bind(games: &'static [Entry], folder: PathBuf, port: u16) -> io::Result<Studio> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let (port, folder) = (listener.local_addr()?.port(), Folder::new(games, folder.canonicalize()?));
-        Ok(Studio { listener, port, folder, first_route: String::new() })
+        Ok(Studio { listener, port, access: Access::for_port(port)?, folder, first_route: String::new() })
     }
 
     /// Offers a replay from anywhere, and makes [`Studio::address`] open it.
@@ -60,15 +63,21 @@ impl Studio {
         (self.folder.host, self.first_route) = (Some(words), "#/attach".to_owned());
     }
 
-    /// Where to point a browser.
+    /// Where to point a browser. It holds the token that lets its reader in.
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/{}", self.port, self.first_route)
+        format!("http://127.0.0.1:{}/?token={}{}", self.port, self.access.token(), self.first_route)
+    }
+
+    /// Writes a private file that leads to [`Studio::address`]. A browser is started on this, because every user of
+    /// the machine can read its command line.
+    pub fn write_redirect(&self) -> io::Result<PathBuf> {
+        access::write_redirect(&self.address(), self.port)
     }
 
     /// Serves until the process ends.
     pub fn serve(self) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(http::serve(self.listener, self.folder))
+        runtime.block_on(http::serve(self.listener, self.folder, self.access))
     }
 }
 

@@ -1,6 +1,8 @@
 use std::io::{BufReader, Write};
 use std::net::TcpStream;
 
+use cunning_attach::handshake;
+use cunning_attach::secret::Secret;
 use cunning_attach::wire::{self, News, Order};
 use cunning_bevy::statechart::{Event, Statechart, Vocabulary};
 
@@ -141,7 +143,7 @@ fn the_studio_lists_watches_and_reloads() {
     brain(&mut app, orc).tell(Event::new("hit"));
     let mut stream = TcpStream::connect(("127.0.0.1", app.world().resource::<Studio>().port())).unwrap();
     stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
-    stream.write_all(wire::GREETING.as_bytes()).unwrap();
+    handshake::introduce(&stream, &Secret::of_user().unwrap()).unwrap();
     let mut incoming = BufReader::new(stream.try_clone().unwrap());
     let mut hear = |app: &mut App| {
         app.update();

@@ -49,7 +49,7 @@ impl Yard {
         Ok(Yard { chart, guards, scratch })
     }
 
-    pub fn step(&mut self, tick: u32, mut link: Option<&mut Link>) -> Result<(), Problems> {
+    pub fn step(&mut self, tick: u32, mut link: Option<&mut Link>) {
         let is_noisy = tick % (5 * TICKS_PER_SECOND) == 60;
         if let Some(link) = &mut link {
             link.frame(tick);
@@ -73,10 +73,13 @@ impl Yard {
 
             let trace = link.and_then(|link| link.trace(id));
             scratch.detail = if trace.is_some() { Detail::Decisions } else { Detail::Nothing };
-            if is_noisy {
-                chart.send(agent, &Event::new("noise"), body, scratch)?;
+            let heard =
+                if is_noisy { chart.send(agent, &Event::new("noise"), body, scratch) } else { Ok(()) };
+            // A guard whose chart loops stands still until the next reload, and the game goes on.
+            if let Err(problem) = heard.and_then(|()| chart.advance(agent, TICK, body, scratch)) {
+                body.pace = 0.0;
+                link.inspect(|link| link.report_fault(&problem));
             }
-            chart.advance(agent, TICK, body, scratch)?;
             if let Some(mut trace) = trace {
                 trace.decided(scratch.drain_decisions()).entered(scratch.drain_entered());
                 trace.doing(|| chart.doing(agent)).knows(|| chart.facts(body));
@@ -85,7 +88,6 @@ impl Yard {
                 });
             }
         }
-        Ok(())
     }
 
     fn reload(&mut self, source: &Source) -> Result<(), Problems> {

@@ -3,12 +3,15 @@
 #[path = "../../examples/yard/mod.rs"]
 mod yard;
 
-use std::io::{BufReader, Read, Write};
+mod access;
+
+use std::io::{BufReader, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::time::{Duration, Instant};
 
-use cunning_attach::wire::{self, GREETING, News, Order};
-use cunning_attach::{Link, Manifest};
+use cunning_attach::secret::Secret;
+use cunning_attach::wire::{self, News, Order};
+use cunning_attach::{Link, Manifest, handshake};
 use cunning_core::Source;
 use serde_json::Value;
 
@@ -27,10 +30,15 @@ impl Game {
         Game { yard, link, tick: 0 }
     }
 
-    fn call(&self, greeting: &str, orders: &[Order]) -> BufReader<TcpStream> {
-        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.link.port())).unwrap();
+    fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.link.port())).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.write_all(greeting.as_bytes()).unwrap();
+        stream
+    }
+
+    fn call(&self, orders: &[Order]) -> BufReader<TcpStream> {
+        let mut stream = self.connect();
+        handshake::introduce(&stream, &Secret::of_user().unwrap()).unwrap();
         orders.iter().for_each(|order| stream.write_all(&wire::line(order)).unwrap());
         BufReader::new(stream)
     }
@@ -40,7 +48,7 @@ impl Game {
         let began = Instant::now();
         while !is_done(self) {
             assert!(began.elapsed() < PATIENCE);
-            self.yard.step(self.tick, Some(&mut self.link)).unwrap();
+            self.yard.step(self.tick, Some(&mut self.link));
             self.tick += 1;
         }
     }
@@ -64,7 +72,7 @@ impl Game {
 #[test]
 fn only_the_watched_are_traced_and_the_roster_can_be_searched() {
     let mut game = Game::new();
-    let mut studio = game.call(GREETING, &[Order::Watch(vec![7]), Order::Find("GUARD-29".to_owned())]);
+    let mut studio = game.call(&[Order::Watch(vec![7]), Order::Find("GUARD-29".to_owned())]);
     let (agent, mind) = game.hear(&mut studio, |news| {
         if let News::Report(report) = news { Some((report.agent, report.mind?)) } else { None }
     });
@@ -78,8 +86,7 @@ fn a_reload_is_taken_up_or_refused_with_its_line() {
     let mut game = Game::new();
     let text = game.yard.chart.source().text().to_owned();
     let reload = |name, to| Order::Reload(Source::new(name, &text.replace("stamina > 60", to)));
-    let mut studio =
-        game.call(GREETING, &[reload("other.scxml", "true"), reload("guard.scxml", "stamna > 60")]);
+    let mut studio = game.call(&[reload("other.scxml", "true"), reload("guard.scxml", "stamna > 60")]);
     let refusal = game
         .hear(&mut studio, |news| if let News::Game(mut game) = news { game.refusal.pop() } else { None });
     assert_eq!((refusal.excerpt.unwrap().line, game.yard.chart.source().text()), (22, text.as_str()));
@@ -90,11 +97,11 @@ fn a_reload_is_taken_up_or_refused_with_its_line() {
 #[test]
 fn a_studio_that_reads_nothing_costs_only_reports() {
     let mut game = Game::new();
-    let _hung = game.call(GREETING, &[Order::Watch((0..8).collect())]);
+    let _hung = game.call(&[Order::Watch((0..8).collect())]);
     game.play_until(|game| game.link.trace(0).is_some());
     // The game plays on while the socket fills, until the link lets that studio go.
     game.play_until(|game| !game.link.is_attached());
-    let mut next = game.call(GREETING, &[]);
+    let mut next = game.call(&[]);
     assert_eq!(
         game.hear(&mut next, |news| if let News::Game(game) = news { Some(game.name) } else { None }),
         "Guards"
@@ -104,19 +111,28 @@ fn a_studio_that_reads_nothing_costs_only_reports() {
 #[test]
 fn tracing_ends_when_the_studio_vanishes() {
     let mut game = Game::new();
-    let studio = game.call(GREETING, &[Order::Watch(vec![1])]);
+    let studio = game.call(&[Order::Watch(vec![1])]);
     game.play_until(|game| game.link.trace(1).is_some());
     drop(studio);
     game.play_until(|game| game.link.trace(1).is_none() && !game.link.is_attached());
 }
 
 #[test]
-fn a_caller_without_the_greeting_is_told_nothing() {
-    let game = Game::new();
-    let mut heard = Vec::new();
-    // The line may be reset, with the request unread.
-    let _ = game.call("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n", &[]).read_to_end(&mut heard);
-    assert!(heard.is_empty() && !game.link.is_attached());
+fn a_chart_that_loops_stops_its_guards_and_not_the_game() {
+    for from in ["stamina &lt; 5", "stamina > 60"] {
+        let mut game = Game::new();
+        let good = game.yard.chart.source().clone();
+        let looping = Source::new("guard.scxml", &good.text().replace(from, "stamina > 0"));
+        let mut studio = game.call(&[Order::Reload(looping)]);
+        let complaints = |news| match news {
+            News::Game(game) => Some([game.refusal, game.faults].concat()),
+            _ => None,
+        };
+        let problem = game.hear(&mut studio, |news| complaints(news)?.pop());
+        assert_eq!(problem.file.as_deref(), Some("guard.scxml"));
+        studio.get_mut().write_all(&wire::line(&Order::Reload(good))).unwrap();
+        game.hear(&mut studio, |news| complaints(news).filter(Vec::is_empty));
+    }
 }
 
 #[test]

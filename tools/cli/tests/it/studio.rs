@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -16,14 +16,20 @@ pub struct Server {
     process: Child,
     address: String,
     host: String,
+    token: String,
 }
 
 impl Server {
     pub fn start(desk: &Desk, command: &str) -> Server {
-        let mut process = desk.command(&format!("{command} --port 0 --no-open")).spawn().unwrap();
+        Server::spawn(&mut desk.command(&format!("{command} --port 0 --no-open")))
+    }
+
+    fn spawn(command: &mut Command) -> Server {
+        let mut process = command.spawn().unwrap();
         let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let host = address.split('/').nth(2).unwrap().to_owned();
-        Server { process, address, host }
+        let token = address.split(['=', '#']).nth(1).unwrap().to_owned();
+        Server { process, address, host, token }
     }
 
     fn stream(&self) -> TcpStream {
@@ -33,7 +39,11 @@ impl Server {
     }
 
     pub fn page(&self) -> Page {
-        Page(tungstenite::client(format!("ws://{}/socket", self.host), self.stream()).unwrap().0)
+        Page(
+            tungstenite::client(format!("ws://{}/socket?token={}", self.host, self.token), self.stream())
+                .unwrap()
+                .0,
+        )
     }
 
     fn status(&self, path: &str, headers: &str) -> String {
@@ -93,12 +103,66 @@ fn it_answers_only_its_own_page() {
     assert!(server.host.starts_with("127.0.0.1:"));
     assert_eq!(server.status("/", &own), "200");
     assert_eq!(server.status("/", "Host: other.example"), "403");
-    assert_eq!(server.status("/socket", &format!("{own}\r\nOrigin: http://other.example")), "403");
+    assert_eq!(
+        server.status(
+            &format!("/socket?token={}", server.token),
+            &format!("{own}\r\nOrigin: http://other.example")
+        ),
+        "403"
+    );
     assert_eq!(server.status("/brawler.toml", &own), "404");
     desk.refused(
         &format!("studio --no-open --port {}", server.host.split(':').nth(1).unwrap()),
         "cannot listen",
     );
+}
+
+#[test]
+fn the_socket_needs_this_ports_token_which_outlasts_a_restart() {
+    let desk = Desk::new();
+    let (server, other) = (Server::start(&desk, "studio"), Server::start(&desk, "studio"));
+    let upgrade = format!(
+        "Host: {}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a2V5",
+        server.host
+    );
+    let (token, port) = (server.token.clone(), server.host.split(':').nth(1).unwrap().to_owned());
+    for query in
+        ["", "?token=", "?proof=", &format!("?token={}", &token[1..]), &format!("?token={}", other.token)]
+    {
+        assert_eq!(server.status(&format!("/socket{query}"), &upgrade), "403", "{query}");
+    }
+    assert_eq!(server.status(&format!("/socket?token={token}"), &upgrade), "101");
+
+    drop(server);
+    let again = || desk.command(&format!("studio --no-open --port {port}"));
+    assert_eq!(Server::spawn(&mut again()).token, token);
+    let home = Desk::new();
+    assert_ne!(
+        Server::spawn(again().env("HOME", home.path("")).env("USERPROFILE", home.path(""))).token,
+        token
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browser_is_started_on_a_private_file_and_not_on_the_token() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = Desk::new();
+    desk.write("browser", "#!/bin/sh\necho \"$@\" > told.new && mv told.new told\n");
+    fs::set_permissions(desk.path("browser"), Permissions::from_mode(0o755)).unwrap();
+    let mut command = desk.command("studio --port 0");
+    let server = Server::spawn(command.env("HOME", desk.path("")).env("BROWSER", desk.path("browser")));
+    let began = Instant::now();
+    while !desk.path("told").exists() {
+        assert!(began.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let told = desk.read("told");
+    let file = told.trim().trim_start_matches("file://");
+    assert!(!told.contains(&server.token) && fs::read_to_string(file).unwrap().contains(&server.address));
+    assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]
@@ -168,7 +232,7 @@ fn a_replay_can_be_wound_both_ways() {
     let desk = Desk::new();
     let played = desk.json("match brawler --set tick_limit=2000 --record r.replay");
     let server = Server::start(&desk, "replay r.replay");
-    assert!(server.address.ends_with("/#/replay/r%2Ereplay"));
+    assert!(server.address.ends_with("#/replay/r%2Ereplay"));
     let mut page = server.page();
     page.send(json!({"type": "openReplay", "name": "r.replay"}));
     assert_eq!(page.next("started")["length"], 2000);

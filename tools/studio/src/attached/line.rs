@@ -5,7 +5,10 @@ use std::net::{Ipv4Addr, Shutdown, TcpStream};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
-use cunning_attach::wire::{self, GREETING, News, Order};
+use cunning_attach::handshake;
+use cunning_attach::secret::Secret;
+use cunning_attach::wire::{self, News, Order};
+use cunning_core::Problem;
 use serde_json::value::RawValue;
 
 const RETRY: Duration = Duration::from_millis(500);
@@ -18,7 +21,8 @@ pub type Heard = News<Box<RawValue>>;
 enum Event {
     Opened(TcpStream),
     Heard(Heard, usize),
-    Closed,
+    /// With the reason, if whatever listens on the port was not let in.
+    Closed(Option<Problem>),
 }
 
 pub struct Line {
@@ -26,18 +30,19 @@ pub struct Line {
     stream: Option<TcpStream>,
     /// Whether the game has answered on this connection.
     pub is_connected: bool,
+    /// Why the last call reached a program but no game.
+    pub problem: Option<Problem>,
 }
 
 impl Line {
     pub fn to(port: u16) -> Line {
         let (sender, events) = mpsc::sync_channel(MOST_WAITING);
         std::thread::spawn(move || {
-            // Why it ended makes no difference: the game is called again.
-            while listen(port, &sender).is_ok() || sender.send(Event::Closed).is_ok() {
+            while sender.send(Event::Closed(call(port, &sender).err())).is_ok() {
                 std::thread::sleep(RETRY);
             }
         });
-        Line { events, stream: None, is_connected: false }
+        Line { events, stream: None, is_connected: false, problem: None }
     }
 
     /// The next thing that the game has said, with its size in bytes.
@@ -45,15 +50,25 @@ impl Line {
         loop {
             match self.events.try_recv().ok()? {
                 Event::Opened(stream) => self.stream = Some(stream),
-                Event::Heard(news, size) => return Some((news, size)),
-                Event::Closed => (self.stream, self.is_connected) = (None, false),
+                Event::Heard(news, size) => {
+                    self.problem = None;
+                    return Some((news, size));
+                }
+                Event::Closed(problem) => {
+                    (self.stream, self.is_connected, self.problem) = (None, false, problem)
+                }
             }
         }
     }
 
-    /// If the game does not take it, the line is dropped and opened again.
+    /// Nothing is sent before the game has proved itself. If it does not take an order, the line is opened again.
     pub fn order(&mut self, order: &Order) {
-        if self.stream.as_ref().is_some_and(|mut stream| stream.write_all(&wire::line(order)).is_err()) {
+        if self
+            .stream
+            .as_ref()
+            .filter(|_| self.is_connected)
+            .is_some_and(|mut stream| stream.write_all(&wire::line(order)).is_err())
+        {
             self.hang_up();
         }
     }
@@ -71,15 +86,26 @@ impl Drop for Line {
     }
 }
 
-fn listen(port: u16, events: &SyncSender<Event>) -> io::Result<()> {
-    let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
+/// Lasts as long as one connection. To find no game there, or to lose it, is no error.
+fn call(port: u16, events: &SyncSender<Event>) -> Result<(), Problem> {
+    let Ok(stream) = open(port, events) else { return Ok(()) };
+    let secret = Secret::of_user().map_err(|error| Problem::new(error.to_string()))?;
+    handshake::introduce(&stream, &secret).map_err(|_| {
+        Problem::new(format!("the program on port {port} did not prove that it is a game of yours")).with_help(
+            "run the game as the same user as the studio, and build it with this release's `cunning-attach`",
+        )
+    })?;
+    let mut reader = BufReader::new(stream);
+    while let Ok((news, size)) = wire::read(&mut reader)
+        && events.send(Event::Heard(news, size)).is_ok()
+    {}
+    Ok(())
+}
+
+fn open(port: u16, events: &SyncSender<Event>) -> io::Result<TcpStream> {
+    let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
     stream.set_write_timeout(Some(RETRY))?;
     stream.set_nodelay(true)?;
-    stream.write_all(GREETING.as_bytes())?;
-    let (mut event, mut reader) = (Event::Opened(stream.try_clone()?), BufReader::new(stream));
-    loop {
-        events.send(event).map_err(|_| io::ErrorKind::BrokenPipe)?;
-        let (news, size) = wire::read(&mut reader)?;
-        event = Event::Heard(news, size);
-    }
+    events.send(Event::Opened(stream.try_clone()?)).map_err(|_| io::ErrorKind::BrokenPipe)?;
+    Ok(stream)
 }

@@ -264,7 +264,10 @@ impl Subject for Attached {
     }
 
     fn problems(&self) -> Vec<Problem> {
-        [&self.game.refusal[..], &self.file_problems].concat()
+        let Some(line) = &self.line else { return Vec::new() };
+        // What a game complained of goes when it does.
+        let own = [&self.game.refusal, &self.game.faults].into_iter().flatten().filter(|_| line.is_connected);
+        own.chain(&line.problem).chain(&self.file_problems).cloned().collect()
     }
 
     fn views(&self, _eyes: Eyes) -> (View, Option<View>) {

@@ -36,23 +36,33 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
   const cunning = (...words) => execFileSync(BINARY, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
   const flags = typeof game === "function" ? game(folder) : [];
   if (typeof game === "string") cunning("new", game, ".");
-  const server = spawn(BINARY, ["studio", "--port", "0", "--no-open", ...flags], {
-    cwd: folder,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  const [line] = await once(createInterface(server.stdout), "line");
-  const [address] = /http:\/\/[^\s/]+/.exec(line);
+  let server, address;
+  const origins = new Set();
+  const serve = async (port) => {
+    server = spawn(BINARY, ["studio", "--port", port, "--no-open", ...flags], {
+      cwd: folder,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    address = new URL((await once(createInterface(server.stdout), "line"))[0]);
+    origins.add(address.origin);
+  };
+  await serve("0");
 
-  const page = await browser.newPage({ viewport });
+  const context = await browser.newContext({ viewport });
+  const page = await context.newPage();
+  let hasToken = false;
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const [latest, waiters, faults] = [{}, new Set(), []];
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on(
-    "request",
-    (request) =>
-      /^(data:|blob:)/.test(request.url()) || request.url().startsWith(address) || faults.push(request.url()),
-  );
+  page.on("console", (message) => {
+    // A page goes on calling a studio that has stopped.
+    if (message.type() === "error" && !/ERR_CONNECTION_(REFUSED|RESET)/.test(message.text()))
+      faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (!/^(data:|blob:)/.test(request.url()) && !origins.has(new URL(request.url()).origin))
+      faults.push(request.url());
+  });
   if (listens)
     page.on("websocket", (socket) =>
       socket.on("framereceived", ({ payload }) => {
@@ -66,7 +76,30 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
     page,
     latest,
     cunning,
-    go: (route, seed = 1) => page.goto(`${address}/?seed=${seed}#/${route}`),
+    folder,
+    /** As the studio printed it, with its token. */
+    address: () => address,
+    /** Only the first visit to a port carries the token. */
+    async go(route, seed = 1) {
+      await page.goto(`${address.origin}/${hasToken ? "?" : `${address.search}&`}seed=${seed}#/${route}`);
+      await page.waitForURL((url) => !url.searchParams.has("token"));
+      hasToken = true;
+    },
+    /** Another tab of the same browser. */
+    async openTab(route, seed = 1) {
+      const tab = await context.newPage();
+      tab.setDefaultTimeout(PATIENCE_MILLISECONDS);
+      tab.on("pageerror", (error) => faults.push(error.stack));
+      await tab.goto(`${address.origin}/?seed=${seed}#/${route}`);
+      return tab;
+    },
+    /** Stops the studio and starts it again, on the same port or on another. */
+    async restart({ movesPort = false } = {}) {
+      server.kill();
+      await once(server, "exit");
+      await serve(movesPort ? "0" : address.port);
+      hasToken &&= !movesPort;
+    },
     read: (file) => readFileSync(join(folder, file), "utf8"),
     press: (name) => page.getByRole("button", { name, exact: true }).click(),
     tab: (name) => page.getByRole("tab", { name }).click(),
@@ -91,8 +124,9 @@ export async function openStudio(browser, game, viewport = { width: 1100, height
         });
       }),
     async close() {
-      await page.close();
+      await context.close();
       server.kill();
+      if (server.exitCode === null && server.signalCode === null) await once(server, "exit");
       rmSync(folder, { recursive: true });
       assert.deepEqual(faults, []);
     },

@@ -19,6 +19,7 @@ addEventListener("hashchange", () => address.set(location.hash));
 export function App({ studio }: { studio: Studio }): JSX.Element {
   const route = useLive(address);
   const connection = useLive(studio.connection);
+  const isRefused = useLive(studio.isRefused);
   const home = useLive(studio.home);
   const [, activity, name] = /^#\/(play|watch|replay)\/(.+)$/.exec(route) ?? [];
   const subject = name && new URLSearchParams(`name=${name}`).get("name");
@@ -52,7 +53,16 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         <Switch setting={settings.highDetail} label="High detail" />
         {inMatch && <Switch setting={mindSwitch(activity, subject)} label="Mind" />}
       </header>
-      {home && connection === 0 ? (
+      {isRefused ? (
+        <main class="stopped">
+          <h1>This page needs the studio's address</h1>
+          <p>
+            Open the address that <code>cunning studio</code> printed, in any tab of this browser.
+            <br />
+            It holds a token that keeps other users of this machine out. This page will then go on by itself.
+          </p>
+        </main>
+      ) : home && connection === 0 ? (
         <main class="stopped">
           <h1>The studio has stopped</h1>
           <p>

@@ -2,6 +2,7 @@ import { Probe } from "../debugger/probe";
 import type { AgentId, Problem } from "../generated/core";
 import type { Request, Update } from "../generated/messages";
 import { LabLine } from "../lab/line";
+import { admission } from "./access";
 import { hushed } from "./audio";
 import { Live } from "./live";
 
@@ -18,6 +19,8 @@ const RETRY_MILLISECONDS = 1000;
 export class Studio {
   /** Counts connections, since a match ends with its own; 0 while there is none. */
   readonly connection = new Live(0);
+  /** Whether a studio answers, but does not let this page in. */
+  readonly isRefused = new Live(false);
   readonly home = new Live<UpdateOf<"home"> | null>(null);
   readonly match = new Live<UpdateOf<"started"> | null>(null);
   readonly frame = new Live<UpdateOf<"frame"> | null>(null);
@@ -35,7 +38,7 @@ export class Studio {
   matchKey = 0;
   /** The original, as a game's view sees it beside a fork. */
   readonly twin: Studio | null;
-  private socket: WebSocket | null;
+  private socket: WebSocket | null = null;
   private connections = 0;
   /** Who is to be selected once that tick is shown: before it, he may not be in the game. */
   private sought: { tick: number; agent: AgentId } | null = null;
@@ -43,7 +46,8 @@ export class Studio {
 
   /** A twin has no connection of its own, and what it sends goes nowhere. */
   constructor(readonly isTwin = false) {
-    [this.twin, this.socket] = isTwin ? [null, null] : [new Studio(true), this.connect()];
+    this.twin = isTwin ? null : new Studio(true);
+    if (!isTwin) void this.connect();
     this.selected.watch((agent) => this.twin?.selected.set(agent));
   }
 
@@ -86,19 +90,21 @@ export class Studio {
     this.match.set(next);
   }
 
-  private connect(): WebSocket {
-    const socket = new WebSocket(`ws://${location.host}/socket`);
+  private async connect(): Promise<void> {
+    const retry = (): void => void setTimeout(() => this.connect(), RETRY_MILLISECONDS);
+    const answer = await admission();
+    this.isRefused.set(answer === "refused");
+    if (typeof answer === "string") return retry();
+    const socket = new WebSocket(`ws://${location.host}/socket?${answer.query}`);
+    this.socket = socket;
     socket.onopen = () => this.connection.set(++this.connections);
     socket.onmessage = (message: MessageEvent<string>) => this.receive(JSON.parse(message.data));
     socket.onclose = () => {
       this.connection.set(0);
       this.problems.set([]);
       this.lab.disconnect();
-      setTimeout(() => {
-        this.socket = this.connect();
-      }, RETRY_MILLISECONDS);
+      retry();
     };
-    return socket;
   }
 
   private receive(update: Update): void {
