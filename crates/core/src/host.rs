@@ -15,6 +15,7 @@ impl Host for () {
 /// without the game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Offer {
     /// How it is used.
@@ -57,6 +58,7 @@ pub enum Role {
 /// One parameter of an [`Offer`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
+#[serde(deny_unknown_fields)]
 pub struct Parameter {
     /// As declared.
     pub name: String,

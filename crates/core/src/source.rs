@@ -21,6 +21,8 @@ pub struct Source {
 }
 
 const BLOCK: usize = 64;
+const NOT_UTF8: &str = "this is not UTF-8 text";
+const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 pub(crate) const LONGEST_NAME: usize = 4096;
 
 fn line_breaks(bytes: &[u8]) -> u32 {
@@ -46,11 +48,15 @@ impl Source {
         let name = path.as_ref().display().to_string();
         let bytes = read_at_most(path.as_ref(), Self::MAX_BYTES)?;
         match str::from_utf8(&bytes) {
+            // UTF-16 without a byte-order mark is valid UTF-8, with a zero beside each plain letter.
+            Ok(_) if bytes.iter().take(2).any(|&byte| byte == 0) => {
+                Err(Problem::new(NOT_UTF8).in_file(&name).with_help(SAVE_AS_UTF8))
+            }
             Ok(text) => Ok(Source::new(&name, text)),
             Err(error) => {
                 let readable = Source::new(&name, &String::from_utf8_lossy(&bytes[..error.valid_up_to()]));
                 let end = readable.text.len();
-                Err(readable.error(end..end, "this is not UTF-8 text").with_help("save the file as UTF-8"))
+                Err(readable.error(end..end, NOT_UTF8).with_help(SAVE_AS_UTF8))
             }
         }
     }

@@ -298,6 +298,11 @@ impl<S> CaseBase<S> {
         self.contents.experience.mean
     }
 
+    /// How many rewards it has learnt from.
+    pub fn rewards(&self) -> u32 {
+        self.contents.experience.step
+    }
+
     /// Whatever else the host has learnt and wants kept with the cases.
     pub fn notes(&self) -> &str {
         &self.contents.notes

@@ -2,21 +2,23 @@
 
 mod base;
 mod case;
+#[cfg(feature = "csv")]
+mod csv;
 mod explain;
 mod markers;
 mod picture;
 mod schema;
-#[cfg(feature = "csv")]
-mod sheet;
 mod shelf;
 #[cfg(feature = "sqlite")]
 mod store;
 
 pub use base::{CaseBase, Learning, Recall};
 pub use case::{Case, CaseId};
+#[cfg(feature = "csv")]
+pub use csv::is_exported_csv;
 pub use cunning_core::{Candidate, Decision, Place, Problem, Reading, Seed, Source, Status};
 pub use markers::MarkerRule;
 pub use picture::{Gap, History, Picture, Ranked};
 pub use schema::{Feature, Schema};
 #[cfg(feature = "sqlite")]
-pub use store::Store;
+pub use store::{Store, is_damaged_store};

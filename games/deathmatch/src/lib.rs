@@ -13,7 +13,9 @@ use std::path::Path;
 
 #[doc(hidden)]
 pub use brains::Tactician;
-use cunning_core::games::{Brain, Files, GameInfo, Keeper, Limit, Playable, RuleValues, Seating, Setup};
+use cunning_core::games::{
+    Brain, BrainSpec, Files, GameInfo, Keeper, Limit, Playable, RuleValues, Seating, Setup,
+};
 use cunning_core::{Offer, Problem, Problems, Source, assets};
 pub use rules::Deathmatch;
 use rules::View;
@@ -51,8 +53,8 @@ impl Playable for Deathmatch {
         Ok(rules::read_rules(setup)?.players as usize)
     }
 
-    fn keeper(path: &Path) -> Result<Box<dyn Keeper>, Problem> {
-        brains::keeper(path)
+    fn keeper(path: &Path, spec: &BrainSpec, files: &mut Files) -> Result<Box<dyn Keeper>, Problem> {
+        brains::keeper(path, spec, files)
     }
 
     fn favourites(memory: &[u8]) -> Vec<String> {

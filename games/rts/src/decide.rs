@@ -5,7 +5,7 @@ use cunning_core::{Problem, Problems, Seed, Source, Ticks};
 use serde::Serialize;
 
 use crate::brains::{Planner, files_of};
-use crate::rules::{Action, Kind, Map, RULES_FILE, Rts, Rules, SHIPPED_RULES};
+use crate::rules::{Action, Kind, Map, RULES_FILE, Rts, Rules};
 
 const ORDERS: u32 = 3;
 
@@ -27,15 +27,14 @@ pub struct Position {
 }
 
 impl Position {
-    /// Without `resources`, it has enough for any three actions.
-    pub fn new(map: &Source, resources: Option<u32>, seed: Seed) -> Result<Position, Problems> {
-        let rules = Rules::read(&Source::new(RULES_FILE, SHIPPED_RULES), &[])?;
+    /// Without `resources`, it has enough for any three actions. The rules and the plans come from `files`.
+    pub fn new(map: &Source, resources: Option<u32>, seed: Seed, files: Files) -> Result<Position, Problems> {
+        let mut files = files.or_shipped(Rts::INFO);
+        let rules = Rules::read(&files.open(RULES_FILE)?, &[])?;
         let enough = Kind::BUILT.iter().map(|&kind| ORDERS * rules.of(kind).cost).max();
         let mut game = Rts::new(rules, Map::read(map)?);
         game.resources[0] = resources.or(enough).unwrap_or_default();
-        let mut files = Files::default();
-        Rts::INFO.files.iter().for_each(|(name, text)| files.insert(name, Source::new(name, text)));
-        let planner = Planner::new(&game.view_of(0), files_of(None), 1.0, seed, &mut files)?;
+        let planner = Planner::new(&game.view_of(0), files_of(None, &files), 1.0, seed, &mut files)?;
         Ok(Position { game, planner })
     }
 

@@ -1,12 +1,18 @@
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use cunning_cases::{Case, CaseBase, Learning, Store};
-use cunning_core::games::write_whole;
-use cunning_core::{Problem, Seed, Source};
+use cunning_cases::{Case, CaseBase, Store, is_damaged_store, is_exported_csv};
+use cunning_catalog::GAMES;
+use cunning_core::games::{Entry, Files, Output, write_whole};
+use cunning_core::{Problem, Problems, Severity, Source};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::failure::{Done, print_json};
+use crate::folder::folder_of;
+use crate::output::stdout;
 
 /// Look into a case base, exchange it with a spreadsheet, or make it forget
 #[derive(clap::Args)]
@@ -37,7 +43,7 @@ enum Task {
         /// The file to write [default: standard output]
         csv: Option<PathBuf>,
     },
-    /// Replace the cases with those of a CSV file
+    /// Replace the cases with those of a CSV file. The old base is kept as a backup
     #[command(after_help = "Example:\n  cunning cases import bot.db bot.csv")]
     Import {
         /// The case base; it is made if it is missing
@@ -45,7 +51,7 @@ enum Task {
         /// As `export` writes it. Only `solution` and the features are needed
         csv: PathBuf,
     },
-    /// Make every marker neutral, and drop the cases that were learnt
+    /// Make every marker neutral, and drop the cases that were learnt. The old base is kept as a backup
     #[command(after_help = "Example:\n  cunning cases reset bot.db")]
     Reset {
         /// The case base
@@ -56,20 +62,21 @@ enum Task {
 /// Solutions may be of any type, so they stay JSON.
 type Base = CaseBase<Value>;
 
+/// The name under which games know a sheet of cases.
+const SHEET: &str = "cases.csv";
+
+trait Solution: Clone + Serialize + DeserializeOwned + Send + 'static {}
+impl Solution for Value {}
+impl Solution for String {}
+
 impl Cases {
     pub fn run(&self) -> Done {
         match &self.task {
             Task::List { base, json } => list(&Store::read(base)?, *json),
-            Task::Export { base, csv: None } => {
-                Ok(Store::<Value>::read(base)?.write_csv(io::stdout().lock())?)
-            }
+            Task::Export { base, csv: None } => Ok(Store::<Value>::read(base)?.write_csv(stdout())?),
             Task::Export { base, csv: Some(csv) } => export(base, csv),
             Task::Import { base, csv } => import(base, &Source::read(csv)?),
-            Task::Reset { base: path } => {
-                let mut base: Base = Store::read(path)?;
-                base.reset();
-                write(path, &base, "neutral cases")
-            }
+            Task::Reset { base } => reset(base),
         }
     }
 }
@@ -88,7 +95,7 @@ fn list(base: &Base, as_json: bool) -> Done {
         };
         return print_json(&ranked.iter().enumerate().map(row).collect::<Vec<_>>());
     }
-    let mut out = io::stdout().lock();
+    let mut out = stdout();
     writeln!(out, "{} cases, {} markers", ranked.len(), base.learning().rule.name())?;
     writeln!(out, "{:>7} {:>9} {:>8} {:>6}  solution", "case", "standing", "marker", "uses")?;
     for (rank, case) in ranked.iter().enumerate() {
@@ -108,31 +115,105 @@ fn list(base: &Base, as_json: bool) -> Done {
 }
 
 fn export(path: &Path, csv: &Path) -> Done {
-    let base: Base = Store::read(path)?;
-    let refuse = |why: String| Problem::new(why).in_file(&csv.display().to_string());
-    if Store::<Value>::read(csv).is_ok() {
-        return Err(refuse("this is a case base, which the CSV would overwrite".to_owned()).into());
-    }
+    let output = Output::claim(csv, "export of cases", is_exported_csv)?;
+    Ok(output.write(&csv_of(&Store::<Value>::read(path)?)?)?)
+}
+
+fn csv_of(base: &CaseBase<impl Serialize>) -> io::Result<Vec<u8>> {
     let mut sheet = Vec::new();
-    base.write_csv(&mut sheet)?;
-    Ok(write_whole(csv, &sheet)?)
+    base.write_csv(&mut sheet).map(|()| sheet)
 }
 
 fn import(path: &Path, sheet: &Source) -> Done {
-    // Read first, so that a bad sheet makes no file and displaces no writer.
-    let base = match Store::read(path) {
-        Ok(mut base) => base.replace_from_csv(sheet).map(|()| base)?,
-        Err(_) if !path.exists() => Base::from_csv(sheet, Learning::new(Seed(0)))?,
-        Err(problem) => return Err(problem.into()),
-    };
-    if base.cases().is_empty() {
-        return Err(sheet.error(0..0, "the sheet has headings, but no cases").into());
+    if !path.exists() {
+        // Read first, so that a bad sheet makes no file.
+        let base = with_cases(Base::import_csv(sheet)?, sheet)?;
+        return finish(Store::open(path)?.0, path, &base, "cases");
     }
-    write(path, &base, "cases")
+    // Where the solutions are text, so is one that looks like a number.
+    if Store::<String>::read(path).is_ok() {
+        replace::<String>(path, sheet)
+    } else {
+        replace::<Value>(path, sheet)
+    }
 }
 
-fn write(path: &Path, base: &Base, what: &str) -> Done {
-    let (mut store, _) = Store::open(path)?;
+fn replace<S: Solution>(path: &Path, sheet: &Source) -> Done {
+    let (store, found) = Store::<S>::open(path)?;
+    let Some(mut base) = found else {
+        return finish(store, path, &with_cases(CaseBase::import_csv(sheet)?, sheet)?, "cases");
+    };
+    let before = Source::new(SHEET, &String::from_utf8_lossy(&csv_of(&base)?));
+    base.replace_from_csv(sheet)?;
+    let base = with_cases(base, sheet)?;
+    refuse_unplayable(path, &before, sheet)?;
+    back_up(path)?;
+    finish(store, path, &base, "cases")
+}
+
+fn with_cases<S>(base: CaseBase<S>, sheet: &Source) -> Result<CaseBase<S>, Problem> {
+    if base.cases().is_empty() {
+        Err(sheet.error(0..0, "the sheet has headings, but no cases"))
+    } else {
+        Ok(base)
+    }
+}
+
+/// A game that can play the cases of a base must be able to play those that replace them.
+fn refuse_unplayable(path: &Path, before: &Source, after: &Source) -> Result<(), Problems> {
+    let errors = |game: &Entry, sheet: &Source| {
+        let files = Files::in_folders(vec![".".into(), folder_of(path)], |_| ());
+        let mut problems = game.inspect(&sheet.renamed(SHEET), files)?;
+        problems.retain(|problem| problem.severity == Severity::Error);
+        Some(problems.into_iter().map(|problem| problem.in_file(sheet.name())).collect::<Vec<_>>())
+    };
+    let mut players =
+        GAMES.iter().filter(|game| errors(game, before).is_some_and(|errors| errors.is_empty()));
+    players
+        .find_map(|game| errors(game, after).filter(|errors| !errors.is_empty()))
+        .map_or(Ok(()), |it| Err(Problems(it)))
+}
+
+fn reset(path: &Path) -> Done {
+    // The name is all that tells a base whose header is lost from a file that was named by mistake.
+    let has_a_bases_name =
+        path.extension().is_some_and(|ending| ["db", "sqlite", "sqlite3"].iter().any(|it| ending == *it));
+    if has_a_bases_name && is_damaged_store(path) {
+        back_up(path)?;
+        write_whole(path, &[])?;
+        Store::<Value>::open(path)?.0.close()?;
+        eprintln!(
+            "{} was damaged, and is now empty: a bot starts it again from its own cases",
+            path.display()
+        );
+        return Ok(());
+    }
+    // Opening would make a missing file.
+    path.metadata().map_or_else(|_| Store::<Value>::read(path).map(drop), |_| Ok(()))?;
+    let (store, found) = Store::<Value>::open(path)?;
+    let Some(mut base) = found else {
+        eprintln!("{} holds no cases yet", path.display());
+        return Ok(());
+    };
+    back_up(path)?;
+    base.reset();
+    finish(store, path, &base, "neutral cases")
+}
+
+/// Copies `bot.db` to `bot.backup-1.db`, or the first such name that is free.
+fn back_up(path: &Path) -> Done {
+    let ending = path.extension().unwrap_or_default();
+    let backup = Output::claim_new(|number| {
+        path.with_extension(format!("backup-{number}")).with_added_extension(ending)
+    })?;
+    fs::copy(path, backup.path()).map_err(|error| {
+        Problem::new(format!("cannot make a backup: {error}")).in_file(&backup.path().display().to_string())
+    })?;
+    eprintln!("the old base is kept as {}", backup.path().display());
+    Ok(())
+}
+
+fn finish<S: Solution>(mut store: Store<S>, path: &Path, base: &CaseBase<S>, what: &str) -> Done {
     store.keep(base);
     store.close()?;
     eprintln!("{} now holds {} {what}", path.display(), base.cases().len());

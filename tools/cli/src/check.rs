@@ -1,5 +1,6 @@
 use std::cmp::Reverse;
-use std::io::{self, Write};
+use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
@@ -7,8 +8,13 @@ use cunning_core::games::{Entry, Files};
 use cunning_core::{Offer, Problem, Severity, Source};
 
 use crate::failure::{Done, Failure, print_json};
+use crate::folder::Folder;
 use crate::host::Host;
+use crate::output::stdout;
 use crate::run;
+
+/// A file that runs with no game is still taken for a game's if it has more of its words than this.
+const WORDS_BY_CHANCE: usize = 3;
 
 /// Find errors in brain and rules files, and warn of parts that can never run
 #[derive(clap::Args)]
@@ -19,13 +25,18 @@ pub struct Check {
     game: Option<String>,
     #[command(flatten)]
     host: Host,
+    #[command(flatten)]
+    folder: Folder,
     /// Print the problems as one JSON array
     #[arg(long)]
     json: bool,
-    /// Charts (.scxml), plans (.asl), reactions (.rsp), rules and weights (.toml), maps (.map), and data (.json)
+    /// Charts (.scxml), plans (.asl), reactions (.rsp), rules and weights (.toml), maps (.map), cases (.csv) and data (.json)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
+
+/// The game that a file was read for, and what is wrong with it.
+type Reading = (Option<Entry>, Vec<Problem>);
 
 impl Check {
     pub fn run(&self) -> Done {
@@ -33,11 +44,11 @@ impl Check {
         let (host, mut all) = (self.host.words()?, Vec::new());
         for path in &self.files {
             let (fitted, problems) =
-                inspect(path, game, host.as_deref()).unwrap_or_else(|problem| (None, vec![problem]));
+                self.inspect(path, game, host.as_deref()).unwrap_or_else(|problem| (None, vec![problem]));
             if !self.json {
                 problems.iter().for_each(|problem| eprintln!("{problem}\n"));
                 let host = fitted.map(|game| format!(" ({})", game.info().name)).unwrap_or_default();
-                writeln!(io::stdout(), "{}{host}: {}", path.display(), summary(&problems))?;
+                writeln!(stdout(), "{}{host}: {}", path.display(), summary(&problems))?;
             }
             all.extend(problems);
         }
@@ -46,42 +57,59 @@ impl Check {
         }
         if errors(&all) == 0 { Ok(()) } else { Err(Failure::Reported) }
     }
+
+    fn inspect(&self, path: &Path, game: Option<Entry>, host: Option<&[Offer]>) -> Result<Reading, Problem> {
+        let source = Source::read(path)?;
+        let files = self.folder.files_beside(path);
+        let reading = match (host, game) {
+            (Some(host), _) => {
+                cunning_debugger::hosted::inspect(&source, host).map(|problems| (None, problems))
+            }
+            (None, Some(game)) => game.inspect(&source, files).map(|problems| (Some(game), problems)),
+            (None, None) => guess(&source, &files),
+        };
+        reading.ok_or_else(|| {
+            let problem = Problem::new("this is not a kind of file that can be checked").in_file(source.name());
+            problem.with_help(
+                "a chart ends in .scxml, plans in .asl, reactions in .rsp, rules and weights in .toml, a map in .map, \
+                 cases in .csv, and data in .json",
+            )
+        })
+    }
 }
 
-/// With no game named, a file is read alone and as each game's, and the reading that gets furthest stands.
-/// Counting errors would not do: an early one can hide the rest.
-fn inspect(
-    path: &Path,
-    game: Option<Entry>,
-    host: Option<&[Offer]>,
-) -> Result<(Option<Entry>, Vec<Problem>), Problem> {
-    let source = Source::read(path)?;
-    let as_part_of = |game: Entry| Some((Some(game), game.inspect(&source, files_beside(path))?));
-    let ships_it = |game: &Entry| {
-        game.info().files.iter().any(|shipped| path.ends_with(shipped.0) && !shipped.0.ends_with(".scxml"))
+/// Reads a file as the game's whose file it stands for, or else whose words it uses most. Only between equals does the
+/// reading that gets furthest win: a slip on an early line says nothing of whose file it is.
+fn guess(source: &Source, files: &Files) -> Option<Reading> {
+    let read = |game: &Entry| Some((Some(*game), game.inspect(source, files.clone())?));
+    // A chart of the user's own game may well be called `enemy.scxml`.
+    let is_its_file = |game: &&Entry| {
+        game.stands_for(source).is_some_and(|name| {
+            !name.ends_with(".scxml")
+                || Path::new(source.name()).with_file_name(game.info().rules_file).exists()
+        })
     };
-    let reading = match game.or_else(|| GAMES.iter().copied().find(ships_it)) {
-        _ if host.is_some() => host
-            .and_then(|host| cunning_debugger::hosted::inspect(&source, host))
-            .map(|problems| (None, problems)),
-        Some(game) => as_part_of(game),
-        None => {
-            let alone = run::inspect(&source).map(|problems| (None, problems));
-            alone.into_iter().chain(GAMES.iter().copied().filter_map(as_part_of)).min_by_key(|reading| {
-                (Reverse(first_bad_line(&reading.1)), errors(&reading.1), reading.1.len())
-            })
+    if let Some(game) = GAMES.iter().find(is_its_file) {
+        return read(game);
+    }
+    let words: BTreeSet<&str> = source.text().split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+    let fit = |(game, problems): &Reading| match game {
+        Some(game) => {
+            let offers = game.offers(&source.name().to_lowercase());
+            let known: BTreeSet<&str> = offers.iter().map(|it| it.name.trim_start_matches('.')).collect();
+            known.intersection(&words).count()
         }
+        None if errors(problems) == 0 => WORDS_BY_CHANCE,
+        None => 0,
     };
-    reading.ok_or_else(|| {
-        let problem = Problem::new("this is not a kind of file that can be checked").in_file(source.name());
-        problem
-            .with_help("a chart ends in .scxml, plans in .asl, reactions in .rsp, rules and weights in .toml, a map in .map, and data in .json")
+    let alone = run::inspect(source).map(|problems| (None, problems));
+    let readings: Vec<Reading> = alone.into_iter().chain(GAMES.iter().filter_map(read)).collect();
+    let is_sound_in_a_game = |reading: &Reading| reading.0.is_some() && errors(&reading.1) == 0;
+    let needs_a_game = readings.iter().all(|reading| reading.0.is_some() || errors(&reading.1) > 0);
+    readings.into_iter().min_by_key(|reading| {
+        let (is_settled, problems) = (needs_a_game && is_sound_in_a_game(reading), &reading.1);
+        (Reverse((is_settled, fit(reading), first_bad_line(problems))), errors(problems), problems.len())
     })
-}
-
-/// The game's files in the folder that holds this one.
-pub fn files_beside(path: &Path) -> Files {
-    Files::in_folder(Path::new(".").join(path.parent().unwrap_or(path)))
 }
 
 fn first_bad_line(problems: &[Problem]) -> u32 {

@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use cunning_core::games::{BrainSpec, GameInfo, PERSON, Setup};
+use cunning_core::games::{BrainSpec, Files, GameInfo, PERSON, Setup};
 use cunning_core::{Problem, Seed, Source};
 
-use crate::check::files_beside;
+use crate::folder::Folder;
 
 #[derive(clap::Args)]
 pub struct Conditions {
     /// The first match's seed; each further match adds one
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// A rules file. The game's brain files beside it are used too, in place of the shipped ones
+    /// A rules file. The game's other files are then taken from beside it, and not from the current folder
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
     /// Change one value of the rules, such as hero.health=200
@@ -21,36 +21,60 @@ pub struct Conditions {
     /// The map, in a game that has them
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
 }
 
 impl Conditions {
-    pub fn setup(&self, game: &GameInfo) -> Result<Setup, Problem> {
+    pub fn setup(&self, game: &'static GameInfo) -> Result<Setup, Problem> {
         let mut setup = Setup::new(Seed(self.seed));
         setup.set = self.set.clone();
+        setup.files =
+            self.rules.as_ref().map_or_else(|| self.folder.files(), |it| self.folder.files_beside(it));
         if let Some(rules) = &self.rules {
-            setup.files = files_beside(rules);
-            setup.files.insert(game.rules_file, Source::read(rules)?);
-        } else if Path::new(game.rules_file).exists() {
-            eprintln!("note: playing the shipped game; `--rules {}` plays this folder's", game.rules_file);
+            setup.files.insert_path(game.rules_file, rules)?;
         }
-        // A rule value may name a file, as `data=gamemaster.json` does.
-        for (_, value) in self.set.iter().filter_map(|change| change.split_once('=')) {
-            let name = value.trim().trim_matches(['"', '\'']);
-            let is_path = name.contains(['.', '/']) && name.parse::<f64>().is_err();
-            let is_missing_json = name.to_lowercase().ends_with(".json")
-                && setup.files.look_up(name).is_err()
-                && game.files.iter().all(|shipped| shipped.0 != name);
-            if is_path && Path::new(name).is_file() || is_missing_json {
-                setup.files.insert(name, Source::read(name)?);
-            }
-        }
+        open_files_named(&self.set, &mut setup.files, game, &self.folder)?;
         if let Some(map) = &self.map {
-            let source = Source::read(map)?;
-            setup.map = Some(source.name().to_owned());
-            setup.files.insert(source.name(), source.clone());
+            setup.map = Some(open_map(map, &mut setup.files, game)?.name().to_owned());
         }
         Ok(setup)
     }
+}
+
+/// A rule value may name a file, as `data=gamemaster.json` does. That is a path from the current folder.
+pub fn open_files_named(
+    set: &[String],
+    files: &mut Files,
+    game: &GameInfo,
+    folder: &Folder,
+) -> Result<(), Problem> {
+    for (_, value) in set.iter().filter_map(|change| change.split_once('=')) {
+        let name = value.trim().trim_matches(['"', '\'']);
+        let is_path = name.contains(['.', '/']) && name.parse::<f64>().is_err();
+        let is_wanted = match ships(game, name) {
+            true => !folder.shipped && Path::new(name).is_file(),
+            false if name.to_lowercase().ends_with(".json") && files.look_up(name).is_err() => true,
+            false => is_path && Path::new(name).is_file(),
+        };
+        if is_wanted {
+            files.insert_path(name, Path::new(name))?;
+        }
+    }
+    Ok(())
+}
+
+/// A path, or the name of one of the game's own maps.
+pub fn open_map(map: &Path, files: &mut Files, game: &'static GameInfo) -> Result<Source, Problem> {
+    let name = map.to_string_lossy();
+    if ships(game, &name) && map.symlink_metadata().is_err() {
+        return files.clone().or_shipped(game).open(&name);
+    }
+    files.insert_path(&name, map)
+}
+
+fn ships(game: &GameInfo, name: &str) -> bool {
+    game.files.iter().any(|shipped| shipped.0 == name)
 }
 
 /// Reads a brain's file into the set-up, if it has one, and gives its name for a seat.
@@ -58,11 +82,11 @@ pub fn admit(game: &GameInfo, setup: &mut Setup, brain: &str) -> Result<String, 
     if brain.trim() == PERSON {
         return Err(Problem::new("a person can only play in the studio"));
     }
-    // One seat's `enemy.scxml` must not replace the shipped file of that name for the others.
+    // One seat's `enemy.scxml` must not replace the file of that name for the others.
     let mut prefix = "";
     if let Some(file) = BrainSpec::parse(game, brain)?.file() {
-        prefix = if game.files.iter().any(|shipped| shipped.0 == file) { "./" } else { "" };
-        setup.files.insert(&format!("{prefix}{file}"), Source::read(file)?);
+        prefix = if ships(game, file) { "./" } else { "" };
+        setup.files.insert_path(&format!("{prefix}{file}"), Path::new(file))?;
     }
     Ok(format!("{prefix}{}", brain.trim()))
 }

@@ -3,6 +3,11 @@ use std::process::ExitCode;
 
 use cunning_core::{Problem, Problems};
 
+use crate::output::stdout;
+
+/// What a shell reports of a program that a closed pipe has stopped.
+const CLOSED_PIPE: u8 = 141;
+
 pub type Done = Result<(), Failure>;
 
 /// Why a command stops early.
@@ -10,14 +15,15 @@ pub enum Failure {
     Input(Problems),
     /// The problems have been printed on the way.
     Reported,
+    /// The reader of stdout left before the work was done, so nobody knows whether it would have passed.
+    CutShort,
     Output(io::Error),
 }
 
 impl Failure {
     pub fn report(self) -> ExitCode {
         match self {
-            // The reader, such as `head`, has all that it wants.
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Failure::CutShort => return ExitCode::from(CLOSED_PIPE),
             Failure::Output(error) => eprintln!("{}", Problem::new(error.to_string())),
             Failure::Input(problems) => eprintln!("{problems}"),
             Failure::Reported => {}
@@ -37,7 +43,7 @@ pub fn print_warnings(warnings: &[Problem]) {
 /// Prints a value as one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> Done {
     let line = serde_json::to_string(value).map_err(io::Error::from)?;
-    Ok(writeln!(io::stdout(), "{line}")?)
+    Ok(writeln!(stdout(), "{line}")?)
 }
 
 impl From<Problems> for Failure {

@@ -4,6 +4,7 @@ use cunning_catalog::GAMES;
 use cunning_core::games::{Entry, GameInfo, OptionInfo, OptionValues};
 
 use crate::failure::{Done, print_json};
+use crate::output::stdout;
 
 /// List the games, with their seats, brains and options
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ impl List {
 }
 
 fn describe(game: &GameInfo) -> io::Result<()> {
-    let mut out = io::stdout();
+    let mut out = stdout();
     writeln!(out, "{}: {}", game.name, game.summary)?;
     let seats = game.seats.iter().map(|seat| format!("{} ({})", seat.name, seat.default_brain));
     writeln!(out, "  seats, with their default brains: {}", seats.collect::<Vec<_>>().join(", "))?;

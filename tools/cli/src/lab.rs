@@ -1,6 +1,6 @@
 //! The lab's five commands.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
@@ -9,9 +9,9 @@ use cunning_core::{Problem, Problems, Source};
 use cunning_lab::{Arena, Balance, Calibrate, Compare, Experiment, Job, Lab, Observer, Report, Tournament};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::check::files_beside;
 use crate::conditions::{Conditions, admit};
 use crate::failure::{Done, Failure, print_json, print_warnings};
+use crate::output::stdout;
 
 const MOST_FORFEITS_TOLD: usize = 10;
 
@@ -170,7 +170,10 @@ impl Measure {
                 })
             }
             Measure::Experiment { file, output } => {
-                let experiment = Experiment { source: Source::read(&file)?, files: files_beside(&file) };
+                let experiment = Experiment {
+                    source: Source::read(&file)?,
+                    files: crate::folder::Folder { shipped: false }.files_beside(&file),
+                };
                 output
                     .deliver(Path::new(file.file_name().unwrap_or_default()), None, |lab| experiment.run(lab))
             }
@@ -237,8 +240,8 @@ impl Output {
         }
         match (self.json, self.csv) {
             (true, _) => print_json(&report.json())?,
-            (_, true) => report.write_csv(io::stdout().lock())?,
-            _ => write!(io::stdout(), "{report}")?,
+            (_, true) => report.write_csv(stdout())?,
+            _ => write!(stdout(), "{report}")?,
         }
         if report.succeeded() { Ok(()) } else { Err(Failure::Reported) }
     }

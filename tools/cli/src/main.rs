@@ -1,15 +1,25 @@
 //! The `cunning` command.
 
+/// Takes the place of the standard one, which panics if the reader of stderr has left.
+macro_rules! eprintln {
+    ($($text:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stderr(), $($text)*);
+    }};
+}
+
 mod cases;
 mod check;
 mod conditions;
 mod failure;
+mod folder;
 mod games;
 mod host;
 mod lab;
 mod lines;
 mod matches;
 mod new;
+mod output;
 mod replay;
 mod rts;
 mod run;
@@ -70,5 +80,6 @@ fn main() -> ExitCode {
         Command::Trainer(command) => command.run(),
         Command::Rts(command) => command.run(),
     };
+    folder::name_files_taken();
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

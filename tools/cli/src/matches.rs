@@ -3,14 +3,18 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Fault, GameInfo, Keeping, Match, Progress, Seat, Setup};
-use cunning_core::{Problems, Seed, Ticks};
+use cunning_core::games::{
+    BrainSpec, Entry, Fault, GameInfo, Keeping, Match, Output, Progress, Replay, Seat, Setup,
+};
+use cunning_core::{Problem, Problems, Seed, Ticks};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::conditions::{Conditions, admit};
 use crate::failure::{Done, Failure, print_json, print_warnings};
+use crate::folder::name_files_taken;
+use crate::output::{stdout, stop_if_unread};
 
 /// Results are printed in order after each batch, which must be large enough to keep the threads busy.
 const BATCH_PER_THREAD: usize = 32;
@@ -66,19 +70,25 @@ impl Play {
         setup.seats =
             self.seats.iter().map(|seat| admit(game.info(), &mut setup, seat)).collect::<Result<_, _>>()?;
         let mut setup = game.start(setup)?.setup().clone();
+        self.claim_replays(game.info(), &setup)?;
         let mut keeping = Keeping::open(&game, &mut setup, |name| Ok(name.into()))?;
         let trial = game.start(setup.clone())?;
+        name_files_taken();
         print_warnings(&trial.warnings());
 
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = self.jobs.map_or_else(cores, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
-        let is_series = trial.memories().iter().any(Option::is_some);
+        let is_series = trial.learns();
         let batch = if is_series { 1 } else { threads * BATCH_PER_THREAD };
 
         let progress = if self.matches > 1 { ProgressBar::new(self.matches) } else { ProgressBar::hidden() };
         let mut faulty = false;
         for first in (0..self.matches).step_by(batch) {
+            // Replays and memories are wanted whether or not anybody reads the results.
+            if self.record.is_none() && (keeping.is_empty() || !is_series) {
+                stop_if_unread().map_err(|cut_short| if faulty { Failure::Reported } else { cut_short })?;
+            }
             let indexes = first..self.matches.min(first.saturating_add(batch as u64));
             let play = |index, keeping| self.play(game, &setup, index, keeping).inspect(|_| progress.inc(1));
             let reports: Vec<_> = match is_series {
@@ -120,6 +130,29 @@ impl Play {
         Ok(Report::of(&playing))
     }
 
+    /// Refuses now what could not be written later.
+    fn claim_replays(&self, game: &GameInfo, setup: &Setup) -> Result<(), Problem> {
+        let Some(record) = &self.record else { return Ok(()) };
+        let specs: Vec<_> = setup.seats.iter().filter_map(|seat| BrainSpec::parse(game, seat).ok()).collect();
+        for index in 0..self.matches {
+            let path = self.replay_path(record, Seed(self.conditions.seed.wrapping_add(index)));
+            let is_memory = |output: &Output| {
+                specs.iter().filter_map(BrainSpec::memory).any(|it| output.is_at(it.as_ref()))
+            };
+            let may_be_memory = specs
+                .iter()
+                .filter_map(BrainSpec::memory)
+                .any(|it| path.file_name() == Path::new(it).file_name());
+            if (index == 0 || may_be_memory || path.symlink_metadata().is_ok())
+                && is_memory(&Replay::claim(&path)?)
+            {
+                let problem = Problem::new("the replay would replace a brain's memory");
+                return Err(problem.in_file(&path.display().to_string()));
+            }
+        }
+        Ok(())
+    }
+
     fn replay_path(&self, path: &Path, Seed(seed): Seed) -> PathBuf {
         if self.matches == 1 {
             return path.to_owned();
@@ -153,7 +186,7 @@ impl Play {
             (scores.collect::<Vec<_>>().join(", "), measures.collect::<Vec<_>>().join(", "));
         let Report { seed, seconds, ticks, .. } = report;
         Ok(writeln!(
-            io::stdout(),
+            stdout(),
             "seed {seed}: {result} after {seconds:.1} s ({ticks} ticks); scores: {scores}; {measures}"
         )?)
     }

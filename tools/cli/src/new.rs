@@ -1,5 +1,5 @@
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use cunning_catalog::GAMES;
@@ -7,6 +7,7 @@ use cunning_core::Problem;
 use cunning_core::games::Entry;
 
 use crate::failure::Done;
+use crate::output::stdout;
 
 /// Write out a game's rules and brains, ready to edit
 #[derive(clap::Args)]
@@ -26,19 +27,19 @@ impl New {
         let files: Vec<(PathBuf, &str)> = files.map(|(name, text)| (self.dir.join(name), text)).collect();
 
         let edited = |(path, text): &&(PathBuf, &str)| {
-            path.exists() && fs::read(path).ok().as_deref() != Some(text.as_bytes())
+            path.symlink_metadata().is_ok() && fs::read(path).ok().as_deref() != Some(text.as_bytes())
         };
         if let Some((path, _)) = files.iter().find(edited) {
             let problem = Problem::new(format!("{} already exists, so nothing was written", path.display()));
             return Err(problem.with_help("move it away, or choose another folder").into());
         }
-        for (path, text) in &files {
+        for (path, text) in files.iter().filter(|file| !file.0.exists()) {
             fs::create_dir_all(&self.dir)
                 .and_then(|()| fs::write(path, text))
                 .map_err(|error| Problem::new(format!("cannot write {}: {error}", path.display())))?;
         }
         for (path, _) in &files {
-            writeln!(io::stdout(), "{}", path.display())?;
+            writeln!(stdout(), "{}", path.display())?;
         }
         eprintln!("Run `cunning studio` in {}: each file takes effect when you save it.", self.dir.display());
         Ok(())

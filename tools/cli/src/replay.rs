@@ -1,4 +1,4 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use cunning_core::games::Entry;
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
+use crate::output::stdout;
 use crate::studio::Serve;
 
 /// Open a replay in the studio, or check that it plays as recorded
@@ -45,6 +46,6 @@ impl Open {
                 &json!({ "game": name, "seed": seed, "ticks": ticks, "checksum": checksum, "verified": true }),
             );
         }
-        Ok(writeln!(io::stdout(), "verified: {name}, seed {seed}, {ticks} ticks, checksum {checksum}")?)
+        Ok(writeln!(stdout(), "verified: {name}, seed {seed}, {ticks} ticks, checksum {checksum}")?)
     }
 }

@@ -1,10 +1,15 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use cunning_core::{Seed, Source};
+use cunning_catalog::GAMES;
+use cunning_core::Seed;
+use cunning_core::games::Entry;
 use cunning_rts::decide::{Order, Position};
 
+use crate::conditions::open_map;
 use crate::failure::{Done, print_json};
+use crate::folder::Folder;
+use crate::output::stdout;
 
 /// Put a position of the RTS to its agent
 #[derive(clap::Args)]
@@ -27,6 +32,8 @@ enum Task {
         /// Breaks ties between equally good cells
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
+        #[command(flatten)]
+        folder: Folder,
         /// Print one JSON array
         #[arg(long)]
         json: bool,
@@ -35,16 +42,18 @@ enum Task {
 
 impl Rts {
     pub fn run(&self) -> Done {
-        let Task::Decide { map, resources, seed, json } = &self.task;
-        let orders = Position::new(&Source::read(map)?, *resources, Seed(*seed))?.orders()?;
+        let Task::Decide { map, resources, seed, folder, json } = &self.task;
+        let mut files = folder.files();
+        let map = open_map(map, &mut files, Entry::find(GAMES, "rts")?.info())?;
+        let orders = Position::new(&map, *resources, Seed(*seed), files)?.orders()?;
         if *json {
             return print_json(&orders);
         }
         for Order { action, structure, x, y } in &orders {
-            writeln!(io::stdout(), "{action} {structure} at ({x}, {y})")?;
+            writeln!(stdout(), "{action} {structure} at ({x}, {y})")?;
         }
         if orders.is_empty() {
-            writeln!(io::stdout(), "wait")?;
+            writeln!(stdout(), "wait")?;
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::failure::{Done, Failure, print_json};
 use crate::host::Host;
+use crate::output::stdout;
 use crate::why::print_reasons;
 
 /// Run the moments that were kept as tests against the current brains
@@ -51,7 +52,7 @@ impl Test {
                 match result {
                     Ok(Verdict { passed, summary, reasons }) => {
                         writeln!(
-                            io::stdout(),
+                            stdout(),
                             "{:<6} {}: {summary}",
                             if *passed { "ok" } else { "FAILED" },
                             path.display()
@@ -59,12 +60,12 @@ impl Test {
                         print_reasons(reasons)?;
                     }
                     Err(problems) => {
-                        writeln!(io::stdout(), "ERROR  {}", path.display())?;
+                        writeln!(stdout(), "ERROR  {}", path.display())?;
                         eprintln!("{problems}\n");
                     }
                 }
             }
-            writeln!(io::stdout(), "{passed} of {} passed", results.len())?;
+            writeln!(stdout(), "{passed} of {} passed", results.len())?;
         }
         if passed == results.len() { Ok(()) } else { Err(Failure::Reported) }
     }

@@ -1,13 +1,18 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use cunning_catalog::GAMES;
 use cunning_core::Source;
+use cunning_core::games::Entry;
 use cunning_trainer::commands::{Matchup, Workshop};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::conditions::open_files_named;
 use crate::failure::{Done, print_json, print_warnings};
+use crate::folder::{Folder, name_files_taken};
 use crate::lines::stdin_lines;
+use crate::output::{stdout, stop_if_unread};
 
 const LONGEST_LINE: usize = 1 << 20;
 
@@ -15,12 +20,14 @@ const LONGEST_LINE: usize = 1 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cunning trainer matchup loafer wickwit")]
 pub struct Trainer {
-    /// PvPoke's gamemaster.json, or another file of its form [default: the shipped creatures]
+    /// PvPoke's gamemaster.json, or another file of its form [default: the rules' `data`]
     #[arg(long, value_name = "FILE", global = true)]
     data: Option<PathBuf>,
     /// Change one value of the rules, such as cp_limit=2500
     #[arg(long, value_name = "KEY=VALUE", global = true)]
     set: Vec<String>,
+    #[command(flatten)]
+    folder: Folder,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
@@ -75,7 +82,10 @@ fn shields(text: &str) -> Result<[u8; 2], &'static str> {
 
 impl Trainer {
     pub fn run(&self) -> Done {
-        let workshop = Workshop::open(self.data.as_ref().map(Source::read).transpose()?, &self.set)?;
+        let mut files = self.folder.files();
+        open_files_named(&self.set, &mut files, Entry::find(GAMES, "trainer")?.info(), &self.folder)?;
+        let workshop = Workshop::open(self.data.as_ref().map(Source::read).transpose()?, &self.set, files)?;
+        name_files_taken();
         print_warnings(&workshop.warnings());
         match &self.task {
             Task::Matchup { a, b } if self.json => print_json(&workshop.matchup([a, b])?),
@@ -95,7 +105,7 @@ impl Trainer {
             }
             Task::Replay => replay(&workshop),
             Task::Slots => Ok(writeln!(
-                io::stdout(),
+                stdout(),
                 "{}",
                 serde_json::to_string_pretty(&workshop.slots()).map_err(io::Error::from)?
             )?),
@@ -105,6 +115,7 @@ impl Trainer {
 
 fn replay(workshop: &Workshop) -> Done {
     for line in stdin_lines(LONGEST_LINE) {
+        stop_if_unread()?;
         let (number, line) = line?;
         let battle = Source::new("stdin", &line);
         if !battle.text().trim().is_empty() {
@@ -118,7 +129,7 @@ fn replay(workshop: &Workshop) -> Done {
 }
 
 fn print_matchup(Matchup { creatures, cp, scores, battles }: &Matchup) -> Done {
-    let mut out = io::stdout().lock();
+    let mut out = stdout();
     for (build, cp) in creatures.iter().zip(cp) {
         let moves: Vec<&str> =
             build.fast.iter().chain(build.charged.iter().flatten()).map(String::as_str).collect();
@@ -154,7 +165,7 @@ fn print_ranking(Ranking { species, ratings, .. }: &Ranking) -> Done {
     };
     let mut standings: Vec<_> = ratings.iter().enumerate().map(standing).collect();
     standings.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut out = io::stdout().lock();
+    let mut out = stdout();
     writeln!(out, "rank  rating  wins  species")?;
     for (rank, (mean, wins, name)) in (1..).zip(standings) {
         writeln!(out, "{rank:4}  {mean:6.0}  {wins:4}  {name}")?;

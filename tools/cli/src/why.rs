@@ -123,7 +123,7 @@ impl Why {
     }
 
     fn print(&self, Answer { agent, decisions, reasons }: &Answer) -> io::Result<()> {
-        let mut out = io::stdout();
+        let mut out = crate::output::stdout();
         writeln!(out, "{agent}")?;
         if self.not.is_some() {
             print_reasons(reasons)?;
@@ -145,7 +145,7 @@ impl Why {
 }
 
 pub fn print_reasons(reasons: &[Reason]) -> io::Result<()> {
-    let mut out = io::stdout();
+    let mut out = crate::output::stdout();
     for Reason { label, source, remarks, .. } in reasons {
         writeln!(
             out,

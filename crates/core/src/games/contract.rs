@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    AgentId, AgentInfo, BrainSpec, Checksum, Entry, Files, GameInfo, Incident, Journal, Keeper, Limit, Mind,
+    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Incident, Journal, Keeper, Limit, Mind,
     Outcome, Seat, Setup,
 };
 use crate::{Offer, Part, Problem, Problems, Reading, Seed, Source, Ticks};
@@ -19,11 +19,25 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
     /// What the studio's page draws.
     type Scene: Serialize;
 
+    /// The keys of its rules file that only [`Game::start`] heeds. `*` stands for any one name.
+    const RULES_READ_AT_START: &'static [&'static str] = &[];
+
     /// The state before the first step. The files that it opens become part of the replay.
     fn start(setup: &mut Setup) -> Result<Self, Problems>;
 
     /// Takes up changed files between steps. It is called on a copy, which an error discards.
     fn reload(&mut self, setup: &mut Setup) -> Result<(), Problems>;
+
+    /// Refuses mistakes in a new match's set-up, or in a reload, that [`Game::start`] must let pass because
+    /// stored matches may have them.
+    fn validate(_setup: &mut Setup) -> Result<(), Problems> {
+        Ok(())
+    }
+
+    /// For a file that a reload leaves unused, when an edit of it does take effect, such as "in the next match".
+    fn takes_effect(_file: &str) -> Option<&'static str> {
+        None
+    }
 
     /// Whether the coming step wants an action from this seat.
     fn must_act(&self, seat: Seat) -> bool;
@@ -189,7 +203,7 @@ pub trait Playable: Game {
     }
 
     /// Opens or makes the file of a brain's [`OptionValues::Memory`](super::OptionValues::Memory).
-    fn keeper(_path: &Path) -> Result<Box<dyn Keeper>, Problem> {
+    fn keeper(_path: &Path, _spec: &BrainSpec, _files: &mut Files) -> Result<Box<dyn Keeper>, Problem> {
         Err(Problem::new(format!("the brains of {} keep no memory", Self::INFO.name)))
     }
 
@@ -199,14 +213,10 @@ pub trait Playable: Game {
     }
 
     /// The errors and warnings in one of this game's files, or `None` if it reads no such file.
-    /// `files` are those beside it. Unless a game knows better, a shipped file is checked by starting a match with it.
-    fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
-        let (name, _) = Self::INFO.files.iter().find(|file| Path::new(source.name()).ends_with(file.0))?;
-        let mut setup = Setup { files, ..Setup::default() };
-        setup.files.insert(name, source.clone());
-        Some(
-            Entry::of::<Self>().start(setup).map_or_else(|problems| problems.0, |playing| playing.warnings()),
-        )
+    /// `files` are those beside it. [`Entry::inspect`](super::Entry::inspect) also starts a match with the file, which is
+    /// all that a shipped one gets unless a game knows better.
+    fn inspect(source: &Source, _files: Files) -> Option<Vec<Problem>> {
+        Self::INFO.files.iter().any(|file| Path::new(source.name()).ends_with(file.0)).then(Vec::new)
     }
 
     /// What the brain file of this name can use, for an editor to complete.

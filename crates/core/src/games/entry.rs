@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use super::matches::{Playback, Read, SAVE_FORMAT, Saved, Tape};
 use super::table::{AnyTable, Fill, Table};
-use super::{Figure, Files, GameInfo, Keeper, Limit, Match, Playable, Replay, Setup};
+use super::{BrainSpec, Figure, Files, GameInfo, Keeper, Limit, Match, Playable, Replay, Setup};
 use crate::{Offer, Problem, Problems, Source, Ticks};
 
 const LARGEST_MEMORY: usize = 8 << 20;
@@ -12,6 +12,7 @@ const MOST_CHANGES: usize = 256;
 const LONGEST_SETTING: usize = 16 << 10;
 
 type SetUp = fn(&mut Setup, Fill<'_>) -> Result<Box<dyn AnyTable>, Problems>;
+type OpenKeeper = fn(&Path, &BrainSpec, &mut Files) -> Result<Box<dyn Keeper>, Problem>;
 
 /// A game in a list of games: all that a tool needs in order to play it.
 #[derive(Clone, Copy)]
@@ -21,11 +22,12 @@ pub struct Entry {
     limits: &'static [Limit],
     offers: fn(&str) -> Vec<Offer>,
     set_up: SetUp,
-    inspect: fn(&Source, Files) -> Option<Vec<Problem>>,
+    validate: fn(&mut Setup) -> Result<(), Problems>,
+    pub(super) inspect: fn(&Source, Files) -> Option<Vec<Problem>>,
     vocabulary: fn() -> String,
     usual_seats: fn(&mut Setup) -> Result<usize, Problems>,
     favourites: fn(&[u8]) -> Vec<String>,
-    pub(super) keeper: fn(&Path) -> Result<Box<dyn Keeper>, Problem>,
+    pub(super) keeper: OpenKeeper,
 }
 
 impl Entry {
@@ -37,6 +39,7 @@ impl Entry {
             limits: G::LIMITS,
             offers: G::offers,
             set_up: Table::<G>::set_up,
+            validate: G::validate,
             inspect: G::inspect,
             vocabulary: G::vocabulary,
             usual_seats: G::usual_seats,
@@ -61,12 +64,6 @@ impl Entry {
     /// See [`Playable::TUNABLE`].
     pub fn tunable(&self) -> &'static [&'static str] {
         self.tunable
-    }
-
-    /// See [`Playable::inspect`].
-    pub fn inspect(&self, source: &Source, mut files: Files) -> Option<Vec<Problem>> {
-        files.shipped = self.info.files;
-        (self.inspect)(source, files)
     }
 
     /// See [`Playable::vocabulary`].
@@ -135,8 +132,11 @@ impl Entry {
     }
 
     fn set_up_new(&self, setup: &mut Setup) -> Result<Box<dyn AnyTable>, Problems> {
-        setup.rules_version = self.info.rules_version;
         setup.files.shipped = self.info.files;
+        // One that has a version was validated when it first started, perhaps by an earlier release.
+        if std::mem::replace(&mut setup.rules_version, self.info.rules_version) == 0 {
+            (self.validate)(setup)?;
+        }
         let unnamed = self.info.seats.iter().take((self.usual_seats)(setup)?).skip(setup.seats.len());
         setup.seats.extend(unnamed.map(|seat| seat.default_brain.to_owned()));
         self.accept(self.info.name, setup)?;

@@ -1,6 +1,6 @@
 //! Carries a learner's memory between a match and its file. Brains touch no file, so a replay never writes to one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{BrainSpec, Entry, Match, Setup};
@@ -13,6 +13,11 @@ const KEEP_EVERY: Duration = Duration::from_millis(200);
 pub trait Keeper: Send {
     /// What the file held when it was opened, as [`Brain::memory`](super::Brain::memory) gave it.
     fn found(&self) -> Option<Vec<u8>>;
+
+    /// The options that the memory was learnt with and that the seat leaves out, each as `key=value`.
+    fn options(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Starts to write a memory, without waiting. An error may be of an earlier call.
     fn keep(&mut self, memory: &[u8]) -> Result<(), Problem>;
@@ -29,26 +34,31 @@ pub struct Keeping {
 }
 
 impl Keeping {
-    /// Opens the file of each seat that names one, and puts what it holds into the set-up. `locate` turns a name
-    /// into a path, or refuses it.
+    /// Opens the file of each seat that names one, and puts what it holds, and the options that it was learnt with,
+    /// into the set-up. `locate` turns a name into a path, or refuses it.
     pub fn open(
         game: &Entry,
         setup: &mut Setup,
         locate: impl Fn(&str) -> Result<PathBuf, Problem>,
     ) -> Result<Keeping, Problem> {
         let (mut keepers, mut paths) = (Vec::new(), Vec::new());
-        for (seat, brain) in setup.seats.iter().enumerate() {
+        setup.files.shipped = game.info().files;
+        for (seat, brain) in setup.seats.iter_mut().enumerate() {
             let Ok(spec) = BrainSpec::parse(game.info(), brain) else { continue };
             let Some(name) = spec.memory() else { continue };
             let path = locate(name)?;
-            let keeper = (game.keeper)(&path).map_err(|problem| problem.in_file(name))?;
-            let path = path.canonicalize().unwrap_or(path);
-            if paths.contains(&path) {
-                return Err(Problem::new("two seats cannot keep their memories in one file").in_file(name));
-            }
+            let keeper =
+                (game.keeper)(&path, &spec, &mut setup.files).map_err(|problem| match &problem.file {
+                    Some(file) if Path::new(file) != path => problem,
+                    _ if path.canonicalize().is_ok_and(|path| paths.contains(&path)) => {
+                        Problem::new("two seats cannot keep their memories in one file").in_file(name)
+                    }
+                    _ => problem.in_file(name),
+                })?;
+            keeper.options().iter().for_each(|option| *brain += &format!(",{option}"));
             setup.memories.resize(setup.memories.len().max(seat + 1), None);
             setup.memories[seat] = keeper.found();
-            paths.push(path);
+            paths.extend(path.canonicalize());
             keepers.push((seat, keeper));
         }
         Ok(Keeping { keepers, due: Instant::now() })
@@ -64,6 +74,11 @@ impl Keeping {
         if self.is_empty() || !playing.is_over() && Instant::now() < self.due {
             return Ok(());
         }
+        self.keep(playing)
+    }
+
+    /// Keeps the memories as they are now.
+    pub fn keep(&mut self, playing: &Match) -> Result<(), Problem> {
         self.due = Instant::now() + KEEP_EVERY;
         let memories = playing.memories();
         self.keepers.iter_mut().try_for_each(|(seat, keeper)| match memories.get(*seat) {

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::deferred::Deferred;
 use super::replay::Reload;
 use super::stored::Format;
 use super::table::AnyTable;
@@ -33,6 +34,8 @@ pub struct Match {
     pub(super) setup: Setup,
     pub(super) journal: Journal,
     pub(super) tape: Tape,
+    /// `None` until the first reload.
+    pub(super) deferred: Option<Arc<Deferred>>,
 }
 
 #[derive(Clone)]
@@ -88,7 +91,7 @@ impl Match {
     ) -> Match {
         let mut journal = Journal::default();
         journal.tick = tick;
-        Match { info, table, setup, journal, tape }
+        Match { info, table, setup, journal, tape, deferred: None }
     }
 
     /// Plays one tick if it can. Only a replay can fail: when it is damaged, or a checksum differs.
@@ -223,8 +226,16 @@ impl Match {
         }
         let (mut table, mut setup) = (self.table.duplicate(), self.setup.clone());
         setup.files.replace(files);
+        // A fork of an old replay may have had such a mistake all along.
+        if let Err(problems) = table.validate(&mut setup)
+            && table.validate(&mut self.setup.clone()).is_ok()
+        {
+            return Err(problems);
+        }
         table.reload_rules(&mut setup)?;
         table.reload_brains(&mut setup)?;
+        let deferred = Deferred::after_reload(self, &setup);
+        self.deferred = Some(Arc::new(deferred));
         if let Tape::Recording(replay) = &mut self.tape {
             let files = setup.files.changed_since(&self.setup.files);
             replay.reloads.push(Reload { tick: self.journal.tick, files });
@@ -232,6 +243,11 @@ impl Match {
         self.journal.faults.clear();
         (self.table, self.setup) = (table, setup);
         Ok(())
+    }
+
+    /// A warning for each edit that a reload has accepted, but that this match does not play by.
+    pub fn deferred(&self) -> Vec<Problem> {
+        self.deferred.iter().flat_map(|deferred| deferred.warnings.clone()).collect()
     }
 
     /// Chooses whose decisions are explained from now on.
@@ -299,9 +315,21 @@ impl Match {
         })
     }
 
-    /// For each seat, what its brain has learnt: the next [`Setup::memories`] of a series.
+    /// For each seat, what its brain has learnt, or else the memory that it was given: the next [`Setup::memories`]
+    /// of a series.
     pub fn memories(&self) -> Vec<Option<Vec<u8>>> {
-        self.table.memories()
+        let given = |seat: usize| self.setup.memories.get(seat)?.clone();
+        self.table
+            .memories()
+            .into_iter()
+            .enumerate()
+            .map(|(seat, learnt)| learnt.or_else(|| given(seat)))
+            .collect()
+    }
+
+    /// Whether any of its brains learns, so that a series must be played in order.
+    pub fn learns(&self) -> bool {
+        self.table.memories().iter().any(Option::is_some)
     }
 
     /// The game's description.
@@ -417,7 +445,6 @@ impl Match {
 
 impl Clone for Match {
     fn clone(&self) -> Match {
-        let (setup, journal, tape) = (self.setup.clone(), self.journal.clone(), self.tape.clone());
-        Match { info: self.info, table: self.table.duplicate(), setup, journal, tape }
+        Match { journal: self.journal.clone(), ..self.with_tape(self.tape.clone()) }
     }
 }

@@ -6,12 +6,16 @@
 mod brain_spec;
 mod checksum;
 mod contract;
+mod deferred;
 mod entry;
 mod files;
 mod info;
+mod inspect;
 mod journal;
 mod keeping;
 mod matches;
+mod output;
+mod portable;
 mod reflex;
 mod replay;
 mod rewind;
@@ -24,7 +28,7 @@ pub use brain_spec::BrainSpec;
 pub use checksum::Checksum;
 pub use contract::{Brain, Game, Playable, Seating};
 pub use entry::Entry;
-pub use files::{Files, write_whole};
+pub use files::Files;
 pub use info::{
     AgentId, AgentInfo, BrainInfo, GameInfo, MeasureInfo, OptionInfo, OptionValues, Outcome, Seat, SeatInfo,
 };
@@ -33,6 +37,7 @@ pub use journal::Notes;
 pub use journal::{Explanation, Fault, Incident, Journal, Mind, Watch};
 pub use keeping::{Keeper, Keeping};
 pub use matches::{Match, Progress};
+pub use output::{Output, write_whole};
 pub use reflex::reflex;
 pub use replay::Replay;
 #[doc(hidden)]

@@ -3,7 +3,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::stored::{Format, MAX_BYTES};
-use super::{Outcome, Seat, Setup, write_whole};
+use super::{Outcome, Output, Seat, Setup};
 use crate::source::{LONGEST_NAME, read_at_most};
 use crate::{Problem, Source, Ticks};
 
@@ -48,9 +48,9 @@ impl Replay {
         self.ticks
     }
 
-    /// The contents of a replay file.
+    /// The contents of a replay file. People share those, so it holds no absolute path.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.pack(self)
+        FORMAT.pack(&self.without_absolute_paths())
     }
 
     /// Reads the contents of a replay file.
@@ -70,8 +70,13 @@ impl Replay {
             .map_err(|problem| problem.in_file(&path.display().to_string()))
     }
 
-    /// Writes a replay file. If that is interrupted, what was there before is still whole.
+    /// Checks, before a match is played, that its replay can be written to a path.
+    pub fn claim(path: &Path) -> Result<Output, Problem> {
+        Output::claim(path, FORMAT.name, |head| FORMAT.header(head).is_some())
+    }
+
+    /// Writes a replay file. It replaces no other kind of file, and if it is interrupted the old one is still whole.
     pub fn write(&self, path: &Path) -> Result<(), Problem> {
-        write_whole(path, &self.to_bytes())
+        Replay::claim(path)?.write(&self.to_bytes())
     }
 }

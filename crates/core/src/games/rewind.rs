@@ -90,10 +90,11 @@ impl Match {
         Ok(fork)
     }
 
-    fn with_tape(&self, tape: Tape) -> Match {
+    pub(super) fn with_tape(&self, tape: Tape) -> Match {
         let mut journal = self.journal.clone();
         journal.notes = Notes::default();
-        Match { info: self.info, table: self.table.duplicate(), setup: self.setup.clone(), journal, tape }
+        let (setup, deferred) = (self.setup.clone(), self.deferred.clone());
+        Match { info: self.info, table: self.table.duplicate(), setup, journal, tape, deferred }
     }
 
     fn read(&self) -> Read {

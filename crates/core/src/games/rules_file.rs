@@ -223,7 +223,7 @@ fn limit_of(key: &str, limits: &[Limit]) -> Limit {
     *limits.iter().find(|limit| matches(limit.0, key)).unwrap_or(&ANY_NUMBER)
 }
 
-fn matches(pattern: &str, key: &str) -> bool {
+pub(super) fn matches(pattern: &str, key: &str) -> bool {
     let mut parts = key.split('.');
     pattern.split('.').all(|wanted| parts.next().is_some_and(|part| wanted == "*" || wanted == part))
         && parts.next().is_none()

@@ -100,7 +100,7 @@ impl Format {
             .map_err(|_| Problem::new(format!("the {name} is damaged, or holds more than the limits allow")))
     }
 
-    fn header<'a>(&self, bytes: &'a [u8]) -> Option<(u32, &'a [u8])> {
+    pub fn header<'a>(&self, bytes: &'a [u8]) -> Option<(u32, &'a [u8])> {
         let rest = bytes.strip_prefix(format!("cunning {} ", self.name).as_bytes())?;
         let end = rest.iter().position(|&byte| byte == b'\n')?;
         Some((str::from_utf8(&rest[..end]).ok()?.parse().ok()?, &rest[end + 1..]))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::deferred::ReadAtStart;
 use super::stored::{append, decode, encode};
 use super::{AgentId, AgentInfo, Brain, BrainSpec, Checksum, Game, Incident, Journal, Mind, Outcome};
 use super::{PERSON, Playable, Replay, Seat, Seating, Setup};
@@ -24,6 +25,8 @@ pub(super) trait AnyTable: Send {
     fn choose(&mut self, seat: Seat, chosen: &[usize]) -> Result<(), String>;
     fn reload_rules(&mut self, setup: &mut Setup) -> Result<(), Problems>;
     fn reload_brains(&mut self, setup: &mut Setup) -> Result<(), Problems>;
+    fn validate(&self, setup: &mut Setup) -> Result<(), Problems>;
+    fn read_at_start(&self) -> ReadAtStart;
     fn finish(&mut self);
     fn duplicate(&self) -> Box<dyn AnyTable>;
     fn save(&self) -> Vec<u8>;
@@ -294,6 +297,14 @@ impl<G: Game> AnyTable for Table<G> {
     fn reload_brains(&mut self, setup: &mut Setup) -> Result<(), Problems> {
         Self::brains(&mut self.players)
             .try_for_each(|(seat, brain)| brain.reload(&self.game.view(seat), &mut setup.files))
+    }
+
+    fn validate(&self, setup: &mut Setup) -> Result<(), Problems> {
+        G::validate(setup)
+    }
+
+    fn read_at_start(&self) -> ReadAtStart {
+        ReadAtStart { rules: G::RULES_READ_AT_START, takes_effect: G::takes_effect }
     }
 
     fn finish(&mut self) {

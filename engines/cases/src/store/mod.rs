@@ -1,13 +1,18 @@
 //! Keeps a base in a SQLite file, from a thread of its own.
 
+mod lock;
 mod tables;
+mod writer;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
 use cunning_core::Problem;
+use lock::WriterLock;
 use rusqlite::{Connection, OpenFlags};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,7 +23,7 @@ use crate::{CaseBase, CaseId};
 
 /// A file that one base is kept in. Each write is a transaction, so a crash leaves the base as it was moments before.
 ///
-/// The last to open a file is its writer: an earlier one stops, and reports a [`Store::failure`].
+/// A file has one writer: until that is closed, [`Store::open`] refuses others, and [`Store::read`] still works.
 pub struct Store<S> {
     writer: Option<(Sender<Change<S>>, JoinHandle<()>)>,
     failure: Arc<OnceLock<Problem>>,
@@ -33,20 +38,15 @@ impl<S: Clone + Serialize + DeserializeOwned + Send + 'static> Store<S> {
     /// Opens or makes a file, and gives the base that it holds, if any.
     pub fn open(path: impl AsRef<Path>) -> Result<(Store<S>, Option<CaseBase<S>>), Problem> {
         let path = path.as_ref().to_owned();
-        let (mut file, (turn, base)) = (connect(&path, OpenFlags::SQLITE_OPEN_CREATE))
-            .and_then(|mut file| tables::claim(&mut file).map(|claimed| (file, claimed)))
-            .map_err(|error| blame("open", &path, &*error))?;
+        let (lock, file, (turn, base)) = claim(&path).map_err(|error| blame("open", &path, &*error))?;
         let (sender, changes) = channel();
         let failure = Arc::new(OnceLock::new());
         let report = failure.clone();
         let thread = std::thread::spawn(move || {
-            while let Ok(first) = changes.recv() {
-                let waiting: Vec<_> = [first].into_iter().chain(changes.try_iter()).collect();
-                if let Err(error) = tables::write(&mut file, turn, &waiting) {
-                    report.get_or_init(|| blame("write", &path, &*error));
-                    return;
-                }
+            if let Err(error) = writer::run(file, turn, &changes) {
+                report.get_or_init(|| blame("write", &path, &*error));
             }
+            drop(lock);
         });
         let written = base.iter().flat_map(CaseBase::cases).map(|case| case.id).collect();
         Ok((
@@ -117,6 +117,27 @@ impl<S> Drop for Store<S> {
     fn drop(&mut self) {
         self.wait();
     }
+}
+
+/// Whether a file has been a case base, or is no database at all, and cannot be read as one for damage.
+/// Another program's database is not damaged, and nor is a base of a later release.
+pub fn is_damaged_store(path: impl AsRef<Path>) -> bool {
+    let read = || tables::read::<serde_json::Value>(&connect(path.as_ref(), OpenFlags::empty())?);
+    let mut header = Vec::new();
+    let opened = File::open(&path).and_then(|file| file.take(tables::HEADER_BYTES).read_to_end(&mut header));
+    opened.is_ok() && !tables::is_foreign(&header) && read().is_err_and(|error| !tables::is_busy(&*error))
+}
+
+type Claimed<S> = (WriterLock, Connection, (i64, Option<CaseBase<S>>));
+
+fn claim<S: DeserializeOwned>(path: &Path) -> Outcome<Claimed<S>> {
+    if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        return Err("it is read-only".into());
+    }
+    let mut file = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+    let lock = WriterLock::take(path)?;
+    let claimed = tables::claim(&mut file)?;
+    Ok((lock, file, claimed))
 }
 
 /// Even a reader may have to write, to undo a transaction that a crash cut short.

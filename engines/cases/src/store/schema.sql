@@ -27,6 +27,6 @@ CREATE TABLE cases (
   uses INTEGER NOT NULL,
   learnt INTEGER NOT NULL
 ) STRICT;
--- Counts the times that the file was opened for writing. Only the latest opener may write.
+-- Counts the times that the file was opened for writing. Should two get past the lock file, only the later may write.
 CREATE TABLE writer (turn INTEGER NOT NULL) STRICT;
 INSERT INTO writer VALUES (0);

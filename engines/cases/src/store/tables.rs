@@ -1,9 +1,10 @@
 //! A base as rows of SQLite.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 
 use cunning_core::Seed;
-use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavior, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -20,7 +21,22 @@ pub type Outcome<T> = Result<T, Box<dyn Error>>;
 /// What to write. Its contents hold only the cases that are new or different.
 pub struct Change<S> {
     pub contents: Contents<S>,
-    pub dropped: Vec<CaseId>,
+    /// These are deleted first.
+    pub dropped: BTreeSet<CaseId>,
+}
+
+/// SQLite's header has the version at byte 60, and the application at 68.
+pub const HEADER_BYTES: u64 = 72;
+
+/// Whether a file's header is that of another program's database, or of another version's.
+pub fn is_foreign(header: &[u8]) -> bool {
+    let has =
+        |at: usize, number: i32| header.get(at..at + 4).is_none_or(|bytes| bytes == number.to_be_bytes());
+    header.starts_with(b"SQLite format 3") && !(has(60, VERSION) && has(68, APPLICATION))
+}
+
+pub fn is_busy(error: &(dyn Error + 'static)) -> bool {
+    error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) == Some(ErrorCode::DatabaseBusy)
 }
 
 fn has_tables(file: &Connection) -> Outcome<bool> {
@@ -93,46 +109,32 @@ pub fn read<S: DeserializeOwned>(file: &Connection) -> Outcome<Option<CaseBase<S
     })
 }
 
-/// Writes all of the changes, or none.
-pub fn write<S: Serialize>(file: &mut Connection, turn: i64, changes: &[Change<S>]) -> Outcome<()> {
+/// Writes all of a change, or none.
+pub fn write<S: Serialize>(file: &mut Connection, turn: i64, change: &Change<S>) -> Outcome<()> {
     let file = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
     if file.query_row("SELECT turn FROM writer", [], |row| row.get::<_, i64>(0))? != turn {
         return Err("it has since been opened for writing elsewhere".into());
     }
-    for Change { contents, dropped } in changes {
-        for id in dropped {
-            file.prepare_cached("DELETE FROM cases WHERE id = ?")?.execute([id.0])?;
-        }
-        for Case { id, situation, solution, record, learnt, .. } in &contents.cases {
-            let (situation, solution) = (serde_json::to_string(situation)?, serde_json::to_string(solution)?);
-            let Record { sum, count, as_of, uses } = record;
-            let row = params![id.0, situation, solution, sum, count, as_of, uses, learnt];
-            file.prepare_cached("REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
-        }
+    let Contents { schema, experience, window, most_learnt, seed, next_id, notes, cases, .. } =
+        &change.contents;
+    for id in &change.dropped {
+        file.prepare_cached("DELETE FROM cases WHERE id = ?")?.execute([id.0])?;
     }
-    if let Some(Contents { schema, experience, window, most_learnt, seed, next_id, notes, .. }) =
-        changes.last().map(|last| &last.contents)
-    {
-        file.execute_batch("DELETE FROM base; DELETE FROM features")?;
-        let Experience { rule, step, mean, variance } = experience;
-        let row = params![
-            rule.name(),
-            step,
-            mean,
-            variance,
-            window,
-            most_learnt,
-            seed.0.cast_signed(),
-            next_id,
-            notes
-        ];
-        file.execute("INSERT INTO base VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
-        for (Feature { name, least, most, weight }, position) in schema.features().iter().zip(1..) {
-            file.execute(
-                "INSERT INTO features VALUES (?, ?, ?, ?, ?)",
-                params![position, name, least, most, weight],
-            )?;
-        }
+    for Case { id, situation, solution, record, learnt, .. } in cases {
+        let (situation, solution) = (serde_json::to_string(situation)?, serde_json::to_string(solution)?);
+        let Record { sum, count, as_of, uses } = record;
+        let row = params![id.0, situation, solution, sum, count, as_of, uses, learnt];
+        file.prepare_cached("REPLACE INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
+    }
+    file.execute_batch("DELETE FROM base; DELETE FROM features")?;
+    let (Experience { rule, step, mean, variance }, seed) = (experience, seed.0.cast_signed());
+    let row = params![rule.name(), step, mean, variance, window, most_learnt, seed, next_id, notes];
+    file.execute("INSERT INTO base VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+    for (Feature { name, least, most, weight }, position) in schema.features().iter().zip(1..) {
+        file.execute(
+            "INSERT INTO features VALUES (?, ?, ?, ?, ?)",
+            params![position, name, least, most, weight],
+        )?;
     }
     Ok(file.commit()?)
 }

@@ -49,8 +49,10 @@ fn anything() -> Term {
 
 impl Huddle {
     /// Keeps the one that there was, under the laws as they are now. Only the gang has one, and only in waves.
+    /// A seat that names its own `chart` brings the laws beside that.
     pub fn open(
         earlier: Option<Huddle>,
+        chart: Option<&str>,
         view: &View<'_>,
         seed: Seed,
         files: &mut Files,
@@ -63,7 +65,8 @@ impl Huddle {
             Huddle { centres, centre: CENTRE.into(), wave: 0, members: BTreeMap::new(), revision: 0 }
         });
         (huddle.centres.budget, huddle.centres.capacity) = (BUDGET, CAPACITY);
-        huddle.centres.install(CENTRE, &Laws::compile(&files.open(LAWS_FILE)?)?);
+        let laws = files.beside(chart.unwrap_or_default(), LAWS_FILE);
+        huddle.centres.install(CENTRE, &Laws::compile(&files.open(&laws)?)?);
         Ok(Some(huddle))
     }
 

@@ -66,7 +66,7 @@ impl Troupe {
             tick: 0,
             actors: BTreeMap::new(),
             scratch: Scratch::new(),
-            huddle: Huddle::open(None, view, seed, files)?,
+            huddle: Huddle::open(None, file, view, seed, files)?,
         })
     }
 
@@ -139,7 +139,7 @@ impl Brain<Brawler> for Troupe {
 
     fn reload(&mut self, view: &View<'_>, files: &mut Files) -> Result<(), Problems> {
         self.cast = Cast::load(view.seat, self.file.as_deref(), view.rules, files)?;
-        self.huddle = Huddle::open(self.huddle.take(), view, self.seed, files)?;
+        self.huddle = Huddle::open(self.huddle.take(), self.file.as_deref(), view, self.seed, files)?;
         self.scratch.detail = Detail::Nothing;
         for (&id, actor) in &mut self.actors {
             let Some(me) = view.body(id) else { continue };

@@ -133,6 +133,8 @@ impl Game for Brawler {
     type Action = Action;
     type Scene = Scene;
 
+    const RULES_READ_AT_START: &'static [&'static str] = &["partner.risk_floor", "partner.risk_ceilings"];
+
     fn start(setup: &mut Setup) -> Result<Brawler, Problems> {
         if setup.map.is_some() {
             let help = "the size of the gym is under [stage] in the rules file";

@@ -58,7 +58,7 @@ const fn case_options(markers: &'static [&'static str]) -> [OptionInfo; 6] {
         },
         OptionInfo {
             name: "memory",
-            summary: "A case base to start from and to keep; it is made if it is missing.",
+            summary: "A case base to play from. A learner keeps it, and makes it if it is missing.",
             values: OptionValues::Memory,
         },
     ]

@@ -104,6 +104,14 @@ impl Game for Dungeon {
     type Action = Way;
     type Scene = Scene;
 
+    const RULES_READ_AT_START: &'static [&'static str] = &["map", "*.life"];
+
+    /// All but the plans and the laws are maps.
+    fn takes_effect(file: &str) -> Option<&'static str> {
+        (![".asl", ".rsp"].iter().any(|kind| file.to_lowercase().ends_with(kind)))
+            .then_some("in the next match")
+    }
+
     fn start(setup: &mut Setup) -> Result<Dungeon, Problems> {
         let (rules, map, laws) = open(setup)?;
         let rules = Arc::new(rules);

@@ -41,12 +41,18 @@ pub const BRAINS: &[BrainInfo] = &[
     },
 ];
 
-/// The files of an agent. One that is named like one of `bdi`'s takes that one's place; any other stands alone.
-pub fn files_of(file: Option<&str>) -> Vec<String> {
-    let stands_for = |member: &str| file.filter(|file| Path::new(file).ends_with(member));
+/// The files of an agent. One that is named like one of `bdi`'s takes that one's place, and brings the others that
+/// are beside it; any other stands alone.
+pub fn files_of(file: Option<&str>, files: &Files) -> Vec<String> {
     match file {
-        Some(file) if STAFF.iter().all(|member| stands_for(member).is_none()) => vec![file.to_owned()],
-        _ => STAFF.map(|member| stands_for(member).unwrap_or(member).to_owned()).into(),
+        None => STAFF.map(str::to_owned).into(),
+        Some(file) if STAFF.iter().any(|member| Path::new(file).ends_with(member)) => {
+            let name = |member| {
+                if Path::new(file).ends_with(member) { file.to_owned() } else { files.beside(file, member) }
+            };
+            STAFF.map(name).into()
+        }
+        Some(file) => vec![file.to_owned()],
     }
 }
 
@@ -60,7 +66,9 @@ pub fn make(
 ) -> Result<Box<dyn Brain<Rts>>, Problems> {
     Ok(match spec.name() {
         "random" => reflex::<Rts, _>(pace::Pace::new(seed, 1.0), random::act),
-        "bdi" => Box::new(Planner::new(view, files_of(spec.file()), spec.number("skill"), seed, files)?),
+        "bdi" => {
+            Box::new(Planner::new(view, files_of(spec.file(), files), spec.number("skill"), seed, files)?)
+        }
         fixed => Box::new(Planner::new(view, vec![format!("{fixed}.asl")], 1.0, seed, files)?),
     })
 }
@@ -70,7 +78,7 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
         "asl" => {
             files.insert(source.name(), source.clone());
             let sources: Result<Vec<_>, _> =
-                files_of(Some(source.name())).iter().map(|name| files.open(name)).collect();
+                files_of(Some(source.name()), &files).iter().map(|name| files.open(name)).collect();
             sources
                 .map_err(Problems::from)
                 .and_then(|sources| Ok(Program::compile(&sources, &words::WORDS)?.warnings().to_vec()))

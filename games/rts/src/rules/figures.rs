@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Kind;
 
 pub const RULES_FILE: &str = "rts.toml";
+#[cfg(test)]
 pub const SHIPPED_RULES: &str = include_str!("../../assets/rts.toml");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -18,7 +18,9 @@ use cunning_core::games::{
     AgentId, AgentInfo, Checksum, Game, Incident, Journal, MeasureInfo, Outcome, RuleValues, Seat, Setup,
 };
 use cunning_core::{Problem, Problems, Ticks};
-pub use figures::{Figures, RULES_FILE, Rules, SHIPPED_RULES};
+#[cfg(test)]
+pub use figures::SHIPPED_RULES;
+pub use figures::{Figures, RULES_FILE, Rules};
 pub use map::Map;
 pub use scene::{Event, Happening, Scene, Tally};
 use serde::{Deserialize, Serialize};
@@ -96,6 +98,13 @@ impl Game for Rts {
     type View<'a> = View<'a>;
     type Action = Action;
     type Scene = Scene;
+
+    const RULES_READ_AT_START: &'static [&'static str] = &["map", "width", "height", "resources"];
+
+    /// All but the plans are maps.
+    fn takes_effect(file: &str) -> Option<&'static str> {
+        (!file.to_lowercase().ends_with(".asl")).then_some("in the next match")
+    }
 
     fn start(setup: &mut Setup) -> Result<Rts, Problems> {
         if setup.seats.len() != SEATS.len() {

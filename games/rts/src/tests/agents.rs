@@ -61,7 +61,7 @@ fn less_skill_is_slower_and_weaker_with_the_same_resources() {
 #[test]
 fn with_no_room_it_scraps_what_no_longer_serves() {
     let map = Source::new("full.map", "BDD.........b\nDDD..........\nDDD..........");
-    let orders = Position::new(&map, None, Seed(1)).unwrap().orders().unwrap();
+    let orders = Position::new(&map, None, Seed(1), Default::default()).unwrap().orders().unwrap();
     assert_eq!((orders[0].action, orders[0].structure, orders[0].x), ("scrap", "defence", 2));
     assert_eq!((orders[1].structure, orders[1].x, orders[1].y), ("collector", 2, orders[0].y));
 }
@@ -69,7 +69,9 @@ fn with_no_room_it_scraps_what_no_longer_serves() {
 #[test]
 fn it_orders_no_more_than_it_can_pay_for() {
     let map = Source::new("open.map", "B...........b");
-    let count = |resources| Position::new(&map, Some(resources), Seed(1)).unwrap().orders().unwrap().len();
+    let count = |resources| {
+        Position::new(&map, Some(resources), Seed(1), Default::default()).unwrap().orders().unwrap().len()
+    };
     assert_eq!([49, 50, 149, u32::MAX].map(count), [0, 1, 2, 3]);
 }
 

@@ -88,8 +88,12 @@ pub fn always<T: Fn(&Builds, &Rts) -> bool>(least: i32, draw: impl Fn(&mut Sketc
         let is_right = draw(&mut sketch);
         for orientation in 0..8 {
             let text = sketch.text(orientation);
-            let position =
-                Position::new(&Source::new("sketch.map", &text), None, Seed(seed + u64::from(orientation)));
+            let position = Position::new(
+                &Source::new("sketch.map", &text),
+                None,
+                Seed(seed + u64::from(orientation)),
+                Default::default(),
+            );
             let orders = position.unwrap().orders().unwrap();
             let kind = |name| Kind::BUILT.into_iter().find(|kind| kind.name() == name).unwrap();
             let builds = orders.iter().filter(|order| order.action == "build");

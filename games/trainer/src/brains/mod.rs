@@ -13,12 +13,14 @@ mod words;
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
 use cunning_core::{Offer, Problem, Problems, Source};
 
-use crate::data::{Charter, League};
+use crate::commands::Workshop;
+use crate::data::{League, keys};
 use crate::rules::{RULES_FILE, Rules, Trainer, View};
 use opponent::Opponent;
 pub use words::reference;
 
 pub const WEIGHTS_FILE: &str = "weights.toml";
+const PVPOKE_DATA: &str = "gamemaster.json";
 const LEVELS: [&str; 5] = ["novice", "rival", "elite", "champion", "master"];
 
 const fn plain(name: &'static str, summary: &'static str) -> BrainInfo {
@@ -59,7 +61,6 @@ pub fn make(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Train
 }
 
 pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
-    let rules = |files: &mut Files| Rules::read(&files.open(RULES_FILE)?, &[]);
     let has_line = |start: &str| source.text().lines().any(|line| line.trim_start().starts_with(start));
     let checked = match source.name().rsplit_once('.')?.1.to_lowercase().as_str() {
         "toml" if source.name().ends_with(RULES_FILE) || has_line("[battle") => Rules::read(source, &[])
@@ -70,16 +71,36 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
                 Ok(slots::open(&league, &rules, &mut files).map(|_| Vec::new())?)
             }),
         "toml" => words::compile(source).map(|weights| weights.warnings().to_vec()),
-        "json" if source.text().trim_start().starts_with('[') => rules(&mut files).and_then(|rules| {
-            Ok(slots::read(&*League::open(rules.charter(&mut files)?)?, source).map(|_| Vec::new())?)
-        }),
-        "json" => {
-            let Rules { cp_limit, level_limit, spreads, .. } = Rules::shipped();
-            League::open(Charter { data: source.clone(), cp_limit, level_limit, spreads })
-                .map(|league| league.warnings())
-                .map_err(Problems::from)
+        "json" if !source.text().trim_start().starts_with('[') => {
+            Workshop::open(Some(source.clone()), &[], files).map(|workshop| workshop.warnings())
         }
+        "json" => inspect_list(source, files),
         _ => return None,
     };
     Some(checked.unwrap_or_else(|problems| problems.0))
+}
+
+/// A pool or slots, for the creatures of the rules or else for PvPoke's, if its data is beside them.
+fn inspect_list(source: &Source, files: Files) -> Result<Vec<Problem>, Problems> {
+    let is_slots = ["slot", "creatures", "pokemon"].iter().any(|key| keys::first_has(source, key));
+    let read = |data: Option<Source>| -> Result<Vec<Problem>, Problems> {
+        let workshop = Workshop::open(data, &[], files.clone())?;
+        if is_slots {
+            keys::SLOT.check(source)?;
+            return Ok(slots::read(&workshop.league, source).map(|_| Vec::new())?);
+        }
+        Ok(workshop.read_pool(source)?.warnings)
+    };
+    read(None).or_else(|problems| {
+        let data = files.on_disk(PVPOKE_DATA).ok().flatten();
+        let mut warnings = data.and_then(|data| read(Some(data)).ok()).ok_or(problems)?;
+        let note =
+            Problem::new(format!("its creatures are those of {PVPOKE_DATA}, which the rules do not name"));
+        warnings.push(
+            note.with_help("give that file as --data, or as `data` in the rules")
+                .in_file(source.name())
+                .into_warning(),
+        );
+        Ok(warnings)
+    })
 }

@@ -5,14 +5,14 @@ mod recorded;
 
 use std::sync::Arc;
 
-use cunning_core::games::{Files, RuleValues};
+use cunning_core::games::{Files, Playable, RuleValues};
 use cunning_core::{Problem, Problems, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::brains::slots;
-use crate::data::{Build, League, json};
-use crate::rules::{Fighter, Physics, RULES_FILE, Rules, SHIPPED_RULES};
+use crate::data::{Build, League, json, keys};
+use crate::rules::{Fighter, Physics, RULES_FILE, Rules, Trainer};
 use crate::sim::duel;
 use crate::sim::scenario::{SCENARIOS, contenders};
 pub use matchup::{Matchup, Outcome};
@@ -41,17 +41,14 @@ struct PoolEntry {
 }
 
 impl Workshop {
-    /// `data` replaces the shipped creatures, and `set` changes the shipped rules.
-    pub fn open(data: Option<Source>, set: &[String]) -> Result<Workshop, Problems> {
-        let (rules, mut files) =
-            (Rules::read(&Source::new(RULES_FILE, SHIPPED_RULES), set)?, Files::default());
-        files.insert(
-            "creatures.json",
-            data.unwrap_or_else(|| {
-                Source::new("creatures.json", include_str!("../../assets/creatures.json"))
-            }),
-        );
-        let league = League::open(rules.charter(&mut files)?)?;
+    /// The rules come from `files`, with the changes of `set`. `data` replaces the creatures that they name.
+    pub fn open(data: Option<Source>, set: &[String], files: Files) -> Result<Workshop, Problems> {
+        let mut files = files.or_shipped(Trainer::INFO);
+        let rules = Rules::read(&files.open(RULES_FILE)?, set)?;
+        data.into_iter().for_each(|data| files.insert(&rules.data, data));
+        let charter = rules.charter(&mut files)?;
+        keys::check_data(&charter.data)?;
+        let league = League::open(charter)?;
         Ok(Workshop { physics: rules.battle.with(league.settings), league })
     }
 
@@ -79,6 +76,7 @@ impl Workshop {
     }
 
     pub fn read_pool(&self, source: &Source) -> Result<Pool, Problem> {
+        keys::POOL_ENTRY.check(source)?;
         let entries: Vec<&RawValue> = json::parse(source, source.text())?;
         if !(1..=LARGEST_POOL).contains(&entries.len()) {
             return Err(source.error(

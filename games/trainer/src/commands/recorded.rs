@@ -4,7 +4,7 @@ use cunning_core::{Problem, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{PoolEntry, Workshop};
-use crate::data::json;
+use crate::data::{json, keys};
 use crate::rules::{Battle, Deed, Event, MOST_ENERGY, Order, Prompt, Side, rating};
 
 #[derive(Deserialize)]
@@ -89,6 +89,7 @@ pub(super) fn ratings(battle: &Battle) -> [i32; 2] {
 impl Workshop {
     /// `line` holds one battle as JSON.
     pub fn replay(&self, line: &Source) -> Result<impl Serialize + use<>, Problem> {
+        keys::BATTLE.check(line)?;
         let recorded: Recorded = json::parse(line, line.text())?;
         self.play(&recorded).map_err(|problem| json::place(line, line.text(), problem))
     }

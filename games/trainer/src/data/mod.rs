@@ -4,6 +4,7 @@ mod build;
 mod elements;
 mod gamemaster;
 pub mod json;
+pub mod keys;
 mod movesets;
 mod stats;
 

@@ -28,7 +28,7 @@ pub use figures::{Format, MOST_ENERGY, Pace, Physics, RULES_FILE, Rosters, Rules
 use round::Round;
 pub use view::{Sighting, View};
 
-use crate::data::{Build, Charter, League};
+use crate::data::{Build, Charter, League, keys};
 
 pub const MEASURES: &[MeasureInfo] = &[
     MeasureInfo { name: "rounds", summary: "Battles fought." },
@@ -175,6 +175,35 @@ impl Game for Trainer {
     type View<'a> = View<'a>;
     type Action = Action;
     type Scene = scene::Scene;
+
+    const RULES_READ_AT_START: &'static [&'static str] = &[
+        "data",
+        "slots",
+        "format",
+        "wins",
+        "cp_limit",
+        "level_limit",
+        "rosters",
+        "same_difficulty",
+        "spreads",
+    ];
+
+    fn validate(setup: &mut Setup) -> Result<(), Problems> {
+        if setup.map.is_some() {
+            return Err(Problem::new("the trainer has no maps").into());
+        }
+        let rules = Rules::read(&setup.files.open(RULES_FILE)?, &setup.set)?;
+        keys::check_data(&setup.files.open(&rules.data)?)?;
+        if !rules.slots.is_empty() {
+            keys::SLOT.check(&setup.files.open(&rules.slots)?)?;
+        }
+        Ok(())
+    }
+
+    /// All but the weights are creatures or slots, which rosters are drawn from.
+    fn takes_effect(file: &str) -> Option<&'static str> {
+        (!file.to_lowercase().ends_with(".toml")).then_some("in the next match")
+    }
 
     fn start(setup: &mut Setup) -> Result<Trainer, Problems> {
         let (rules, league) = Trainer::read(setup)?;

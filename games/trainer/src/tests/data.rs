@@ -30,7 +30,7 @@ fn new_fields_are_ignored_and_an_entry_that_cannot_be_modelled_is_named_and_skip
             .unwrap()
             .push(json!({ "moveId": "ODD", "type": "fire", "power": 1, "energy": 0, "cooldown": 750 }));
     });
-    let league = Workshop::open(Some(source), &[]).unwrap().league;
+    let league = Workshop::open(Some(source), &[], Default::default()).unwrap().league;
     let warnings = league.warnings();
     let named: Vec<_> = warnings.iter().map(|warning| warning.message.split('`').nth(1).unwrap()).collect();
     assert_eq!(named, ["ODD", "lanthorn", "dungaroo", "snickerel", "mugwing"]);
@@ -46,8 +46,11 @@ fn new_fields_are_ignored_and_an_entry_that_cannot_be_modelled_is_named_and_skip
 fn a_file_that_is_cut_off_says_so_at_its_end() {
     let text = shipped("creatures.json");
     for end in (0..text.len() - 2).step_by(211) {
-        let problem =
-            Workshop::open(Some(Source::new("cut.json", &text[..end])), &[]).err().unwrap().0.remove(0);
+        let problem = Workshop::open(Some(Source::new("cut.json", &text[..end])), &[], Default::default())
+            .err()
+            .unwrap()
+            .0
+            .remove(0);
         assert!(problem.message.contains("cut off"), "{problem}");
         assert_eq!(problem.excerpt.unwrap().line as usize, text[..end].trim_end().lines().count().max(1));
     }

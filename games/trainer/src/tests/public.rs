@@ -10,7 +10,7 @@ fn read(name: &str) -> Source {
 }
 
 fn published() -> Workshop {
-    Workshop::open(Some(read("gamemaster.json")), &[]).unwrap()
+    Workshop::open(Some(read("gamemaster.json")), &[], Default::default()).unwrap()
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub fn run() -> Done {
         let text = battle(size, has_rock);
         let (map, mut times) = (Source::new("battle.map", &text), Vec::new());
         for seed in 0..RUNS {
-            let mut position = Position::new(&map, None, Seed(seed))?;
+            let mut position = Position::new(&map, None, Seed(seed), Default::default())?;
             for _ in 0..3 {
                 times.push(
                     1e3 * seconds(|| position.next_order().unwrap().expect("there is something to do")),

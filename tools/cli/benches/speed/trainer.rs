@@ -16,7 +16,7 @@ const PVPOKE: f64 = 4750.0;
 
 pub fn run() -> Done {
     let creatures = data("trainer/gamemaster.json")?;
-    let workshop = Workshop::open(Some(creatures.clone()), &[])?;
+    let workshop = Workshop::open(Some(creatures.clone()), &[], Default::default())?;
     let pool = workshop.read_pool(&data("trainer/great-league-pool.json")?)?;
     let size = pool.species.len();
     let pass =

@@ -1,4 +1,4 @@
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use cunning_bdi::{Output, Program, Vocabulary, run_together};
 use cunning_core::{Problems, Seed, Source};
 
 use crate::failure::Done;
+use crate::output::stdout;
 
 const USUAL_BUDGET: u64 = 20_000_000;
 /// A loop may raise one for each pass.
@@ -17,7 +18,7 @@ pub fn run(sources: &[Source], seed: Seed, budget: Option<u64>) -> Done {
         let name = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
         agents.push(compile(source)?.start(&name, seed.derive(&name, 0)));
     }
-    let (mut stdout, mut written, mut warnings) = (BufWriter::new(io::stdout().lock()), Ok(()), 0);
+    let (mut stdout, mut written, mut warnings) = (BufWriter::new(stdout()), Ok(()), 0);
     let ran = run_together(&mut agents, budget.unwrap_or(USUAL_BUDGET), &mut (), |_, output| {
         match output {
             Output::Line(line) => written = writeln!(stdout, "{line}"),

@@ -1,4 +1,4 @@
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -7,6 +7,7 @@ use cunning_tuples::{Centres, Laws, Reply, Request, Symbol, Ticket, atom, spell}
 
 use crate::failure::{Done, Failure};
 use crate::lines::stdin_lines;
+use crate::output::{Stdout, stdout, stop_if_unread};
 
 const USUAL_BUDGET: u64 = 50_000_000;
 const LONGEST_LINE: usize = 1 << 20;
@@ -17,7 +18,7 @@ struct Console {
     /// The centre of a request that names none.
     usual: Symbol,
     waiting: Vec<(Ticket, Request)>,
-    out: BufWriter<io::StdoutLock<'static>>,
+    out: BufWriter<Stdout>,
 }
 
 pub fn run(sources: &[Source], seed: Seed, budget: Option<u64>, agent: &str) -> Done {
@@ -36,10 +37,11 @@ pub fn run(sources: &[Source], seed: Seed, budget: Option<u64>, agent: &str) -> 
     for (name, source) in names.iter().zip(sources) {
         centres.install(name.name(), &Laws::compile(source)?);
     }
-    let out = BufWriter::new(io::stdout().lock());
+    let out = BufWriter::new(stdout());
     let mut console = Console { centres, agent: atom(agent), usual: names[0], waiting: Vec::new(), out };
     console.report()?;
     for line in stdin_lines(LONGEST_LINE) {
+        stop_if_unread()?;
         let (number, line) = line?;
         console.obey(number, line.trim())?;
         console.report()?;

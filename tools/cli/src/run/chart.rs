@@ -5,6 +5,7 @@ use cunning_statechart::{Agent, Chart, Detail, Event, Scratch, Vocabulary};
 
 use crate::failure::{Done, print_json};
 use crate::lines::stdin_lines;
+use crate::output::stop_if_unread;
 
 const LONGEST_LINE: usize = 4096;
 const USUAL_BUDGET: u32 = 100_000;
@@ -23,6 +24,7 @@ pub fn run(source: &Source, seed: Seed, budget: Option<u64>) -> Done {
     print_states(&chart, &agent)?;
 
     for line in stdin_lines(LONGEST_LINE) {
+        stop_if_unread()?;
         let (number, line) = line?;
         let refusal = |message: String| Problem::new(format!("stdin:{number}: {message}"));
         let Some(input) = parse(&line).map_err(refusal)? else { continue };

@@ -27,6 +27,8 @@ use crate::rules::{Score, ticks};
 
 pub const BEHAVIOURS: &str = "behaviours.toml";
 pub const CASES: &str = "cases.csv";
+const CLASSIC: &str = "cases-classic";
+const FROZEN: &str = "cases-frozen";
 /// How often `cases` tries any case at all, in case it proves lucky.
 const OFF_CHANCE: f64 = 0.03;
 /// A variant becomes a case of its own after a reward that beats the usual by this much.
@@ -98,7 +100,7 @@ impl Temper {
         }
         let weighed = |measure: &Measure| {
             let mut feature = measure.feature.clone();
-            feature.weight *= f32::from(self.metric == "1" || measure.metrics.contains(&self.metric));
+            feature.weight *= f32::from(measure.counts_in(&self.metric));
             feature
         };
         let schema = Schema::new(self.measures(repertoire).map(weighed)).map_err(blame)?;
@@ -114,11 +116,18 @@ pub fn read_cases(
     repertoire: &Repertoire,
 ) -> Result<CaseBase<String>, Problem> {
     let base = CaseBase::<String>::from_csv(source, learning)?;
+    let at_first = |text: &str, problem| {
+        let start = source.text().find(text).unwrap_or(0);
+        source.at(start..start + text.len(), problem)
+    };
+    let known = || repertoire.features.iter().map(|measure| &measure.feature.name);
+    let mut columns = base.schema().features().iter().map(|feature| &feature.name);
+    if let Some(name) = columns.find(|name| !known().any(|known| known.eq_ignore_ascii_case(name))) {
+        let problem = Problem::new(format!("{} has no feature `{name}`", repertoire.source.name()));
+        return Err(at_first(name, problem.suggesting(name, known())));
+    }
     for solution in base.cases().iter().map(|case| case.solution()) {
-        repertoire.behaviour(solution).map_err(|problem| {
-            let start = source.text().find(solution.as_str()).unwrap_or(0);
-            source.at(start..start + solution.len(), problem)
-        })?;
+        repertoire.behaviour(solution).map_err(|problem| at_first(solution, problem))?;
     }
     Ok(base)
 }
@@ -131,8 +140,8 @@ impl Reasoner {
         files: &mut Files,
     ) -> Result<Reasoner, Problem> {
         let temper = Temper {
-            is_ours: spec.name() != "cases-classic",
-            learns: spec.name() != "cases-frozen",
+            is_ours: spec.name() != CLASSIC,
+            learns: spec.name() != FROZEN,
             scheme: spec.word("reward").to_owned(),
             metric: (spec.number("metric").round() as u32).to_string(),
             rule: spec.word("markers").parse()?,

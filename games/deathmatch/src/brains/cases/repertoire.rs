@@ -100,6 +100,10 @@ fn number(value: Value) -> f64 {
 }
 
 impl Measure {
+    pub fn counts_in(&self, metric: &str) -> bool {
+        metric == "1" || self.metrics.iter().any(|own| own == metric)
+    }
+
     pub fn read(&self, body: &impl Embodied, stream: &mut Stream) -> f32 {
         let value = number(body.value(&self.value, &mut Numbers(&[], stream)));
         (value as f32).clamp(self.feature.least, self.feature.most)

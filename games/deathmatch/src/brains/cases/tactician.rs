@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use cunning_core::games::{AgentId, BrainSpec, Files, Journal, Playable};
-use cunning_core::{Problem, Seed, Source};
+use cunning_core::{Problem, Seed};
 use cunning_expr::{Call, Expr, Frame, Host, Type, Value, Vocabulary, Word, WordKind};
 
 use super::Reasoner;
@@ -17,7 +17,10 @@ use crate::rules::ticks;
 
 /// It has the shipped cases and behaviours.
 #[doc(hidden)]
-pub struct Tactician(Reasoner);
+pub struct Tactician {
+    reasoner: Reasoner,
+    given: Option<Vec<u8>>,
+}
 
 /// An action's name and arguments.
 type Deed = (String, Vec<Value>);
@@ -77,12 +80,15 @@ impl Embodied for Relay {
 impl Tactician {
     /// `brain` is `cases`, `cases-classic` or `cases-frozen`, with any options.
     pub fn new(brain: &str, seed: Seed, memory: Option<&[u8]>) -> Result<Tactician, Problem> {
-        let (spec, mut files) = (BrainSpec::parse(Deathmatch::INFO, brain)?, Files::default());
+        let (spec, mut files) =
+            (BrainSpec::parse(Deathmatch::INFO, brain)?, Files::default().or_shipped(Deathmatch::INFO));
         if !spec.name().starts_with("cases") || spec.memory().is_some() {
             return Err(Problem::new(format!("`{brain}` is not a case-based brain without a memory file")));
         }
-        Deathmatch::INFO.files.iter().for_each(|(name, text)| files.insert(name, Source::new(name, text)));
-        Reasoner::new(&spec, seed, memory, &mut files).map(Tactician)
+        Ok(Tactician {
+            reasoner: Reasoner::new(&spec, seed, memory, &mut files)?,
+            given: memory.map(Vec::from),
+        })
     }
 
     /// The actions of its order, of which the later overrule the earlier. `damage` is all that it has dealt, and a
@@ -100,14 +106,14 @@ impl Tactician {
         (tally.is_alive, tally.health) = (relay.fact("alive") != 0.0, relay.fact("health") as f32);
         (tally.score.frags, tally.score.deaths) = (frags, relay.fact("deaths") as _);
         relay.tally = tally;
-        self.0.reason(&mut relay, AgentId(0), &mut Journal::default());
+        self.reasoner.reason(&mut relay, AgentId(0), &mut Journal::default());
         relay.missing.take().map_or(Ok(relay.order), |key| {
             Err(Problem::new(format!("the body did not give the fact `{key}`")))
         })
     }
 
-    /// What it has learnt, for its next match.
+    /// What it has learnt, or else was given, for its next match.
     pub fn memory(&self) -> Option<Vec<u8>> {
-        self.0.memory()
+        self.reasoner.memory().or_else(|| self.given.clone())
     }
 }

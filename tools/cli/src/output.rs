@@ -1,0 +1,38 @@
+//! Standard output for a reader that may leave early, as `head` does. That must not change a command's status.
+
+use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::failure::{Done, Failure};
+
+static READER_HAS_LEFT: AtomicBool = AtomicBool::new(false);
+
+/// Discards what is written once the pipe has closed.
+pub struct Stdout(io::Stdout);
+
+pub fn stdout() -> Stdout {
+    Stdout(io::stdout())
+}
+
+/// For a command that could go on for ever to ask before it does more work.
+pub fn stop_if_unread() -> Done {
+    if READER_HAS_LEFT.load(Relaxed) { Err(Failure::CutShort) } else { Ok(()) }
+}
+
+fn unless_closed<T>(result: io::Result<T>, done: T) -> io::Result<T> {
+    if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        READER_HAS_LEFT.store(true, Relaxed);
+        return Ok(done);
+    }
+    result
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush(), ())
+    }
+}
