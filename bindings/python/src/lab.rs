@@ -1,18 +1,19 @@
 //! The lab, with brains or workers that are written in Python.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Files, write_whole};
+use cunning_core::games::{Entry, Files};
 use cunning_core::{Problem, Problems, Seed, Source};
-use cunning_lab::{Arena, Experiment, Guest, Guests, Job, Lab, Observer, Report, Tournament, Workers};
+use cunning_lab::{Arena, Experiment, Guest, Guests, Job, Lab, Observer, Tournament, Workers, claim_report};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::convert::{plain, raise};
+use crate::convert::{plain, raise, warn};
 use crate::episodes::set_up;
 
 const SIGNALS_EVERY: Duration = Duration::from_millis(100);
@@ -52,23 +53,42 @@ fn run<T: Send>(py: Python<'_>, job: impl FnOnce(&Interrupt) -> Result<T, Proble
     })
 }
 
-/// Names, and a function from a name, a seat and a seed to a function from an observation and masks to choices.
-struct PythonBrains(Vec<String>, Py<PyAny>);
+/// Brains that are written in Python.
+struct PythonBrains<'a> {
+    names: Vec<String>,
+    /// From a name, a seat and a seed to a function from an observation and masks to choices.
+    seat: Py<PyAny>,
+    /// The first exception in any of them, which stops the job.
+    raised: &'a OnceLock<PyErr>,
+    interrupt: &'a Interrupt,
+}
 
-impl Guests for PythonBrains {
+impl PythonBrains<'_> {
+    fn stop(&self, error: PyErr) -> String {
+        let reason = error.to_string();
+        let _ = self.raised.set(error);
+        self.interrupt.0.store(true, Relaxed);
+        reason
+    }
+}
+
+impl Guests for PythonBrains<'_> {
     fn has(&self, brain: &str) -> bool {
-        self.0.iter().any(|name| name == brain)
+        self.names.iter().any(|name| name == brain)
     }
 
     fn seat(&self, brain: &str, seat: &str, seed: Seed) -> Result<Guest<'_>, String> {
-        let act = Python::attach(|py| self.1.call1(py, (brain, seat, seed.0)))
-            .map_err(|error| error.to_string())?;
+        if self.interrupt.has_left() {
+            return Err("the job has stopped".to_owned());
+        }
+        let act = Python::attach(|py| self.seat.call1(py, (brain, seat, seed.0)))
+            .map_err(|error| self.stop(error))?;
         Ok(Box::new(move |observation, legal| {
             let ask = |py: Python<'_>| {
                 let masks: Vec<_> = legal.into_iter().map(|legal| PyArray1::from_vec(py, legal)).collect();
                 act.call1(py, (PyArray1::from_vec(py, observation), masks))?.extract(py)
             };
-            Python::attach(ask).map_err(|error: PyErr| error.to_string())
+            Python::attach(ask).map_err(|error| self.stop(error))
         }))
     }
 }
@@ -86,14 +106,26 @@ pub fn tournament<'py>(
     let (game, mut setup) =
         (Entry::find(GAMES, game).map_err(raise)?, set_up(files.0, files.1).map_err(raise)?);
     setup.seed = Seed(seeds.0);
-    let guests = PythonBrains(guests.0, guests.1);
+    let ((names, seat), raised) = (guests, OnceLock::new());
     // Threads would only queue for Python's lock, and a brain need not be safe to share.
-    let threads = usize::from(!guests.0.is_empty());
+    let threads = usize::from(!names.is_empty());
     let report = run(py, |interrupt| {
+        let guests = PythonBrains { names, seat, raised: &raised, interrupt };
         let lab = Lab::open(GAMES, &results, "results", threads, interrupt)?.with_guests(&guests);
         Job::Tournament(Tournament { brains, seeds: seeds.1 })
             .run(&lab, &Arena { game, setup, series_length: SERIES_LENGTH })
-    })?;
+    });
+    if let Some(error) = raised.into_inner() {
+        return Err(error);
+    }
+    let report = report?;
+    if let Some(first) = report.forfeits().next() {
+        let problem = Problem::new(report.headline()).with_help(format!("the first was {first}"));
+        if !report.succeeded() {
+            return Err(raise(problem));
+        }
+        warn(py, &[problem.into_warning()])?;
+    }
     plain(py, &report.json())
 }
 
@@ -107,7 +139,7 @@ impl Workers for PythonWorkers {
     }
 }
 
-/// Gives the report as text and as JSON, and how many matches were already in the results.
+/// Gives the report as text and as JSON, how many matches were already in the results, warnings, and whether it succeeded.
 #[pyfunction]
 pub fn experiment(
     py: Python<'_>,
@@ -116,21 +148,18 @@ pub fn experiment(
     page: PathBuf,
     play: Py<PyAny>,
     at_once: usize,
-) -> PyResult<(String, String, u64)> {
-    let files = Files::in_folder(Path::new(".").join(&file).with_file_name(""));
+) -> PyResult<(String, String, u64, Vec<String>, bool)> {
+    let files = Files::in_folders(vec![Path::new(".").join(&file).with_file_name(""), ".".into()], |_| ());
     let (experiment, workers) =
-        (Experiment { source: Source::read(&file).map_err(raise)?, files }, PythonWorkers(play));
+        (Experiment { source: Source::read(&file).map_err(raise)?, files, is_shipped: false }, PythonWorkers(play));
     run(py, |interrupt| {
+        let page = claim_report(&page, &results)?;
         let lab = Lab::open(GAMES, &results, &results.display().to_string(), at_once, interrupt)?
             .with_workers(&workers);
-        if page.canonicalize().ok() == results.canonicalize().ok() {
-            return Err(Problem::new("this would overwrite the results")
-                .in_file(&page.display().to_string())
-                .into());
-        }
-        let report: Report = experiment.run(&lab)?;
-        write_whole(&page, report.html().as_bytes())?;
-        Ok((report.to_string(), report.json().to_string(), lab.reused()))
+        let report = experiment.run(&lab)?;
+        page.write(report.html().as_bytes())?;
+        let (text, json) = (report.to_string(), report.json().to_string());
+        Ok((text, json, lab.reused(), report.warnings(), report.succeeded()))
     })
 }
 

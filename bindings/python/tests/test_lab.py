@@ -44,10 +44,26 @@ def test_built_in_brains_rate_as_they_do_in_the_command(command):
     assert cunning.tournament("trainer", ["random", "rival"], seeds=5) == json.loads(printed)
 
 
-@pytest.mark.parametrize(("act", "cause"), [(lambda *_: 1 / 0, "ZeroDivisionError"), (lambda *_: 99, "below each of")])
-def test_a_brain_that_fails_forfeits(act, cause):
-    report = cunning.tournament("dungeon", ["random"], {"bad": lambda *_: act}, seeds=2)
-    assert report["ratings"][0]["score"] == 1 and len(report["forfeits"]) == 4 and cause in str(report["forfeits"][0])
+@pytest.mark.parametrize("brain", [lambda *_: 1 / 0, lambda *_: lambda *_: 1 / 0])
+def test_an_exception_in_a_brain_is_raised_with_its_traceback(brain):
+    with pytest.raises(ZeroDivisionError) as raised:
+        cunning.tournament("dungeon", ["random"], {"bad": brain}, seeds=2)
+    assert raised.traceback[-1].name == "<lambda>"
+
+
+def illegal(_seat, _seed):
+    return lambda *_: 99
+
+
+def test_an_illegal_choice_forfeits_with_a_warning():
+    with pytest.warns(UserWarning, match="below each of"):
+        report = cunning.tournament("dungeon", ["random"], {"bad": illegal}, seeds=2)
+    assert report["ratings"][0]["score"] == 1 and len(report["forfeits"]) == 4
+
+
+def test_brains_that_all_forfeit_get_no_ratings():
+    with pytest.raises(cunning.Error, match="Nothing was measured"):
+        cunning.tournament("dungeon", [], {"bad": illegal, "worse": illegal}, seeds=2)
 
 
 def matches_in(results):

@@ -2,12 +2,15 @@
 
 use cunning_core::games::Entry;
 
+/// A digest of the games' code, from `build.rs`.
+const BUILD: &str = env!("CUNNING_BUILD");
+
 /// Every game, in the order that tools show them.
 // A `const` would compile every game's match again in each crate that used it.
 pub static GAMES: &[Entry] = &[
-    Entry::of::<cunning_brawler::Brawler>(),
-    Entry::of::<cunning_trainer::Trainer>(),
-    Entry::of::<cunning_rts::Rts>(),
-    Entry::of::<cunning_deathmatch::Deathmatch>(),
-    Entry::of::<cunning_dungeon::Dungeon>(),
+    Entry::of::<cunning_brawler::Brawler>().with_build(BUILD),
+    Entry::of::<cunning_trainer::Trainer>().with_build(BUILD),
+    Entry::of::<cunning_rts::Rts>().with_build(BUILD),
+    Entry::of::<cunning_deathmatch::Deathmatch>().with_build(BUILD),
+    Entry::of::<cunning_dungeon::Dungeon>().with_build(BUILD),
 ];

@@ -4,16 +4,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup, write_whole};
+use cunning_core::games::{Entry, Setup};
 use cunning_core::{Problem, Problems, Source};
 use cunning_lab::{Arena, Balance, Calibrate, Compare, Experiment, Job, Lab, Observer, Report, Tournament};
+use cunning_lab::{RulesOutput, claim_report};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::conditions::{Conditions, admit};
 use crate::failure::{Done, Failure, print_json, print_warnings};
+use crate::folder::{Folder, folder_of, name_files_taken};
 use crate::output::stdout;
-
-const MOST_FORFEITS_TOLD: usize = 10;
 
 #[derive(clap::Subcommand)]
 pub enum Measure {
@@ -77,15 +77,17 @@ pub enum Measure {
         /// Rounds of the search, each of which tries 16 sets of values
         #[arg(long, value_name = "N", default_value_t = 6)]
         generations: usize,
-        /// The rules file to write [default: GAME-balanced.toml]
+        /// The rules file to write: a new one, an earlier output, or the one being balanced [default: GAME-balanced.toml]
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
     /// Run grids of brains, options and rules from a TOML file
     #[command(after_help = "Example:\n  cunning experiment experiments/dungeon-study.toml")]
     Experiment {
-        /// The experiment. Game files beside it take the place of the shipped ones
+        /// The experiment. Game files beside it, or else in the current folder, take the place of the shipped ones
         file: PathBuf,
+        #[command(flatten)]
+        folder: Folder,
         #[command(flatten)]
         output: Output,
     },
@@ -126,7 +128,10 @@ pub struct Output {
 struct Meter(ProgressBar);
 
 impl Observer for Meter {
-    fn counted(&self, _: u64, expected: u64) {
+    fn counted(&self, done: u64, expected: u64) {
+        if done == 1 {
+            self.0.suspend(name_files_taken);
+        }
         if expected > 0 && self.0.length().is_none() {
             self.0.set_length(expected);
             self.0.set_style(ProgressStyle::default_bar());
@@ -158,8 +163,7 @@ impl Measure {
                 })
             }
             Measure::Balance { place, brains, vary, keep, generations, out } => {
-                let out = out.unwrap_or_else(|| format!("{}-balanced.toml", place.game).into());
-                place.run("balance", Some(&out), |seat| {
+                place.run("balance", out.as_deref(), |seat| {
                     let keep = keep.as_ref().map(&mut *seat).transpose()?;
                     Ok(Job::Balance(Balance {
                         brains: brains.iter().map(seat).collect::<Result<_, _>>()?,
@@ -169,11 +173,12 @@ impl Measure {
                     }))
                 })
             }
-            Measure::Experiment { file, output } => {
-                let experiment = Experiment {
-                    source: Source::read(&file)?,
-                    files: crate::folder::Folder { shipped: false }.files_beside(&file),
-                };
+            Measure::Experiment { file, folder, output } => {
+                // Even with `--shipped`, the maps and brains that only the experiment has are beside it.
+                let folders = [folder_of(&file)].into_iter().chain((!folder.shipped).then(|| ".".into()));
+                let files = Folder { shipped: false }.files_in(folders.collect());
+                let experiment =
+                    Experiment { source: Source::read(&file)?, files, is_shipped: folder.shipped };
                 output
                     .deliver(Path::new(file.file_name().unwrap_or_default()), None, |lab| experiment.run(lab))
             }
@@ -188,16 +193,24 @@ impl Place {
     fn run(
         &self,
         name: &str,
-        rules: Option<&Path>,
+        out: Option<&Path>,
         job: impl FnOnce(Seater<'_>) -> Result<Job, Problem>,
     ) -> Done {
         let game = Entry::find(GAMES, &self.game)?;
         let mut setup: Setup = self.conditions.setup(game.info())?;
         let job = job(&mut |brain| admit(game.info(), &mut setup, brain))?;
         print_warnings(&game.start(setup.clone())?.warnings());
-        self.output.deliver(Path::new(name), rules, |lab| {
-            job.run(lab, &Arena { game, setup, series_length: self.series })
-        })
+        let arena = Arena { game, setup, series_length: self.series };
+        let rules = match &job {
+            Job::Balance(balance) => {
+                let usual = PathBuf::from(format!("{}-balanced.toml", self.game));
+                // Any other file may be the user's, with edits to those very values.
+                let varied = if out.is_none() { balance.varied(&arena) } else { Vec::new() };
+                Some(RulesOutput::claim(out.unwrap_or(&usual), &arena.rules_file()?, &varied)?)
+            }
+            _ => None,
+        };
+        self.output.deliver(Path::new(name), rules, |lab| job.run(lab, &arena))
     }
 }
 
@@ -205,10 +218,12 @@ impl Output {
     fn deliver(
         &self,
         name: &Path,
-        rules: Option<&Path>,
+        rules: Option<RulesOutput>,
         run: impl FnOnce(&Lab<'_>) -> Result<Report, Problems>,
     ) -> Done {
         let page = self.report.clone().unwrap_or_else(|| name.with_extension("html"));
+        let page = claim_report(&page, &self.results)?;
+        rules.iter().try_for_each(|rules| rules.keep_apart(page.path(), &self.results))?;
         let style = ProgressStyle::with_template("{spinner} {pos} matches").expect("the template is valid");
         let meter = Meter(ProgressBar::no_length().with_style(style));
         let lab = Lab::open(
@@ -218,26 +233,20 @@ impl Output {
             self.jobs.unwrap_or(0).into(),
             &meter,
         )?;
-        let is_the_results = |path: &&Path| path.canonicalize().ok() == self.results.canonicalize().ok();
-        if let Some(path) = [page.as_path()].into_iter().chain(rules).find(is_the_results) {
-            return Err(Problem::new("this would overwrite the results")
-                .in_file(&path.display().to_string())
-                .into());
-        }
         let report = run(&lab);
         meter.0.finish_and_clear();
         let report = report?;
 
-        write(&page, &report.html())?;
-        rules.zip(report.rules()).into_iter().try_for_each(|(path, text)| write(path, text))?;
+        page.write(report.html().as_bytes())?;
+        eprintln!("wrote {}", page.path().display());
+        if let Some((rules, text)) = rules.zip(report.rules()) {
+            rules.write(text)?;
+            eprintln!("wrote {}", rules.path().display());
+        }
         if lab.reused() > 0 {
             eprintln!("{} matches were already in {}", lab.reused(), self.results.display());
         }
-        report.forfeits().take(MOST_FORFEITS_TOLD).for_each(|forfeit| eprintln!("warning: {forfeit}"));
-        if let Some(more) = report.forfeits().count().checked_sub(MOST_FORFEITS_TOLD).filter(|&more| more > 0)
-        {
-            eprintln!("warning: the report lists {more} more forfeits");
-        }
+        report.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
         match (self.json, self.csv) {
             (true, _) => print_json(&report.json())?,
             (_, true) => report.write_csv(stdout())?,
@@ -245,10 +254,4 @@ impl Output {
         }
         if report.succeeded() { Ok(()) } else { Err(Failure::Reported) }
     }
-}
-
-fn write(path: &Path, text: &str) -> Result<(), Problem> {
-    write_whole(path, text.as_bytes())?;
-    eprintln!("wrote {}", path.display());
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Plays matches on every core, and never the same one twice.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,6 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Report;
 use crate::bout::{self, Bout, Guests, Workers};
+use crate::duel::FailedBlocks;
+use crate::report::ShortNames;
 use crate::results::{Memories, Record, Results};
 
 /// Matches that go to a worker together: enough to repay the journey, and little to lose.
@@ -51,6 +53,10 @@ pub struct Lab<'a> {
     reused: AtomicU64,
     /// Every match of the job, by its set-up's label and its seed.
     pub(crate) log: Mutex<BTreeMap<(String, u64, String), Record>>,
+    /// The names of the job's files as they were given, some of which may be absolute paths.
+    file_names: Mutex<BTreeSet<String>>,
+    /// Of the blocks that the job's duels have played.
+    pub(crate) failures: Mutex<FailedBlocks>,
 }
 
 /// A set-up that is known to start: all that decides a match, but for the seed and what was learnt before.
@@ -88,8 +94,9 @@ impl<'a> Lab<'a> {
     ) -> Result<Lab<'a>, Problem> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|error| Problem::new(format!("cannot start threads: {error}")))?;
-        let (results, name) = (Mutex::new(Results::open(results, true)?), name.to_owned());
-        let (expected, done, reused, log) = Default::default();
+        let (results, name) = (Mutex::new(Results::open_to_write(results)?), name.to_owned());
+        let file_names = Mutex::new(BTreeSet::from([name.clone()]));
+        let (expected, done, reused, log, failures) = Default::default();
         Ok(Lab {
             games,
             observer,
@@ -102,6 +109,8 @@ impl<'a> Lab<'a> {
             done,
             reused,
             log,
+            file_names,
+            failures,
         })
     }
 
@@ -124,6 +133,22 @@ impl<'a> Lab<'a> {
         self.expected.store(matches as u64, Relaxed);
     }
 
+    /// Every report leaves the lab through this, whole or as a draft.
+    pub(crate) fn publish(&self, report: Report) -> Report {
+        let are_most_failed = lock(&self.failures).are_most();
+        let mut report = if are_most_failed { report.withdrawn(self) } else { report };
+        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+        report.shorten_paths(&ShortNames::new(&lock(&self.file_names), &here));
+        report
+    }
+
+    /// Shows the observer the report as it stands, if it wants that.
+    pub(crate) fn draft(&self, report: impl FnOnce() -> Report) {
+        if self.observer.wants_drafts() {
+            self.observer.drafted(&self.publish(report()));
+        }
+    }
+
     pub(crate) fn fixture(&self, game: Entry, setup: Setup) -> Result<Arc<Fixture>, Problems> {
         for brain in setup.seats.iter().filter(|brain| !self.guests.is_some_and(|guests| guests.has(brain))) {
             if brain == PERSON || BrainSpec::parse(game.info(), brain)?.memory().is_some() {
@@ -137,7 +162,13 @@ impl<'a> Lab<'a> {
         let (named, mut setup) = (setup.seats, trial.setup().clone());
         setup.seats.splice(..named.len(), named);
         setup.seed = Seed(0);
-        let id = digest(&(env!("CARGO_PKG_VERSION"), game.info().name, &setup));
+        let values = setup
+            .set
+            .iter()
+            .filter_map(|change| Some(change.split_once('=')?.1.trim().trim_matches(['"', '\''])));
+        let names = setup.files.opened().flat_map(|(name, source)| [name, source.name()]).chain(values);
+        lock(&self.file_names).extend(names.map(str::to_owned));
+        let id = digest(&(bout::build_of(game), game.info().name, &setup));
         lock(&self.results).add_setup(&id, game.info().name, &setup)?;
         Ok(Arc::new(Fixture { id, game, setup, learns: trial.memories().iter().any(Option::is_some) }))
     }
@@ -171,7 +202,8 @@ impl<'a> Lab<'a> {
                 }
                 let mut setup = fixture.setup.clone();
                 (setup.seed, setup.memories) = (Seed(*seed), std::mem::take(&mut played.memories));
-                bouts.push(Bout { id, game: fixture.game.info().name.to_owned(), setup });
+                let (game, build) = (fixture.game.info().name.to_owned(), bout::build_of(fixture.game));
+                bouts.push(Bout { id, game, build, setup });
                 waiting.push((fixture, previous, played));
             }
             for ((fixture, previous, played), result) in waiting.into_iter().zip(self.play_bouts(bouts)?) {

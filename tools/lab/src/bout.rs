@@ -10,6 +10,11 @@ use crate::results::{Forfeit, Memories, Record};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// The code that plays a game. Matches that other code played may have gone otherwise.
+pub(crate) fn build_of(game: Entry) -> String {
+    format!("{VERSION} (build {})", game.build())
+}
+
 /// A brain from outside, in one match: from a view as numbers and the legal choices, to one choice from each list.
 pub type Guest<'a> = Box<dyn FnMut(Vec<f32>, Vec<Vec<bool>>) -> Result<Vec<usize>, String> + 'a>;
 
@@ -33,6 +38,8 @@ pub trait Workers: Sync {
 pub(crate) struct Bout {
     pub id: String,
     pub game: String,
+    /// See [`build_of`].
+    pub build: String,
     pub setup: Setup,
 }
 
@@ -70,6 +77,10 @@ impl Bout {
     ) -> Result<(Record, Memories), Problems> {
         let (game, names, seed) =
             (Entry::find(games, &self.game)?, self.setup.seats.clone(), self.setup.seed);
+        if build_of(game) != self.build {
+            let message = format!("the lab has Cunning {}, and this worker {}", self.build, build_of(game));
+            return Err(Problem::new(message).with_help("install the same package on every machine").into());
+        }
         let mut playing = start(game, self.setup, guests)?;
         let seated = names.iter().enumerate().filter_map(|(seat, name)| {
             let guests = guests.filter(|guests| guests.has(name))?;
@@ -91,6 +102,7 @@ impl Bout {
             winner: outcome.winner.filter(|_| forfeit.is_none()).map(|seat| seat.0),
             scores: outcome.scores,
             measures: playing.measures(),
+            second_seat_measures: playing.measures_for(Seat(1)),
             checksum: format!("{:016x}", playing.checksum()),
             forfeit,
         };

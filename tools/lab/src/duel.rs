@@ -7,7 +7,8 @@ use cunning_core::games::{Entry, Setup};
 use cunning_core::{Problem, Problems};
 
 use crate::Lab;
-use crate::bench::{Fixture, Series};
+use crate::bench::{Fixture, Played, Series, lock};
+use crate::results::Record;
 use crate::statistics::mean;
 
 /// The brains take alternate seats, and then each other's. A *block* is one seed played both ways, or for a learner
@@ -17,6 +18,53 @@ pub struct Duel {
     first_seed: u64,
     /// Seeds in a block.
     length: u64,
+}
+
+/// How one block went.
+#[derive(Clone, Copy)]
+pub struct Block {
+    /// The first brain's, with a draw as half.
+    pub score: f64,
+    /// In half of its matches or more, the rules failed or the brains forfeited in turn. Its even score then tells nothing.
+    pub has_failed: bool,
+}
+
+impl Block {
+    fn of(ways: &[Played]) -> Block {
+        let matches = || {
+            let ways = ways.iter().enumerate();
+            ways.flat_map(|(first, way)| way.records.iter().map(move |record| (first, record)))
+        };
+        let won = |(first, record): (usize, &Record)| record.won_by(|seat| (seat + first) % 2 == 0);
+        let forfeits = |result| matches().filter(|&it| it.1.forfeit.is_some() && won(it) == result).count();
+        let failed = forfeits(None) + 2 * forfeits(Some(0.0)).min(forfeits(Some(1.0)));
+        Block {
+            score: mean(matches().map(|it| won(it).unwrap_or(0.5))),
+            has_failed: 2 * failed >= matches().count(),
+        }
+    }
+}
+
+pub fn scores(blocks: &[Block]) -> Vec<f64> {
+    blocks.iter().map(|block| block.score).collect()
+}
+
+/// How many of some blocks have failed.
+#[derive(Default)]
+pub struct FailedBlocks {
+    pub failed: usize,
+    pub all: usize,
+}
+
+impl FailedBlocks {
+    pub fn add(&mut self, blocks: &[Block]) {
+        self.failed += blocks.iter().filter(|block| block.has_failed).count();
+        self.all += blocks.len();
+    }
+
+    pub fn are_most(&self) -> bool {
+        2 * self.failed > self.all
+    }
 }
 
 impl Duel {
@@ -55,24 +103,20 @@ impl Duel {
         self.ways.each_ref().map(|way| (0..self.length).map(|step| (way.clone(), seed(step))).collect())
     }
 
-    /// The first brain's score in each block, with a draw as half.
-    pub fn play(&self, lab: &Lab<'_>, blocks: Range<usize>) -> Result<Vec<f64>, Problems> {
+    pub fn play(&self, lab: &Lab<'_>, blocks: Range<usize>) -> Result<Vec<Block>, Problems> {
         Ok(Duel::play_all(lab, &[self], blocks)?.remove(0))
     }
 
-    pub fn play_all(lab: &Lab<'_>, duels: &[&Duel], blocks: Range<usize>) -> Result<Vec<Vec<f64>>, Problems> {
+    pub fn play_all(
+        lab: &Lab<'_>,
+        duels: &[&Duel],
+        blocks: Range<usize>,
+    ) -> Result<Vec<Vec<Block>>, Problems> {
         let all: Vec<Series> =
             duels.iter().flat_map(|duel| blocks.clone().flat_map(|block| duel.series(block))).collect();
-        let score = |both: &[crate::bench::Played]| {
-            mean(both.iter().enumerate().flat_map(|(first, played)| {
-                played
-                    .records
-                    .iter()
-                    .map(move |record| record.won_by(|seat| (seat + first) % 2 == 0).unwrap_or(0.5))
-            }))
-        };
-        let scores: Vec<f64> = lab.play(&all)?.chunks(2).map(score).collect();
-        Ok(scores.chunks(blocks.len().max(1)).map(<[f64]>::to_vec).collect())
+        let played: Vec<Block> = lab.play(&all)?.chunks(2).map(Block::of).collect();
+        lock(&lab.failures).add(&played);
+        Ok(played.chunks(blocks.len().max(1)).map(<[Block]>::to_vec).collect())
     }
 }
 

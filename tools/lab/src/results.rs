@@ -5,6 +5,7 @@ use std::path::Path;
 
 use cunning_core::games::{Entry, Replay, Setup, decode, encode};
 use cunning_core::{Problem, Problems, Seed};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,9 @@ pub struct Record {
     pub winner: Option<usize>,
     pub scores: Vec<i64>,
     pub measures: Vec<f64>,
+    /// What the measures are for whoever had the second seat; see `Game::measures_for`.
+    #[serde(default)]
+    pub second_seat_measures: Vec<Option<f64>>,
     pub checksum: String,
     pub forfeit: Option<Forfeit>,
 }
@@ -47,6 +51,14 @@ pub struct Forfeit {
 }
 
 impl Record {
+    /// The seat that won. A forfeit makes a winner only where it leaves one seat.
+    pub fn winning_seat(&self) -> Option<usize> {
+        match &self.forfeit {
+            Some(forfeit) => forfeit.seat.filter(|_| self.scores.len() == 2).map(|seat| 1 - seat),
+            None => self.winner,
+        }
+    }
+
     /// 1 if one of a side's seats won or an opponent forfeited, 0 for the reverse, and `None` for a draw.
     pub fn won_by(&self, is_ours: impl Fn(usize) -> bool) -> Option<f64> {
         match &self.forfeit {
@@ -61,36 +73,83 @@ pub struct Results {
     name: String,
 }
 
+/// Reads the file as it lies on disk: this takes no lock, makes no file beside it, and recovers no journal into it.
+fn open_untouched(path: &Path) -> Outcome<Connection> {
+    let path = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Ok(Connection::open_with_flags(format!("file:{path}?immutable=1"), flags)?)
+}
+
+fn check_format(file: &Connection) -> Outcome<()> {
+    let pragma = |name| file.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
+    match (pragma("application_id")?, pragma("user_version")?) {
+        (APPLICATION, VERSION) => Ok(()),
+        (APPLICATION, version) => {
+            Err(format!("it has format version {version}; this release reads {VERSION}"))?
+        }
+        _ => Err("it is some other kind of database")?,
+    }
+}
+
+/// Refuses any other file before a connection is made that could change it.
+fn identify(path: &Path) -> Outcome<()> {
+    if !path.is_file() {
+        Err("it is not a file")?;
+    }
+    let file = open_untouched(path)?;
+    // While a job copies its log into the file, the header counts pages that are not there yet. This lets that pass.
+    file.execute_batch("PRAGMA writable_schema = ON")?;
+    check_format(&file)
+}
+
 impl Results {
-    pub fn open(path: &Path, may_create: bool) -> Result<Results, Problem> {
-        let name = path.display().to_string();
-        let open = || -> Outcome<Connection> {
-            let create = if may_create { OpenFlags::SQLITE_OPEN_CREATE } else { OpenFlags::empty() };
-            let mut file = Connection::open_with_flags(
-                Path::new(".").join(path),
-                OpenFlags::SQLITE_OPEN_READ_WRITE | create,
-            )?;
-            let making = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let pragma = |name| making.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-            let tables: u32 = making.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
-            match (pragma("application_id")?, pragma("user_version")?) {
-                (APPLICATION, VERSION) => {}
-                (APPLICATION, version) => {
-                    Err(format!("it has format version {version}; this release reads {VERSION}"))?
-                }
-                (0, 0) if tables == 0 && may_create => {
-                    making.execute_batch(&format!(
-                        "{TABLES} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION};"
-                    ))?;
-                }
-                _ => Err("it is some other kind of database")?,
+    /// Makes the file if there is none, or only an empty one.
+    pub fn open_to_write(path: &Path) -> Result<Results, Problem> {
+        Results::open(path, |path| {
+            let is_new = path.metadata().map_or(true, |there| there.is_file() && there.len() == 0);
+            if !is_new {
+                identify(&path.canonicalize()?)?;
             }
+            let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
+            let mut file = Connection::open_with_flags(Path::new(".").join(path), flags)?;
+            if file.is_readonly(rusqlite::MAIN_DB)? {
+                Err("the file is read-only")?;
+            }
+            let making = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            // Another job may have made it in the meantime.
+            let tables: u32 = making.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
+            if is_new && tables == 0 {
+                making.execute_batch(&format!(
+                    "{TABLES} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION};"
+                ))?;
+            }
+            check_format(&making)?;
             making.commit()?;
             // Each match is its own transaction, and with a log that needs no wait for the disk.
             file.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")?;
             Ok(file)
-        };
-        let file = open()
+        })
+    }
+
+    /// Neither waits for a job that is writing, nor holds one up.
+    fn open_to_read(path: &Path) -> Result<Results, Problem> {
+        Results::open(path, |path| {
+            let path = path.canonicalize()?;
+            identify(&path)?;
+            let mut log = path.clone().into_os_string();
+            log.push("-wal");
+            // With no log the file is whole, and an ordinary reader would make one and leave it behind.
+            if Path::new(&log).exists() {
+                Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
+            } else {
+                open_untouched(&path)
+            }
+        })
+    }
+
+    fn open(path: &Path, connect: impl FnOnce(&Path) -> Outcome<Connection>) -> Result<Results, Problem> {
+        let name = path.display().to_string();
+        let file = connect(path)
             .map_err(|error| Problem::new(format!("cannot open the results: {error}")).in_file(&name))?;
         Ok(Results { file, name })
     }
@@ -151,7 +210,7 @@ impl Results {
         })
     }
 
-    fn replay(&self, games: &[Entry], id: &str) -> Result<Replay, Problems> {
+    fn replay(self, games: &[Entry], id: &str) -> Result<Replay, Problems> {
         let missing = || Problem::new(format!("there is no match `{id}`")).in_file(&self.name);
         let (record, _) = self.find(id)?.ok_or_else(missing)?;
         let (game, mut setup, previous): (String, Setup, Option<String>) = self.attempt(|file| {
@@ -163,6 +222,7 @@ impl Results {
         if let Some(previous) = previous {
             setup.memories = self.find(&previous)?.ok_or_else(missing)?.1;
         }
+        drop(self.file);
         let mut playing = Entry::find(games, &game)?.record(setup)?;
         play_out(&mut playing, Vec::new(), &|| false);
         let replay = playing.replay().filter(|_| format!("{:016x}", playing.checksum()) == record.checksum);
@@ -185,7 +245,7 @@ pub fn open_replay(
 ) -> Result<Replay, Problems> {
     let is_an_id = |id: &str| id.len() == 16 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
     match name.rsplit_once('@').filter(|(_, id)| is_an_id(id)) {
-        Some((file, id)) => Results::open(&locate(file)?, false)?.replay(games, id),
+        Some((file, id)) => Results::open_to_read(&locate(file)?)?.replay(games, id),
         None => Ok(Replay::read(&locate(name)?).map_err(|problem| problem.in_file(name))?),
     }
 }

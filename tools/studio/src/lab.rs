@@ -32,7 +32,8 @@ fn perform(task: Task, folder: &Folder, reporter: &Reporter) -> Result<Report, P
     let lab = Lab::open(folder.games, &folder.place_for(RESULTS)?, RESULTS, 0, reporter)?;
     match task {
         Task::Experiment { name, text } => {
-            Experiment { source: Source::new(&name, &text), files: folder.files() }.run(&lab)
+            Experiment { source: Source::new(&name, &text), files: folder.files(), is_shipped: false }
+                .run(&lab)
         }
         Task::Job { game, set, seed, series, job } => {
             let mut setup = Setup::new(Seed(seed.into()));

@@ -28,7 +28,8 @@ def tournament(
 ) -> dict[str, Any]:
     """Rates built-in `brains` and your `own` against each other, and returns what `cunning tournament --json` prints.
 
-    One of your own that raises an exception, or makes an illegal choice, forfeits that match.
+    An exception in one of your own stops the tournament, and is raised here. An illegal choice forfeits that match,
+    with a warning; if both sides forfeit on most seeds, nothing has been measured, and `Error` is raised.
     """
     guests = dict(own or {})
 

@@ -43,7 +43,7 @@ def _play(batch: bytes) -> bytes:
     return play_batch(batch)
 
 
-def _run(ray: Any, experiment: Path, results: Path, report: Path) -> tuple[str, str, int]:
+def _run(ray: Any, experiment: Path, results: Path, report: Path) -> tuple[str, str, int, list[str], bool]:
     task = ray.remote(max_retries=RETRIES)(_play)
     # Twice the cores, so that none idles while a result is on its way.
     at_once = min(MOST_AT_ONCE, 2 * max(1, int(ray.cluster_resources().get("CPU", 1))))
@@ -64,7 +64,8 @@ def main() -> int:
     try:
         if not arguments.experiment.is_file():
             raise _native.Error(f"error: there is no file {arguments.experiment}")
-        text, as_json, reused = _run(_connect(arguments.address), arguments.experiment, arguments.results, report)
+        ray = _connect(arguments.address)
+        text, as_json, reused, warnings, succeeded = _run(ray, arguments.experiment, arguments.results, report)
     except ModuleNotFoundError as error:
         print(f"error: {error}; install this package with its extra `ray`", file=sys.stderr)
         return 1
@@ -78,8 +79,10 @@ def main() -> int:
         f"wrote {report}" + (f"; {reused} matches were already in {arguments.results}" if reused else ""),
         file=sys.stderr,
     )
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)
     print(as_json if arguments.json else text.rstrip())
-    return 0
+    return 0 if succeeded else 1
 
 
 if __name__ == "__main__":

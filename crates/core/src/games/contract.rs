@@ -73,6 +73,12 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
         Vec::new()
     }
 
+    /// The measures as they stand for whoever has this seat. One that is about a single player is given for that seat,
+    /// or is `None` if it has no meaning there.
+    fn measures_for(&self, _seat: Seat) -> Vec<Option<f64>> {
+        self.measures().into_iter().map(Some).collect()
+    }
+
     /// What it left out of its files because it could not use it.
     fn warnings(&self) -> Vec<Problem> {
         Vec::new()

@@ -18,6 +18,7 @@ type OpenKeeper = fn(&Path, &BrainSpec, &mut Files) -> Result<Box<dyn Keeper>, P
 #[derive(Clone, Copy)]
 pub struct Entry {
     info: &'static GameInfo,
+    build: &'static str,
     tunable: &'static [&'static str],
     limits: &'static [Limit],
     offers: fn(&str) -> Vec<Offer>,
@@ -35,6 +36,7 @@ impl Entry {
     pub const fn of<G: Playable>() -> Entry {
         Entry {
             info: G::INFO,
+            build: "",
             tunable: G::TUNABLE,
             limits: G::LIMITS,
             offers: G::offers,
@@ -46,6 +48,16 @@ impl Entry {
             favourites: G::favourites,
             keeper: G::keeper,
         }
+    }
+
+    /// Names the code that it was compiled from, so that results of other code are not taken for its own.
+    pub const fn with_build(self, build: &'static str) -> Entry {
+        Entry { build, ..self }
+    }
+
+    /// See [`Entry::with_build`].
+    pub fn build(&self) -> &'static str {
+        self.build
     }
 
     /// Finds a game by name.
@@ -133,8 +145,9 @@ impl Entry {
 
     fn set_up_new(&self, setup: &mut Setup) -> Result<Box<dyn AnyTable>, Problems> {
         setup.files.shipped = self.info.files;
-        // One that has a version was validated when it first started, perhaps by an earlier release.
-        if std::mem::replace(&mut setup.rules_version, self.info.rules_version) == 0 {
+        // One that has a version was validated when it first started, perhaps by an earlier release, and keeps its rules.
+        if setup.rules_version == 0 {
+            setup.rules_version = self.info.rules_version;
             (self.validate)(setup)?;
         }
         let unnamed = self.info.seats.iter().take((self.usual_seats)(setup)?).skip(setup.seats.len());

@@ -362,6 +362,11 @@ impl Match {
         self.table.game().measures()
     }
 
+    /// See [`Game::measures_for`](super::Game::measures_for).
+    pub fn measures_for(&self, seat: Seat) -> Vec<Option<f64>> {
+        self.table.game().measures_for(seat)
+    }
+
     /// See [`Game::warnings`](super::Game::warnings).
     pub fn warnings(&self) -> Vec<Problem> {
         self.table.game().warnings()

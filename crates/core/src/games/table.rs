@@ -50,6 +50,7 @@ pub(super) trait AnyGame {
     fn is_over(&self) -> bool;
     fn outcome(&self) -> Outcome;
     fn measures(&self) -> Vec<f64>;
+    fn measures_for(&self, seat: Seat) -> Vec<Option<f64>>;
     fn warnings(&self) -> Vec<Problem>;
     fn agents(&self) -> Vec<AgentInfo>;
     fn incidents(&self) -> Vec<Incident>;
@@ -412,6 +413,10 @@ impl<G: Game> AnyGame for Table<G> {
 
     fn measures(&self) -> Vec<f64> {
         self.game.measures()
+    }
+
+    fn measures_for(&self, seat: Seat) -> Vec<Option<f64>> {
+        self.game.measures_for(seat)
     }
 
     fn warnings(&self) -> Vec<Problem> {

@@ -264,6 +264,11 @@ impl Game for Brawler {
             .into()
     }
 
+    /// They all tell how the hero did.
+    fn measures_for(&self, seat: Seat) -> Vec<Option<f64>> {
+        self.measures().into_iter().map(|measure| (seat == HERO_SEAT).then_some(measure)).collect()
+    }
+
     fn agents(&self) -> Vec<AgentInfo> {
         let enemies = self.enemies.iter().map(|enemy| (enemy.id, GANG_SEAT));
         let all = [(HERO, HERO_SEAT), (PARTNER, PARTNER_SEAT)].into_iter().chain(enemies);

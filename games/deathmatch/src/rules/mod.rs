@@ -246,7 +246,11 @@ impl Game for Deathmatch {
     }
 
     fn measures(&self) -> Vec<f64> {
-        self.tallied()
+        self.tallied(0)
+    }
+
+    fn measures_for(&self, seat: Seat) -> Vec<Option<f64>> {
+        self.tallied(seat.0).into_iter().map(Some).collect()
     }
 
     fn warnings(&self) -> Vec<Problem> {

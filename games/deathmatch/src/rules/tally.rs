@@ -68,13 +68,13 @@ impl Deathmatch {
         }
     }
 
-    pub(super) fn tallied(&self) -> Vec<f64> {
+    pub(super) fn tallied(&self, seat: usize) -> Vec<f64> {
         let tally = &self.tally;
         let percent =
             |part: usize, whole: usize| (part as f64 * 10_000.0 / whole.max(1) as f64).round() / 100.0;
         let visits = || tally.tracks.iter().flat_map(|track| &track.visited);
         vec![
-            self.scores[0].deaths.into(),
+            self.scores.get(seat).map_or(0.0, |score| score.deaths.into()),
             tally.suicides.into(),
             percent(tally.stuck_seconds as usize, tally.seconds as usize),
             percent(visits().filter(|visited| **visited).count(), visits().count()),

@@ -1,10 +1,23 @@
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
 use crate::Desk;
 
+mod experiments;
+mod failures;
+mod files;
+
 const QUICK_DEATHMATCH: &str = "--set map=cistern.map --set frag_limit=2 --set minutes=0.5";
+
+/// With `spin.scxml`, a deathmatch bot that fails at once.
+fn desk_with_broken_bot() -> Desk {
+    let desk = Desk::new();
+    let spin = r#"<state id="A"><transition cond="true" target="B"/></state><state id="B"><transition cond="true" target="A"/></state>"#;
+    desk.write(
+        "spin.scxml",
+        &format!(r#"<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">{spin}</scxml>"#),
+    );
+    desk
+}
 
 fn stored(desk: &Desk, name: &str) -> u32 {
     let count =
@@ -120,10 +133,14 @@ fn balance_finds_the_rule_that_evens_a_lopsided_pair_and_writes_it_out() {
     assert!(found["before"]["payoffs"][0][1].as_f64().unwrap() < 0.3 && found["balanced"] == true, "{found}");
 
     let change = found["after"]["set"][0].as_str().unwrap().strip_prefix("player.health=").unwrap();
-    assert_eq!(
-        desk.read("deathmatch-balanced.toml"),
-        desk.read("deathmatch.toml").replace("health = 100\n", &format!("health = {change}\n"))
-    );
+    let wanted = (desk.read("deathmatch.toml").replace("health = 100\n", &format!("health = {change}\n")))
+        .replace("map = \"foundry.map\"", "map = \"cistern.map\"")
+        .replace("players = 4", "players = 2")
+        .replace("frag_limit = 25", "frag_limit = 1")
+        .replace("minutes = 30", "minutes = 2");
+    let written = desk.read("deathmatch-balanced.toml");
+    assert_eq!(written.split("# Written by `cunning balance`").next().unwrap(), wanted);
+    assert!(found["after"]["equilibrium"].as_array().unwrap().iter().all(|it| it.as_f64().unwrap() > 0.2));
     desk.refused(&format!("{job} --vary player.helth=5..9"), "did you mean `health`?");
     desk.refused(&format!("{job} --vary player.health=0..9"), "must be from 1");
 }
@@ -136,110 +153,4 @@ fn the_shipped_rts_is_balanced() {
     assert!(
         found["after"]["equilibrium"].as_array().unwrap().iter().all(|share| share.as_f64().unwrap() > 0.25)
     );
-}
-
-const STUDY: &str = r#"
-title = "<b>Learners</b>"
-game = "deathmatch"
-[[study]]
-title = "=1+1"
-seats = ["cases:window={window}"]
-set = ["map=cistern.map", "minutes=0.5"]
-repeats = 3
-series = 8
-grid.window = [5, 25]
-then = { after = 4, set = ["map=cistern.map", "minutes=0.25"] }
-"#;
-
-#[test]
-fn a_killed_experiment_resumes_its_series_with_no_match_lost_or_repeated() {
-    let desk = Desk::new();
-    desk.write("study.toml", STUDY);
-    let whole = desk.json("experiment study.toml --results whole.db");
-    let arms = whole["studies"][0]["arms"].as_array().unwrap();
-    assert_eq!((arms.len(), &arms[0]["figures"]["seconds"]["value"]), (2, &json!(22.5)));
-    assert!(arms[1]["arm"] == "window=25" && arms[1]["scoreCurve"].as_array().unwrap().len() == 8);
-
-    let mut child = desk.command("experiment study.toml --jobs 1").spawn().unwrap();
-    while stored(&desk, "lab.db") < 3 && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    let survivors = stored(&desk, "lab.db");
-    let resumed = desk.run("experiment study.toml --json");
-    assert!(
-        survivors >= 3 && resumed.err.contains(&format!("{survivors} matches were already in")),
-        "{}",
-        resumed.err
-    );
-    assert_eq!((serde_json::from_str::<Value>(&resumed.out).unwrap(), stored(&desk, "lab.db")), (whole, 48));
-
-    let page = desk.read("study.html");
-    assert!(
-        page.contains("<svg")
-            && page.contains("&lt;b&gt;Learners")
-            && !page.contains("<b>")
-            && !page.contains("src=")
-    );
-    assert!(desk.ok("experiment study.toml --csv").lines().skip(1).all(|row| row.starts_with("'=1+1")));
-    assert_eq!(replays(&page).len(), 48);
-    for replay in replays(&page).iter().step_by(7) {
-        desk.ok(&format!("replay {replay} --verify"));
-    }
-    desk.refused("replay lab.db@0123456789abcdef --verify", "there is no match");
-}
-
-#[test]
-fn a_mistake_in_an_experiment_is_refused_with_its_line_before_anything_is_played() {
-    let desk = Desk::new();
-    for (right, wrong, told) in [
-        ("{window}", "{widow}", "did you mean `window`?"),
-        ("repeats", "repaets", "did you mean `repeats`?"),
-        ("[5, 25]", "[5, -1]", "study.toml:4"),
-        ("series = 8", "series = 999999", "must be from 1 to 1000000"),
-        ("\"deathmatch\"", "\"dethmatch\"", "study.toml:3"),
-        ("window={window}", "memory=a.db", "cannot seat"),
-    ] {
-        desk.write("study.toml", &STUDY.replace(right, wrong));
-        desk.refused("experiment study.toml", told);
-    }
-    assert_eq!(stored(&desk, "lab.db"), 0);
-    desk.refused("compare trainer novice rival --results study.toml", "not a database");
-}
-
-#[test]
-fn a_brain_that_fails_forfeits_with_its_seed_and_the_run_goes_on() {
-    let desk = Desk::new();
-    let spin = r#"<state id="A"><transition cond="true" target="B"/></state><state id="B"><transition cond="true" target="A"/></state>"#;
-    desk.write(
-        "spin.scxml",
-        &format!(r#"<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">{spin}</scxml>"#),
-    );
-    let ran = desk.run(&format!(
-        "tournament deathmatch spin.scxml random scripted --seeds 2 --seed 7 {QUICK_DEATHMATCH} --json"
-    ));
-    let found: Value = serde_json::from_str(&ran.out).unwrap();
-    assert!(ran.status == 0 && ran.err.contains("seed 8 of spin.scxml v random"), "{}", ran.err);
-    assert_eq!(
-        (&found["payoffs"][2], found["forfeits"].as_array().unwrap().len()),
-        (&json!([0.0, 0.0, 0.5]), 8)
-    );
-    desk.ok(&format!("replay {} --verify", found["forfeits"][0]["replay"].as_str().unwrap()));
-}
-
-#[test]
-fn every_arm_of_the_shipped_experiments_can_be_set_up() {
-    let desk = Desk::new();
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments");
-    std::fs::create_dir(desk.path("situations")).unwrap();
-    for map in folder.join("situations").read_dir().unwrap().map(Result::unwrap) {
-        std::fs::copy(map.path(), desk.path("situations").join(map.file_name())).unwrap();
-    }
-    for game in ["brawler", "trainer", "rts", "deathmatch", "dungeon"] {
-        // A last study that cannot be is refused only after all the others have been set up.
-        let text = std::fs::read_to_string(folder.join(format!("{game}-study.toml"))).unwrap();
-        desk.write("study.toml", &format!("{text}\n[[study]]\nseats = []\nrepeats = 0\n"));
-        desk.refused("experiment study.toml", "`repeats` must be");
-    }
 }

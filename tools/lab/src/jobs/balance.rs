@@ -6,19 +6,22 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::{Arena, distinct, payoff_table, within};
-use crate::duel::{Duel, RoundRobin};
+use crate::bench::lock;
+use crate::duel::{self, Block, Duel, FailedBlocks, RoundRobin};
 use crate::report::{Cell, Plot, Table};
-use crate::statistics::{Estimate, equilibrium, mean, normal};
+use crate::statistics::{Estimate, equilibrium, fullest_mix, mean, normal};
 use crate::{Lab, Report, toml_text};
 
 const POPULATION: usize = 16;
 const ELITE: usize = 4;
 /// Blocks for each pair: of a candidate, of a finalist, and of the check before and after.
 const BLOCKS: [usize; 3] = [4, 20, 50];
-/// Every strategy should have this much of an even share of the equilibrium.
+/// Every strategy should have this much of an even share of the mix.
 const FLOOR: f64 = 0.45;
 /// Rules count as balanced up to this imbalance.
 const TOLERANCE: f64 = 0.05;
+/// That of a strategy which wins every match.
+const WORST_IMBALANCE: f64 = 0.5;
 /// What moving a value across its whole range costs. It only settles ties, toward the smaller change.
 const THRIFT: f64 = 0.02;
 
@@ -122,13 +125,13 @@ impl Search<'_> {
         self.blocks_played += blocks;
         let all = candidates.iter().map(|shares| self.duels(shares)).collect::<Result<Vec<_>, _>>()?;
         let play = |duels: Vec<&Duel>, blocks: usize| -> Result<_, Problems> {
-            let scores = Duel::play_all(self.lab, &duels, first..first + blocks)?;
-            Ok(scores
-                .iter()
-                .zip(duels)
-                .map(|(scores, duel)| Estimate::of_share(scores, duel.size()))
-                .collect::<Vec<_>>()
-                .into_iter())
+            let played = Duel::play_all(self.lab, &duels, first..first + blocks)?;
+            let score = |(blocks, duel): (Vec<Block>, &Duel)| {
+                let mut failures = FailedBlocks::default();
+                failures.add(&blocks);
+                (Estimate::of_share(&duel::scores(&blocks), duel.size()), failures.are_most())
+            };
+            Ok(played.into_iter().zip(duels).map(score).collect::<Vec<_>>().into_iter())
         };
         let mut scores = play(all.iter().flat_map(|it| it.1.duels()).collect(), blocks)?;
         let mut kept = play(
@@ -136,16 +139,18 @@ impl Search<'_> {
             if blocks == BLOCKS[2] { blocks } else { blocks / 4 },
         )?;
         let trial = |(shares, (changes, league, duels)): (Vec<f64>, (Vec<String>, RoundRobin, Vec<Duel>))| {
-            let pairs: Vec<_> =
-                league.pairs.iter().zip(&mut scores).map(|(&(a, b, _), score)| (a, b, score)).collect();
+            let (pairs, failed): (Vec<_>, Vec<bool>) = (league.pairs.iter().zip(&mut scores))
+                .map(|(&(a, b, _), (score, has_failed))| ((a, b, score), has_failed))
+                .unzip();
             let payoffs = league.payoffs(pairs.iter().map(|pair| pair.2.value));
-            let imbalance = imbalance(&payoffs);
+            // Values that make matches fail give even scores, which must not pass for balance.
+            let imbalance = if failed.contains(&true) { WORST_IMBALANCE } else { imbalance(&payoffs) };
             Trial {
                 shares,
                 changes,
                 pairs,
                 payoffs,
-                kept: kept.by_ref().take(duels.len()).collect(),
+                kept: kept.by_ref().take(duels.len()).map(|kept| kept.0).collect(),
                 imbalance,
             }
         };
@@ -161,16 +166,26 @@ impl Search<'_> {
     }
 }
 
-/// How far above even a mix of all the strategies can be beaten, or one strategy scores against every other if that is more.
+/// How far from even some strategy scores against a mix of them all, or how far above even one scores against every
+/// other if that is more.
 fn imbalance(payoffs: &[Vec<f64>]) -> f64 {
     let worst = |(own, row): (usize, &Vec<f64>)| {
         row.iter().enumerate().filter(|(other, _)| *other != own).map(|(_, &score)| score).fold(1.0, f64::min)
     };
     let dominance = payoffs.iter().enumerate().map(worst).fold(0.0, f64::max) - 0.5;
-    equilibrium(payoffs, FLOOR / payoffs.len() as f64).1.max(dominance)
+    fullest_mix(payoffs, FLOOR / payoffs.len() as f64).1.max(dominance)
 }
 
 impl Trial {
+    /// The mix that its verdict rests on. Near balance the exact equilibrium is no guide: 51% against 49% makes it 100 to 0.
+    fn mix(&self) -> Vec<f64> {
+        if self.imbalance <= TOLERANCE {
+            fullest_mix(&self.payoffs, FLOOR / self.payoffs.len() as f64).0
+        } else {
+            equilibrium(&self.payoffs)
+        }
+    }
+
     /// How much the kept brain has lost, on average.
     fn setback(&self, before: &Trial) -> f64 {
         let losses =
@@ -180,21 +195,28 @@ impl Trial {
 }
 
 impl Balance {
+    fn ranges(&self, arena: &Arena) -> Vec<&str> {
+        let given: Vec<&str> = self.vary.iter().map(String::as_str).collect();
+        if given.is_empty() { arena.game.tunable().to_vec() } else { given }
+    }
+
+    /// The keys of the rule values that it may change.
+    pub fn varied(&self, arena: &Arena) -> Vec<String> {
+        let key = |range: &str| range.split('=').next().unwrap_or_default().trim().to_owned();
+        self.ranges(arena).into_iter().map(key).collect()
+    }
+
     pub(super) fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
         distinct(&self.brains)?;
         within("the number of generations", self.generations, 1, 1000)?;
-        let given: Vec<&str> = self.vary.iter().map(String::as_str).collect();
-        let vary = if given.is_empty() { arena.game.tunable() } else { &given };
+        let (vary, keys) = (self.ranges(arena), self.varied(arena));
         within("the number of rule values to vary", vary.len(), 1, 32).map_err(|problem| {
             problem.with_help("give each as KEY=LOW..HIGH, as in `--vary attack.cost=40..90`")
         })?;
-        let rules = arena
-            .game
-            .start(arena.setup.clone())?
-            .setup()
-            .files
-            .clone()
-            .open(arena.game.info().rules_file)?;
+        if let Some((_, key)) = keys.iter().enumerate().find(|(at, key)| keys[..*at].contains(key)) {
+            return Err(Problem::new(format!("`{key}` is varied twice")).into());
+        }
+        let rules = toml_text::with_settings(&arena.rules_file()?, &arena.setup.set)?;
         let knobs = vary.iter().map(|text| Knob::parse(text, &rules)).collect::<Result<Vec<_>, _>>()?;
         let now: Vec<f64> = knobs.iter().map(Knob::share_now).collect();
         let mut search = Search { job: self, lab, arena, knobs, blocks_played: 0 };
@@ -206,6 +228,11 @@ impl Balance {
             let mut report =
                 search.report(&before, &before, &[before.imbalance], "These rules are balanced already.");
             (report.rules, report.facts["balanced"]) = (Some(rules.text().to_owned()), true.into());
+            return Ok(report);
+        }
+        if lock(&lab.failures).are_most() {
+            let mut report = search.report(&before, &before, &[before.imbalance], "No search was made.");
+            report.facts["balanced"] = false.into();
             return Ok(report);
         }
         let mut stream = arena.setup.seed.derive("balance", 0).stream();
@@ -229,14 +256,7 @@ impl Balance {
                     + 0.4 * mean(elite.iter().map(|shares| (shares[knob] - *middle).powi(2))).sqrt();
             }
             trail.push(trials[0].imbalance);
-            if lab.observer.wants_drafts() {
-                lab.observer.drafted(&search.report(
-                    &before,
-                    &trials[0],
-                    &trail,
-                    "Searching; this is the best so far.",
-                ));
-            }
+            lab.draft(|| search.report(&before, &trials[0], &trail, "Searching; this is the best so far."));
         }
 
         let finalists = search.try_all(elite.into_iter().chain([now]).collect(), BLOCKS[1])?.into_iter();
@@ -245,7 +265,7 @@ impl Balance {
         let is_balanced = after.imbalance <= TOLERANCE && after.setback(&before) <= TOLERANCE;
         let headline = match is_balanced {
             true => {
-                "On fresh seeds, no strategy dominates, and a mix of them all is within 5 points of an equilibrium."
+                "These rules are balanced: on fresh seeds, every strategy scores within 5 points of even against the mix below."
             }
             false => {
                 "No balanced rules were found; these came nearest. Try wider ranges, other values or more generations."
@@ -267,7 +287,7 @@ impl Search<'_> {
         let knob = |(knob, &share): (&Knob, &f64)| {
             vec![Cell::from(&knob.key), Cell::Number(knob.now), Cell::Number(knob.value(share))]
         };
-        let mixes = [before, after].map(|trial| equilibrium(&trial.payoffs, 0.0).0);
+        let mixes = [before, after].map(Trial::mix);
         let share = |&brain: &usize| {
             [Cell::from(&brains[brain])]
                 .into_iter()

@@ -5,6 +5,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::Arena;
+use crate::duel::scores;
 use crate::report::{Cell, Plot, Table};
 use crate::statistics::{Estimate, Search};
 use crate::{Lab, Report};
@@ -38,19 +39,12 @@ impl Calibrate {
             let duel = arena.duel(lab, &self.brain_at(value), &self.against)?;
             let first = blocks_played;
             blocks_played += matches.div_ceil(duel.size()).max(4);
-            Ok((duel.play(lab, first..blocks_played)?, duel.size()))
+            Ok((scores(&duel.play(lab, first..blocks_played)?), duel.size()))
         };
         while let Some(value) = search.next() {
             let (scores, size) = play(value, PROBE)?;
             search.probes.push((value, scores));
-            if lab.observer.wants_drafts() {
-                lab.observer.drafted(&self.report(
-                    lab,
-                    &search,
-                    size,
-                    format!("Tried {}.", self.brain_at(value)),
-                ));
-            }
+            lab.draft(|| self.report(lab, &search, size, format!("Tried {}.", self.brain_at(value))));
         }
 
         let (value, (scores, size)) = (rounded(search.answer()), play(search.answer(), CHECK)?);

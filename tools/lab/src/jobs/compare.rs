@@ -4,12 +4,15 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::Arena;
+use crate::bench::lock;
 use crate::report::{Cell, Plot, Table};
 use crate::statistics::{ConfidenceSequence, Estimate, Verdict};
 use crate::{Lab, Report};
 
 /// Blocks are played in batches of this many matches or more, which do not depend on the number of threads.
 const LEAST_BATCH: usize = 16;
+/// Fewer could mostly fail by bad luck.
+const LEAST_BLOCKS_TO_GIVE_UP: usize = 8;
 
 /// A sequential test of two brains.
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -24,19 +27,26 @@ pub struct Compare {
 impl Compare {
     pub(super) fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
         let duel = arena.duel(lab, &self.a, &self.b)?;
-        let (mut sequence, mut trail) = (ConfidenceSequence::new(), Vec::new());
+        let (mut sequence, mut trail, mut blocks) = (ConfidenceSequence::new(), Vec::new(), 0);
         loop {
-            let batch = LEAST_BATCH.div_ceil(duel.size()).max(2).max(trail.len() / 6);
-            for score in duel.play(lab, trail.len()..trail.len() + batch)? {
-                sequence.add(score);
-                trail.push((((trail.len() + 1) * duel.size()) as f64, sequence.estimate().percent()));
+            let batch = LEAST_BATCH.div_ceil(duel.size()).max(2).max(blocks / 6);
+            for block in duel.play(lab, blocks..blocks + batch)? {
+                blocks += 1;
+                // Failures score evenly, and would pass for evidence that the brains are alike.
+                if block.has_failed {
+                    continue;
+                }
+                sequence.add(block.score);
+                trail.push(((blocks * duel.size()) as f64, sequence.estimate().percent()));
                 if sequence.verdict().is_some() {
                     return Ok(self.report(lab, arena, &sequence, &trail));
                 }
             }
-            if lab.observer.wants_drafts() {
-                lab.observer.drafted(&self.report(lab, arena, &sequence, &trail));
+            let report = || self.report(lab, arena, &sequence, &trail);
+            if blocks >= LEAST_BLOCKS_TO_GIVE_UP && lock(&lab.failures).are_most() {
+                return Ok(report());
             }
+            lab.draft(report);
         }
     }
 
@@ -59,7 +69,7 @@ impl Compare {
         let mut report = Report::new(lab, title, format!("{a} {finding} {b}."));
         let row = vec![a.into(), Cell::Range(score.percent()), Cell::Number(matches)];
         report.tables = vec![Table::new("Score", ["brain", "score %", "matches"], [row])];
-        let thinned = trail.iter().rev().step_by(trail.len().div_ceil(200)).rev().copied().collect();
+        let thinned = trail.iter().rev().step_by(trail.len().div_ceil(200).max(1)).rev().copied().collect();
         report.plots =
             vec![Plot::curves("The score as the test went on, %", "matches", vec![(a.clone(), thinned)])];
         report.facts = json!({

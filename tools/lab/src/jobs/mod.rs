@@ -4,14 +4,16 @@ mod balance;
 mod calibrate;
 mod compare;
 mod experiment;
+mod findings;
 mod plan;
+mod study;
 mod tournament;
 
 pub use balance::Balance;
 pub use calibrate::Calibrate;
 pub use compare::Compare;
 use cunning_core::games::{Entry, Setup};
-use cunning_core::{Problem, Problems};
+use cunning_core::{Problem, Problems, Source};
 pub use experiment::Experiment;
 use serde::Deserialize;
 pub use tournament::Tournament;
@@ -55,16 +57,23 @@ impl Job {
     /// Plays whatever the results lack, and reports.
     pub fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
         within("the length of a series", arena.series_length as usize, 1, 10_000)?;
-        match self {
+        let report = match self {
             Job::Tournament(job) => job.run(lab, arena),
             Job::Compare(job) => job.run(lab, arena),
             Job::Calibrate(job) => job.run(lab, arena),
             Job::Balance(job) => job.run(lab, arena),
-        }
+        };
+        Ok(lab.publish(report?))
     }
 }
 
 impl Arena {
+    /// The rules file that its matches are played by, without the set-up's changes to it.
+    pub fn rules_file(&self) -> Result<Source, Problems> {
+        let mut files = self.game.start(self.setup.clone())?.setup().files.clone();
+        Ok(files.open(self.game.info().rules_file)?)
+    }
+
     fn duel(&self, lab: &Lab<'_>, a: &str, b: &str) -> Result<Duel, Problems> {
         Duel::new(lab, self.game, &self.setup, [a, b], self.series_length)
     }

@@ -4,7 +4,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::{Arena, MOST_MATCHES, distinct, payoff_table, within};
-use crate::duel::{Duel, RoundRobin};
+use crate::duel::{self, Duel, RoundRobin};
 use crate::report::{Cell, Plot, Table};
 use crate::statistics::{Estimate, mean, ratings};
 use crate::{Lab, Report};
@@ -43,12 +43,12 @@ impl Tournament {
             scores
                 .iter_mut()
                 .zip(Duel::play_all(lab, &duels, next)?)
-                .for_each(|(all, more)| all.extend(more));
-            let report = report(lab, arena, &brains, &league, &scores);
+                .for_each(|(all, more)| all.extend(duel::scores(&more)));
+            let report = || report(lab, arena, &brains, &league, &scores);
             if scores[0].len() == blocks {
-                return Ok(report);
+                return Ok(report());
             }
-            lab.observer.drafted(&report);
+            lab.draft(report);
         }
     }
 }

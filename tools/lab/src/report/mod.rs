@@ -1,10 +1,12 @@
 //! One form of report for every job, and its forms for a terminal, a spreadsheet and the studio.
 
 mod html;
+mod paths;
 mod plot;
 
 use std::fmt;
 
+pub use paths::ShortNames;
 pub use plot::Plot;
 use serde::Serialize;
 use serde_json::Value;
@@ -15,11 +17,11 @@ use crate::statistics::Estimate;
 
 /// The studio's page lists this many matches, forfeits first.
 const MOST_SUMMARISED: usize = 300;
+const MOST_FORFEITS_TOLD: usize = 10;
 
 /// What a job found.
 pub struct Report {
     title: String,
-    /// The answer, in a sentence or two.
     headline: String,
     pub(crate) tables: Vec<Table>,
     pub(crate) plots: Vec<Plot>,
@@ -95,6 +97,7 @@ impl fmt::Display for Cell {
         match *self {
             Cell::Text(ref text) => f.write_str(text),
             Cell::Number(number) => write!(f, "{number}"),
+            Cell::Range(Estimate { value, .. }) if value.is_nan() => f.write_str("none"),
             Cell::Range(Estimate { value, low, high }) => {
                 let shown = |number| rounded(number, value.abs().max(high.abs()));
                 if low < high {
@@ -148,6 +151,10 @@ impl Report {
         };
         let mut matches: Vec<Listed> = lock(&lab.log).iter().map(listed).collect();
         matches.sort_by_key(|listed| !listed.forfeited);
+        let headline = match matches.iter().filter(|listed| listed.forfeited).count() {
+            0 => headline,
+            failed => format!("{headline} {failed} of the {} matches ended in a failure.", matches.len()),
+        };
         Report {
             title,
             headline,
@@ -158,6 +165,25 @@ impl Report {
             rules: None,
             matches,
         }
+    }
+
+    /// Takes back the findings, which rest on failures and not on play. The matches stay, since they show why.
+    pub(crate) fn withdrawn(self, lab: &Lab<'_>) -> Report {
+        let mut facts = self.facts;
+        for (name, fact) in facts.as_object_mut().into_iter().flatten() {
+            *fact = match fact {
+                _ if name == "matches" => self.matches.len().into(),
+                Value::Bool(_) => false.into(),
+                _ => Value::Null,
+            };
+        }
+        let headline = "Nothing was measured: both brains, or the rules, failed on most seeds.".to_owned();
+        Report { facts, succeeded: false, ..Report::new(lab, self.title, headline) }
+    }
+
+    /// The answer, in a sentence or two.
+    pub fn headline(&self) -> &str {
+        &self.headline
     }
 
     /// Whether the job got what it was asked for.
@@ -176,6 +202,13 @@ impl Report {
         forfeited.map(|Listed { lineup, seed, result, replay, .. }| {
             format!("seed {seed} of {lineup}: {result} (replay {replay})")
         })
+    }
+
+    /// The first few forfeits, and how many more there are.
+    pub fn warnings(&self) -> Vec<String> {
+        let more = self.forfeits().skip(MOST_FORFEITS_TOLD).count();
+        let rest = (more > 0).then(|| format!("the report lists {more} more forfeits"));
+        self.forfeits().take(MOST_FORFEITS_TOLD).chain(rest).collect()
     }
 
     /// Its findings, for programs.

@@ -58,8 +58,18 @@ impl Plot {
         Plot { title: title.to_owned(), marks: Marks::Bars(bars) }
     }
 
-    pub fn curves(title: &str, along: &str, curves: Vec<Curve>) -> Plot {
+    /// Points that have no figure are left out.
+    pub fn curves(title: &str, along: &str, mut curves: Vec<Curve>) -> Plot {
+        curves.iter_mut().for_each(|curve| curve.1.retain(|point| point.1.value.is_finite()));
         Plot { title: title.to_owned(), marks: Marks::Curves(along.to_owned(), curves) }
+    }
+
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        let names: Vec<&mut String> = match &mut self.marks {
+            Marks::Bars(bars) => bars.iter_mut().map(|bar| &mut bar.0).collect(),
+            Marks::Curves(_, curves) => curves.iter_mut().map(|curve| &mut curve.0).collect(),
+        };
+        names.into_iter().chain([&mut self.title]).collect()
     }
 
     pub fn svg(&self) -> String {

@@ -8,7 +8,7 @@ mod sequence;
 mod tests;
 
 use cunning_core::Stream;
-pub use equilibrium::equilibrium;
+pub use equilibrium::{equilibrium, fullest_mix};
 pub use ratings::ratings;
 pub use root::Search;
 pub use sequence::{ConfidenceSequence, Verdict};

@@ -113,8 +113,14 @@ fn an_equilibrium_mixes_a_cycle_and_drops_what_is_dominated() {
         (mix.iter().map(|share| (share * 100.0).round()).collect::<Vec<_>>(), (gap * 100.0).round())
     };
     let cycle = [vec![0.5, 0.9, 0.3], vec![0.1, 0.5, 0.7], vec![0.7, 0.3, 0.5]];
-    assert_eq!(rounded(equilibrium(&cycle, 0.1)), (vec![25.0, 25.0, 50.0], 0.0));
+    assert_eq!(rounded(fullest_mix(&cycle, 0.1)), (vec![25.0, 25.0, 50.0], 0.0));
     let lopsided = [vec![0.5, 1.0], vec![0.0, 0.5]];
-    assert_eq!(rounded(equilibrium(&lopsided, 0.0)), (vec![100.0, 0.0], 0.0));
-    assert_eq!(rounded(equilibrium(&lopsided, 0.2)), (vec![80.0, 20.0], 10.0));
+    assert_eq!(rounded((equilibrium(&lopsided), 0.0)), (vec![100.0, 0.0], 0.0));
+    assert_eq!(rounded(fullest_mix(&lopsided, 0.2)), (vec![50.0, 50.0], 25.0));
+}
+
+#[test]
+fn a_strategy_that_loses_to_all_the_others_cannot_hide_in_a_small_share() {
+    let useless_third = [vec![0.5, 0.5, 0.8], vec![0.5, 0.5, 0.8], vec![0.2, 0.2, 0.5]];
+    assert!((fullest_mix(&useless_third, 0.15).1 - 0.15).abs() < 1e-9);
 }
