@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cunning_catalog::GAMES;
 use cunning_core::games::{AgentInfo, Entry, Explanation};
 use cunning_core::{Part, Problem, Problems, Ticks};
-use cunning_debugger::{Account, Reason, Run};
+use cunning_debugger::{Account, Reason, Run, is_same_agent};
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
@@ -78,7 +78,8 @@ impl Why {
 
     /// Plays to the tick. An agent that is asked about by name may have left the game by then.
     fn gather(&self, run: &mut Run) -> Result<Vec<(String, Account)>, Problems> {
-        let is_wanted = |agent: &AgentInfo| self.agent.as_ref().is_none_or(|name| *name == agent.name);
+        let is_wanted =
+            |agent: &AgentInfo| self.agent.as_ref().is_none_or(|name| is_same_agent(&agent.name, name));
         let (mut met, mut departed) = (Vec::<AgentInfo>::new(), None);
         let mut present = run.playing.agents();
         while run.tick() < Ticks(self.tick)

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use cunning_core::games::{Entry, Files, Match, PERSON, Replay, Seat, Snapshot};
 use cunning_core::{Problem, Problems, Source, Ticks};
+use serde_json::Value;
 
 use crate::run::Ledger;
 use crate::{Lanes, Run, Step};
@@ -110,6 +111,11 @@ impl History {
     /// The match, if it is live and its latest tick is the one shown.
     pub fn present(&mut self) -> Option<&mut Match> {
         (self.is_live && self.cursor.is_none()).then_some(&mut self.head.playing)
+    }
+
+    /// Queues a person's action for the head's next tick, whichever tick is shown.
+    pub fn submit(&mut self, seat: Seat, action: Value) -> Result<(), Problem> {
+        self.head.playing.submit(seat, action)
     }
 
     pub fn is_live(&self) -> bool {

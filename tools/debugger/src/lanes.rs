@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use cunning_core::Ticks;
-use cunning_core::games::{AgentId, Incident};
+use cunning_core::games::{AgentId, AgentInfo, Incident};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -98,6 +98,11 @@ impl Lanes {
     pub fn mark(&mut self, tick: Ticks, Incident { agent, text }: Incident) {
         let text = self.intern(&text);
         self.marks.push((tick, agent, text));
+    }
+
+    /// All that have had a lane.
+    pub fn agents(&self) -> Vec<AgentInfo> {
+        self.lanes.iter().map(|(&id, lane)| AgentInfo { id, name: lane.name.clone(), seat: None }).collect()
     }
 
     /// Forgets this tick and all after it.

@@ -3,11 +3,13 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod anchor;
 mod condition;
 mod coverage;
 mod fork;
 mod history;
 pub mod hosted;
+mod known;
 mod lanes;
 mod ledger;
 mod moment;
@@ -16,13 +18,15 @@ mod run;
 mod trigger;
 mod why;
 
+pub use anchor::LineAnchor;
 pub use coverage::{Count, Coverage};
 pub use fork::{Comparison, Parting, edited_files};
 pub use history::History;
+pub use known::KnownNames;
 pub use lanes::{Lanes, Window};
 pub use ledger::Account;
 pub use moment::{Expectation, Moment, Verdict};
-pub use names::is_called;
+pub use names::{is_called, is_same_agent};
 pub use run::{Run, Step};
 pub use trigger::{Hit, Search, Trigger};
 pub use why::{Alternative, Reason, Remark};

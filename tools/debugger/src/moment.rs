@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cunning_core::games::{AgentId, Entry, Files, Match, Replay};
+use cunning_core::games::{AgentId, Entry, Files, Match, PERSON, Replay};
 use cunning_core::{Offer, Part, Problem, Problems, Source, Ticks};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Account, Reason, Step, edited_files, hosted, is_called};
+use crate::{Account, Reason, Step, edited_files, hosted, is_called, is_same_agent};
 
 const FORMAT: u32 = 1;
 const LONGEST_WITHIN: u32 = 100_000;
@@ -68,20 +68,28 @@ impl Moment {
         Moment { format: FORMAT, about: about.clone(), should, should_not, ..Moment::default() }
     }
 
-    /// A moment of a match, and as much of its replay as that needs. `name` is that of the replay's file.
+    /// A moment of a match, and as much of its replay as that needs. [`Moment::rename_replay`] names that.
     pub fn of_match(
         playing: &Match,
         agent: &str,
         expectation: &Expectation,
-        name: &str,
     ) -> Result<(Moment, Replay), Problems> {
         let within = expectation.within.clamp(1, LONGEST_WITHIN);
-        let (replay, tick, agent) = (Some(name.to_owned()), Some(playing.tick().0), Some(agent.to_owned()));
+        let (replay, tick, agent) = (Some(String::new()), Some(playing.tick().0), Some(agent.to_owned()));
         let moment = Moment { replay, tick, agent, within: Some(within), ..Moment::expecting(expectation) };
         // What people did in those ticks is part of the test.
         let mut ahead = playing.fork(None, Files::default())?;
         (0..within).try_for_each(|_| ahead.step().map(drop))?;
         Ok((moment, ahead.replay().expect("a fork is recorded")))
+    }
+
+    /// It does nothing to a moment that has no replay.
+    pub fn rename_replay(&mut self, name: &str) {
+        self.replay = self.replay.as_ref().map(|_| name.to_owned());
+    }
+
+    pub fn rename_brain(&mut self, rename: impl FnOnce(&str) -> String) {
+        self.brain = self.brain.as_deref().map(rename);
     }
 
     pub fn to_toml(&self) -> String {
@@ -96,6 +104,23 @@ impl Moment {
         host: &[Offer],
     ) -> Result<Verdict, Problems> {
         let source = Source::read(path)?;
+        let find_replay = |name: &str| {
+            let file = Files::in_folder(Path::new(".").join(path).with_file_name("")).path_in_folder(name);
+            let missing = || Problem::new(format!("there is no file `{name}` beside this one"));
+            let file = file.and_then(|file| file.ok_or_else(missing));
+            Ok(Replay::read(&file.map_err(|problem| source.at_key("replay", problem))?)?)
+        };
+        Moment::run_source(&source, find_replay, games, folders, host)
+    }
+
+    /// The same, for a test that need not be in a file.
+    pub fn run_source(
+        source: &Source,
+        find_replay: impl FnOnce(&str) -> Result<Replay, Problems>,
+        games: &[Entry],
+        folders: &[PathBuf],
+        host: &[Offer],
+    ) -> Result<Verdict, Problems> {
         let at = |key: &str, message: &str| source.at_key(key, Problem::new(message));
         let table: toml::Table = source.toml()?;
         if table.get("format").is_some_and(|format| format.as_integer() != Some(FORMAT.into())) {
@@ -121,30 +146,37 @@ impl Moment {
         let mut trial = Trial { wanted, should, ..Trial::default() };
         match (&moment.replay, moment.tick, &moment.agent, &moment.brain) {
             (Some(name), Some(tick), Some(agent), None) => {
-                let file =
-                    Files::in_folder(Path::new(".").join(path).with_file_name("")).path_in_folder(name);
-                let file = file.map_err(|problem| source.at_key("replay", problem))?;
-                let replay =
-                    Replay::read(&file.ok_or_else(|| {
-                        at("replay", &format!("there is no file `{name}` beside this one"))
-                    })?)?;
+                let replay = find_replay(name)?;
                 if Ticks(tick) > replay.ticks() {
                     return Err(at("tick", &format!("the replay ends at tick {}", replay.ticks())).into());
                 }
                 let fork = resume(Entry::find(games, replay.game())?, replay, Ticks(tick), folders, find)?;
                 let agents = fork.agents();
-                let id = agents.iter().find(|known| known.name == *agent).map(|known| known.id).ok_or_else(
-                    || {
+                let found =
+                    agents.iter().find(|known| is_same_agent(&known.name, agent)).ok_or_else(|| {
                         at("agent", &format!("there is no agent `{agent}` at tick {tick}"))
                             .suggesting(agent, agents.iter().map(|known| &known.name))
-                    },
-                )?;
-                trial.play(fork, id, within)?;
+                    })?;
+                // Where no brain gets to decide, every `should_not` would pass.
+                if found.seat.is_some_and(|seat| fork.setup().seats[seat.0] == PERSON) {
+                    return Err(at(
+                        "agent",
+                        &format!("`{agent}` is played by a person, so there is no brain to test"),
+                    )
+                    .into());
+                }
+                if trial.play(fork, found.id, within)? == 0 {
+                    let problem = at(
+                        "tick",
+                        &format!("nothing is played after tick {tick}, so there is nothing to test"),
+                    );
+                    return Err(problem.with_help("choose an earlier tick").into());
+                }
             }
             (None, None, None, Some(brain)) => {
                 let brain = find(brain)?
                     .ok_or_else(|| at("brain", &format!("there is no file `{brain}` among the brains")))?;
-                let (step, parts) = hosted::weigh(&brain, host, &moment, &source)?;
+                let (step, parts) = hosted::weigh(&brain, host, &moment, source)?;
                 trial.parts = parts;
                 trial.take_in(&step, AgentId(0));
             }
@@ -199,19 +231,27 @@ struct Trial<'a> {
     /// The first time that it chose the option.
     taken: Option<(Ticks, String)>,
     is_timed: bool,
+    /// Where the match stopped, if that was before the test's time was up.
+    cut_short_at: Option<Ticks>,
 }
 
 impl Trial<'_> {
-    fn play(&mut self, mut fork: Match, agent: AgentId, within: u32) -> Result<(), Problems> {
+    /// Gives the number of ticks that it played.
+    fn play(&mut self, mut fork: Match, agent: AgentId, within: u32) -> Result<u32, Problems> {
         (self.parts, self.account, self.is_timed) = (fork.parts(), Account::opened(fork.tick()), true);
-        for _ in 0..within {
-            let Some(step) = Step::of(&mut fork)?.filter(|_| self.taken.is_none()) else { break };
+        let mut played = 0;
+        while played < within && self.taken.is_none() {
+            let Some(step) = Step::of(&mut fork)? else {
+                self.cut_short_at = Some(fork.tick());
+                break;
+            };
             self.take_in(&step, agent);
+            played += 1;
         }
         // A brain that has been stopped chooses nothing, and would pass every `should_not`.
         let fault =
             fork.faults().iter().find(|fault| fault.problem.severity == cunning_core::Severity::Error);
-        fault.map_or(Ok(()), |fault| Err(fault.problem.clone().into()))
+        fault.map_or(Ok(played), |fault| Err(fault.problem.clone().into()))
     }
 
     fn take_in(&mut self, step: &Step, agent: AgentId) {
@@ -232,13 +272,17 @@ impl Trial<'_> {
         }
         let passed = self.should == self.taken.is_some();
         let when = |tick: Ticks| if self.is_timed { format!(" at tick {tick}") } else { String::new() };
+        let until = self
+            .cut_short_at
+            .map(|tick| format!(" before the match stopped at tick {tick}"))
+            .unwrap_or_default();
         let summary = match (&self.taken, self.should) {
             (Some((tick, label)), true) => format!("{who} chose `{label}`{}", when(*tick)),
             (Some((tick, label)), false) => {
                 format!("{who} should not choose `{wanted}`, but chose `{label}`{}", when(*tick))
             }
-            (None, true) => format!("{who} should choose `{wanted}`, but did not"),
-            (None, false) => format!("{who} did not choose `{wanted}`"),
+            (None, true) => format!("{who} should choose `{wanted}`, but did not{until}"),
+            (None, false) => format!("{who} did not choose `{wanted}`{until}"),
         };
         Ok(Verdict { passed, summary, reasons: reasons.ok().filter(|_| !passed).unwrap_or_default() })
     }

@@ -19,6 +19,11 @@ pub fn is_called(label: &str, source: Option<&Place>, wanted: &str) -> bool {
     }
 }
 
+/// Whether a person who types `wanted` means the agent of this name.
+pub fn is_same_agent(name: &str, wanted: &str) -> bool {
+    name.eq_ignore_ascii_case(wanted.trim())
+}
+
 /// The words that an option can be called by.
 pub fn words(label: &str) -> impl Iterator<Item = &str> {
     let (text, is_transition) = match label.split_once(" -> ") {

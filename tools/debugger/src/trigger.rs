@@ -1,11 +1,13 @@
 //! Breakpoints, and the search for the ticks on which one would stop.
 
+use std::borrow::Borrow;
+
 use cunning_core::games::{AgentId, Match};
 use cunning_core::{Place, Problem, Reading, Seed, Ticks};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Step, condition, is_called};
+use crate::{KnownNames, Step, condition, is_called, is_same_agent};
 
 /// What to stop on, or to search for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -42,7 +44,7 @@ impl Trigger {
         for (id, label, source) in step.deeds() {
             let agent = step.agents.iter().find(|agent| agent.id == id);
             let name = agent.map_or("", |agent| &agent.name);
-            let is_meant = (self.agent.trim().is_empty() || self.agent.trim() == name)
+            let is_meant = (self.agent.trim().is_empty() || is_same_agent(name, &self.agent))
                 && (self.name.trim().is_empty() || is_called(label, source, &self.name));
             if is_meant && !tested.contains(&id) {
                 tested.push(id);
@@ -82,7 +84,7 @@ pub struct Search {
     pub count: u32,
     /// The times that the thing was done, but the condition failed.
     pub passed_over: u32,
-    /// Why the condition could not be tested, if it never could.
+    /// Why nothing could be found: a name that nothing has, or a condition that could never be tested.
     pub problem: Option<Problem>,
     pub reached: Ticks,
     pub is_done: bool,
@@ -106,14 +108,39 @@ impl Search {
         self.problem.take_if(|_| self.count + self.passed_over > 0);
     }
 
-    /// Plays a match to its end, or until `goes_on` says no.
-    pub fn over(mut playing: Match, trigger: &Trigger, mut goes_on: impl FnMut(&Search) -> bool) -> Search {
-        let mut search = Search::default();
+    /// Plays a match to its end, or until `goes_on` says no. `known` may hold names from outside it.
+    pub fn over(
+        mut playing: Match,
+        trigger: &Trigger,
+        mut known: KnownNames,
+        goes_on: impl FnMut(&Search) -> bool,
+    ) -> Search {
         playing.note_facts(trigger.needs_facts());
-        while goes_on(&search)
-            && let Ok(Some(step)) = Step::of(&mut playing)
-        {
-            search.take_in(trigger, &step);
+        known.add_parts(&playing.parts());
+        Search::among(std::iter::from_fn(|| Step::of(&mut playing).ok()?), trigger, known, goes_on)
+    }
+
+    pub fn among(
+        steps: impl IntoIterator<Item = impl Borrow<Step>>,
+        trigger: &Trigger,
+        mut known: KnownNames,
+        mut goes_on: impl FnMut(&Search) -> bool,
+    ) -> Search {
+        if let Err(problem) = condition::names_in(&trigger.condition) {
+            return Search { problem: Some(problem), is_done: true, ..Search::default() };
+        }
+        let mut search = Search::default();
+        for step in steps {
+            search.take_in(trigger, step.borrow());
+            if search.count + search.passed_over == 0 {
+                known.add_step(step.borrow());
+            }
+            if !goes_on(&search) {
+                break;
+            }
+        }
+        if search.count + search.passed_over == 0 {
+            search.problem = known.unknown(trigger).or(search.problem).or_else(|| known.check(trigger).err());
         }
         Search { is_done: true, ..search }
     }

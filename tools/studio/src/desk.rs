@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use cunning_core::games::write_whole;
 use cunning_core::{Problem, Problems};
-use cunning_debugger::{Expectation, Moment};
 use tokio::sync::mpsc::Sender;
 
 use crate::attached::Attached;
+use crate::breakpoints::Breakpoints;
 use crate::editor::{self, Editor};
-use crate::errand::{Errand, Work};
+use crate::errand::Errand;
 use crate::folder::Folder;
+use crate::fork::Draft;
 use crate::inquiry::Inquiry;
+use crate::kept_test;
 use crate::messages::{Request, Update};
 use crate::showing::Showing;
 use crate::subject::Subject;
@@ -60,9 +61,14 @@ impl Opened {
 }
 
 impl Desk {
-    pub fn new(opened: Opened, paused: bool) -> Desk {
+    pub fn new(opened: Opened, paused: bool, folder: &Folder) -> Desk {
+        let game = match &opened {
+            Opened::Match(showing) => showing.game().info().name,
+            Opened::Attached(_) => "attached",
+        };
         let ((inquiry, editor, search, coverage, test), now) = (Default::default(), Instant::now());
-        let (transport, next_answers, next_files) = (Transport::new(paused), now, now + FILES_EVERY);
+        let (transport, next_answers, next_files) =
+            (Transport::new(paused, Breakpoints::load(game, folder)), now, now + FILES_EVERY);
         Desk {
             opened,
             transport,
@@ -101,9 +107,9 @@ impl Desk {
         }
         let Desk { opened, transport, inquiry, .. } = self;
         match request {
-            Request::Act { action } => opened.showing()?.act(action)?,
+            Request::Act { action } => return Ok(opened.showing()?.act(action)?),
             Request::Pause { paused } => transport.paused = paused,
-            Request::Speed { factor } => transport.set_speed(factor)?,
+            Request::Speed { factor } => transport.speed = Transport::checked_speed(factor)?,
             Request::Step => {
                 opened.subject().fall_behind();
                 opened.subject().step(false);
@@ -113,7 +119,14 @@ impl Desk {
                 transport.step_to_choice(opened.subject(), inquiry.selected, is_forward)
             }
             Request::Seek { tick } => transport.seek(opened.subject(), tick),
-            Request::Breakpoints { triggers } => transport.set_breakpoints(triggers)?,
+            Request::AddBreakpoint { trigger } => {
+                let problem = transport.breakpoints.add(trigger, opened.subject(), folder).err();
+                return Ok(problem.map(|problem| Update::BreakpointRefused { problem }));
+            }
+            Request::RemoveBreakpoint { id } => {
+                let problem = transport.breakpoints.remove(id, folder).err();
+                return Ok(problem.map(|problem| Update::BreakpointRefused { problem }));
+            }
             Request::Select { agent } => {
                 inquiry.selected = agent;
                 if let (Opened::Attached(attached), Some(agent)) = (opened, agent) {
@@ -139,8 +152,8 @@ impl Desk {
             Request::Cover { matches } => {
                 self.coverage = Some(Errand::start(opened.subject().cover(matches, folder)?, updates))
             }
-            Request::Fork { taken } => {
-                opened.showing()?.fork(taken, folder)?;
+            Request::Fork { taken, unsaved } => {
+                opened.showing()?.fork(taken, Draft::all(&unsaved, folder)?, folder)?;
                 (transport.paused, transport.speed) =
                     (true, if taken.is_some() { 1.0 } else { transport.speed });
             }
@@ -148,8 +161,15 @@ impl Desk {
                 opened.showing()?.leave_fork();
                 transport.paused = true;
             }
-            Request::Keep { expectation } => {
-                self.test = Some(Errand::start(self.keep(&expectation, folder)?, updates))
+            Request::Keep { expectation, must_pass } => {
+                let work = kept_test::keep(
+                    opened.subject(),
+                    inquiry.selected,
+                    expectation,
+                    must_pass,
+                    folder.clone(),
+                );
+                self.test = Some(Errand::start(work, updates))
             }
             Request::SaveReplay => {
                 return Ok(Some(Update::Saved {
@@ -170,6 +190,8 @@ impl Desk {
             Request::Home
             | Request::Start { .. }
             | Request::Supply { .. }
+            | Request::Remember { .. }
+            | Request::ArmBreakpoints { .. }
             | Request::OpenReplay { .. }
             | Request::Attach
             | Request::Lab { .. }
@@ -178,31 +200,13 @@ impl Desk {
         Ok(None)
     }
 
-    /// Writes the test, and gives the work of running it.
-    fn keep(&mut self, expectation: &Expectation, folder: &Arc<Folder>) -> Result<Work, Problems> {
-        let agent = self.inquiry.selected.ok_or_else(|| Problem::new("no agent is selected"))?;
-        let about =
-            if expectation.about.trim().is_empty() { &expectation.option } else { &expectation.about };
-        let (tests, stem) = folder.place_for_test(about)?;
-        let (name, replay_name) = (format!("{stem}{}", Moment::ENDING), format!("{stem}.replay"));
-        let (moment, replay) = self.opened.subject().moment(agent, expectation, &replay_name)?;
-        replay.iter().try_for_each(|replay| replay.write(&tests.join(&replay_name)))?;
-        let (path, text, host) = (tests.join(&name), moment.to_toml(), self.opened.subject().offers(""));
-        write_whole(&path, text.as_bytes())?;
-        let folder = folder.clone();
-        Ok(Box::new(move |_| {
-            let ran = Moment::run(&path, folder.games, &[tests, folder.path().to_owned()], &host);
-            let (verdict, problems) =
-                ran.map_or_else(|problems| (None, problems.0), |verdict| (Some(verdict), Vec::new()));
-            Ok(Update::Kept { file: format!("tests/{name}"), text, verdict, problems })
-        }))
-    }
-
     /// Lets time pass, and gives what the page must not miss.
-    pub fn advance(&mut self, folder: &Folder) -> Vec<Update> {
+    pub fn advance(&mut self, folder: &Folder, are_breakpoints_armed: bool) -> Vec<Update> {
+        self.transport.breakpoints.is_armed = are_breakpoints_armed;
         let (subject, now, mut news) = (self.opened.subject(), Instant::now(), Vec::new());
         if now >= self.next_files {
             subject.reload(folder);
+            self.transport.breakpoints.review(subject, folder);
             news.extend(self.editor.follow(subject, folder));
             self.next_files = Instant::now() + FILES_EVERY;
         }

@@ -1,9 +1,8 @@
 //! The page's editor, as the server sees it: one file that is followed, and saves that lose nothing.
 
-use std::io::Write;
 use std::sync::{Mutex, PoisonError};
 
-use atomic_write_file::AtomicWriteFile;
+use cunning_core::games::write_whole;
 use cunning_core::{Problem, Source};
 
 use crate::folder::Folder;
@@ -16,8 +15,8 @@ static SAVING: Mutex<()> = Mutex::new(());
 #[derive(Default)]
 pub struct Editor {
     open: Option<String>,
-    /// The stored and the running text that the page has.
-    told: Option<(Option<Source>, Source)>,
+    /// The stored and the running text that the page has, and whether an edit in the latter is deferred.
+    told: Option<(Option<Source>, Source, bool)>,
 }
 
 impl Editor {
@@ -36,14 +35,14 @@ impl Editor {
     /// The open file, if it is not as the page last heard.
     pub fn follow(&mut self, subject: &dyn Subject, folder: &Folder) -> Option<Update> {
         let file = self.open.clone()?;
-        let now = (folder.stored(&file).ok()?, running(&file, subject).ok()?);
+        let now = (folder.stored(&file).ok()?, running(&file, subject).ok()?, subject.is_deferred(&file));
         if self.told.as_ref() == Some(&now) {
             return None;
         }
-        let (stored, running) = self.told.insert(now);
+        let &mut (ref stored, ref running, is_deferred) = self.told.insert(now);
         let (stored, running) =
             (stored.as_ref().map(|source| source.text().to_owned()), running.text().to_owned());
-        Some(Update::File { offers: subject.offers(&file), file, stored, running })
+        Some(Update::File { offers: subject.offers(&file), file, stored, running, is_deferred })
     }
 }
 
@@ -73,20 +72,15 @@ pub fn save(
     running(file, subject)?;
     let _turn = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
     let path = folder.place_for(file)?;
+    let stored = folder.stored(file)?;
+    if stored.as_ref().map(Source::text) != base {
+        return Err(Problem::new("the file has changed on disk, so it was not saved").in_file(file));
+    }
+    let before = stored.map_or(Ok(String::new()), |_| std::fs::read_to_string(&path));
     let before =
-        if folder.stored(file)?.is_some() { std::fs::read_to_string(&path) } else { Ok(String::new()) };
-    let failed =
-        |error: std::io::Error| Problem::new(format!("cannot write the file: {error}")).in_file(file);
-    let before = before.map_err(failed)?;
+        before.map_err(|error| Problem::new(format!("cannot read the file: {error}")).in_file(file))?;
     let text =
         if before.contains("\r\n") { source.text().replace('\n', "\r\n") } else { source.text().to_owned() };
     let mark = if before.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-
-    let mut written = AtomicWriteFile::open(&path).map_err(failed)?;
-    written.write_all([mark, &text].concat().as_bytes()).and_then(|()| written.sync_all()).map_err(failed)?;
-    // As late as can be: only the renaming is left.
-    if folder.stored(file)?.as_ref().map(Source::text) != base {
-        return Err(Problem::new("the file has changed on disk, so it was not saved").in_file(file));
-    }
-    written.commit().map_err(failed)
+    write_whole(&path, [mark, &text].concat().as_bytes()).map_err(|problem| problem.in_file(file))
 }

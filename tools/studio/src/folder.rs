@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
-use cunning_core::games::{Entry, Files, Match, Replay, Setup};
+use cunning_core::games::{Entry, Files, Match, Output, Replay, Setup};
 use cunning_core::{Offer, Problem, Problems, Source};
 use cunning_debugger::Moment;
 
 use crate::messages::{ReplayListing, Update};
+use crate::picked::PICKED;
 
 const REPLAYS: &str = "replays";
-const TESTS: &str = "tests";
+/// Where the studio keeps what it remembers.
+pub const OWN_FOLDER: &str = ".cunning";
 const BRAIN_ENDINGS: [&str; 5] = [".scxml", ".asl", ".rsp", ".toml", ".csv"];
-/// Starts the name of a file that came from the page, and so is not looked for in the folder.
-pub const PICKED: &str = "picked/";
 const MOST_LISTED: usize = 100;
 
 pub struct Folder {
@@ -25,13 +25,6 @@ pub struct Folder {
     pub host: Option<Vec<Offer>>,
     path: PathBuf,
     offered: Option<(String, Arc<Replay>)>,
-}
-
-/// What came of looking for saved files.
-#[derive(Default)]
-pub struct Changes {
-    pub reloaded: Vec<String>,
-    pub problems: Vec<Problem>,
 }
 
 impl Folder {
@@ -63,7 +56,7 @@ impl Folder {
     }
 
     /// Starts a recorded match on the set-up's files. If they are broken it starts on the last good ones,
-    /// or as shipped, and [`Folder::reload`] then reports what is wrong.
+    /// or as shipped, and the first reload then reports what is wrong.
     pub fn start(&self, game: Entry, mut setup: Setup, last_good: Option<&Files>) -> Result<Match, Problems> {
         game.record(setup.clone()).or_else(|problems| {
             for (name, text) in game.info().files {
@@ -76,32 +69,6 @@ impl Folder {
             }
             game.record(setup).map_err(|_| problems)
         })
-    }
-
-    /// Gives a match those of its files that differ on disk and are sound.
-    ///
-    /// Reading a dozen small files a few times a second is cheap, and unlike change notifications it works
-    /// with every editor's way of saving and on every file system.
-    pub fn reload(&self, playing: &mut Match) -> Changes {
-        let mut changes = Changes::default();
-        let files = &playing.setup().files;
-        let mut changed = Vec::new();
-        for (name, running) in files.opened().filter(|(name, _)| !name.starts_with(PICKED)) {
-            match files.look_up(name) {
-                Ok(source) if source != *running => changed.push((name.to_owned(), source)),
-                Ok(_) => {}
-                Err(problem) => changes.problems.push(problem),
-            }
-        }
-        // Together first, since one edit may need another; then singly, so that a bad file holds no other back.
-        let together = changed.len() > 1 && playing.reload(&changed).is_ok();
-        for file in changed {
-            match if together { Ok(()) } else { playing.reload(std::slice::from_ref(&file)) } {
-                Ok(()) => changes.reloaded.push(file.0),
-                Err(problems) => changes.problems.extend(problems.0),
-            }
-        }
-        changes
     }
 
     pub fn open_replay(&self, name: &str) -> Result<Arc<Replay>, Problems> {
@@ -118,33 +85,23 @@ impl Folder {
 
     /// Writes a replay under a name that is not yet taken, and returns that.
     pub fn save_replay(&self, replay: &Replay) -> Result<String, Problem> {
-        let name = format!("{REPLAYS}/{}.replay", self.free_stem(REPLAYS, replay.game(), &[".replay"])?);
-        replay.write(&self.path.join(&name))?;
-        Ok(name)
+        let replays = self.make_inner(REPLAYS)?;
+        let output = Output::claim_new(|number| replays.join(format!("{}-{number}.replay", replay.game())))?;
+        output.write(&replay.to_bytes())?;
+        Ok(format!("{REPLAYS}/{}", output.path().file_name().unwrap_or_default().display()))
     }
 
-    /// The folder for tests, and a name for a new one there, without its ending.
-    pub fn place_for_test(&self, about: &str) -> Result<(PathBuf, String), Problem> {
-        let words = about.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        let name: String =
-            words.take(8).collect::<Vec<_>>().join("-").to_lowercase().chars().take(48).collect();
-        let name = if name.is_empty() { "moment" } else { &name };
-        Ok((self.path.join(TESTS), self.free_stem(TESTS, name, &[Moment::ENDING, ".replay"])?))
-    }
-
-    /// Makes a folder inside this one, and numbers a name so that no file there has it.
-    fn free_stem(&self, inner: &str, name: &str, endings: &[&str]) -> Result<String, Problem> {
-        let folder = self.path.join(inner);
-        let real = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
-        let real =
-            real.map_err(|error| Problem::new(format!("cannot make the folder `{inner}`: {error}")))?;
-        if !real.starts_with(&self.path) {
-            return Err(Problem::new(format!("`{inner}` is a link that leads out of the studio's folder")));
-        }
-        let is_free = |stem: &String| {
-            endings.iter().all(|ending| real.join(format!("{stem}{ending}")).symlink_metadata().is_err())
-        };
-        Ok((1u64..).map(|number| format!("{name}-{number}")).find(is_free).unwrap_or_default())
+    /// Makes a folder inside this one, if it is not there, and gives its path.
+    pub fn make_inner(&self, inner: &str) -> Result<PathBuf, Problem> {
+        // A step at a time, so that nothing is made beyond a link that leads out.
+        inner.split('/').try_fold(self.path.clone(), |parent, name| {
+            let folder = parent.join(name);
+            let real = fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+            match real.map_err(|error| Problem::new(format!("cannot make the folder `{inner}`: {error}")))? {
+                real if real.starts_with(&self.path) => Ok(real),
+                _ => Err(Problem::new(format!("`{inner}` is a link that leads out of the studio's folder"))),
+            }
+        })
     }
 
     /// Where a file of the folder is, or would be written.
@@ -182,7 +139,7 @@ impl Folder {
     }
 
     /// An attached game may call a file by its whole path.
-    fn local<'a>(&self, name: &'a str) -> &'a str {
+    pub fn local<'a>(&self, name: &'a str) -> &'a str {
         let inside = Path::new(name).strip_prefix(&self.path).ok().and_then(Path::to_str);
         inside.unwrap_or(name).trim_start_matches("./")
     }

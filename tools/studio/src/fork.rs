@@ -4,6 +4,7 @@ use cunning_core::games::{Match, Seat};
 use cunning_core::{Problem, Problems, Source, Ticks};
 use cunning_debugger::{Comparison, History, edited_files};
 
+use crate::editor;
 use crate::folder::Folder;
 use crate::messages::Update;
 
@@ -19,19 +20,47 @@ pub struct Fork {
     pub origin: Match,
     /// The files that took the place of its own.
     pub edited: Vec<(String, Source)>,
+    pub drafts: Vec<Draft>,
     told: Option<(bool, Option<Ticks>)>,
 }
 
-/// Those of a match's files that the folder has another text for.
-pub fn edits(playing: &Match, folder: &Folder) -> Result<Vec<(String, Source)>, Problem> {
-    edited_files(playing, |name| folder.stored(name))
+/// The editor's text of a file, which a fork uses without writing it.
+#[derive(Clone)]
+pub struct Draft {
+    source: Source,
+    /// What the folder held then, if it could be read.
+    stored: Option<Option<Source>>,
+}
+
+impl Draft {
+    pub fn all(unsaved: &[(String, String)], folder: &Folder) -> Result<Vec<Draft>, Problem> {
+        let draft = |(file, text): &(String, String)| {
+            Ok(Draft { source: editor::draft(file, text)?, stored: folder.stored(file).ok() })
+        };
+        unsaved.iter().map(draft).collect()
+    }
+}
+
+/// Those of a match's files that a draft, or else the folder, has another text for.
+pub fn edits(playing: &Match, drafts: &[Draft], folder: &Folder) -> Result<Vec<(String, Source)>, Problem> {
+    edited_files(playing, |name| {
+        match drafts.iter().find(|draft| folder.local(draft.source.name()) == name) {
+            Some(draft) => Ok(Some(draft.source.clone())),
+            None => folder.stored(name),
+        }
+    })
 }
 
 impl Fork {
     /// From the tick that the original shows.
-    pub fn of(original: &History, taken: Option<Seat>, folder: &Folder) -> Result<Fork, Problems> {
+    pub fn of(
+        original: &History,
+        taken: Option<Seat>,
+        drafts: Vec<Draft>,
+        folder: &Folder,
+    ) -> Result<Fork, Problems> {
         let (origin, from) = (original.shown().playing.clone(), original.tick());
-        let edited = edits(&origin, folder)?;
+        let edited = edits(&origin, &drafts, folder)?;
         let mut history = original.fork(taken, folder.files(), &edited)?;
         if taken.is_none() && original.head().person().is_none() && original.is_live() {
             history.look_ahead_to(from + Ticks(LOOK_AHEAD * origin.info().ticks_per_second));
@@ -43,8 +72,17 @@ impl Fork {
             taken,
             origin,
             edited,
+            drafts,
             told: None,
         })
+    }
+
+    /// Lets go of the drafts whose files have been saved since, from the page or from anywhere.
+    pub fn drop_saved_drafts(&mut self, folder: &Folder) {
+        let is_saved = |draft: &mut Draft| folder.stored(draft.source.name()).ok() != draft.stored;
+        if self.drafts.extract_if(.., is_saved).count() > 0 {
+            self.told = None;
+        }
     }
 
     /// What is known of it, if that is new.
@@ -54,6 +92,12 @@ impl Fork {
         (std::mem::replace(&mut self.told, known) != known).then(|| Update::Forked {
             tick: self.from,
             edited: self.edited.iter().map(|file| file.0.clone()).collect(),
+            unsaved: self
+                .edited
+                .iter()
+                .filter(|file| self.drafts.iter().any(|draft| draft.source == file.1))
+                .map(|file| file.0.clone())
+                .collect(),
             parting: parting.clone(),
             drift: *drift,
         })

@@ -4,6 +4,7 @@
 
 mod access;
 mod attached;
+mod breakpoints;
 mod desk;
 mod editor;
 mod errand;
@@ -11,10 +12,17 @@ mod folder;
 mod fork;
 mod http;
 mod inquiry;
+mod kept_test;
 mod lab;
+mod learners;
 mod messages;
+mod picked;
+mod refusal;
+mod reloading;
+mod remembered;
 mod session;
 mod showing;
+mod state;
 mod subject;
 mod transport;
 

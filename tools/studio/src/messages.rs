@@ -1,6 +1,7 @@
 //! What the page and the server say to each other, as JSON over one WebSocket.
 //! Each connection has at most one match, which ends with it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, AgentInfo, Explanation, Figure, GameInfo, Mind, Outcome, Seat};
@@ -32,10 +33,17 @@ pub enum Request {
         paused: bool,
     },
     /// Hands over a file that the user picked. Later matches on this connection can name it as `picked/NAME`.
-    /// It replaces the one before.
+    /// It replaces the one before. With no text, it is the folder's copy of an earlier one of that name.
     Supply {
         name: String,
-        text: String,
+        text: Option<String>,
+    },
+    /// Keeps values in the folder. With a `revision`, nothing is kept unless the folder's values are still of that one.
+    Remember {
+        id: u32,
+        #[ts(type = "Record<string, string | number | boolean>")]
+        values: BTreeMap<String, Value>,
+        revision: Option<u32>,
     },
     /// Opens one of the replays that `Home` or a report lists, in place of the current match.
     OpenReplay {
@@ -48,7 +56,7 @@ pub enum Request {
         text: String,
     },
     /// The person's action, in the game's own form. Each is played for one tick at least, in order.
-    /// One that comes while the past is shown is dropped.
+    /// One that comes while the past is shown waits for the present, or is refused.
     Act {
         #[ts(type = "unknown")]
         action: Value,
@@ -83,9 +91,16 @@ pub enum Request {
         span: Option<Ticks>,
         columns: u32,
     },
-    /// Replaces the breakpoints.
-    Breakpoints {
-        triggers: Vec<Trigger>,
+    /// Sets a breakpoint in this and all later matches of the game.
+    AddBreakpoint {
+        trigger: Trigger,
+    },
+    RemoveBreakpoint {
+        id: u32,
+    },
+    /// Chooses whether breakpoints stop this page's matches, as they do at first.
+    ArmBreakpoints {
+        is_armed: bool,
     },
     /// Searches all that has been played, in place of any search that is running.
     Search {
@@ -98,11 +113,17 @@ pub enum Request {
     /// Goes on from the tick shown with the folder's files, beside the original.
     Fork {
         taken: Option<Seat>,
+        /// Names and texts, which take the place of those files until they are saved.
+        #[serde(default)]
+        unsaved: Vec<(String, String)>,
     },
     LeaveFork,
-    /// Writes the selected agent's moment into the folder `tests`, and runs it.
+    /// Runs the selected agent's moment as a test, and writes it into the folder `tests`.
     Keep {
         expectation: Expectation,
+        /// Whether a test that fails is left unwritten.
+        #[serde(default)]
+        must_pass: bool,
     },
     /// Asks for one of the `Outline`'s files, now and whenever it changes.
     OpenFile {
@@ -169,6 +190,21 @@ pub enum Update {
         /// Whether `Attach` has something to show.
         has_own_game: bool,
     },
+    /// The values that the folder keeps: before the first `Home`, in answer to `Remember`, and when they change.
+    Remembered {
+        #[ts(type = "Record<string, unknown>")]
+        values: BTreeMap<String, Value>,
+        revision: u32,
+        /// The `id` that this answers, and whether that change was left out because of its `revision`.
+        answered: Option<u32>,
+        is_outdated: bool,
+        /// Why they cannot be read or written.
+        problem: Option<Problem>,
+    },
+    /// Each `Start` gets one, in order. `Started` or `Refused` follows.
+    StartAnswered {
+        is_accepted: bool,
+    },
     /// A match, a replay or a fork has begun. Its first `Frame` follows unasked.
     Started {
         /// Empty for an attached game.
@@ -182,6 +218,7 @@ pub enum Update {
         length: Option<Ticks>,
         /// Whether it is the match before, forked or returned to.
         resumes: bool,
+        is_fork: bool,
     },
     /// How the line to an attached game stands.
     Attached {
@@ -195,6 +232,8 @@ pub enum Update {
     Forked {
         tick: Ticks,
         edited: Vec<String>,
+        /// Those of `edited` that are not in the folder yet.
+        unsaved: Vec<String>,
         parting: Option<Parting>,
         drift: Option<Ticks>,
     },
@@ -254,10 +293,15 @@ pub enum Update {
     Stopped {
         hit: Hit,
     },
-    /// How each breakpoint has fared since they were set.
-    Tallies {
-        tallies: Vec<Search>,
+    Breakpoints {
+        breakpoints: Vec<BreakpointStatus>,
     },
+    /// A breakpoint was not set or, if this is a warning, a change of them was not saved.
+    BreakpointRefused {
+        problem: Problem,
+    },
+    /// An `Act` that came while the past was shown will be played at the present.
+    ActionHeld,
     Found {
         trigger: Trigger,
         search: Search,
@@ -268,10 +312,10 @@ pub enum Update {
         sources: Vec<(String, String)>,
         is_done: bool,
     },
-    /// A test was written. It has a verdict, or problems.
+    /// A test was tried. It has a verdict or problems, and a file and its text if it was written.
     Kept {
-        file: String,
-        text: String,
+        file: Option<String>,
+        text: Option<String>,
         verdict: Option<Verdict>,
         problems: Vec<Problem>,
     },
@@ -280,6 +324,8 @@ pub enum Update {
         file: String,
         stored: Option<String>,
         running: String,
+        /// Whether `running` has an edit that the match does not play by.
+        is_deferred: bool,
         offers: Vec<Offer>,
     },
     Checked {
@@ -327,6 +373,23 @@ pub enum Update {
     Refused {
         problems: Vec<Problem>,
     },
+    /// The last refusal no longer holds: its file has changed, or such a request has since succeeded.
+    RefusalLifted,
+}
+
+/// A breakpoint, and how it has fared in this match.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export_to = "messages.ts")]
+pub struct BreakpointStatus {
+    pub id: u32,
+    /// One that is named by its line has that line's number in the text that is running.
+    pub trigger: Trigger,
+    pub has_lost_its_line: bool,
+    pub count: u32,
+    /// The times that the thing was done, but the condition failed.
+    pub passed_over: u32,
+    pub problem: Option<Problem>,
 }
 
 /// A match at one tick.

@@ -4,16 +4,19 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use cunning_core::games::{
-    AgentId, AgentInfo, Entry, Figure, Keeping, Match, Mind, PERSON, Replay, Seat, Setup,
+    AgentId, AgentInfo, Entry, Figure, Match, Mind, PERSON, Progress, Replay, Seat, Setup,
 };
 use cunning_core::{Offer, Part, Problem, Problems, Reading, Source, Ticks};
 use cunning_debugger::{Account, Coverage, Expectation, History, Lanes, Moment, Run, Search, Step, Trigger};
 use serde_json::Value;
 
 use crate::errand::Work;
-use crate::folder::{Folder, PICKED};
-use crate::fork::{Fork, edits};
+use crate::folder::Folder;
+use crate::fork::{Draft, Fork, edits};
+use crate::learners::Learners;
 use crate::messages::{Update, View, name_and_text};
+use crate::picked::PICKED;
+use crate::reloading::{Reloading, with_effect};
 use crate::subject::{Eyes, Subject};
 
 pub struct Showing {
@@ -22,11 +25,10 @@ pub struct Showing {
     fork: Option<Fork>,
     /// A tick that was asked for before it had been played.
     awaited: Option<Ticks>,
-    /// The files of a live match's learners.
-    keeping: Option<Keeping>,
-    /// Why they are no longer written, or why a replay is shown without its minds.
-    warning: Option<Problem>,
-    file_problems: Vec<Problem>,
+    learners: Learners,
+    /// One that holds for the whole match, such as why a replay is shown without its minds.
+    pub warning: Option<Problem>,
+    reloading: Reloading,
     news: Vec<Update>,
     /// The counts of reloads that the page's outline and sceneries are of.
     outlined: Option<(usize, usize)>,
@@ -41,40 +43,40 @@ impl Showing {
         folder: &Folder,
         before: Option<&mut Showing>,
     ) -> Result<Showing, Problems> {
-        let before = before.filter(|before| before.original.is_live());
+        let mut before = before.filter(|before| before.original.is_live());
         let last_good = before.as_ref().map(|before| &before.original.head().setup().files);
-        let mut playing = folder.start(game, setup, last_good)?;
+        let first = folder.start(game, setup, last_good)?;
         // The match before must finish writing a memory before this one reads it.
-        if let Some(before) = before
-            && before.keeping.take().is_some_and(|keeping| !keeping.is_empty())
-        {
-            before.warning =
-                Some(Problem::new("what is learnt in this match is no longer kept").into_warning());
-        }
-        let mut setup = playing.setup().clone();
-        let keeping = Keeping::open(&game, &mut setup, |name| folder.place_for(name))?;
-        if !keeping.is_empty() {
-            playing = game.record(setup)?;
-        }
-        let file_problems = folder.reload(&mut playing).problems;
-        Ok(Showing { keeping: Some(keeping), file_problems, ..Showing::new(game, History::live(playing)) })
+        before.iter_mut().for_each(|before| before.learners.close(before.original.head()));
+        let (mut playing, learners) = with_memories(game, first, folder).inspect_err(|_| {
+            before
+                .iter_mut()
+                .for_each(|before| before.learners.reopen(before.game, before.original.head(), folder));
+        })?;
+        let mut reloading = Reloading::default();
+        reloading.apply(&mut playing);
+        let mut showing = Showing::new(game, History::live(playing));
+        (showing.learners, showing.reloading) = (learners, reloading);
+        Ok(showing)
     }
 
     pub fn replay(game: Entry, replay: Arc<Replay>) -> Result<Showing, Problems> {
         let (history, warning) = History::replay(game, replay)?;
-        Ok(Showing { warning, ..Showing::new(game, history) })
+        let mut showing = Showing::new(game, history);
+        showing.warning = warning;
+        Ok(showing)
     }
 
     fn new(game: Entry, original: History) -> Showing {
-        let (fork, awaited, keeping, warning, file_problems, news, outlined, sceneries) = Default::default();
+        let (fork, awaited, learners, warning, reloading, news, outlined, sceneries) = Default::default();
         let mut showing = Showing {
             game,
             original,
             fork,
             awaited,
-            keeping,
+            learners,
             warning,
-            file_problems,
+            reloading,
             news,
             outlined,
             sceneries,
@@ -83,9 +85,24 @@ impl Showing {
         showing
     }
 
-    pub fn act(&mut self, action: Value) -> Result<(), Problem> {
+    pub fn game(&self) -> Entry {
+        self.game
+    }
+
+    /// An action that comes while the past is shown waits for the present, if it can be played there.
+    pub fn act(&mut self, action: Value) -> Result<Option<Update>, Problem> {
         let seat = self.person().ok_or_else(|| Problem::new("no seat of this match is yours"))?;
-        self.history_mut().present().map_or(Ok(()), |playing| playing.submit(seat, action))
+        let history = self.history_mut();
+        if let Some(playing) = history.present() {
+            return playing.submit(seat, action).map(|()| None);
+        }
+        // An answer to a past question must not be taken for the answer to the present one.
+        let can_wait = history.head().sketch().step().is_ok_and(|progress| progress == Progress::Played);
+        if can_wait && history.submit(seat, action).is_ok() {
+            return Ok(Some(Update::ActionHeld));
+        }
+        let problem = Problem::new("this is the past, which your controls cannot change").into_warning();
+        Err(problem.with_help("press To now to go on, or take over in the Mind panel to play on from here"))
     }
 
     pub fn recording(&mut self) -> Result<Arc<Replay>, Problem> {
@@ -93,8 +110,8 @@ impl Showing {
         live.map(History::recording).ok_or_else(|| Problem::new("this is already a replay"))
     }
 
-    pub fn fork(&mut self, taken: Option<Seat>, folder: &Folder) -> Result<(), Problems> {
-        self.fork = Some(Fork::of(&self.original, taken, folder)?);
+    pub fn fork(&mut self, taken: Option<Seat>, drafts: Vec<Draft>, folder: &Folder) -> Result<(), Problems> {
+        self.fork = Some(Fork::of(&self.original, taken, drafts, folder)?);
         self.announce(true);
         Ok(())
     }
@@ -115,10 +132,11 @@ impl Showing {
             person: self.person(),
             length: (!history.is_live()).then(|| history.end()),
             resumes,
+            is_fork: self.fork.is_some(),
         });
         (self.awaited, self.outlined) = (None, None);
         if resumes {
-            self.file_problems.clear();
+            self.reloading = Reloading::default();
             self.sceneries[1] = None;
         }
     }
@@ -152,26 +170,43 @@ impl Showing {
     /// A fork without a person starts again from its first tick, and comes back to the one shown.
     fn reload_fork(&mut self, folder: &Folder) -> Result<Vec<String>, Problems> {
         let Some(fork) = &mut self.fork else { return Ok(Vec::new()) };
+        fork.drop_saved_drafts(folder);
         if fork.taken.is_some() {
-            let Some(playing) = fork.history.present() else { return Ok(Vec::new()) };
-            let edited = edits(playing, folder)?;
+            let playing = fork.history.present().filter(|playing| !playing.is_over());
+            let Some(playing) = playing else { return Ok(Vec::new()) };
+            let (edited, deferred) = (edits(playing, &fork.drafts, folder)?, playing.deferred());
             if !edited.is_empty() {
                 playing.reload(&edited)?;
             }
-            return Ok(edited.into_iter().map(|file| file.0).collect());
+            return Ok(with_effect(edited.into_iter().map(|file| file.0).collect(), &deferred, playing));
         }
-        let edited = edits(&fork.origin, folder)?;
+        let edited = edits(&fork.origin, &fork.drafts, folder)?;
         if edited != fork.edited {
             // Tried first, so that a broken file does not cost a seek at every look.
             fork.origin.fork(None, folder.files())?.reload(&edited)?;
-            let tick = self.awaited.unwrap_or(fork.history.tick());
+            let (tick, drafts) = (self.awaited.unwrap_or(fork.history.tick()), fork.drafts.clone());
             self.original.seek(fork.from);
-            let forked = self.fork(None, folder);
+            let forked = self.fork(None, drafts, folder);
             self.seek(tick);
             self.history_mut().look_ahead_to(tick);
             forked?;
         }
         Ok(Vec::new())
+    }
+}
+
+/// Starts a match again with what its learners' files hold, if it has any.
+fn with_memories(game: Entry, first: Match, folder: &Folder) -> Result<(Match, Learners), Problems> {
+    let mut setup = first.setup().clone();
+    let learners = Learners::open(game, &mut setup, folder)?;
+    Ok((if setup.memories.is_empty() { first } else { game.record(setup)? }, learners))
+}
+
+impl Drop for Showing {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.learners.close(self.original.head());
+        }
     }
 }
 
@@ -200,10 +235,7 @@ impl Subject for Showing {
             return history.step(notes_facts, &mut |step, playing| comparison.follow(step, playing));
         }
         let step = self.original.step(notes_facts, &mut |_, _| {})?;
-        if let Some(Err(problem)) = self.keeping.as_mut().map(|keeping| keeping.follow(self.original.head()))
-        {
-            self.warning = Some(problem.into_warning());
-        }
+        self.learners.follow(self.original.head());
         Some(step)
     }
 
@@ -246,17 +278,18 @@ impl Subject for Showing {
     }
 
     fn reload(&mut self, folder: &Folder) {
-        let (reloaded, problems) = match self.original.present() {
-            _ if self.fork.is_some() => self
+        let mut reloaded = Vec::new();
+        if self.fork.is_some() {
+            (reloaded, self.reloading.problems) = self
                 .reload_fork(folder)
-                .map_or_else(|problems| (Vec::new(), problems.0), |names| (names, Vec::new())),
-            Some(playing) => {
-                let changes = folder.reload(playing);
-                (changes.reloaded, changes.problems)
-            }
-            None => Default::default(),
-        };
-        self.file_problems = problems;
+                .map_or_else(|problems| (Vec::new(), problems.0), |names| (names, Vec::new()));
+        } else if let Some(playing) = self.original.present() {
+            reloaded = self.reloading.apply(playing);
+            // An edit can end a match, and then no tick follows.
+            self.learners.follow(playing);
+        } else if self.original.is_live() {
+            self.reloading.check(self.original.head());
+        }
         self.news.extend(reloaded.into_iter().map(|file| Update::Reloaded { file }));
     }
 
@@ -280,15 +313,17 @@ impl Subject for Showing {
     fn problems(&self) -> Vec<Problem> {
         let Run { playing, broken, .. } = self.history().shown();
         let broken = broken.iter().flat_map(|problems| &problems.0);
-        let faults = playing.faults().iter().map(|fault| &fault.problem);
-        let all = self
-            .file_problems
-            .iter()
-            .chain(broken)
-            .chain(faults)
-            .chain(playing.divergence())
-            .chain(&self.warning);
-        all.cloned().collect()
+        let is_mended =
+            |fault: &&Problem| fault.file.as_ref().is_some_and(|file| self.reloading.is_waiting(file));
+        let faults = playing.faults().iter().map(|fault| &fault.problem).filter(|fault| !is_mended(fault));
+        let errors = self.reloading.problems.iter().chain(broken).chain(faults);
+        let warnings = playing.divergence().into_iter().chain(&self.warning).chain(&self.learners.warnings);
+        errors
+            .chain(warnings)
+            .cloned()
+            .chain(self.history().head().deferred())
+            .chain(playing.warnings())
+            .collect()
     }
 
     fn views(&self, eyes: Eyes) -> (View, Option<View>) {
@@ -314,6 +349,10 @@ impl Subject for Showing {
         self.shown().mind(agent)
     }
 
+    fn agents(&self) -> Vec<AgentInfo> {
+        self.shown().agents()
+    }
+
     fn knows(&self, agent: AgentId) -> Vec<Reading> {
         self.agent(agent).map(|agent| self.shown().knows(&agent)).unwrap_or_default()
     }
@@ -332,6 +371,10 @@ impl Subject for Showing {
         self.shown().parts()
     }
 
+    fn is_deferred(&self, file: &str) -> bool {
+        self.history().head().deferred().iter().any(|warning| warning.file.as_deref() == Some(file))
+    }
+
     fn offers(&self, file: &str) -> Vec<Offer> {
         self.game.offers(file)
     }
@@ -342,9 +385,9 @@ impl Subject for Showing {
     }
 
     fn search(&mut self, trigger: Trigger) -> Work {
-        let playing = self.history_mut().rerun();
+        let (playing, known) = (self.history_mut().rerun(), self.known_names());
         Box::new(move |runner| {
-            let search = Search::over(playing, &trigger, |search| {
+            let search = Search::over(playing, &trigger, known, |search| {
                 runner.draft(|| Update::Found { trigger: trigger.clone(), search: search.clone() });
                 !runner.has_left()
             });
@@ -380,11 +423,10 @@ impl Subject for Showing {
         &self,
         agent: AgentId,
         expectation: &Expectation,
-        replay: &str,
     ) -> Result<(Moment, Option<Replay>), Problems> {
         let agent =
             self.agent(agent).ok_or_else(|| Problem::new("that agent is not in the game at this tick"))?;
-        let (moment, replay) = Moment::of_match(self.shown(), &agent.name, expectation, replay)?;
+        let (moment, replay) = Moment::of_match(self.shown(), &agent.name, expectation)?;
         Ok((moment, Some(replay)))
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use cunning_core::games::{AgentId, Figure, Mind, Replay};
+use cunning_core::games::{AgentId, AgentInfo, Figure, Mind, Replay};
 use cunning_core::{Offer, Part, Problem, Problems, Reading, Source, Ticks};
-use cunning_debugger::{Account, Expectation, Lanes, Moment, Step, Trigger};
+use cunning_debugger::{Account, Expectation, KnownNames, Lanes, Moment, Step, Trigger};
 
 use crate::errand::Work;
 use crate::folder::Folder;
@@ -48,6 +48,7 @@ pub trait Subject {
     fn views(&self, eyes: Eyes) -> (View, Option<View>);
     fn lanes(&self) -> &Lanes;
     fn mind(&self, agent: AgentId) -> Option<Mind>;
+    fn agents(&self) -> Vec<AgentInfo>;
     fn knows(&self, agent: AgentId) -> Vec<Reading>;
     /// An agent's record up to the tick shown. `foresees` adds what it is about to decide on that tick's view.
     fn account(&self, agent: AgentId, foresees: bool) -> Arc<Account>;
@@ -55,16 +56,29 @@ pub trait Subject {
     /// The files in use at the tick shown.
     fn sources(&self) -> Vec<Source>;
     fn parts(&self) -> Vec<Part>;
+    /// Whether the file has an edit that was taken up, but that is not played by.
+    fn is_deferred(&self, _file: &str) -> bool {
+        false
+    }
     fn offers(&self, file: &str) -> Vec<Offer>;
     fn inspect(&self, source: &Source, folder: &Folder) -> (Vec<Problem>, Vec<Figure>);
 
     fn search(&mut self, trigger: Trigger) -> Work;
     fn cover(&self, matches: u32, folder: &Folder) -> Result<Work, Problems>;
-    /// The tick shown as a test, with its replay if it needs one. `replay` is the name for that.
-    fn moment(
-        &self,
-        agent: AgentId,
-        expectation: &Expectation,
-        replay: &str,
-    ) -> Result<(Moment, Option<Replay>), Problems>;
+    /// The tick shown as a test, with its replay if it needs one.
+    fn moment(&self, agent: AgentId, expectation: &Expectation)
+    -> Result<(Moment, Option<Replay>), Problems>;
+
+    /// What a breakpoint or a search could name, as far as is known at the tick shown.
+    fn known_names(&self) -> KnownNames {
+        let (mut known, agents) = (KnownNames::default(), self.agents());
+        known.add_parts(&self.parts());
+        known.add_agents(&agents);
+        known.add_agents(&self.lanes().agents());
+        for agent in agents {
+            known.add_account(&self.account(agent.id, false));
+            known.add_facts(&self.knows(agent.id));
+        }
+        known
+    }
 }

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use cunning_core::games::AgentId;
 use cunning_core::{Problem, Ticks};
-use cunning_debugger::{Hit, Search, Trigger};
+use cunning_debugger::Hit;
 
+use crate::breakpoints::Breakpoints;
 use crate::messages::Update;
 use crate::subject::Subject;
 
 const SPEEDS: RangeInclusive<f64> = 0.1..=16.0;
-const MOST_BREAKPOINTS: usize = 32;
 pub const SHORTEST_FRAME: Duration = Duration::from_millis(12);
 /// After a longer stall the game slows down, and does not rush to catch up under the player's hands.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
@@ -22,42 +22,27 @@ pub struct Transport {
     pub paused: bool,
     pub speed: f64,
     next_tick: Instant,
-    breakpoints: Vec<(Trigger, Search)>,
-    are_tallies_new: bool,
+    pub breakpoints: Breakpoints,
     /// The tick of the last stop, which must not stop it again when it goes on.
     passed: Option<Ticks>,
     stop: Option<Hit>,
 }
 
 impl Transport {
-    pub fn new(paused: bool) -> Transport {
-        let (breakpoints, are_tallies_new, passed, stop) = Default::default();
+    pub fn new(paused: bool, breakpoints: Breakpoints) -> Transport {
         Transport {
             paused,
             speed: 1.0,
             next_tick: Instant::now() + SHORTEST_FRAME,
             breakpoints,
-            are_tallies_new,
-            passed,
-            stop,
+            passed: None,
+            stop: None,
         }
     }
 
-    pub fn set_speed(&mut self, factor: f64) -> Result<(), Problem> {
-        if !SPEEDS.contains(&factor) {
-            return Err(Problem::new(format!("speed is from {} to {}", SPEEDS.start(), SPEEDS.end())));
-        }
-        self.speed = factor;
-        Ok(())
-    }
-
-    pub fn set_breakpoints(&mut self, triggers: Vec<Trigger>) -> Result<(), Problem> {
-        if triggers.len() > MOST_BREAKPOINTS {
-            return Err(Problem::new(format!("there can be at most {MOST_BREAKPOINTS} breakpoints")));
-        }
-        self.breakpoints = triggers.into_iter().map(|trigger| (trigger, Search::default())).collect();
-        self.are_tallies_new = true;
-        Ok(())
+    pub fn checked_speed(factor: f64) -> Result<f64, Problem> {
+        let refusal = || Problem::new(format!("speed is from {} to {}", SPEEDS.start(), SPEEDS.end()));
+        Some(factor).filter(|factor| SPEEDS.contains(factor)).ok_or_else(refusal)
     }
 
     /// `None` if no tick is coming.
@@ -117,27 +102,19 @@ impl Transport {
     /// What has come of the breakpoints since this was last called. Tallies alone wait until they are `due`.
     pub fn take_news(&mut self, is_due: bool) -> Vec<Update> {
         let mut news = Vec::new();
-        if (is_due || self.stop.is_some()) && std::mem::take(&mut self.are_tallies_new) {
-            news.push(Update::Tallies {
-                tallies: self.breakpoints.iter().map(|entry| entry.1.clone()).collect(),
-            });
+        if is_due || self.stop.is_some() {
+            news.extend(self.breakpoints.take_news());
         }
         news.extend(self.stop.take().map(|hit| Update::Stopped { hit }));
         news
     }
 
     fn advance(&mut self, subject: &mut dyn Subject) -> bool {
-        let notes_facts = self.breakpoints.iter().any(|entry| entry.0.needs_facts());
-        let Some(step) = subject.step(notes_facts) else { return false };
+        let Some(step) = subject.step(self.breakpoints.needs_facts()) else { return false };
         if self.passed.take() == Some(step.tick) {
             return true;
         }
-        for (trigger, tally) in &mut self.breakpoints {
-            let before = (tally.count, tally.passed_over, tally.problem.is_some());
-            tally.take_in(trigger, &step);
-            self.are_tallies_new |= before != (tally.count, tally.passed_over, tally.problem.is_some());
-            self.stop = self.stop.take().or(tally.hits.drain(..).next());
-        }
+        self.stop = self.breakpoints.take_in(&step, subject);
         if self.stop.is_some() {
             subject.seek(step.tick);
             (self.paused, self.passed) = (true, Some(step.tick));

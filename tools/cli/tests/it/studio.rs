@@ -1,5 +1,8 @@
 //! The studio's server, spoken to as its page does.
 
+mod matches;
+mod state;
+
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command};
@@ -74,14 +77,19 @@ impl Page {
 
     #[track_caller]
     pub fn next_where(&mut self, kind: &str, wanted: impl Fn(&Value) -> bool) -> Value {
+        self.until(|update| update["type"] == kind && wanted(update))
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, mut wanted: impl FnMut(&Value) -> bool) -> Value {
         let began = Instant::now();
         while began.elapsed() < PATIENCE {
             let update: Value = serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap();
-            if update["type"] == kind && wanted(&update) {
+            if wanted(&update) {
                 return update;
             }
         }
-        panic!("no such `{kind}` came");
+        panic!("no such update came");
     }
 
     #[track_caller]

@@ -1,12 +1,12 @@
 use cunning_core::games::Setup;
-use cunning_core::{PartKind, Seed, Status, Ticks};
-use cunning_debugger::{Coverage, History, Search, Trigger};
+use cunning_core::{PartKind, Seed, Source, Status, Ticks};
+use cunning_debugger::{Coverage, History, KnownNames, LineAnchor, Search, Trigger};
 
 use crate::{game, played, text_of};
 
 fn search(history: &mut History, name: &str, agent: &str, condition: &str) -> Search {
     let trigger = Trigger { name: name.to_owned(), agent: agent.to_owned(), condition: condition.to_owned() };
-    Search::over(history.rerun(), &trigger, |_| true)
+    Search::over(history.rerun(), &trigger, KnownNames::default(), |_| true)
 }
 
 #[test]
@@ -78,6 +78,60 @@ fn a_search_narrows_by_agent_and_condition_and_names_a_mistake() {
         search(&mut history, "Wander", "", "behindHer").problem.unwrap().help.unwrap(),
         "did you mean `behindHero`?"
     );
+}
+
+#[test]
+fn a_search_for_what_is_not_there_is_an_error_and_capitals_make_no_difference() {
+    let mut history = played(game("brawler"), 500);
+    assert_eq!(search(&mut history, "wander", "Enemy-2", "").count, 2);
+    for (name, agent, condition, reason) in [
+        ("Wandr", "", "", "did you mean `Wander`?"),
+        ("", "enmy-2", "", "did you mean `enemy-2`?"),
+        ("Wander", "enemy-99", "", "no agent `enemy-99`"),
+        ("Kidnap", "", "(((", "expected a value"),
+    ] {
+        let problem = search(&mut history, name, agent, condition).problem.unwrap().to_string();
+        assert!(problem.contains(reason), "{problem}");
+    }
+    let never = search(&mut history, "Kidnap", "enemy-2", "");
+    assert_eq!((never.count, never.problem), (0, None));
+}
+
+#[test]
+fn a_condition_is_checked_without_knowing_the_types_of_its_names() {
+    let check = |condition: &str| {
+        KnownNames::default().check(&Trigger { condition: condition.to_owned(), ..Trigger::default() })
+    };
+    for sound in [
+        "a",
+        "!a && b > 1 || c == 'x'",
+        "a == 'x' && b == 'y' && c == 'z' && d == true && e != null && f.x < 1 && g == 'w'",
+        "(a ? b : c) == 'x'",
+        "a == b && b == 'x'",
+    ] {
+        assert_eq!(check(sound), Ok(()), "{sound}");
+    }
+    for (broken, column) in
+        [("(((", 4), ("a == 'x' && (b", 15), ("a = 1", 3), ("a == 'x' b", 10), ("nothing(1)", 1)]
+    {
+        assert_eq!(check(broken).unwrap_err().excerpt.unwrap().column, column, "{broken}");
+    }
+}
+
+#[test]
+fn a_line_is_found_again_when_it_moves_or_is_edited_and_not_when_it_is_deleted() {
+    let source = |words: &str| Source::new("f", &words.replace(' ', "\n"));
+    let anchor = LineAnchor::at(&source("a b twin c d e twin f g"), 7).unwrap();
+    for (edited, line) in [
+        ("new new a b twin c d e twin f g", Some(9)),
+        ("a b twin c d e twin f g new", Some(7)),
+        ("a b twin c d e new twin f g", Some(8)),
+        ("e twin f g a b twin c d", Some(2)),
+        ("new a b twin c d e changed f g", Some(8)),
+        ("a b twin c d e f g", None),
+    ] {
+        assert_eq!(anchor.find(&source(edited)), line, "{edited}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A game of the user's own: one that is running, or only its manifest and the folder's files.
 //! The game never waits, so pausing and seeking move only the view.
 
+mod edits;
 mod line;
 mod record;
 
@@ -17,6 +18,7 @@ use crate::errand::Work;
 use crate::folder::Folder;
 use crate::messages::{Update, View, name_and_text};
 use crate::subject::{Eyes, Subject};
+use edits::Edits;
 use line::{Heard, Line};
 use record::Record;
 
@@ -39,8 +41,7 @@ pub struct Attached {
     told_tick: Option<Ticks>,
     follows: bool,
     dropped: u64,
-    /// The text last sent for each file.
-    sent: BTreeMap<String, Source>,
+    edits: Edits,
     file_problems: Vec<Problem>,
     news: Vec<Update>,
     reported: Option<(bool, u64)>,
@@ -52,11 +53,12 @@ impl Attached {
             return Err(Problem::new("no game is attached").with_help("run `cunning studio --attach PORT`"));
         }
         let (agents, next_id, watched, sought, record, tick, end, told_tick) = Default::default();
-        let (dropped, sent, file_problems, reported) = Default::default();
+        let (dropped, edits, file_problems, reported) = Default::default();
         let (port, host, game) =
             (folder.attached, folder.host.clone(), Game { ticks_per_second: 60, ..Game::default() });
         let (seed, seats, person, length) = Default::default();
-        let news = vec![Update::Started { game: "", seed, seats, person, length, resumes: false }];
+        let news =
+            vec![Update::Started { game: "", seed, seats, person, length, resumes: false, is_fork: false }];
         let (line, follows) = (port.map(Line::to), true);
         let mut attached = Attached {
             port,
@@ -73,7 +75,7 @@ impl Attached {
             told_tick,
             follows,
             dropped,
-            sent,
+            edits,
             file_problems,
             news,
             reported,
@@ -99,6 +101,10 @@ impl Attached {
 
     fn order(&mut self, order: &Order) {
         self.line.iter_mut().for_each(|line| line.order(order));
+    }
+
+    fn is_connected(&self) -> bool {
+        self.line.as_ref().is_some_and(|line| line.is_connected)
     }
 
     fn words(&self) -> &[Offer] {
@@ -142,7 +148,7 @@ impl Attached {
             line.is_connected = true;
             line.order(&Order::Find(self.sought.clone()));
             line.order(&Order::Watch(self.watched.clone()));
-            self.sent.clear();
+            self.edits.end_run(self.end, self.ticks_per_second());
         }
         let was = |source: &Source| self.game.files.iter().find(|file| file.0.name() == source.name());
         for (source, _) in game.files.iter().filter(|file| was(&file.0).is_some_and(|was| was.0 != file.0)) {
@@ -213,6 +219,9 @@ impl Subject for Attached {
             self.take_in(news, size);
             has_heard = true;
         }
+        if !self.is_connected() {
+            self.edits.end_run(self.end, self.ticks_per_second());
+        }
         has_heard
     }
 
@@ -231,11 +240,11 @@ impl Subject for Attached {
         self.file_problems.clear();
         for running in self.sources() {
             match folder.stored(running.name()) {
-                Ok(Some(stored)) if stored != *self.sent.get(running.name()).unwrap_or(&running) => {
-                    self.sent.insert(running.name().to_owned(), stored.clone());
-                    self.order(&Order::Reload(stored));
+                Ok(stored) if self.is_connected() => {
+                    let due = self.edits.due(&running, stored, self.end);
+                    due.into_iter().for_each(|source| self.order(&Order::Reload(source)));
                 }
-                Ok(_) => {}
+                Ok(stored) => self.edits.forget_unless(&stored.unwrap_or(running)),
                 Err(problem) => self.file_problems.push(problem.into_warning()),
             }
         }
@@ -243,8 +252,7 @@ impl Subject for Attached {
 
     fn take_news(&mut self) -> Vec<Update> {
         let mut news = std::mem::take(&mut self.news);
-        let (is_connected, dropped) =
-            (self.line.as_ref().is_some_and(|line| line.is_connected), self.dropped);
+        let (is_connected, dropped) = (self.is_connected(), self.dropped);
         let before = self.reported.replace((is_connected, dropped));
         if before != self.reported {
             let (name, port, ticks_per_second) = (self.game.name.clone(), self.port, self.ticks_per_second());
@@ -267,12 +275,15 @@ impl Subject for Attached {
         let Some(line) = &self.line else { return Vec::new() };
         // What a game complained of goes when it does.
         let own = [&self.game.refusal, &self.game.faults].into_iter().flatten().filter(|_| line.is_connected);
-        own.chain(&line.problem).chain(&self.file_problems).cloned().collect()
+        own.chain(&line.problem)
+            .chain(&self.file_problems)
+            .cloned()
+            .chain(self.edits.problems(line.is_connected))
+            .collect()
     }
 
     fn views(&self, _eyes: Eyes) -> (View, Option<View>) {
-        let agents = self.agents.values().map(|known| known.0.clone()).collect();
-        (View { tick: self.tick, scene: serde_json::Value::Null, agents, outcome: None }, None)
+        (View { tick: self.tick, scene: serde_json::Value::Null, agents: self.agents(), outcome: None }, None)
     }
 
     fn lanes(&self) -> &Lanes {
@@ -281,6 +292,10 @@ impl Subject for Attached {
 
     fn mind(&self, agent: AgentId) -> Option<Mind> {
         self.record.mind(agent)
+    }
+
+    fn agents(&self) -> Vec<AgentInfo> {
+        self.agents.values().map(|known| known.0.clone()).collect()
     }
 
     fn knows(&self, agent: AgentId) -> Vec<Reading> {
@@ -309,10 +324,9 @@ impl Subject for Attached {
     }
 
     fn search(&mut self, trigger: Trigger) -> Work {
-        let steps = self.record.steps();
+        let (steps, known) = (self.record.steps(), self.known_names());
         Box::new(move |_| {
-            let mut search = Search { is_done: true, ..Search::default() };
-            steps.iter().for_each(|step| search.take_in(&trigger, step));
+            let search = Search::among(steps, &trigger, known, |_| true);
             Ok(Update::Found { trigger, search })
         })
     }
@@ -331,7 +345,6 @@ impl Subject for Attached {
         &self,
         agent: AgentId,
         expectation: &Expectation,
-        _replay: &str,
     ) -> Result<(Moment, Option<Replay>), Problems> {
         let account = self.record.account(agent);
         let decision = account.last_weighing(&expectation.option).or(account.latest.clone());

@@ -84,3 +84,15 @@ test("with only a manifest, the editor checks and completes the host's words", a
   await page.getByText("Saved.", { exact: true }).waitFor();
   assert.match(studio.read("guard.scxml"), /cond="stamina > 1"/);
 });
+
+test("an edit that makes the guards loop is reported, and the game goes on", async () => {
+  const page = await open("--attach", await startGame("0"));
+  await studio.tab("Source");
+  await page.getByText("Saved.", { exact: true }).waitFor();
+  studio.edit("guard.scxml", (text) => text.replace("stamina > 60", "stamina > 0"));
+  await page.getByText("Saved, but it has stopped a brain.").waitFor();
+  await page.getByRole("alert").getByText("guard.scxml").first().waitFor();
+  assert.equal(game.exitCode, null);
+  studio.edit("guard.scxml", (text) => text.replace("stamina > 0", "stamina > 50"));
+  await page.getByRole("alert").waitFor({ state: "detached" });
+});

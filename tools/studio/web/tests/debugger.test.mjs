@@ -254,3 +254,74 @@ test("a chart folds, zooms and pans by keyboard", async () => {
   await page.waitForFunction(() => document.querySelector(".viewport").scrollLeft > 0);
   assert.equal(studio.latest.frame.tick, 340);
 });
+
+test("a misspelt search or breakpoint says so, until it is typed over", async () => {
+  await brawl(300);
+  await studio.tab("Stops");
+  await page.getByLabel("On", { exact: true }).fill("Wandr");
+  await studio.press("Search the match");
+  await page.getByText("did you mean Wander?").waitFor();
+  assert.equal(await page.getByLabel("Found").count(), 0);
+  await page.getByLabel("On", { exact: true }).fill("Wander");
+  await page.getByText("did you mean Wander?").waitFor({ state: "detached" });
+  await page.getByLabel("If", { exact: true }).fill("(((");
+  await studio.press("Add breakpoint");
+  await page.getByText("expected a value").waitFor();
+  await page.getByText("None. Add one above").waitFor();
+});
+
+test("Keep, as it first appears and clicked twice, writes one test that passes", async () => {
+  await brawl(360);
+  await select("enemy-2");
+  await studio.tab("Why");
+  await page.getByText("enemy-2 chose").first().waitFor();
+  await page.getByRole("button", { name: "Keep", exact: true }).dblclick();
+  await page.getByText("It passes now").waitFor();
+  assert.match(studio.cunning("test", "tests"), /1 of 1 passed/);
+});
+
+test("a fork uses each unsaved file and writes none, and Ctrl+S saves from anywhere", async () => {
+  await brawl(300);
+  await studio.tab("Source");
+  const files = { "brawler.toml": "# mine\n", "enemy.scxml": "<!-- mine -->\n" };
+  for (const [file, text] of Object.entries(files)) {
+    await page.getByLabel("File", { exact: true }).selectOption(file);
+    await editor(file).press("Control+End");
+    await page.keyboard.insertText(text);
+  }
+  await studio.press("Fork here");
+  await page.getByText("brawler.toml edited (unsaved) and enemy.scxml edited (unsaved)").waitFor();
+  for (const file in files) assert.doesNotMatch(studio.read(file), /mine/);
+  await page.evaluate(() => document.activeElement.blur());
+  await page.keyboard.press("Control+s");
+  await page.getByText("brawler.toml edited (unsaved) and enemy.scxml edited.").waitFor();
+  assert.match(studio.read("enemy.scxml"), /mine/);
+});
+
+test("a breakpoint's dot stays on its line through an edit and a restart", async () => {
+  await open("rts");
+  await studio.go("watch/rts");
+  await studio.press("Pause");
+  await studio.tab("Source");
+  const dot = page.locator(".notes .breakpoint");
+  const plan = editor("attack.asl").locator(".cm-line", { hasText: "+!assault <- !destroy_structures" });
+  const assertOnItsLine = async () => {
+    const [mark, line] = [await dot.boundingBox(), await plan.boundingBox()];
+    assert.ok(mark.y >= line.y - 2 && mark.y < line.y + 12, `${mark.y} ${line.y}`);
+  };
+  // Plans without labels share a name, so this one is known by its line.
+  studio.edit("attack.asl", (text) => text.replace(/^@(weak_point|press_on)\n/gm, ""));
+  await studio.until("reloaded");
+  await page.getByLabel("File", { exact: true }).selectOption("attack.asl");
+  await plan.click();
+  await page.keyboard.press("F9");
+  await dot.waitFor();
+  const moved = studio.until("breakpoints", ({ breakpoints }) => breakpoints[0].trigger.name === "attack.asl:8");
+  studio.edit("attack.asl", (text) => `// one\n// two\n${text}`);
+  await moved;
+  await studio.restart();
+  await editor("attack.asl").getByText("// two").waitFor();
+  await studio.until("breakpoints");
+  await dot.waitFor();
+  await assertOnItsLine();
+});

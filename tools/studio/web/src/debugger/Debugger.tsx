@@ -33,6 +33,12 @@ export function Debugger({ studio, ticksPerSecond, game }: Props): JSX.Element {
     tab === "Why" ? { type: "why", not } : tab === "Knew" ? { type: "knew", isOwnView } : { type: "mind" };
   useLayoutEffect(() => studio.send({ type: "inquire", topic }), [JSON.stringify(topic), match]);
   useLayoutEffect(() => () => studio.send({ type: "inquire", topic: { type: "mind" } }), []);
+  useLayoutEffect(() => {
+    probe.isShown = true;
+    return () => {
+      probe.isShown = false;
+    };
+  }, []);
 
   return (
     <StudioContext.Provider value={studio}>

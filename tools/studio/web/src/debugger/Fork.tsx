@@ -8,10 +8,8 @@ import type { Studio } from "../shell/studio";
 export function ForkButtons({ studio, game }: { studio: Studio; game: GameInfo }): JSX.Element | null {
   const [match, forked] = [useLive(studio.match), useLive(studio.probe.forked)];
   if (!match || forked) return null;
-  const fork = (taken: number | null) => (): void => {
-    studio.probe.documents.save();
-    studio.send({ type: "fork", taken });
-  };
+  const fork = (taken: number | null) => (): void =>
+    studio.send({ type: "fork", taken, unsaved: studio.probe.documents.unsaved() });
   const seats = game.seats
     .slice(0, match.seats.length)
     .flatMap(({ name, playable }, seat) => (playable ? { name, seat } : []));
@@ -19,7 +17,7 @@ export function ForkButtons({ studio, game }: { studio: Studio; game: GameInfo }
     <footer class="fields forking">
       <button
         type="button"
-        title="Go on from this tick with your edited files, beside the original"
+        title="Go on from this tick with your edits, saved or not, beside the original"
         onClick={fork(null)}
       >
         Fork here
@@ -42,9 +40,12 @@ function choice(explanation: Explanation | null): string {
 export function ForkBar({ studio }: { studio: Studio }): JSX.Element | null {
   const [forked, match] = [useLive(studio.probe.forked), useLive(studio.match)];
   if (!forked) return null;
-  const { tick, edited, parting, drift } = forked;
+  const { tick, edited, unsaved, parting, drift } = forked;
   const isPlayed = match !== null && match.person !== null;
-  const changes = [...(isPlayed ? ["you in a seat (P runs)"] : []), ...edited.map((file) => `${file} edited`)];
+  const changes = [
+    ...(isPlayed ? ["you in a seat (P runs)"] : []),
+    ...edited.map((file) => `${file} edited${unsaved.includes(file) ? " (unsaved)" : ""}`),
+  ];
   const jump = (): void => {
     if (parting) studio.probe.tab.set("Why");
     studio.goTo(parting?.tick ?? drift ?? tick, parting?.agent);

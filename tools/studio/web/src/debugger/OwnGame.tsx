@@ -49,8 +49,8 @@ export function OwnGame({ studio }: { studio: Studio }): JSX.Element {
           onInput={({ currentTarget }) => studio.send({ type: "find", text: currentTarget.value })}
         />
         <Agents studio={studio} />
-        <ProblemList studio={studio} />
       </div>
+      <ProblemList studio={studio} />
       <Transport studio={studio} isPlayed={false} ticksPerSecond={ticksPerSecond} lanesSwitch={null} />
       <Timeline studio={studio} ticksPerSecond={ticksPerSecond} />
       <Debugger studio={studio} ticksPerSecond={ticksPerSecond} game={null} />

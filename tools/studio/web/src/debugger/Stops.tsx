@@ -4,6 +4,7 @@ import type { Search, Trigger } from "../generated/debugger";
 import { arrowed } from "../minds/Options";
 import { useLive } from "../shell/live";
 import { ProblemCard } from "../shell/ProblemList";
+import { panelRest } from "../shell/settings";
 import type { Studio } from "../shell/studio";
 import { useAgents } from "./Agents";
 import { SourceLink, TickLink } from "./links";
@@ -12,16 +13,21 @@ function times(count: number): string {
   return count === 1 ? "once" : `${count} times`;
 }
 
-function told({ count, passedOver }: Search): string {
+function told({ count, passedOver }: Pick<Search, "count" | "passedOver">): string {
   return times(count) + (passedOver > 0 ? `; the condition failed ${times(passedOver)}` : "");
 }
 
 /** Breakpoints, and the search for where one would stop. */
 export function Stops({ studio }: { studio: Studio }): JSX.Element {
   const { probe } = studio;
-  const [breakpoints, tallies, found] = [useLive(probe.breakpoints), useLive(probe.tallies), useLive(probe.found)];
+  const [breakpoints, found] = [useLive(probe.breakpoints, panelRest()), useLive(probe.found)];
+  const refusal = useLive(probe.breakpointProblem);
   const [names, agents] = [new Set(useLive(probe.outline)?.parts.map(({ name }) => name)), useAgents(studio)];
   const [trigger, setTrigger] = useState<Trigger>(found?.trigger ?? { name: "", agent: "", condition: "" });
+  const forgetMistakes = (): void => {
+    probe.breakpointProblem.set(null);
+    if (probe.found.value?.search.problem) probe.found.set(null);
+  };
   const field = (key: keyof Trigger, label: string, placeholder: string): JSX.Element => (
     <label>
       {label}
@@ -30,14 +36,21 @@ export function Stops({ studio }: { studio: Studio }): JSX.Element {
         list={`stop-${key}`}
         placeholder={placeholder}
         value={trigger[key]}
-        onInput={({ currentTarget: { value } }) => setTrigger((before) => ({ ...before, [key]: value }))}
+        onInput={({ currentTarget: { value } }) => {
+          setTrigger((before) => ({ ...before, [key]: value }));
+          forgetMistakes();
+        }}
       />
     </label>
   );
   const add = (event: Event): void => {
     event.preventDefault();
-    if (!breakpoints.some((other) => JSON.stringify(other) === JSON.stringify(trigger)))
-      probe.toggleBreakpoint(trigger);
+    forgetMistakes();
+    probe.addBreakpoint(trigger);
+  };
+  const search = (): void => {
+    forgetMistakes();
+    studio.send({ type: "search", trigger });
   };
   return (
     <>
@@ -48,11 +61,16 @@ export function Stops({ studio }: { studio: Studio }): JSX.Element {
           {field("condition", "If", "always, or such as: health < 50")}
           <p class="fields">
             <button type="submit">Add breakpoint</button>
-            <button type="button" onClick={() => studio.send({ type: "search", trigger })}>
+            <button type="button" onClick={search}>
               Search the match
             </button>
           </p>
         </form>
+        <div class="mistake" role="status">
+          {[refusal, found?.search.isDone && found.search.problem].map(
+            (problem) => problem && <ProblemCard key={problem.message} problem={problem} />,
+          )}
+        </div>
         <datalist id="stop-name">
           {[...names].map((name) => (
             <option key={name} value={name} />
@@ -68,30 +86,29 @@ export function Stops({ studio }: { studio: Studio }): JSX.Element {
         <h3>Breakpoints</h3>
         {breakpoints.length === 0 && <p class="quiet">None. Add one above, or click a line's number in Source.</p>}
         <ul class="rows">
-          {breakpoints.map((breakpoint, index) => {
-            const [{ name, agent, condition }, tally] = [breakpoint, tallies?.tallies[index]];
+          {breakpoints.map(({ id, trigger, problem, ...tally }) => {
+            const { name, agent, condition } = trigger;
             return (
-              <li key={JSON.stringify(breakpoint)}>
+              <li key={id}>
                 <span>
                   <b>{arrowed(name) || "Anything"}</b> {agent && `by ${agent} `}
-                  {condition && <code>if {condition}</code>} <small>{tally && `hit ${told(tally)}`}</small>
+                  {condition && <code>if {condition}</code>} <small>hit {told(tally)}</small>
                 </span>
-                <button type="button" class="link" onClick={() => probe.toggleBreakpoint(breakpoint)}>
+                <button type="button" class="link" onClick={() => probe.removeBreakpoint(id)}>
                   Remove
                 </button>
-                {tally?.problem && <ProblemCard problem={tally.problem} />}
+                {problem && <ProblemCard problem={problem} />}
               </li>
             );
           })}
         </ul>
       </section>
-      {found && (
+      {found && !(found.search.isDone && found.search.problem) && (
         <section aria-label="Found">
           <h3>
             Found{" "}
             <small>{found.search.isDone ? told(found.search) : `searching, at tick ${found.search.reached}`}</small>
           </h3>
-          {found.search.problem && <ProblemCard problem={found.search.problem} />}
           <ul class="rows">
             {found.search.hits.map(({ tick, agent, name, label, source }) => (
               <li key={`${tick} ${agent}`}>

@@ -53,7 +53,7 @@ export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond
           ))}
         </details>
       </section>
-      <Keep studio={studio} name={name} usual={not || (why.reasons[0]?.label ?? "")} ticksPerSecond={ticksPerSecond} />
+      <Keep studio={studio} name={name} last={why.reasons[0]} ticksPerSecond={ticksPerSecond} />
     </>
   );
 }
@@ -85,22 +85,28 @@ function Reasons({ reasons }: { reasons: Reason[] }): JSX.Element {
 interface KeepProps {
   studio: Studio;
   name: string;
-  /** The option until another is typed. */
-  usual: string;
+  /** Its last choice, which the test is about until another option is typed. */
+  last: Reason | undefined;
   ticksPerSecond: number | null;
 }
 
-function Keep({ studio, name, usual, ticksPerSecond }: KeepProps): JSX.Element {
-  const kept = useLive(studio.probe.kept);
+function Keep({ studio, name, last, ticksPerSecond }: KeepProps): JSX.Element {
+  const [kept, isKeeping] = [useLive(studio.probe.kept), useLive(studio.probe.isKeeping)];
   const [typed, setTyped] = useState<string | null>(null);
+  const option = typed ?? last?.label ?? "";
+  // That choice was made at its own tick, and may not come again from the one shown.
+  const from = option === last?.label ? last.lastPossible : null;
   const keep = (event: SubmitEvent): void => {
     event.preventDefault();
+    if (studio.probe.isKeeping.value) return;
     const form = new FormData(event.target as HTMLFormElement);
     const [about, should] = [String(form.get("about")), form.get("should") === "should"];
-    const expectation = { about, option: typed ?? usual, should, within: Number(form.get("within") ?? 1) };
+    const expectation = { about, option, should, within: Number(form.get("within") ?? 1) };
     studio.probe.kept.set(null);
-    studio.send({ type: "pause", paused: true });
-    studio.send({ type: "keep", expectation });
+    studio.probe.isKeeping.set(true);
+    if (from === null) studio.send({ type: "pause", paused: true });
+    else studio.goTo(from);
+    studio.send({ type: "keep", expectation, mustPass: typed === null && should });
   };
   return (
     <section aria-label="Keep as a test">
@@ -113,32 +119,38 @@ function Keep({ studio, name, usual, ticksPerSecond }: KeepProps): JSX.Element {
         </select>
         <label class="wide">
           choose
-          <input
-            type="text"
-            required
-            value={typed ?? usual}
-            onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-          />
+          <input type="text" required value={option} onInput={({ currentTarget }) => setTyped(currentTarget.value)} />
         </label>
         {ticksPerSecond !== null && (
           <label>
             within <input type="number" name="within" required min={1} max={100000} defaultValue={ticksPerSecond} />{" "}
-            ticks
+            ticks{from !== null && ` of tick ${from}`}
           </label>
         )}
         <input class="wide" type="text" name="about" aria-label="What it is about" placeholder="What it is about" />
-        <button type="submit">Keep</button>
+        <button type="submit" disabled={isKeeping}>
+          Keep
+        </button>
       </form>
       {kept && (
         <div class="kept" role="status">
           <p>
-            Wrote <b>{kept.file}</b>. {kept.verdict && (kept.verdict.passed ? "✓ It passes now: " : "✕ It fails now: ")}
+            {kept.file ? (
+              <>
+                Wrote <b>{kept.file}</b>.{" "}
+              </>
+            ) : (
+              "Nothing was written. "
+            )}
+            {kept.verdict &&
+              (kept.verdict.passed ? "✓ It passes now: " : kept.file ? "✕ It fails now: " : "The test would fail: ")}
             <Prose text={kept.verdict ? `${kept.verdict.summary}.` : ""} />
+            {kept.verdict && !kept.file && " To keep it all the same, type the option."}
           </p>
           {kept.problems.map((problem) => (
             <ProblemCard key={problem.message} problem={problem} />
           ))}
-          <pre>{kept.text}</pre>
+          {kept.text && <pre>{kept.text}</pre>}
         </div>
       )}
     </section>

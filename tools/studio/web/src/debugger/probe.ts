@@ -1,6 +1,7 @@
 import { createContext } from "preact";
+import type { Problem } from "../generated/core";
 import type { Trigger } from "../generated/debugger";
-import type { Request, Update } from "../generated/messages";
+import type { BreakpointStatus, Request, Update } from "../generated/messages";
 import { Live } from "../shell/live";
 import type { Studio, UpdateOf } from "../shell/studio";
 import { Documents } from "./editor/documents";
@@ -17,7 +18,9 @@ export class Probe {
   /** The option that "Why not" is asked of. */
   readonly not = new Live("");
   readonly isOwnView = new Live(true);
-  readonly breakpoints = new Live<Trigger[]>([]);
+  readonly breakpoints = new Live<BreakpointStatus[]>([]);
+  /** Why the last breakpoint was not set, or not saved. */
+  readonly breakpointProblem = new Live<Problem | null>(null);
   readonly attached = new Live<UpdateOf<"attached"> | null>(null);
   readonly forked = new Live<UpdateOf<"forked"> | null>(null);
   readonly outline = new Live<UpdateOf<"outline"> | null>(null);
@@ -25,33 +28,53 @@ export class Probe {
   readonly why = new Live<UpdateOf<"why"> | null>(null);
   readonly knew = new Live<UpdateOf<"knew"> | null>(null);
   readonly stopped = new Live<UpdateOf<"stopped"> | null>(null);
-  readonly tallies = new Live<UpdateOf<"tallies"> | null>(null);
   readonly found = new Live<UpdateOf<"found"> | null>(null);
   readonly covered = new Live<UpdateOf<"covered"> | null>(null);
   readonly kept = new Live<UpdateOf<"kept"> | null>(null);
   /** How many matches are being counted for coverage. */
   readonly covering = new Live(0);
+  /** Whether a test is being tried. */
+  readonly isKeeping = new Live(false);
   readonly documents: Documents;
+  /** Whether the debugger's panel is on the page. */
+  isShown = false;
 
   constructor(private readonly send: (request: Request) => void) {
     this.documents = new Documents(send);
-    this.breakpoints.watch((triggers) => send({ type: "breakpoints", triggers }));
+    addEventListener("keydown", (event) => {
+      const isSave =
+        (event.ctrlKey || event.metaKey) &&
+        !event.altKey &&
+        (event.key.toLowerCase() === "s" || (!/^[a-z]$/i.test(event.key) && event.code === "KeyS"));
+      if (!isSave || !this.outline.value?.files.includes(this.documents.shown.value?.file ?? "")) return;
+      event.preventDefault();
+      this.documents.save();
+    });
   }
 
-  /** A match has begun or, with null, the page has left them. Breakpoints and coverage last from one to the next. */
+  /** A match has begun or, with null, the page has left them. Coverage lasts from one to the next. */
   begin(match: UpdateOf<"started"> | null): void {
     for (const live of [this.forked, this.stopped, this.found]) live.set(null);
     if (match?.resumes) return;
-    for (const live of [this.attached, this.outline, this.lanes, this.why, this.knew, this.tallies, this.kept]) {
+    for (const live of [
+      this.attached,
+      this.outline,
+      this.lanes,
+      this.why,
+      this.knew,
+      this.kept,
+      this.breakpointProblem,
+    ]) {
       live.set(null);
     }
     this.covering.set(0);
+    this.isKeeping.set(false);
     this.documents.disconnect();
     if (!match) {
-      this.breakpoints.value = [];
+      this.breakpoints.set([]);
       this.covered.set(null);
       this.not.set("");
-    } else if (this.breakpoints.value.length > 0) this.breakpoints.set(this.breakpoints.value);
+    }
   }
 
   /** Opens the editor at `FILE:LINE`, a line of the text that is running or, if given, of `text`. */
@@ -61,9 +84,14 @@ export class Probe {
     this.tab.set("Source");
   }
 
-  toggleBreakpoint(trigger: Trigger): void {
-    const others = this.breakpoints.value.filter((other) => JSON.stringify(other) !== JSON.stringify(trigger));
-    this.breakpoints.set(others.length < this.breakpoints.value.length ? others : [...others, trigger]);
+  addBreakpoint(trigger: Trigger): void {
+    this.breakpointProblem.set(null);
+    this.send({ type: "addBreakpoint", trigger });
+  }
+
+  removeBreakpoint(id: number): void {
+    this.breakpointProblem.set(null);
+    this.send({ type: "removeBreakpoint", id });
   }
 
   cover(matches: number): void {
@@ -80,10 +108,28 @@ export class Probe {
         break;
       case "refused":
         this.covering.set(0);
+        this.isKeeping.set(false);
         break;
       case "covered":
         this.covered.set(update);
         if (update.isDone) this.covering.set(0);
+        break;
+      case "breakpoints":
+        this.breakpoints.set(update.breakpoints);
+        break;
+      case "breakpointRefused":
+        this.breakpointProblem.set(update.problem);
+        this.tab.set("Stops");
+        break;
+      case "kept":
+        this.kept.set(update);
+        this.isKeeping.set(false);
+        break;
+      case "reloaded":
+        // These were found with the files as they were.
+        if (this.found.value?.search.problem) this.found.set(null);
+        if (this.kept.value?.file === null) this.kept.set(null);
+        this.breakpointProblem.set(null);
         break;
       case "attached":
       case "forked":
@@ -92,9 +138,7 @@ export class Probe {
       case "why":
       case "knew":
       case "stopped":
-      case "tallies":
       case "found":
-      case "kept":
         (this[update.type] as Live<Update | null>).set(update);
     }
   }

@@ -81,7 +81,7 @@ hits: Array<Hit>, count: number,
  */
 passedOver: number, 
 /**
- * Why the condition could not be tested, if it never could.
+ * Why nothing could be found: a name that nothing has, or a condition that could never be tested.
  */
 problem: Problem | null, reached: Ticks, isDone: boolean, };
 

@@ -4,6 +4,19 @@ import type { Alternative, Coverage, Expectation, Hit, Parting, Reason, Search, 
 import type { Job, Summary } from "./lab";
 
 /**
+ * A breakpoint, and how it has fared in this match.
+ */
+export type BreakpointStatus = { id: number, 
+/**
+ * One that is named by its line has that line's number in the text that is running.
+ */
+trigger: Trigger, hasLostItsLine: boolean, count: number, 
+/**
+ * The times that the thing was done, but the condition failed.
+ */
+passedOver: number, problem: Problem | null, };
+
+/**
  * A replay file that the studio can open.
  */
 export type ReplayListing = { name: string, 
@@ -27,7 +40,15 @@ set: Array<string>,
 /**
  * `None` for a new one.
  */
-seed: number | null, paused: boolean, } | { "type": "supply", name: string, text: string, } | { "type": "openReplay", name: string, } | { "type": "attach" } | { "type": "find", text: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "stepToChoice", isForward: boolean, } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "inquire", topic: Topic, } | { "type": "look", span: Ticks | null, columns: number, } | { "type": "breakpoints", triggers: Array<Trigger>, } | { "type": "search", trigger: Trigger, } | { "type": "cover", matches: number, } | { "type": "fork", taken: Seat | null, } | { "type": "leaveFork" } | { "type": "keep", expectation: Expectation, } | { "type": "openFile", file: string, } | { "type": "checkFile", file: string, text: string, edition: number, } | { "type": "saveFile", file: string, text: string, base: string | null, } | { "type": "saveReplay" } | { "type": "lab", run: number, task: Task, } | { "type": "stopLab" };
+seed: number | null, paused: boolean, } | { "type": "supply", name: string, text: string | null, } | { "type": "remember", id: number, values: Record<string, string | number | boolean>, revision: number | null, } | { "type": "openReplay", name: string, } | { "type": "attach" } | { "type": "find", text: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "stepToChoice", isForward: boolean, } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "inquire", topic: Topic, } | { "type": "look", span: Ticks | null, columns: number, } | { "type": "addBreakpoint", trigger: Trigger, } | { "type": "removeBreakpoint", id: number, } | { "type": "armBreakpoints", isArmed: boolean, } | { "type": "search", trigger: Trigger, } | { "type": "cover", matches: number, } | { "type": "fork", taken: Seat | null, 
+/**
+ * Names and texts, which take the place of those files until they are saved.
+ */
+unsaved: Array<[string, string]>, } | { "type": "leaveFork" } | { "type": "keep", expectation: Expectation, 
+/**
+ * Whether a test that fails is left unwritten.
+ */
+mustPass: boolean, } | { "type": "openFile", file: string, } | { "type": "checkFile", file: string, text: string, edition: number, } | { "type": "saveFile", file: string, text: string, base: string | null, } | { "type": "saveReplay" } | { "type": "lab", run: number, task: Task, } | { "type": "stopLab" };
 
 /**
  * Work for the lab, on the folder's files.
@@ -58,7 +79,15 @@ replays: Array<ReplayListing>,
 /**
  * Whether `Attach` has something to show.
  */
-hasOwnGame: boolean, } | { "type": "started", 
+hasOwnGame: boolean, } | { "type": "remembered", values: Record<string, unknown>, revision: number, 
+/**
+ * The `id` that this answers, and whether that change was left out because of its `revision`.
+ */
+answered: number | null, isOutdated: boolean, 
+/**
+ * Why they cannot be read or written.
+ */
+problem: Problem | null, } | { "type": "startAnswered", isAccepted: boolean, } | { "type": "started", 
 /**
  * Empty for an attached game.
  */
@@ -78,7 +107,11 @@ length: Ticks | null,
 /**
  * Whether it is the match before, forked or returned to.
  */
-resumes: boolean, } | { "type": "attached", name: string, port: number | null, isConnected: boolean, ticksPerSecond: number, dropped: number, } | { "type": "forked", tick: Ticks, edited: Array<string>, parting: Parting | null, drift: Ticks | null, } | { "type": "outline", files: Array<string>, parts: Array<Part>, } | { "type": "scenery", scenery: unknown, 
+resumes: boolean, isFork: boolean, } | { "type": "attached", name: string, port: number | null, isConnected: boolean, ticksPerSecond: number, dropped: number, } | { "type": "forked", tick: Ticks, edited: Array<string>, 
+/**
+ * Those of `edited` that are not in the folder yet.
+ */
+unsaved: Array<string>, parting: Parting | null, drift: Ticks | null, } | { "type": "outline", files: Array<string>, parts: Array<Part>, } | { "type": "scenery", scenery: unknown, 
 /**
  * Whether it is that of the original beside a fork.
  */
@@ -114,7 +147,11 @@ latest: Explanation | null, } | { "type": "why", agent: AgentId, reasons: Array<
 /**
  * Set if nothing is called that.
  */
-problem: Problem | null, } | { "type": "knew", agent: AgentId, facts: Array<Reading>, } | { "type": "lanes", window: Window, } | { "type": "stopped", hit: Hit, } | { "type": "tallies", tallies: Array<Search>, } | { "type": "found", trigger: Trigger, search: Search, } | { "type": "covered", coverage: Coverage, sources: Array<[string, string]>, isDone: boolean, } | { "type": "kept", file: string, text: string, verdict: Verdict | null, problems: Array<Problem>, } | { "type": "file", file: string, stored: string | null, running: string, offers: Array<Offer>, } | { "type": "checked", file: string, edition: number, problems: Array<Problem>, figures: Array<Figure>, } | { "type": "written", file: string, problem: Problem | null, } | { "type": "problems", problems: Array<Problem>, } | { "type": "reloaded", file: string, } | { "type": "saved", name: string, } | { "type": "labProgress", run: number, done: number, expected: number, } | { "type": "labReport", run: number, summary: Summary, html: string | null, } | { "type": "labFailed", run: number, problems: Array<Problem>, } | { "type": "refused", problems: Array<Problem>, };
+problem: Problem | null, } | { "type": "knew", agent: AgentId, facts: Array<Reading>, } | { "type": "lanes", window: Window, } | { "type": "stopped", hit: Hit, } | { "type": "breakpoints", breakpoints: Array<BreakpointStatus>, } | { "type": "breakpointRefused", problem: Problem, } | { "type": "actionHeld" } | { "type": "found", trigger: Trigger, search: Search, } | { "type": "covered", coverage: Coverage, sources: Array<[string, string]>, isDone: boolean, } | { "type": "kept", file: string | null, text: string | null, verdict: Verdict | null, problems: Array<Problem>, } | { "type": "file", file: string, stored: string | null, running: string, 
+/**
+ * Whether `running` has an edit that the match does not play by.
+ */
+isDeferred: boolean, offers: Array<Offer>, } | { "type": "checked", file: string, edition: number, problems: Array<Problem>, figures: Array<Figure>, } | { "type": "written", file: string, problem: Problem | null, } | { "type": "problems", problems: Array<Problem>, } | { "type": "reloaded", file: string, } | { "type": "saved", name: string, } | { "type": "labProgress", run: number, done: number, expected: number, } | { "type": "labReport", run: number, summary: Summary, html: string | null, } | { "type": "labFailed", run: number, problems: Array<Problem>, } | { "type": "refused", problems: Array<Problem>, } | { "type": "refusalLifted" };
 
 /**
  * A match at one tick.

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { Choice } from "./Choice";
 import { type Live, useLive } from "./live";
+import { folderValues } from "./remembered";
 import { remembered } from "./settings";
 import type { Studio } from "./studio";
 
@@ -16,25 +17,24 @@ const OVERHANG = 400;
 /** An opponent whose skill is set, match by match, to give the win rate that the player asked for. */
 export class Adaptive {
   readonly wanted: Live<string>;
-  readonly rating: Live<number>;
-  private readonly results: Live<number>;
-  private stop = (): void => {};
 
   /** `brain` ends with the option's `=`. */
   constructor(
-    game: string,
+    private readonly game: string,
     private readonly brain: string,
     private readonly ladder: Ladder,
   ) {
     this.wanted = remembered<string>(`${game}.adaptive.wanted`, "50%");
-    this.rating = remembered<number>(`${game}.adaptive.rating`, ladder[1]?.[1] ?? 0);
-    this.results = remembered<number>(`${game}.adaptive.results`, 0);
+  }
+
+  get rating(): number {
+    return folderValues.get(`${this.game}.adaptive.rating`, this.ladder[1]?.[1] ?? 0);
   }
 
   /** The option's value and its rating, for each of that many opponents. */
   rung(opponents: number): [value: number, rating: number] {
     const rate = Number.parseInt(this.wanted.value, 10) / 100;
-    const rating = this.rating.value + 400 * Math.log10((1 / rate - 1) / opponents);
+    const rating = this.rating + 400 * Math.log10((1 / rate - 1) / opponents);
     const at = this.ladder.findIndex((rung) => rung[1] >= rating);
     const [below, above = [0, 0]] = [this.ladder[at - 1], this.ladder.at(at)];
     if (!below) return above;
@@ -45,32 +45,30 @@ export class Adaptive {
   /** The opponents for the next match. If the player finishes it, the result moves their rating. */
   seats(studio: Studio, opponents = 1): string[] {
     const [value, rating] = this.rung(opponents);
-    const [brain, before] = [this.brain + value, studio.matchKey];
-    this.stop();
-    this.stop = studio.frame.watch((frame) => {
-      const match = studio.match.value;
-      if (!frame?.outcome || studio.matchKey === before || match?.person !== 0 || match.seats[1] !== brain) return;
-      if (studio.probe.forked.value) return;
-      this.stop();
-      const { winner } = frame.outcome;
-      this.learn(winner === null ? 1 / (1 + opponents) : Number(winner === 0), rating, opponents);
-    });
-    return Array<string>(opponents).fill(brain);
+    studio.starts.onNextOutcome = ({ winner }) => {
+      const score = winner === null ? 1 / (1 + opponents) : Number(winner === 0);
+      if (studio.match.value?.person === 0) folderValues.revise(() => this.after(score, rating, opponents));
+    };
+    return Array<string>(opponents).fill(this.brain + value);
   }
 
-  private learn(score: number, against: number, opponents: number): void {
-    const expected = 1 / (1 + opponents * 10 ** ((against - this.rating.value) / 400));
-    const step = Math.max(LEAST_STEP, FIRST_STEP / (1 + this.results.value / 3));
+  /** The rating and the count of results, with one more result. */
+  private after(score: number, against: number, opponents: number): Record<string, number> {
+    const results = folderValues.get<number>(`${this.game}.adaptive.results`, 0);
+    const expected = 1 / (1 + opponents * 10 ** ((against - this.rating) / 400));
+    const step = Math.max(LEAST_STEP, FIRST_STEP / (1 + results / 3));
     const ratings = this.ladder.map((rung) => rung[1]);
     const [least, most] = [Math.min(...ratings) - OVERHANG, Math.max(...ratings) + OVERHANG];
-    this.rating.set(Math.max(least, Math.min(most, this.rating.value + step * (score - expected))));
-    this.results.set(this.results.value + 1);
+    return {
+      [`${this.game}.adaptive.rating`]: Math.max(least, Math.min(most, this.rating + step * (score - expected))),
+      [`${this.game}.adaptive.results`]: results + 1,
+    };
   }
 }
 
 export function WinRate({ adaptive, opponents = 1 }: { adaptive: Adaptive; opponents?: number }): JSX.Element {
-  const rating = useLive(adaptive.rating);
+  useLive(folderValues.changed);
   useLive(adaptive.wanted);
-  const label = `Your wins (rated ${Math.round(rating)}; next skill ${adaptive.rung(opponents)[0]})`;
+  const label = `Your wins (rated ${Math.round(adaptive.rating)}; next skill ${adaptive.rung(opponents)[0]})`;
   return <Choice label={label} choice={adaptive.wanted} among={RATES} />;
 }

@@ -2,10 +2,13 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { OwnGame } from "../debugger/OwnGame";
 import { mindSwitch } from "../games";
+import type { Problem } from "../generated/core";
 import { Lab } from "../lab/Lab";
 import { Home } from "./Home";
 import { Live, useLive } from "./live";
 import { MatchScreen } from "./MatchScreen";
+import { ProblemCard } from "./ProblemList";
+import { folderValues } from "./remembered";
 import { Switch } from "./Switch";
 import { settings } from "./settings";
 import type { Studio } from "./studio";
@@ -21,6 +24,8 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
   const connection = useLive(studio.connection);
   const isRefused = useLive(studio.isRefused);
   const home = useLive(studio.home);
+  const unsaved = useLive(folderValues.problem);
+  const [dismissed, setDismissed] = useState<Problem | null>(null);
   const [, activity, name] = /^#\/(play|watch|replay)\/(.+)$/.exec(route) ?? [];
   const subject = name && new URLSearchParams(`name=${name}`).get("name");
   const inMatch = (activity === "play" || activity === "watch" || activity === "replay") && subject;
@@ -77,6 +82,11 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         <Lab studio={studio} games={home.games} />
       ) : (
         home && <Home home={home} />
+      )}
+      {unsaved && unsaved !== dismissed && (
+        <div class="problems" role="alert">
+          <ProblemCard problem={unsaved} dismiss={() => setDismissed(unsaved)} />
+        </div>
       )}
       <Toast studio={studio} />
     </>

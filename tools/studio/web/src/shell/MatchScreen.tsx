@@ -5,6 +5,7 @@ import { ForkBar, Twin } from "../debugger/Fork";
 import { Timeline } from "../debugger/Timeline";
 import { mindSwitch, pageOf } from "../games";
 import type { Activity, GamePage } from "../games/page";
+import { GameView } from "./GameView";
 import { useLive } from "./live";
 import { ProblemList } from "./ProblemList";
 import { settings } from "./settings";
@@ -31,6 +32,12 @@ export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
     if (activity === "replay") studio.send({ type: "openReplay", name: subject });
     return () => studio.leave();
   }, []);
+  // Breakpoints last from day to day, and someone who only plays has not asked for them.
+  const isArmed = showMind || activity !== "play";
+  useLayoutEffect(() => {
+    studio.send({ type: "armBreakpoints", isArmed });
+    return () => studio.send({ type: "armBreakpoints", isArmed: true });
+  }, [isArmed]);
   useEffect(() => {
     const isWanted = showMind || (activity !== "play" && page?.drawsMinds === true);
     keepAnAgentSelected(studio, page, isWanted);
@@ -44,12 +51,12 @@ export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
         <div class="runs">
           {isForked && page && <Twin studio={studio} page={page} />}
           <section class="run" aria-label={isForked ? "Fork" : undefined}>
-            {page && <page.View studio={studio} activity={activity} />}
+            {info && page && <GameView studio={studio} activity={activity} game={info.name} page={page} />}
           </section>
         </div>
         {!page && activity !== "replay" && <p class="stopped">There is no game called {subject}.</p>}
-        <ProblemList studio={studio} />
       </div>
+      <ProblemList studio={studio} />
       {info && (
         <Transport
           studio={studio}

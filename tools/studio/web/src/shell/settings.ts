@@ -1,16 +1,9 @@
 import { Live } from "./live";
+import { folderValues, type Value } from "./remembered";
 
-/** A choice that this browser remembers. The key carries the version of the format. */
-export function remembered<T extends string | number | boolean>(name: string, usual: T): Live<T> {
-  const key = `cunning.v1.${name}`;
-  const live = new Live(usual);
-  // A browser may forbid storage, and then choices last only as long as the page.
-  try {
-    const stored: unknown = JSON.parse(localStorage.getItem(key) ?? "null");
-    if (typeof stored === typeof usual) live.value = stored as T;
-    live.watch((value) => localStorage.setItem(key, JSON.stringify(value)));
-  } catch {}
-  return live;
+/** A value that the studio's folder keeps. Another tab's change reaches later calls, and not the ones already made. */
+export function remembered<T extends Value>(name: string, usual: T): Live<T> {
+  return folderValues.live(name, usual);
 }
 
 function hasGpu(): boolean {

@@ -5,6 +5,8 @@ import { LabLine } from "../lab/line";
 import { admission } from "./access";
 import { hushed } from "./audio";
 import { Live } from "./live";
+import { folderValues } from "./remembered";
+import { Starts } from "./starts";
 
 export type UpdateOf<T extends Update["type"]> = Extract<Update, { type: T }>;
 
@@ -30,6 +32,7 @@ export class Studio {
   readonly problems = new Live<Problem[]>([]);
   readonly refusals = new Live<Problem[]>([]);
   readonly notice = new Live<Notice | null>(null);
+  readonly starts = new Starts();
   readonly lab = new LabLine((request) => this.send(request));
   readonly probe = new Probe((request) => this.send(request));
   /** Whether the user chose the selected agent, so that it is kept for as long as it is in the game. */
@@ -57,11 +60,13 @@ export class Studio {
 
   start(game: string, seats: string[], set: string[]): void {
     const seed = new URLSearchParams(location.search).get("seed");
+    if (this.socket?.readyState === WebSocket.OPEN) this.starts.ask(seats, set);
     this.send({ type: "start", game, seats, set, seed: seed ? Number(seed) : null, paused: false });
   }
 
   /** Ends the match, if there is one. */
   leave(): void {
+    this.starts.leave();
     this.forgetMatch(null);
     this.send({ type: "home" });
   }
@@ -85,7 +90,8 @@ export class Studio {
     this.sought = null;
     this.probe.begin(next);
     this.twin?.forgetMatch(next && { ...next, seats: this.originalSeats, person: null });
-    this.refusals.set([]);
+    // A menu that comes back after a refused start begins a demonstration, and the reason must outlast that.
+    if (!next || next.resumes || !this.starts.current?.isAutomatic) this.refusals.set([]);
     this.matchKey++;
     this.match.set(next);
   }
@@ -103,6 +109,8 @@ export class Studio {
       this.connection.set(0);
       this.problems.set([]);
       this.lab.disconnect();
+      this.starts.disconnect();
+      folderValues.disconnect();
       retry();
     };
   }
@@ -112,6 +120,12 @@ export class Studio {
     switch (update.type) {
       case "home":
         this.home.set(update);
+        break;
+      case "remembered":
+        folderValues.receive(update, (request) => this.send(request));
+        break;
+      case "startAnswered":
+        this.starts.answer(update.isAccepted);
         break;
       case "started":
         if (!update.resumes) this.originalSeats = update.seats;
@@ -125,10 +139,12 @@ export class Studio {
           this.select(this.sought.agent, true);
           this.sought = null;
         }
+        if (update.outcome && this.match.value?.isFork === false) this.starts.end(update.outcome);
         if (this.match.value) this.frame.set(update);
         if (update.twin) hushed(() => this.twin?.frame.set({ ...update, ...update.twin }));
         break;
       case "stopped":
+        if (!this.probe.isShown) this.notice.set({ text: "Stopped at a breakpoint: turn Mind on to see it" });
         this.sought = update.hit.agent === null ? null : { tick: update.hit.tick, agent: update.hit.agent };
         break;
       case "mind":
@@ -139,6 +155,12 @@ export class Studio {
         break;
       case "refused":
         this.refusals.set(update.problems);
+        break;
+      case "refusalLifted":
+        this.refusals.set([]);
+        break;
+      case "actionHeld":
+        this.notice.set({ text: "This is the past: your controls wait for the present" });
         break;
       case "labProgress":
       case "labReport":

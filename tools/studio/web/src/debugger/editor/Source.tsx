@@ -2,6 +2,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Problem } from "../../generated/core";
 import { useLive } from "../../shell/live";
 import { ProblemCard, Prose } from "../../shell/ProblemList";
 import type { Studio } from "../../shell/studio";
@@ -18,6 +19,7 @@ export function Source({ studio }: { studio: Studio }): JSX.Element {
   const { probe } = studio;
   const { documents } = probe;
   const [outline, chosen, document] = [useLive(probe.outline), useLive(documents.chosen), useLive(documents.shown)];
+  const problems = useLive(studio.problems);
   const files = outline?.files ?? [];
   const own = studio.mind.value?.latest?.options[0]?.source?.replace(/:\d+$/, "");
   const file = [chosen, own, ...files].find((name) => name && files.includes(name));
@@ -43,7 +45,7 @@ export function Source({ studio }: { studio: Studio }): JSX.Element {
             </option>
           ))}
         </select>
-        <small role="status">{shown && standing(shown, studio)}</small>
+        <small role="status">{shown && standing(shown, studio, problems)}</small>
         <button
           type="button"
           title="Ctrl+S"
@@ -70,9 +72,13 @@ export function Source({ studio }: { studio: Studio }): JSX.Element {
   );
 }
 
-function standing(document: Document, studio: Studio): string {
+function standing(document: Document, studio: Studio, problems: Problem[]): string {
   if (isEdited(document)) return document.stored === null ? "Saving writes it into your folder." : "Not saved yet.";
-  if (document.text === document.running) return document.stored === null ? "Not in your folder yet." : "Saved.";
+  const isBlamed = problems.some(({ file, severity }) => file === document.file && severity === "error");
+  if (document.stored === null && document.text === document.running) return "Not in your folder yet.";
+  if (isBlamed)
+    return document.text === document.running ? "Saved, but it has stopped a brain." : "Saved, but refused.";
+  if (document.text === document.running) return document.isDeferred ? "Saved, but not all in use." : "Saved.";
   return studio.match.value?.game
     ? "Saved, but not in use at this tick. Fork here to try it."
     : "Saved, but not in use.";
@@ -109,7 +115,7 @@ function Editor({ document, text, checked, probe }: EditorProps): JSX.Element {
       ({ part, runs }): Note => ({ line: moved(lineOf(part.source)), text: brief(runs), kind: runs ? "ran" : "never" }),
     );
     view.dispatch({ effects: setNotes.of([...breakpointNotes(document, probe), ...counts]) });
-  }, [covered, useLive(probe.breakpoints), document.running, document.clean]);
+  }, [covered, useLive(probe.breakpoints), useLive(probe.outline), document.running, document.clean]);
   useLayoutEffect(() => {
     if (!wanted) return;
     const line = lineMapper(wanted.text ?? document.running, document.text)(wanted.line);

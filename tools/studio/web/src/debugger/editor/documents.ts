@@ -16,6 +16,8 @@ export interface Document {
   base: string | null;
   stored: string | null;
   running: string;
+  /** Whether `running` has an edit that the match does not play by. */
+  isDeferred: boolean;
   offers: Offer[];
   /** The findings, and the text that they are of. */
   checked: { text: string; problems: Problem[]; figures: Figure[] };
@@ -41,7 +43,9 @@ export class Documents {
   readonly wanted = new Live<{ line: number; text?: string } | null>(null);
   private readonly all = new Map<string, Document>();
   private checking = { edition: 0, text: "", timer: 0 };
-  private saving: { document: Document; text: string; isDueAgain: boolean } | null = null;
+  private saving: { document: Document; text: string } | null = null;
+  /** Those that were to be saved while another save was on its way. */
+  private readonly due = new Set<Document>();
 
   constructor(private readonly send: (request: Request) => void) {
     addEventListener("beforeunload", (event) => {
@@ -54,6 +58,11 @@ export class Documents {
     return document !== undefined && isEdited(document);
   }
 
+  /** The name and text of each that has edits which are not saved. */
+  unsaved(): [string, string][] {
+    return [...this.all.values()].filter(isEdited).map(({ file, text }) => [file, text]);
+  }
+
   reveal(file: string, line: number, text?: string): void {
     this.chosen.set(file);
     this.wanted.set({ line, text });
@@ -62,6 +71,7 @@ export class Documents {
   /** The match has gone, and no answer will come. */
   disconnect(): void {
     this.saving = null;
+    this.due.clear();
     clearTimeout(this.checking.timer);
   }
 
@@ -74,10 +84,10 @@ export class Documents {
 
   save(document = this.shown.value): void {
     if (!document || !isEdited(document) || isInConflict(document)) return;
-    if (this.saving) this.saving.isDueAgain = true;
+    if (this.saving) this.due.add(document);
     else {
       const { file, text, base } = document;
-      this.saving = { document, text, isDueAgain: false };
+      this.saving = { document, text };
       this.send({ type: "saveFile", file, text, base });
     }
   }
@@ -96,19 +106,25 @@ export class Documents {
       if (document && update.edition === this.checking.edition)
         document.checked = { ...update, text: this.checking.text };
     } else if (this.saving) {
-      const { document, text, isDueAgain } = this.saving;
+      const { document, text } = this.saving;
       this.saving = null;
       Object.assign(document, update.problem ? { refusal: update.problem } : { base: text, stored: text, clean: text });
-      if (isDueAgain && !update.problem) this.save(document);
+      if (update.problem) this.due.delete(document);
+      const due = [...this.due];
+      this.due.clear();
+      for (const next of due) this.save(next);
     }
     this.shown.set(this.all.get(this.chosen.value) ?? null);
   }
 
-  private load({ file, stored, running, offers }: UpdateOf<"file">): void {
+  private load({ file, stored, running, isDeferred, offers }: UpdateOf<"file">): void {
     const [text, checked] = [stored ?? running, { text: "", problems: [], figures: [] }];
-    const fresh = { file, text, clean: text, base: stored, stored, running, offers, refusal: null };
+    const fresh = { file, text, clean: text, base: stored, stored, running, isDeferred, offers, refusal: null };
     const document = this.all.get(file) ?? { ...fresh, checked, state: null };
-    Object.assign(document, isEdited(document) && document.text !== text ? { stored, running, offers } : fresh);
+    Object.assign(
+      document,
+      isEdited(document) && document.text !== text ? { stored, running, isDeferred, offers, refusal: null } : fresh,
+    );
     this.all.set(file, document);
     this.check(document);
   }

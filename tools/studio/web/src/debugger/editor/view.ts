@@ -6,6 +6,7 @@ import { searchKeymap } from "@codemirror/search";
 import { type ChangeSpec, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import type { Excerpt, Problem } from "../../generated/core";
+import type { BreakpointStatus } from "../../generated/messages";
 import type { Probe } from "../probe";
 import type { Document } from "./documents";
 import { languageOf } from "./languages";
@@ -16,12 +17,10 @@ import { hostWords } from "./words";
 /** Tab is left to move the focus, so that the editor is no trap. */
 export function stateFor(document: Document, probe: Probe): EditorState {
   const toggle = ({ state }: EditorView, at: number): boolean => {
-    const part = partsIn(document, probe).find(({ line }) => line === state.doc.lineAt(at).number);
-    if (part) probe.toggleBreakpoint({ name: part.name, agent: "", condition: "" });
-    return true;
-  };
-  const save = (): boolean => {
-    probe.documents.save(document);
+    const parts = partsIn(document, probe).filter(({ line }) => line === state.doc.lineAt(at).number);
+    const set = parts.flatMap((part) => breakpointsOn(part, probe));
+    for (const id of new Set(set)) probe.removeBreakpoint(id);
+    if (parts[0] && set.length === 0) probe.addBreakpoint({ name: parts[0].name, agent: "", condition: "" });
     return true;
   };
   return EditorState.create({
@@ -33,7 +32,6 @@ export function stateFor(document: Document, probe: Probe): EditorState {
       [languageOf(document.file), hostWords(document), autocompletion({ icons: false })],
       document.file.endsWith(".map") ? [] : EditorView.lineWrapping,
       keymap.of([
-        { key: "Mod-s", run: save },
         { key: "F9", run: (view) => toggle(view, view.state.selection.main.head) },
         ...[defaultKeymap, historyKeymap, searchKeymap, lintKeymap].flat(),
       ]),
@@ -47,18 +45,32 @@ export function stateFor(document: Document, probe: Probe): EditorState {
   });
 }
 
-/** Each with its line in the editor, and the name that a breakpoint knows it by, which outlasts edits if it is unique. */
-function partsIn({ file, running, text }: Document, probe: Probe): { line: number; name: string }[] {
+interface PlacedPart {
+  /** In the editor. */
+  line: number;
+  /** What a breakpoint calls it: its own name if that is unique, and else `source`. */
+  name: string;
+  source: string;
+}
+
+function partsIn({ file, running, text }: Document, probe: Probe): PlacedPart[] {
   const [parts, moved] = [probe.outline.value?.parts ?? [], lineMapper(running, text)];
   const own = parts.filter(({ source }) => source.startsWith(`${file}:`));
   const isUnique = (name: string): boolean => parts.filter((part) => part.name === name).length === 1;
-  return own.map(({ name, source }) => ({ line: moved(lineOf(source)), name: isUnique(name) ? name : source }));
+  return own.map(({ name, source }) => ({ line: moved(lineOf(source)), name: isUnique(name) ? name : source, source }));
+}
+
+/** The ids of those that name a part. One whose line has gone keeps a number that is now another's. */
+function breakpointsOn({ name, source }: PlacedPart, probe: Probe): number[] {
+  const isOn = ({ trigger, hasLostItsLine }: BreakpointStatus): boolean =>
+    !hasLostItsLine && (trigger.name === name || trigger.name === source);
+  return probe.breakpoints.value.filter(isOn).map(({ id }) => id);
 }
 
 export function breakpointNotes(document: Document, probe: Probe): Note[] {
-  const names = probe.breakpoints.value.map(({ name }) => name);
-  const stopping = names.length === 0 ? [] : partsIn(document, probe).filter(({ name }) => names.includes(name));
-  return stopping.map(({ line }) => ({ line, text: "●", kind: "breakpoint" }));
+  const parts = probe.breakpoints.value.length === 0 ? [] : partsIn(document, probe);
+  const lines = new Set(parts.filter((part) => breakpointsOn(part, probe).length > 0).map(({ line }) => line));
+  return [...lines].map((line) => ({ line, text: "●", kind: "breakpoint" }));
 }
 
 /** An excerpt counts characters, and the editor UTF-16 units. */

@@ -1,0 +1,121 @@
+//! The names that a match has shown, so that a misspelt one is an error and not a search that finds nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cunning_core::games::AgentInfo;
+use cunning_core::{Candidate, Part, Place, Problem, Reading};
+
+use crate::names::{is_same_agent, words};
+use crate::{Account, Step, Trigger, condition, is_called};
+
+const MOST_LABELS: usize = 20_000;
+
+#[derive(Default)]
+pub struct KnownNames {
+    /// Of parts and options, each with the places that have it.
+    labels: BTreeMap<String, Vec<Place>>,
+    /// Whether an option has come up that no file lists, so that more may.
+    has_unlisted: bool,
+    agents: BTreeSet<String>,
+    facts: BTreeSet<String>,
+}
+
+impl KnownNames {
+    pub fn add_parts(&mut self, parts: &[Part]) {
+        parts.iter().for_each(|part| self.add_label(&part.name, Some(&part.source)));
+    }
+
+    pub fn add_agents(&mut self, agents: &[AgentInfo]) {
+        for agent in agents {
+            if !self.agents.contains(&agent.name) {
+                self.agents.insert(agent.name.clone());
+            }
+        }
+    }
+
+    pub fn add_facts(&mut self, facts: &[Reading]) {
+        self.facts.extend(facts.iter().map(|fact| fact.name.clone()));
+    }
+
+    pub fn add_step(&mut self, step: &Step) {
+        self.add_agents(&step.agents);
+        step.explanations.iter().flat_map(|decision| &decision.options).for_each(|it| self.add_option(it));
+        step.entered.iter().for_each(|(_, part)| self.add_label(&part.name, Some(&part.source)));
+    }
+
+    pub fn add_account(&mut self, account: &Account) {
+        for standing in account.standings.values().flatten() {
+            self.add_option(standing.option());
+            self.add_facts(&standing.option().readings);
+        }
+    }
+
+    fn add_option(&mut self, option: &Candidate) {
+        self.has_unlisted |= !self.labels.contains_key(&option.label);
+        self.add_label(&option.label, option.source.as_ref());
+    }
+
+    fn add_label(&mut self, label: &str, source: Option<&Place>) {
+        if !self.labels.contains_key(label) && self.labels.len() < MOST_LABELS {
+            self.labels.insert(label.to_owned(), Vec::new());
+        }
+        if let Some((places, source)) = self.labels.get_mut(label).zip(source)
+            && !places.contains(source)
+        {
+            places.push(source.clone());
+        }
+    }
+
+    /// The name or the agent of a trigger that nothing has had so far.
+    pub fn unknown(&self, trigger: &Trigger) -> Option<Problem> {
+        self.unknown_name(trigger.name.trim()).or_else(|| self.unknown_agent(trigger.agent.trim()))
+    }
+
+    /// Refuses a breakpoint that is a mistake. A name that may yet come up, such as a later enemy's, is let pass.
+    pub fn check(&self, trigger: &Trigger) -> Result<(), Problem> {
+        let (name, agent) = (trigger.name.trim(), trigger.agent.trim());
+        let may_come = (self.has_unlisted || self.labels.is_empty()) && !is_misspelling(name, self.words());
+        let bad_name = self.unknown_name(name).filter(|_| !may_come);
+        let bad_agent = self
+            .unknown_agent(agent)
+            .filter(|_| is_misspelling(agent, self.agents.iter().map(String::as_str)));
+        bad_name.or(bad_agent).map_or(Ok(()), Err)?;
+        let facts = || self.facts.iter().map(String::as_str).chain(["tick", "agent"]);
+        let is_misspelt = |name: &&String| {
+            facts().all(|fact| fact != *name)
+                && (facts().any(|fact| fact.eq_ignore_ascii_case(name)) || is_misspelling(name, facts()))
+        };
+        match condition::names_in(&trigger.condition)?.iter().find(is_misspelt) {
+            Some(name) => Err(Problem::new(format!("unknown name `{name}`")).suggesting(name, facts())),
+            None => Ok(()),
+        }
+    }
+
+    fn unknown_name(&self, name: &str) -> Option<Problem> {
+        let is_meant = |(label, places): (&String, &Vec<Place>)| {
+            is_called(label, None, name) || places.iter().any(|place| is_called(label, Some(place), name))
+        };
+        (!name.is_empty() && !self.labels.iter().any(is_meant)).then(|| {
+            Problem::new(format!("nothing in this match is called `{name}`")).suggesting(name, self.words())
+        })
+    }
+
+    fn unknown_agent(&self, agent: &str) -> Option<Problem> {
+        (!agent.is_empty() && !self.agents.iter().any(|known| is_same_agent(known, agent))).then(|| {
+            Problem::new(format!("there is no agent `{agent}` so far")).suggesting(agent, &self.agents)
+        })
+    }
+
+    fn words(&self) -> BTreeSet<&str> {
+        self.labels.keys().flat_map(|label| words(label).chain([label.as_str()])).collect()
+    }
+}
+
+/// Whether a name is a slip of the hand away from a known one, in more than its number.
+fn is_misspelling<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> bool {
+    let stem = |name: &str| name.to_lowercase().replace(|letter: char| letter.is_ascii_digit(), "");
+    let (name, length) = (stem(name), name.chars().count());
+    let near = known.into_iter().map(stem).filter(|known| known.len().abs_diff(name.len()) <= 2);
+    let distance = near.map(|known| strsim::damerau_levenshtein(&name, &known)).min();
+    distance.is_some_and(|distance| (1..=(length / 4).min(2)).contains(&distance))
+}

@@ -1,0 +1,88 @@
+//! Keeps a moment as a test in the folder `tests`. It is run first, so that one that cannot run is never written.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cunning_core::games::{AgentId, Replay, write_whole};
+use cunning_core::{Problem, Problems, Source};
+use cunning_debugger::{Expectation, Moment};
+
+use crate::errand::Work;
+use crate::folder::Folder;
+use crate::messages::Update;
+use crate::subject::Subject;
+
+const TESTS: &str = "tests";
+/// The test's name while it is tried.
+const DRAFT: &str = "draft";
+
+/// Keeps two requests for the same test from both finding that it is not there.
+static KEEPING: Mutex<()> = Mutex::new(());
+
+/// With `must_pass`, a test that fails is not written either.
+pub fn keep(
+    subject: &dyn Subject,
+    agent: Option<AgentId>,
+    expectation: Expectation,
+    must_pass: bool,
+    folder: Arc<Folder>,
+) -> Work {
+    let agent = agent.ok_or_else(|| Problem::new("no agent is selected").into());
+    let (draft, host) = (agent.and_then(|agent| subject.moment(agent, &expectation)), subject.offers(""));
+    let try_and_write = move || -> Result<Update, Problems> {
+        let (mut moment, replay) = draft?;
+        moment.rename_brain(|name| folder.local(name).to_owned());
+        let folders = [folder.path().join(TESTS), folder.path().to_owned()];
+        let source = Source::new(DRAFT, &moment.to_toml());
+        let find_replay = |_: &str| replay.clone().ok_or_else(|| Problem::new("there is no replay").into());
+        let verdict = Moment::run_source(&source, find_replay, folder.games, &folders, &host)?;
+        let (file, text) = match verdict.passed || !must_pass {
+            true => Some(write(moment, replay.as_ref(), &stem(&expectation), &folder)?).unzip(),
+            false => (None, None),
+        };
+        Ok(Update::Kept { file, text, verdict: Some(verdict), problems: Vec::new() })
+    };
+    Box::new(move |_| {
+        Ok(try_and_write().unwrap_or_else(|Problems(mut problems)| {
+            for problem in problems.iter_mut().filter(|problem| problem.file.as_deref() == Some(DRAFT)) {
+                (problem.file, problem.excerpt) = (None, None);
+            }
+            Update::Kept { file: None, text: None, verdict: None, problems }
+        }))
+    })
+}
+
+fn stem(Expectation { about, option, .. }: &Expectation) -> String {
+    let about = if about.trim().is_empty() { option } else { about };
+    let words = about.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem: String = words.take(8).collect::<Vec<_>>().join("-").to_lowercase().chars().take(48).collect();
+    if stem.is_empty() { "moment".to_owned() } else { stem }
+}
+
+/// Numbers the name so that no file has it, unless the same test is there already. Gives the file's name and text.
+fn write(
+    mut moment: Moment,
+    replay: Option<&Replay>,
+    stem: &str,
+    folder: &Folder,
+) -> Result<(String, String), Problem> {
+    let _turn = KEEPING.lock().unwrap_or_else(PoisonError::into_inner);
+    let (tests, recording) = (folder.make_inner(TESTS)?, replay.map(Replay::to_bytes));
+    for number in 1u64.. {
+        let (name, replay_name) =
+            (format!("{stem}-{number}{}", Moment::ENDING), format!("{stem}-{number}.replay"));
+        moment.rename_replay(&replay_name);
+        let (text, paths) = (moment.to_toml(), [tests.join(&name), tests.join(&replay_name)]);
+        let files = paths.iter().zip([Some(text.as_bytes()), recording.as_deref()]);
+        let mut files = files.filter_map(|(path, bytes)| Some((path, bytes?)));
+        if paths.iter().all(|path| path.symlink_metadata().is_err()) {
+            // The replay goes first, so that a test is never there without it.
+            files.rev().try_for_each(|(path, bytes)| write_whole(path, bytes))?;
+        } else if !files
+            .all(|(path, bytes)| path.is_file() && std::fs::read(path).is_ok_and(|held| held == bytes))
+        {
+            continue;
+        }
+        return Ok((format!("{TESTS}/{name}"), text.clone()));
+    }
+    Err(Problem::new("every name is taken"))
+}
