@@ -117,5 +117,5 @@ fn is_misspelling<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> b
     let (name, length) = (stem(name), name.chars().count());
     let near = known.into_iter().map(stem).filter(|known| known.len().abs_diff(name.len()) <= 2);
     let distance = near.map(|known| strsim::damerau_levenshtein(&name, &known)).min();
-    distance.is_some_and(|distance| (1..=(length / 4).min(2)).contains(&distance))
+    distance.is_some_and(|distance| (1..=((length + 1) / 4).min(2)).contains(&distance))
 }

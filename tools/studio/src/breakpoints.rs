@@ -121,7 +121,10 @@ impl Breakpoints {
                 }
             });
         }
-        let known = (!self.all.is_empty()).then(|| subject.known_names()).unwrap_or_default();
+        if self.all.is_empty() || !self.is_armed {
+            return;
+        }
+        let known = subject.known_names();
         for breakpoint in &mut self.all {
             let has_come_up = breakpoint.tally.count + breakpoint.tally.passed_over > 0;
             let doubt = match breakpoint.has_lost_its_line {

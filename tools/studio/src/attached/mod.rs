@@ -144,6 +144,8 @@ impl Attached {
     }
 
     fn meet(&mut self, game: Game) {
+        // A game that has started again may have other files, but it has reloaded nothing.
+        let is_reload = self.is_connected();
         if let Some(line) = self.line.as_mut().filter(|line| !line.is_connected) {
             line.is_connected = true;
             line.order(&Order::Find(self.sought.clone()));
@@ -153,7 +155,7 @@ impl Attached {
         let was = |source: &Source| self.game.files.iter().find(|file| file.0.name() == source.name());
         for (source, _) in game.files.iter().filter(|file| was(&file.0).is_some_and(|was| was.0 != file.0)) {
             self.record.was_reloaded = true;
-            self.news.push(Update::Reloaded { file: source.name().to_owned() });
+            self.news.extend(is_reload.then(|| Update::Reloaded { file: source.name().to_owned() }));
         }
         (self.game, self.reported) = (game, None);
     }

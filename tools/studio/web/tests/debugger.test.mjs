@@ -305,10 +305,6 @@ test("a breakpoint's dot stays on its line through an edit and a restart", async
   await studio.tab("Source");
   const dot = page.locator(".notes .breakpoint");
   const plan = editor("attack.asl").locator(".cm-line", { hasText: "+!assault <- !destroy_structures" });
-  const assertOnItsLine = async () => {
-    const [mark, line] = [await dot.boundingBox(), await plan.boundingBox()];
-    assert.ok(mark.y >= line.y - 2 && mark.y < line.y + 12, `${mark.y} ${line.y}`);
-  };
   // Plans without labels share a name, so this one is known by its line.
   studio.edit("attack.asl", (text) => text.replace(/^@(weak_point|press_on)\n/gm, ""));
   await studio.until("reloaded");
@@ -319,9 +315,14 @@ test("a breakpoint's dot stays on its line through an edit and a restart", async
   const moved = studio.until("breakpoints", ({ breakpoints }) => breakpoints[0].trigger.name === "attack.asl:8");
   studio.edit("attack.asl", (text) => `// one\n// two\n${text}`);
   await moved;
-  await studio.restart();
-  await editor("attack.asl").getByText("// two").waitFor();
-  await studio.until("breakpoints");
-  await dot.waitFor();
-  await assertOnItsLine();
+  await Promise.all([studio.until("started"), studio.restart()]);
+  await page.reload();
+  await studio.tab("Source");
+  await page.getByLabel("File", { exact: true }).selectOption("attack.asl");
+  await page.waitForFunction(() => {
+    const lines = [...document.querySelectorAll(".cm-line")];
+    const line = lines.find(({ textContent }) => textContent.startsWith("+!assault <- !destroy_structures"));
+    const [mark, row] = [document.querySelector(".notes .breakpoint"), line].map((it) => it?.getBoundingClientRect());
+    return mark && row && Math.abs(mark.y - row.y) < 8;
+  });
 });

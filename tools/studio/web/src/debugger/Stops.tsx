@@ -24,10 +24,6 @@ export function Stops({ studio }: { studio: Studio }): JSX.Element {
   const refusal = useLive(probe.breakpointProblem);
   const [names, agents] = [new Set(useLive(probe.outline)?.parts.map(({ name }) => name)), useAgents(studio)];
   const [trigger, setTrigger] = useState<Trigger>(found?.trigger ?? { name: "", agent: "", condition: "" });
-  const forgetMistakes = (): void => {
-    probe.breakpointProblem.set(null);
-    if (probe.found.value?.search.problem) probe.found.set(null);
-  };
   const field = (key: keyof Trigger, label: string, placeholder: string): JSX.Element => (
     <label>
       {label}
@@ -38,18 +34,17 @@ export function Stops({ studio }: { studio: Studio }): JSX.Element {
         value={trigger[key]}
         onInput={({ currentTarget: { value } }) => {
           setTrigger((before) => ({ ...before, [key]: value }));
-          forgetMistakes();
+          probe.forgetMistakes();
         }}
       />
     </label>
   );
   const add = (event: Event): void => {
     event.preventDefault();
-    forgetMistakes();
     probe.addBreakpoint(trigger);
   };
   const search = (): void => {
-    forgetMistakes();
+    probe.forgetMistakes();
     studio.send({ type: "search", trigger });
   };
   return (
@@ -58,7 +53,7 @@ export function Stops({ studio }: { studio: Studio }): JSX.Element {
         <form class="trigger" onSubmit={add}>
           {field("name", "On", "a state, plan, case, option or reaction")}
           {field("agent", "By", "anyone")}
-          {field("condition", "If", "always, or such as: health < 50")}
+          {field("condition", "If", "always, or such as: tick > 100")}
           <p class="fields">
             <button type="submit">Add breakpoint</button>
             <button type="button" onClick={search}>

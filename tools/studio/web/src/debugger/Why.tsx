@@ -119,12 +119,15 @@ function Keep({ studio, name, last, ticksPerSecond }: KeepProps): JSX.Element {
         </select>
         <label class="wide">
           choose
-          <input type="text" required value={option} onInput={({ currentTarget }) => setTyped(currentTarget.value)} />
+          <input type="text" required value={option} onInput={({ currentTarget }) => {
+ setTyped(currentTarget.value);
+ studio.probe.forgetMistakes();
+ }} />
         </label>
         {ticksPerSecond !== null && (
           <label>
             within <input type="number" name="within" required min={1} max={100000} defaultValue={ticksPerSecond} />{" "}
-            ticks{from !== null && ` of tick ${from}`}
+            ticks{from !== null && ` from ${from}`}
           </label>
         )}
         <input class="wide" type="text" name="about" aria-label="What it is about" placeholder="What it is about" />

@@ -85,13 +85,20 @@ export class Probe {
   }
 
   addBreakpoint(trigger: Trigger): void {
-    this.breakpointProblem.set(null);
+    this.forgetMistakes();
     this.send({ type: "addBreakpoint", trigger });
   }
 
   removeBreakpoint(id: number): void {
     this.breakpointProblem.set(null);
     this.send({ type: "removeBreakpoint", id });
+  }
+
+  /** Takes down the errors that were found with what was typed, or with the files as they were. */
+  forgetMistakes(): void {
+    if (this.found.value?.search.problem) this.found.set(null);
+    if (this.kept.value?.file === null) this.kept.set(null);
+    this.breakpointProblem.set(null);
   }
 
   cover(matches: number): void {
@@ -105,6 +112,7 @@ export class Probe {
       case "checked":
       case "written":
         this.documents.receive(update);
+        if (update.type === "written") this.forgetMistakes();
         break;
       case "refused":
         this.covering.set(0);
@@ -126,10 +134,8 @@ export class Probe {
         this.isKeeping.set(false);
         break;
       case "reloaded":
-        // These were found with the files as they were.
-        if (this.found.value?.search.problem) this.found.set(null);
-        if (this.kept.value?.file === null) this.kept.set(null);
-        this.breakpointProblem.set(null);
+      case "problems":
+        this.forgetMistakes();
         break;
       case "attached":
       case "forked":

@@ -13,6 +13,10 @@ class Marker extends GutterMarker {
     super();
   }
 
+  override eq({ note }: Marker): boolean {
+    return note.text === this.note.text && note.kind === this.note.kind;
+  }
+
   override toDOM(): Node {
     return Object.assign(document.createElement("span"), { className: this.note.kind, textContent: this.note.text });
   }
