@@ -111,13 +111,9 @@ impl Breakpoints {
             // If this fails, the next run finds the lines from where they were.
             let _ = self.save(folder, |all| {
                 for stored in all {
-                    moved
-                        .iter()
-                        .filter(|it| it.id == stored.id)
-                        .cloned()
-                        .next()
-                        .into_iter()
-                        .for_each(|it| *stored = it);
+                    if let Some(now) = moved.iter().find(|now| now.id == stored.id) {
+                        stored.clone_from(now);
+                    }
                 }
             });
         }

@@ -119,10 +119,15 @@ function Keep({ studio, name, last, ticksPerSecond }: KeepProps): JSX.Element {
         </select>
         <label class="wide">
           choose
-          <input type="text" required value={option} onInput={({ currentTarget }) => {
- setTyped(currentTarget.value);
- studio.probe.forgetMistakes();
- }} />
+          <input
+            type="text"
+            required
+            value={option}
+            onInput={({ currentTarget }) => {
+              setTyped(currentTarget.value);
+              studio.probe.forgetMistakes();
+            }}
+          />
         </label>
         {ticksPerSecond !== null && (
           <label>
