@@ -77,6 +77,97 @@ test("a mistake in a job or an experiment is shown with its place", async () => 
   await page.getByRole("cell", { name: "brain=novice" }).waitFor();
 });
 
+test("a saved report links to the studio that made it, without its token, and the links open", async () => {
+  await studio.go("lab");
+  await page.getByLabel("Seeds for each pair").fill("2");
+  await press("Run");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Save report" }).click(),
+  ]);
+  const [report, { origin, searchParams }] = [readFileSync(await download.path(), "utf8"), studio.address()];
+  const links = [...report.matchAll(/href="([^"]*)"/g)].map((found) => found[1]);
+  assert.equal(links.length, 24);
+  assert.ok(links.every((link) => link.startsWith(`${origin}/#/replay/`)));
+  assert.ok(!report.includes(searchParams.get("token")) && !report.includes(studio.folder));
+  await Promise.all([studio.until("started", ({ game }) => game === "trainer"), page.goto(links[0])]);
+});
+
+/** Its first study is over at once, and its second takes minutes. */
+const LONG_EXPERIMENT = `game = "deathmatch"
+[[study]]
+seats = ["scripted"]
+set = ["minutes=0.1"]
+repeats = 2
+[[study]]
+seats = ["scripted"]
+repeats = 5000`;
+
+for (const [how, end, told] of [
+  ["stopped", () => press("Stop"), "You stopped this job before it finished."],
+  ["cut off by a restart", () => studio.restart(), "The studio stopped before this job finished."],
+])
+  test(`an experiment that is ${how} says so, claims only what it played, and can be resumed`, async () => {
+    await studio.go("lab");
+    await press("experiment");
+    await page.getByLabel("The experiment").fill(LONG_EXPERIMENT);
+    await press("Run");
+    const headline = page.getByRole("heading", { name: "Draft 2 of 5002 matches of deathmatch, so far." });
+    await headline.waitFor();
+    await end();
+    await page.getByRole("alert").getByText(told).waitFor();
+    await headline.waitFor();
+    assert.equal(await page.getByRole("link", { name: "Save report" }).count(), 0);
+    await press("Resume");
+    await page.getByRole("status").getByText("of 5002 matches").waitFor();
+  });
+
+test("every form of every game runs as it first appears", async () => {
+  await studio.go("lab");
+  let runs = 0;
+  for (const game of ["brawler", "trainer", "rts", "deathmatch", "dungeon"]) {
+    await page.getByLabel("Game").selectOption(game);
+    for (const kind of ["tournament", "compare", "calibrate", "balance", "experiment"]) {
+      await press(kind);
+      await page.getByRole("button", { name: kind, pressed: true }).waitFor();
+      if (game === "dungeon" && kind === "calibrate") {
+        await page.getByText("nothing to calibrate").waitFor();
+        assert.ok(await page.getByRole("button", { name: "Run" }).isDisabled());
+        continue;
+      }
+      const run = ++runs;
+      await press("Run");
+      // A job checks all that it was given before it plays a match.
+      const said = (type) => (studio.latest[type]?.run === run ? studio.latest[type] : undefined);
+      while (!(said("labProgress") ?? said("labReport") ?? said("labFailed"))) await page.waitForTimeout(50);
+      assert.equal(said("labFailed"), undefined, `${kind} of ${game}`);
+    }
+  }
+});
+
+test("the form outlasts a reload, until it is reset", async () => {
+  await studio.go("lab");
+  await page.getByLabel("Game").selectOption("rts");
+  await press("compare");
+  const usual = await page.getByLabel("Against").inputValue();
+  await page.getByLabel("Against").fill("boom");
+  await page.reload();
+  assert.equal(await page.getByLabel("Against").inputValue(), "boom");
+  await press("Reset");
+  await page.getByRole("button", { name: "Reset", disabled: true }).waitFor();
+  assert.equal(await page.getByLabel("Against").inputValue(), usual);
+});
+
+test("on a phone, Run brings the results into sight", async () => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await studio.go("lab");
+  await page.getByLabel("Seeds for each pair").fill("2");
+  await press("Run");
+  await page.getByRole("link", { name: "Save report" }).waitFor();
+  const { y, height } = await page.getByRole("heading", { name: "rates highest" }).boundingBox();
+  assert.ok(y > 0 && y + height < 400, `the headline is at ${y}`);
+});
+
 test("the adaptive opponent weakens after a loss, heeds the wanted rate, and remembers the player", async () => {
   studio.edit("deathmatch.toml", (text) =>
     text.replace("frag_limit = 25", "frag_limit = 1").replace("health = 100", "health = 5"),

@@ -12,6 +12,11 @@ function Download({ name, text, label }: { name: string; text: string; label: st
   );
 }
 
+/** Links a report's replays to this studio. Only the origin goes in: the rest of the page's address may hold its secret. */
+function linked(html: string): string {
+  return html.replaceAll('<a data-replay="', `<a href="${location.origin}/#/replay/`);
+}
+
 /** A report, whole or as it stands. `html` is given once it is whole. */
 export function Findings({
   summary: { title, headline, tables, plots, matches, rules },
@@ -22,14 +27,16 @@ export function Findings({
 }): JSX.Element {
   const forfeits = matches.filter(({ forfeited }) => forfeited).length;
   return (
-    <article class="findings" aria-label="Report">
+    <article class="findings" aria-label="Report" data-draft={html === null}>
       <header>
         <div>
           <small>{title}; brackets and bars are 95% intervals</small>
-          <h2>{headline}</h2>
+          <h2>
+            {html === null && <em>Draft</em>} {headline}
+          </h2>
         </div>
         {rules && <Download name="balanced.toml" text={rules} label="Save rules" />}
-        {html && <Download name="report.html" text={html} label="Save report" />}
+        {html && <Download name="report.html" text={linked(html)} label="Save report" />}
       </header>
       {tables.map(([name, [headings, ...rows]]) => (
         <section key={name}>
@@ -61,7 +68,7 @@ export function Findings({
       <details open={forfeits > 0}>
         <summary>Matches{forfeits > 0 && `, with ${forfeits} forfeited`}</summary>
         <p>
-          <small>The first {matches.length}; the saved report lists all.</small>
+          <small>These are the first {matches.length}; the saved report lists all.</small>
         </p>
         <table>
           {matches.map(({ lineup, seed, result, replay }) => (

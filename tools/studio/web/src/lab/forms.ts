@@ -1,4 +1,3 @@
-import type { GameInfo } from "../generated/core";
 import type { Job } from "../generated/lab";
 import type { Task } from "../generated/messages";
 
@@ -41,7 +40,7 @@ export const FORMS: Record<Kind, Form> = {
     fields: [
       { name: "tuned", label: "Brain" },
       { name: "option", label: "Option" },
-      { name: "b", label: "Against" },
+      { name: "against", label: "Against" },
       { name: "target", label: "Target, from 0 to 1" },
       ...SHARED,
     ],
@@ -49,7 +48,7 @@ export const FORMS: Record<Kind, Form> = {
   balance: {
     about: "Searches for rules under which every strategy is worth playing.",
     fields: [
-      { name: "brains", label: "Strategies", isList: true },
+      { name: "strategies", label: "Strategies", isList: true },
       { name: "vary", label: "Values to vary, as key=low..high", isList: true },
       { name: "keep", label: "A brain that must keep its record" },
       { name: "generations", label: "Generations" },
@@ -61,28 +60,6 @@ export const FORMS: Record<Kind, Form> = {
     fields: [{ name: "text", label: "The experiment, in TOML", isList: true }],
   },
 };
-
-/** Something worth running in any game, from its description alone. */
-export function suggestions({ name, brains, seats }: GameInfo): Values {
-  const dials = brains.flatMap((brain) =>
-    brain.options.flatMap(({ name: option, values }) =>
-      values.kind === "number" ? [{ brain: brain.name, option }] : [],
-    ),
-  );
-  const [names, b] = [brains.map((brain) => brain.name).slice(0, 4), seats[1]?.defaultBrain ?? ""];
-  const dial = dials.find(({ brain }) => brain === b) ?? dials.at(-1);
-  const text = `game = "${name}"\n\n[[study]]\nseats = ["{brain}"]\nrepeats = 20\ngrid.brain = ${JSON.stringify(names.slice(0, 2))}\n`;
-  const numbers = { seed: "1", series: "20", target: "0.6", generations: "6" };
-  return {
-    brains: names.join("\n"),
-    a: names[0] ?? "",
-    b,
-    tuned: dial?.brain ?? "",
-    option: dial?.option ?? "",
-    text,
-    ...numbers,
-  };
-}
 
 /** Throws a message for a field that is not a number. */
 export function taskOf(kind: Kind, game: string, values: Values): Task {
@@ -106,12 +83,12 @@ export function taskOf(kind: Kind, game: string, values: Values): Task {
       kind: "calibrate",
       brain: text("tuned"),
       option: text("option"),
-      against: text("b"),
+      against: text("against"),
       target: number("target", false),
     }),
     balance: () => ({
       kind: "balance",
-      brains: list("brains"),
+      brains: list("strategies"),
       vary: list("vary"),
       keep: text("keep") || null,
       generations: number("generations"),

@@ -4,46 +4,63 @@ import type { Request, Task, Update } from "../generated/messages";
 import { Live } from "../shell/live";
 
 interface State {
-  isRunning: boolean;
+  phase: "idle" | "running" | "finished" | "failed" | "stopped" | "cutOff";
+  /** Counts the presses of Run. */
+  attempt: number;
   done: number;
   expected: number;
   summary: Summary | null;
+  /** The report to save, which only a finished job has. */
   html: string | null;
   problems: Problem[];
 }
 
-const IDLE: State = { isRunning: false, done: 0, expected: 0, summary: null, html: null, problems: [] };
+const IDLE: State = { phase: "idle", attempt: 0, done: 0, expected: 0, summary: null, html: null, problems: [] };
 
 /** The page's end of the lab: its one job, and the latest that the server has said of it. */
 export class LabLine {
   readonly state = new Live(IDLE);
-  private runs = 0;
+  private task: Task | null = null;
 
   constructor(private readonly send: (request: Request) => void) {}
 
   run(task: Task): void {
-    this.state.set({ ...IDLE, isRunning: true });
-    this.send({ type: "lab", run: ++this.runs, task });
+    this.task = task;
+    this.begin({ phase: "running" });
+    this.send({ type: "lab", run: this.state.value.attempt, task });
+  }
+
+  resume(): void {
+    if (this.task) this.run(this.task);
   }
 
   stop(): void {
     this.send({ type: "stopLab" });
   }
 
+  /** For a form that cannot be sent. Like any press of Run, it ends the job before. */
   refuse(message: string): void {
-    this.change({ problems: [{ severity: "error", message, file: null, excerpt: null, help: null }] });
+    this.stop();
+    this.begin({ phase: "failed", problems: [{ severity: "error", message, file: null, excerpt: null, help: null }] });
   }
 
   /** A job ends with its connection. */
   disconnect(): void {
-    this.change({ isRunning: false });
+    if (this.state.value.phase === "running") this.change({ phase: "cutOff" });
   }
 
   receive(update: Extract<Update, { run: number }>): void {
-    if (update.run !== this.runs) return;
+    if (update.run !== this.state.value.attempt) return;
     if (update.type === "labProgress") this.change({ done: update.done, expected: update.expected });
-    else if (update.type === "labFailed") this.change({ isRunning: false, problems: update.problems });
-    else this.change({ isRunning: update.html === null, summary: update.summary, html: update.html });
+    else if (update.type === "labReport")
+      this.change({ phase: update.html === null ? "running" : "finished", summary: update.summary, html: update.html });
+    // The lab reports its own stopping as a warning, and every failure as an error.
+    else if (update.problems.every(({ severity }) => severity === "warning")) this.change({ phase: "stopped" });
+    else this.change({ phase: "failed", problems: update.problems });
+  }
+
+  private begin(part: Partial<State>): void {
+    this.state.set({ ...IDLE, attempt: this.state.value.attempt + 1, ...part });
   }
 
   private change(part: Partial<State>): void {
