@@ -20,7 +20,7 @@ impl Playable for Trainer {
     const INFO: &'static GameInfo = &GameInfo {
         name: "trainer",
         summary: "Three-on-three creature battles against a sparring partner who baits, bluffs and never peeks.",
-        rules_version: 1,
+        rules_version: 2,
         ticks_per_second: 2,
         rules_file: rules::RULES_FILE,
         seats: &[

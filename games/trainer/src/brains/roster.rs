@@ -25,7 +25,7 @@ impl Opponent {
         // With fewer slots than places, they are dealt again.
         for _ in 0..rules.roster_size() {
             let is_new = |member: &&Member, drawn: &[Member]| {
-                drawn.iter().all(|other| other.species != member.species)
+                drawn.iter().all(|other| !view.clash(other.species, member.species))
             };
             let tickets: Vec<_> = slots
                 .iter()
@@ -65,7 +65,10 @@ impl Opponent {
             let spare: Vec<_> = view
                 .stock_roster()
                 .into_iter()
-                .filter(|spare| roster.iter().all(|build| build.species != spare.species))
+                .filter(|spare| {
+                    let is_free = |id| drawn.iter().all(|member| !view.clash(member.species, id));
+                    league.find_species(&spare.species).is_ok_and(is_free)
+                })
                 .collect();
             roster.extend(spare);
             roster.truncate(rules.roster_size());

@@ -36,6 +36,8 @@ pub struct MoveCard {
 #[ts(export_to = "trainer.ts")]
 struct Listing {
     kind: Kind,
+    /// The same for a species and its shadow, of which a roster may have one.
+    family: String,
     /// Attack, defence and HP.
     base: [f64; 3],
     /// Indexes into the moves, the usual ones first.
@@ -107,6 +109,7 @@ impl Catalog {
             let typical = [stats.attack.round(), stats.defence.round(), stats.hp.into()];
             Listing {
                 kind: Kind::of(league, id),
+                family: super::family(league, id).to_owned(),
                 base: species.base.0,
                 fast: usual_first(&species.fast),
                 charged: usual_first(&species.charged),

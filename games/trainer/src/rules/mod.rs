@@ -11,6 +11,7 @@ mod round;
 mod scene;
 mod view;
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ pub use figures::{Format, MOST_ENERGY, Pace, Physics, RULES_FILE, Rosters, Rules
 use round::Round;
 pub use view::{Sighting, View};
 
-use crate::data::{Build, Charter, League, keys};
+use crate::data::{Build, Charter, League, SpeciesId, keys};
 
 pub const MEASURES: &[MeasureInfo] = &[
     MeasureInfo { name: "rounds", summary: "Battles fought." },
@@ -72,6 +73,15 @@ pub struct Trainer {
     /// The winner of each round that is over.
     results: Vec<Option<usize>>,
     earlier_milliseconds: i32,
+    /// Under version 1 of the rules, which only replays have, a roster may hold a species and its shadow.
+    #[serde(skip)]
+    allows_shadow_pairs: bool,
+}
+
+/// The key that a species shares with its shadow, as PvPoke's data names them.
+fn family(league: &League, id: SpeciesId) -> &str {
+    let species = league.species(id);
+    species.key.strip_suffix("_shadow").filter(|_| species.is_shadow).unwrap_or(&species.key)
 }
 
 impl Trainer {
@@ -80,7 +90,10 @@ impl Trainer {
         let mut rules = Rules::read(&source, &setup.set)?;
         let league = League::open(rules.charter(&mut setup.files)?)?;
         rules.battle = rules.battle.with(league.settings);
-        if league.fieldable().nth(rules.roster_size() - 1).is_none() {
+        let group =
+            |id| if setup.rules_version() < 2 { &league.species(id).key } else { family(&league, id) };
+        let groups: BTreeSet<&str> = league.fieldable().map(|(id, _)| group(id)).collect();
+        if groups.len() < rules.roster_size() {
             let message =
                 format!("fewer than {} species fit a CP limit of {}", rules.roster_size(), rules.cp_limit);
             return Err(Problem::new(message).in_file(&rules.data).into());
@@ -106,6 +119,11 @@ impl Trainer {
         }
     }
 
+    /// Whether a roster may not hold both.
+    fn clash(&self, a: SpeciesId, b: SpeciesId) -> bool {
+        a == b || !self.allows_shadow_pairs && family(&self.league, a) == family(&self.league, b)
+    }
+
     fn admit(&self, builds: &[Build]) -> Result<Vec<Fighter>, Problem> {
         if builds.len() != self.rules.roster_size() {
             return Err(Problem::new(format!(
@@ -120,6 +138,11 @@ impl Trainer {
             if roster.iter().any(|other| other.species == fighter.species) {
                 return Err(Problem::new(format!("`{}` is in the roster twice", build.species)));
             }
+            if let Some(other) = roster.iter().find(|other| self.clash(other.species, fighter.species)) {
+                let (key, other) = (&build.species, &self.league.species(other.species).key);
+                return Err(Problem::new(format!("`{key}` and `{other}` are a creature and its own shadow"))
+                    .with_help("a roster may have only one of them"));
+            }
             roster.push(fighter);
         }
         Ok(roster)
@@ -129,9 +152,10 @@ impl Trainer {
     fn stock_roster(&self, side: usize) -> Vec<Build> {
         let (mut left, mut dice): (Vec<_>, _) =
             (self.league.fieldable().collect(), self.seed.derive("stock", side as u64).stream());
-        let draw = |_| Build {
-            species: self.league.species(left.swap_remove(dice.below(left.len())).0).key.clone(),
-            ..Build::default()
+        let draw = |_| {
+            let (drawn, _) = left.swap_remove(dice.below(left.len()));
+            left.retain(|other| !self.clash(other.0, drawn));
+            Build { species: self.league.species(drawn).key.clone(), ..Build::default() }
         };
         (0..self.rules.roster_size()).map(draw).collect()
     }
@@ -220,6 +244,7 @@ impl Game for Trainer {
             round: None,
             results: Vec::new(),
             earlier_milliseconds: 0,
+            allows_shadow_pairs: setup.rules_version() < 2,
         })
     }
 

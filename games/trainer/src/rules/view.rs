@@ -64,6 +64,11 @@ impl<'a> View<'a> {
         self.game.stock_roster(self.side)
     }
 
+    /// Whether a roster may not hold both.
+    pub fn clash(&self, a: SpeciesId, b: SpeciesId) -> bool {
+        self.game.clash(a, b)
+    }
+
     pub fn roster(&self) -> &'a [Fighter] {
         &self.game.rosters[self.side]
     }

@@ -72,6 +72,7 @@ fn a_bad_roster_is_refused_with_the_entry_and_a_way_out() {
         ),
         (loafer(|it| it.fast = Some("SPOUT".into())), "`loafer`: it does not learn `SPOUT`"),
         (loafer(|it| it.fast = Some("STAMPEDE".into())), "`STAMPEDE` is not a fast move"),
+        (loafer(|it| it.charged = Some(vec!["STAMPEDE".into(); 2])), "it has `STAMPEDE` twice"),
         (loafer(|it| it.charged = Some(Vec::new())), "one or two charged moves, not 0"),
         (
             loafer(|it| it.level = Some(40.0)),

@@ -135,3 +135,105 @@ test("the mind panel shows scenario scores, beliefs and the lottery as bars", as
   await region("strategy").locator(".ticket.won").waitFor();
   await region("strategy").getByText("can('baiting')").waitFor();
 });
+
+const teamNames = () => page.locator(".yours .tile b").allInnerTexts();
+const drawn = () =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+test("Shuffle replaces the three in sight, and keeps the three that only a tournament shows", async () => {
+  await open("play/trainer");
+  const show = async (format, size) => {
+    await page.getByLabel("Format").selectOption(format);
+    await page.waitForFunction((size) => document.querySelectorAll(".yours .tile").length === size, size);
+    return teamNames();
+  };
+  const before = await show("tournament", 6);
+  await show("single", 3);
+  await button("Shuffle").click();
+  const after = await show("tournament", 6);
+  assert.deepEqual([after.slice(3), new Set(after).size], [before.slice(3), 6]);
+  assert.notDeepEqual(after.slice(0, 3), before.slice(0, 3));
+});
+
+test("the builder never gives a creature one move twice, and keeps a typed level when an IV changes", async () => {
+  await open("play/trainer");
+  await recruit("Drippet");
+  const [first, second] = [page.getByLabel("Charged move", { exact: true }), page.getByLabel("Second charged move")];
+  const [one, other] = [await first.inputValue(), await second.inputValue()];
+  await second.selectOption(one);
+  await drawn();
+  assert.deepEqual([await first.inputValue(), await second.inputValue()], [other, one]);
+  await second.selectOption("");
+  await second.locator(`option[value="${other}"]`).waitFor({ state: "detached" });
+
+  const type = async (label, text) => {
+    await page.getByLabel(label).fill(text);
+    await page.keyboard.press("Tab");
+    await drawn();
+    return page.getByLabel("Level").inputValue();
+  };
+  const best = await page.getByLabel("Level").inputValue();
+  assert.ok(Number(await type("Attack", "15")) < Number(best));
+  await type("Level", "12");
+  assert.equal(await type("Attack", "3"), "12");
+});
+
+test("a creature cannot join a team that has its shadow, but can take its place", async () => {
+  studio = await openStudio(browser, "trainer");
+  page = studio.page;
+  studio.edit("creatures.json", (text) => {
+    const data = JSON.parse(text);
+    const plain = data.creatures.find(({ speciesId }) => speciesId === "drippet");
+    data.creatures.push({ ...plain, speciesId: "drippet_shadow", speciesName: "Gloomet", tags: ["shadow"] });
+    return JSON.stringify(data);
+  });
+  await studio.go("play/trainer");
+  await recruit("Drippet", "Loafer");
+  await page.getByLabel("Search").fill("Gloomet");
+  const shadow = page.locator(".shelf .tile", { hasText: "Gloomet" });
+  assert.ok(await shadow.isDisabled());
+  await page.locator(".yours .tile").first().click();
+  await shadow.click();
+  await page.locator(".yours .tile", { hasText: "Gloomet" }).waitFor();
+  assert.ok(!(await teamNames()).includes("Drippet"));
+  await Promise.all([scene(({ field }) => field), button("Battle").click()]);
+});
+
+test("on a phone, no order lies under the buttons of the shield prompt", async () => {
+  await open("play/trainer", { width: 380, height: 740 });
+  await button("Battle").click();
+  await button("4×").click();
+  await page.addLocatorHandler(region("Replace"), () => region("Replace").getByRole("button").first().click());
+  const shield = region("Shield").getByRole("button", { name: "Shield" });
+  await shield.click({ trial: true });
+  const [prompt, orders] = [await region("Shield").boundingBox(), await page.getByLabel("Orders").boundingBox()];
+  assert.ok(prompt.y + prompt.height <= orders.y + 1);
+  const { active } = studio.latest.frame.scene.field.teams[0];
+  const { x, y, width, height } = await shield.boundingBox();
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await region("Shield").waitFor({ state: "detached" });
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await scene(({ question }) => question === "order");
+  const { field } = (await scene(() => true)).scene;
+  assert.deepEqual([field.teams[0].active, field.teams[0].shields], [active, 1]);
+});
+
+test("a loaded data file and its team outlast a reload and a restart, until it is unloaded", async () => {
+  await open("play/trainer");
+  const buffer = Buffer.from(studio.read("creatures.json").replace('"Loafer"', '"Idler"'));
+  await page.getByLabel("Load data").setInputFiles({ name: "gamemaster.json", mimeType: "application/json", buffer });
+  await button("Unload gamemaster.json").waitFor();
+  await recruit("Idler");
+  const idler = page.locator(".yours .tile", { hasText: "Idler" });
+  await idler.waitFor();
+  await page.reload();
+  await idler.waitFor();
+  await studio.restart({ movesPort: true });
+  await studio.go("play/trainer");
+  await idler.waitFor();
+
+  await button("Unload gamemaster.json").click();
+  await page.getByLabel("Load data").waitFor({ state: "attached" });
+  await page.reload();
+  await page.locator(".shelf .tile", { hasText: "Loafer" }).waitFor();
+});

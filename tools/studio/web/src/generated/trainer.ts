@@ -87,6 +87,10 @@ export type Kind = { key: string, name: string, shape: string | null, types: Arr
 
 export type Listing = { kind: Kind, 
 /**
+ * The same for a species and its shadow, of which a roster may have one.
+ */
+family: string, 
+/**
  * Attack, defence and HP.
  */
 base: [number, number, number], 

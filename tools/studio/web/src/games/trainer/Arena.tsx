@@ -5,7 +5,7 @@ import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
 import type { ViewProps } from "../page";
 import { Builder } from "./Builder";
-import { adaptive, challenger, FORMATS, format, LEVELS, league, level, picked, startMatch } from "./choices";
+import { adaptive, challenger, FORMATS, format, LEAGUES, LEVELS, league, level, picked, startMatch } from "./choices";
 import { Field } from "./Field";
 import { Orders } from "./Orders";
 import { Picks } from "./Picks";
@@ -17,10 +17,16 @@ const PROMPTS = { charge: ChargePrompt, shield: ShieldPrompt, replace: ReplacePr
 export function Arena({ studio, activity }: ViewProps): JSX.Element {
   const [frame, match] = [useLive(studio.frame), useLive(studio.match)];
   const [scene, isPlayed] = [frame?.scene as Scene | undefined, match?.person === 0];
-  const start = (): void => startMatch(studio, activity === "play" ? "person" : challenger.value);
+  const start = (): void => startMatch(studio, activity);
   useLayoutEffect(() => {
     if (activity !== "replay") start();
-  }, [useLive(level), useLive(challenger), useLive(format), useLive(league), useLive(adaptive.wanted)]);
+  }, [
+    useLive(level(activity)),
+    useLive(challenger),
+    useLive(format(activity)),
+    useLive(league(activity)),
+    useLive(adaptive.wanted),
+  ]);
   useLayoutEffect(() => (activity === "replay" ? undefined : picked.watch(start)), []);
 
   useLayoutEffect(
@@ -54,7 +60,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
           key={`${catalog.current.file} ${catalog.current.cpLimit}`}
           studio={studio}
           catalog={catalog.current}
-          size={format.value === "single" ? 3 : 6}
+          size={format(activity).value === "single" ? 3 : 6}
         />
       )}
       {scene?.phase === "picks" && <Picks scene={scene} act={act} />}
@@ -77,8 +83,9 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
       {activity === "watch" && (
         <footer>
           <Choice label="Near" choice={challenger} among={LEVELS} />
-          <Choice label="Far" choice={level} among={[...LEVELS, "adaptive"]} />
-          <Choice label="Format" choice={format} among={FORMATS} />
+          <Choice label="Far" choice={level(activity)} among={[...LEVELS, "adaptive"]} />
+          <Choice label="Format" choice={format(activity)} among={FORMATS} />
+          <Choice label="CP limit" choice={league(activity)} among={LEAGUES} />
         </footer>
       )}
     </div>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Catalog, Listing } from "../../generated/trainer";
 import { WinRate } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
@@ -8,7 +8,9 @@ import { Creature } from "./art/Creature";
 import { adaptive, FORMATS, format, LEAGUES, LEVELS, league, level, picked } from "./choices";
 import { Editor } from "./Editor";
 import { Types, tinted } from "./parts";
+import { Shelf } from "./Shelf";
 import {
+  familyOf,
   filled,
   listingOf,
   type Recruit,
@@ -17,25 +19,27 @@ import {
   saveTeam,
   sharedWeaknesses,
   statsOf,
-  strongestFirst,
 } from "./team";
 
-const MOST_LISTED = 60;
 const LARGEST_FILE = 8 << 20;
 
 export function Builder({ studio, catalog, size }: { studio: Studio; catalog: Catalog; size: number }): JSX.Element {
   const [whole, setWhole] = useState(() => filled(catalog, savedTeam(catalog), 6));
-  const [place, setPlace] = useState(0);
-  const team = whole.slice(0, size);
+  const [chosenPlace, setPlace] = useState(0);
+  const [team, hidden] = [whole.slice(0, size), whole.slice(size)];
+  const place = chosenPlace < team.length ? chosenPlace : 0;
   const change = (next: Recruit[]): void => {
     setWhole(next);
     saveTeam(catalog, next);
   };
   const take = (listing: Listing): void => {
-    const [from, current] = [whole.findIndex(({ species }) => species === listing.kind.key), whole[place]];
-    const next = whole.with(place, whole[from] ?? recruit(catalog, listing));
-    change(from >= 0 && current ? next.with(from, current) : next);
+    // One that is in the team already, itself or as its shadow, changes places.
+    const [from, current] = [whole.findIndex((member) => familyOf(catalog, member) === listing.family), whole[place]];
+    const known = whole.find(({ species }) => species === listing.kind.key);
+    const next = from >= 0 && current ? whole.with(from, current) : whole;
+    change(next.with(place, known ?? recruit(catalog, listing)));
   };
+  const shuffle = (): void => change([...filled(catalog, hidden, whole.length).slice(hidden.length), ...hidden]);
   const isOver = (member: Recruit): boolean => {
     const listing = listingOf(catalog, member.species);
     return !listing || statsOf(catalog, listing, member.level, member.ivs).cp > catalog.cpLimit;
@@ -44,14 +48,14 @@ export function Builder({ studio, catalog, size }: { studio: Studio; catalog: Ca
     saveTeam(catalog, whole);
     studio.send({ type: "act", action: { roster: team } });
   };
-  const [edited, weaknesses] = [team[place] ?? team[0], sharedWeaknesses(catalog, team)];
+  const [edited, weaknesses] = [team[place], sharedWeaknesses(catalog, team)];
   return (
     <div class="builder">
       <header>
-        <Choice label="Opponent" choice={level} among={[...LEVELS, "adaptive"]} />
-        {level.value === "adaptive" && <WinRate adaptive={adaptive} />}
-        <Choice label="Format" choice={format} among={FORMATS} />
-        <Choice label={`CP limit ${catalog.cpLimit}`} choice={league} among={LEAGUES} />
+        <Choice label="Opponent" choice={level("play")} among={[...LEVELS, "adaptive"]} />
+        {level("play").value === "adaptive" && <WinRate adaptive={adaptive} />}
+        <Choice label="Format" choice={format("play")} among={FORMATS} />
+        <Choice label={`CP limit ${catalog.cpLimit}`} choice={league("play")} among={LEAGUES} />
         <DataPicker studio={studio} inUse={catalog.file} />
         <button type="button" class="go" disabled={team.some(isOver)} onClick={begin}>
           Battle
@@ -60,7 +64,7 @@ export function Builder({ studio, catalog, size }: { studio: Studio; catalog: Ca
       <div class="yours">
         <h2>
           Your team
-          <button type="button" onClick={() => change(filled(catalog, [], 6))}>
+          <button type="button" onClick={shuffle}>
             Shuffle
           </button>
         </h2>
@@ -96,71 +100,7 @@ export function Builder({ studio, catalog, size }: { studio: Studio; catalog: Ca
           </p>
         )}
       </div>
-      <Shelf
-        catalog={catalog}
-        team={team}
-        take={take}
-        replacing={listingOf(catalog, edited?.species ?? "")?.kind.name ?? ""}
-      />
-    </div>
-  );
-}
-
-function Shelf({
-  catalog,
-  team,
-  take,
-  replacing,
-}: {
-  catalog: Catalog;
-  team: Recruit[];
-  take(listing: Listing): void;
-  replacing: string;
-}): JSX.Element {
-  const [sought, setSought] = useState("");
-  const all = useMemo(() => strongestFirst(catalog), [catalog]);
-  const words = sought.toLowerCase().split(/\s+/);
-  const found = all.filter(({ kind }) =>
-    words.every((word) => kind.name.toLowerCase().includes(word) || kind.types.some((type) => type.startsWith(word))),
-  );
-  return (
-    <div class="shelf">
-      <h2>
-        Swap {replacing} for
-        <input
-          type="search"
-          aria-label="Search"
-          placeholder="name or type"
-          value={sought}
-          onInput={({ currentTarget }) => setSought(currentTarget.value)}
-        />
-      </h2>
-      <div class="tiles">
-        {found.slice(0, MOST_LISTED).map((listing) => (
-          <button
-            type="button"
-            class="tile"
-            key={listing.kind.key}
-            style={tinted(listing.kind.types[0])}
-            aria-current={team.some(({ species }) => species === listing.kind.key)}
-            onClick={() => take(listing)}
-          >
-            <Creature kind={listing.kind} />
-            <b>{listing.kind.name}</b>
-            <Types types={listing.kind.types} />
-          </button>
-        ))}
-      </div>
-      {found.length === 0 && <p class="hint">No creature matches that.</p>}
-      {found.length > MOST_LISTED && <p class="hint">Search to find {found.length - MOST_LISTED} more.</p>}
-      {catalog.skipped.length > 0 && (
-        <details class="hint">
-          <summary>Left out of the data: {catalog.skipped.length}</summary>
-          {catalog.skipped.map((why) => (
-            <p key={why}>{why}</p>
-          ))}
-        </details>
-      )}
+      <Shelf catalog={catalog} team={team} take={take} replaced={edited} />
     </div>
   );
 }

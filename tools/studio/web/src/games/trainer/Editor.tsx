@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { Catalog } from "../../generated/trainer";
 import { moveInWords, Types, tinted } from "./parts";
 import { bestSpread, highestLevel, listingOf, type Recruit, statsOf } from "./team";
@@ -15,6 +16,7 @@ function within(typed: number, least: number, most: number, step: number): numbe
 
 /** One creature's moves, level and IVs. */
 export function Editor({ catalog, member, change }: Props): JSX.Element | null {
+  const typedLevels = useRef(new Set<string>()).current;
   const listing = listingOf(catalog, member.species);
   if (!listing) return null;
   const { attack, defence, hp, cp } = statsOf(catalog, listing, member.level, member.ivs);
@@ -22,16 +24,30 @@ export function Editor({ catalog, member, change }: Props): JSX.Element | null {
     const charged = [...member.charged];
     if (charged[1 - slot] === key) charged.reverse();
     charged[slot] = key;
-    change({ ...member, charged: charged.filter(Boolean) });
+    change({ ...member, charged: [...new Set(charged.filter(Boolean))] });
   };
   const setIv = (stat: number, typed: number): void => {
     const ivs = member.ivs.with(stat, within(typed, 0, 15, 1)) as Recruit["ivs"];
-    change({ ...member, ivs, level: highestLevel(catalog, listing, ivs) });
+    // A level that the builder chose follows the IVs; one that the player chose stays.
+    const follows = !typedLevels.has(member.species) && member.level === highestLevel(catalog, listing, member.ivs);
+    change({ ...member, ivs, level: follows ? highestLevel(catalog, listing, ivs) : member.level });
   };
+  const setLevel = (typed: number): void => {
+    typedLevels.add(member.species);
+    change({ ...member, level: within(typed, 1, catalog.levelLimit, 0.5) });
+  };
+  const makeBest = (): void => {
+    typedLevels.delete(member.species);
+    change({ ...member, ...bestSpread(catalog, listing) });
+  };
+  // Choosing the first move here exchanges the two, so it is on offer only while there are two.
+  const seconds = listing.charged.filter(
+    (index) => member.charged.length > 1 || catalog.moves[index]?.key !== member.charged[0],
+  );
   const moves: [string, number[], string | undefined, (key: string) => void][] = [
     ["Fast move", listing.fast, member.fast, (fast) => change({ ...member, fast })],
     ["Charged move", listing.charged, member.charged[0], (key) => setCharged(0, key)],
-    ["Second charged move", listing.charged, member.charged[1], (key) => setCharged(1, key)],
+    ["Second charged move", seconds, member.charged[1], (key) => setCharged(1, key)],
   ];
   return (
     <div class="editor">
@@ -70,9 +86,7 @@ export function Editor({ catalog, member, change }: Props): JSX.Element | null {
             max={catalog.levelLimit}
             step="0.5"
             value={member.level}
-            onChange={({ currentTarget }) =>
-              change({ ...member, level: within(currentTarget.valueAsNumber, 1, catalog.levelLimit, 0.5) })
-            }
+            onChange={({ currentTarget }) => setLevel(currentTarget.valueAsNumber)}
           />
         </label>
         {[`Attack ${attack.toFixed(0)}`, `Defence ${defence.toFixed(0)}`, `HP ${hp}`].map((label, stat) => (
@@ -87,7 +101,7 @@ export function Editor({ catalog, member, change }: Props): JSX.Element | null {
             />
           </label>
         ))}
-        <button type="button" onClick={() => change({ ...member, ...bestSpread(catalog, listing) })}>
+        <button type="button" onClick={makeBest}>
           Best
         </button>
       </div>

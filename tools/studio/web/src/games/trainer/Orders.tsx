@@ -8,6 +8,8 @@ import { moveInWords, tinted } from "./parts";
 
 export const MOVE_KEYS = ["J", "K"];
 export const RESERVE_KEYS = ["1", "2"];
+/** After a prompt, presses that follow one another this closely are taken to be still meant for it. */
+const LEFTOVER_MILLISECONDS = 600;
 
 interface Props {
   team: Team;
@@ -25,6 +27,7 @@ export function reservesOf({ members, active }: Team): [number, Member][] {
 export function Orders({ team, question, tick, act }: Props): JSX.Element {
   const [intent, setIntent] = useState<Order | null>(null);
   const sentAt = useRef(-1);
+  const promptedAt = useRef(Number.NEGATIVE_INFINITY);
   const fighter = team.members[team.active];
   const [energy, [fast, ...charged], reserves] = [fighter?.vitals?.energy ?? 0, fighter?.moves ?? [], reservesOf(team)];
   const isLegal = (order: Order): boolean =>
@@ -37,8 +40,18 @@ export function Orders({ team, question, tick, act }: Props): JSX.Element {
         : team.switchClock === 0 && order.switch !== team.active && (team.members[order.switch]?.health ?? 0) > 0));
   const isMeant = (order: Order): boolean => JSON.stringify(order) === JSON.stringify(intent);
   const give = (order: Order): void => {
-    if (isLegal(order)) setIntent(order === "wait" && isMeant(order) ? null : order);
+    const isLeftover = performance.now() < promptedAt.current + LEFTOVER_MILLISECONDS;
+    if (isLeftover) promptedAt.current = performance.now();
+    const isThrow = typeof order === "object" && "charged" in order;
+    if (isLegal(order) && (isThrow || !isLeftover)) setIntent(order === "wait" && isMeant(order) ? null : order);
   };
+  const isPrompted = question !== null && question !== "order";
+  useLayoutEffect(
+    () => () => {
+      if (isPrompted) promptedAt.current = performance.now();
+    },
+    [isPrompted],
+  );
 
   useLayoutEffect(() => {
     if (intent && question !== "shield" && !isLegal(intent)) setIntent(null);

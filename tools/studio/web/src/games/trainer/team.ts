@@ -55,6 +55,11 @@ export function listingOf(catalog: Catalog, species: string): Listing | undefine
   return catalog.species.find(({ kind }) => kind.key === species);
 }
 
+/** A team may have only one of each family: a species and its shadow. */
+export function familyOf(catalog: Catalog, { species }: Recruit): string | undefined {
+  return listingOf(catalog, species)?.family;
+}
+
 export function strongestFirst(catalog: Catalog): Listing[] {
   const product = ({ typical: [attack, defence, hp] }: Listing): number => attack * defence * hp;
   return [...catalog.species].sort((a, b) => product(b) - product(a));
@@ -62,13 +67,16 @@ export function strongestFirst(catalog: Catalog): Listing[] {
 
 /** Tops a team up from the stronger species. */
 export function filled(catalog: Catalog, team: Recruit[], size: number): Recruit[] {
-  const left = strongestFirst(catalog)
-    .slice(0, 300)
-    .filter(({ kind }) => team.every(({ species }) => species !== kind.key));
-  const drawn = Array.from({ length: Math.max(0, size - team.length) }, () =>
-    left.splice(Math.floor(Math.random() * left.length), 1),
-  ).flat();
-  return [...team, ...drawn.map((listing) => recruit(catalog, listing))];
+  const result = [...team];
+  let left = strongestFirst(catalog).slice(0, 300);
+  while (result.length < size) {
+    const taken = result.map((member) => familyOf(catalog, member));
+    left = left.filter(({ family }) => !taken.includes(family));
+    const drawn = left[Math.floor(Math.random() * left.length)];
+    if (!drawn) break;
+    result.push(recruit(catalog, drawn));
+  }
+  return result;
 }
 
 /** The types that are strong against two of a team and resisted by none. */
@@ -96,11 +104,15 @@ export function saveTeam(catalog: Catalog, team: Recruit[]): void {
   stored(catalog).set(JSON.stringify(team));
 }
 
-/** The last team built for this league, without any whose species or moves have left the data. */
+/** The last team built for this league, without any whose species or moves have left the data, or that the rules forbid. */
 export function savedTeam(catalog: Catalog): Recruit[] {
-  return (JSON.parse(stored(catalog).value) as Recruit[]).filter(({ species, fast, charged }) => {
+  const team = (JSON.parse(stored(catalog).value) as Recruit[]).filter(({ species, fast, charged }) => {
     const listing = listingOf(catalog, species);
     const known = [...(listing?.fast ?? []), ...(listing?.charged ?? [])].map((index) => catalog.moves[index]?.key);
     return [fast, ...charged].every((key) => known.includes(key));
   });
+  const families = team.map((member) => familyOf(catalog, member));
+  return team
+    .filter((_, place) => families.indexOf(families[place]) === place)
+    .map((member) => ({ ...member, charged: [...new Set(member.charged)] }));
 }
