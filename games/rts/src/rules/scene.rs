@@ -53,6 +53,8 @@ pub struct Standing {
     /// `None` for a player's opponent.
     resources: Option<u32>,
     recharge: Option<Ticks>,
+    /// When the recharge ends. Each action changes it, which tells the page that its order was taken.
+    ready_at: Option<Ticks>,
     /// Resources a second.
     income: f64,
     powered: usize,
@@ -85,6 +87,7 @@ impl Scene {
             Standing {
                 resources: own.map(|view| view.resources),
                 recharge: own.map(|view| view.recharge),
+                ready_at: own.map(|_| game.ready_at[side]),
                 income: game.view_of(side).income(side),
                 powered: game.board.powered(side),
                 tally: game.tallies[side],

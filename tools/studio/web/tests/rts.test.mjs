@@ -142,3 +142,45 @@ rtsTest(
     await page.getByRole("alert").getByText("map.weak_link").waitFor();
   },
 );
+
+for (const speed of ["1×", "4×"])
+  rtsTest(`five quick builds are all made, in order, at ${speed} on a page that lags`, async (studio) => {
+    const { page, until, edit } = studio;
+    edit("rts.toml", (text) => text.replace("resources = 320", "resources = 900"));
+    // Each message reaches the game late, as it does when the machine is busy.
+    await page.addInitScript(() => {
+      const { send } = WebSocket.prototype;
+      WebSocket.prototype.send = function (text) {
+        setTimeout(() => send.call(this, text), 400);
+      };
+    });
+    await begin(studio, "cadet");
+    await studio.press(speed);
+    await page.keyboard.press("1");
+    const cells = [
+      [4, 4],
+      [1, 4],
+      [4, 1],
+      [2, 4],
+      [4, 2],
+    ];
+    const built = until("frame", (frame) => mine(frame).length === 6);
+    for (const point of await Promise.all(cells.map((cell) => place(page, ...cell)))) await page.mouse.click(...point);
+    const made = mine(await built).map(({ cell }) => [cell.x, cell.y]);
+    assert.deepEqual([made.slice(1), studio.latest.refused], [cells, undefined]);
+  });
+
+rtsTest("several orders that are given while the match is wound back are all made once it goes on", async (studio) => {
+  const { page, until } = studio;
+  await begin(studio, "cadet");
+  await until("frame", ({ tick }) => tick > 5);
+  await Promise.all([until("frame", ({ tick, end }) => tick < end), studio.press("Back a tick")]);
+  await page.keyboard.press("1");
+  for (const cell of [
+    [4, 4],
+    [1, 4],
+    [4, 1],
+  ])
+    await page.mouse.click(...(await place(page, ...cell)));
+  await Promise.all([until("frame", (frame) => mine(frame).length === 4), studio.press("To now")]);
+});

@@ -43,6 +43,10 @@ export type Standing = {
  */
 resources: number | null, recharge: Ticks | null, 
 /**
+ * When the recharge ends. Each action changes it, which tells the page that its order was taken.
+ */
+readyAt: Ticks | null, 
+/**
  * Resources a second.
  */
 income: number, powered: number, tally: Tally, };

@@ -59,6 +59,7 @@ function skirmish(): Scene {
   const standing: Standing = {
     resources: 0,
     recharge: 0,
+    readyAt: 0,
     income: 0,
     powered: 0,
     tally: { built: 0, lost: 0, earned: 0 },

@@ -18,9 +18,17 @@ import { SectorKey } from "./Sectors";
 /** Starts matches, and shows the one in hand. Two agents play behind the briefing. */
 export function Front({ studio, activity }: ViewProps): JSX.Element {
   const [isBriefing, setBriefing] = useState(activity === "play");
-  const [match, chosenMap, seats] = [useLive(studio.match), useLive(map), watched.map((seat) => useLive(seat))];
+  const [match, chosenMap, seats] = [
+    useLive(studio.match),
+    useLive(map(activity)),
+    watched.map((seat) => useLive(seat)),
+  ];
   const again = (): void =>
-    startMatch(studio, activity === "watch" ? seats : isBriefing ? ["admiral", "admiral"] : ["person", opponent.value]);
+    startMatch(
+      studio,
+      activity === "watch" ? seats : isBriefing ? ["admiral", "admiral"] : ["person", opponent.value],
+      chosenMap,
+    );
   useLayoutEffect(() => {
     if (activity === "replay") return;
     again();
@@ -50,7 +58,7 @@ export function Front({ studio, activity }: ViewProps): JSX.Element {
           {watched.map((seat, side) => (
             <Choice key={SIDES[side]} label={SIDES[side] ?? ""} choice={seat} among={OPPONENTS} />
           ))}
-          <Choice label="Map" choice={map} among={MAPS} />
+          <Choice label="Map" choice={map(activity)} among={MAPS} />
         </div>
       )}
     </div>
@@ -73,16 +81,6 @@ function Battle({ studio, match, isBackdrop, actions }: BattleProps): JSX.Elemen
   useKeys(({ code }) => code === "Escape" && command.cancel());
   useLayoutEffect(() => (isBackdrop ? undefined : news.listen(studio)), [isBackdrop]);
   useLayoutEffect(() => command.listen(), []);
-  // An order that the enemy forestalled is news, not a fault.
-  useLayoutEffect(
-    () =>
-      studio.refusals.watch(([refusal]) => {
-        if (!refusal || refusal.file || command.pending.length === 0) return;
-        news.post("warning", `Refused: ${refusal.message}`);
-        studio.refusals.set([]);
-      }),
-    [],
-  );
 
   if (!frame || studio.match.value !== match) return null;
   const { tick, outcome } = frame;

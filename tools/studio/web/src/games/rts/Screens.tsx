@@ -37,7 +37,7 @@ export function Briefing({ begin }: { begin: () => void }): JSX.Element {
       <nav>
         <Choice label="Opponent" choice={opponent} among={[...OPPONENTS, "adaptive"]} />
         {useLive(opponent) === "adaptive" && <WinRate adaptive={adaptive} />}
-        <Choice label="Map" choice={map} among={MAPS} />
+        <Choice label="Map" choice={map("play")} among={MAPS} />
         <button type="button" class="button primary" onClick={begin}>
           Begin
         </button>

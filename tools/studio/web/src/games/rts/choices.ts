@@ -1,6 +1,7 @@
 import { Adaptive } from "../../shell/Adaptive";
 import { remembered } from "../../shell/settings";
 import type { Studio } from "../../shell/studio";
+import { rememberedPerActivity } from "../choices";
 
 const BRAINS: Record<string, string> = {
   cadet: "bdi:skill=0",
@@ -16,7 +17,7 @@ export const OPPONENTS = Object.keys(BRAINS);
 export const MAPS = ["standard", "straits", "crater"];
 
 export const opponent = remembered<string>("rts.opponent", "captain");
-export const map = remembered<string>("rts.map", "standard");
+export const map = rememberedPerActivity("rts.map", "standard");
 export const watched = [remembered<string>("rts.cyan", "admiral"), remembered<string>("rts.ember", "turtle")];
 
 export const adaptive = new Adaptive("rts", "bdi:skill=", [
@@ -28,11 +29,11 @@ export const adaptive = new Adaptive("rts", "bdi:skill=", [
 ]);
 
 /** Each seat is one of the opponents, `adaptive` or `person`. */
-export function startMatch(studio: Studio, seats: string[]): void {
+export function startMatch(studio: Studio, seats: string[], chosenMap: string): void {
   const brains = seats.flatMap((name) =>
     name === "adaptive" ? adaptive.seats(studio) : name === "person" ? name : (BRAINS[name] ?? "bdi"),
   );
-  studio.start("rts", brains, MAPS.indexOf(map.value) > 0 ? [`map=${map.value}.map`] : []);
+  studio.start("rts", brains, MAPS.indexOf(chosenMap) > 0 ? [`map=${chosenMap}.map`] : []);
 }
 
 /** What to call a seat that a match names by its brain. */

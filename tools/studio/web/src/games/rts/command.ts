@@ -5,7 +5,7 @@ import { objection, shortfall } from "./board";
 import type { News } from "./news";
 import { sound } from "./sounds";
 
-const MOST_QUEUED = 4;
+const MOST_QUEUED = 12;
 
 /** What the person has in hand: the structure to place, the one selected, and the orders that wait for the recharge. */
 export class Command {
@@ -13,8 +13,13 @@ export class Command {
   /** A structure's id. */
   readonly selected = new Live<number | null>(null);
   readonly queue: Action[] = [];
-  /** The last order sent, until a frame can show what came of it. */
-  private sent: { action: Action; tick: number } | null = null;
+  /**
+   * The last order sent, until the game has taken it or refused it. Frames may lag by any number of ticks, so only a new
+   * `readyAt` tells that it was taken.
+   */
+  private sent: { action: Action; readyAt: number | null } | null = null;
+  /** Orders are for the present, even while the match is wound back. */
+  private present: UpdateOf<"frame"> | null = null;
 
   constructor(
     private readonly studio: Studio,
@@ -23,7 +28,23 @@ export class Command {
 
   /** Returns a function that stops it. */
   listen(): () => void {
-    return this.studio.frame.watch((frame) => frame && this.advance(frame));
+    const stops = [
+      this.studio.frame.watch((frame) => {
+        if (!frame || frame.tick < frame.end) return;
+        this.present = frame;
+        this.advance(frame);
+      }),
+      // An order that the enemy forestalled is news, not a fault.
+      this.studio.refusals.watch(([refusal]) => {
+        if (!refusal || refusal.file || !this.sent) return;
+        this.sent = null;
+        this.refuse(`Refused: ${refusal.message}`);
+        this.studio.refusals.set([]);
+      }),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+    };
   }
 
   get pending(): Action[] {
@@ -48,7 +69,7 @@ export class Command {
   }
 
   order(action: Action): void {
-    const frame = this.studio.frame.value;
+    const frame = this.present ?? this.studio.frame.value;
     const isRepeated = this.pending.some((other) => JSON.stringify(other) === JSON.stringify(action));
     if (!frame || frame.outcome || isRepeated) return;
     const reason = objection(frame.scene as Scene, 0, action);
@@ -67,14 +88,14 @@ export class Command {
 
   private advance(frame: UpdateOf<"frame">): void {
     const scene = frame.scene as Scene;
-    // The tick after an order may have been played before the order arrived.
-    if (this.sent && (scene.sides[0].recharge || frame.tick > this.sent.tick + 1)) this.sent = null;
-    const action = this.sent || scene.sides[0].recharge || frame.outcome ? undefined : this.queue.shift();
+    const { recharge, readyAt } = scene.sides[0];
+    if (this.sent && readyAt !== this.sent.readyAt) this.sent = null;
+    const action = this.sent || recharge || frame.outcome ? undefined : this.queue.shift();
     if (!action) return;
     const reason = objection(scene, 0, action);
     if (reason) this.refuse(reason);
     else {
-      this.sent = { action, tick: frame.tick };
+      this.sent = { action, readyAt };
       this.studio.send({ type: "act", action });
     }
   }
