@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use cunning_core::Problem;
 use cunning_core::games::{BrainSpec, Entry, Keeping, Match, PERSON, Setup};
+use cunning_core::{Problem, Problems};
 
 use crate::folder::Folder;
 
@@ -62,6 +62,17 @@ impl Learners {
             learners.warnings.push(Problem::new(message).in_file(&name).into_warning());
         }
         Ok(learners)
+    }
+
+    /// For a match that is played without its memories, which these problems rule out.
+    pub fn set_aside(Problems(problems): Problems) -> Learners {
+        let warn = |mut problem: Problem| {
+            problem.message += ", so this match neither uses nor changes any memory";
+            problem
+                .with_help("undo the edit, or start that memory afresh with `cunning cases reset`")
+                .into_warning()
+        };
+        Learners { keeping: None, owned: Vec::new(), warnings: problems.into_iter().map(warn).collect() }
     }
 
     /// Call it after each tick. A match that is over lets its files go.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Instant;
 
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{Entry, PERSON, Setup};
 use cunning_core::{Problem, Problems, Seed};
 use tokio::sync::mpsc::Sender;
 
@@ -124,8 +124,8 @@ impl Session {
             Request::Start { game, seats, set, seed, paused } => {
                 let seed = seed.map_or_else(|| RandomState::new().hash_one(0) % 1_000_000, u64::from);
                 let mut setup = Setup::new(Seed(seed));
-                (setup.seats, setup.set, setup.endless, setup.files) =
-                    (seats, set, true, self.folder.files());
+                setup.endless = seats.iter().any(|brain| brain == PERSON);
+                (setup.seats, setup.set, setup.files) = (seats, set, self.folder.files());
                 self.start(Entry::find(self.folder.games, &game)?, setup, paused)?;
             }
             Request::Supply { name, text } => {

@@ -199,7 +199,14 @@ impl Showing {
 fn with_memories(game: Entry, first: Match, folder: &Folder) -> Result<(Match, Learners), Problems> {
     let mut setup = first.setup().clone();
     let learners = Learners::open(game, &mut setup, folder)?;
-    Ok((if setup.memories.is_empty() { first } else { game.record(setup)? }, learners))
+    if setup.memories.is_empty() {
+        return Ok((first, learners));
+    }
+    // It started without them, so a memory no longer fits the files, as after an option is renamed.
+    Ok(match game.record(setup) {
+        Ok(playing) => (playing, learners),
+        Err(problems) => (first, Learners::set_aside(problems)),
+    })
 }
 
 impl Drop for Showing {

@@ -84,6 +84,8 @@ impl Match {
             *brain.ok_or_else(|| Problem::new("a person cannot take that seat"))? = PERSON.to_owned();
             replay.handovers.push((tick, seat));
             fork.table.hand_over(seat);
+            // The tick limit is for matches without a person.
+            (fork.setup.endless, replay.setup.endless) = (true, true);
         }
         fork.table.echo(Echo { script, read: read.actions, taken });
         fork.tape = Tape::Recording(Box::new(replay));

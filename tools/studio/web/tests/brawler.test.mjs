@@ -195,3 +195,20 @@ test("text from a user's file stays text", async () => {
   await studio.go("watch/brawler");
   assert.equal(await page.locator(".fighter.hero b").textContent(), "<i>Jo</i>");
 });
+
+test("a best score is kept when the player pauses and quits, and is shown on the menu", async () => {
+  await startFight();
+  const scored = hero((_, { score }) => score > 0);
+  do await page.keyboard.press("j");
+  while (!(await Promise.race([scored, page.waitForTimeout(150)])));
+  const { scene } = await press(
+    "Escape",
+    studio.until("frame", ({ paused }) => paused),
+  );
+  await screen("Paused").getByText(`Your best: ${scene.score}`).waitFor();
+  await studio.press("Quit");
+  await screen("Menu").getByText(`Your best: ${scene.score}`).waitFor();
+  await page.reload();
+  await screen("Intro").click();
+  await screen("Menu").getByText(`Your best: ${scene.score}`).waitFor();
+});

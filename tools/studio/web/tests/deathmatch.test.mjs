@@ -112,3 +112,31 @@ test("a picked map is played, and a broken one is refused with its line", async 
   await page.getByText("the level has no spawn point").waitFor();
   await page.getByText("my own.map:4").waitFor();
 });
+
+test("the pause screen is up only while the match is paused", async () => {
+  studio.edit("deathmatch.toml", (text) => text.replace("health = 100", "health = 9000"));
+  await fight();
+  const paused = page.getByRole("region", { name: "Paused" });
+  for (const run of [() => studio.press("Run"), () => page.keyboard.press("p")]) {
+    await page.evaluate(() => document.exitPointerLock());
+    await paused.waitFor();
+    await Promise.all([studio.until("frame", ({ paused }) => !paused), run()]);
+    await paused.waitFor({ state: "detached" });
+    await page.getByRole("button", { name: "take the controls" }).click();
+    await page.waitForFunction(() => document.pointerLockElement);
+  }
+});
+
+test("after an option is renamed, Watch plays on without the memory that has the old name, and leaves it whole", async () => {
+  await Promise.all([studio.until("frame", ({ tick }) => tick > 200), studio.go("watch/deathmatch")]);
+  await Promise.all([studio.until("home"), studio.go("")]);
+  for (const file of ["behaviours.toml", "cases.csv"])
+    studio.edit(file, (text) => text.replaceAll("attack-3", "charge"));
+  const cases = () => studio.cunning("cases", "list", "deathmatch-cases-watched.db");
+  const before = cases();
+  await Promise.all([studio.until("frame", ({ tick }) => tick > 200), studio.go("watch/deathmatch")]);
+  await page.getByText("deathmatch-cases-watched.db").first().waitFor();
+  assert.match(JSON.stringify(studio.latest.mind), /charge/);
+  await Promise.all([studio.until("home"), studio.go("")]);
+  assert.equal(cases(), before);
+});

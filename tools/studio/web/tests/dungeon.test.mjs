@@ -75,3 +75,24 @@ test("both centres are shown live, with what rolled back and why, and the laws c
   studio.edit("arena.rsp", (text) => text.replace("rand_float", "rand_flot"));
   await page.getByRole("alert").getByText("rand_float/1").waitFor();
 });
+
+test("a watched battle is a draw at the limit, which does not bind a person, even one who takes over", async () => {
+  studio.edit("dungeon.toml", (text) => text.replace("limit = 12000", "limit = 3"));
+  await studio.go("watch/dungeon");
+  await page.getByText("Nobody wins").waitFor();
+  assert.equal(studio.latest.frame.tick, 3);
+
+  const isPastTheLimit = async () => {
+    const past = studio.until("frame", ({ tick, outcome }) => tick > 3 && !outcome);
+    do for (const key of ["ArrowRight", "ArrowLeft"]) await page.keyboard.press(key, { delay: 50 });
+    while (!(await Promise.race([past, page.waitForTimeout(100)])));
+  };
+  await studio.press("Back a tick");
+  await studio.shows(2);
+  await studio.press("Take over Paladin");
+  await page.getByText("you in a seat").waitFor();
+  await studio.press("Run");
+  await isPastTheLimit();
+  await take("Goblin");
+  await isPastTheLimit();
+});

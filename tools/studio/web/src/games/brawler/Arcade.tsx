@@ -21,7 +21,11 @@ const FOYER: Screen[] = ["intro", "menu", "instructions"];
 export function Arcade({ studio }: { studio: Studio }): JSX.Element {
   const controls = useMemo(() => new Controls(), []);
   const [screen, show] = useState<Screen>("intro");
-  const [chosenMode, chosenDifficulty] = [useLive(mode), useLive(difficulty)];
+  const [chosenMode, chosenDifficulty] = [useLive(mode("play")), useLive(difficulty("play"))];
+  const bestStore = useMemo(bestScore, [chosenMode, chosenDifficulty]);
+  const best = useLive(bestStore);
+  /** The best score as the fight began; null during a demonstration, whose score is not the player's. */
+  const [toBeat, setToBeat] = useState<number | null>(null);
   const match = useLive(studio.match);
   /** In a fork, the hero may repeat what the player did. */
   const isEchoed = match?.resumes === true && match.person === null;
@@ -31,9 +35,19 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
 
   useLayoutEffect(() => {
     if (!isInFoyer) return;
-    startMatch(studio, "scripted");
-    return studio.frame.watch((frame) => frame?.outcome && startMatch(studio, "scripted"));
+    setToBeat(null);
+    startMatch(studio, "play", "scripted");
+    return studio.frame.watch((frame) => frame?.outcome && startMatch(studio, "play", "scripted"));
   }, [isInFoyer, chosenMode]);
+
+  // A score counts as soon as it is made, however the player then leaves.
+  useLayoutEffect(() => {
+    if (toBeat === null) return;
+    return studio.frame.watch((frame) => {
+      const score = (frame?.scene as Scene | undefined)?.score ?? 0;
+      if (studio.match.value?.person === 0 && score > bestStore.value) bestStore.set(score);
+    });
+  }, [toBeat, bestStore]);
 
   useLayoutEffect(() => {
     if (screen !== "fight") return;
@@ -67,7 +81,8 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
     show(paused ? "pause" : "fight");
   }
   function fight(): void {
-    startMatch(studio, "person");
+    setToBeat(bestStore.value);
+    startMatch(studio, "play", "person");
     show("fight");
   }
   const goTo = (next: Screen) => (): void => show(next);
@@ -77,7 +92,7 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
   return (
     <div class="brawler">
       <Stage studio={studio} isWatched={false} />
-      {!isInFoyer && <Hud studio={studio} isPlayed />}
+      {!isInFoyer && <Hud studio={studio} isPlayed best={best} />}
       {screen === "intro" && <Intro controls={controls} done={goTo("menu")} />}
       {screen === "menu" && (
         <Menu
@@ -85,8 +100,8 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
           name="Menu"
           items={[
             { label: "Play", choose: fight },
-            { label: "Mode", value: chosenMode, choose: (step) => cycle(mode, MODES, step) },
-            { label: "Gang", value: chosenDifficulty, choose: (step) => cycle(difficulty, DIFFICULTIES, step) },
+            { label: "Mode", value: chosenMode, choose: (step) => cycle(mode("play"), MODES, step) },
+            { label: "Gang", value: chosenDifficulty, choose: (step) => cycle(difficulty("play"), DIFFICULTIES, step) },
             { label: "Instructions", choose: goTo("instructions") },
             { label: "Quit", choose: () => location.assign("#/") },
           ]}
@@ -94,6 +109,7 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
           <h1>
             <span>Fists of</span> Thunder
           </h1>
+          {best > 0 && <h2>Your best: {best}</h2>}
           <p>Arrows move, J attacks, K jumps</p>
         </Menu>
       )}
@@ -110,30 +126,26 @@ export function Arcade({ studio }: { studio: Studio }): JSX.Element {
           items={[{ label: "Continue", choose: () => pause(false) }, { label: "Help", choose: goTo("help") }, quit]}
         >
           <h1>Paused</h1>
+          {best > 0 && <h2>Your best: {best}</h2>}
         </Menu>
       )}
       {screen === "over" && (
         <Menu controls={controls} name="Game over" isSudden items={[{ label: "Try again", choose: fight }, quit]}>
-          <Result scene={studio.frame.value?.scene as Scene | undefined} />
+          <Result scene={studio.frame.value?.scene as Scene | undefined} toBeat={toBeat ?? 0} />
         </Menu>
       )}
     </div>
   );
 }
 
-function Result({ scene }: { scene: Scene | undefined }): JSX.Element {
-  const [{ score, demolished, before }] = useState({
-    score: scene?.score ?? 0,
-    demolished: scene?.demolished ?? 0,
-    before: bestScore().value,
-  });
-  useLayoutEffect(() => bestScore().set(Math.max(before, score)), []);
+function Result({ scene, toBeat }: { scene: Scene | undefined; toBeat: number }): JSX.Element {
+  const [{ score, demolished }] = useState({ score: scene?.score ?? 0, demolished: scene?.demolished ?? 0 });
   return (
     <>
       <h1>Game over</h1>
       <h2>{score} points</h2>
       <p>
-        {demolished} demolished. {score > before ? "Your best yet!" : `Your best is ${before}.`}
+        {demolished} demolished. {score > toBeat ? "Your best yet!" : `Your best is ${toBeat}.`}
       </p>
     </>
   );

@@ -7,7 +7,14 @@ import { portrait } from "./figures/portraits";
 
 const BANNER_TICKS = 130;
 
-export function Hud({ studio, isPlayed }: { studio: Studio; isPlayed: boolean }): JSX.Element | null {
+interface Props {
+  studio: Studio;
+  isPlayed: boolean;
+  /** The player's best score, if there is one to show. */
+  best?: number;
+}
+
+export function Hud({ studio, isPlayed, best = 0 }: Props): JSX.Element | null {
   const frame = useLive(studio.frame);
   const banner = useRef({ text: "", tick: 0 });
   const scene = frame?.scene as Scene | undefined;
@@ -29,6 +36,7 @@ export function Hud({ studio, isPlayed }: { studio: Studio; isPlayed: boolean })
       </Fighter>
       <div class="score">
         <output aria-label="Score">{String(scene.score).padStart(6, "0")}</output>
+        {best > 0 && <span>Best {best}</span>}
         {scene.mode === "waves" && scene.wave > 0 && <span>Wave {scene.wave}</span>}
       </div>
       {foe && <Fighter key={foe.id} figure={foe} side="foe" />}

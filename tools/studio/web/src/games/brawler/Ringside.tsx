@@ -11,7 +11,7 @@ import { useSoundtrack } from "./soundtrack";
 
 /** A match between charts, or a replay. */
 export function Ringside({ studio, activity }: ViewProps): JSX.Element {
-  const chosen = [useLive(mode), useLive(difficulty)];
+  const chosen = [useLive(mode(activity)), useLive(difficulty(activity))];
   const isOver = Boolean(useLive(studio.frame)?.outcome);
   const isLive = activity === "watch";
   const isTaken = useLive(studio.match)?.person === 0;
@@ -23,7 +23,7 @@ export function Ringside({ studio, activity }: ViewProps): JSX.Element {
     return () => stops.map((stop) => stop());
   }, [isTaken]);
   useLayoutEffect(() => {
-    if (isLive) startMatch(studio, "scripted");
+    if (isLive) startMatch(studio, activity, "scripted");
   }, chosen);
   return (
     <div class="brawler">
@@ -33,8 +33,8 @@ export function Ringside({ studio, activity }: ViewProps): JSX.Element {
         <div class="ringside">
           {(
             [
-              [mode, MODES],
-              [difficulty, DIFFICULTIES],
+              [mode(activity), MODES],
+              [difficulty(activity), DIFFICULTIES],
             ] as const
           ).map(([choice, among]) => (
             <span key={among[0]}>
@@ -45,7 +45,7 @@ export function Ringside({ studio, activity }: ViewProps): JSX.Element {
               ))}
             </span>
           ))}
-          <button type="button" aria-pressed={isOver} onClick={() => startMatch(studio, "scripted")}>
+          <button type="button" aria-pressed={isOver} onClick={() => startMatch(studio, activity, "scripted")}>
             {isOver ? "Game over: watch another" : "New match"}
           </button>
         </div>

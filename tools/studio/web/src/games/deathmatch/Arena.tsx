@@ -19,10 +19,11 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   const [isBriefing, setBriefing] = useState(activity === "play");
   const host = useRef<HTMLDivElement>(null);
   const [match, scenery] = [useLive(studio.match), useLive(studio.scenery) as Scenery | null];
-  const chosen = [useLive(map), useLive(picked), useLive(watched), useLive(skill)];
+  const chosen = [useLive(map(activity)), useLive(picked(activity)), useLive(watched), useLive(skill(activity))];
   const again = (): void =>
     startMatch(
       studio,
+      activity,
       activity === "watch" ? cast() : isBriefing ? Array(4).fill("scripted:skill=5") : ["person", ...opponents(studio)],
     );
   useLayoutEffect(() => {
@@ -59,8 +60,8 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
           {activity === "watch" && (
             <>
               <Choice label="Amber" choice={watched} among={WATCHED} />
-              <Choice label="Skill" choice={skill} among={SKILLS} />
-              <MapChoice />
+              <Choice label="Skill" choice={skill(activity)} among={SKILLS} />
+              <MapChoice activity={activity} />
             </>
           )}
         </div>
@@ -125,6 +126,11 @@ function Bout({ studio, match, controls, actions, grab, leave }: BoutProps): JSX
         <Scoreboard title={verdict} {...board}>
           <Actions actions={actions} />
         </Scoreboard>
+      ) : controls && !isLocked && !frame.paused ? (
+        // The bar under the game, or its key, can set the match going while the mouse is free.
+        <button type="button" class="button primary unattended" onClick={grab}>
+          The match is running: take the controls
+        </button>
       ) : controls && !isLocked ? (
         <section class="screen" aria-label="Paused">
           <h1>Paused</h1>

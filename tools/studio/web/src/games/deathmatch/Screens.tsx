@@ -3,6 +3,7 @@ import type { Scene } from "../../generated/deathmatch";
 import { WinRate } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
+import type { Activity } from "../page";
 import { adaptive, COUNTS, count, LINE_UPS, lineUp, MAPS, map, picked, SKILLS, sensitivity, skill } from "./choices";
 import { Name, ranked } from "./Hud";
 
@@ -51,21 +52,21 @@ export function Keys(): JSX.Element {
   );
 }
 
-export function MapChoice(): JSX.Element {
-  const file = useLive(picked);
+export function MapChoice({ activity }: { activity: Activity }): JSX.Element {
+  const file = useLive(picked(activity));
   if (file)
     return (
-      <button type="button" title="Go back to the shipped maps" onClick={() => picked.set(null)}>
+      <button type="button" title="Go back to the shipped maps" onClick={() => picked(activity).set(null)}>
         {file.name} ✕
       </button>
     );
   const pick = async ({ currentTarget }: { currentTarget: HTMLInputElement }): Promise<void> => {
     const chosen = currentTarget.files?.[0];
-    if (chosen) picked.set({ name: chosen.name, text: await chosen.text() });
+    if (chosen) picked(activity).set({ name: chosen.name, text: await chosen.text() });
   };
   return (
     <>
-      <Choice label="Map" choice={map} among={MAPS} />
+      <Choice label="Map" choice={map(activity)} among={MAPS} />
       <label class="button own">
         Open .map
         <input type="file" accept=".map" onChange={pick} />
@@ -87,9 +88,9 @@ export function Briefing({ begin }: { begin: () => void }): JSX.Element {
         {kind === "adaptive" ? (
           <WinRate adaptive={adaptive} opponents={opponents} />
         ) : (
-          <Choice label="Skill" choice={skill} among={SKILLS} />
+          <Choice label="Skill" choice={skill("play")} among={SKILLS} />
         )}
-        <MapChoice />
+        <MapChoice activity="play" />
       </nav>
       <button type="button" class="button primary" onClick={begin}>
         Fight

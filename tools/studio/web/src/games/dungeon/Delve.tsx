@@ -5,6 +5,7 @@ import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
 import { panelRest, remembered } from "../../shell/settings";
 import type { Studio, UpdateOf } from "../../shell/studio";
+import { rememberedPerActivity } from "../choices";
 import type { ViewProps } from "../page";
 import { Crypt } from "./Crypt";
 import { CAST, character } from "./cast";
@@ -15,13 +16,14 @@ const RIVALS: Record<string, string[]> = {
   cunning: ["bdi", "scripted", "scripted", "scripted"],
   aimless: ["random", "random", "random", "random"],
 };
-const rivals = remembered<string>("dungeon.rivals", "cunning");
+const rivalsIn = rememberedPerActivity("dungeon.rivals", "cunning");
 const playSpeed = remembered<number>("dungeon.playSpeed", 5);
 const watchSpeed = remembered<number>("dungeon.watchSpeed", 3);
 
 /** Starts battles, and shows the one in hand. While a player chooses, one goes on behind. */
 export function Delve({ studio, activity }: ViewProps): JSX.Element {
   const [seat, setSeat] = useState<number | null>(null);
+  const rivals = rivalsIn(activity);
   const [match, chosenRivals] = [useLive(studio.match), useLive(rivals)];
   const isChoosing = activity === "play" && seat === null;
   const again = (): void =>
@@ -100,10 +102,10 @@ function Battle({ studio, match, isBackdrop, buttons }: BattleProps): JSX.Elemen
       : !scene.living[player]
         ? "You are dead, and see all"
         : scene.round < 4
-          ? "Step with the arrow keys"
+          ? "Step with the arrow keys, or tap a cell"
           : null;
   return (
-    <>
+    <div class="battle">
       {!isBackdrop && (
         <aside data-over={Boolean(outcome)}>
           <h2>Round {scene.round}</h2>
@@ -117,6 +119,6 @@ function Battle({ studio, match, isBackdrop, buttons }: BattleProps): JSX.Elemen
         <Crypt studio={studio} chronicle={chronicle} player={player} />
         {!isBackdrop && (outcome ? <h1 class="banner">{ending}</h1> : hint && <p class="banner">{hint}</p>)}
       </div>
-    </>
+    </div>
   );
 }
