@@ -15,7 +15,7 @@ afterEach(() => studio.close());
 
 async function take(name) {
   await studio.go("play/dungeon");
-  await page.getByRole("button", { name }).click();
+  await page.getByRole("region", { name: "Choose a character" }).getByRole("button", { name }).click();
   await page.getByText("Step with the arrow keys").waitFor();
 }
 

@@ -199,7 +199,7 @@ test("a creature cannot join a team that has its shadow, but can take its place"
   await Promise.all([scene(({ field }) => field), button("Battle").click()]);
 });
 
-test("on a phone, no order lies under the buttons of the shield prompt", async () => {
+test("on a phone, no order lies under the shield prompt, and a tap that runs on from it switches nobody", async () => {
   await open("play/trainer", { width: 380, height: 740 });
   await button("Battle").click();
   await button("4×").click();
@@ -210,6 +210,14 @@ test("on a phone, no order lies under the buttons of the shield prompt", async (
   assert.ok(prompt.y + prompt.height <= orders.y + 1);
   const { active } = studio.latest.frame.scene.field.teams[0];
   const { x, y, width, height } = await shield.boundingBox();
+  await region("Shield").evaluate((prompt) => {
+    const observer = new MutationObserver(() => {
+      if (prompt.isConnected) return;
+      observer.disconnect();
+      document.querySelector(".reserve:enabled").click();
+    });
+    observer.observe(prompt.parentElement, { childList: true });
+  });
   await page.mouse.click(x + width / 2, y + height / 2);
   await region("Shield").waitFor({ state: "detached" });
   await page.mouse.click(x + width / 2, y + height / 2);
