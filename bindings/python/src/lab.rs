@@ -150,8 +150,10 @@ pub fn experiment(
     at_once: usize,
 ) -> PyResult<(String, String, u64, Vec<String>, bool)> {
     let files = Files::in_folders(vec![Path::new(".").join(&file).with_file_name(""), ".".into()], |_| ());
-    let (experiment, workers) =
-        (Experiment { source: Source::read(&file).map_err(raise)?, files, is_shipped: false }, PythonWorkers(play));
+    let (experiment, workers) = (
+        Experiment { source: Source::read(&file).map_err(raise)?, files, is_shipped: false },
+        PythonWorkers(play),
+    );
     run(py, |interrupt| {
         let page = claim_report(&page, &results)?;
         let lab = Lab::open(GAMES, &results, &results.display().to_string(), at_once, interrupt)?
