@@ -6,7 +6,6 @@ use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
 
 use crate::code::Kind;
-use crate::mind::agenda::Awaited;
 use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
 use crate::{Message, Picture, Program, Saved};
 
@@ -165,11 +164,9 @@ impl<H: Host> Agent<H> {
 
     /// How long until one of its waits ends by itself, if any will.
     pub fn next_alarm(&self) -> Option<Duration> {
-        let waits = self.mind.agenda.sleeping.iter().chain(&self.mind.agenda.listening);
-        let alarms = waits.filter_map(|waiting| {
-            matches!(waiting.awaited, Awaited::Host).then_some(Duration::ZERO).or(waiting.deadline)
-        });
-        alarms.min().map(|alarm| alarm.saturating_sub(self.mind.clock))
+        let alarms =
+            [&self.mind.agenda.sleeping, &self.mind.agenda.listening].map(|waits| waits.next_alarm());
+        alarms.into_iter().flatten().min().map(|alarm| alarm.saturating_sub(self.mind.clock))
     }
 
     /// Lets it send messages to the agent of this name, and includes that one in its broadcasts.
@@ -191,7 +188,7 @@ impl<H: Host> Agent<H> {
 
     /// Its whole state, for any serde format and [`Program::restore`].
     pub fn save(&self) -> Saved {
-        Saved::of(&self.mind, &self.program.code)
+        Saved::of(&self.mind, &self.program.code, (self.step_limit, self.memory_limit))
     }
 
     /// Takes up changed plans and rules, and keeps its beliefs. An intention goes on where its plans are unchanged, and

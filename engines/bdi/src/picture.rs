@@ -130,7 +130,7 @@ fn intentions(mind: &Mind) -> Vec<(&Intention, String)> {
             format!("choosing a plan for {}{}", event.kind.signs(), brief(&event.literal)),
         ))
     });
-    let waiting = agenda.listening.iter().chain(&agenda.sleeping).map(|waiting| {
+    let waiting = agenda.waiting().map(|waiting| {
         let state = match &waiting.awaited {
             Awaited::Time => format!(
                 "waiting {:.1} s",

@@ -36,7 +36,9 @@ impl<H: Host> Program<H> {
     /// An agent that goes on from [`Agent::save`]. If the files have changed since, this is a [`reload`](Agent::reload).
     pub fn restore(&self, mut saved: Saved) -> Result<Agent<H>, Problem> {
         saved.check(&self.code)?;
-        Ok(Agent::new(self.clone(), saved.into_mind(&self.code)))
+        let (limits, mut agent) = (saved.limits, Agent::new(self.clone(), saved.into_mind(&self.code)));
+        (agent.step_limit, agent.memory_limit) = limits.unwrap_or((agent.step_limit, agent.memory_limit));
+        Ok(agent)
     }
 }
 

@@ -7,18 +7,20 @@ use cunning_core::{Problem, Seed};
 use cunning_logic::machine::{Bindings, Clause, Database, Detached, Key};
 use cunning_logic::{Symbol, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Vocabulary;
 use crate::code::{Code, END, Initial, Kind};
 use crate::mind::agenda::{Awaited, Event, Intention, RETIRED};
 use crate::mind::{Mind, Notes, Thinker};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const STARTING_WORK: i64 = 10_000_000;
 
 /// An agent's whole state, with names and fingerprints in place of anything that depends on the process.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize)]
 pub struct Saved {
     version: u32,
     mind: Mind,
@@ -29,6 +31,57 @@ pub struct Saved {
     goals: Vec<u64>,
     /// The facts that its program stated.
     stated: Vec<Term>,
+    /// Its `step_limit` and `memory_limit`, from version 2.
+    pub(crate) limits: Option<(u32, usize)>,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "Saved")]
+struct ByName {
+    version: u32,
+    mind: Mind,
+    beliefs: Vec<(Key, Vec<Option<Detached>>)>,
+    plans: Vec<u64>,
+    goals: Vec<u64>,
+    stated: Vec<Term>,
+    #[serde(default)]
+    limits: Option<(u32, usize)>,
+}
+
+impl<'de> Deserialize<'de> for Saved {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Saved, D::Error> {
+        const FIELDS: &[&str] = &["version", "mind", "beliefs", "plans", "goals", "stated", "limits"];
+        let saved = deserializer.deserialize_struct("Saved", FIELDS, AnyVersion)?;
+        // It is now in the newest form, should it be stored again.
+        Ok(Saved { version: if saved.version == 1 { VERSION } else { saved.version }, ..saved })
+    }
+}
+
+/// A format that stores by position cannot tell that a field is missing, so the version must say.
+struct AnyVersion;
+
+impl<'de> Visitor<'de> for AnyVersion {
+    type Value = Saved;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a saved agent")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Saved, A::Error> {
+        ByName::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Saved, A::Error> {
+        macro_rules! next {
+            () => {
+                fields.next_element()?.ok_or_else(|| A::Error::custom("the saved agent is cut short"))?
+            };
+        }
+        let (version, mind, beliefs, plans, goals, stated) =
+            (next!(), next!(), next!(), next!(), next!(), next!());
+        let limits = if version >= 2 { next!() } else { None };
+        Ok(Saved { version, mind, beliefs, plans, goals, stated, limits })
+    }
 }
 
 fn stated_facts(code: &Code) -> impl Iterator<Item = &Term> {
@@ -71,10 +124,11 @@ impl Saved {
             plans: Vec::new(),
             goals: Vec::new(),
             stated: Vec::new(),
+            limits: None,
         }
     }
 
-    pub(crate) fn of(mind: &Mind, code: &Code) -> Saved {
+    pub(crate) fn of(mind: &Mind, code: &Code, limits: (u32, usize)) -> Saved {
         let fact = |clause: &Clause| clause.body.is_none().then(|| clause.head.clone().into());
         Saved {
             version: VERSION,
@@ -88,6 +142,7 @@ impl Saved {
             plans: code.plans.iter().map(|plan| plan.fingerprint).collect(),
             goals: code.goals.iter().map(|goal| goal.fingerprint).collect(),
             stated: stated_facts(code).cloned().collect(),
+            limits: Some(limits),
         }
     }
 
@@ -106,7 +161,7 @@ impl Saved {
         let held: BTreeMap<_, _> = beliefs.into_iter().collect();
         let (was, is) =
             (by_key(stated.iter(), |fact| fact), by_key(code.beliefs.iter(), |belief| &belief.clause.head));
-        let mut restated = FxHashSet::default();
+        let (mut restated, mut fresh) = (FxHashSet::default(), FxHashSet::default());
         for &key in held.keys().chain(is.keys().filter(|key| !held.contains_key(key))) {
             let (held, written) =
                 (held.get(&key).map_or(&[][..], Vec::as_slice), is.get(&key).map_or(&[][..], Vec::as_slice));
@@ -116,11 +171,7 @@ impl Saved {
                 .filter(|belief| belief.clause.body.is_none())
                 .map(|belief| &belief.clause.head)
                 .collect();
-            // Facts follow an edit of the file only while they are still as the file stated them.
-            if !facts.is_empty()
-                && facts != was
-                && held.iter().flatten().map(|fact| &fact.term).eq(was.iter().copied())
-            {
+            if facts != was && held.iter().flatten().map(|fact| &fact.term).eq(was.iter().copied()) {
                 restated.insert(key);
                 continue;
             }
@@ -131,15 +182,18 @@ impl Saved {
                 clause.into_iter().for_each(|clause| table.push_back(clause));
             }
             rules.for_each(|rule| table.push_back(rule.clause.clone()));
+            if facts != was {
+                fresh.extend(follow_edit(&mut mind, was, &facts));
+            }
         }
 
         let mut news = Vec::new();
         let stated: FxHashSet<&Term> = stated.iter().collect();
-        for belief in code
-            .beliefs
-            .iter()
-            .filter(|belief| belief.clause.head.key().is_some_and(|key| restated.contains(&key)))
-        {
+        let is_to_state = |Initial { clause, .. }: &&Initial| {
+            clause.head.key().is_some_and(|key| restated.contains(&key))
+                || clause.body.is_none() && fresh.contains(&clause.head)
+        };
+        for belief in code.beliefs.iter().filter(is_to_state) {
             let added = state(&mut mind, code, belief);
             news.extend(added.filter(|_| !stated.contains(&belief.clause.head)));
         }
@@ -154,8 +208,10 @@ impl Saved {
     /// Refuses what would make the interpreter read outside its memory.
     pub(crate) fn check(&mut self, code: &Code) -> Result<(), Problem> {
         if self.version != VERSION {
-            let message =
-                format!("this saved agent has format version {}; this release reads {VERSION}", self.version);
+            let message = format!(
+                "this saved agent has format version {}; this release reads up to {VERSION}",
+                self.version
+            );
             return Err(Problem::new(message));
         }
         let same_plans = self.same_plans(code);
@@ -164,7 +220,7 @@ impl Saved {
             Some(intention) => intention.bindings.mark().covers(&event.literal),
             None => Detached::from(event.literal.clone()).term == event.literal,
         });
-        let waits_fit = agenda.listening.iter().chain(&agenda.sleeping).all(|waiting| {
+        let waits_fit = agenda.waiting().all(|waiting| {
             let awaited = if let Awaited::Reply(_, term) | Awaited::Event(_, term) = &waiting.awaited {
                 Some(term)
             } else {
@@ -258,6 +314,19 @@ fn refit_intentions(mind: &mut Mind, same_plans: &[Option<u32>]) {
         intention.bindings.undo(entered);
         mind.agenda.post(Event { kind, literal, intention: Some(intention), replaces: true });
     }
+}
+
+/// For facts of one name that the agent has changed: removes those that the file no longer states, and returns the new
+/// ones to add. There are none if the agent has replaced what they replace, as `-+hp(7)` does, or if it began the name.
+fn follow_edit<'a>(mind: &mut Mind, was: &[&Term], is: &[&'a Term]) -> Vec<&'a Term> {
+    let [old, new] = [was, is].map(|facts| facts.iter().copied().collect::<FxHashSet<&Term>>());
+    let mut had_all = !was.is_empty();
+    for deleted in was.iter().filter(|fact| !new.contains(*fact)) {
+        let mut bindings = Bindings::fuelled(STARTING_WORK);
+        let pattern = bindings.attach(&(*deleted).clone().into());
+        had_all &= matches!(mind.remove(&pattern, &mut bindings), Ok(Some(_)));
+    }
+    is.iter().copied().filter(|fact| had_all && !old.contains(fact)).collect()
 }
 
 /// Adds an initial belief, and returns it if it is a fact that is new.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use cunning_core::{Problem, Problems, Reading, Seed, Source};
 use cunning_expr::{Host, Text, Value, Vocabulary};
 
-use crate::model::{Model, Variable};
+use crate::model::{Model, ROOT, Variable};
 use crate::routes::Routes;
 use crate::step::Run;
 use crate::{Agent, Detail, Event, Saved, Scratch, bits, load};
@@ -70,7 +70,8 @@ impl<H: Host> Chart<H> {
             })?;
             active.extend(model.lineage(*state));
         }
-        let ids = active.into_iter().map(|state| model.states[state].id.clone());
+        let ids =
+            active.into_iter().filter(|&state| state != ROOT).map(|state| model.states[state].id.clone());
         let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX).min(u64::MAX / 2);
         self.restore(&Saved::resting(ids, nanoseconds, seed.stream()), context, scratch)
     }
@@ -180,8 +181,8 @@ impl<H: Host> Chart<H> {
         Saved::of(&self.model, agent)
     }
 
-    /// An agent that goes on from a save. With the chart that saved it, it goes on exactly, and nothing runs
-    /// now. With an edited chart it keeps what still fits, as in [`Chart::adopt`].
+    /// An agent that goes on from a save. With the chart that saved it, it goes on exactly, and nothing runs now.
+    /// It is an error if this chart has no place for some of the save, which [`Chart::restore_edited`] allows.
     pub fn restore(
         &self,
         saved: &Saved,
@@ -189,8 +190,31 @@ impl<H: Host> Chart<H> {
         scratch: &mut Scratch,
     ) -> Result<Agent, Problem> {
         let mut agent = Agent::blank(self.number, &self.model.layout, saved.stream());
-        self.run(&mut agent, context, scratch).resume(saved)?;
+        let mut run = self.run(&mut agent, context, scratch);
+        let fit = run.fit(saved)?;
+        if !fit.dropped.is_empty() {
+            let problem =
+                Problem::new(format!("the chart has no place for the saved {}", fit.dropped.join(", ")));
+            let help = "restore it with the chart that saved it, or with `restore_edited` to keep what fits";
+            return Err(problem.in_file(self.source().name()).with_help(help));
+        }
+        run.resume(saved, &fit)?;
         Ok(agent)
+    }
+
+    /// Restores a save of an earlier version of the chart, keeping what still fits as [`Chart::adopt`] does.
+    /// It also returns what was dropped, such as ``state `Flee` ``.
+    pub fn restore_edited(
+        &self,
+        saved: &Saved,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<(Agent, Vec<String>), Problem> {
+        let mut agent = Agent::blank(self.number, &self.model.layout, saved.stream());
+        let mut run = self.run(&mut agent, context, scratch);
+        let fit = run.fit(saved)?;
+        run.resume(saved, &fit)?;
+        Ok((agent, fit.dropped))
     }
 
     /// Takes over an agent of an earlier version of the chart. It keeps the states, variables, histories and
@@ -205,7 +229,8 @@ impl<H: Host> Chart<H> {
     ) -> Result<(), Problem> {
         let saved = from.save(agent).revived();
         *agent = Agent::blank(self.number, &self.model.layout, saved.stream());
-        self.run(agent, context, scratch).resume(&saved)
+        let mut run = self.run(agent, context, scratch);
+        run.fit(&saved).and_then(|fit| run.resume(&saved, &fit))
     }
 
     fn declared(&self, name: &str) -> Option<&Variable> {

@@ -159,9 +159,16 @@ impl Saved {
     }
 }
 
+/// How much of a save a chart has room for.
+pub(crate) struct Fit {
+    states: Vec<usize>,
+    /// Each as its kind and its name.
+    pub dropped: Vec<String>,
+}
+
 impl<H: Host> Run<'_, '_, H> {
-    /// Fills a blank agent from a save.
-    pub(crate) fn resume(&mut self, saved: &Saved) -> Result<(), Problem> {
+    /// Fills a blank agent from a save. No action runs until [`Run::resume`].
+    pub(crate) fn fit(&mut self, saved: &Saved) -> Result<Fit, Problem> {
         if saved.version != VERSION {
             let message =
                 format!("the agent was saved in format {}, and this release reads {VERSION}", saved.version);
@@ -172,12 +179,23 @@ impl<H: Host> Run<'_, '_, H> {
         for word in model.layout.clock.into_iter().chain(stamps) {
             self.agent.words[word] = saved.clock;
         }
-        self.resume_variables(saved)?;
-        self.resume_timers(saved)?;
+        let mut dropped = Vec::new();
+        self.resume_variables(saved, &mut dropped)?;
+        self.resume_timers(saved, &mut dropped)?;
         for (id, remembered) in &saved.histories {
-            self.resume_history(id, remembered);
+            if self.resume_history(id, remembered) < remembered.len() {
+                dropped.push(format!("history `{id}`"));
+            }
         }
-        let kept = self.choose_states(saved);
+        let states = self.choose_states(saved);
+        let is_kept = |id: &String| model.state_by_id.get(id).is_some_and(|state| states.contains(state));
+        let lost = saved.active.iter().filter(|active| !is_kept(&active.0));
+        dropped.splice(..0, lost.map(|active| format!("state `{}`", active.0)));
+        Ok(Fit { states, dropped })
+    }
+
+    /// Enters the states that the save leaves open, and settles.
+    pub(crate) fn resume(&mut self, saved: &Saved, Fit { states: kept, .. }: &Fit) -> Result<(), Problem> {
         self.enter(|state| state == ROOT || kept.contains(&state));
         if saved.stopped {
             self.agent.halt(STOPPED);
@@ -190,7 +208,13 @@ impl<H: Host> Run<'_, '_, H> {
         Ok(())
     }
 
-    fn resume_variables(&mut self, saved: &Saved) -> Result<(), Problem> {
+    fn resume_variables(&mut self, saved: &Saved, dropped: &mut Vec<String>) -> Result<(), Problem> {
+        for (name, old) in &saved.variables {
+            let kind = old.value.value()?.kind();
+            if !self.model.variables.iter().any(|variable| variable.name == *name && variable.kind == kind) {
+                dropped.push(format!("variable `{name}`"));
+            }
+        }
         let mut renewed = Vec::new();
         for (index, variable) in self.model.variables.iter().enumerate() {
             let is_edited = |old: &SavedVariable| {
@@ -212,7 +236,7 @@ impl<H: Host> Run<'_, '_, H> {
     }
 
     /// A timer stays if some `<send>` could still have set it.
-    fn resume_timers(&mut self, saved: &Saved) -> Result<(), Problem> {
+    fn resume_timers(&mut self, saved: &Saved, dropped: &mut Vec<String>) -> Result<(), Problem> {
         let model = self.model;
         for timer in &saved.timers {
             let name = Text::new(&timer.event);
@@ -223,7 +247,10 @@ impl<H: Host> Run<'_, '_, H> {
                     && send.data.iter().all(|(field, _)| timer.data.contains_key(field.as_str()));
                 (send.id.as_str() != timer.id, !has_its_data)
             });
-            let Some((index, send)) = closest else { continue };
+            let Some((index, send)) = closest else {
+                dropped.push(format!("timer `{}`", timer.event));
+                continue;
+            };
             let mut event = Event::named(name);
             for (field, _) in &send.data {
                 if let Some(value) = timer.data.get(field.as_str()) {
@@ -235,10 +262,11 @@ impl<H: Host> Run<'_, '_, H> {
         Ok(())
     }
 
-    fn resume_history(&mut self, id: &str, remembered: &[String]) {
+    /// Returns how many of its states it still remembers.
+    fn resume_history(&mut self, id: &str, remembered: &[String]) -> usize {
         let model = self.model;
         let history = model.state_by_id.get(id).map(|&index| &model.states[index]);
-        let Some(history) = history.filter(|state| state.kind.is_history()) else { return };
+        let Some(history) = history.filter(|state| state.kind.is_history()) else { return 0 };
         let memory = &mut self.agent.words[history.memory.clone()];
         for &state in remembered.iter().filter_map(|id| model.state_by_id.get(id)) {
             let fits = model.is_inside(state, history.parent) && !model.states[state].kind.is_history();
@@ -246,6 +274,7 @@ impl<H: Host> Run<'_, '_, H> {
                 bits::add(memory, state);
             }
         }
+        bits::members(memory).count()
     }
 
     /// Starts the entry set with as many of the saved states as can be active together, and gives those.

@@ -1,6 +1,5 @@
 //! One centre's tuples and reactions, and what each primitive does to them.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use cunning_core::Stream;
@@ -8,13 +7,13 @@ use cunning_logic::machine::{Bindings, Detached, Key, Trouble};
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashSet;
 
-use crate::event::Party;
 use crate::laws::goals::Compiler;
 use crate::laws::{MOST_REACTIONS, Reaction};
+use crate::queue::{Change, Queue};
 use crate::space::{Age, Space, fits};
-use crate::{Laws, Primitive, Request, Ticket};
+use crate::{Laws, Primitive, Request};
 
 /// A compiled reaction takes several times the memory of its term.
 const REACTION_WEIGHT: usize = 4;
@@ -26,20 +25,12 @@ pub struct Centre {
     /// The clock when it was made, in milliseconds.
     pub born: f64,
     pub store: Store,
-    /// Oldest first.
-    pub waiting: VecDeque<Waiting>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Waiting {
-    pub ticket: Ticket,
-    pub source: Party,
-    pub request: Request,
 }
 
 #[derive(Clone)]
 pub struct Store {
     pub space: Space,
+    pub waiting: Queue,
     /// In order. A transaction keeps the old list, to go back to.
     pub reactions: Arc<Vec<Arc<Reaction>>>,
     pub dice: Stream,
@@ -126,8 +117,8 @@ impl Centre {
     #[inline]
     pub fn parts_beside_tuples(&self) -> usize {
         let added = self.store.reactions.iter().filter(|reaction| reaction.written.is_none());
-        let waiting = self.waiting.iter().map(|waiting| waiting.request.subject.term.size() as usize + 2);
-        added.map(|reaction| REACTION_WEIGHT * reaction.term.term.size() as usize).chain(waiting).sum()
+        added.map(|reaction| REACTION_WEIGHT * reaction.term.term.size() as usize).sum::<usize>()
+            + self.store.waiting.parts()
     }
 }
 
@@ -143,6 +134,7 @@ impl Store {
     pub fn new(reactions: Vec<Arc<Reaction>>, dice: Stream) -> Store {
         Store {
             space: Space::default(),
+            waiting: Queue::default(),
             reactions: Arc::new(reactions),
             dice,
             revision: 0,
@@ -153,7 +145,33 @@ impl Store {
 
     pub fn commit(&mut self) {
         self.revision += u64::from(!self.undo.is_empty());
+        if self.waiting.len() > 0 {
+            self.wake_waiting();
+        }
         self.undo.clear();
+    }
+
+    fn wake_waiting(&mut self) {
+        for undo in &self.undo {
+            match undo {
+                Undo::Added(key, age) => {
+                    self.space.get(*key, *age).inspect(|tuple| self.waiting.wake(Change::Added, &tuple.term));
+                }
+                Undo::Removed(_, tuple) => self.waiting.wake(Change::Removed, &tuple.term),
+                Undo::Reactions(before) => {
+                    let sides = [
+                        (Change::ReactionAdded, &self.reactions, before),
+                        (Change::ReactionRemoved, before, &self.reactions),
+                    ];
+                    for (change, these, those) in sides {
+                        let others: FxHashSet<_> = those.iter().map(Arc::as_ptr).collect();
+                        let changed =
+                            these.iter().filter(|reaction| !others.contains(&Arc::as_ptr(reaction)));
+                        changed.for_each(|reaction| self.waiting.wake(change, &reaction.term.term));
+                    }
+                }
+            }
+        }
     }
 
     pub fn roll_back(&mut self) {

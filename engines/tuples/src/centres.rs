@@ -7,8 +7,9 @@ use cunning_core::{Decision, Problem, Seed};
 use cunning_logic::machine::{Bindings, Detached};
 use cunning_logic::{Symbol, Term};
 
-use crate::centre::{Centre, Error, Store, Waiting};
+use crate::centre::{Centre, Error, Store};
 use crate::event::{Event, Party, Phase};
+use crate::queue::Waiting;
 use crate::reacting::{Link, Reactor};
 use crate::saved::Amendments;
 use crate::{Laws, Picture, Primitive, Reply, Request, Ticket};
@@ -27,7 +28,7 @@ pub struct Centres {
     /// 1,000,000 at first.
     pub budget: u64,
     /// The parts that all their tuples, waiting requests and added reactions may come to. A part takes up to 64 bytes, and
-    /// `cell(1, 2)` counts as 5. It is 7,000,000 at first, and is not saved.
+    /// `cell(1, 2)` counts as 5. It is 7,000,000 at first.
     pub capacity: usize,
     pub(crate) all: Vec<Centre>,
     pub(crate) seed: Seed,
@@ -77,7 +78,7 @@ impl Centres {
         centre.store.commit();
         dropped.into_iter().for_each(|problem| self.reactor.report(problem));
         self.reactor.begin(self.budget, self.explains);
-        self.serve(index, 0, &mut None);
+        self.serve(index, &mut None);
         self.settle(&mut None);
         name
     }
@@ -107,17 +108,20 @@ impl Centres {
     pub fn claim(&mut self, ticket: Ticket) -> Reply {
         match self.answers.remove(&ticket) {
             Some(result) => Reply::Done(result),
-            None if self.position_of(ticket).is_some() => Reply::Waiting(ticket),
+            None if self.all.iter().any(|centre| centre.store.waiting.has(ticket)) => Reply::Waiting(ticket),
             None => Reply::Failed,
         }
     }
 
     /// Withdraws a waiting request. If it has been served already, this returns its result, so that no tuple is lost.
     pub fn cancel(&mut self, ticket: Ticket) -> Option<Term> {
-        if let Some((centre, position)) = self.position_of(ticket) {
-            self.all[centre].waiting.remove(position);
-        }
+        self.all.iter_mut().find_map(|centre| centre.store.waiting.remove(ticket));
         self.answers.remove(&ticket)
+    }
+
+    /// Claims every request that has been served since it had to wait, oldest first.
+    pub fn drain_served(&mut self) -> impl Iterator<Item = (Ticket, Term)> + use<> {
+        std::mem::take(&mut self.answers).into_iter()
     }
 
     /// Moves the clock on, and fires each timer at its own instant.
@@ -175,20 +179,8 @@ impl Centres {
 
     fn found(&mut self, name: Symbol) -> usize {
         let store = Store::new(Vec::new(), self.seed.derive(name.name(), 0).stream());
-        self.all.push(Centre {
-            name,
-            laws: Laws::default(),
-            born: self.now,
-            store,
-            waiting: VecDeque::new(),
-        });
+        self.all.push(Centre { name, laws: Laws::default(), born: self.now, store });
         self.all.len() - 1
-    }
-
-    fn position_of(&self, ticket: Ticket) -> Option<(usize, usize)> {
-        let position =
-            |centre: &Centre| centre.waiting.binary_search_by_key(&ticket, |waiting| waiting.ticket).ok();
-        self.all.iter().enumerate().find_map(|(index, centre)| Some((index, position(centre)?)))
     }
 
     /// The earliest timer's instant on the shared clock, its centre and its place there.
@@ -220,7 +212,7 @@ impl Centres {
 
     fn admit(&mut self, index: usize, source: Party, request: Request, asked: &mut Asked) {
         self.tickets += 1;
-        let (target, revision) = (self.all[index].name, self.all[index].store.revision);
+        let target = self.all[index].name;
         let waiting = Waiting { ticket: Ticket(self.tickets), source, request };
         if waiting.request.primitive.is_heard() {
             self.raise(index, Some(waiting.request.primitive), || {
@@ -228,14 +220,13 @@ impl Centres {
             });
         }
         // Those that were there first are served first.
-        self.serve(index, revision, asked);
+        self.serve(index, asked);
         self.allot(index);
-        let Centre { laws, store, waiting: queue, .. } = &mut self.all[index];
-        let revision = store.revision;
+        let Centre { laws, store, .. } = &mut self.all[index];
         let outcome = match store.attempt(&waiting.request, laws, &mut self.scratch) {
-            Ok(None) if waiting.request.primitive.waits() && queue.len() < MOST_WAITING => {
+            Ok(None) if waiting.request.primitive.waits() && store.waiting.len() < MOST_WAITING => {
                 match store.check_room(waiting.request.subject.term.size() as usize) {
-                    Ok(()) => return queue.push_back(waiting),
+                    Ok(()) => return store.waiting.push(waiting),
                     Err(full) => Err(full),
                 }
             }
@@ -245,22 +236,22 @@ impl Centres {
             outcome => outcome,
         };
         self.complete(index, &waiting, outcome, asked);
-        self.serve(index, revision, asked);
+        self.serve(index, asked);
     }
 
-    /// Serves the oldest waiting request that can be, until none can. None could be at revision `examined`.
+    /// Serves the oldest waiting request that can be, until none can.
     #[inline]
-    fn serve(&mut self, index: usize, examined: u64, asked: &mut Asked) {
-        let mut position = 0;
-        while position < self.all[index].waiting.len() && self.all[index].store.revision != examined {
-            let Centre { laws, store, waiting, .. } = &mut self.all[index];
-            let outcome = store.attempt(&waiting[position].request, laws, &mut self.scratch);
-            position += 1;
-            if !matches!(outcome, Ok(None))
-                && let Some(served) = waiting.remove(position - 1)
-            {
-                self.complete(index, &served, outcome, asked);
-                position = 0;
+    fn serve(&mut self, index: usize, asked: &mut Asked) {
+        while let Some(waiting) = self.all[index].store.waiting.next_woken() {
+            let Centre { laws, store, .. } = &mut self.all[index];
+            let dice = store.dice.clone();
+            let outcome = store.attempt(&waiting.request, laws, &mut self.scratch);
+            if matches!(outcome, Ok(None)) {
+                // Which requests are tried in vain is not saved, so that must leave no trace.
+                store.dice = dice;
+            } else {
+                store.waiting.remove(waiting.ticket);
+                self.complete(index, &waiting, outcome, asked);
             }
         }
     }
@@ -302,9 +293,8 @@ impl Centres {
     fn settle(&mut self, asked: &mut Asked) {
         loop {
             if let Some((index, event)) = self.returning.pop_front() {
-                let revision = self.all[index].store.revision;
                 self.raise(index, event.primitive, || event);
-                self.serve(index, revision, asked);
+                self.serve(index, asked);
             } else if let Some(link) = self.reactor.next_link() {
                 self.deliver(link, asked);
             } else if let Some((_, index, place)) =
@@ -312,13 +302,13 @@ impl Centres {
             {
                 self.allot(index);
                 let centre = &mut self.all[index];
-                let (revision, timer) = (centre.store.revision, centre.store.edit_reactions().remove(place));
+                let timer = centre.store.edit_reactions().remove(place);
                 centre.store.commit();
                 let (subject, source) = (timer.pattern.term.clone().into(), Party::Centre(centre.name));
                 let event =
                     Event { primitive: None, subject, phase: Phase::Invocation, source, target: centre.name };
                 self.reactor.ring(centre, timer, &event, self.now);
-                self.serve(index, revision, asked);
+                self.serve(index, asked);
             } else {
                 return;
             }

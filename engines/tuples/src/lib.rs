@@ -8,6 +8,7 @@ mod client;
 mod event;
 mod laws;
 mod picture;
+mod queue;
 mod reacting;
 mod request;
 mod saved;

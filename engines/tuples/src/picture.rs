@@ -65,7 +65,7 @@ impl Centres {
 
 impl Picture {
     pub(crate) fn of(centres: &Centres) -> Picture {
-        let centre = |Centre { name, store, waiting, .. }: &Centre| CentrePicture {
+        let centre = |Centre { name, store, .. }: &Centre| CentrePicture {
             name: name.to_string(),
             tuples: store
                 .space
@@ -76,7 +76,8 @@ impl Picture {
                 .map(|entry| format!("{:.160}", Spelt(&entry.1.term)))
                 .collect(),
             tuple_count: store.space.len(),
-            waiting: waiting
+            waiting: store
+                .waiting
                 .iter()
                 .take(MOST_SHOWN)
                 .map(|waiting| format!("{}: {:.160}", waiting.source.name(), waiting.request))

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use cunning_core::{Problem, Seed, Source, Stream};
 use cunning_logic::machine::Detached;
 use cunning_logic::{Symbol, Term};
-use serde::de::Error;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::centre::{Centre, Store, Waiting, reaction_from};
+use crate::centre::{Centre, Store, reaction_from};
 use crate::laws::Reaction;
+use crate::queue::Waiting;
 use crate::{Centres, Laws, Ticket};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// How a centre's reactions have come to differ from its file.
 #[derive(Serialize, Deserialize)]
@@ -62,14 +64,50 @@ impl Amendments {
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
-    #[serde(deserialize_with = "known_version")]
-    version: u32,
+    version: Version,
     budget: u64,
     seed: Seed,
     now: f64,
     tickets: u64,
     answers: Vec<(Ticket, Term)>,
     centres: Vec<SavedCentre>,
+    /// From version 2.
+    #[serde(default)]
+    capacity: Option<usize>,
+}
+
+const FIELDS: &[&str] = &["version", "budget", "seed", "now", "tickets", "answers", "centres", "capacity"];
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct Version(#[serde(deserialize_with = "known_version")] u32);
+
+/// A format that stores by position cannot tell that a field is missing, so the version must say.
+struct AnyVersion;
+
+impl<'de> Visitor<'de> for AnyVersion {
+    type Value = Saved;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("saved centres")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Saved, A::Error> {
+        Saved::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Saved, A::Error> {
+        macro_rules! next {
+            () => {
+                fields.next_element()?.ok_or_else(|| A::Error::custom("the saved centres are cut short"))?
+            };
+        }
+        let version: Version = next!();
+        let (budget, seed, now, tickets, answers, centres) =
+            (next!(), next!(), next!(), next!(), next!(), next!());
+        let capacity = if version.0 >= 2 { next!() } else { None };
+        Ok(Saved { version, budget, seed, now, tickets, answers, centres, capacity })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,9 +124,9 @@ struct SavedCentre {
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        known @ 1..=VERSION => Ok(known),
         other => Err(D::Error::custom(format!(
-            "these centres were saved in format {other}, and this release reads {VERSION}"
+            "these centres were saved in format {other}, and this release reads up to {VERSION}"
         ))),
     }
 }
@@ -103,20 +141,22 @@ impl Serialize for Centres {
             dice: centre.store.dice.clone(),
             revision: centre.store.revision,
             tuples: centre.store.space.all().into_iter().map(|entry| entry.1.clone()).collect(),
-            waiting: centre.waiting.iter().cloned().collect(),
+            waiting: centre.store.waiting.iter().cloned().collect(),
         };
         let Centres { budget, seed, now, tickets, .. } = *self;
         let (answers, centres) =
             (self.answers.clone().into_iter().collect(), self.all.iter().map(centre).collect());
-        Saved { version: VERSION, budget, seed, now, tickets, answers, centres }.serialize(serializer)
+        let (version, capacity) = (Version(VERSION), Some(self.capacity));
+        Saved { version, budget, seed, now, tickets, answers, centres, capacity }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Centres {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Centres, D::Error> {
-        let saved = Saved::deserialize(deserializer)?;
+        let saved = deserializer.deserialize_struct("Saved", FIELDS, AnyVersion)?;
         let mut centres = Centres::new(saved.seed);
         (centres.budget, centres.now, centres.tickets) = (saved.budget, saved.now, saved.tickets);
+        centres.capacity = saved.capacity.unwrap_or(centres.capacity);
         centres.answers = saved.answers.into_iter().collect();
         for SavedCentre { name, laws, amendments, born, dice, revision, tuples, waiting } in saved.centres {
             let laws = Laws::compile(&laws).map_err(D::Error::custom)?;
@@ -125,7 +165,15 @@ impl<'de> Deserialize<'de> for Centres {
             for tuple in tuples {
                 store.space.add(tuple);
             }
-            centres.all.push(Centre { name, laws, born, store, waiting: waiting.into() });
+            if !waiting.is_sorted_by(|a, b| a.ticket < b.ticket)
+                || waiting.last().is_some_and(|last| last.ticket.0 > saved.tickets)
+            {
+                return Err(D::Error::custom(
+                    "the saved centres are damaged: their tickets are out of order",
+                ));
+            }
+            waiting.into_iter().for_each(|waiting| store.waiting.push(waiting));
+            centres.all.push(Centre { name, laws, born, store });
         }
         Ok(centres)
     }

@@ -14,7 +14,7 @@ const FEW: usize = 8;
 const MOST_INDEXES: usize = 8;
 const LONGEST_SHAPE: usize = 32;
 /// Stands for the hash of a tuple that has a variable where a shape looks, and so may match anything.
-const WILD: u64 = 0;
+pub const WILD: u64 = 0;
 
 /// A table is never freed, and takes as much memory as this many parts of a term.
 const PARTS_A_TABLE: usize = 10;
@@ -41,14 +41,14 @@ struct Table {
 
 /// What a template fixes, part by part from the top.
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+pub enum Part {
     Open,
     Fixed,
     /// A structure of this many arguments, or a list of a head and a tail, whose parts follow.
     Partly(usize),
 }
 
-type Shape = SmallVec<[Part; 8]>;
+pub type Shape = SmallVec<[Part; 8]>;
 
 #[derive(Clone)]
 struct Index {
@@ -61,7 +61,7 @@ fn children(term: &Term) -> impl Iterator<Item = &Term> {
     term.arguments().iter().chain(link.into_iter().flatten())
 }
 
-fn outline(template: &Term, shape: &mut Shape) {
+pub fn outline(template: &Term, shape: &mut Shape) {
     let count = children(template).count();
     if template.is_ground() {
         shape.push(Part::Fixed);
@@ -73,7 +73,7 @@ fn outline(template: &Term, shape: &mut Shape) {
     }
 }
 
-fn hash(shape: &Shape, term: &Term) -> u64 {
+pub fn hash(shape: &Shape, term: &Term) -> u64 {
     /// `Err(true)` at a variable, and `Err(false)` where the term cannot match whatever follows.
     fn feed(parts: &mut std::slice::Iter<'_, Part>, term: &Term, hasher: &mut FxHasher) -> Result<(), bool> {
         match parts.next() {
@@ -195,6 +195,10 @@ impl Space {
         }
         (self.len, self.parts) = (self.len - 1, self.parts - tuple.term.size() as usize);
         Some(tuple)
+    }
+
+    pub fn get(&mut self, key: Option<Key>, age: Age) -> Option<&Detached> {
+        self.place_of(key).and_then(|place| self.tables[place].tuples.get(&age))
     }
 
     /// Oldest first.

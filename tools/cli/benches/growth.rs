@@ -10,11 +10,13 @@ use cunning_core::{Problems, Seed, Source};
 type Done = Result<(), Problems>;
 type Job = (&'static str, usize, fn(usize) -> Done);
 
-const JOBS: [Job; 7] = [
+const JOBS: [Job; 9] = [
     ("states: load a ring, and walk it", 400, states),
     ("plans: load, and run each", 1000, plans),
     ("beliefs: add, and look each up", 10_000, beliefs),
     ("tuples: put, and take each", 10_000, tuples),
+    ("requests: wait, and be served in another order", 1000, requests),
+    ("intentions: sleep, and wake one at a time", 4000, sleepers),
     ("cases: load, and retrieve 1,000 times", 10_000, cases),
     ("brushes: load, navigate and play a second", 200, brushes),
     ("minutes: record a deathmatch", 3, minutes),
@@ -76,6 +78,38 @@ fn tuples(count: usize) -> Done {
         }
     }
     assert!(centres.tuples(centre).is_empty());
+    Ok(())
+}
+
+fn requests(count: usize) -> Done {
+    use cunning_tuples::*;
+    let mut centres = Centres::new(Seed(1));
+    let centre = centres.install("board", &Laws::default());
+    for (primitive, stride) in [(Primitive::In, 1), (Primitive::Out, 7919)] {
+        for index in 0..count {
+            centres.request(
+                centre,
+                centre,
+                Request::new(primitive, Term::literal("job", (index * stride % count,))),
+            )?;
+        }
+    }
+    assert_eq!(centres.drain_served().count(), count);
+    Ok(())
+}
+
+fn sleepers(count: usize) -> Done {
+    use cunning_bdi::*;
+    let text =
+        format!("!go. +!go <- for (.range(I, 1, {count})) {{ !!nap(I) }}. +!nap(I) <- .wait(I); .print(I).");
+    let agent =
+        Program::<()>::compile(&[Source::new("plans", &text)], &Vocabulary::new())?.start("bob", Seed(1));
+    let mut woken = 0;
+    run_together(&mut [agent], u64::MAX, &mut (), |_, _| {
+        woken += 1;
+        std::ops::ControlFlow::Continue(())
+    })?;
+    assert_eq!(woken, count);
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Detached, Key, Mark, Trouble};
 use serde::{Deserialize, Serialize};
 
+use super::suspended::Suspended;
 use crate::code::{END, Kind};
 
 /// In place of a plan's index, in a frame that is spent and whose plan a reload took away.
@@ -132,8 +133,8 @@ pub struct Agenda {
     /// They rejoin the running at the start of the next cycle.
     pub woken: VecDeque<Box<Intention>>,
     /// Those that an event can wake, and the others.
-    pub listening: Vec<Waiting>,
-    pub sleeping: Vec<Waiting>,
+    pub listening: Suspended,
+    pub sleeping: Suspended,
     /// The intention inside an atomic plan. Its event, or itself, is at the front of its queue.
     pub holder: Option<u64>,
     /// The last number given to an intention or a question.
@@ -189,13 +190,16 @@ impl Agenda {
         self.running.pop_front_if(|intention| holder.is_none_or(|id| id == intention.id))
     }
 
+    pub fn waiting(&self) -> impl Iterator<Item = &Waiting> {
+        self.listening.iter().chain(self.sleeping.iter())
+    }
+
     pub fn load(&self) -> usize {
         self.events.len() + self.running.len() + self.listening.len() + self.sleeping.len()
     }
 
     pub fn intentions(&mut self) -> impl Iterator<Item = &mut Intention> {
-        let waiting =
-            self.listening.iter_mut().chain(&mut self.sleeping).map(|waiting| &mut waiting.intention);
+        let waiting = self.listening.intentions().chain(self.sleeping.intentions());
         let calling = self.events.iter_mut().filter_map(|event| event.intention.as_mut());
         self.running.iter_mut().chain(&mut self.woken).chain(calling).chain(waiting).map(|boxed| &mut **boxed)
     }
@@ -212,8 +216,8 @@ impl Agenda {
         self.running.retain_mut(&mut stays);
         self.woken.retain_mut(&mut stays);
         self.events.retain_mut(|event| event.intention.as_mut().is_none_or(&mut stays));
-        self.listening.retain_mut(|waiting| stays(&mut waiting.intention));
-        self.sleeping.retain_mut(|waiting| stays(&mut waiting.intention));
+        self.listening.retain(&mut stays);
+        self.sleeping.retain(&mut stays);
         self.holder.take_if(|holder| ids.contains(holder));
         taken
     }

@@ -139,11 +139,7 @@ impl Thinker<'_> {
     }
 
     fn take_answer(&mut self, from: Symbol, number: u64, answer: &Detached) -> Result<(), Trouble> {
-        let sleeping = &mut self.mind.agenda.sleeping;
-        let asked = sleeping
-            .iter()
-            .position(|waiting| matches!(waiting.awaited, Awaited::Reply(asked, _) if asked == number));
-        let Some(mut waiting) = asked.map(|index| sleeping.remove(index)) else { return Ok(()) };
+        let Some(mut waiting) = self.mind.agenda.sleeping.take_asker(number) else { return Ok(()) };
         self.take_up(&mut waiting.intention);
         let (bindings, is_no) = (&mut waiting.intention.bindings, answer.term == Term::Atom(known::FALSE));
         let answer = if is_no { answer.term.clone() } else { marked(&bindings.attach(answer), Some(from)) };

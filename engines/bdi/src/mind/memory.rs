@@ -23,7 +23,7 @@ impl Mind {
         self.beliefs.weigh(&mut census);
         census.add_each(&self.agenda.events, |event| &event.literal);
         census.add_each(self.inbox.iter().chain(&self.outbox), Message::term);
-        for waiting in self.agenda.listening.iter().chain(&self.agenda.sleeping) {
+        for waiting in self.agenda.waiting() {
             if let Awaited::Reply(_, term) | Awaited::Event(_, term) = &waiting.awaited {
                 census.add(term);
             }

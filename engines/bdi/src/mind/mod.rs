@@ -9,6 +9,7 @@ mod mail;
 mod memory;
 mod primitives;
 mod steps;
+mod suspended;
 mod waits;
 
 use std::collections::{BTreeMap, VecDeque};

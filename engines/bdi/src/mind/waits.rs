@@ -100,11 +100,14 @@ impl Thinker<'_> {
     /// Ends the waits for the host, and those whose time has come, earliest first.
     pub fn wake_sleepers(&mut self) -> Result<(), Trouble> {
         let (now, agenda) = (self.mind.clock, &mut self.mind.agenda);
-        let is_due = |waiting: &mut Waiting| {
-            matches!(waiting.awaited, Awaited::Host) || waiting.deadline.is_some_and(|at| at <= now)
-        };
-        let mut due: Vec<Waiting> =
-            agenda.sleeping.extract_if(.., is_due).chain(agenda.listening.extract_if(.., is_due)).collect();
+        if [&agenda.sleeping, &agenda.listening]
+            .iter()
+            .all(|waits| waits.next_alarm().is_none_or(|at| at > now))
+        {
+            return Ok(());
+        }
+        let mut due = agenda.sleeping.take_due(now);
+        due.extend(agenda.listening.take_due(now));
         due.sort_by_key(|waiting| waiting.deadline);
         // One that passes a limit must not take the others with it.
         due.into_iter().map(|waiting| self.time_out(waiting)).fold(Ok(()), Result::and)
@@ -127,30 +130,24 @@ impl Thinker<'_> {
 
     /// Wakes the intentions that the latest events concern.
     pub fn hear(&mut self) -> Result<(), Trouble> {
-        let (events, mut index) = (std::mem::take(&mut self.mind.unheard), 0);
-        while !events.is_empty() && index < self.mind.agenda.listening.len() {
+        let events = std::mem::take(&mut self.mind.unheard);
+        if events.is_empty() {
+            return Ok(());
+        }
+        for place in self.mind.agenda.listening.concerned(events.iter().map(|event| (event.0, &event.1.term)))
+        {
             self.credit -= 1;
-            if let Awaited::Event(kind, pattern) = &self.mind.agenda.listening[index].awaited
-                && !events.iter().any(|event| {
-                    event.0 == *kind && (is_unnamed(pattern) || pattern.key() == event.1.term.key())
-                })
-            {
-                index += 1;
-                continue;
-            }
-            // Its place is kept, since most go on waiting, and taking each out would shift all the rest.
-            let waiting = &mut self.mind.agenda.listening[index];
-            let (mut intention, awaited) = (std::mem::take(&mut *waiting.intention), waiting.awaited.clone());
+            let Some((intention, awaited)) = self.mind.agenda.listening.at(place) else { continue };
+            let (mut intention, awaited) = (std::mem::take(intention), awaited.clone());
             self.take_up(&mut intention);
             let is_over = self.is_over(&mut intention, &awaited, &events);
-            let is_over = is_over.inspect_err(|_| drop(self.mind.agenda.listening.remove(index)))?;
+            let is_over = is_over.inspect_err(|_| drop(self.mind.agenda.listening.remove(place)))?;
             self.charge(&mut intention);
-            *self.mind.agenda.listening[index].intention = intention;
-            if is_over {
-                let waiting = self.mind.agenda.listening.remove(index);
+            if let Some((emptied, _)) = self.mind.agenda.listening.at(place) {
+                *emptied = intention;
+            }
+            if let Some(waiting) = is_over.then(|| self.mind.agenda.listening.remove(place)).flatten() {
                 self.wake(waiting)?;
-            } else {
-                index += 1;
             }
         }
         Ok(())

@@ -43,7 +43,43 @@ fn a_reload_keeps_beliefs_and_takes_up_rules_new_goals_and_facts_left_untouched(
         .unwrap(),
     );
     assert_eq!(think(&mut agent, 0), ["weak"]);
-    assert_eq!(beliefs(&agent), "daring(2) fresh hp(7) relic seen(orc)");
+    assert_eq!(beliefs(&agent), "daring(2) fresh hp(7) seen(orc)");
+}
+
+#[test]
+fn a_fact_follows_the_file_whatever_else_has_happened_to_its_name() {
+    for (before, body, after, expected) in [
+        ("armed.", ".wait(9); +armed", "", ""),
+        ("post(1). post(2).", "+post(3)", "post(2).", "post(3) post(2)"),
+        ("post(1). post(2).", "+post(3)", "post(2). post(4).", "post(3) post(2) post(4)"),
+        ("hp(10).", "-+hp(7)", "", "hp(7)"),
+        ("reach(math.floor(2.5)).", "true", "", ""),
+        ("", "-+count(3)", "count(0).", "count(3)"),
+    ] {
+        let mut agent = start(&format!("{before} !go. +!go <- {body}."));
+        think(&mut agent, 0);
+        agent.reload(&compile(&format!("{after} !go. +!go <- {body}.")).unwrap());
+        assert_eq!(beliefs(&agent), expected, "{before} to {after}");
+    }
+}
+
+#[test]
+fn a_restored_agent_keeps_its_limits() {
+    let program = compile("").unwrap();
+    let mut agent = program.start("bob", Seed(1));
+    (agent.step_limit, agent.memory_limit) = (12, 34);
+    let saved = serde_json::from_value(serde_json::to_value(agent.save()).unwrap()).unwrap();
+    let restored = program.restore(saved).unwrap();
+    assert_eq!((restored.step_limit, restored.memory_limit), (12, 34));
+}
+
+#[test]
+fn an_event_costs_only_the_waits_that_it_may_end() {
+    let text = "!go. +!go <- for (.range(I, 1, 2000)) { !!listen(I) }; .wait(1); for (.range(I, 2, 2000)) { +ring(I) }; +ring(_).
+        +!listen(I) <- .wait({+ring(I)}); .print(I).";
+    // The budget counts each waiting intention that is visited, and a scan of them all would take several times this.
+    let lines = run_all(&mut [start(text)], 60_000).unwrap();
+    assert_eq!(lines, (2..=2000).chain([1]).map(|number| number.to_string()).collect::<Vec<_>>());
 }
 
 #[test]
@@ -89,13 +125,13 @@ fn a_damaged_save_is_refused_or_harmless() {
         }
     }
     assert!(refused > 30);
-    saved["version"] = 2.into();
+    saved["version"] = 3.into();
     assert!(
         program
             .restore(serde_json::from_value(saved).unwrap())
             .err()
             .unwrap()
             .message
-            .contains("format version 2")
+            .contains("format version 3")
     );
 }

@@ -77,3 +77,24 @@ fn a_save_of_format_1_opens_and_a_later_one_is_refused() {
     rig.agent = restore(stored).unwrap();
     assert_eq!([rig.leaves(), rig.variable("count"), rig.wait(500).leaves()], ["run", "4", "idle"]);
 }
+
+#[test]
+fn a_save_is_refused_by_a_chart_that_would_drop_some_of_it() {
+    let whole = r#"<datamodel><data id="count" expr="0"/></datamodel>
+        <state id="run"><onentry><send event="ring" delay="1s"/></onentry></state>"#;
+    let saved = {
+        let rig = Rig::new(whole);
+        rig.chart.save(&rig.agent)
+    };
+    for (from, to, lost) in [
+        ("run", "walk", "state `run`"),
+        ("count", "sum", "variable `count`"),
+        ("ring", "buzz", "timer `ring`"),
+    ] {
+        let Rig { chart, mut scratch, .. } = Rig::new(&whole.replace(from, to));
+        assert!(chart.restore(&saved, &mut (), &mut scratch).unwrap_err().message.ends_with(lost));
+        assert_eq!(chart.restore_edited(&saved, &mut (), &mut scratch).unwrap().1, [lost]);
+    }
+    let Rig { chart, mut scratch, .. } = Rig::new(&format!("{whole}<state id='new'/>"));
+    assert!(chart.is_in(&chart.restore(&saved, &mut (), &mut scratch).unwrap(), "run"));
+}

@@ -51,10 +51,39 @@ fn new_laws_keep_tuples_waiters_added_reactions_and_spent_timers() {
 }
 
 #[test]
+fn restored_centres_keep_their_capacity() {
+    let mut board = Board::new("");
+    board.centres.capacity = 77;
+    assert_eq!(board.saved_and_restored().centres.capacity, 77);
+}
+
+#[test]
+fn a_request_that_waits_is_woken_by_whatever_may_match_and_keeps_its_turn() {
+    let reaction = "out(a), true, out(b)";
+    for (waiting, then, served) in [
+        (
+            "in(X) ; in(job(N)) ; in(job(1)) ; in(job(M))",
+            "out_all([job(1), job(2), job(1)])",
+            "job(1) job(2) job(1)",
+        ),
+        ("in(job(1)) ; in(pair(X, X)) ; in(pair(X, Y))", "out(pair(1, 2)) ; out(job(_))", "job(1) pair(1,2)"),
+        ("in(7) ; in([H | T]) ; in(8)", "out(8) ; out([1])", "[1] 8"),
+        ("out(a(1)) ; out(a(2)) ; no(a(_)) ; no(a(2))", "in(a(2))", "a(2)"),
+        (&format!("rd_s({reaction})"), &format!("out_s({reaction})"), "reaction(out(a),true,out(b))"),
+        (&format!("out_s({reaction}) ; no_s({reaction})"), "set_s([])", "reaction(out(a),true,out(b))"),
+    ] {
+        let mut board = Board::new("");
+        assert_eq!(board.run(waiting), "waiting");
+        board.run(then);
+        assert_eq!(board.centres.drain_served().map(|it| spell(&it.1)).collect::<Vec<_>>().join(" "), served);
+    }
+}
+
+#[test]
 fn a_newer_format_is_refused() {
     let saved =
-        serde_json::to_string(&Board::new("").centres).unwrap().replace("\"version\":1", "\"version\":2");
-    assert!(serde_json::from_str::<Centres>(&saved).err().unwrap().to_string().contains("format 2"));
+        serde_json::to_string(&Board::new("").centres).unwrap().replace("\"version\":2", "\"version\":3");
+    assert!(serde_json::from_str::<Centres>(&saved).err().unwrap().to_string().contains("format 3"));
 }
 
 #[test]

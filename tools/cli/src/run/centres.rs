@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -17,7 +18,7 @@ struct Console {
     agent: Symbol,
     /// The centre of a request that names none.
     usual: Symbol,
-    waiting: Vec<(Ticket, Request)>,
+    waiting: BTreeMap<Ticket, Request>,
     out: BufWriter<Stdout>,
 }
 
@@ -38,7 +39,7 @@ pub fn run(sources: &[Source], seed: Seed, budget: Option<u64>, agent: &str) -> 
         centres.install(name.name(), &Laws::compile(source)?);
     }
     let out = BufWriter::new(stdout());
-    let mut console = Console { centres, agent: atom(agent), usual: names[0], waiting: Vec::new(), out };
+    let mut console = Console { centres, agent: atom(agent), usual: names[0], waiting: BTreeMap::new(), out };
     console.report()?;
     for line in stdin_lines(LONGEST_LINE) {
         stop_if_unread()?;
@@ -89,7 +90,7 @@ impl Console {
             Reply::Failed => writeln!(self.out, "failed: {request}")?,
             Reply::Waiting(ticket) => {
                 writeln!(self.out, "waiting: {request}")?;
-                self.waiting.push((ticket, request));
+                self.waiting.insert(ticket, request);
             }
         }
         Ok(())
@@ -97,10 +98,9 @@ impl Console {
 
     /// Prints the waiting requests that have been served, and what went wrong.
     fn report(&mut self) -> Done {
-        for (ticket, request) in std::mem::take(&mut self.waiting) {
-            match self.centres.claim(ticket) {
-                Reply::Done(result) => writeln!(self.out, "served: {}", spell(&request.call(Some(&result))))?,
-                _ => self.waiting.push((ticket, request)),
+        for (ticket, result) in self.centres.drain_served() {
+            if let Some(request) = self.waiting.remove(&ticket) {
+                writeln!(self.out, "served: {}", spell(&request.call(Some(&result))))?;
             }
         }
         self.out.flush()?;

@@ -70,7 +70,7 @@ fn a_bdi_agent_goes_on_in_the_middle_of_its_plan() {
     let program = Program::<()>::compile(&[Source::new("scout", text)], &Vocabulary::new()).unwrap();
     let mut agent = program.start("scout", Seed(1));
     agent.think(Duration::ZERO, 100, &mut ()).unwrap();
-    for saved in both_ways("bdi-agent-1", agent.save()) {
+    for saved in ["bdi-agent-1", "bdi-agent-2"].into_iter().flat_map(|name| both_ways(name, agent.save())) {
         let mut agent = program.restore(saved).unwrap();
         for round in 1..=2 {
             agent.think(Duration::from_millis(100), 100, &mut ()).unwrap();
@@ -94,7 +94,9 @@ fn centres_keep_their_tuples_laws_and_waiting_requests() {
     let Ok(Reply::Waiting(ticket)) = centres.request(yard, yard, "in(door)".parse().unwrap()) else {
         panic!()
     };
-    for mut centres in both_ways("centres-1", centres) {
+    for mut centres in
+        ["centres-1", "centres-2"].into_iter().flat_map(|name| both_ways(name, centres.clone()))
+    {
         centres.request(yard, yard, "out(key)".parse().unwrap()).unwrap();
         assert_eq!(centres.claim(ticket), Reply::Done("door".into()));
         assert_eq!(centres.tuples(yard).iter().map(spell).collect::<Vec<_>>(), ["gold(3)", "key"]);

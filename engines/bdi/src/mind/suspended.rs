@@ -1,0 +1,159 @@
+//! Suspended intentions, filed by what ends their wait, so that waking a few does not visit them all.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
+use std::time::Duration;
+
+use cunning_logic::Term;
+use cunning_logic::machine::Key;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::agenda::{Awaited, Intention, Waiting};
+use crate::code::Kind;
+use crate::load::is_unnamed;
+
+/// Those that were suspended earlier have smaller ones.
+pub type Place = u64;
+
+/// What an intention listens for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Signal {
+    AnyEvent,
+    AnyOfKind(Kind),
+    /// With the hash of its first argument, if that has no variable.
+    Event(Kind, Option<Key>, Option<u64>),
+    Reply(u64),
+}
+
+/// It is stored as a list, oldest first.
+#[derive(Clone, Default)]
+pub struct Suspended {
+    all: BTreeMap<Place, Waiting>,
+    alarms: BTreeSet<(Duration, Place)>,
+    signals: BTreeSet<(Signal, Place)>,
+    added: Place,
+}
+
+fn first_argument(literal: &Term) -> Option<u64> {
+    literal.arguments().first().filter(|first| first.is_ground()).map(|first| FxBuildHasher.hash_one(first))
+}
+
+impl Waiting {
+    fn alarm(&self) -> Option<Duration> {
+        matches!(self.awaited, Awaited::Host).then_some(Duration::ZERO).or(self.deadline)
+    }
+
+    fn signal(&self) -> Option<Signal> {
+        Some(match &self.awaited {
+            Awaited::Time | Awaited::Host => return None,
+            Awaited::Reply(number, _) => Signal::Reply(*number),
+            Awaited::Event(kind, pattern) if is_unnamed(pattern) => Signal::AnyOfKind(*kind),
+            Awaited::Event(kind, pattern) => Signal::Event(*kind, pattern.key(), first_argument(pattern)),
+            Awaited::Condition => Signal::AnyEvent,
+        })
+    }
+}
+
+impl Suspended {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// Oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = &Waiting> {
+        self.all.values()
+    }
+
+    pub fn intentions(&mut self) -> impl Iterator<Item = &mut Box<Intention>> {
+        self.all.values_mut().map(|waiting| &mut waiting.intention)
+    }
+
+    pub fn at(&mut self, place: Place) -> Option<(&mut Intention, &Awaited)> {
+        self.all.get_mut(&place).map(|waiting| (&mut *waiting.intention, &waiting.awaited))
+    }
+
+    pub fn push(&mut self, waiting: Waiting) {
+        self.added += 1;
+        self.alarms.extend(waiting.alarm().map(|alarm| (alarm, self.added)));
+        self.signals.extend(waiting.signal().map(|signal| (signal, self.added)));
+        self.all.insert(self.added, waiting);
+    }
+
+    pub fn remove(&mut self, place: Place) -> Option<Waiting> {
+        let waiting = self.all.remove(&place)?;
+        waiting.alarm().inspect(|&alarm| _ = self.alarms.remove(&(alarm, place)));
+        waiting.signal().inspect(|&signal| _ = self.signals.remove(&(signal, place)));
+        Some(waiting)
+    }
+
+    pub fn retain(&mut self, mut stays: impl FnMut(&mut Box<Intention>) -> bool) {
+        let leaving =
+            self.all.iter_mut().filter_map(|(&place, it)| (!stays(&mut it.intention)).then_some(place));
+        leaving.collect::<Vec<_>>().into_iter().for_each(|place| drop(self.remove(place)));
+    }
+
+    /// When the first wait ends by itself. One for the host ends at once.
+    #[inline]
+    pub fn next_alarm(&self) -> Option<Duration> {
+        self.alarms.first().map(|alarm| alarm.0)
+    }
+
+    /// Takes out those whose time has come, oldest first.
+    pub fn take_due(&mut self, now: Duration) -> Vec<Waiting> {
+        let due: BTreeSet<Place> = self.alarms.range(..=(now, Place::MAX)).map(|alarm| alarm.1).collect();
+        due.into_iter().filter_map(|place| self.remove(place)).collect()
+    }
+
+    pub fn take_asker(&mut self, number: u64) -> Option<Waiting> {
+        let place = self.listening_for(Signal::Reply(number), Signal::Reply(number)).next()?;
+        self.remove(place)
+    }
+
+    /// Those whose wait one of these events may end, oldest first.
+    pub fn concerned<'a>(&self, events: impl Iterator<Item = (Kind, &'a Term)>) -> Vec<Place> {
+        let mut signals = vec![(Signal::AnyEvent, Signal::AnyEvent)];
+        // Where all wait for conditions, as in a loop of proposals, the events need not be looked at.
+        if self.signals.last().is_some_and(|last| last.0 != Signal::AnyEvent) {
+            for (kind, literal) in events {
+                let with = |first| Signal::Event(kind, literal.key(), first);
+                signals.push((Signal::AnyOfKind(kind), Signal::AnyOfKind(kind)));
+                match first_argument(literal) {
+                    None => signals.push((with(None), with(Some(u64::MAX)))),
+                    first => signals.extend([(with(None), with(None)), (with(first), with(first))]),
+                }
+            }
+            signals.sort_unstable();
+            signals.dedup();
+        }
+        let mut places: Vec<Place> =
+            signals.into_iter().flat_map(|(a, b)| self.listening_for(a, b)).collect();
+        places.sort_unstable();
+        places.dedup();
+        places
+    }
+
+    fn listening_for(&self, first: Signal, last: Signal) -> impl Iterator<Item = Place> {
+        self.signals.range((first, 0)..=(last, Place::MAX)).map(|entry| entry.1)
+    }
+}
+
+impl Serialize for Suspended {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.all.values())
+    }
+}
+
+impl<'de> Deserialize<'de> for Suspended {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Suspended, D::Error> {
+        let mut suspended = Suspended::default();
+        Vec::deserialize(deserializer)?.into_iter().for_each(|waiting| suspended.push(waiting));
+        Ok(suspended)
+    }
+}
