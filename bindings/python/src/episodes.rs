@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Files, Match, PERSON, Progress, Seat, Setup};
+use cunning_core::games::{Entry, Files, Match, Output, PERSON, Progress, Replay, Seat, Setup};
 use cunning_core::{Problem, Problems, Seed};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::convert::{plain, raise};
+use crate::memories::Memories;
 
 const MOST_AT_ONCE: usize = 65_536;
 
@@ -43,6 +44,7 @@ struct Plan {
     shapes: Vec<(usize, Vec<usize>)>,
     rewards_score: bool,
     record: Option<PathBuf>,
+    memories: Memories,
 }
 
 struct Episode {
@@ -90,10 +92,11 @@ impl Episodes {
         threads: usize,
     ) -> PyResult<Episodes> {
         let (game, mut setup) =
-            (Entry::find(GAMES, game).map_err(raise)?, set_up(set, folder).map_err(raise)?);
+            (Entry::find(GAMES, game).map_err(raise)?, set_up(set, folder.clone()).map_err(raise)?);
         setup.seats = brains.into_iter().map(|brain| brain.unwrap_or(PERSON.to_owned())).collect();
-        let trial = game.start(setup).map_err(raise)?;
-        let setup = trial.setup().clone();
+        let mut setup = game.start(setup).map_err(raise)?.setup().clone();
+        let memories = Memories::open(&game, &mut setup, &folder.unwrap_or_default()).map_err(raise)?;
+        let trial = game.start(setup.clone()).map_err(raise)?;
         let outside: Vec<Seat> =
             (0..setup.seats.len()).filter(|&seat| setup.seats[seat] == PERSON).map(Seat).collect();
         let shape =
@@ -108,6 +111,7 @@ impl Episodes {
                 outside,
                 rewards_score,
                 record,
+                memories,
             },
             episodes: Mutex::default(),
             pool: pool.map_err(|error| raise(Problem::new(format!("cannot start threads: {error}"))))?,
@@ -127,6 +131,15 @@ impl Episodes {
             return Err(PyValueError::new_err(format!("a batch has from 1 to {MOST_AT_ONCE} environments")));
         }
         let (plan, mut told) = (&self.plan, Told::default());
+        if seeds.len() > 1 && plan.memories.are_written() {
+            let problem = Problem::new("the matches of a batch cannot all teach one memory");
+            return Err(raise(
+                problem.with_help("use one environment, or `cases-frozen`, which only reads it"),
+            ));
+        }
+        if let Some(abandoned) = self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner).first() {
+            plan.memories.follow(&abandoned.playing, true).map_err(raise)?;
+        }
         let start = |seed| {
             let mut episode = plan.start(Seed(seed))?;
             told.add_view(plan, &mut episode, &vec![false; plan.outside.len()], [false; 2]);
@@ -172,6 +185,18 @@ impl Episodes {
         let first = self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner).first();
         plain(py, &first.map(|episode| episode.playing.outcome()))
     }
+
+    fn close(&mut self) -> PyResult<()> {
+        let first = self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner).first();
+        self.plan.memories.close(first.map(|episode| &episode.playing)).map_err(raise)
+    }
+}
+
+impl Drop for Episodes {
+    fn drop(&mut self) {
+        // Only a call of `close` can report a failure.
+        let _ = self.close();
+    }
 }
 
 impl Plan {
@@ -196,6 +221,7 @@ impl Plan {
     fn start(&self, seed: Seed) -> Result<Episode, Problems> {
         let mut setup = self.setup.clone();
         setup.seed = seed;
+        self.memories.recall(&mut setup)?;
         let mut playing =
             if self.record.is_some() { self.game.record(setup) } else { self.game.start(setup) }?;
         self.play_until_asked(&mut playing)?;
@@ -248,6 +274,7 @@ impl Plan {
         }));
         outcome.into_iter().for_each(|outcome| *scores = outcome.scores);
         let ending = [is_over && !playing.is_out_of_time(), playing.is_out_of_time()];
+        self.memories.follow(playing, is_over)?;
         if let Some(folder) = self.record.as_deref().filter(|_| is_over) {
             save(playing, folder)?;
         }
@@ -284,8 +311,13 @@ fn save(playing: &Match, folder: &Path) -> Result<(), Problem> {
         Problem::new(format!("cannot make the folder: {error}")).in_file(&folder.display().to_string())
     };
     std::fs::create_dir_all(folder).map_err(failed)?;
-    let path = folder.join(format!("{}-{}.replay", playing.info().name, playing.setup().seed.0));
-    playing.replay().map_or(Ok(()), |replay| replay.write(&path))
+    // A seed may come round again, and with other actions.
+    let stem = format!("{}-{}", playing.info().name, playing.setup().seed.0);
+    let name =
+        |number| if number == 1 { format!("{stem}.replay") } else { format!("{stem}-{number}.replay") };
+    let write =
+        |replay: Replay| Output::claim_new(|number| folder.join(name(number)))?.write(&replay.to_bytes());
+    playing.replay().map_or(Ok(()), write)
 }
 
 impl Told {

@@ -7,6 +7,7 @@ mod convert;
 mod episodes;
 mod lab;
 mod lotteries;
+mod memories;
 mod plans;
 mod tactician;
 mod terms;

@@ -47,6 +47,38 @@ def test_masked_actions_are_legal_and_the_episode_is_a_replay_that_verifies(game
     assert json.loads(command("replay", f"replays/{game}-7.replay", "--verify", "--json"))["seed"] == 7
 
 
+def test_a_recording_never_replaces_another(tmp_path):
+    (tmp_path / "rts-7.replay").write_text("mine")
+    env = cunning.env("rts", rules=SHORT["rts"], record=tmp_path)
+    for _ in range(2):
+        play_out(env, 7)
+    assert (tmp_path / "rts-7.replay").read_text() == "mine"
+    assert {path.name for path in tmp_path.iterdir()} == {"rts-7.replay", "rts-7-2.replay", "rts-7-3.replay"}
+
+
+def test_a_memory_is_read_carried_between_episodes_and_kept(tmp_path, command):
+    def open_with(brain, make=cunning.env, *count):
+        brains = {"cobalt": f"{brain}:memory=bot.db"}
+        return make("deathmatch", *count, rules={"minutes": 0.3}, brains=brains, folder=tmp_path)
+
+    def uses():
+        return sum(case["uses"] for case in json.loads(command("cases", "list", "bot.db", "--json")))
+
+    with pytest.raises(cunning.Error, match="cannot read the case base"):
+        open_with("cases-frozen")
+    counts = []
+    for episodes in (1, 2):
+        with open_with("cases") as env:
+            for seed in range(episodes):
+                play_out(env, seed)
+        counts.append(uses())
+    assert counts[0] >= 5 and counts[1] >= counts[0] + 10
+    open_with("cases-frozen", cunning.vector_env, 2).reset(seed=1)
+    with pytest.raises(cunning.Error, match="cannot all teach one memory"):
+        open_with("cases", cunning.vector_env, 2).reset(seed=1)
+    assert uses() == counts[1]
+
+
 def test_any_seat_can_be_given_to_a_brain():
     env = cunning.parallel_env("dungeon", brains={"Goblin": "bdi", "Ranger": "random"})
     _, infos = env.reset(seed=1)

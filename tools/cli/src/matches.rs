@@ -86,7 +86,7 @@ impl Play {
         let mut faulty = false;
         for first in (0..self.matches).step_by(batch) {
             // Replays and memories are wanted whether or not anybody reads the results.
-            if self.record.is_none() && (keeping.is_empty() || !is_series) {
+            if self.record.is_none() && keeping.written_seats().next().is_none() {
                 stop_if_unread().map_err(|cut_short| if faulty { Failure::Reported } else { cut_short })?;
             }
             let indexes = first..self.matches.min(first.saturating_add(batch as u64));

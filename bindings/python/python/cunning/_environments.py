@@ -116,6 +116,9 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, Any]):
             infos,
         )
 
+    def close(self) -> None:
+        self._episodes.close()
+
     def _by_seat(self, observations: Floats, masks: Flags, flags: Flags) -> tuple[dict[str, Floats], dict[str, Info]]:
         each = iter(_cut(masks.view(np.int8), [length for _, _, lists in self._seats for length in lists]))
         infos = {}
@@ -146,6 +149,9 @@ class Env(gymnasium.Env[Floats, Any]):
         seat, self._info = self._seat, infos[self._seat]
         return observations[seat], rewards[seat], terminated[seat], truncated[seat], self._info
 
+    def close(self) -> None:
+        self._inner.close()
+
     def action_masks(self) -> Flags:
         """Every list's mask, end to end."""
         return np.hstack(self._info["action_mask"]).astype(np.bool_)
@@ -175,6 +181,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[np.int64], NDArray[An
             info["_final_obs"], info["final_obs"] = terminated | truncated, np.zeros_like(observations)
             info["final_obs"][info["_final_obs"]] = finals.reshape(-1, observations.shape[1])
         return observations, rewards, terminated, truncated, info
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._episodes.close()
 
 
 def parallel_env(game: str, **options: Unpack[Options]) -> ParallelEnv:

@@ -23,7 +23,7 @@ class Options(TypedDict, total=False):
     reward: Literal["win", "score"]
     """1, 0 or -1 at the end; or the change in the seat's score at each step."""
     record: Folder
-    """Each finished episode is written there, as GAME-SEED.replay."""
+    """Each finished episode is written there, as GAME-SEED.replay, with a number added if that is taken."""
 
 
 def changes(rules: Rules | None) -> list[str]:

@@ -19,6 +19,11 @@ pub trait Keeper: Send {
         Vec::new()
     }
 
+    /// Whether its brain only plays from the file, and never writes it.
+    fn is_read_only(&self) -> bool {
+        false
+    }
+
     /// Starts to write a memory, without waiting. An error may be of an earlier call.
     fn keep(&mut self, memory: &[u8]) -> Result<(), Problem>;
 
@@ -67,6 +72,11 @@ impl Keeping {
     /// Whether no seat has a file.
     pub fn is_empty(&self) -> bool {
         self.keepers.is_empty()
+    }
+
+    /// The seats whose files are written.
+    pub fn written_seats(&self) -> impl Iterator<Item = usize> {
+        self.keepers.iter().filter(|keeper| !keeper.1.is_read_only()).map(|keeper| keeper.0)
     }
 
     /// Call it as often as is handy: it keeps the memories a few times a second, and when the match is over.

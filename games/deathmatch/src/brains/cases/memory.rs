@@ -108,6 +108,10 @@ impl Keeper for CaseFile {
         self.options.clone()
     }
 
+    fn is_read_only(&self) -> bool {
+        self.store.is_none()
+    }
+
     fn keep(&mut self, memory: &[u8]) -> Result<(), Problem> {
         let Some(store) = &mut self.store else { return Ok(()) };
         let mut base = decode(memory)?;
