@@ -38,7 +38,8 @@ pub fn folder_of(path: &Path) -> PathBuf {
 }
 
 fn note_taken(path: &Path) {
-    let path = path.components().skip_while(|part| part.as_os_str() == ".").collect();
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = path.strip_prefix(here).or(path.strip_prefix(".")).unwrap_or(path).to_owned();
     TAKEN.lock().unwrap_or_else(PoisonError::into_inner).entry(path).or_default();
 }
 

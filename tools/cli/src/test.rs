@@ -1,4 +1,4 @@
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
@@ -6,8 +6,10 @@ use cunning_core::Problem;
 use cunning_debugger::{Moment, Verdict};
 use rayon::prelude::*;
 use serde_json::json;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::{Done, Failure, print_json};
+use crate::folder::{Folder, folder_of, name_files_taken};
 use crate::host::Host;
 use crate::output::stdout;
 use crate::why::print_reasons;
@@ -16,12 +18,14 @@ use crate::why::print_reasons;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cunning test tests")]
 pub struct Test {
-    /// A folder of .test.toml files, or one of them
+    /// A folder with .test.toml files in it or below it, or one such file
     #[arg(value_name = "DIR")]
     path: PathBuf,
-    /// Where the brains and rules are [default: in DIR, or else in the folder that holds it]
+    /// Where the brains and rules are [default: beside each test, in a folder above it, or in the current folder]
     #[arg(long, value_name = "DIR")]
     brains: Option<PathBuf>,
+    #[command(flatten)]
+    folder: Folder,
     #[command(flatten)]
     host: Host,
     /// Print one JSON array
@@ -31,14 +35,14 @@ pub struct Test {
 
 impl Test {
     pub fn run(&self) -> Done {
-        let (host, (folder, paths)) = (self.host.words()?.unwrap_or_default(), self.find()?);
-        let folders = match &self.brains {
-            Some(brains) if !brains.is_dir() => return Err(about(brains, "this is not a folder").into()),
-            Some(brains) => vec![brains.clone()],
-            None => vec![folder.clone(), folder.join("..")],
-        };
-        let results: Vec<_> =
-            paths.par_iter().map(|path| (path, Moment::run(path, GAMES, &folders, &host))).collect();
+        let (host, paths) = (self.host.words()?.unwrap_or_default(), self.find()?);
+        if let Some(brains) = self.brains.as_ref().filter(|brains| !brains.is_dir()) {
+            return Err(about(brains, "this is not a folder").into());
+        }
+        let run =
+            |path: &PathBuf| Moment::run(path, GAMES, &self.folder.files_in(self.folders_for(path)), &host);
+        let results: Vec<_> = paths.par_iter().map(|path| (path, run(path))).collect();
+        name_files_taken();
         let passed =
             results.iter().filter(|result| result.1.as_ref().is_ok_and(|verdict| verdict.passed)).count();
         if self.json {
@@ -70,24 +74,62 @@ impl Test {
         if passed == results.len() { Ok(()) } else { Err(Failure::Reported) }
     }
 
-    /// The tests, and their folder. To find none is an error, or a misspelt path would pass.
-    fn find(&self) -> Result<(PathBuf, Vec<PathBuf>), Problem> {
-        if self.path.is_file() {
-            return Ok((Path::new(".").join(&self.path).with_file_name(""), vec![self.path.clone()]));
+    /// To find no test is an error, or a misspelt path would pass.
+    fn find(&self) -> Result<Vec<PathBuf>, Problem> {
+        let is_shown =
+            |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        let mut paths = Vec::new();
+        for entry in
+            WalkDir::new(&self.path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
+        {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.depth() == 0 || is_a_test(entry.path()) => paths.push(entry.into_path()),
+                Ok(_) => {}
+                // The tests beyond a link back up the tree have been found already.
+                Err(error) if error.loop_ancestor().is_some() => {}
+                Err(error) => match error.path() {
+                    Some(link) if error.depth() > 0 && !link.exists() && !is_a_test(link) => {}
+                    _ => return Err(about(&self.path, &format!("cannot read the folder: {error}"))),
+                },
+            }
         }
-        let listed = self
-            .path
-            .read_dir()
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
-        let mut paths =
-            listed.map_err(|error| about(&self.path, &format!("cannot read the folder: {error}")))?;
-        paths.retain(|path| path.to_string_lossy().ends_with(Moment::ENDING));
-        paths.sort();
         if paths.is_empty() {
             return Err(about(&self.path, &format!("there is no file here that ends in {}", Moment::ENDING)));
         }
-        Ok((self.path.clone(), paths))
+        Ok(paths)
     }
+
+    /// A test's own folder and those above it, as far as the project that holds DIR; and then the current folder.
+    fn folders_for(&self, test: &Path) -> Vec<PathBuf> {
+        if let Some(brains) = &self.brains {
+            return vec![brains.clone()];
+        }
+        let top = if self.path.is_dir() { self.path.clone() } else { folder_of(&self.path) };
+        let mut folders: Vec<PathBuf> = test
+            .ancestors()
+            .skip(1)
+            .take_while(|it| it.starts_with(&top) && *it != top)
+            .map(Path::to_owned)
+            .collect();
+        let above = top.canonicalize().unwrap_or(top);
+        let above: Vec<&Path> = above.ancestors().collect();
+        // The studio keeps tests in `tests`, in the folder that it was opened on.
+        let is_a_project = |at: &usize| above[at - 1].ends_with("tests") || holds_a_games_file(above[*at]);
+        let mut inside_repository = (1..above.len()).take_while(|at| !above[at - 1].join(".git").exists());
+        let project = inside_repository.find(is_a_project).unwrap_or(1);
+        folders.extend(above.iter().take(project + 1).map(|&folder| folder.to_owned()));
+        folders.push(".".into());
+        folders
+    }
+}
+
+fn is_a_test(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(Moment::ENDING)
+}
+
+fn holds_a_games_file(folder: &Path) -> bool {
+    GAMES.iter().flat_map(|game| game.info().files).any(|file| folder.join(file.0).symlink_metadata().is_ok())
 }
 
 fn about(path: &Path, message: &str) -> Problem {

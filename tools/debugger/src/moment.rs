@@ -1,7 +1,7 @@
 //! A moment kept as a test: a small TOML file that says what an agent should or should not choose.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Entry, Files, Match, PERSON, Replay};
@@ -96,13 +96,8 @@ impl Moment {
         toml::to_string(self).expect("a moment is plain data")
     }
 
-    /// Reads a moment's file and runs it. Each brain or rules file comes from the first of `folders` that has it.
-    pub fn run(
-        path: &Path,
-        games: &[Entry],
-        folders: &[PathBuf],
-        host: &[Offer],
-    ) -> Result<Verdict, Problems> {
+    /// Reads a moment's file and runs it. Each brain or rules file comes from `brains`, or else as shipped.
+    pub fn run(path: &Path, games: &[Entry], brains: &Files, host: &[Offer]) -> Result<Verdict, Problems> {
         let source = Source::read(path)?;
         let find_replay = |name: &str| {
             let file = Files::in_folder(Path::new(".").join(path).with_file_name("")).path_in_folder(name);
@@ -110,7 +105,7 @@ impl Moment {
             let file = file.and_then(|file| file.ok_or_else(missing));
             Ok(Replay::read(&file.map_err(|problem| source.at_key("replay", problem))?)?)
         };
-        Moment::run_source(&source, find_replay, games, folders, host)
+        Moment::run_source(&source, find_replay, games, brains, host)
     }
 
     /// The same, for a test that need not be in a file.
@@ -118,7 +113,7 @@ impl Moment {
         source: &Source,
         find_replay: impl FnOnce(&str) -> Result<Replay, Problems>,
         games: &[Entry],
-        folders: &[PathBuf],
+        brains: &Files,
         host: &[Offer],
     ) -> Result<Verdict, Problems> {
         let at = |key: &str, message: &str| source.at_key(key, Problem::new(message));
@@ -136,13 +131,6 @@ impl Moment {
         if !(1..=LONGEST_WITHIN).contains(&within) {
             return Err(at("within", &format!("`within` is from 1 to {LONGEST_WITHIN} ticks")).into());
         }
-        let find = |name: &str| {
-            let found = folders
-                .iter()
-                .map(Files::in_folder)
-                .find(|files| matches!(files.path_in_folder(name), Ok(Some(_))));
-            found.map(|files| files.look_up(name)).transpose()
-        };
         let mut trial = Trial { wanted, should, ..Trial::default() };
         match (&moment.replay, moment.tick, &moment.agent, &moment.brain) {
             (Some(name), Some(tick), Some(agent), None) => {
@@ -150,7 +138,7 @@ impl Moment {
                 if Ticks(tick) > replay.ticks() {
                     return Err(at("tick", &format!("the replay ends at tick {}", replay.ticks())).into());
                 }
-                let fork = resume(Entry::find(games, replay.game())?, replay, Ticks(tick), folders, find)?;
+                let fork = resume(Entry::find(games, replay.game())?, replay, Ticks(tick), brains)?;
                 let agents = fork.agents();
                 let found =
                     agents.iter().find(|known| is_same_agent(&known.name, agent)).ok_or_else(|| {
@@ -174,7 +162,8 @@ impl Moment {
                 }
             }
             (None, None, None, Some(brain)) => {
-                let brain = find(brain)?
+                let brain = brains
+                    .on_disk(brain)?
                     .ok_or_else(|| at("brain", &format!("there is no file `{brain}` among the brains")))?;
                 let (step, parts) = hosted::weigh(&brain, host, &moment, source)?;
                 trial.parts = parts;
@@ -192,13 +181,7 @@ impl Moment {
 }
 
 /// The recorded brains bring the match to its moment, and then the current ones take over.
-fn resume(
-    game: Entry,
-    replay: Replay,
-    tick: Ticks,
-    folders: &[PathBuf],
-    find: impl Fn(&str) -> Result<Option<Source>, Problem>,
-) -> Result<Match, Problems> {
+fn resume(game: Entry, replay: Replay, tick: Ticks, brains: &Files) -> Result<Match, Problems> {
     let mut playing = game.re_run(Arc::new(replay))?;
     while playing.tick() < tick && !playing.is_over() {
         playing.step()?;
@@ -207,7 +190,7 @@ fn resume(
         let shipped =
             game.info().files.iter().find(|file| file.0 == name).map(|file| Source::new(name, file.1));
         let extension = name.rsplit('.').next();
-        match find(name)?.or(shipped) {
+        match brains.on_disk(name)?.or(shipped) {
             None if game.info().brains.iter().any(|brain| brain.extension == extension) => {
                 Err(Problem::new(format!("there is no file `{name}` among the brains"))
                     .with_help("name their folder with --brains"))
@@ -215,7 +198,7 @@ fn resume(
             found => Ok(found),
         }
     })?;
-    let mut fork = playing.fork(None, folders.last().map(Files::in_folder).unwrap_or_default())?;
+    let mut fork = playing.fork(None, brains.clone())?;
     if !edited.is_empty() {
         fork.reload(&edited)?;
     }

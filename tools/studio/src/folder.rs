@@ -144,10 +144,6 @@ impl Folder {
         inside.unwrap_or(name).trim_start_matches("./")
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub fn files(&self) -> Files {
         Files::in_folder(&self.path)
     }

@@ -31,10 +31,9 @@ pub fn keep(
     let try_and_write = move || -> Result<Update, Problems> {
         let (mut moment, replay) = draft?;
         moment.rename_brain(|name| folder.local(name).to_owned());
-        let folders = [folder.path().join(TESTS), folder.path().to_owned()];
         let source = Source::new(DRAFT, &moment.to_toml());
         let find_replay = |_: &str| replay.clone().ok_or_else(|| Problem::new("there is no replay").into());
-        let verdict = Moment::run_source(&source, find_replay, folder.games, &folders, &host)?;
+        let verdict = Moment::run_source(&source, find_replay, folder.games, &folder.files(), &host)?;
         let (file, text) = match verdict.passed || !must_pass {
             true => Some(write(moment, replay.as_ref(), &stem(&expectation), &folder)?).unzip(),
             false => (None, None),

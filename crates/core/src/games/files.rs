@@ -133,8 +133,9 @@ impl Files {
                 }
                 found => found.map_err(|error| unreadable(error.to_string()))?,
             };
-            let real =
-                path.canonicalize().map_err(|error| unreadable(format!("its link is broken: {error}")))?;
+            let real = path
+                .canonicalize()
+                .map_err(|_| unreadable("it is a link to a file or folder that is missing".to_owned()))?;
             let is_inside = || folder.canonicalize().is_ok_and(|folder| real.starts_with(folder));
             return match real.is_file() {
                 _ if !(is_given || *follows_links_out || is_inside()) => Err(outside(name)),

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use toml::de::{DeTable, DeValue};
+use serde::{Deserialize, Serialize};
+use toml::de::{DeTable, DeValue, Deserializer};
 use toml::{Spanned, Table, Value};
 use ts_rs::TS;
 
@@ -54,32 +54,59 @@ pub trait RuleValues: DeserializeOwned {
 
     /// Reads the file, then applies each `key=value` of `set`.
     fn read(source: &Source, set: &[String]) -> Result<Self, Problems> {
-        let (mut table, mut values): (Table, Self) = (source.toml()?, source.toml()?);
+        let mut values = None;
+        let changed = read_changed(source, set, Self::LIMITS, &mut |document| {
+            Self::deserialize(document).map(|read| values = Some(read))
+        })?;
+        let values: Self = values.expect("a file that is accepted has been read");
+        refuse(values.objections(), source, set, &changed).map(|()| values)
+    }
+}
 
-        let mut changed = Vec::new();
-        for change in set {
-            changed.push(apply(&mut table, change).map_err(|problem| blame_change(change, problem))?);
-            values = (table.clone().try_into())
-                .map_err(|error| blame_change(change, with_advice(Problem::new(error.message()))))?;
-        }
+type Reader<'r> = &'r mut dyn FnMut(Deserializer<'_>) -> Result<(), toml::de::Error>;
 
-        let mut objections = Vec::new();
-        for (key, value) in &table {
-            check_limits(key.clone(), value, Self::LIMITS, &mut objections);
+/// Calls `read` on the file and again after each change, checks the ranges, and returns the keys that were changed.
+/// It is apart from [`RuleValues::read`] so that it is compiled once, and not for each game.
+fn read_changed<'a>(
+    source: &Source,
+    set: &'a [String],
+    limits: &[Limit],
+    read: Reader<'_>,
+) -> Result<Vec<&'a str>, Problems> {
+    let mut table = DeTable::parse(source.toml_text()?).map_err(|error| source.toml_error(&error))?;
+    read(table.clone().into()).map_err(|error| source.toml_error(&error))?;
+    let mut changed = Vec::new();
+    for change in set {
+        changed.push(apply(table.get_mut(), change).map_err(|problem| blame_change(change, problem))?);
+        read(table.clone().into())
+            .map_err(|error| blame_change(change, with_advice(Problem::new(error.message()))))?;
+    }
+    let mut objections = Vec::new();
+    for (key, value) in
+        &Table::deserialize(Deserializer::from(table)).map_err(|error| source.toml_error(&error))?
+    {
+        check_limits(key.clone(), value, limits, &mut objections);
+    }
+    refuse(objections, source, set, &changed).map(|()| changed)
+}
+
+/// Each is placed at the change that caused it, or else in the file.
+fn refuse(
+    objections: Vec<Objection>,
+    source: &Source,
+    set: &[String],
+    changed: &[&str],
+) -> Result<(), Problems> {
+    let place = |Objection { key, problem }| {
+        let covers = |changed: &&str| format!("{key}.").starts_with(&format!("{changed}."));
+        match changed.iter().rposition(covers) {
+            Some(index) => blame_change(&set[index], problem),
+            None => source.at_key(&key, problem),
         }
-        if objections.is_empty() {
-            objections = values.objections();
-        }
-        if objections.is_empty() {
-            return Ok(values);
-        }
-        let place = |Objection { key, problem }| {
-            let covers = |changed: &&str| format!("{key}.").starts_with(&format!("{changed}."));
-            match changed.iter().rposition(covers) {
-                Some(index) => blame_change(&set[index], problem),
-                None => source.at_key(&key, problem),
-            }
-        };
+    };
+    if objections.is_empty() {
+        Ok(())
+    } else {
         Err(Problems(objections.into_iter().take(MOST_OBJECTIONS).map(place).collect()))
     }
 }
@@ -154,8 +181,11 @@ impl Source {
 
     /// Reads it as TOML.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        toml::from_str(self.toml_text()?)
-            .map_err(|error| with_advice(self.error(error.span().unwrap_or_default(), error.message())))
+        toml::from_str(self.toml_text()?).map_err(|error| self.toml_error(&error))
+    }
+
+    fn toml_error(&self, error: &toml::de::Error) -> Problem {
+        with_advice(self.error(error.span().unwrap_or_default(), error.message()))
     }
 }
 
@@ -181,7 +211,7 @@ fn blame_change(change: &str, problem: Problem) -> Problem {
 }
 
 /// Returns the key that was changed.
-fn apply<'a>(table: &mut Table, change: &'a str) -> Result<&'a str, Problem> {
+fn apply<'a: 't, 't>(table: &mut DeTable<'t>, change: &'a str) -> Result<&'a str, Problem> {
     let (key, text) = change.split_once('=').ok_or_else(|| Problem::new("expected KEY=VALUE"))?;
     let (key, text) = (key.trim(), text.trim());
     let mut parts = key.split('.');
@@ -189,13 +219,17 @@ fn apply<'a>(table: &mut Table, change: &'a str) -> Result<&'a str, Problem> {
     let mut table = table;
     for part in parts {
         if !table.contains_key(part) {
-            return Err(Problem::new(format!("unknown key `{part}`")).suggesting(part, table.keys()));
+            return Err(Problem::new(format!("unknown key `{part}`"))
+                .suggesting(part, table.keys().map(Spanned::get_ref)));
         }
-        table = (table.get_mut(part).and_then(Value::as_table_mut))
-            .ok_or_else(|| Problem::new(format!("`{part}` has no keys inside it")))?;
+        let Some(DeValue::Table(inner)) = table.get_mut(part).map(Spanned::get_mut) else {
+            return Err(Problem::new(format!("`{part}` has no keys inside it")));
+        };
+        table = inner;
     }
     // A bare word is a string, so that `mode=waves` needs no quotes in a shell.
-    table.insert(last.to_owned(), text.parse().unwrap_or_else(|_| Value::from(text)));
+    let value = DeValue::parse(text).unwrap_or_else(|_| Spanned::new(0..0, DeValue::String(text.into())));
+    table.insert(Spanned::new(0..0, last.into()), value);
     Ok(key)
 }
 

@@ -31,7 +31,7 @@ fn run(brain: &str, text: &str, test: &str) -> Result<bool, String> {
     let path = folder.path().join("a.test.toml");
     std::fs::write(folder.path().join(brain), text).unwrap();
     std::fs::write(&path, format!("format = 1\nbrain = '{brain}'\n{}", test.replace("; ", "\n"))).unwrap();
-    let verdict = Moment::run(&path, &[], &[folder.path().to_owned()], &host());
+    let verdict = Moment::run(&path, &[], &cunning_core::games::Files::in_folder(folder.path()), &host());
     verdict.map(|verdict| verdict.passed).map_err(|problems| problems.to_string())
 }
 
