@@ -82,11 +82,18 @@ pub fn is_exported_csv(head: &[u8]) -> bool {
     head.starts_with(format!("{},", OWN_COLUMNS.join(",")).as_bytes())
 }
 
-/// Text keeps its quotes if it could be taken for JSON or a formula, or would lose spaces.
+fn names_totals(cell: &str) -> bool {
+    ["total", "totals", "grand total", "sum", "average"]
+        .iter()
+        .any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word))
+}
+
+/// Text keeps its quotes if it could be taken for JSON, a formula or a row of totals, or would lose spaces.
 fn cell_of(solution: Value) -> String {
     match solution {
         Value::String(text)
             if text.starts_with(char::is_alphabetic)
+                && !names_totals(&text)
                 && text.split_whitespace().eq(text.split(' '))
                 && serde_json::from_str::<Value>(&text).is_err() =>
         {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::number::{Notation, Unreadable};
 use super::table::{Row, Table};
-use super::{SETTINGS_COLUMN, SETTINGS_FORMAT, Settings};
+use super::{SETTINGS_COLUMN, SETTINGS_FORMAT, Settings, names_totals};
 use crate::schema::{LARGEST, MOST_FEATURES, OWN_COLUMNS};
 use crate::{Feature, Schema};
 
@@ -22,6 +22,12 @@ impl<'a> CaseReader<'a> {
     pub fn open(source: &'a Source) -> Result<CaseReader<'a>, Problem> {
         let table = Table::read(source, "solution")?;
         let settings = settings_of(&table)?;
+        if let Some(last) =
+            table.rows.last().filter(|row| table.cell(row, "solution").is_some_and(names_totals))
+        {
+            let help = "delete it or, if it is a case, put its solution in quotes";
+            return Err(table.at(last, Problem::new("this looks like a row of totals").with_help(help)));
+        }
         let solution = table.column("solution");
         let numbers = table.rows.iter().flat_map(|row| row.cells.iter().enumerate());
         let notation =
@@ -46,10 +52,8 @@ impl<'a> CaseReader<'a> {
     }
 
     fn feature_columns(&self) -> impl Iterator<Item = &str> {
-        let is_own = |name: &str| {
-            OWN_COLUMNS.iter().chain([&SETTINGS_COLUMN]).any(|own| own.eq_ignore_ascii_case(name))
-        };
-        self.table.columns().filter(move |name| !is_own(name))
+        let is_own = |name: &str| OWN_COLUMNS.iter().any(|own| own.eq_ignore_ascii_case(name));
+        self.table.columns().filter(move |name| !is_own(name) && !name.starts_with('_'))
     }
 
     pub fn require_exactly(&self, schema: &Schema) -> Result<(), Problem> {
@@ -85,7 +89,11 @@ impl<'a> CaseReader<'a> {
                 return Ok(known.clone());
             }
             self.refuse_misspelling(name)?;
-            let values = self.rows().map(|row| self.feature(row, name)).collect::<Result<Vec<_>, _>>()?;
+            let values = self.rows().map(|row| self.feature(row, name)).collect::<Result<Vec<_>, _>>();
+            let values = values.map_err(|problem| match problem.help {
+                None => problem.with_help("a column is a feature, unless its heading starts with `_`"),
+                Some(_) => problem,
+            })?;
             let [least, most] =
                 [f32::min, f32::max].map(|pick| values.iter().copied().reduce(pick).unwrap_or(0.0));
             Ok(Feature::new(name, least..=most, 1.0))

@@ -31,18 +31,37 @@ fn the_file_follows_a_base_through_rewards_new_cases_drops_and_resets() {
 }
 
 #[test]
-fn an_earlier_writer_gives_way_and_says_so() {
+fn a_second_writer_is_refused_until_the_first_has_closed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("base.db");
-    let ((mut first, _), (mut second, _)) = (Store::open(&path).unwrap(), Store::open(&path).unwrap());
+    let (mut first, _) = Store::open(&path).unwrap();
+    assert!(Store::<String>::open(&path).err().unwrap().message.contains("is writing it"));
     let mut base = line(Optimistic, None, &["a"]);
-    second.keep(&base);
-    second.close().unwrap();
-    let kept = summary(&base);
     reward(&mut base, 1, 0.0, 1.0);
     first.keep(&base);
-    assert!(first.close().unwrap_err().message.contains("opened for writing elsewhere"));
-    assert_eq!(summary(&Store::read(&path).unwrap()), kept);
+    first.close().unwrap();
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    assert_eq!(summary(&Store::open(&path).unwrap().1.unwrap()), summary(&base));
+}
+
+#[test]
+fn a_writer_outlasts_a_reader_that_holds_the_file_and_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("base.db");
+    let (mut store, _) = Store::open(&path).unwrap();
+    let browser = rusqlite::Connection::open(&path).unwrap();
+    browser.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    let mut base = line(Optimistic, None, &["a", "b"]);
+    for step in 0..60 {
+        base.retain(&[step as f32], format!("new {step}"), f64::from(step % 7));
+        reward(&mut base, 1, 0.0, 1.0);
+        store.keep(&base);
+        // Together these are several of the writer's timeouts.
+        std::thread::sleep(std::time::Duration::from_millis(8));
+    }
+    drop(browser);
+    store.close().unwrap();
+    assert_eq!(summary(&Store::read(&path).unwrap()), summary(&base));
 }
 
 #[test]

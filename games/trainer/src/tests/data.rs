@@ -15,7 +15,7 @@ fn the_shipped_creatures_cover_every_type_and_none_is_skipped() {
 }
 
 #[test]
-fn new_fields_are_ignored_and_an_entry_that_cannot_be_modelled_is_named_and_skipped() {
+fn pvpokes_new_fields_are_ignored_and_an_entry_that_cannot_be_modelled_is_named_and_skipped() {
     let source = edited_data(|data| {
         data["timestamp"] = json!("today");
         data["creatures"][0]["nativeStatBuffs"] = json!([0, 1]);
@@ -29,6 +29,7 @@ fn new_fields_are_ignored_and_an_entry_that_cannot_be_modelled_is_named_and_skip
             .as_array_mut()
             .unwrap()
             .push(json!({ "moveId": "ODD", "type": "fire", "power": 1, "energy": 0, "cooldown": 750 }));
+        data["pokemon"] = data.as_object_mut().unwrap().remove("creatures").unwrap();
     });
     let league = Workshop::open(Some(source), &[], Default::default()).unwrap().league;
     let warnings = league.warnings();

@@ -3,10 +3,13 @@
 mod agents;
 mod cases;
 mod centres;
+mod checking;
 mod debugging;
 mod editing;
+mod folder;
 mod generated;
 mod lab;
+mod outputs;
 mod playing;
 mod running;
 mod stored;

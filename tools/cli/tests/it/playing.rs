@@ -20,7 +20,10 @@ fn a_recorded_match_verifies_with_its_files_gone() {
     desk.edit("brawler.toml", "speed = 4.0", "speed = 5.0");
     let played =
         desk.json(&format!("{SHORT} --rules brawler.toml --seat hero.scxml:skill=1 --record r.replay"));
-    assert_ne!(played["checksum"], desk.json(&format!("{SHORT} --seat scripted:skill=1"))["checksum"]);
+    assert_ne!(
+        played["checksum"],
+        desk.json(&format!("{SHORT} --seat scripted:skill=1 --shipped"))["checksum"]
+    );
 
     let elsewhere = Desk::new();
     std::fs::copy(desk.path("r.replay"), elsewhere.path("r.replay")).unwrap();
