@@ -191,11 +191,13 @@ impl<H: Host> Agent<H> {
         Saved::of(&self.mind, &self.program.code, (self.step_limit, self.memory_limit))
     }
 
-    /// Takes up changed plans and rules, and keeps its beliefs. An intention goes on where its plans are unchanged, and
-    /// otherwise tries again the outermost goal whose plan has changed.
+    /// Takes up changed plans and rules, and keeps its beliefs. An intention finishes the plans that it is in, and takes
+    /// the new ones for its later goals. But if it is in a `while` of a changed plan, or in a wait with no timeout that
+    /// the edit took out, that plan's goal is tried again.
     pub fn reload(&mut self, program: &Program<H>) {
-        self.mind = self.save().into_mind(&program.code);
-        (self.program, self.span) = (program.clone(), Span::default());
+        let saved = self.save();
+        (self.program, self.span) = (program.with_plans_of(&saved), Span::default());
+        self.mind = saved.into_mind(&self.program.code);
         self.notes.latest.clear();
         self.notes.entered.clear();
     }

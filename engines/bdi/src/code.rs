@@ -65,6 +65,8 @@ pub struct Plan {
     pub takes_anything: bool,
     /// Of the trigger.
     pub span: Span,
+    /// From its label to its full stop.
+    pub whole: Span,
     pub context: Conjunction,
     pub steps: Vec<Step>,
     pub first: u32,
@@ -149,8 +151,10 @@ pub struct Initial {
 
 #[derive(Default)]
 pub struct Code {
-    /// The last holds the built-in plans.
+    /// The program's files, then the built-in plans, and then each plan that a reload replaced while it ran.
     pub sources: Vec<Source>,
+    /// The index of the built-in plans among them.
+    pub built_in: u32,
     pub words: Vec<Word>,
     pub plans: Vec<Plan>,
     /// Facts and rules.
@@ -204,6 +208,11 @@ impl Code {
     }
 
     pub fn is_built_in(&self, span: Span) -> bool {
-        span.file as usize + 1 == self.sources.len()
+        span.file == self.built_in
+    }
+
+    /// Whether it is in the program's files as they are now.
+    pub fn is_written(&self, span: Span) -> bool {
+        span.file < self.built_in
     }
 }

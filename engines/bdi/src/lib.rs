@@ -7,6 +7,7 @@ mod load;
 mod mind;
 mod picture;
 mod program;
+mod refit;
 mod saved;
 mod society;
 mod vocabulary;

@@ -171,7 +171,7 @@ fn stack(code: &Code, intention: &Intention, state: String) -> Stack {
 type Goal = (Kind, Option<Key>);
 
 fn desires(code: &Code, mind: &Mind, notes: &Notes, intended: &BTreeSet<Goal>) -> Vec<Desire> {
-    let written = code.plans.iter().filter(|plan| !code.is_built_in(plan.span));
+    let written = code.plans.iter().filter(|plan| code.is_written(plan.span));
     let roots = code.goals.iter().map(|goal| (Kind::Achieve, goal.clause.head.key()));
     let reactions = written.clone().filter(|plan| plan.kind.is_belief());
     let others = written.filter(|plan| plan.kind == Kind::Achieve);

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use cunning_core::{Host, Part, Problem, Problems, Seed, Source};
 
 use crate::code::Code;
+use crate::saved::RunningPlan;
 use crate::{Agent, Saved, Vocabulary};
 
 /// Compiled plans, rules, and initial beliefs and goals. Any number of agents can share one; it is cheap to clone.
@@ -35,10 +36,26 @@ impl<H: Host> Program<H> {
 
     /// An agent that goes on from [`Agent::save`]. If the files have changed since, this is a [`reload`](Agent::reload).
     pub fn restore(&self, mut saved: Saved) -> Result<Agent<H>, Problem> {
-        saved.check(&self.code)?;
-        let (limits, mut agent) = (saved.limits, Agent::new(self.clone(), saved.into_mind(&self.code)));
+        let program = self.with_plans_of(&saved);
+        saved.check(&program.code)?;
+        let (limits, mind) = (saved.limits, saved.into_mind(&program.code));
+        let mut agent = Agent::new(program, mind);
         (agent.step_limit, agent.memory_limit) = limits.unwrap_or((agent.step_limit, agent.memory_limit));
         Ok(agent)
+    }
+
+    /// This program, and those plans of an earlier version that a saved agent has yet to finish.
+    pub(crate) fn with_plans_of(&self, saved: &Saved) -> Program<H> {
+        let is_gone = |running: &&RunningPlan| {
+            self.code.plans.iter().all(|plan| plan.fingerprint != running.fingerprint)
+        };
+        let replaced: Vec<&RunningPlan> = saved.running.iter().filter(is_gone).collect();
+        // Other agents share this code, so the one that needs more gets a copy.
+        let files = &self.code.sources[..self.code.built_in as usize];
+        let copy = (!replaced.is_empty()).then(|| crate::load::compile(files, &self.code.words, false));
+        let Some(Ok(mut code)) = copy else { return self.clone() };
+        replaced.iter().for_each(|plan| crate::load::add_replaced_plan(&mut code, &plan.source()));
+        Program { code: Arc::new(code), vocabulary: self.vocabulary.clone() }
     }
 }
 

@@ -1,9 +1,9 @@
 //! An agent apart from its program. Starting, restoring and reloading are all one thing: fitting this to a program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use cunning_core::{Problem, Seed};
+use cunning_core::{Place, Problem, Seed, Source};
 use cunning_logic::machine::{Bindings, Clause, Database, Detached, Key};
 use cunning_logic::{Symbol, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,9 +12,10 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Vocabulary;
-use crate::code::{Code, END, Initial, Kind};
-use crate::mind::agenda::{Awaited, Event, Intention, RETIRED};
+use crate::code::{Code, END, Initial, Kind, Plan};
+use crate::mind::agenda::{Awaited, Intention, RETIRED};
 use crate::mind::{Mind, Notes, Thinker};
+use crate::refit::refit_intentions;
 
 const VERSION: u32 = 2;
 const STARTING_WORK: i64 = 10_000_000;
@@ -33,6 +34,24 @@ pub struct Saved {
     stated: Vec<Term>,
     /// Its `step_limit` and `memory_limit`, from version 2.
     pub(crate) limits: Option<(u32, usize)>,
+    /// The plans that its intentions are in, so that they can finish after an edit. From version 2.
+    pub(crate) running: Vec<RunningPlan>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RunningPlan {
+    pub fingerprint: u64,
+    file: String,
+    line: u32,
+    text: String,
+}
+
+impl RunningPlan {
+    /// Its text, on the line where it was written.
+    pub fn source(&self) -> Source {
+        let above = "\n".repeat(self.line.saturating_sub(1).min(Source::MAX_BYTES as u32) as usize);
+        Source::new(&self.file, &(above + &self.text))
+    }
 }
 
 #[derive(Deserialize)]
@@ -46,11 +65,14 @@ struct ByName {
     stated: Vec<Term>,
     #[serde(default)]
     limits: Option<(u32, usize)>,
+    #[serde(default)]
+    running: Vec<RunningPlan>,
 }
 
 impl<'de> Deserialize<'de> for Saved {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Saved, D::Error> {
-        const FIELDS: &[&str] = &["version", "mind", "beliefs", "plans", "goals", "stated", "limits"];
+        const FIELDS: &[&str] =
+            &["version", "mind", "beliefs", "plans", "goals", "stated", "limits", "running"];
         let saved = deserializer.deserialize_struct("Saved", FIELDS, AnyVersion)?;
         // It is now in the newest form, should it be stored again.
         Ok(Saved { version: if saved.version == 1 { VERSION } else { saved.version }, ..saved })
@@ -79,8 +101,8 @@ impl<'de> Visitor<'de> for AnyVersion {
         }
         let (version, mind, beliefs, plans, goals, stated) =
             (next!(), next!(), next!(), next!(), next!(), next!());
-        let limits = if version >= 2 { next!() } else { None };
-        Ok(Saved { version, mind, beliefs, plans, goals, stated, limits })
+        let (limits, running) = if version >= 2 { (next!(), next!()) } else { Default::default() };
+        Ok(Saved { version, mind, beliefs, plans, goals, stated, limits, running })
     }
 }
 
@@ -125,14 +147,27 @@ impl Saved {
             goals: Vec::new(),
             stated: Vec::new(),
             limits: None,
+            running: Vec::new(),
         }
     }
 
     pub(crate) fn of(mind: &Mind, code: &Code, limits: (u32, usize)) -> Saved {
         let fact = |clause: &Clause| clause.body.is_none().then(|| clause.head.clone().into());
+        let mut copy = Mind { beliefs: Database::default(), ..mind.clone() };
+        let in_use: BTreeSet<u32> =
+            copy.agenda.intentions().flat_map(|it| &it.frames).map(|frame| frame.plan).collect();
+        let running = in_use
+            .iter()
+            .filter_map(|&plan| code.plans.get(plan as usize))
+            .filter(|it| !code.is_built_in(it.span));
+        let running = running.map(|&Plan { fingerprint, whole, .. }| {
+            let (Place { file, line }, text) = (code.place(whole), &code.source(whole).text()[whole.range()]);
+            RunningPlan { fingerprint, file: file.to_string(), line, text: text.to_owned() }
+        });
         Saved {
             version: VERSION,
-            mind: Mind { beliefs: Database::default(), ..mind.clone() },
+            mind: copy,
+            running: running.collect(),
             beliefs: mind
                 .beliefs
                 .tables()
@@ -156,7 +191,7 @@ impl Saved {
     pub(crate) fn into_mind(self, code: &Code) -> Mind {
         let same_plans = self.same_plans(code);
         let Saved { mut mind, beliefs, goals, stated, .. } = self;
-        refit_intentions(&mut mind, &same_plans);
+        refit_intentions(&mut mind, code, &same_plans);
 
         let held: BTreeMap<_, _> = beliefs.into_iter().collect();
         let (was, is) =
@@ -280,40 +315,6 @@ fn is_sound(
         .flat_map(|frame| [frame.floor, frame.entered, frame.chosen])
         .chain(loops.iter().map(|inner| inner.mark));
     frames_fit && is_stacked && loops_fit && bindings.is_sound(marks.collect())
-}
-
-/// Points each frame at its plan in the new program, or has its goal tried again.
-fn refit_intentions(mind: &mut Mind, same_plans: &[Option<u32>]) {
-    let about_to_go: FxHashSet<u64> = mind
-        .agenda
-        .events
-        .iter()
-        .filter(|event| event.replaces)
-        .filter_map(|event| Some(event.intention.as_ref()?.id))
-        .collect();
-    let mut broken = FxHashMap::default();
-    for intention in mind.agenda.intentions() {
-        let count = intention.frames.len();
-        for (index, frame) in intention.frames.iter_mut().enumerate().filter(|frame| frame.1.plan != RETIRED)
-        {
-            frame.plan = same_plans.get(frame.plan as usize).copied().flatten().unwrap_or(RETIRED);
-            if frame.plan == RETIRED {
-                let is_spent = (frame.at, frame.next) == (END, END)
-                    || index + 1 == count && about_to_go.contains(&intention.id);
-                (frame.at, frame.next) = (END, END);
-                if !is_spent {
-                    broken.entry(intention.id).or_insert(index);
-                }
-            }
-        }
-    }
-    for mut intention in mind.agenda.extract(&broken.keys().copied().collect()) {
-        let frame = intention.cut_to(broken[&intention.id]);
-        frame.chosen = frame.entered;
-        let (kind, literal, entered) = (frame.kind, frame.goal.clone(), frame.entered);
-        intention.bindings.undo(entered);
-        mind.agenda.post(Event { kind, literal, intention: Some(intention), replaces: true });
-    }
 }
 
 /// For facts of one name that the agent has changed: removes those that the file no longer states, and returns the new

@@ -17,10 +17,12 @@ use crate::mind::{source, sourced};
 const MOST_PROBLEMS: usize = 50;
 
 pub fn compile(sources: &[Source], words: &[Word], is_closed: bool) -> Result<Code, Problems> {
+    let built_in = sources.len() as u32;
     let sources: Vec<Source> =
         sources.iter().cloned().chain([Source::new("messages", include_str!("messages.asl"))]).collect();
     let from_self = Term::list([source(known::SELF)]);
-    let mut code = Code { sources: sources.clone(), words: words.to_vec(), from_self, ..Code::default() };
+    let mut code =
+        Code { sources: sources.clone(), built_in, words: words.to_vec(), from_self, ..Code::default() };
     let mut problems = Vec::new();
     for (file, source) in sources.iter().enumerate() {
         let read = Parser::new(source, file as u32).and_then(|parser| {
@@ -40,6 +42,17 @@ pub fn compile(sources: &[Source], words: &[Word], is_closed: bool) -> Result<Co
         return Err(Problems(problems));
     }
     Ok(Code { warnings: problems, ..code })
+}
+
+/// Adds a plan that no event can choose, for an intention that is already in it. One that no longer compiles is left out.
+pub fn add_replaced_plan(code: &mut Code, source: &Source) {
+    let (file, count, mut problems) = (code.sources.len() as u32, code.plans.len(), Vec::new());
+    code.sources.push(source.clone());
+    let read = Parser::new(source, file)
+        .and_then(|parser| Reader { parser, code, problems: &mut problems, temporaries: 0 }.plan());
+    if read.is_err() || problems.iter().any(|problem| problem.severity == Severity::Error) {
+        code.plans.truncate(count);
+    }
 }
 
 fn index_plans(code: &mut Code) {
@@ -181,7 +194,7 @@ impl Reader<'_> {
     }
 
     fn plan(&mut self) -> Result<(), Problem> {
-        let first_token = self.parser.at;
+        let (first_token, opening) = (self.parser.at, self.parser.span());
         let (label, is_atomic) = self.label()?;
         let start = self.parser.span();
         let signs =
@@ -228,6 +241,7 @@ impl Reader<'_> {
             kind,
             trigger,
             span,
+            whole: self.parser.since(opening),
             context,
             steps,
             first,

@@ -21,13 +21,49 @@ fn an_intention_goes_on_where_its_plans_are_unchanged() {
 }
 
 #[test]
-fn a_goal_whose_plan_changed_is_tried_again_and_one_with_none_left_fails() {
+fn an_edited_plan_is_finished_as_it_was_and_so_cleans_up_after_itself() {
+    let text = |word: &str, wait: &str| {
+        format!(
+            "+seen : not busy <- +busy; .print({word}); !respond; -busy; .print(free).
+            +!respond <- .wait({wait}); !report. +!report <- .print({word})."
+        )
+    };
+    for wait in ["3000", "{+arrived}"] {
+        let mut agent = start(&text("old", wait));
+        agent.perceive(["seen".into()]).unwrap();
+        assert_eq!(think(&mut agent, 0), ["old"]);
+        let edited = compile(&format!("\n\n{}", text("new", wait))).unwrap();
+        let restored = edited.restore(agent.save()).unwrap();
+        agent.reload(&compile(&text("between", wait)).unwrap());
+        agent.reload(&edited);
+        assert_eq!(
+            agent.picture().intentions[0]
+                .levels
+                .iter()
+                .filter_map(|it| it.source.as_ref())
+                .map(|it| it.line)
+                .min(),
+            Some(1)
+        );
+        for mut agent in [edited.restore(agent.save()).unwrap(), restored, agent] {
+            agent.perceive(["arrived".into()]).unwrap();
+            assert_eq!(think(&mut agent, 3000), ["new", "free"]);
+            agent.perceive(["seen".into()]).unwrap();
+            assert_eq!(think(&mut agent, 0), ["new"]);
+        }
+    }
+}
+
+#[test]
+fn a_goal_whose_edited_plan_might_never_end_is_tried_again_and_one_with_none_left_fails() {
     let outer = "!go. +!go <- .print(start); !get(X); .print(X). -!go <- .print(failed).";
-    for (plan, expected) in [("+!get(2).", "2"), ("", "failed")] {
-        let mut agent = start(&format!("{outer} +!get(X) <- X = 1; .wait(99)."));
-        assert_eq!(think(&mut agent, 0), ["start"]);
-        agent.reload(&compile(&format!("{outer} {plan}")).unwrap());
-        assert_eq!(think(&mut agent, 0), [expected]);
+    for stuck in ["while (true) { .wait(99) }", ".wait({+never})"] {
+        for (plan, expected) in [("+!get(2).", "2"), ("", "failed")] {
+            let mut agent = start(&format!("{outer} +!get(X) <- X = 1; {stuck}."));
+            assert_eq!(think(&mut agent, 0), ["start"]);
+            agent.reload(&compile(&format!("{outer} {plan}")).unwrap());
+            assert_eq!(think(&mut agent, 0), [expected]);
+        }
     }
 }
 
