@@ -13,12 +13,12 @@ fn check_refuses_what_match_refuses() {
         ("trainer", "weights.toml", "gap <= 1", "gapp <= 1", "trainer.toml"),
         ("deathmatch", "cases.csv", "health", "helth", "cases.csv"),
         ("deathmatch", "cases.csv", "health", "helth", "deathmatch.toml"),
-        ("deathmatch", "behaviours.toml", "[rewards.always-kill", "[rewards.always", "behaviours.toml"),
+        ("deathmatch", "behaviours.toml", "1.2 * k", "1.2 * kk", "behaviours.toml"),
     ] {
         let desk = Desk::new();
         desk.ok(&format!("new {game} ."));
         desk.ok(&format!("check {checked}"));
-        desk.write(file, &desk.read(file).replace(from, to));
+        desk.edit(file, from, to);
         desk.refused(&format!("match {game}"), file);
         desk.refused(&format!("check {checked}"), file);
         if checked == format!("{game}.toml") {
