@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Seed, Source};
 
 use crate::{is_game_data, is_grid_map, replays, shipped};
@@ -32,7 +32,7 @@ pub fn sow(target: &str) {
 }
 
 /// Long enough to have a reload and a checksum.
-fn short_replay(game: &Entry) -> Vec<u8> {
+fn short_replay(game: &GameDescriptor) -> Vec<u8> {
     let mut playing = game.record(Setup::new(Seed(1))).unwrap();
     for tick in 0..70 {
         if tick == 20 {

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Files, Match, Progress, Setup, Watch};
+use cunning_core::games::{Files, GameDescriptor, Match, Progress, Setup, Watch};
 use cunning_core::{Seed, Source};
 use cunning_statechart::{Chart, Detail, Event, Scratch, Vocabulary};
 
@@ -59,7 +59,7 @@ pub fn play_on(playing: &mut Match, ticks: usize) -> Option<()> {
 }
 
 /// Every shipped file, with its game.
-pub fn shipped() -> impl Iterator<Item = (Entry, &'static str, &'static str)> {
+pub fn shipped() -> impl Iterator<Item = (GameDescriptor, &'static str, &'static str)> {
     GAMES.iter().flat_map(|game| game.info().files.iter().map(|&(name, text)| (*game, name, text)))
 }
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Replay};
+use cunning_core::games::{GameDescriptor, Replay};
 use cunning_fuzz::{accepted, play_on, replays};
 
 fn run(bytes: &[u8]) -> Option<()> {
     accepted(Replay::from_bytes(bytes));
     let replay = Arc::new(accepted(Replay::from_bytes(&replays::expand(bytes)))?);
-    let game = accepted(Entry::find(GAMES, replay.game()))?;
+    let game = accepted(GameDescriptor::find(GAMES, replay.game()))?;
     play_on(&mut accepted(game.play_back(replay.clone()))?, 80);
     play_on(&mut accepted(game.re_run(replay))?, 80)
 }

@@ -2,7 +2,7 @@
 
 use cunning_bdi::Output;
 pub use cunning_bdi::{Agent, Program, Symbol, Term, Verdict, Vocabulary};
-use cunning_core::{Offer, Part, Problem, Problems, Seed, Source};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Seed, Source};
 
 use crate::engine::Turn;
 use crate::{Body, Engine, Kind, Of};
@@ -41,13 +41,16 @@ impl<K: Kind> Engine for Bdi<K> {
     type Mind = Agent<Of<K>>;
     type Scratch = ();
 
-    fn compile(&self, source: &Source) -> Result<(Self::Compiled, Vec<Part>, Vec<Problem>), Problems> {
+    fn compile(
+        &self,
+        source: &Source,
+    ) -> Result<(Self::Compiled, Vec<BrainElement>, Vec<Problem>), Problems> {
         let program = Program::compile(std::slice::from_ref(source), &self.words)?;
         let (parts, warnings) = (program.parts(), program.warnings().to_vec());
         Ok((program, parts, warnings))
     }
 
-    fn offers(&self) -> Vec<Offer> {
+    fn offers(&self) -> Vec<HostDeclaration> {
         self.words.offers()
     }
 

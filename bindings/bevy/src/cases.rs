@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 pub use cunning_cases::{CaseBase, Learning, MarkerRule};
 use cunning_cases::{Feature, History, Recall, Schema};
-use cunning_core::{Part, Problem, Problems, Reading, Seed, Source};
+use cunning_core::{BrainElement, Problem, Problems, Reading, Seed, Source};
 
 use crate::engine::Turn;
 use crate::{Body, Engine, Kind};
@@ -53,7 +53,10 @@ impl<K: Kind> Engine for Cases<K> {
     type Mind = Learner;
     type Scratch = ();
 
-    fn compile(&self, source: &Source) -> Result<(Self::Compiled, Vec<Part>, Vec<Problem>), Problems> {
+    fn compile(
+        &self,
+        source: &Source,
+    ) -> Result<(Self::Compiled, Vec<BrainElement>, Vec<Problem>), Problems> {
         let schema = Schema::new(self.features.iter().map(|feature| feature.0.clone()))?;
         let mut base = CaseBase::new(schema, self.learning, Vec::<(Vec<f32>, String)>::new())?;
         base.replace_from_csv(source)?;

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use cunning_attach::Trace;
-use cunning_core::{Offer, Part, Problem, Problems, Seed, Source};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Seed, Source};
 
 use crate::{Body, Kind};
 
@@ -21,10 +21,11 @@ pub trait Engine: Send + Sync + Sized + 'static {
 
     /// With its parts and its warnings.
     #[doc(hidden)]
-    fn compile(&self, source: &Source) -> Result<(Self::Compiled, Vec<Part>, Vec<Problem>), Problems>;
+    fn compile(&self, source: &Source)
+    -> Result<(Self::Compiled, Vec<BrainElement>, Vec<Problem>), Problems>;
 
     #[doc(hidden)]
-    fn offers(&self) -> Vec<Offer> {
+    fn offers(&self) -> Vec<HostDeclaration> {
         Vec::new()
     }
 

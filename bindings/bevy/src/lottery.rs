@@ -1,6 +1,6 @@
 //! Weighted lotteries. A brain is told the events that end its commitments.
 
-use cunning_core::{Offer, Part, Problem, Problems, Seed, Source};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Seed, Source};
 pub use cunning_lottery::{Chooser, Handle, Text, Vocabulary, Weights};
 
 use crate::engine::Turn;
@@ -40,14 +40,17 @@ impl<K: Kind> Engine for Lottery<K> {
     type Mind = Chooser;
     type Scratch = ();
 
-    fn compile(&self, source: &Source) -> Result<(Self::Compiled, Vec<Part>, Vec<Problem>), Problems> {
+    fn compile(
+        &self,
+        source: &Source,
+    ) -> Result<(Self::Compiled, Vec<BrainElement>, Vec<Problem>), Problems> {
         let weights = Weights::compile(source, &self.words)?;
         weights.lottery(&self.name)?;
         let (parts, warnings) = (weights.parts(), weights.warnings().to_vec());
         Ok((weights, parts, warnings))
     }
 
-    fn offers(&self) -> Vec<Offer> {
+    fn offers(&self) -> Vec<HostDeclaration> {
         self.words.offers()
     }
 

@@ -1,6 +1,6 @@
 //! Statecharts. A brain is told [`Event`]s.
 
-use cunning_core::{Offer, Part, Problem, Problems, Seed, Source};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Seed, Source};
 pub use cunning_statechart::{Agent, Chart, Event, Handle, Text, Type, Vocabulary};
 use cunning_statechart::{Detail, Scratch, Trail};
 
@@ -31,13 +31,16 @@ impl<K: Kind> Engine for Statechart<K> {
     type Mind = Agent;
     type Scratch = Scratch;
 
-    fn compile(&self, source: &Source) -> Result<(Self::Compiled, Vec<Part>, Vec<Problem>), Problems> {
+    fn compile(
+        &self,
+        source: &Source,
+    ) -> Result<(Self::Compiled, Vec<BrainElement>, Vec<Problem>), Problems> {
         let chart = Chart::compile(source, &self.0)?;
         let (parts, warnings) = (chart.parts(), chart.warnings().to_vec());
         Ok((chart, parts, warnings))
     }
 
-    fn offers(&self) -> Vec<Offer> {
+    fn offers(&self) -> Vec<HostDeclaration> {
         self.0.offers()
     }
 

@@ -1,6 +1,6 @@
 //! Tuple centres. The entity is the centre, and is told who asks it for what.
 
-use cunning_core::{Part, Problem, Problems, Seed, Source};
+use cunning_core::{BrainElement, Problem, Problems, Seed, Source};
 pub use cunning_tuples::{Centres, Laws, Primitive, Request, Symbol, Term};
 use cunning_tuples::{Reply, Ticket};
 
@@ -41,7 +41,7 @@ impl<K: Kind> Engine for Centre<K> {
     type Mind = Board;
     type Scratch = ();
 
-    fn compile(&self, source: &Source) -> Result<(Laws, Vec<Part>, Vec<Problem>), Problems> {
+    fn compile(&self, source: &Source) -> Result<(Laws, Vec<BrainElement>, Vec<Problem>), Problems> {
         let laws = Laws::compile(source)?;
         let (parts, warnings) = (laws.parts(), laws.warnings().to_vec());
         Ok((laws, parts, warnings))

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Files, Match, Output, PERSON, Progress, Replay, Seat, Setup};
+use cunning_core::games::{Files, GameDescriptor, Match, Output, PERSON, Progress, Replay, Seat, Setup};
 use cunning_core::{Problem, Problems, Seed};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
@@ -18,7 +18,7 @@ const MOST_AT_ONCE: usize = 65_536;
 
 #[pyfunction]
 pub fn games(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-    plain(py, &GAMES.iter().map(Entry::info).collect::<Vec<_>>())
+    plain(py, &GAMES.iter().map(GameDescriptor::info).collect::<Vec<_>>())
 }
 
 /// The shipped game, with a folder's files in place of its own and some rule values changed.
@@ -36,7 +36,7 @@ pub fn set_up(set: Vec<String>, folder: Option<PathBuf>) -> Result<Setup, Proble
 
 /// What all of a batch's episodes have in common.
 struct Plan {
-    game: Entry,
+    game: GameDescriptor,
     /// With its files open, so that a new episode reads none.
     setup: Setup,
     outside: Vec<Seat>,
@@ -92,7 +92,7 @@ impl Episodes {
         threads: usize,
     ) -> PyResult<Episodes> {
         let (game, mut setup) =
-            (Entry::find(GAMES, game).map_err(raise)?, set_up(set, folder.clone()).map_err(raise)?);
+            (GameDescriptor::find(GAMES, game).map_err(raise)?, set_up(set, folder.clone()).map_err(raise)?);
         setup.seats = brains.into_iter().map(|brain| brain.unwrap_or(PERSON.to_owned())).collect();
         let mut setup = game.start(setup).map_err(raise)?.setup().clone();
         let memories = Memories::open(&game, &mut setup, &folder.unwrap_or_default()).map_err(raise)?;

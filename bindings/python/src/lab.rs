@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Files};
+use cunning_core::games::{Files, GameDescriptor};
 use cunning_core::{Problem, Problems, Seed, Source};
 use cunning_lab::{Arena, Experiment, Guest, Guests, Job, Lab, Observer, Tournament, Workers, claim_report};
 use numpy::PyArray1;
@@ -104,7 +104,7 @@ pub fn tournament<'py>(
     results: PathBuf,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (game, mut setup) =
-        (Entry::find(GAMES, game).map_err(raise)?, set_up(files.0, files.1).map_err(raise)?);
+        (GameDescriptor::find(GAMES, game).map_err(raise)?, set_up(files.0, files.1).map_err(raise)?);
     setup.seed = Seed(seeds.0);
     let ((names, seat), raised) = (guests, OnceLock::new());
     // Threads would only queue for Python's lock, and a brain need not be safe to share.

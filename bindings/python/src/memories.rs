@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cunning_core::Problem;
-use cunning_core::games::{Entry, Keeping, Match, Setup};
+use cunning_core::games::{GameDescriptor, Match, MemoryFiles, Setup};
 
 /// A learner with a file goes on from one episode to the next. Every other brain starts each as it did the first.
 pub struct Memories {
@@ -15,15 +15,15 @@ pub struct Memories {
 
 struct State {
     /// `None` once it has been closed.
-    keeping: Option<Keeping>,
+    keeping: Option<MemoryFiles>,
     /// For the next episode.
     latest: Vec<Option<Vec<u8>>>,
 }
 
 impl Memories {
     /// A file's name is taken from `folder`, as a brain's is.
-    pub fn open(game: &Entry, setup: &mut Setup, folder: &Path) -> Result<Memories, Problem> {
-        let keeping = Keeping::open(game, setup, |name| Ok(folder.join(name)))?;
+    pub fn open(game: &GameDescriptor, setup: &mut Setup, folder: &Path) -> Result<Memories, Problem> {
+        let keeping = MemoryFiles::open(game, setup, |name| Ok(folder.join(name)))?;
         let seats = keeping.written_seats().collect();
         Ok(Memories {
             seats,

@@ -19,9 +19,9 @@ const ROUND: Duration = Duration::from_millis(15);
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// A mind that is turned into JSON only on the courier's thread.
-pub struct Unwritten(pub Box<dyn Fn() -> serde_json::Value + Send>);
+pub struct DeferredJson(pub Box<dyn Fn() -> serde_json::Value + Send>);
 
-impl Serialize for Unwritten {
+impl Serialize for DeferredJson {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0().serialize(serializer)
     }
@@ -47,7 +47,7 @@ impl Shared {
 pub struct Courier {
     pub acceptor: Acceptor,
     pub shared: Arc<Shared>,
-    pub news: Receiver<News<Unwritten>>,
+    pub news: Receiver<News<DeferredJson>>,
     pub orders: SyncSender<Order>,
 }
 
@@ -100,7 +100,7 @@ impl Courier {
         Ok(Visitor { writer: BufWriter::new(stream), reader, told: None })
     }
 
-    fn tell(&self, visitor: &mut Visitor, mut news: Vec<News<Unwritten>>) -> io::Result<()> {
+    fn tell(&self, visitor: &mut Visitor, mut news: Vec<News<DeferredJson>>) -> io::Result<()> {
         if self.shared.has_changed.swap(false, Relaxed) {
             let game = self.shared.game().clone();
             news.insert(0, News::Game(Game::clone(&game)));

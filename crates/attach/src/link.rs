@@ -6,10 +6,10 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cunning_core::{Offer, Part, Problem, Problems, Source};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Source};
 
 use crate::Trace;
-use crate::courier::{Courier, Shared, Unwritten};
+use crate::courier::{Courier, DeferredJson, Shared};
 use crate::handshake::Acceptor;
 use crate::secret::Secret;
 use crate::wire::{Game, MOST_WATCHED, News, Order};
@@ -25,7 +25,7 @@ const MIND_EVERY: Duration = Duration::from_millis(100);
 pub struct Link {
     port: u16,
     shared: Arc<Shared>,
-    news: SyncSender<News<Unwritten>>,
+    news: SyncSender<News<DeferredJson>>,
     /// In a mutex only so that the link is `Sync`.
     orders: Mutex<Receiver<Order>>,
     tick: u32,
@@ -85,12 +85,12 @@ impl Link {
     }
 
     /// Adds a vocabulary's `offers()`, so that the editor can check and complete.
-    pub fn describe(&mut self, words: impl IntoIterator<Item = Offer>) {
+    pub fn describe(&mut self, words: impl IntoIterator<Item = HostDeclaration>) {
         self.change(|game| game.words.extend(words));
     }
 
     /// Shows a brain file that is in use, with its `parts()`. Call it again when a reload has been taken up.
-    pub fn offer(&mut self, source: &Source, parts: Vec<Part>) {
+    pub fn offer(&mut self, source: &Source, parts: Vec<BrainElement>) {
         self.change(|game| {
             game.files.retain(|file| file.0.name() != source.name());
             game.files.push((source.clone(), parts));
@@ -184,7 +184,7 @@ impl Link {
         }
     }
 
-    pub(crate) fn send(&self, news: News<Unwritten>) {
+    pub(crate) fn send(&self, news: News<DeferredJson>) {
         if self.news.try_send(news).is_err() {
             self.shared.dropped.fetch_add(1, Relaxed);
         }

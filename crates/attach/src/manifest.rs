@@ -1,4 +1,4 @@
-use cunning_core::{Offer, Problem, Source};
+use cunning_core::{HostDeclaration, Problem, Source};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
@@ -7,17 +7,17 @@ const FORMAT: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Manifest {
     format: u32,
-    words: Vec<Offer>,
+    words: Vec<HostDeclaration>,
 }
 
 impl Manifest {
     /// From the `offers()` of one vocabulary or of several.
-    pub fn new(words: impl IntoIterator<Item = Offer>) -> Manifest {
+    pub fn new(words: impl IntoIterator<Item = HostDeclaration>) -> Manifest {
         Manifest { format: FORMAT, words: words.into_iter().collect() }
     }
 
     /// Its words.
-    pub fn words(&self) -> &[Offer] {
+    pub fn words(&self) -> &[HostDeclaration] {
         &self.words
     }
 

@@ -1,8 +1,8 @@
-use cunning_core::{Decision, Part, Reading};
+use cunning_core::{BrainElement, Decision, Reading};
 use serde::Serialize;
 
 use crate::Link;
-use crate::courier::Unwritten;
+use crate::courier::DeferredJson;
 use crate::wire::{News, Report};
 
 /// One watched agent's tick, which is sent when it is dropped.
@@ -11,7 +11,7 @@ use crate::wire::{News, Report};
 pub struct Trace<'a> {
     link: &'a Link,
     /// In a box, so that the `None` of an unwatched agent is small.
-    report: Option<Box<Report<Unwritten>>>,
+    report: Option<Box<Report<DeferredJson>>>,
     is_due: bool,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Trace<'a> {
     }
 
     /// Adds the states or plans that it began with no choice of their own.
-    pub fn entered(&mut self, parts: impl IntoIterator<Item = Part>) -> &mut Self {
+    pub fn entered(&mut self, parts: impl IntoIterator<Item = BrainElement>) -> &mut Self {
         if let Some(report) = &mut self.report {
             report.entered.extend(parts);
             self.is_due |= !report.entered.is_empty();
@@ -53,7 +53,7 @@ impl<'a> Trace<'a> {
         self.when_due(|report| report.facts = Some(facts()))
     }
 
-    /// Gives its engine's `Picture`. `engine` is `statechart`, `bdi`, `cases`, `lottery` or `tuples`.
+    /// Gives its engine's `DebugView`. `engine` is `statechart`, `bdi`, `cases`, `lottery` or `tuples`.
     pub fn mind<P: Serialize + Send + 'static>(
         &mut self,
         engine: &str,
@@ -62,11 +62,11 @@ impl<'a> Trace<'a> {
         self.when_due(|report| {
             let picture = picture();
             let write = move || serde_json::to_value(&picture).unwrap_or_default();
-            report.mind = Some((engine.to_owned(), Unwritten(Box::new(write))));
+            report.mind = Some((engine.to_owned(), DeferredJson(Box::new(write))));
         })
     }
 
-    fn when_due(&mut self, add: impl FnOnce(&mut Report<Unwritten>)) -> &mut Self {
+    fn when_due(&mut self, add: impl FnOnce(&mut Report<DeferredJson>)) -> &mut Self {
         if let Some(report) = self.report.as_mut().filter(|_| self.is_due) {
             add(report);
         }

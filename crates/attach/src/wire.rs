@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use cunning_core::{Decision, Offer, Part, Problem, Reading, Source};
+use cunning_core::{BrainElement, Decision, HostDeclaration, Problem, Reading, Source};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +37,8 @@ pub enum News<State> {
 pub struct Game {
     pub name: String,
     pub ticks_per_second: u32,
-    pub words: Vec<Offer>,
-    pub files: Vec<(Source, Vec<Part>)>,
+    pub words: Vec<HostDeclaration>,
+    pub files: Vec<(Source, Vec<BrainElement>)>,
     /// Why the last reload was refused.
     pub refusal: Vec<Problem>,
     /// Why brains have stopped since their files were offered.
@@ -51,7 +51,7 @@ pub struct Report<State> {
     pub tick: u32,
     pub agent: u64,
     pub decisions: Vec<Decision>,
-    pub entered: Vec<Part>,
+    pub entered: Vec<BrainElement>,
     pub doing: Option<String>,
     pub facts: Option<Vec<Reading>>,
     /// With its engine's name.

@@ -17,7 +17,7 @@ impl Host for () {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Offer {
+pub struct HostDeclaration {
     /// How it is used.
     pub role: Role,
     /// As a brain file spells it.
@@ -33,7 +33,7 @@ pub struct Offer {
     pub about: String,
 }
 
-/// How an [`Offer`] is used. The first four are for expressions, and the rest for AgentSpeak.
+/// How a [`HostDeclaration`] is used. The first four are for expressions, and the rest for AgentSpeak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[serde(rename_all = "camelCase")]
@@ -55,7 +55,7 @@ pub enum Role {
     Deed,
 }
 
-/// One parameter of an [`Offer`].
+/// One parameter of a [`HostDeclaration`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[serde(deny_unknown_fields)]
@@ -69,9 +69,9 @@ pub struct Parameter {
     pub choices: Vec<String>,
 }
 
-impl Offer {
+impl HostDeclaration {
     /// A word that gives no value.
-    pub fn new(role: Role, name: &str, parameters: Vec<Parameter>, about: &str) -> Offer {
-        Offer { role, name: name.to_owned(), parameters, gives: None, about: about.to_owned() }
+    pub fn new(role: Role, name: &str, parameters: Vec<Parameter>, about: &str) -> HostDeclaration {
+        HostDeclaration { role, name: name.to_owned(), parameters, gives: None, about: about.to_owned() }
     }
 }

@@ -2,18 +2,18 @@
 //! of explanation. The `games` feature adds the game and brain contracts, matches and replays.
 
 mod decision;
+mod element;
 #[cfg(feature = "games")]
 pub mod games;
 mod host;
-mod part;
 mod problem;
 mod random;
 mod source;
 mod ticks;
 
 pub use decision::{Candidate, Decision, Miss, Reading, Status};
-pub use host::{Host, Offer, Parameter, Role};
-pub use part::{Part, PartKind};
+pub use element::{BrainElement, BrainElementKind};
+pub use host::{Host, HostDeclaration, Parameter, Role};
 pub use problem::{Excerpt, Problem, Problems, Severity};
 pub use random::{Seed, Stream};
 pub use source::{Place, Source};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cunning_core::{Offer, Parameter, Problem, Reading, Role};
+use cunning_core::{HostDeclaration, Parameter, Problem, Reading, Role};
 
 use crate::value::MOST_ARGUMENTS;
 use crate::{Host, Type, Value, Vocabulary, Word, WordKind};
@@ -11,7 +11,7 @@ const TYPES: [Type; 5] = [Type::Number, Type::Boolean, Type::Text, Type::Vector,
 
 impl<H: Host> Vocabulary<H> {
     /// Every word, for a manifest or an editor.
-    pub fn offers(&self) -> Vec<Offer> {
+    pub fn offers(&self) -> Vec<HostDeclaration> {
         let parameter = |(name, kind): &(String, Type)| {
             let choices = self.choices.iter().rfind(|choices| choices.0 == *name);
             let choices = choices.map(|choices| choices.1.clone()).unwrap_or_default();
@@ -24,8 +24,12 @@ impl<H: Host> Vocabulary<H> {
                 WordKind::Action => (Role::Action, None),
                 WordKind::Event => (Role::Event, None),
             };
-            let mut offer =
-                Offer::new(role, &word.name, word.parameters.iter().map(parameter).collect(), &word.about);
+            let mut offer = HostDeclaration::new(
+                role,
+                &word.name,
+                word.parameters.iter().map(parameter).collect(),
+                &word.about,
+            );
             offer.gives = gives.map(|kind| kind.to_string());
             offer
         };
@@ -90,12 +94,12 @@ impl<H: Host> Vocabulary<H> {
 impl Vocabulary<()> {
     /// A host's words without the host. Actions do nothing, and a fact or a function always gives what `value`
     /// says for its name and type.
-    pub fn stand_in(
-        offers: &[Offer],
+    pub fn from_manifest(
+        offers: &[HostDeclaration],
         mut value: impl FnMut(&str, Type) -> Result<Value, Problem>,
     ) -> Result<Vocabulary<()>, Problem> {
         let mut words = Vocabulary::<()>::new();
-        for Offer { role, name, parameters, gives, about, .. } in offers {
+        for HostDeclaration { role, name, parameters, gives, about, .. } in offers {
             let named = |kind: &str| {
                 TYPES.into_iter().find(|known| known.to_string() == kind).ok_or_else(|| {
                     let problem = Problem::new(format!("`{name}` has the unknown type `{kind}`"));

@@ -7,14 +7,14 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::machine::Trouble;
+use crate::machine::SolveError;
 
 /// A name, kept once for the life of the process, so that comparing two costs one instruction.
 /// Its order, hash and saved form depend on its spelling alone.
 #[derive(Clone, Copy)]
-pub struct Symbol(&'static Entry);
+pub struct Symbol(&'static SymbolRecord);
 
-struct Entry {
+struct SymbolRecord {
     name: &'static str,
     hash: u64,
 }
@@ -34,9 +34,9 @@ macro_rules! known {
         /// The names that the machinery itself looks for.
         #[doc(hidden)]
         pub mod known {
-            use super::{Entry, Symbol, fingerprint};
+            use super::{SymbolRecord, Symbol, fingerprint};
             $(pub static $constant: Symbol = Symbol({
-                static ENTRY: Entry = Entry { name: $name, hash: fingerprint($name) };
+                static ENTRY: SymbolRecord = SymbolRecord { name: $name, hash: fingerprint($name) };
                 &ENTRY
             });)*
             pub(super) static ALL: &[&Symbol] = &[$(&$constant),*];
@@ -55,8 +55,8 @@ const MOST_BYTES: usize = 64 << 20;
 const BYTES_A_SYMBOL: usize = 128;
 
 /// Symbols are never freed, so a running program asks this before it makes one from text.
-pub fn room_for_names() -> Result<(), Trouble> {
-    if BYTES.load(atomic::Ordering::Relaxed) < MOST_BYTES { Ok(()) } else { Err(Trouble::Names) }
+pub fn room_for_names() -> Result<(), SolveError> {
+    if BYTES.load(atomic::Ordering::Relaxed) < MOST_BYTES { Ok(()) } else { Err(SolveError::Names) }
 }
 
 impl Symbol {
@@ -68,7 +68,9 @@ impl Symbol {
         }
         BYTES.fetch_add(name.len() + BYTES_A_SYMBOL, atomic::Ordering::Relaxed);
         let name = &*name.to_owned().leak();
-        *symbols.entry(name).or_insert(Symbol(Box::leak(Box::new(Entry { name, hash: fingerprint(name) }))))
+        *symbols
+            .entry(name)
+            .or_insert(Symbol(Box::leak(Box::new(SymbolRecord { name, hash: fingerprint(name) }))))
     }
 
     /// Its spelling.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::arithmetic::Function;
-use crate::machine::Trouble;
+use crate::machine::SolveError;
 use crate::{IntoTerms, Symbol};
 
 /// Terms are walked by recursion, which this keeps within a small thread's stack. A list's length is no depth.
@@ -77,8 +77,8 @@ impl Compound {
     pub(crate) fn rewrite(
         &mut self,
         model: &Compound,
-        mut fill: impl FnMut(&Term, &mut Term) -> Result<(), Trouble>,
-    ) -> Result<(), Trouble> {
+        mut fill: impl FnMut(&Term, &mut Term) -> Result<(), SolveError>,
+    ) -> Result<(), SolveError> {
         if self.arguments.len() != model.arguments.len() {
             self.arguments.resize(model.arguments.len(), Term::Nil);
         }
@@ -137,10 +137,10 @@ impl Measure {
     }
 
     #[inline]
-    fn check(self) -> Result<(), Trouble> {
+    fn check(self) -> Result<(), SolveError> {
         match self {
-            Measure { depth, .. } if depth > DEEPEST => Err(Trouble::TooDeep),
-            Measure { size, .. } if size > LARGEST => Err(Trouble::TooLarge),
+            Measure { depth, .. } if depth > DEEPEST => Err(SolveError::TooDeep),
+            Measure { size, .. } if size > LARGEST => Err(SolveError::TooLarge),
             _ => Ok(()),
         }
     }
@@ -365,7 +365,7 @@ impl Term {
 
     /// Itself, unless it is past the limits of depth and size.
     #[inline]
-    pub fn checked(self) -> Result<Term, Trouble> {
+    pub fn checked(self) -> Result<Term, SolveError> {
         self.measure().check().map(|()| self)
     }
 

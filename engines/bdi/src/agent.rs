@@ -1,13 +1,13 @@
 use std::time::Duration;
 
-use cunning_core::{Decision, Host, Part, Problem, Reading};
+use cunning_core::{BrainElement, Decision, Host, Problem, Reading};
 use cunning_logic::machine::{MOST_BYTES, known};
 use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
 
 use crate::code::Kind;
 use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
-use crate::{Message, Picture, Program, Saved};
+use crate::{DebugView, Message, Program, Saved};
 
 const LINES_KEPT: usize = 8;
 
@@ -78,10 +78,10 @@ impl<H: Host> Agent<H> {
             Ok(other) => {
                 Err(Problem::new(format!("the percept `{other}` is not a literal without variables")))
             }
-            Err(trouble) => Err(Problem::new(trouble.to_string())),
+            Err(error) => Err(Problem::new(error.to_string())),
         };
         let percepts = percepts.into_iter().map(mark).collect::<Result<_, _>>()?;
-        self.mind.perceive(&self.program.code, percepts).map_err(|trouble| Problem::new(trouble.to_string()))
+        self.mind.perceive(&self.program.code, percepts).map_err(|error| Problem::new(error.to_string()))
     }
 
     /// Gives it a goal, for a new intention. It is an error if the goal is not a literal.
@@ -141,19 +141,19 @@ impl<H: Host> Agent<H> {
     }
 
     /// The plans that it took up in the last `think` with nothing to decide, if it [`explains`](Self::explains).
-    pub fn drain_entered(&mut self) -> impl Iterator<Item = Part> {
+    pub fn drain_entered(&mut self) -> impl Iterator<Item = BrainElement> {
         let code = &self.program.code;
         self.notes.entered.drain(..).filter_map(|plan| code.part(&code.plans[plan as usize]))
     }
 
     /// The goals of its deepest intention, such as `play ▸ defend`, for a timeline.
     pub fn doing(&self) -> Option<String> {
-        crate::picture::doing(&self.mind)
+        crate::debug_view::doing(&self.mind)
     }
 
     /// Its first two thousand beliefs, each as a name and its arguments, for a debugger.
     pub fn facts(&self) -> Vec<Reading> {
-        self.beliefs().take(crate::picture::MOST_BELIEFS).map(crate::picture::reading).collect()
+        self.beliefs().take(crate::debug_view::MOST_BELIEFS).map(crate::debug_view::reading).collect()
     }
 
     /// Its facts, by name and then in order, with their annotations.
@@ -203,8 +203,8 @@ impl<H: Host> Agent<H> {
     }
 
     /// What a debugger shows of it.
-    pub fn picture(&self) -> Picture {
-        Picture::of(&self.program.code, &self.mind, &self.notes)
+    pub fn picture(&self) -> DebugView {
+        DebugView::of(&self.program.code, &self.mind, &self.notes)
     }
 
     /// The steps of its budgets that it has used.

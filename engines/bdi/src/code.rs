@@ -1,6 +1,6 @@
 //! A program as it is compiled.
 
-use cunning_core::{Part, PartKind, Place, Problem, Source};
+use cunning_core::{BrainElement, BrainElementKind, Place, Problem, Source};
 use cunning_logic::Term;
 use cunning_logic::machine::{Clause, Conjunction, Key};
 use cunning_logic::syntax::Span;
@@ -198,8 +198,8 @@ impl Code {
     }
 
     /// `None` for a built-in plan.
-    pub fn part(&self, plan: &Plan) -> Option<Part> {
-        let part = || Part::new(PartKind::Plan, self.label(plan), self.place(plan.span));
+    pub fn part(&self, plan: &Plan) -> Option<BrainElement> {
+        let part = || BrainElement::new(BrainElementKind::Plan, self.label(plan), self.place(plan.span));
         (!self.is_built_in(plan.span)).then(|| part().considered(format!("on `{}`", self.text(plan.span))))
     }
 

@@ -2,10 +2,10 @@
 
 mod agent;
 mod code;
+mod debug_view;
 mod library;
 mod load;
 mod mind;
-mod picture;
 mod program;
 mod refit;
 mod saved;
@@ -13,10 +13,12 @@ mod society;
 mod vocabulary;
 
 pub use agent::{Agent, Output, Thought};
-pub use cunning_core::{Candidate, Decision, Host, Part, Problem, Problems, Reading, Seed, Source, Status};
+pub use cunning_core::{
+    BrainElement, Candidate, Decision, Host, Problem, Problems, Reading, Seed, Source, Status,
+};
 pub use cunning_logic::{FromTerm, FromTerms, IntoTerms, Symbol, Term};
+pub use debug_view::{DebugView, Desire, Level, Stack};
 pub use mind::Message;
-pub use picture::{Desire, Level, Picture, Stack};
 pub use program::Program;
 pub use saved::Saved;
 pub use society::run_together;

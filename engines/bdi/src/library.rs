@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use cunning_logic::Term;
 use cunning_logic::machine::{
-    Answers, BYTES_A_PART, Bindings, Collection, Detached, Form, LARGEST, Trouble, room_for_names,
+    Answers, BYTES_A_PART, Bindings, Collection, Detached, Form, LARGEST, SolveError, room_for_names,
 };
 
 use crate::code::Effect;
@@ -63,14 +63,14 @@ impl Primitive {
 }
 
 /// Why an internal action gives no answer.
-pub enum Objection {
+pub enum ArgumentError {
     Misfit(Misfit),
-    Limit(Trouble),
+    Limit(SolveError),
 }
 
-impl From<Trouble> for Objection {
-    fn from(trouble: Trouble) -> Objection {
-        Objection::Limit(trouble)
+impl From<SolveError> for ArgumentError {
+    fn from(error: SolveError) -> ArgumentError {
+        ArgumentError::Limit(error)
     }
 }
 
@@ -79,21 +79,24 @@ impl From<Trouble> for Objection {
 pub struct Given<'a>(pub &'a [Term]);
 
 impl<'a> Given<'a> {
-    pub fn list(self, index: usize) -> Result<Vec<Term>, Objection> {
+    pub fn list(self, index: usize) -> Result<Vec<Term>, ArgumentError> {
         let list = Some(&self.0[index]).filter(|term| term.is_list());
-        Ok(list.ok_or(Objection::Misfit((index, "a list")))?.items().cloned().collect())
+        Ok(list.ok_or(ArgumentError::Misfit((index, "a list")))?.items().cloned().collect())
     }
 
-    fn number(self, index: usize) -> Result<f64, Objection> {
-        self.0[index].number().filter(|number| !number.is_nan()).ok_or(Objection::Misfit((index, "a number")))
+    fn number(self, index: usize) -> Result<f64, ArgumentError> {
+        self.0[index]
+            .number()
+            .filter(|number| !number.is_nan())
+            .ok_or(ArgumentError::Misfit((index, "a number")))
     }
 
     /// Its items, or a string's characters.
-    fn sequence(self, index: usize) -> Result<Vec<Term>, Objection> {
+    fn sequence(self, index: usize) -> Result<Vec<Term>, ArgumentError> {
         match self.0[index].as_text() {
-            Some(text) if text.len() > LARGEST as usize / 2 => Err(Trouble::TooLarge.into()),
+            Some(text) if text.len() > LARGEST as usize / 2 => Err(SolveError::TooLarge.into()),
             Some(text) => Ok(text.chars().map(Term::text).collect()),
-            None => self.list(index).map_err(|_| Objection::Misfit((index, "a list or a string"))),
+            None => self.list(index).map_err(|_| ArgumentError::Misfit((index, "a list or a string"))),
         }
     }
 
@@ -112,7 +115,7 @@ impl<'a> Given<'a> {
 }
 
 /// Terms as `.print` joins them.
-pub fn joined(terms: &[Term]) -> Result<String, Trouble> {
+pub fn joined(terms: &[Term]) -> Result<String, SolveError> {
     let mut line = String::new();
     for term in terms {
         match term {
@@ -121,7 +124,7 @@ pub fn joined(terms: &[Term]) -> Result<String, Trouble> {
             _ => line.push_str(&term.to_string()),
         }
         if line.len() > LARGEST as usize * BYTES_A_PART {
-            return Err(Trouble::TooLarge);
+            return Err(SolveError::TooLarge);
         }
     }
     Ok(line)
@@ -159,7 +162,7 @@ pub fn compute(
     primitive: Primitive,
     given: Given<'_>,
     bindings: &mut Bindings,
-) -> Result<Answers, Objection> {
+) -> Result<Answers, ArgumentError> {
     let terms = given.0;
     if primitive != Primitive::Member {
         terms.iter().try_for_each(|term| bindings.spend(term.size()))?;
@@ -170,10 +173,11 @@ pub fn compute(
     }
     Ok(match primitive {
         Primitive::Length if terms[0].is_list() => given.result(terms[0].items().count()),
-        Primitive::Length => given
-            .result(terms[0].as_text().ok_or(Objection::Misfit((0, "a list or a string")))?.chars().count()),
+        Primitive::Length => given.result(
+            terms[0].as_text().ok_or(ArgumentError::Misfit((0, "a list or a string")))?.chars().count(),
+        ),
         Primitive::Member if terms[1].is_list() => each(&terms[0], walk(&terms[1])),
-        Primitive::Member => return Err(Objection::Misfit((1, "a list"))),
+        Primitive::Member => return Err(ArgumentError::Misfit((1, "a list"))),
         Primitive::Nth => nth(given)?,
         Primitive::Range => range(given)?,
         Primitive::Concat if terms[0].is_list() => {
@@ -206,7 +210,7 @@ pub fn compute(
             room_for_names()?;
             let parsed = joined(&terms[1..])?
                 .parse::<Term>()
-                .map_err(|_| Objection::Misfit((1, "the text of a term")))?;
+                .map_err(|_| ArgumentError::Misfit((1, "the text of a term")))?;
             Answers::Unify(terms[0].clone(), bindings.attach(&Detached::from(parsed)))
         }
         Primitive::UpperCase => given.result(joined(&terms[..1])?.to_uppercase()),
@@ -216,7 +220,7 @@ pub fn compute(
     })
 }
 
-fn nth(given: Given<'_>) -> Result<Answers, Objection> {
+fn nth(given: Given<'_>) -> Result<Answers, ArgumentError> {
     let mut items: Box<dyn Iterator<Item = Term>> = match given.0[1].clone() {
         Term::Text(text) => {
             let mut at = 0;
@@ -225,7 +229,7 @@ fn nth(given: Given<'_>) -> Result<Answers, Objection> {
             }))
         }
         list if list.is_list() => Box::new(walk(&list)),
-        _ => return Err(Objection::Misfit((1, "a list or a string"))),
+        _ => return Err(ArgumentError::Misfit((1, "a list or a string"))),
     };
     if given.0[0].is_variable() {
         let pairs = items.enumerate().map(|(index, item)| Term::list([index.into(), item]));
@@ -233,14 +237,14 @@ fn nth(given: Given<'_>) -> Result<Answers, Objection> {
     }
     let item =
         Some(given.number(0)?).filter(|&index| index >= 0.0).and_then(|index| items.nth(index as usize));
-    Ok(given.result(item.ok_or(Objection::Misfit((0, "an index within the list")))?))
+    Ok(given.result(item.ok_or(ArgumentError::Misfit((0, "an index within the list")))?))
 }
 
-fn range(given: Given<'_>) -> Result<Answers, Objection> {
+fn range(given: Given<'_>) -> Result<Answers, ArgumentError> {
     let (from, to) = (given.number(1)?, given.number(2)?);
     let step = if given.0.len() == 4 { given.number(3)? } else { 1.0 };
     if step == 0.0 {
-        return Err(Objection::Misfit((3, "a step other than 0")));
+        return Err(ArgumentError::Misfit((3, "a step other than 0")));
     }
     let is_within = move |number: &f64| {
         if step > 0.0 { (from..=to).contains(number) } else { (to..=from).contains(number) }
@@ -256,7 +260,7 @@ fn range(given: Given<'_>) -> Result<Answers, Objection> {
     })
 }
 
-fn delete(given: Given<'_>, bindings: &mut Bindings) -> Result<Term, Objection> {
+fn delete(given: Given<'_>, bindings: &mut Bindings) -> Result<Term, ArgumentError> {
     if let [Term::Text(part), Term::Text(whole), _] = given.0 {
         return Ok(Term::text(whole.replace(part.as_str(), "")));
     }
@@ -271,7 +275,7 @@ fn delete(given: Given<'_>, bindings: &mut Bindings) -> Result<Term, Objection> 
     Ok(given.like(1, kept))
 }
 
-fn substring(terms: &[Term]) -> Result<Answers, Trouble> {
+fn substring(terms: &[Term]) -> Result<Answers, SolveError> {
     let (part, whole) = (joined(&terms[..1])?, joined(&terms[1..2])?);
     let (mut byte, mut position) = (0, 0);
     // Occurrences may overlap, so each search begins one character after the last find.
@@ -287,7 +291,7 @@ fn substring(terms: &[Term]) -> Result<Answers, Trouble> {
     })
 }
 
-fn univ(literal: &Term, given: Given<'_>) -> Result<Answers, Objection> {
+fn univ(literal: &Term, given: Given<'_>) -> Result<Answers, ArgumentError> {
     if let (Some(key), Some(form)) = (literal.key(), literal.form()) {
         let name = Term::compound(key.name, form, Default::default(), Term::Nil);
         return Ok(given.result(vec![
@@ -296,7 +300,7 @@ fn univ(literal: &Term, given: Given<'_>) -> Result<Answers, Objection> {
             literal.annotations().clone(),
         ]));
     }
-    let misfit = Objection::Misfit((1, "a list of a name, its arguments and its annotations"));
+    let misfit = ArgumentError::Misfit((1, "a list of a name, its arguments and its annotations"));
     let [name, arguments, annotations] = &given.list(1)?[..] else { return Err(misfit) };
     let (name, form) = match (name.key(), name.as_text()) {
         _ if !arguments.is_list() || !annotations.is_list() => return Err(misfit),

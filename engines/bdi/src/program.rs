@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use cunning_core::{Host, Part, Problem, Problems, Seed, Source};
+use cunning_core::{BrainElement, Host, Problem, Problems, Seed, Source};
 
 use crate::code::Code;
 use crate::saved::RunningPlan;
@@ -25,7 +25,7 @@ impl<H: Host> Program<H> {
     }
 
     /// Its plans.
-    pub fn parts(&self) -> Vec<Part> {
+    pub fn parts(&self) -> Vec<BrainElement> {
         self.code.plans.iter().filter_map(|plan| self.code.part(plan)).collect()
     }
 

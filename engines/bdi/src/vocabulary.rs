@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use cunning_core::{Host, Offer, Parameter, Problem, Role};
+use cunning_core::{Host, HostDeclaration, Parameter, Problem, Role};
 use cunning_logic::machine::{Form, Key, known};
 use cunning_logic::{FromTerms, IntoTerms, Term};
 
@@ -143,7 +143,7 @@ impl<H: Host> Vocabulary<H> {
     }
 
     /// Every word, for a manifest or an editor.
-    pub fn offers(&self) -> Vec<Offer> {
+    pub fn offers(&self) -> Vec<HostDeclaration> {
         let offer = |word: &Word| {
             let role = match word.kind {
                 WordKind::Percept => Role::Percept,
@@ -157,7 +157,7 @@ impl<H: Host> Vocabulary<H> {
             };
             let literal: Term = word.signature.parse().unwrap_or_default();
             let parameters = literal.arguments().iter().enumerate().map(parameter).collect();
-            Offer::new(role, word.key.name.name(), parameters, &word.about)
+            HostDeclaration::new(role, word.key.name.name(), parameters, &word.about)
         };
         self.words.iter().map(offer).collect()
     }
@@ -202,9 +202,9 @@ impl<H: Host> Vocabulary<H> {
 impl Vocabulary<()> {
     /// A host's words without the host. Every action is done, and a query has those of `answers` that match it,
     /// such as `map.free(2, 3)`.
-    pub fn stand_in(offers: &[Offer], answers: &[Term]) -> Result<Vocabulary<()>, Problem> {
+    pub fn from_manifest(offers: &[HostDeclaration], answers: &[Term]) -> Result<Vocabulary<()>, Problem> {
         let mut words = Vocabulary::<()>::new();
-        for Offer { role, name, parameters, about, .. } in offers {
+        for HostDeclaration { role, name, parameters, about, .. } in offers {
             let kind = match role {
                 Role::Percept => WordKind::Percept,
                 Role::Query => WordKind::Query,

@@ -4,8 +4,8 @@ use cunning_core::{Problem, Seed};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::markers::{Experience, Record};
+use crate::nearest::{NearestIndex, Point};
 use crate::schema::{LARGEST, MOST_FEATURES};
-use crate::shelf::{Point, Shelf};
 use crate::{Case, CaseId, MarkerRule, Schema};
 
 /// The evidence that a case needs before it is copied into a new situation.
@@ -67,7 +67,7 @@ pub struct CaseBase<S> {
     /// For each case, its place in the seeded shuffle.
     lots: Vec<u64>,
     /// The cases in the window.
-    shelf: Shelf,
+    nearest: NearestIndex,
 }
 
 impl<S> CaseBase<S> {
@@ -104,7 +104,7 @@ impl<S> CaseBase<S> {
             contents.schema.accept(situation).map_err(blame)?;
             contents.next_id = contents.next_id.max(id.0.saturating_add(1));
         }
-        let mut base = CaseBase { contents, lots: Vec::new(), shelf: Shelf::default() };
+        let mut base = CaseBase { contents, lots: Vec::new(), nearest: NearestIndex::default() };
         base.draw_lots();
         Ok(base)
     }
@@ -124,7 +124,7 @@ impl<S> CaseBase<S> {
         }
         let marked = |slot: u32| (experience.marker(&cases[slot as usize].record), slot as usize);
         let prefers = |a, b| self.best_first(marked(a), marked(b)).is_lt();
-        let (slot, distance) = self.shelf.nearest(&query[..situation.len()], prefers)?;
+        let (slot, distance) = self.nearest.nearest(&query[..situation.len()], prefers)?;
         Some(Recall { id: cases[slot as usize].id, distance, slot })
     }
 
@@ -163,7 +163,7 @@ impl<S> CaseBase<S> {
         let copy = deserves_a_copy.then(|| case.solution.clone());
         let retained = copy.and_then(|solution| self.retain(situation, solution, marker));
         if retained.is_none() && self.has_a_window() {
-            self.shelve();
+            self.reindex();
         }
         retained
     }
@@ -190,7 +190,7 @@ impl<S> CaseBase<S> {
         let slot = match worst.flatten() {
             Some((.., slot)) => {
                 (cases[slot], self.lots[slot]) = (case, lot(*seed, id));
-                self.shelf.remove(slot as u32);
+                self.nearest.remove(slot as u32);
                 slot
             }
             None => {
@@ -199,10 +199,10 @@ impl<S> CaseBase<S> {
                 cases.len() - 1
             }
         };
-        if self.has_a_window() || self.shelf.is_untidy() {
-            self.shelve();
+        if self.has_a_window() || self.nearest.is_untidy() {
+            self.reindex();
         } else {
-            self.shelf.push(&self.point(slot));
+            self.nearest.push(&self.point(slot));
         }
         Some(id)
     }
@@ -337,16 +337,16 @@ impl<S> CaseBase<S> {
 
     fn draw_lots(&mut self) {
         self.lots = self.cases().iter().map(|case| lot(self.contents.seed, case.id)).collect();
-        self.shelve();
+        self.reindex();
     }
 
-    fn shelve(&mut self) {
+    fn reindex(&mut self) {
         let mut standings = self.standings();
         if self.has_a_window() {
             standings.select_nth_unstable_by(self.window(), |&a, &b| self.best_first(a, b));
         }
         let points = standings[..self.window()].iter().map(|&(_, slot)| self.point(slot)).collect();
-        self.shelf = Shelf::new(self.schema().features().len(), points);
+        self.nearest = NearestIndex::new(self.schema().features().len(), points);
     }
 }
 

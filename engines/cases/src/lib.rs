@@ -4,11 +4,11 @@ mod base;
 mod case;
 #[cfg(feature = "csv")]
 mod csv;
+mod debug_view;
 mod explain;
 mod markers;
-mod picture;
+mod nearest;
 mod schema;
-mod shelf;
 #[cfg(feature = "sqlite")]
 mod store;
 
@@ -17,8 +17,8 @@ pub use case::{Case, CaseId};
 #[cfg(feature = "csv")]
 pub use csv::is_exported_csv;
 pub use cunning_core::{Candidate, Decision, Place, Problem, Reading, Seed, Source, Status};
+pub use debug_view::{DebugView, Gap, History, Ranked};
 pub use markers::MarkerRule;
-pub use picture::{Gap, History, Picture, Ranked};
 pub use schema::{Feature, Schema};
 #[cfg(feature = "sqlite")]
 pub use store::{Store, is_damaged_store};

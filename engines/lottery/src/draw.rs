@@ -2,8 +2,8 @@
 
 use cunning_expr::{Host, Typed};
 
-use crate::explain::Account;
-use crate::model::{Formula, Offer, Terms};
+use crate::explain::DrawLog;
+use crate::model::{Formula, LotteryOption, Terms};
 use crate::scope::Weighing;
 use crate::{Chooser, Lottery, Weights};
 
@@ -13,7 +13,7 @@ const HEAVIEST: f64 = 1e300;
 pub(crate) struct Entrant<'a, C> {
     /// Among the host's tickets.
     pub index: usize,
-    pub offer: &'a Offer,
+    pub offer: &'a LotteryOption,
     pub name: &'a str,
     pub context: &'a C,
     pub boosts: &'a [(&'a str, f64)],
@@ -24,7 +24,7 @@ pub(crate) struct Entrant<'a, C> {
 }
 
 impl<'a, C> Entrant<'a, C> {
-    pub fn plain(index: usize, offer: &'a Offer, context: &'a C) -> Self {
+    pub fn plain(index: usize, offer: &'a LotteryOption, context: &'a C) -> Self {
         Entrant {
             index,
             offer,
@@ -90,7 +90,7 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
 
     /// The winner's place among the entrants.
     fn draw(&self, chooser: &mut Chooser) -> Option<usize> {
-        let mut account = (cunning_core::EXPLAINS && chooser.explains).then(Account::default);
+        let mut account = (cunning_core::EXPLAINS && chooser.explains).then(DrawLog::default);
         let mut weights: Vec<Option<f64>> = Vec::with_capacity(self.entrants.len());
         for entrant in &self.entrants {
             let mut frame = self.frame(chooser, entrant);
@@ -152,7 +152,7 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
     }
 
     /// The ability that it needs and the chooser lacks.
-    pub fn lock(&self, offer: &Offer, frame: &Weighing<'_>) -> Option<&'a (String, f64)> {
+    pub fn lock(&self, offer: &LotteryOption, frame: &Weighing<'_>) -> Option<&'a (String, f64)> {
         offer.needs.map(|needs| &self.weights.model.abilities[needs]).filter(|ability| frame.form < ability.1)
     }
 

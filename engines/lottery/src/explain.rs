@@ -66,9 +66,9 @@ pub struct Factor {
 }
 
 #[derive(Default)]
-pub(crate) struct Account(Vec<Odds>);
+pub(crate) struct DrawLog(Vec<Odds>);
 
-impl Account {
+impl DrawLog {
     pub fn weigh<'a, 'c, H: Host>(
         &mut self,
         hat: &Hat<'a, 'c, H>,

@@ -1,21 +1,21 @@
 #![doc = include_str!("../README.md")]
 
 mod chooser;
+mod debug_view;
 mod draw;
 mod explain;
 mod load;
 mod lottery;
 mod model;
-mod picture;
 mod scope;
 mod ticket;
 mod weights;
 
 pub use chooser::Chooser;
-pub use cunning_core::{Candidate, Decision, Part, Problem, Problems, Reading, Seed, Source, Status};
+pub use cunning_core::{BrainElement, Candidate, Decision, Problem, Problems, Reading, Seed, Source, Status};
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
+pub use debug_view::{Board, DebugView};
 pub use explain::{Draw, Factor, Odds};
 pub use lottery::Lottery;
-pub use picture::{Board, Picture};
 pub use ticket::{Rehearsal, Ticket};
 pub use weights::Weights;

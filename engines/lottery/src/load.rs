@@ -7,7 +7,7 @@ use cunning_expr::{Compiler, Expr, Host, Type, Vocabulary, WordKind};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::model::{Formula, Model, Offer, Terms};
+use crate::model::{Formula, LotteryOption, Model, Terms};
 use crate::scope::{Names, find};
 
 const MOST_ENTRIES: usize = 1024;
@@ -16,7 +16,7 @@ const LOTTERY_KEYS: [&str; 5] = ["question", "until", "floor", "cutoff", "scenar
 
 type Node<'a> = Spanned<DeValue<'a>>;
 
-struct Entry<'a> {
+struct TomlEntry<'a> {
     name: &'a str,
     span: Range<usize>,
     value: &'a Node<'a>,
@@ -69,7 +69,7 @@ pub(crate) fn load<H: Host>(
 }
 
 fn lint(source: &Source, model: &Model) -> Vec<Problem> {
-    let is_never = |offer: &&Offer| {
+    let is_never = |offer: &&LotteryOption| {
         offer.when.as_ref().and_then(Expr::constant).is_some_and(|value| !value.holds())
             || offer.factors.iter().any(|factor| matches!(factor.1, Formula::Number(0.0)))
     };
@@ -89,7 +89,7 @@ fn lint(source: &Source, model: &Model) -> Vec<Problem> {
 }
 
 impl<H: Host> Loader<'_, H> {
-    fn lottery(&mut self, entry: &Entry<'_>) -> Result<Terms, Problem> {
+    fn lottery(&mut self, entry: &TomlEntry<'_>) -> Result<Terms, Problem> {
         let (name, span) = (entry.name.to_owned(), entry.span.clone());
         let mut terms = Terms { question: format!("Which {name}?"), name, span, ..Terms::default() };
         let entries = self.entries(entry.value)?;
@@ -143,9 +143,13 @@ impl<H: Host> Loader<'_, H> {
         Ok(terms)
     }
 
-    fn offer(&self, entry: &Entry<'_>, terms: &Terms) -> Result<Offer, Problem> {
-        let mut offer = Offer { name: entry.name.to_owned(), span: entry.span.clone(), ..Offer::default() };
-        for Entry { name, value, .. } in self.entries(entry.value)? {
+    fn offer(&self, entry: &TomlEntry<'_>, terms: &Terms) -> Result<LotteryOption, Problem> {
+        let mut offer = LotteryOption {
+            name: entry.name.to_owned(),
+            span: entry.span.clone(),
+            ..LotteryOption::default()
+        };
+        for TomlEntry { name, value, .. } in self.entries(entry.value)? {
             match name {
                 "needs" => {
                     let ability = find(&self.model.abilities, "ability", self.string(value)?);
@@ -159,7 +163,7 @@ impl<H: Host> Loader<'_, H> {
         Ok(offer)
     }
 
-    fn dial(&self, entry: &Entry<'_>) -> Result<(String, Vec<f64>), Problem> {
+    fn dial(&self, entry: &TomlEntry<'_>) -> Result<(String, Vec<f64>), Problem> {
         let values: Vec<f64> =
             self.list(entry.value)?.iter().map(|value| self.number(value)).collect::<Result<_, _>>()?;
         if values.is_empty() {
@@ -200,7 +204,7 @@ impl<H: Host> Loader<'_, H> {
     }
 
     /// In the order of the file.
-    fn entries<'n>(&self, node: &'n Node<'n>) -> Result<Vec<Entry<'n>>, Problem> {
+    fn entries<'n>(&self, node: &'n Node<'n>) -> Result<Vec<TomlEntry<'n>>, Problem> {
         let table = node.get_ref().as_table().ok_or_else(|| self.expected("a table", node))?;
         if table.len() > MOST_ENTRIES {
             return Err(self.source.error(
@@ -208,8 +212,10 @@ impl<H: Host> Loader<'_, H> {
                 format!("this table has more entries than the limit of {MOST_ENTRIES}"),
             ));
         }
-        let mut entries: Vec<_> =
-            table.iter().map(|(key, value)| Entry { name: key.get_ref(), span: key.span(), value }).collect();
+        let mut entries: Vec<_> = table
+            .iter()
+            .map(|(key, value)| TomlEntry { name: key.get_ref(), span: key.span(), value })
+            .collect();
         entries.sort_by_key(|entry| entry.span.start);
         Ok(entries)
     }

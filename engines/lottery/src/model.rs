@@ -24,12 +24,12 @@ pub(crate) struct Terms {
     pub cutoff: Option<Formula>,
     /// Each with its weight in a ticket's mean score.
     pub scenarios: Vec<(String, f64)>,
-    pub options: Vec<Offer>,
+    pub options: Vec<LotteryOption>,
 }
 
 /// One option of a lottery.
 #[derive(Debug, Default)]
-pub(crate) struct Offer {
+pub(crate) struct LotteryOption {
     pub name: String,
     pub span: Range<usize>,
     /// An index into the abilities.

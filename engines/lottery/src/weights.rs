@@ -1,6 +1,6 @@
 use std::fmt;
 
-use cunning_core::{Part, PartKind, Problem, Problems, Source};
+use cunning_core::{BrainElement, BrainElementKind, Problem, Problems, Source};
 use cunning_expr::{Host, Vocabulary};
 
 use crate::model::Model;
@@ -34,14 +34,14 @@ impl<H: Host> Weights<H> {
     }
 
     /// The options of all its lotteries.
-    pub fn parts(&self) -> Vec<Part> {
+    pub fn parts(&self) -> Vec<BrainElement> {
         let offers = self
             .model
             .lotteries
             .iter()
             .flat_map(|terms| terms.options.iter().map(move |offer| (terms, offer)));
         let parts = offers.map(|(terms, offer)| {
-            Part::new(PartKind::Option, &offer.name, self.source.place(offer.span.start))
+            BrainElement::new(BrainElementKind::Option, &offer.name, self.source.place(offer.span.start))
                 .considered(format!("in a draw of `{}`", terms.name))
         });
         parts.collect()

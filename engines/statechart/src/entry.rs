@@ -4,7 +4,7 @@ use crate::bits;
 use crate::model::{Kind, Model, Transition};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entry {
+pub(crate) struct EntrySet {
     pub(crate) states: Vec<u64>,
     /// The compound and history states whose default was followed.
     pub(crate) defaults: Vec<u64>,
@@ -47,7 +47,7 @@ impl Past<'_> {
     }
 }
 
-impl Entry {
+impl EntrySet {
     #[inline]
     pub(crate) fn clear(&mut self, model: &Model) {
         for set in [&mut self.states, &mut self.defaults] {

@@ -3,6 +3,7 @@
 mod agent;
 mod bits;
 mod chart;
+mod debug_view;
 mod entry;
 mod event;
 mod execute;
@@ -10,7 +11,6 @@ mod explain;
 mod load;
 mod model;
 mod parts;
-mod picture;
 mod routes;
 mod saved;
 mod scratch;
@@ -18,9 +18,9 @@ mod step;
 
 pub use agent::Agent;
 pub use chart::Chart;
-pub use cunning_core::{Candidate, Decision, Part, Problem, Problems, Seed, Source, Status};
+pub use cunning_core::{BrainElement, Candidate, Decision, Problem, Problems, Seed, Source, Status};
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
+pub use debug_view::{DebugView, Trail};
 pub use event::Event;
-pub use picture::{Picture, Trail};
 pub use saved::Saved;
 pub use scratch::{Detail, Log, Scratch};

@@ -10,7 +10,7 @@ use cunning_expr::{Bounds, Local};
 
 use crate::agent::LEAF;
 use crate::bits;
-use crate::entry::{Entry, Past};
+use crate::entry::{EntrySet, Past};
 use crate::event::Class;
 use crate::model::{Kind, Model, Slot, Statement, Transition};
 
@@ -127,7 +127,7 @@ fn route(model: &Model, from: usize, transition: &Transition) -> Option<Route> {
     let exited = model.lineage(from).take_while(|&state| state != domain);
     let mut blocks: Vec<_> =
         exited.map(|state| &model.states[state].on_exit).chain([&transition.content]).collect();
-    let mut entry = Entry::default();
+    let mut entry = EntrySet::default();
     entry.clear(model);
     entry.add_paths(Past(model, &[]), &transition.targets, domain);
     entry.complete(Past(model, &[]));

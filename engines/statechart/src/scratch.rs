@@ -1,8 +1,8 @@
 use std::collections::VecDeque;
 
-use cunning_core::{Decision, Part, Place, Stream};
+use cunning_core::{BrainElement, Decision, Place, Stream};
 
-use crate::entry::Entry;
+use crate::entry::EntrySet;
 use crate::model::Model;
 use crate::{Event, Trail};
 
@@ -42,7 +42,7 @@ pub struct Scratch {
     /// Transitions, each with its domain if it has targets.
     pub(crate) selected: Vec<(usize, Option<usize>)>,
     pub(crate) visited: Vec<u64>,
-    pub(crate) entry: Entry,
+    pub(crate) entry: EntrySet,
     /// The transitions taken while the budget ran low.
     pub(crate) cycling: Vec<usize>,
     /// Each guard tested for this decision, with the random numbers that it was given.
@@ -53,7 +53,7 @@ pub struct Scratch {
     pub(crate) logged: usize,
     pub(crate) explained: usize,
     pub(crate) decisions: Vec<Decision>,
-    pub(crate) entered: VecDeque<Part>,
+    pub(crate) entered: VecDeque<BrainElement>,
 }
 
 impl Scratch {
@@ -71,7 +71,7 @@ impl Scratch {
             external: VecDeque::new(),
             selected: Vec::new(),
             visited: Vec::new(),
-            entry: Entry::default(),
+            entry: EntrySet::default(),
             cycling: Vec::new(),
             tested: Vec::new(),
             taken: Vec::new(),
@@ -102,7 +102,7 @@ impl Scratch {
     }
 
     /// The states that were entered at [`Detail::Decisions`], in order.
-    pub fn drain_entered(&mut self) -> impl Iterator<Item = Part> {
+    pub fn drain_entered(&mut self) -> impl Iterator<Item = BrainElement> {
         self.entered.drain(..)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cunning_core::Stream;
-use cunning_logic::machine::{Bindings, Detached, Key, Trouble};
+use cunning_logic::machine::{Bindings, Detached, Key, SolveError};
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
@@ -50,13 +50,13 @@ enum Undo {
 
 /// Why a primitive or a goal could not be carried out.
 pub enum Error {
-    Limit(Trouble),
+    Limit(SolveError),
     Misuse(String),
 }
 
-impl From<Trouble> for Error {
-    fn from(trouble: Trouble) -> Error {
-        Error::Limit(trouble)
+impl From<SolveError> for Error {
+    fn from(error: SolveError) -> Error {
+        Error::Limit(error)
     }
 }
 
@@ -69,7 +69,7 @@ impl From<String> for Error {
 impl std::fmt::Display for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Error::Limit(trouble) => trouble.fmt(f),
+            Error::Limit(error) => error.fmt(f),
             Error::Misuse(message) => f.write_str(message),
         }
     }
@@ -289,7 +289,11 @@ impl Store {
         Ok(())
     }
 
-    fn find_reaction(&self, template: &Detached, scratch: &mut Bindings) -> Result<Option<usize>, Trouble> {
+    fn find_reaction(
+        &self,
+        template: &Detached,
+        scratch: &mut Bindings,
+    ) -> Result<Option<usize>, SolveError> {
         for (index, reaction) in self.reactions.iter().enumerate() {
             if fits(template, &reaction.term, scratch)? {
                 return Ok(Some(index));

@@ -12,7 +12,7 @@ use crate::event::{Event, Party, Phase};
 use crate::queue::Waiting;
 use crate::reacting::{Link, Reactor};
 use crate::saved::Amendments;
-use crate::{Laws, Picture, Primitive, Reply, Request, Ticket};
+use crate::{DebugView, Laws, Primitive, Reply, Request, Ticket};
 
 /// A link to a new name makes a centre, up to this many.
 const MOST_CENTRES: usize = 1000;
@@ -91,7 +91,7 @@ impl Centres {
                 .suggesting(centre.name(), self.all.iter().map(|known| known.name.name()))
         })?;
         request.subject.term =
-            request.subject.term.checked().map_err(|trouble| Problem::new(trouble.to_string()))?;
+            request.subject.term.checked().map_err(|error| Problem::new(error.to_string()))?;
         self.reactor.begin(self.budget, self.explains);
         let ticket = Ticket(self.tickets + 1);
         let mut asked = Some((ticket, None));
@@ -168,8 +168,8 @@ impl Centres {
     }
 
     /// What a debugger shows of them.
-    pub fn picture(&self) -> Picture {
-        Picture::of(self)
+    pub fn picture(&self) -> DebugView {
+        DebugView::of(self)
     }
 
     #[inline]

@@ -5,9 +5,9 @@ mod agentspeak;
 mod centre;
 mod centres;
 mod client;
+mod debug_view;
 mod event;
 mod laws;
-mod picture;
 mod queue;
 mod reacting;
 mod request;
@@ -20,10 +20,10 @@ pub use agentspeak::{Access, with_primitives};
 pub use centres::Centres;
 pub use client::Client;
 pub use cunning_core::{
-    Candidate, Decision, Part, Problem, Problems, Reading, Seed, Severity, Source, Status,
+    BrainElement, Candidate, Decision, Problem, Problems, Reading, Seed, Severity, Source, Status,
 };
 pub use cunning_logic::{FromTerm, FromTerms, Symbol, Term};
+pub use debug_view::{CentreView, DebugView, ReactionView};
 pub use laws::Laws;
-pub use picture::{CentrePicture, Picture, ReactionPicture};
 pub use request::{Primitive, Reply, Request, Ticket, atom, parse, spell};
 pub use shared::Shared;

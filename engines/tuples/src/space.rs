@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Bindings, Detached, Key, Trouble};
+use cunning_logic::machine::{Bindings, Detached, Key, SolveError};
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
@@ -41,14 +41,14 @@ struct Table {
 
 /// What a template fixes, part by part from the top.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Part {
+pub enum ShapePart {
     Open,
     Fixed,
     /// A structure of this many arguments, or a list of a head and a tail, whose parts follow.
     Partly(usize),
 }
 
-pub type Shape = SmallVec<[Part; 8]>;
+pub type Shape = SmallVec<[ShapePart; 8]>;
 
 #[derive(Clone)]
 struct Index {
@@ -64,28 +64,32 @@ fn children(term: &Term) -> impl Iterator<Item = &Term> {
 pub fn outline(template: &Term, shape: &mut Shape) {
     let count = children(template).count();
     if template.is_ground() {
-        shape.push(Part::Fixed);
+        shape.push(ShapePart::Fixed);
     } else if template.is_variable() || shape.len() > LONGEST_SHAPE {
-        shape.push(Part::Open);
+        shape.push(ShapePart::Open);
     } else {
-        shape.push(Part::Partly(count));
+        shape.push(ShapePart::Partly(count));
         children(template).for_each(|child| outline(child, shape));
     }
 }
 
 pub fn hash(shape: &Shape, term: &Term) -> u64 {
     /// `Err(true)` at a variable, and `Err(false)` where the term cannot match whatever follows.
-    fn feed(parts: &mut std::slice::Iter<'_, Part>, term: &Term, hasher: &mut FxHasher) -> Result<(), bool> {
+    fn feed(
+        parts: &mut std::slice::Iter<'_, ShapePart>,
+        term: &Term,
+        hasher: &mut FxHasher,
+    ) -> Result<(), bool> {
         match parts.next() {
-            Some(Part::Fixed) if term.is_ground() => term.hash(hasher),
-            Some(&Part::Partly(count)) if !term.is_variable() => {
+            Some(ShapePart::Fixed) if term.is_ground() => term.hash(hasher),
+            Some(&ShapePart::Partly(count)) if !term.is_variable() => {
                 if children(term).count() != count {
                     return Err(false);
                 }
                 term.name().hash(hasher);
                 children(term).try_for_each(|child| feed(parts, child, hasher))?;
             }
-            Some(Part::Open) | None => {}
+            Some(ShapePart::Open) | None => {}
             _ => return Err(true),
         }
         Ok(())
@@ -99,13 +103,15 @@ impl Table {
     fn candidates(
         &mut self,
         template: &Term,
-        mut visit: impl FnMut(Age, &Detached) -> Result<bool, Trouble>,
-    ) -> Result<(), Trouble> {
+        mut visit: impl FnMut(Age, &Detached) -> Result<bool, SolveError>,
+    ) -> Result<(), SolveError> {
         let mut shape = Shape::new();
         if self.tuples.len() > FEW {
             outline(template, &mut shape);
         }
-        if shape.first() != Some(&Part::Fixed) && shape.iter().skip(1).all(|&part| part == Part::Open) {
+        if shape.first() != Some(&ShapePart::Fixed)
+            && shape.iter().skip(1).all(|&part| part == ShapePart::Open)
+        {
             for (&age, tuple) in &self.tuples {
                 if visit(age, tuple)? {
                     break;
@@ -140,7 +146,7 @@ impl Table {
 }
 
 /// Whether two terms that share no variable unify. `scratch` pays for the work.
-pub fn fits(template: &Detached, other: &Detached, scratch: &mut Bindings) -> Result<bool, Trouble> {
+pub fn fits(template: &Detached, other: &Detached, scratch: &mut Bindings) -> Result<bool, SolveError> {
     let mark = scratch.mark();
     let (left, right) = (scratch.allocate(template.variables), scratch.allocate(other.variables));
     let fits = scratch.spend(1).and_then(|()| scratch.unify((&template.term, left), (&other.term, right)));
@@ -213,7 +219,7 @@ impl Space {
         &mut self,
         template: &Detached,
         scratch: &mut Bindings,
-    ) -> Result<Option<(Age, Detached)>, Trouble> {
+    ) -> Result<Option<(Age, Detached)>, SolveError> {
         if template.term.is_variable() {
             scratch.spend(self.tables.iter().filter(|table| !table.tuples.is_empty()).count() as u32)?;
             let oldest = self
@@ -233,7 +239,7 @@ impl Space {
         &mut self,
         template: &Detached,
         scratch: &mut Bindings,
-    ) -> Result<Vec<(Age, Detached)>, Trouble> {
+    ) -> Result<Vec<(Age, Detached)>, SolveError> {
         if template.term.is_variable() {
             scratch.spend(self.len as u32)?;
             return Ok(self.all().into_iter().map(|(age, tuple)| (age, tuple.clone())).collect());
@@ -251,7 +257,7 @@ impl Space {
         template: &Detached,
         scratch: &mut Bindings,
         mut is_enough: impl FnMut(Age, &Detached) -> bool,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), SolveError> {
         let Some(table) = self.place_of(template.term.key()).map(|place| &mut self.tables[place]) else {
             return Ok(());
         };

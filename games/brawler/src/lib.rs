@@ -4,7 +4,7 @@ mod brains;
 mod rules;
 
 use cunning_core::games::{Brain, Files, GameInfo, Limit, Playable, RuleValues, SeatInfo, Seating};
-use cunning_core::{Offer, Problem, Problems, Source, assets};
+use cunning_core::{HostDeclaration, Problem, Problems, Source, assets};
 
 pub use rules::Brawler;
 use rules::View;
@@ -49,7 +49,7 @@ impl Playable for Brawler {
         brains::inspect(source, files)
     }
 
-    fn offers(file: &str) -> Vec<Offer> {
+    fn offers(file: &str) -> Vec<HostDeclaration> {
         brains::offers(file)
     }
 

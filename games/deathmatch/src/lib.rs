@@ -14,9 +14,9 @@ use std::path::Path;
 #[doc(hidden)]
 pub use brains::Tactician;
 use cunning_core::games::{
-    Brain, BrainSpec, Files, GameInfo, Keeper, Limit, Playable, RuleValues, Seating, Setup,
+    Brain, BrainSpec, Files, GameInfo, Limit, MemoryFile, Playable, RuleValues, Seating, Setup,
 };
-use cunning_core::{Offer, Problem, Problems, Source, assets};
+use cunning_core::{HostDeclaration, Problem, Problems, Source, assets};
 pub use rules::Deathmatch;
 use rules::View;
 use ts_rs::TS;
@@ -53,7 +53,7 @@ impl Playable for Deathmatch {
         Ok(rules::read_rules(setup)?.players as usize)
     }
 
-    fn keeper(path: &Path, spec: &BrainSpec, files: &mut Files) -> Result<Box<dyn Keeper>, Problem> {
+    fn keeper(path: &Path, spec: &BrainSpec, files: &mut Files) -> Result<Box<dyn MemoryFile>, Problem> {
         brains::keeper(path, spec, files)
     }
 
@@ -65,7 +65,7 @@ impl Playable for Deathmatch {
         brains::inspect(source, files)
     }
 
-    fn offers(file: &str) -> Vec<Offer> {
+    fn offers(file: &str) -> Vec<HostDeclaration> {
         brains::offers(file)
     }
 

@@ -6,7 +6,7 @@ mod rules;
 mod tests;
 
 use cunning_core::games::{Brain, Files, GameInfo, Limit, Playable, RuleValues, SeatInfo, Seating};
-use cunning_core::{Offer, Problem, Problems, Source, assets};
+use cunning_core::{HostDeclaration, Problem, Problems, Source, assets};
 pub use rules::Dungeon;
 use rules::{NAMES, View};
 
@@ -43,7 +43,7 @@ impl Playable for Dungeon {
         Some(checked.unwrap_or_else(|problems| problems.0))
     }
 
-    fn offers(file: &str) -> Vec<Offer> {
+    fn offers(file: &str) -> Vec<HostDeclaration> {
         brains::offers(file)
     }
 

@@ -9,7 +9,7 @@ mod rules;
 mod tests;
 
 use cunning_core::games::{Brain, Files, GameInfo, Limit, Playable, RuleValues, SeatInfo, Seating};
-use cunning_core::{Offer, Problem, Problems, Source, assets};
+use cunning_core::{HostDeclaration, Problem, Problems, Source, assets};
 pub use rules::Rts;
 use rules::View;
 
@@ -61,7 +61,7 @@ impl Playable for Rts {
         brains::inspect(source, files)
     }
 
-    fn offers(file: &str) -> Vec<Offer> {
+    fn offers(file: &str) -> Vec<HostDeclaration> {
         brains::offers(file)
     }
 

@@ -11,7 +11,7 @@ mod sim;
 mod tests;
 
 use cunning_core::games::{Brain, Files, GameInfo, Limit, Playable, RuleValues, SeatInfo, Seating};
-use cunning_core::{Offer, Problem, Problems, Source};
+use cunning_core::{HostDeclaration, Problem, Problems, Source};
 
 pub use rules::Trainer;
 use rules::View;
@@ -47,7 +47,7 @@ impl Playable for Trainer {
         brains::inspect(source, files)
     }
 
-    fn offers(file: &str) -> Vec<Offer> {
+    fn offers(file: &str) -> Vec<HostDeclaration> {
         brains::offers(file)
     }
 

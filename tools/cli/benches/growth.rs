@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Problems, Seed, Source};
 
 type Done = Result<(), Problems>;
@@ -151,14 +151,14 @@ fn brushes(count: usize) -> Done {
     let name = format!("{:?}.map", Instant::now());
     setup.files.insert(&name, Source::new(&name, &format!("// {name}\n{text}")));
     setup.map = Some(name);
-    let mut playing = Entry::find(GAMES, "deathmatch")?.start(setup)?;
+    let mut playing = GameDescriptor::find(GAMES, "deathmatch")?.start(setup)?;
     (0..60).try_for_each(|_| playing.step().map(drop))
 }
 
 fn minutes(count: usize) -> Done {
     let mut setup = Setup::new(Seed(1));
     setup.set = vec![format!("minutes={count}"), "frag_limit=1000".to_owned()];
-    let mut playing = Entry::find(GAMES, "deathmatch")?.record(setup)?;
+    let mut playing = GameDescriptor::find(GAMES, "deathmatch")?.record(setup)?;
     playing.run().map(drop)
 }
 

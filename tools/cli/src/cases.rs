@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cunning_cases::{Case, CaseBase, Store, is_damaged_store, is_exported_csv};
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Files, Output, write_whole};
+use cunning_core::games::{Files, GameDescriptor, Output, write_whole};
 use cunning_core::{Problem, Problems, Severity, Source};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -161,7 +161,7 @@ fn with_cases<S>(base: CaseBase<S>, sheet: &Source) -> Result<CaseBase<S>, Probl
 
 /// A game that can play the cases of a base must be able to play those that replace them.
 fn refuse_unplayable(path: &Path, before: &Source, after: &Source) -> Result<(), Problems> {
-    let errors = |game: &Entry, sheet: &Source| {
+    let errors = |game: &GameDescriptor, sheet: &Source| {
         let files = Files::in_folders(vec![".".into(), folder_of(path)], |_| ());
         let mut problems = game.inspect(&sheet.renamed(SHEET), files)?;
         problems.retain(|problem| problem.severity == Severity::Error);

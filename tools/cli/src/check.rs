@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Files};
-use cunning_core::{Offer, Problem, Severity, Source};
+use cunning_core::games::{Files, GameDescriptor};
+use cunning_core::{HostDeclaration, Problem, Severity, Source};
 
 use crate::failure::{Done, Failure, print_json};
 use crate::folder::Folder;
@@ -36,11 +36,11 @@ pub struct Check {
 }
 
 /// The game that a file was read for, and what is wrong with it.
-type Reading = (Option<Entry>, Vec<Problem>);
+type Reading = (Option<GameDescriptor>, Vec<Problem>);
 
 impl Check {
     pub fn run(&self) -> Done {
-        let game = self.game.as_deref().map(|name| Entry::find(GAMES, name)).transpose()?;
+        let game = self.game.as_deref().map(|name| GameDescriptor::find(GAMES, name)).transpose()?;
         let (host, mut all) = (self.host.words()?, Vec::new());
         for path in &self.files {
             let (fitted, problems) =
@@ -58,7 +58,12 @@ impl Check {
         if errors(&all) == 0 { Ok(()) } else { Err(Failure::Reported) }
     }
 
-    fn inspect(&self, path: &Path, game: Option<Entry>, host: Option<&[Offer]>) -> Result<Reading, Problem> {
+    fn inspect(
+        &self,
+        path: &Path,
+        game: Option<GameDescriptor>,
+        host: Option<&[HostDeclaration]>,
+    ) -> Result<Reading, Problem> {
         let source = Source::read(path)?;
         let files = self.folder.files_beside(path);
         let reading = match (host, game) {
@@ -81,9 +86,9 @@ impl Check {
 /// Reads a file as the game's whose file it stands for, or else whose words it uses most. Only between equals does the
 /// reading that gets furthest win: a slip on an early line says nothing of whose file it is.
 fn guess(source: &Source, files: &Files) -> Option<Reading> {
-    let read = |game: &Entry| Some((Some(*game), game.inspect(source, files.clone())?));
+    let read = |game: &GameDescriptor| Some((Some(*game), game.inspect(source, files.clone())?));
     // A chart of the user's own game may well be called `enemy.scxml`.
-    let is_its_file = |game: &&Entry| {
+    let is_its_file = |game: &&GameDescriptor| {
         game.stands_for(source).is_some_and(|name| {
             !name.ends_with(".scxml")
                 || Path::new(source.name()).with_file_name(game.info().rules_file).exists()

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, GameInfo, OptionInfo, OptionValues};
+use cunning_core::games::{GameDescriptor, GameInfo, OptionInfo, OptionValues};
 
 use crate::failure::{Done, print_json};
 use crate::output::stdout;
@@ -17,7 +17,7 @@ pub struct List {
 
 impl List {
     pub fn run(&self) -> Done {
-        let games: Vec<&GameInfo> = GAMES.iter().map(Entry::info).collect();
+        let games: Vec<&GameInfo> = GAMES.iter().map(GameDescriptor::info).collect();
         if self.json {
             return print_json(&games);
         }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Problem, Problems, Source};
 use cunning_lab::{Arena, Balance, Calibrate, Compare, Experiment, Job, Lab, Observer, Report, Tournament};
 use cunning_lab::{RulesOutput, claim_report};
@@ -196,7 +196,7 @@ impl Place {
         out: Option<&Path>,
         job: impl FnOnce(Seater<'_>) -> Result<Job, Problem>,
     ) -> Done {
-        let game = Entry::find(GAMES, &self.game)?;
+        let game = GameDescriptor::find(GAMES, &self.game)?;
         let mut setup: Setup = self.conditions.setup(game.info())?;
         let job = job(&mut |brain| admit(game.info(), &mut setup, brain))?;
         print_warnings(&game.start(setup.clone())?.warnings());

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
 use cunning_core::games::{
-    BrainSpec, Entry, Fault, GameInfo, Keeping, Match, Output, Progress, Replay, Seat, Setup,
+    BrainSpec, Fault, GameDescriptor, GameInfo, Match, MemoryFiles, Output, Progress, Replay, Seat, Setup,
 };
 use cunning_core::{Problem, Problems, Seed, Ticks};
 use indicatif::ProgressBar;
@@ -64,14 +64,14 @@ struct Report {
 
 impl Play {
     pub fn run(&self) -> Done {
-        let game = Entry::find(GAMES, &self.game)?;
+        let game = GameDescriptor::find(GAMES, &self.game)?;
         // A trial start reads the files once, and reports a mistake before any work is done.
         let mut setup = self.conditions.setup(game.info())?;
         setup.seats =
             self.seats.iter().map(|seat| admit(game.info(), &mut setup, seat)).collect::<Result<_, _>>()?;
         let mut setup = game.start(setup)?.setup().clone();
         self.claim_replays(game.info(), &setup)?;
-        let mut keeping = Keeping::open(&game, &mut setup, |name| Ok(name.into()))?;
+        let mut keeping = MemoryFiles::open(&game, &mut setup, |name| Ok(name.into()))?;
         let trial = game.start(setup.clone())?;
         name_files_taken();
         print_warnings(&trial.warnings());
@@ -111,10 +111,10 @@ impl Play {
 
     fn play(
         &self,
-        game: Entry,
+        game: GameDescriptor,
         setup: &Setup,
         index: u64,
-        mut keeping: Option<&mut Keeping>,
+        mut keeping: Option<&mut MemoryFiles>,
     ) -> Result<Report, Problems> {
         let mut setup = setup.clone();
         setup.seed = Seed(self.conditions.seed.wrapping_add(index));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cunning_catalog::GAMES;
 use cunning_core::Problem;
-use cunning_core::games::Entry;
+use cunning_core::games::GameDescriptor;
 
 use crate::failure::Done;
 use crate::output::stdout;
@@ -21,7 +21,7 @@ pub struct New {
 
 impl New {
     pub fn run(&self) -> Done {
-        let game = Entry::find(GAMES, &self.game)?;
+        let game = GameDescriptor::find(GAMES, &self.game)?;
         let (reference, vocabulary) = (format!("{}-vocabulary.md", self.game), game.vocabulary());
         let files = game.info().files.iter().copied().chain([(reference.as_str(), vocabulary.as_str())]);
         let files: Vec<(PathBuf, &str)> = files.map(|(name, text)| (self.dir.join(name), text)).collect();

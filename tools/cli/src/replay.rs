@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::Entry;
+use cunning_core::games::GameDescriptor;
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
@@ -30,7 +30,7 @@ pub struct Open {
 impl Open {
     pub fn run(&self) -> Done {
         let replay = cunning_lab::open_replay(GAMES, &self.file.to_string_lossy(), |name| Ok(name.into()))?;
-        let game = Entry::find(GAMES, replay.game())?;
+        let game = GameDescriptor::find(GAMES, replay.game())?;
         if !self.verify {
             let mut studio = self.studio.bind()?;
             studio.show_replay(&self.file.file_name().unwrap_or_default().to_string_lossy(), replay);

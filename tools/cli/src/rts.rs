@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use cunning_catalog::GAMES;
 use cunning_core::Seed;
-use cunning_core::games::Entry;
+use cunning_core::games::GameDescriptor;
 use cunning_rts::decide::{Order, Position};
 
 use crate::conditions::open_map;
@@ -44,7 +44,7 @@ impl Rts {
     pub fn run(&self) -> Done {
         let Task::Decide { map, resources, seed, folder, json } = &self.task;
         let mut files = folder.files();
-        let map = open_map(map, &mut files, Entry::find(GAMES, "rts")?.info())?;
+        let map = open_map(map, &mut files, GameDescriptor::find(GAMES, "rts")?.info())?;
         let orders = Position::new(&map, *resources, Seed(*seed), files)?.orders()?;
         if *json {
             return print_json(&orders);

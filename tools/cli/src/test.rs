@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
 use cunning_core::Problem;
-use cunning_debugger::{Moment, Verdict};
+use cunning_debugger::{BrainTest, Verdict};
 use rayon::prelude::*;
 use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
@@ -39,8 +39,9 @@ impl Test {
         if let Some(brains) = self.brains.as_ref().filter(|brains| !brains.is_dir()) {
             return Err(about(brains, "this is not a folder").into());
         }
-        let run =
-            |path: &PathBuf| Moment::run(path, GAMES, &self.folder.files_in(self.folders_for(path)), &host);
+        let run = |path: &PathBuf| {
+            BrainTest::run(path, GAMES, &self.folder.files_in(self.folders_for(path)), &host)
+        };
         let results: Vec<_> = paths.par_iter().map(|path| (path, run(path))).collect();
         name_files_taken();
         let passed =
@@ -95,7 +96,10 @@ impl Test {
             }
         }
         if paths.is_empty() {
-            return Err(about(&self.path, &format!("there is no file here that ends in {}", Moment::ENDING)));
+            return Err(about(
+                &self.path,
+                &format!("there is no file here that ends in {}", BrainTest::ENDING),
+            ));
         }
         Ok(paths)
     }
@@ -125,7 +129,7 @@ impl Test {
 }
 
 fn is_a_test(path: &Path) -> bool {
-    path.to_string_lossy().ends_with(Moment::ENDING)
+    path.to_string_lossy().ends_with(BrainTest::ENDING)
 }
 
 fn holds_a_games_file(folder: &Path) -> bool {

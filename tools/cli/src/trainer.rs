@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use cunning_catalog::GAMES;
 use cunning_core::Source;
-use cunning_core::games::Entry;
+use cunning_core::games::GameDescriptor;
 use cunning_trainer::commands::{Matchup, Workshop};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -83,7 +83,12 @@ fn shields(text: &str) -> Result<[u8; 2], &'static str> {
 impl Trainer {
     pub fn run(&self) -> Done {
         let mut files = self.folder.files();
-        open_files_named(&self.set, &mut files, Entry::find(GAMES, "trainer")?.info(), &self.folder)?;
+        open_files_named(
+            &self.set,
+            &mut files,
+            GameDescriptor::find(GAMES, "trainer")?.info(),
+            &self.folder,
+        )?;
         let workshop = Workshop::open(self.data.as_ref().map(Source::read).transpose()?, &self.set, files)?;
         name_files_taken();
         print_warnings(&workshop.warnings());

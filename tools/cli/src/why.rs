@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{AgentInfo, Entry, Explanation};
-use cunning_core::{Part, Problem, Problems, Ticks};
-use cunning_debugger::{Account, Reason, Run, is_same_agent};
+use cunning_core::games::{AgentInfo, Explanation, GameDescriptor};
+use cunning_core::{BrainElement, Problem, Problems, Ticks};
+use cunning_debugger::{DecisionLog, Reason, Run, is_same_agent};
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
@@ -44,7 +44,7 @@ impl Why {
             let message = format!("the replay ends at tick {}, before tick {}", replay.ticks(), self.tick);
             return Err(Problem::new(message).into());
         }
-        let mut run = Run::new(Entry::find(GAMES, replay.game())?.re_run(Arc::new(replay))?);
+        let mut run = Run::new(GameDescriptor::find(GAMES, replay.game())?.re_run(Arc::new(replay))?);
         let accounts = self.gather(&mut run)?;
         let faults = run.playing.faults().iter().map(|fault| fault.problem.clone().into_warning());
         run.playing
@@ -77,7 +77,7 @@ impl Why {
     }
 
     /// Plays to the tick. An agent that is asked about by name may have left the game by then.
-    fn gather(&self, run: &mut Run) -> Result<Vec<(String, Account)>, Problems> {
+    fn gather(&self, run: &mut Run) -> Result<Vec<(String, DecisionLog)>, Problems> {
         let is_wanted =
             |agent: &AgentInfo| self.agent.as_ref().is_none_or(|name| is_same_agent(&agent.name, name));
         let (mut met, mut departed) = (Vec::<AgentInfo>::new(), None);
@@ -90,8 +90,9 @@ impl Why {
                 step.agents.into_iter().filter(|agent| present.iter().all(|other| other.id != agent.id))
             {
                 if self.agent.is_some() && is_wanted(&agent) {
-                    departed =
-                        run.account(agent.id).map(|account| (agent.name.clone(), Account::clone(account)));
+                    departed = run
+                        .account(agent.id)
+                        .map(|account| (agent.name.clone(), DecisionLog::clone(account)));
                 }
                 met.push(agent);
             }
@@ -109,7 +110,7 @@ impl Why {
         }
     }
 
-    fn ask(&self, agent: String, account: &Account, parts: &[Part]) -> Result<Answer, Problem> {
+    fn ask(&self, agent: String, account: &DecisionLog, parts: &[BrainElement]) -> Result<Answer, Problem> {
         let Some(wanted) = &self.not else {
             let since = account.latest.iter().filter(|latest| !latest.chose);
             let decisions = account.chosen.front().into_iter().chain(since).cloned().collect();

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Problems, Seed, Ticks};
 use cunning_debugger::History;
 
 const SEEKS: usize = 200;
 
 fn main() -> Result<(), Problems> {
-    let game = Entry::find(cunning_catalog::GAMES, "deathmatch")?;
+    let game = GameDescriptor::find(cunning_catalog::GAMES, "deathmatch")?;
     for players in [4, 8] {
         let mut setup = Setup::new(Seed(1));
         setup.seats = ["cases", "scripted"].repeat(players / 2).into_iter().map(str::to_owned).collect();

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cunning_core::games::{Entry, Setup};
-use cunning_core::{Part, PartKind, Problems, Seed};
+use cunning_core::games::{GameDescriptor, Setup};
+use cunning_core::{BrainElement, BrainElementKind, Problems, Seed};
 use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;
@@ -24,7 +24,7 @@ pub struct Coverage {
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(export_to = "debugger.ts")]
 pub struct Count {
-    pub part: Part,
+    pub part: BrainElement,
     #[ts(type = "number")]
     pub runs: u64,
     /// In how many of the matches.
@@ -32,9 +32,9 @@ pub struct Count {
 }
 
 impl Coverage {
-    pub fn new(parts: Vec<Part>) -> Coverage {
+    pub fn new(parts: Vec<BrainElement>) -> Coverage {
         let mut lines = BTreeMap::<_, Vec<_>>::new();
-        for (index, Part { source, .. }) in parts.iter().enumerate() {
+        for (index, BrainElement { source, .. }) in parts.iter().enumerate() {
             lines.entry((source.file.clone(), source.line)).or_default().push(index);
         }
         Coverage {
@@ -51,9 +51,9 @@ impl Coverage {
                 .map_or(&[][..], Vec::as_slice);
             // A host may give a lottery's ticket a name of its own.
             let named = here.iter().find(|&&index| self.counts[index].part.name == name);
-            if let Some(&index) =
-                named.or_else(|| here.iter().find(|&&index| self.counts[index].part.kind == PartKind::Option))
-            {
+            if let Some(&index) = named.or_else(|| {
+                here.iter().find(|&&index| self.counts[index].part.kind == BrainElementKind::Option)
+            }) {
                 self.counts[index].runs += 1;
             }
         }
@@ -61,7 +61,7 @@ impl Coverage {
 
     /// Plays `matches` on seeds from the set-up's own. `tell` hears of each, and `goes_on` can stop them at any tick.
     pub fn over(
-        game: Entry,
+        game: GameDescriptor,
         setup: &Setup,
         matches: u32,
         tell: impl Fn(&Coverage) + Sync,

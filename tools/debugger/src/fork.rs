@@ -35,7 +35,7 @@ pub struct Comparison {
 impl Comparison {
     /// From the tick that the original shows. The seat `taken` has no decisions in the fork, and is left out.
     pub fn new(original: &History, taken: Option<Seat>) -> Comparison {
-        let shadow = Some(original.shown().playing.sketch());
+        let shadow = Some(original.shown().playing.clone_unrecorded());
         Comparison { shadow, is_live: original.is_live(), taken, parting: None, drift: None }
     }
 

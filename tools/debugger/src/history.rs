@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use cunning_core::games::{Entry, Files, Match, PERSON, Replay, Seat, Snapshot};
+use cunning_core::games::{Files, GameDescriptor, Match, PERSON, Replay, Seat, Snapshot};
 use cunning_core::{Problem, Problems, Source, Ticks};
 use serde_json::Value;
 
@@ -55,7 +55,7 @@ impl History {
     }
 
     /// With a warning if the replay's brains no longer load.
-    pub fn replay(game: Entry, replay: Arc<Replay>) -> Result<(History, Option<Problem>), Problems> {
+    pub fn replay(game: GameDescriptor, replay: Arc<Replay>) -> Result<(History, Option<Problem>), Problems> {
         let (playing, warning) = match game.re_run(replay.clone()) {
             Ok(playing) => (playing, None),
             Err(_) => {

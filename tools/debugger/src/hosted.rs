@@ -7,13 +7,15 @@ use std::time::Duration;
 use cunning_bdi::{Program, Term};
 use cunning_cases::{CaseBase, Learning};
 use cunning_core::games::{AgentId, Explanation};
-use cunning_core::{Decision, Offer, Part, Problem, Problems, Reading, Role, Seed, Source, Status, Ticks};
+use cunning_core::{
+    BrainElement, Decision, HostDeclaration, Problem, Problems, Reading, Role, Seed, Source, Status, Ticks,
+};
 use cunning_expr::{Handle, Type, Value, Vocabulary};
 use cunning_lottery::{Chooser, Weights};
 use cunning_statechart::{Chart, Detail, Event, Scratch};
 use cunning_tuples::{Centres, Laws, Primitive, Request};
 
-use crate::{Expectation, Moment, Step};
+use crate::{BrainTest, Expectation, Step};
 
 const SEED: Seed = Seed(1);
 const TIME_IN_STATE: &str = "timeInState";
@@ -26,8 +28,8 @@ fn extension(name: &str) -> String {
 }
 
 /// The errors and warnings in a brain file, or `None` if no engine reads that kind.
-pub fn inspect(source: &Source, host: &[Offer]) -> Option<Vec<Problem>> {
-    let words = || Vocabulary::stand_in(host, |_, kind| Ok(kind.unset()));
+pub fn inspect(source: &Source, host: &[HostDeclaration]) -> Option<Vec<Problem>> {
+    let words = || Vocabulary::from_manifest(host, |_, kind| Ok(kind.unset()));
     let check = || -> Result<Option<Vec<Problem>>, Problems> {
         Ok(Some(match extension(source.name()).as_str() {
             "scxml" => Chart::compile(source, &words()?)?.warnings().to_vec(),
@@ -41,27 +43,27 @@ pub fn inspect(source: &Source, host: &[Offer]) -> Option<Vec<Problem>> {
     check().unwrap_or_else(|problems| Some(problems.0))
 }
 
-fn plans(source: &Source, host: &[Offer], answers: &[Term]) -> Result<Program, Problems> {
-    Program::compile(std::slice::from_ref(source), &cunning_bdi::Vocabulary::stand_in(host, answers)?)
+fn plans(source: &Source, host: &[HostDeclaration], answers: &[Term]) -> Result<Program, Problems> {
+    Program::compile(std::slice::from_ref(source), &cunning_bdi::Vocabulary::from_manifest(host, answers)?)
 }
 
 /// What a test's file gives to its brain. It notes the facts that are used, so that a misspelt one is an error.
 struct Given<'a> {
-    moment: &'a Moment,
+    moment: &'a BrainTest,
     file: &'a Source,
-    host: &'a [Offer],
+    host: &'a [HostDeclaration],
     used: BTreeSet<String>,
 }
 
-type Weighed = (Vec<Decision>, Vec<Part>, Vec<Part>);
+type Weighed = (Vec<Decision>, Vec<BrainElement>, Vec<BrainElement>);
 
 /// Puts a brain in a moment. Gives what it decides there, and its parts.
-pub(crate) fn weigh(
+pub(crate) fn run_test(
     brain: &Source,
-    host: &[Offer],
-    moment: &Moment,
+    host: &[HostDeclaration],
+    moment: &BrainTest,
     file: &Source,
-) -> Result<(Step, Vec<Part>), Problems> {
+) -> Result<(Step, Vec<BrainElement>), Problems> {
     let mut given = Given { moment, file, host, used: BTreeSet::new() };
     let (decisions, entered, parts) = match extension(brain.name()).as_str() {
         "scxml" => given.chart(brain)?,
@@ -115,7 +117,7 @@ impl Given<'_> {
 
     fn words(&mut self) -> Result<Vocabulary<()>, Problem> {
         let unset = |kind: Type| if kind == Type::Number { 0.0.into() } else { kind.unset() };
-        Vocabulary::stand_in(self.host, |name, kind| Ok(self.fact(name, kind)?.unwrap_or(unset(kind))))
+        Vocabulary::from_manifest(self.host, |name, kind| Ok(self.fact(name, kind)?.unwrap_or(unset(kind))))
     }
 
     fn chart(&mut self, brain: &Source) -> Result<Weighed, Problems> {
@@ -144,7 +146,7 @@ impl Given<'_> {
         match &moment.event {
             None => chart.advance(&mut agent, Duration::ZERO, &mut (), &mut scratch)?,
             Some(name) => {
-                let is_heard = |part: &Part| {
+                let is_heard = |part: &BrainElement| {
                     part.when
                         .split(['`', ' '])
                         .any(|word| word.split('.').next() == name.split('.').next() || word == "*")
@@ -257,12 +259,12 @@ impl Given<'_> {
 pub fn draft(
     decision: &Explanation,
     known: &[Reading],
-    host: &[Offer],
+    host: &[HostDeclaration],
     expectation: &Expectation,
-) -> Result<Moment, Problem> {
+) -> Result<BrainTest, Problem> {
     let place = decision.options.iter().find_map(|option| option.source.as_ref());
     let brain = place.map(|place| place.file.to_string()).unwrap_or_default();
-    let mut moment = Moment::expecting(expectation);
+    let mut moment = BrainTest::expecting(expectation);
     let quoted = decision.question.split('`').nth(1);
     match extension(&brain).as_str() {
         "scxml" => {

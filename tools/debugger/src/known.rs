@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cunning_core::games::AgentInfo;
-use cunning_core::{Candidate, Part, Place, Problem, Reading};
+use cunning_core::{BrainElement, Candidate, Place, Problem, Reading};
 
 use crate::names::{is_same_agent, words};
-use crate::{Account, Step, Trigger, condition, is_called};
+use crate::{DecisionLog, Step, Trigger, condition, is_called};
 
 const MOST_LABELS: usize = 20_000;
 
@@ -21,7 +21,7 @@ pub struct KnownNames {
 }
 
 impl KnownNames {
-    pub fn add_parts(&mut self, parts: &[Part]) {
+    pub fn add_parts(&mut self, parts: &[BrainElement]) {
         parts.iter().for_each(|part| self.add_label(&part.name, Some(&part.source)));
     }
 
@@ -43,7 +43,7 @@ impl KnownNames {
         step.entered.iter().for_each(|(_, part)| self.add_label(&part.name, Some(&part.source)));
     }
 
-    pub fn add_account(&mut self, account: &Account) {
+    pub fn add_account(&mut self, account: &DecisionLog) {
         for standing in account.standings.values().flatten() {
             self.add_option(standing.option());
             self.add_facts(&standing.option().readings);

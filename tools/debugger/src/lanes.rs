@@ -39,13 +39,13 @@ struct Lane {
 pub struct Window {
     pub from: Ticks,
     pub to: Ticks,
-    pub lanes: Vec<LanePicture>,
+    pub lanes: Vec<LaneView>,
     pub marks: Vec<Mark>,
 }
 
 #[derive(Debug, Serialize, TS)]
 #[ts(export_to = "debugger.ts")]
-pub struct LanePicture {
+pub struct LaneView {
     pub agent: AgentId,
     pub name: String,
     /// From, to, and what.
@@ -144,7 +144,7 @@ impl Lanes {
         lanes.sort_by_key(|(_, lane)| (lane.life.0 - now).max(now - lane.life.1));
         lanes.truncate(MOST_SHOWN);
         lanes.sort_by_key(|lane| lane.0);
-        let picture = |(&agent, lane): (&AgentId, &Lane)| LanePicture {
+        let picture = |(&agent, lane): (&AgentId, &Lane)| LaneView {
             agent,
             name: lane.name.clone(),
             spans: lane.sample(from, to, stride),

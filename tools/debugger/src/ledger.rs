@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use cunning_core::games::Explanation;
-use cunning_core::{Candidate, Miss, Part, Status, Ticks};
+use cunning_core::{BrainElement, Candidate, Miss, Status, Ticks};
 
 const KEPT_CHOICES: usize = 12;
 /// Of a choice that is no longer the latest, beside those that won.
@@ -13,7 +13,7 @@ const MOST_LABELS: usize = 2000;
 
 /// One agent's record.
 #[derive(Clone, Default)]
-pub struct Account {
+pub struct DecisionLog {
     /// When its options' records begin: it came in, or its files changed.
     pub(crate) since: Ticks,
     /// The decisions that chose something, newest first.
@@ -58,9 +58,9 @@ impl Standing {
     }
 }
 
-impl Account {
-    pub fn opened(since: Ticks) -> Account {
-        Account { since, ..Account::default() }
+impl DecisionLog {
+    pub fn opened(since: Ticks) -> DecisionLog {
+        DecisionLog { since, ..DecisionLog::default() }
     }
 
     pub fn note(&mut self, explanation: &Arc<Explanation>) {
@@ -91,7 +91,7 @@ impl Account {
         self.latest = Some(explanation.clone());
     }
 
-    pub fn enter(&mut self, part: &Part, tick: Ticks) {
+    pub fn enter(&mut self, part: &BrainElement, tick: Ticks) {
         self.entered.insert(part.name.clone(), tick);
     }
 

@@ -4,6 +4,7 @@
 #![allow(missing_docs)]
 
 mod anchor;
+mod brain_test;
 mod condition;
 mod coverage;
 mod fork;
@@ -12,20 +13,19 @@ pub mod hosted;
 mod known;
 mod lanes;
 mod ledger;
-mod moment;
 mod names;
 mod run;
 mod trigger;
 mod why;
 
 pub use anchor::LineAnchor;
+pub use brain_test::{BrainTest, Expectation, Verdict};
 pub use coverage::{Count, Coverage};
 pub use fork::{Comparison, Parting, edited_files};
 pub use history::History;
 pub use known::KnownNames;
 pub use lanes::{Lanes, Window};
-pub use ledger::Account;
-pub use moment::{Expectation, Moment, Verdict};
+pub use ledger::DecisionLog;
 pub use names::{is_called, is_same_agent};
 pub use run::{Run, Step};
 pub use trigger::{Hit, Search, Trigger};

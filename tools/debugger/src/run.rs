@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, AgentInfo, Explanation, Match, Progress, Watch};
-use cunning_core::{Candidate, Part, Place, Problems, Reading, Status, Ticks};
+use cunning_core::{BrainElement, Candidate, Place, Problems, Reading, Status, Ticks};
 
-use crate::Account;
+use crate::DecisionLog;
 
 /// Copies share the records that have not changed since.
-pub(crate) type Ledger = BTreeMap<AgentId, Arc<Account>>;
+pub(crate) type Ledger = BTreeMap<AgentId, Arc<DecisionLog>>;
 
 /// What the agents reported in one tick.
 #[derive(Clone, Default)]
@@ -18,7 +18,7 @@ pub struct Step {
     /// Those that were in the game when it began.
     pub agents: Vec<AgentInfo>,
     pub explanations: Vec<Arc<Explanation>>,
-    pub entered: Vec<(AgentId, Part)>,
+    pub entered: Vec<(AgentId, BrainElement)>,
     /// Empty unless the match was asked to note them.
     pub facts: Vec<(AgentId, Vec<Reading>)>,
 }
@@ -54,7 +54,7 @@ impl Step {
     }
 
     /// Adds what one agent reported to its record.
-    pub fn file_under(&self, agent: AgentId, account: &mut Account) {
+    pub fn file_under(&self, agent: AgentId, account: &mut DecisionLog) {
         self.explanations
             .iter()
             .filter(|explanation| explanation.id == agent)
@@ -89,18 +89,19 @@ impl Run {
     }
 
     /// The record of an agent that was in the game in the last tick.
-    pub fn account(&self, agent: AgentId) -> Option<&Arc<Account>> {
+    pub fn account(&self, agent: AgentId) -> Option<&Arc<DecisionLog>> {
         self.ledger.get(&agent)
     }
 
     /// An agent's record with what it decides on this tick's view, which a step has yet to play.
-    pub fn foresee(&self, agent: AgentId) -> Account {
-        let mut account =
-            self.account(agent).map_or(Account::opened(self.tick()), |account| Account::clone(account));
-        let mut sketch = self.playing.sketch();
-        let reloads = sketch.reloads();
-        if let Ok(Some(step)) = Step::of(&mut sketch) {
-            if sketch.reloads() != reloads || self.playing.reloads() != self.reloads {
+    pub fn foresee(&self, agent: AgentId) -> DecisionLog {
+        let mut account = self
+            .account(agent)
+            .map_or(DecisionLog::opened(self.tick()), |account| DecisionLog::clone(account));
+        let mut copy = self.playing.clone_unrecorded();
+        let reloads = copy.reloads();
+        if let Ok(Some(step)) = Step::of(&mut copy) {
+            if copy.reloads() != reloads || self.playing.reloads() != self.reloads {
                 account.reopen(step.tick);
             }
             step.file_under(agent, &mut account);
@@ -117,7 +118,7 @@ impl Run {
         let was_reloaded = std::mem::replace(&mut self.reloads, self.playing.reloads()) != self.reloads;
         self.ledger.retain(|id, _| step.agents.iter().any(|agent| agent.id == *id));
         for &AgentInfo { id, .. } in &step.agents {
-            let account = self.ledger.entry(id).or_insert_with(|| Arc::new(Account::opened(step.tick)));
+            let account = self.ledger.entry(id).or_insert_with(|| Arc::new(DecisionLog::opened(step.tick)));
             if was_reloaded {
                 Arc::make_mut(account).reopen(step.tick);
             }

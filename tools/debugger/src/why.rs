@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cunning_core::games::Explanation;
-use cunning_core::{Miss, Part, PartKind, Place, Problem, Status, Ticks};
+use cunning_core::{BrainElement, BrainElementKind, Miss, Place, Problem, Status, Ticks};
 use cunning_expr::Value;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::ledger::Standing;
 use crate::names::words;
-use crate::{Account, is_called};
+use crate::{DecisionLog, is_called};
 
 const MOST_REASONS: usize = 12;
 
@@ -56,7 +56,7 @@ fn plain(text: String) -> Remark {
     Remark { text, tick: None }
 }
 
-impl Account {
+impl DecisionLog {
     /// What it took in the last tick that it chose anything, the latest first, and why.
     pub fn why(&self) -> Vec<Reason> {
         let Some(Explanation { agent, tick, .. }) = self.chosen.front().map(Arc::as_ref) else {
@@ -80,7 +80,7 @@ impl Account {
     }
 
     /// Why each option of this name was not taken, the most lately weighed first. `parts` are the match's.
-    pub fn why_not(&self, wanted: &str, parts: &[Part]) -> Result<Vec<Reason>, Problem> {
+    pub fn why_not(&self, wanted: &str, parts: &[BrainElement]) -> Result<Vec<Reason>, Problem> {
         let mut reasons: Vec<Reason> =
             self.called(wanted).into_iter().map(|standing| self.judge(standing, parts)).collect();
         let unweighed =
@@ -106,7 +106,7 @@ impl Account {
     }
 
     /// Each label once: the most lately weighed first, and last those of its files that it never weighed.
-    pub fn alternatives(&self, parts: &[Part]) -> Vec<Alternative> {
+    pub fn alternatives(&self, parts: &[BrainElement]) -> Vec<Alternative> {
         let weighed = self
             .by_recency(|_| true)
             .into_iter()
@@ -132,13 +132,13 @@ impl Account {
     }
 
     /// The options in its own files that it has not weighed.
-    fn unweighed<'a>(&'a self, parts: &'a [Part]) -> impl Iterator<Item = &'a Part> {
+    fn unweighed<'a>(&'a self, parts: &'a [BrainElement]) -> impl Iterator<Item = &'a BrainElement> {
         let places =
             self.standings.values().flatten().filter_map(|standing| standing.option().source.as_ref());
         let places: BTreeSet<(&str, u32)> = places.map(|place| (&*place.file, place.line)).collect();
         let files: BTreeSet<&str> = places.iter().map(|place| place.0).collect();
-        let is_weighed = move |part: &Part| match part.kind {
-            PartKind::Option => places.contains(&(&*part.source.file, part.source.line)),
+        let is_weighed = move |part: &BrainElement| match part.kind {
+            BrainElementKind::Option => places.contains(&(&*part.source.file, part.source.line)),
             _ => self
                 .standings
                 .get(part.name.as_str())
@@ -147,15 +147,19 @@ impl Account {
                 .any(|standing| standing.option().source.as_ref() == Some(&part.source)),
         };
         // One agent's plans may fill several files.
-        let has_plans =
-            parts.iter().any(|part| part.kind == PartKind::Plan && files.contains(&*part.source.file));
+        let has_plans = parts
+            .iter()
+            .any(|part| part.kind == BrainElementKind::Plan && files.contains(&*part.source.file));
         parts.iter().filter(move |part| {
-            let is_own = files.contains(&*part.source.file) || has_plans && part.kind == PartKind::Plan;
-            is_own && !matches!(part.kind, PartKind::State | PartKind::Behaviour) && !is_weighed(part)
+            let is_own =
+                files.contains(&*part.source.file) || has_plans && part.kind == BrainElementKind::Plan;
+            is_own
+                && !matches!(part.kind, BrainElementKind::State | BrainElementKind::Behaviour)
+                && !is_weighed(part)
         })
     }
 
-    fn judge(&self, standing: &Standing, parts: &[Part]) -> Reason {
+    fn judge(&self, standing: &Standing, parts: &[BrainElement]) -> Reason {
         let (tick, option) = (standing.weighed.tick, standing.option());
         let verdict = match option.status {
             Status::Chosen => "it was taken",
@@ -206,7 +210,7 @@ impl Account {
         }
     }
 
-    fn excuse(&self, part: &Part) -> Reason {
+    fn excuse(&self, part: &BrainElement) -> Reason {
         let last_possible = self.entered.get(&part.name).copied();
         let remark = match last_possible {
             Some(tick) => {

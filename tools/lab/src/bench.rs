@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cunning_core::games::{BrainSpec, Entry, PERSON, Setup, encode};
+use cunning_core::games::{BrainSpec, GameDescriptor, PERSON, Setup, encode};
 use cunning_core::{Problem, Problems, Seed};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -40,7 +40,7 @@ pub trait Observer: Sync {
 
 /// Runs jobs, and keeps their matches in one results file.
 pub struct Lab<'a> {
-    pub(crate) games: &'a [Entry],
+    pub(crate) games: &'a [GameDescriptor],
     pub(crate) observer: &'a dyn Observer,
     guests: Option<&'a dyn Guests>,
     workers: Option<&'a dyn Workers>,
@@ -62,7 +62,7 @@ pub struct Lab<'a> {
 /// A set-up that is known to start: all that decides a match, but for the seed and what was learnt before.
 pub(crate) struct Fixture {
     id: String,
-    pub game: Entry,
+    pub game: GameDescriptor,
     pub setup: Setup,
     pub learns: bool,
 }
@@ -86,7 +86,7 @@ fn digest(of: &impl serde::Serialize) -> String {
 impl<'a> Lab<'a> {
     /// Opens or makes a results file. `name` is how reports refer to it, and 0 `threads` means one for each core.
     pub fn open(
-        games: &'a [Entry],
+        games: &'a [GameDescriptor],
         results: &Path,
         name: &str,
         threads: usize,
@@ -149,7 +149,7 @@ impl<'a> Lab<'a> {
         }
     }
 
-    pub(crate) fn fixture(&self, game: Entry, setup: Setup) -> Result<Arc<Fixture>, Problems> {
+    pub(crate) fn fixture(&self, game: GameDescriptor, setup: Setup) -> Result<Arc<Fixture>, Problems> {
         for brain in setup.seats.iter().filter(|brain| !self.guests.is_some_and(|guests| guests.has(brain))) {
             if brain == PERSON || BrainSpec::parse(game.info(), brain)?.memory().is_some() {
                 let problem = Problem::new(format!("the lab cannot seat `{brain}`"));

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use cunning_core::games::{Entry, Match, PERSON, Progress, Seat, Setup, decode, encode};
+use cunning_core::games::{GameDescriptor, Match, PERSON, Progress, Seat, Setup, decode, encode};
 use cunning_core::{Problem, Problems, Seed};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::results::{Forfeit, Memories, Record};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The code that plays a game. Matches that other code played may have gone otherwise.
-pub(crate) fn build_of(game: Entry) -> String {
+pub(crate) fn build_of(game: GameDescriptor) -> String {
     format!("{VERSION} (build {})", game.build())
 }
 
@@ -48,7 +48,7 @@ pub(crate) fn send(bouts: &[Bout], workers: &dyn Workers) -> Result<Vec<(Record,
 }
 
 /// A worker's half of [`Workers::play`].
-pub fn play_batch(games: &[Entry], batch: &[u8]) -> Result<Vec<u8>, Problems> {
+pub fn play_batch(games: &[GameDescriptor], batch: &[u8]) -> Result<Vec<u8>, Problems> {
     let (version, bouts): (String, Vec<u8>) = decode(batch)?;
     if version != VERSION {
         return Err(Problem::new(format!(
@@ -61,7 +61,11 @@ pub fn play_batch(games: &[Entry], batch: &[u8]) -> Result<Vec<u8>, Problems> {
 }
 
 /// Starts a match in which the guests' seats are people's.
-pub(crate) fn start(game: Entry, mut setup: Setup, guests: Option<&dyn Guests>) -> Result<Match, Problems> {
+pub(crate) fn start(
+    game: GameDescriptor,
+    mut setup: Setup,
+    guests: Option<&dyn Guests>,
+) -> Result<Match, Problems> {
     for brain in setup.seats.iter_mut().filter(|brain| guests.is_some_and(|guests| guests.has(brain))) {
         PERSON.clone_into(brain);
     }
@@ -71,12 +75,12 @@ pub(crate) fn start(game: Entry, mut setup: Setup, guests: Option<&dyn Guests>) 
 impl Bout {
     pub fn play(
         self,
-        games: &[Entry],
+        games: &[GameDescriptor],
         guests: Option<&dyn Guests>,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<(Record, Memories), Problems> {
         let (game, names, seed) =
-            (Entry::find(games, &self.game)?, self.setup.seats.clone(), self.setup.seed);
+            (GameDescriptor::find(games, &self.game)?, self.setup.seats.clone(), self.setup.seed);
         if build_of(game) != self.build {
             let message = format!("the lab has Cunning {}, and this worker {}", self.build, build_of(game));
             return Err(Problem::new(message).with_help("install the same package on every machine").into());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Problem, Problems};
 
 use crate::Lab;
@@ -70,7 +70,7 @@ impl FailedBlocks {
 impl Duel {
     pub fn new(
         lab: &Lab<'_>,
-        game: Entry,
+        game: GameDescriptor,
         setup: &Setup,
         brains: [&str; 2],
         series_length: u32,
@@ -129,7 +129,7 @@ pub struct RoundRobin {
 impl RoundRobin {
     pub fn new(
         lab: &Lab<'_>,
-        game: Entry,
+        game: GameDescriptor,
         setup: &Setup,
         brains: &[String],
         series_length: u32,

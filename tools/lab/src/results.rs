@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::path::Path;
 
-use cunning_core::games::{Entry, Replay, Setup, decode, encode};
+use cunning_core::games::{GameDescriptor, Replay, Setup, decode, encode};
 use cunning_core::{Problem, Problems, Seed};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
@@ -210,7 +210,7 @@ impl Results {
         })
     }
 
-    fn replay(self, games: &[Entry], id: &str) -> Result<Replay, Problems> {
+    fn replay(self, games: &[GameDescriptor], id: &str) -> Result<Replay, Problems> {
         let missing = || Problem::new(format!("there is no match `{id}`")).in_file(&self.name);
         let (record, _) = self.find(id)?.ok_or_else(missing)?;
         let (game, mut setup, previous): (String, Setup, Option<String>) = self.attempt(|file| {
@@ -223,7 +223,7 @@ impl Results {
             setup.memories = self.find(&previous)?.ok_or_else(missing)?.1;
         }
         drop(self.file);
-        let mut playing = Entry::find(games, &game)?.record(setup)?;
+        let mut playing = GameDescriptor::find(games, &game)?.record(setup)?;
         play_out(&mut playing, Vec::new(), &|| false);
         let replay = playing.replay().filter(|_| format!("{:016x}", playing.checksum()) == record.checksum);
         Ok(replay.ok_or_else(|| {
@@ -239,7 +239,7 @@ fn unpack<T: serde::de::DeserializeOwned>(packed: &[u8]) -> Outcome<T> {
 /// Reads a replay file, or plays a match of a results file again if the name is `FILE@MATCH`.
 /// `locate` turns a file's name into a path, or refuses it.
 pub fn open_replay(
-    games: &[Entry],
+    games: &[GameDescriptor],
     name: &str,
     locate: impl Fn(&str) -> Result<std::path::PathBuf, Problem>,
 ) -> Result<Replay, Problems> {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
-use cunning_core::games::{Entry, Files, Match, Output, Replay, Setup};
-use cunning_core::{Offer, Problem, Problems, Source};
-use cunning_debugger::Moment;
+use cunning_core::games::{Files, GameDescriptor, Match, Output, Replay, Setup};
+use cunning_core::{HostDeclaration, Problem, Problems, Source};
+use cunning_debugger::BrainTest;
 
 use crate::messages::{ReplayListing, Update};
 use crate::picked::PICKED;
@@ -19,16 +19,16 @@ const BRAIN_ENDINGS: [&str; 5] = [".scxml", ".asl", ".rsp", ".toml", ".csv"];
 const MOST_LISTED: usize = 100;
 
 pub struct Folder {
-    pub games: &'static [Entry],
+    pub games: &'static [GameDescriptor],
     /// The port of a game of the user's own, and the words of its manifest.
     pub attached: Option<u16>,
-    pub host: Option<Vec<Offer>>,
+    pub host: Option<Vec<HostDeclaration>>,
     path: PathBuf,
     offered: Option<(String, Arc<Replay>)>,
 }
 
 impl Folder {
-    pub fn new(games: &'static [Entry], path: PathBuf) -> Folder {
+    pub fn new(games: &'static [GameDescriptor], path: PathBuf) -> Folder {
         Folder { games, attached: None, host: None, path, offered: None }
     }
 
@@ -37,7 +37,7 @@ impl Folder {
     }
 
     pub fn home(&self) -> Update {
-        let games: Vec<_> = self.games.iter().map(Entry::info).collect();
+        let games: Vec<_> = self.games.iter().map(GameDescriptor::info).collect();
         let is_a_games = |name: &String| {
             games.iter().any(|game| {
                 let extensions = game.brains.iter().filter_map(|brain| brain.extension);
@@ -57,7 +57,12 @@ impl Folder {
 
     /// Starts a recorded match on the set-up's files. If they are broken it starts on the last good ones,
     /// or as shipped, and the first reload then reports what is wrong.
-    pub fn start(&self, game: Entry, mut setup: Setup, last_good: Option<&Files>) -> Result<Match, Problems> {
+    pub fn start(
+        &self,
+        game: GameDescriptor,
+        mut setup: Setup,
+        last_good: Option<&Files>,
+    ) -> Result<Match, Problems> {
         game.record(setup.clone()).or_else(|problems| {
             for (name, text) in game.info().files {
                 setup.files.insert(name, Source::new(name, text));
@@ -128,7 +133,7 @@ impl Folder {
     pub fn brains(&self) -> Vec<Source> {
         let is_brain = |name: &String| {
             BRAIN_ENDINGS.iter().any(|ending| name.ends_with(ending))
-                && !name.ends_with(Moment::ENDING)
+                && !name.ends_with(BrainTest::ENDING)
                 && name != "Cargo.toml"
         };
         names_in(&self.path)

@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use cunning_core::games::{AgentId, Replay, write_whole};
 use cunning_core::{Problem, Problems, Source};
-use cunning_debugger::{Expectation, Moment};
+use cunning_debugger::{BrainTest, Expectation};
 
-use crate::errand::Work;
+use crate::background_job::Work;
 use crate::folder::Folder;
 use crate::messages::Update;
 use crate::subject::Subject;
@@ -33,7 +33,7 @@ pub fn keep(
         moment.rename_brain(|name| folder.local(name).to_owned());
         let source = Source::new(DRAFT, &moment.to_toml());
         let find_replay = |_: &str| replay.clone().ok_or_else(|| Problem::new("there is no replay").into());
-        let verdict = Moment::run_source(&source, find_replay, folder.games, &folder.files(), &host)?;
+        let verdict = BrainTest::run_source(&source, find_replay, folder.games, &folder.files(), &host)?;
         let (file, text) = match verdict.passed || !must_pass {
             true => Some(write(moment, replay.as_ref(), &stem(&expectation), &folder)?).unzip(),
             false => (None, None),
@@ -59,7 +59,7 @@ fn stem(Expectation { about, option, .. }: &Expectation) -> String {
 
 /// Numbers the name so that no file has it, unless the same test is there already. Gives the file's name and text.
 fn write(
-    mut moment: Moment,
+    mut moment: BrainTest,
     replay: Option<&Replay>,
     stem: &str,
     folder: &Folder,
@@ -68,7 +68,7 @@ fn write(
     let (tests, recording) = (folder.make_inner(TESTS)?, replay.map(Replay::to_bytes));
     for number in 1u64.. {
         let (name, replay_name) =
-            (format!("{stem}-{number}{}", Moment::ENDING), format!("{stem}-{number}.replay"));
+            (format!("{stem}-{number}{}", BrainTest::ENDING), format!("{stem}-{number}.replay"));
         moment.rename_replay(&replay_name);
         let (text, paths) = (moment.to_toml(), [tests.join(&name), tests.join(&replay_name)]);
         let files = paths.iter().zip([Some(text.as_bytes()), recording.as_deref()]);

@@ -1,12 +1,12 @@
-//! One of the lab's jobs, as an errand for a page.
+//! One of the lab's jobs, run in the background for a page.
 
 use std::sync::Arc;
 
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Problems, Seed, Source};
 use cunning_lab::{Arena, Experiment, Lab, Observer, Report};
 
-use crate::errand::{Runner, Work};
+use crate::background_job::{Runner, Work};
 use crate::folder::Folder;
 use crate::messages::{Task, Update};
 
@@ -38,7 +38,10 @@ fn perform(task: Task, folder: &Folder, reporter: &Reporter) -> Result<Report, P
         Task::Job { game, set, seed, series, job } => {
             let mut setup = Setup::new(Seed(seed.into()));
             (setup.set, setup.files) = (set, folder.files());
-            job.run(&lab, &Arena { game: Entry::find(folder.games, &game)?, setup, series_length: series })
+            job.run(
+                &lab,
+                &Arena { game: GameDescriptor::find(folder.games, &game)?, setup, series_length: series },
+            )
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use cunning_core::games::{BrainSpec, Entry, Keeping, Match, PERSON, Setup};
+use cunning_core::games::{BrainSpec, GameDescriptor, Match, MemoryFiles, PERSON, Setup};
 use cunning_core::{Problem, Problems};
 
 use crate::folder::Folder;
@@ -25,7 +25,7 @@ fn in_use() -> MutexGuard<'static, BTreeMap<PathBuf, Memory>> {
 
 #[derive(Default)]
 pub struct Learners {
-    keeping: Option<Keeping>,
+    keeping: Option<MemoryFiles>,
     /// The seats whose files this match writes.
     owned: Vec<(usize, PathBuf)>,
     /// Why something that is learnt is not saved.
@@ -34,7 +34,7 @@ pub struct Learners {
 
 impl Learners {
     /// Puts each seat's memory into the set-up.
-    pub fn open(game: Entry, setup: &mut Setup, folder: &Folder) -> Result<Learners, Problem> {
+    pub fn open(game: GameDescriptor, setup: &mut Setup, folder: &Folder) -> Result<Learners, Problem> {
         let mut wanted = Vec::new();
         for (seat, brain) in setup.seats.iter().enumerate() {
             if let Some(name) = BrainSpec::parse(game.info(), brain).ok().as_ref().and_then(BrainSpec::memory)
@@ -94,7 +94,7 @@ impl Learners {
     }
 
     /// Takes the files up again after [`Learners::close`], if the match goes on.
-    pub fn reopen(&mut self, game: Entry, playing: &Match, folder: &Folder) {
+    pub fn reopen(&mut self, game: GameDescriptor, playing: &Match, folder: &Folder) {
         if self.keeping.is_none()
             && !playing.is_over()
             && let Err(problem) =
@@ -106,19 +106,19 @@ impl Learners {
 
     fn claim(
         &mut self,
-        game: Entry,
+        game: GameDescriptor,
         setup: &mut Setup,
         owned: Vec<(usize, PathBuf)>,
         held: &mut BTreeMap<PathBuf, Memory>,
         folder: &Folder,
     ) -> Result<(), Problem> {
-        // `Keeping` opens the file of every seat that names one, so the others are hidden from it.
+        // `MemoryFiles` opens the file of every seat that names one, so the others are hidden from it.
         let is_other = |seat: &usize| owned.iter().all(|file| file.0 != *seat);
         let hidden: Vec<_> = (0..setup.seats.len())
             .filter(is_other)
             .map(|seat| (seat, std::mem::replace(&mut setup.seats[seat], PERSON.to_owned())))
             .collect();
-        let keeping = Keeping::open(&game, setup, |name| folder.place_for(name));
+        let keeping = MemoryFiles::open(&game, setup, |name| folder.place_for(name));
         hidden.into_iter().for_each(|(seat, brain)| setup.seats[seat] = brain);
         self.keeping = Some(keeping?);
         held.extend(

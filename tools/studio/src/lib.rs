@@ -4,34 +4,34 @@
 
 mod access;
 mod attached;
+mod background_job;
 mod breakpoints;
-mod desk;
+mod debug_session;
 mod editor;
-mod errand;
 mod folder;
 mod fork;
 mod http;
-mod inquiry;
 mod kept_test;
 mod lab;
 mod learners;
+mod match_subject;
 mod messages;
 mod picked;
 mod refusal;
 mod reloading;
 mod remembered;
 mod session;
-mod showing;
 mod state;
 mod subject;
+mod subscription;
 mod transport;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
-use cunning_core::Offer;
-use cunning_core::games::{Entry, Replay};
+use cunning_core::HostDeclaration;
+use cunning_core::games::{GameDescriptor, Replay};
 use ts_rs::TS;
 
 use access::Access;
@@ -48,7 +48,7 @@ pub struct Studio {
 
 impl Studio {
     /// Takes a port on loopback; 0 takes any free one. The studio reads and writes only inside `folder`.
-    pub fn bind(games: &'static [Entry], folder: PathBuf, port: u16) -> io::Result<Studio> {
+    pub fn bind(games: &'static [GameDescriptor], folder: PathBuf, port: u16) -> io::Result<Studio> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let (port, folder) = (listener.local_addr()?.port(), Folder::new(games, folder.canonicalize()?));
         Ok(Studio { listener, port, access: Access::for_port(port)?, folder, first_route: String::new() })
@@ -67,7 +67,7 @@ impl Studio {
     }
 
     /// Has the editor take the folder's brains for those of a game with these words, and makes [`Studio::address`] open it.
-    pub fn host(&mut self, words: Vec<Offer>) {
+    pub fn host(&mut self, words: Vec<HostDeclaration>) {
         (self.folder.host, self.first_route) = (Some(words), "#/attach".to_owned());
     }
 

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cunning_core::games::{AgentId, AgentInfo, Explanation, Figure, GameInfo, Mind, Outcome, Seat};
-use cunning_core::{Offer, Part, Problem, Reading, Ticks};
+use cunning_core::games::{AgentId, AgentInfo, Explanation, GameInfo, Mind, Outcome, Seat, TunableValue};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Reading, Ticks};
 use cunning_debugger::{
     Alternative, Coverage, Expectation, Hit, Parting, Reason, Search, Trigger, Verdict, Window,
 };
@@ -240,7 +240,7 @@ pub enum Update {
     /// The files in use, and their parts.
     Outline {
         files: Vec<String>,
-        parts: Vec<Part>,
+        parts: Vec<BrainElement>,
     },
     /// What a game draws that changes only with a reload, in its own form. It follows `Started`, if there is any.
     Scenery {
@@ -326,13 +326,13 @@ pub enum Update {
         running: String,
         /// Whether `running` has an edit that the match does not play by.
         is_deferred: bool,
-        offers: Vec<Offer>,
+        offers: Vec<HostDeclaration>,
     },
     Checked {
         file: String,
         edition: u32,
         problems: Vec<Problem>,
-        figures: Vec<Figure>,
+        figures: Vec<TunableValue>,
     },
     /// The answer to `SaveFile`, with the reason if nothing was written.
     Written {

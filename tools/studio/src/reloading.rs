@@ -35,7 +35,7 @@ impl Reloading {
     pub fn check(&mut self, playing: &Match) {
         let (edits, unreadable) = saved_edits(playing);
         if self.tried.as_ref().is_none_or(|tried| tried.0 != edits) {
-            let (taken, mut problems) = reload(&mut playing.sketch(), edits.clone());
+            let (taken, mut problems) = reload(&mut playing.clone_unrecorded(), edits.clone());
             let too_late =
                 Problem::new("this match is over, so the edit takes effect in the next").into_warning();
             problems.extend(

@@ -5,19 +5,19 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Instant;
 
-use cunning_core::games::{Entry, PERSON, Setup};
+use cunning_core::games::{GameDescriptor, PERSON, Setup};
 use cunning_core::{Problem, Problems, Seed};
 use tokio::sync::mpsc::Sender;
 
 use crate::attached::Attached;
-use crate::desk::{Desk, FILES_EVERY, Opened};
-use crate::errand::Errand;
+use crate::background_job::BackgroundJob;
+use crate::debug_session::{DebugSession, FILES_EVERY, Opened};
 use crate::folder::Folder;
+use crate::match_subject::MatchSubject;
 use crate::messages::{Request, Update};
 use crate::picked::Picked;
 use crate::refusal::{Refusal, RequestKind};
 use crate::remembered::Remembered;
-use crate::showing::Showing;
 use crate::transport::Transport;
 
 pub struct Session {
@@ -26,15 +26,15 @@ pub struct Session {
     picked: Option<Picked>,
     remembered: Remembered,
     refusal: Option<Refusal>,
-    lab: Option<Errand>,
-    desk: Option<Desk>,
+    lab: Option<BackgroundJob>,
+    debug_session: Option<DebugSession>,
     are_breakpoints_armed: bool,
     problems_shown: Vec<Problem>,
 }
 
 impl Session {
     pub fn new(folder: Arc<Folder>, updates: Sender<Update>) -> Session {
-        let (picked, remembered, refusal, lab, desk, problems_shown) = Default::default();
+        let (picked, remembered, refusal, lab, debug_session, problems_shown) = Default::default();
         Session {
             folder,
             updates,
@@ -42,7 +42,7 @@ impl Session {
             remembered,
             refusal,
             lab,
-            desk,
+            debug_session,
             are_breakpoints_armed: true,
             problems_shown,
         }
@@ -54,7 +54,9 @@ impl Session {
         self.send(self.folder.home());
         let mut followed_at = Instant::now();
         loop {
-            match requests.recv_timeout(self.desk.as_mut().map_or(FILES_EVERY, Desk::time_to_spare)) {
+            match requests
+                .recv_timeout(self.debug_session.as_mut().map_or(FILES_EVERY, DebugSession::time_to_spare))
+            {
                 Ok(first) => self.answer_all([first].into_iter().chain(requests.try_iter().take(256))),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -63,15 +65,21 @@ impl Session {
                 self.follow_folder();
                 followed_at = Instant::now();
             }
-            let news = self.desk.as_mut().map(|desk| desk.advance(&self.folder, self.are_breakpoints_armed));
+            let news = self
+                .debug_session
+                .as_mut()
+                .map(|debug_session| debug_session.advance(&self.folder, self.are_breakpoints_armed));
             news.into_iter().flatten().for_each(|update| self.send(update));
-            let problems =
-                self.desk.as_mut().map(|desk| desk.opened.subject().problems()).unwrap_or_default();
+            let problems = self
+                .debug_session
+                .as_mut()
+                .map(|debug_session| debug_session.opened.subject().problems())
+                .unwrap_or_default();
             if problems != self.problems_shown {
                 self.problems_shown = problems.clone();
                 self.send(Update::Problems { problems });
             }
-            self.desk.iter_mut().for_each(|desk| desk.report(&self.updates));
+            self.debug_session.iter_mut().for_each(|debug_session| debug_session.report(&self.updates));
         }
     }
 
@@ -118,7 +126,7 @@ impl Session {
     fn answer(&mut self, request: Request) -> Result<(), Problems> {
         match request {
             Request::Home => {
-                self.desk = None;
+                self.debug_session = None;
                 self.send(self.folder.home());
             }
             Request::Start { game, seats, set, seed, paused } => {
@@ -126,7 +134,7 @@ impl Session {
                 let mut setup = Setup::new(Seed(seed));
                 setup.endless = seats.iter().any(|brain| brain == PERSON);
                 (setup.seats, setup.set, setup.files) = (seats, set, self.folder.files());
-                self.start(Entry::find(self.folder.games, &game)?, setup, paused)?;
+                self.start(GameDescriptor::find(self.folder.games, &game)?, setup, paused)?;
             }
             Request::Supply { name, text } => {
                 // If this one is refused, the one before must not stand in for it.
@@ -139,18 +147,21 @@ impl Session {
             }
             Request::OpenReplay { name } => {
                 let replay = self.folder.open_replay(&name)?;
-                let showing = Showing::replay(Entry::find(self.folder.games, replay.game())?, replay)?;
-                self.open(Opened::Match(Box::new(showing)), false);
+                let match_subject =
+                    MatchSubject::replay(GameDescriptor::find(self.folder.games, replay.game())?, replay)?;
+                self.open(Opened::Match(Box::new(match_subject)), false);
             }
             Request::Attach => self.open(Opened::Attached(Box::new(Attached::open(&self.folder)?)), false),
             Request::Lab { run, task } => {
-                self.lab =
-                    Some(Errand::start(crate::lab::work(run, task, self.folder.clone()), &self.updates))
+                self.lab = Some(BackgroundJob::start(
+                    crate::lab::work(run, task, self.folder.clone()),
+                    &self.updates,
+                ))
             }
             Request::StopLab => self.lab = None,
             Request::ArmBreakpoints { is_armed } => self.are_breakpoints_armed = is_armed,
-            request => match (&mut self.desk, request) {
-                (Some(desk), request) => desk
+            request => match (&mut self.debug_session, request) {
+                (Some(debug_session), request) => debug_session
                     .answer(request, &self.folder, &self.updates)?
                     .into_iter()
                     .for_each(|update| self.send(update)),
@@ -169,19 +180,21 @@ impl Session {
         Ok(())
     }
 
-    fn start(&mut self, game: Entry, mut setup: Setup, paused: bool) -> Result<(), Problems> {
+    fn start(&mut self, game: GameDescriptor, mut setup: Setup, paused: bool) -> Result<(), Problems> {
         let (name, mut picked) = (game.info().name, self.picked.as_mut().filter(|it| it.is_named_by(&setup)));
         if let Some(picked) = &mut picked {
             let source = picked.source(name, &self.folder)?;
             setup.files.insert(source.name(), source.clone());
         }
-        let before = self.desk.as_mut().and_then(|desk| desk.opened.showing().ok());
-        let mut showing = Showing::live(game, setup, &self.folder, before)?;
+        let before =
+            self.debug_session.as_mut().and_then(|debug_session| debug_session.opened.match_subject().ok());
+        let mut match_subject = MatchSubject::live(game, setup, &self.folder, before)?;
         if let Some(Err(problem)) = picked.map(|picked| picked.keep(name, &self.folder)) {
-            showing.warning = Some(problem.into_warning().with_help("load the file again after a reload"));
+            match_subject.warning =
+                Some(problem.into_warning().with_help("load the file again after a reload"));
         }
         self.send(Update::StartAnswered { is_accepted: true });
-        self.open(Opened::Match(Box::new(showing)), paused);
+        self.open(Opened::Match(Box::new(match_subject)), paused);
         Ok(())
     }
 
@@ -191,7 +204,7 @@ impl Session {
         if !std::mem::take(&mut self.problems_shown).is_empty() {
             self.send(Update::Problems { problems: Vec::new() });
         }
-        self.desk = Some(Desk::new(opened, paused, &self.folder));
+        self.debug_session = Some(DebugSession::new(opened, paused, &self.folder));
     }
 
     fn send(&self, update: Update) {

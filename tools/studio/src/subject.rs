@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use cunning_core::games::{AgentId, AgentInfo, Figure, Mind, Replay};
-use cunning_core::{Offer, Part, Problem, Problems, Reading, Source, Ticks};
-use cunning_debugger::{Account, Expectation, KnownNames, Lanes, Moment, Step, Trigger};
+use cunning_core::games::{AgentId, AgentInfo, Mind, Replay, TunableValue};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
+use cunning_debugger::{BrainTest, DecisionLog, Expectation, KnownNames, Lanes, Step, Trigger};
 
-use crate::errand::Work;
+use crate::background_job::Work;
 use crate::folder::Folder;
 use crate::messages::{Update, View};
 
@@ -51,23 +51,26 @@ pub trait Subject {
     fn agents(&self) -> Vec<AgentInfo>;
     fn knows(&self, agent: AgentId) -> Vec<Reading>;
     /// An agent's record up to the tick shown. `foresees` adds what it is about to decide on that tick's view.
-    fn account(&self, agent: AgentId, foresees: bool) -> Arc<Account>;
+    fn account(&self, agent: AgentId, foresees: bool) -> Arc<DecisionLog>;
 
     /// The files in use at the tick shown.
     fn sources(&self) -> Vec<Source>;
-    fn parts(&self) -> Vec<Part>;
+    fn parts(&self) -> Vec<BrainElement>;
     /// Whether the file has an edit that was taken up, but that is not played by.
     fn is_deferred(&self, _file: &str) -> bool {
         false
     }
-    fn offers(&self, file: &str) -> Vec<Offer>;
-    fn inspect(&self, source: &Source, folder: &Folder) -> (Vec<Problem>, Vec<Figure>);
+    fn offers(&self, file: &str) -> Vec<HostDeclaration>;
+    fn inspect(&self, source: &Source, folder: &Folder) -> (Vec<Problem>, Vec<TunableValue>);
 
     fn search(&mut self, trigger: Trigger) -> Work;
     fn cover(&self, matches: u32, folder: &Folder) -> Result<Work, Problems>;
     /// The tick shown as a test, with its replay if it needs one.
-    fn moment(&self, agent: AgentId, expectation: &Expectation)
-    -> Result<(Moment, Option<Replay>), Problems>;
+    fn moment(
+        &self,
+        agent: AgentId,
+        expectation: &Expectation,
+    ) -> Result<(BrainTest, Option<Replay>), Problems>;
 
     /// What a breakpoint or a search could name, as far as is known at the tick shown.
     fn known_names(&self) -> KnownNames {

@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Incident, Journal, Keeper, Limit, Mind,
+    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Incident, Journal, Limit, MemoryFile, Mind,
     Outcome, Seat, Setup,
 };
-use crate::{Offer, Part, Problem, Problems, Reading, Seed, Source, Ticks};
+use crate::{BrainElement, HostDeclaration, Problem, Problems, Reading, Seed, Source, Ticks};
 
 /// A game's rules and its state. It knows no brain, no wall clock and no randomness but its seed's.
 pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
@@ -105,7 +105,7 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
     }
 
     /// The parts of the files that the rules themselves run.
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         Vec::new()
     }
 
@@ -152,7 +152,7 @@ pub trait Brain<G: Game>: Send {
     }
 
     /// The parts of its files.
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         Vec::new()
     }
 
@@ -209,7 +209,7 @@ pub trait Playable: Game {
     }
 
     /// Opens or makes the file of a brain's [`OptionValues::Memory`](super::OptionValues::Memory).
-    fn keeper(_path: &Path, _spec: &BrainSpec, _files: &mut Files) -> Result<Box<dyn Keeper>, Problem> {
+    fn keeper(_path: &Path, _spec: &BrainSpec, _files: &mut Files) -> Result<Box<dyn MemoryFile>, Problem> {
         Err(Problem::new(format!("the brains of {} keep no memory", Self::INFO.name)))
     }
 
@@ -219,14 +219,14 @@ pub trait Playable: Game {
     }
 
     /// The errors and warnings in one of this game's files, or `None` if it reads no such file.
-    /// `files` are those beside it. [`Entry::inspect`](super::Entry::inspect) also starts a match with the file, which is
+    /// `files` are those beside it. [`GameDescriptor::inspect`](super::GameDescriptor::inspect) also starts a match with the file, which is
     /// all that a shipped one gets unless a game knows better.
     fn inspect(source: &Source, _files: Files) -> Option<Vec<Problem>> {
         Self::INFO.files.iter().any(|file| Path::new(source.name()).ends_with(file.0)).then(Vec::new)
     }
 
     /// What the brain file of this name can use, for an editor to complete.
-    fn offers(_file: &str) -> Vec<Offer> {
+    fn offers(_file: &str) -> Vec<HostDeclaration> {
         Vec::new()
     }
 

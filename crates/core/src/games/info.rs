@@ -112,7 +112,7 @@ pub enum OptionValues {
         /// The first is the default.
         choices: &'static [&'static str],
     },
-    /// The file that a learner's memory is kept in; see [`Keeping`](super::Keeping).
+    /// The file that a learner's memory is kept in; see [`MemoryFiles`](super::MemoryFiles).
     Memory,
 }
 

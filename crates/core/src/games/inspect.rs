@@ -4,10 +4,10 @@ use std::path::Path;
 
 use toml::Table;
 
-use super::{Entry, Files, Setup};
+use super::{Files, GameDescriptor, Setup};
 use crate::{Problem, Severity, Source};
 
-impl Entry {
+impl GameDescriptor {
     /// The errors and warnings in a file, or `None` if the game reads no such file. `files` are those beside it.
     ///
     /// What [`Playable::inspect`](super::Playable::inspect) passes is then tried in a match, so that the two cannot

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{AgentId, AgentInfo, Seat};
-use crate::{Candidate, Decision, EXPLAINS, Part, Problem, Reading, Ticks};
+use crate::{BrainElement, Candidate, Decision, EXPLAINS, Problem, Reading, Ticks};
 
 /// Whose decisions are explained.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub struct Notes {
     /// In the order made.
     pub explanations: Vec<Explanation>,
     /// What they began with no choice of its own: a state, or a goal's only plan.
-    pub entered: Vec<(AgentId, Part)>,
+    pub entered: Vec<(AgentId, BrainElement)>,
     /// What those that chose or entered something knew then; see [`Match::note_facts`](super::Match::note_facts).
     pub facts: Vec<(AgentId, Vec<Reading>)>,
 }
@@ -148,7 +148,7 @@ impl Journal {
     }
 
     /// Reports that a watched agent began something with no choice of its own, such as a state.
-    pub fn entered(&mut self, agent: AgentId, part: Part) {
+    pub fn entered(&mut self, agent: AgentId, part: BrainElement) {
         self.notes.entered.push((agent, part));
     }
 

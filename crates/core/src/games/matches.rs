@@ -11,7 +11,7 @@ use super::{
     AgentId, AgentInfo, Explanation, Fault, GameInfo, Incident, Journal, Mind, Notes, Outcome, PERSON,
     Replay, Seat, Setup, Watch,
 };
-use crate::{Part, Problem, Problems, Reading, Source, Ticks};
+use crate::{BrainElement, Problem, Problems, Reading, Source, Ticks};
 
 pub(super) const SAVE_FORMAT: Format = Format { name: "saved match", version: 2 };
 
@@ -26,7 +26,7 @@ pub enum Progress {
     Over,
 }
 
-/// A match of any game, live or played back. An [`Entry`](super::Entry) starts one.
+/// A match of any game, live or played back. A [`GameDescriptor`](super::GameDescriptor) starts one.
 pub struct Match {
     pub(super) info: &'static GameInfo,
     pub(super) table: Box<dyn AnyTable>,
@@ -304,7 +304,7 @@ impl Match {
         Some(replay)
     }
 
-    /// The game, the brains and any recording, for [`Entry::restore`](super::Entry::restore).
+    /// The game, the brains and any recording, for [`GameDescriptor::restore`](super::GameDescriptor::restore).
     pub fn save(&self) -> Vec<u8> {
         SAVE_FORMAT.pack(&Saved {
             game: self.info.name.to_owned(),
@@ -398,7 +398,7 @@ impl Match {
     }
 
     /// The parts of the files that the brains and the rules run, once each, in order of file and line.
-    pub fn parts(&self) -> Vec<Part> {
+    pub fn parts(&self) -> Vec<BrainElement> {
         let mut parts = self.table.parts();
         parts.sort_by(|a, b| {
             (&a.source.file, a.source.line, &a.name).cmp(&(&b.source.file, b.source.line, &b.name))

@@ -1,19 +1,19 @@
 //! The contracts between games, brains and tools.
 //!
 //! A game implements [`Game`] (its rules) and [`Playable`] (its description and brains). A tool holds an
-//! [`Entry`] and plays a [`Match`], and so works with any game.
+//! [`GameDescriptor`] and plays a [`Match`], and so works with any game.
 
 mod brain_spec;
 mod checksum;
 mod contract;
 mod deferred;
-mod entry;
+mod descriptor;
 mod files;
 mod info;
 mod inspect;
 mod journal;
-mod keeping;
 mod matches;
+mod memory_files;
 mod output;
 mod portable;
 mod reflex;
@@ -27,7 +27,7 @@ mod table;
 pub use brain_spec::BrainSpec;
 pub use checksum::Checksum;
 pub use contract::{Brain, Game, Playable, Seating};
-pub use entry::Entry;
+pub use descriptor::GameDescriptor;
 pub use files::Files;
 pub use info::{
     AgentId, AgentInfo, BrainInfo, GameInfo, MeasureInfo, OptionInfo, OptionValues, Outcome, Seat, SeatInfo,
@@ -35,13 +35,13 @@ pub use info::{
 #[doc(hidden)]
 pub use journal::Notes;
 pub use journal::{Explanation, Fault, Incident, Journal, Mind, Watch};
-pub use keeping::{Keeper, Keeping};
 pub use matches::{Match, Progress};
+pub use memory_files::{MemoryFile, MemoryFiles};
 pub use output::{Output, write_whole};
 pub use reflex::reflex;
 pub use replay::Replay;
 #[doc(hidden)]
 pub use rewind::Snapshot;
-pub use rules_file::{Figure, Limit, Objection, RuleValues};
+pub use rules_file::{Limit, RuleError, RuleValues, TunableValue};
 pub use setup::{PERSON, Setup};
 pub use stored::{decode, encode};

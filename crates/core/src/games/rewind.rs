@@ -46,7 +46,7 @@ impl Match {
     }
 
     /// A copy to look ahead with. It records nothing.
-    pub fn sketch(&self) -> Match {
+    pub fn clone_unrecorded(&self) -> Match {
         self.with_tape(if let Tape::Playing(_) = self.tape { self.tape.clone() } else { Tape::Off })
     }
 

@@ -20,7 +20,7 @@ pub struct Limit(pub &'static str, pub f64, pub f64);
 #[serde(rename_all = "camelCase")]
 #[ts(export_to = "core.ts")]
 #[doc(hidden)]
-pub struct Figure {
+pub struct TunableValue {
     /// Dotted, with indexes for lists.
     pub key: String,
     /// As it is now.
@@ -37,7 +37,7 @@ pub struct Figure {
 
 /// A rule value that is well formed but cannot be played.
 #[derive(Clone, Debug)]
-pub struct Objection {
+pub struct RuleError {
     /// Dotted, with indexes for lists: `hero.chain.2`.
     pub key: String,
     /// What is wrong. The reader gives it its place.
@@ -50,7 +50,7 @@ pub trait RuleValues: DeserializeOwned {
     const LIMITS: &'static [Limit];
 
     /// Checks what ranges cannot, such as a name that must be defined elsewhere in the file.
-    fn objections(&self) -> Vec<Objection>;
+    fn errors(&self) -> Vec<RuleError>;
 
     /// Reads the file, then applies each `key=value` of `set`.
     fn read(source: &Source, set: &[String]) -> Result<Self, Problems> {
@@ -59,7 +59,7 @@ pub trait RuleValues: DeserializeOwned {
             Self::deserialize(document).map(|read| values = Some(read))
         })?;
         let values: Self = values.expect("a file that is accepted has been read");
-        refuse(values.objections(), source, set, &changed).map(|()| values)
+        refuse(values.errors(), source, set, &changed).map(|()| values)
     }
 }
 
@@ -81,37 +81,32 @@ fn read_changed<'a>(
         read(table.clone().into())
             .map_err(|error| blame_change(change, with_advice(Problem::new(error.message()))))?;
     }
-    let mut objections = Vec::new();
+    let mut errors = Vec::new();
     for (key, value) in
         &Table::deserialize(Deserializer::from(table)).map_err(|error| source.toml_error(&error))?
     {
-        check_limits(key.clone(), value, limits, &mut objections);
+        check_limits(key.clone(), value, limits, &mut errors);
     }
-    refuse(objections, source, set, &changed).map(|()| changed)
+    refuse(errors, source, set, &changed).map(|()| changed)
 }
 
 /// Each is placed at the change that caused it, or else in the file.
-fn refuse(
-    objections: Vec<Objection>,
-    source: &Source,
-    set: &[String],
-    changed: &[&str],
-) -> Result<(), Problems> {
-    let place = |Objection { key, problem }| {
+fn refuse(errors: Vec<RuleError>, source: &Source, set: &[String], changed: &[&str]) -> Result<(), Problems> {
+    let place = |RuleError { key, problem }| {
         let covers = |changed: &&str| format!("{key}.").starts_with(&format!("{changed}."));
         match changed.iter().rposition(covers) {
             Some(index) => blame_change(&set[index], problem),
             None => source.at_key(&key, problem),
         }
     };
-    if objections.is_empty() {
+    if errors.is_empty() {
         Ok(())
     } else {
-        Err(Problems(objections.into_iter().take(MOST_OBJECTIONS).map(place).collect()))
+        Err(Problems(errors.into_iter().take(MOST_ERRORS).map(place).collect()))
     }
 }
 
-const MOST_OBJECTIONS: usize = 20;
+const MOST_ERRORS: usize = 20;
 const MOST_FIGURES: usize = 1000;
 const ANY_NUMBER: Limit = Limit("", 0.0, 1e6);
 
@@ -143,7 +138,7 @@ impl Source {
 
     /// The numbers of this TOML file in the order written, or none if it is not TOML.
     #[doc(hidden)]
-    pub fn figures(&self, limits: &[Limit]) -> Vec<Figure> {
+    pub fn figures(&self, limits: &[Limit]) -> Vec<TunableValue> {
         let Ok(Ok(root)) = self.toml_text().map(DeTable::parse) else { return Vec::new() };
         let mut open: Vec<(String, &Spanned<DeValue<'_>>)> =
             root.get_ref().iter().map(|(key, value)| (key.get_ref().to_string(), value)).collect();
@@ -174,7 +169,7 @@ impl Source {
                 .filter(|value: &f64| value.is_finite())?;
             let Limit(_, least, most) = limit_of(&key, limits);
             let at = Excerpt { text: String::new(), ..*self.error(span, "").excerpt? };
-            Some(Figure { key, value, is_whole, least: least.min(value), most: most.max(value), at })
+            Some(TunableValue { key, value, is_whole, least: least.min(value), most: most.max(value), at })
         };
         numbers.into_iter().take(MOST_FIGURES).filter_map(figure).collect()
     }
@@ -233,9 +228,9 @@ fn apply<'a: 't, 't>(table: &mut DeTable<'t>, change: &'a str) -> Result<&'a str
     Ok(key)
 }
 
-fn check_limits(key: String, value: &Value, limits: &[Limit], objections: &mut Vec<Objection>) {
+fn check_limits(key: String, value: &Value, limits: &[Limit], errors: &mut Vec<RuleError>) {
     let mut inside = |name: &dyn std::fmt::Display, value| {
-        check_limits(format!("{key}.{name}"), value, limits, objections);
+        check_limits(format!("{key}.{name}"), value, limits, errors);
     };
     let number = match value {
         Value::Table(table) => return table.iter().for_each(|(name, value)| inside(name, value)),
@@ -249,7 +244,7 @@ fn check_limits(key: String, value: &Value, limits: &[Limit], objections: &mut V
     let Limit(_, least, most) = limit_of(&key, limits);
     if !(least..=most).contains(&number) {
         let problem = Problem::new(format!("`{key}` is {number}, but must be from {least} to {most}"));
-        objections.push(Objection { key, problem });
+        errors.push(RuleError { key, problem });
     }
 }
 

@@ -9,7 +9,7 @@ use super::deferred::ReadAtStart;
 use super::stored::{append, decode, encode};
 use super::{AgentId, AgentInfo, Brain, BrainSpec, Checksum, Game, Incident, Journal, Mind, Outcome};
 use super::{PERSON, Playable, Replay, Seat, Seating, Setup};
-use crate::{Part, Problem, Problems, Reading, Ticks};
+use crate::{BrainElement, Problem, Problems, Reading, Ticks};
 
 /// A person's actions wait their turn, so that a tap between two ticks is not lost. Past this many, the
 /// oldest is dropped: lag is worse.
@@ -34,7 +34,7 @@ pub(super) trait AnyTable: Send {
     fn mind(&self, agent: AgentId) -> Option<Mind>;
     fn doing(&self, agent: &AgentInfo) -> Option<String>;
     fn knows(&self, agent: &AgentInfo) -> Vec<Reading>;
-    fn parts(&self) -> Vec<Part>;
+    fn parts(&self) -> Vec<BrainElement>;
     fn is_seated(&self) -> bool;
     fn person(&self) -> Option<Seat>;
     fn hand_over(&mut self, seat: Seat);
@@ -355,7 +355,7 @@ impl<G: Game> AnyTable for Table<G> {
         agent.seat.zip(self.brain_of(agent)).map(known).unwrap_or_default()
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.players
             .iter()
             .filter_map(Player::brain)

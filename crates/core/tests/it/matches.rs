@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::duel::{BRAIN_WAS_REWRITTEN, Duel};
 
-const DUEL: Entry = Entry::of::<Duel>();
+const DUEL: GameDescriptor = GameDescriptor::of::<Duel>();
 
 fn setup(seats: &[&str]) -> Setup {
     let mut setup = Setup::new(Seed(1));

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Census, Trouble};
+use super::{MemoryEstimate, SolveError};
 use crate::term::{Arguments, Compound, DEEPEST, Form, LARGEST, Term};
 
 /// The values of variables, with a trail by which to undo them.
@@ -160,9 +160,9 @@ impl Bindings {
     }
 
     #[inline]
-    pub fn spend(&mut self, work: u32) -> Result<(), Trouble> {
+    pub fn spend(&mut self, work: u32) -> Result<(), SolveError> {
         self.fuel -= i64::from(work);
-        if self.fuel < 0 { Err(Trouble::Endless) } else { Ok(()) }
+        if self.fuel < 0 { Err(SolveError::Endless) } else { Ok(()) }
     }
 
     #[inline]
@@ -180,7 +180,7 @@ impl Bindings {
     /// Frees the slots made since a mark, and keeps what older variables have been bound to, and the meaning of
     /// `kept`, which must be resolved.
     #[inline(always)]
-    pub fn settle(&mut self, mark: Mark, kept: &mut Term) -> Result<(), Trouble> {
+    pub fn settle(&mut self, mark: Mark, kept: &mut Term) -> Result<(), SolveError> {
         let (mut older, mut is_simple) = (mark.trail as usize, kept.is_ground());
         for index in mark.trail as usize..self.trail.len() {
             let slot = self.trail[index];
@@ -199,7 +199,7 @@ impl Bindings {
     }
 
     #[inline(never)]
-    fn relocate(&mut self, mark: Mark, kept: &mut Term) -> Result<(), Trouble> {
+    fn relocate(&mut self, mark: Mark, kept: &mut Term) -> Result<(), SolveError> {
         let (mut renaming, mut values) = (Renaming::from(mark.slots), Vec::new());
         for index in mark.trail as usize..self.trail.len() {
             let slot = self.trail[index] as usize;
@@ -243,7 +243,7 @@ impl Bindings {
 
     /// A term with its bound variables replaced, and its arithmetic done.
     #[inline]
-    pub fn resolve(&mut self, term: &Term, base: u32) -> Result<Term, Trouble> {
+    pub fn resolve(&mut self, term: &Term, base: u32) -> Result<Term, SolveError> {
         self.resolve_at(term, base, 0)
     }
 
@@ -255,7 +255,7 @@ impl Bindings {
         base: u32,
         spares: &mut Spares,
         into: &mut Term,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), SolveError> {
         if let Term::Compound(model) = literal
             && !literal.is_ground()
             && let Some(mut spare) = spares.0.pop()
@@ -277,7 +277,7 @@ impl Bindings {
     }
 
     #[inline]
-    fn resolve_at(&mut self, term: &Term, base: u32, depth: u16) -> Result<Term, Trouble> {
+    fn resolve_at(&mut self, term: &Term, base: u32, depth: u16) -> Result<Term, SolveError> {
         match self.follow(term, base) {
             (Term::Number(number), _) => Ok(Term::Number(*number)),
             (Term::Variable(slot, name), base) => Ok(Term::Variable(base + slot, *name)),
@@ -287,9 +287,9 @@ impl Bindings {
         }
     }
 
-    fn rebuild(&mut self, term: &Term, base: u32, depth: u16) -> Result<Term, Trouble> {
+    fn rebuild(&mut self, term: &Term, base: u32, depth: u16) -> Result<Term, SolveError> {
         if depth > DEEPEST {
-            return Err(Trouble::TooDeep);
+            return Err(SolveError::TooDeep);
         }
         let Term::Compound(compound) = term else { return self.rebuild_list(term, base, depth) };
         if let Some(number) = self.calculate(compound, base) {
@@ -317,13 +317,13 @@ impl Bindings {
         .checked()
     }
 
-    fn resolve_annotations(&mut self, annotations: &Term, base: u32, depth: u16) -> Result<Term, Trouble> {
+    fn resolve_annotations(&mut self, annotations: &Term, base: u32, depth: u16) -> Result<Term, SolveError> {
         let list = self.resolve_at(annotations, base, depth)?;
         let tail = Some(list.ending()).filter(|tail| tail.is_variable());
         Ok(Term::set(list.items().cloned().collect(), tail.cloned().unwrap_or_default()))
     }
 
-    fn rebuild_list(&mut self, list: &Term, mut base: u32, depth: u16) -> Result<Term, Trouble> {
+    fn rebuild_list(&mut self, list: &Term, mut base: u32, depth: u16) -> Result<Term, SolveError> {
         let (mut items, mut rest, mut size) = (Vec::new(), list.clone(), 0);
         while let Term::List(link) = &rest
             && !rest.is_ground()
@@ -332,7 +332,7 @@ impl Bindings {
             let item = self.resolve_at(&link.head, base, depth + 1)?;
             size += item.size();
             if size > LARGEST {
-                return Err(Trouble::TooLarge);
+                return Err(SolveError::TooLarge);
             }
             items.push(item);
             let (tail, tail_base) = self.follow(&link.tail, base);
@@ -341,10 +341,10 @@ impl Bindings {
         Term::chain(items, self.resolve_at(&rest, base, depth + 1)?).checked()
     }
 
-    pub fn weigh(&self, census: &mut Census) {
-        census.bytes +=
+    pub fn weigh(&self, estimate: &mut MemoryEstimate) {
+        estimate.bytes +=
             size_of::<Option<Term>>() * self.slots.capacity() + size_of::<u32>() * self.trail.capacity();
-        self.slots.iter().flatten().for_each(|value| census.add(value));
+        self.slots.iter().flatten().for_each(|value| estimate.add(value));
     }
 
     /// Whether bindings that were read from outside are safe to use, and to take back to any of these marks.

@@ -1,7 +1,7 @@
 //! Bindings, unification, indexed clauses, and a solver that keeps its stack on the heap.
 
 mod bindings;
-mod census;
+mod estimate;
 mod goal;
 mod solve;
 mod table;
@@ -10,7 +10,7 @@ mod unify;
 use std::fmt;
 
 pub use bindings::{Bindings, Detached, Mark, Spares};
-pub use census::{Census, MOST_BYTES, WORK_BETWEEN_COUNTS};
+pub use estimate::{MOST_BYTES, MemoryEstimate, WORK_BETWEEN_COUNTS};
 pub use goal::{Collection, Comparison, Conjunction, Goal, Proof};
 pub use solve::{Answers, Builtins, Solver};
 pub use table::{Clause, Database, Position, Table};
@@ -21,7 +21,7 @@ pub use crate::term::{Arguments, BYTES_A_PART, DEEPEST, Form, Key, LARGEST};
 
 /// Why a search was given up: a limit was passed, or an error raised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum SolveError {
     TooDeep,
     TooLarge,
     Recursion,
@@ -32,16 +32,16 @@ pub enum Trouble {
     Raised,
 }
 
-impl fmt::Display for Trouble {
+impl fmt::Display for SolveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Trouble::TooDeep => write!(f, "a term is nested deeper than the limit of {DEEPEST}"),
-            Trouble::TooLarge => write!(f, "a term has more parts than the limit of {LARGEST}"),
-            Trouble::Recursion => f.write_str("the recursion is too deep, and may be endless"),
-            Trouble::Memory => f.write_str("it holds more memory than its limit, and may be endless"),
-            Trouble::Names => f.write_str("more new names have been made than the limit"),
-            Trouble::Raised => f.write_str("a goal raised an error"),
-            Trouble::Endless => f.write_str("one step took more work than its limit, and may be endless"),
+            SolveError::TooDeep => write!(f, "a term is nested deeper than the limit of {DEEPEST}"),
+            SolveError::TooLarge => write!(f, "a term has more parts than the limit of {LARGEST}"),
+            SolveError::Recursion => f.write_str("the recursion is too deep, and may be endless"),
+            SolveError::Memory => f.write_str("it holds more memory than its limit, and may be endless"),
+            SolveError::Names => f.write_str("more new names have been made than the limit"),
+            SolveError::Raised => f.write_str("a goal raised an error"),
+            SolveError::Endless => f.write_str("one step took more work than its limit, and may be endless"),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::table::Probe;
 use super::{
-    Bindings, Census, Collection, Comparison, Conjunction, Database, Detached, Goal, MOST_BYTES, Mark,
-    Position, Proof, Table, Trouble, WORK_BETWEEN_COUNTS,
+    Bindings, Collection, Comparison, Conjunction, Database, Detached, Goal, MOST_BYTES, Mark,
+    MemoryEstimate, Position, Proof, SolveError, Table, WORK_BETWEEN_COUNTS,
 };
 use crate::syntax::Span;
 use crate::term::{Arguments, LARGEST, Term};
@@ -33,7 +33,7 @@ pub trait Builtins {
         arguments: &[Term],
         span: Span,
         bindings: &mut Bindings,
-    ) -> Result<Answers, Trouble>;
+    ) -> Result<Answers, SolveError>;
 
     /// Compiles the formula that a variable stands for. `None` if it is a plain literal.
     fn compile(&mut self, formula: &Term, span: Span) -> Option<Conjunction>;
@@ -99,7 +99,7 @@ struct Search<'g> {
     nesting: u32,
 }
 
-type Found<'f, 'a> = &'f mut dyn FnMut(&mut Solver<'a>) -> Result<bool, Trouble>;
+type Found<'f, 'a> = &'f mut dyn FnMut(&mut Solver<'a>) -> Result<bool, SolveError>;
 
 impl<'g> Search<'g> {
     /// `goals`, and then the rest.
@@ -125,7 +125,7 @@ impl<'g> Search<'g> {
 impl Bindings {
     /// Proves a goal that needs no search, or returns `None`.
     #[inline(always)]
-    pub fn decide(&mut self, goal: &Goal, base: u32) -> Option<Result<bool, Trouble>> {
+    pub fn decide(&mut self, goal: &Goal, base: u32) -> Option<Result<bool, SolveError>> {
         match &goal.proof {
             Proof::Unify(left, right) => Some(match self.number(right, base) {
                 Some(number) => self.unify((left, base), (&Term::Number(number), 0)),
@@ -148,7 +148,7 @@ impl Bindings {
         left: &Term,
         right: &Term,
         base: u32,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, SolveError> {
         let (left, right) = (self.resolve(left, base)?, self.resolve(right, base)?);
         self.spend(left.size().min(right.size()))?;
         Ok(match (&left, &right) {
@@ -166,7 +166,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Keeps the bindings of the first solution. With none, nothing changes.
-    pub fn first(&mut self, goals: &[Goal], base: u32) -> Result<bool, Trouble> {
+    pub fn first(&mut self, goals: &[Goal], base: u32) -> Result<bool, SolveError> {
         let mark = self.bindings.mark();
         let holds = self.search(goals, base, 0, &mut |_| Ok(true))?;
         if holds && self.bindings.mark().slots > mark.slots {
@@ -176,7 +176,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The template as each solution leaves it. Nothing stays bound.
-    pub fn all(&mut self, template: &Term, goals: &[Goal], base: u32) -> Result<Vec<Detached>, Trouble> {
+    pub fn all(&mut self, template: &Term, goals: &[Goal], base: u32) -> Result<Vec<Detached>, SolveError> {
         self.all_nested(template, goals, base, 0)
     }
 
@@ -186,28 +186,28 @@ impl<'a> Solver<'a> {
         goals: &[Goal],
         base: u32,
         nesting: u32,
-    ) -> Result<Vec<Detached>, Trouble> {
+    ) -> Result<Vec<Detached>, SolveError> {
         let outer = self.collected.len();
         self.search(goals, base, nesting, &mut |solver| {
             solver.collected.push(solver.bindings.resolve(template, base)?.into());
-            if solver.collected.len() > LARGEST as usize { Err(Trouble::TooLarge) } else { Ok(false) }
+            if solver.collected.len() > LARGEST as usize { Err(SolveError::TooLarge) } else { Ok(false) }
         })?;
         Ok(if outer == 0 { std::mem::take(&mut self.collected) } else { self.collected.split_off(outer) })
     }
 
     #[cold]
-    fn count_memory(&mut self, search: &Search<'_>) -> Result<(), Trouble> {
+    fn count_memory(&mut self, search: &Search<'_>) -> Result<(), SolveError> {
         self.count_at = self.bindings.fuel - WORK_BETWEEN_COUNTS;
-        let mut census = Census::default();
-        self.bindings.weigh(&mut census);
-        census.add_each(&self.collected, |answer| &answer.term);
+        let mut estimate = MemoryEstimate::default();
+        self.bindings.weigh(&mut estimate);
+        estimate.add_each(&self.collected, |answer| &answer.term);
         for choice in &search.choices {
             match &choice.alternative {
-                Alternative::Clauses(lookup) => census.add(&lookup.literal),
+                Alternative::Clauses(lookup) => estimate.add(&lookup.literal),
                 Alternative::Answers(pattern, terms) => {
-                    census.add(pattern);
+                    estimate.add(pattern);
                     // Those that were worked out beforehand know their count.
-                    census.bytes += terms
+                    estimate.bytes += terms
                         .size_hint()
                         .1
                         .unwrap_or(0)
@@ -217,7 +217,7 @@ impl<'a> Solver<'a> {
                 _ => {}
             }
         }
-        if census.bytes > MOST_BYTES { Err(Trouble::Memory) } else { Ok(()) }
+        if estimate.bytes > MOST_BYTES { Err(SolveError::Memory) } else { Ok(()) }
     }
 
     /// Calls `found` for each solution, until that returns `true`.
@@ -227,12 +227,12 @@ impl<'a> Solver<'a> {
         base: u32,
         nesting: u32,
         found: Found<'_, 'a>,
-    ) -> Result<bool, Trouble>
+    ) -> Result<bool, SolveError>
     where
         'a: 'g,
     {
         if nesting > MOST_NESTED_COLLECTIONS {
-            return Err(Trouble::Recursion);
+            return Err(SolveError::Recursion);
         }
         let (start, mut search) = (self.bindings.mark(), Search { nesting, ..Search::default() });
         let mut next = Some(Rest { goals, base, then: 0, floor: 0 });
@@ -276,7 +276,7 @@ impl<'a> Solver<'a> {
         goal: &'g Goal,
         rest: Rest<'g>,
         search: &mut Search<'g>,
-    ) -> Result<Option<Rest<'g>>, Trouble>
+    ) -> Result<Option<Rest<'g>>, SolveError>
     where
         'a: 'g,
     {
@@ -337,14 +337,14 @@ impl<'a> Solver<'a> {
         base: u32,
         rest: Rest<'g>,
         search: &mut Search<'g>,
-    ) -> Result<Option<Rest<'g>>, Trouble>
+    ) -> Result<Option<Rest<'g>>, SolveError>
     where
         'a: 'g,
     {
         if search.tasks.len().max(search.choices.len()) > DEEPEST_SEARCH
             || self.bindings.mark().slots > MOST_VARIABLES
         {
-            return Err(Trouble::Recursion);
+            return Err(SolveError::Recursion);
         }
         let Some(table) = literal.key().and_then(|key| self.database.table(key)) else { return Ok(None) };
         let probe = table.probe(&literal, base, self.bindings)?;
@@ -357,7 +357,7 @@ impl<'a> Solver<'a> {
         alternative: Alternative<'g>,
         rest: Rest<'g>,
         search: &mut Search<'g>,
-    ) -> Result<Option<Rest<'g>>, Trouble> {
+    ) -> Result<Option<Rest<'g>>, SolveError> {
         let mark = self.bindings.mark();
         match alternative {
             Alternative::GoOn => Ok(Some(rest)),
@@ -388,7 +388,7 @@ impl<'a> Solver<'a> {
         mut lookup: Lookup<'g>,
         rest: Rest<'g>,
         search: &mut Search<'g>,
-    ) -> Result<Option<Rest<'g>>, Trouble> {
+    ) -> Result<Option<Rest<'g>>, SolveError> {
         let (mark, table, floor) = (self.bindings.mark(), lookup.table, search.choices.len() as u32);
         while let Some((position, clause)) = table.next(lookup.probe, lookup.from) {
             self.bindings.spend(1)?;
@@ -423,7 +423,7 @@ impl<'a> Solver<'a> {
         query: &[Goal],
         base: u32,
         nesting: u32,
-    ) -> Result<Term, Trouble> {
+    ) -> Result<Term, SolveError> {
         if collection == Collection::Count {
             let mut count = self.size_of_table(query, base);
             if count.is_none() {
@@ -437,7 +437,7 @@ impl<'a> Solver<'a> {
         }
         let answers = self.all_nested(template, query, base, nesting)?;
         if answers.iter().map(|answer| u64::from(answer.term.size())).sum::<u64>() > LARGEST.into() {
-            return Err(Trouble::TooLarge);
+            return Err(SolveError::TooLarge);
         }
         let items = answers.iter().map(|answer| self.bindings.attach(answer)).collect();
         let list = Term::chain(items, Term::Nil).checked()?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Bindings, Census, Detached, Goal, Key, Trouble};
+use super::{Bindings, Detached, Goal, Key, MemoryEstimate, SolveError};
 use crate::Term;
 
 /// Up to this many clauses are quicker to scan than to look up.
@@ -48,12 +48,12 @@ impl Database {
         self.0.entry(key).or_default()
     }
 
-    pub fn weigh(&self, census: &mut Census) {
+    pub fn weigh(&self, estimate: &mut MemoryEstimate) {
         for table in self.0.values() {
-            census.bytes += 2 * size_of::<Table>()
+            estimate.bytes += 2 * size_of::<Table>()
                 + table.clauses.capacity() * size_of::<Clause>()
                 + table.len * table.indexes.len() * INDEX_BYTES;
-            table.iter().for_each(|clause| census.add(&clause.head));
+            table.iter().for_each(|clause| estimate.add(&clause.head));
         }
     }
 
@@ -261,7 +261,7 @@ impl Table {
     /// The narrowest way to look a literal up. It depends on the clauses alone and not on the table's past, so that a
     /// restored table costs the same fuel.
     #[inline]
-    pub fn probe(&self, literal: &Term, base: u32, bindings: &mut Bindings) -> Result<Probe, Trouble> {
+    pub fn probe(&self, literal: &Term, base: u32, bindings: &mut Bindings) -> Result<Probe, SolveError> {
         let (mut best, mut fewest) = (Probe(None), self.len);
         for (place, (index, argument)) in self.indexes.iter().zip(literal.arguments()).enumerate() {
             if self.len <= FEW || fewest <= 1 {

@@ -1,6 +1,6 @@
 //! Unification is directional: the left term's annotations must unify with some of the right's.
 
-use super::{Bindings, Trouble};
+use super::{Bindings, SolveError};
 use crate::Symbol;
 use crate::term::{DEEPEST, Form, Term};
 
@@ -14,12 +14,12 @@ fn is_pending(term: &Term) -> bool {
 impl Bindings {
     /// On failure some variables may be left bound, for the caller to undo.
     #[inline]
-    pub fn unify(&mut self, left: Side<'_>, right: Side<'_>) -> Result<bool, Trouble> {
+    pub fn unify(&mut self, left: Side<'_>, right: Side<'_>) -> Result<bool, SolveError> {
         self.unify_at(left, right, 0)
     }
 
     /// Whether two terms would unify. It binds nothing.
-    pub fn would_unify(&mut self, left: Side<'_>, right: Side<'_>) -> Result<bool, Trouble> {
+    pub fn would_unify(&mut self, left: Side<'_>, right: Side<'_>) -> Result<bool, SolveError> {
         let mark = self.mark();
         let unifies = self.unify(left, right);
         self.undo(mark);
@@ -34,13 +34,13 @@ impl Bindings {
         left: Side<'_>,
         right: Side<'_>,
         mut skipped: u32,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, SolveError> {
         Ok(self.unify_arguments(left, right, 0)?
             && (left.0.annotations().is_nil() || self.unify_annotations(left, right, &mut skipped, 0)?))
     }
 
     #[inline]
-    fn unify_arguments(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, Trouble> {
+    fn unify_arguments(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
         for (a, b) in left.0.arguments().iter().zip(right.0.arguments()) {
             if !self.unify_at((a, left.1), (b, right.1), depth + 1)? {
                 return Ok(false);
@@ -50,7 +50,7 @@ impl Bindings {
     }
 
     #[inline]
-    fn unify_at(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, Trouble> {
+    fn unify_at(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
         let (slot, value) = match (self.follow(left.0, left.1), self.follow(right.0, right.1)) {
             ((Term::Number(a), _), (Term::Number(b), _)) => return Ok(a == b || a.is_nan() && b.is_nan()),
             ((Term::Atom(a), _), (Term::Atom(b), _)) => return Ok(a == b),
@@ -65,9 +65,9 @@ impl Bindings {
         Ok(true)
     }
 
-    fn unify_slowly(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, Trouble> {
+    fn unify_slowly(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
         if depth > DEEPEST {
-            return Err(Trouble::TooDeep);
+            return Err(SolveError::TooDeep);
         }
         self.spend(1)?;
         // The usual case needs no copy of either term.
@@ -95,14 +95,14 @@ impl Bindings {
     }
 
     /// What a term stands for, with any arithmetic at its top done.
-    fn reveal(&mut self, (term, base): Side<'_>) -> Result<(Term, u32), Trouble> {
+    fn reveal(&mut self, (term, base): Side<'_>) -> Result<(Term, u32), SolveError> {
         match self.follow(term, base) {
             (found, _) if is_pending(found) => Ok((self.resolve(term, base)?, 0)),
             (found, base) => Ok((found.clone(), base)),
         }
     }
 
-    fn bind(&mut self, slot: u32, name: Symbol, (term, base): Side<'_>) -> Result<bool, Trouble> {
+    fn bind(&mut self, slot: u32, name: Symbol, (term, base): Side<'_>) -> Result<bool, SolveError> {
         match self.resolve(term, base)? {
             Term::Variable(other, _) if other == slot => {}
             Term::Variable(other, _) if other > slot => self.set(other, Term::Variable(slot, name)),
@@ -123,7 +123,7 @@ impl Bindings {
         mut left: (Term, u32),
         mut right: (Term, u32),
         depth: u16,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, SolveError> {
         while let (Term::List(a), Term::List(b)) = (&left.0, &right.0) {
             self.spend(1)?;
             if !self.unify_at((&a.head, left.1), (&b.head, right.1), depth + 1)? {
@@ -135,7 +135,7 @@ impl Bindings {
     }
 
     /// All but the annotations.
-    fn unify_bare(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, Trouble> {
+    fn unify_bare(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
         let (a, b) = (left.0, right.0);
         if a.name() == b.name() && a.form() == b.form() && a.arguments().len() == b.arguments().len() {
             self.spend(a.arguments().len() as u32)?;
@@ -161,7 +161,7 @@ impl Bindings {
         right: Side<'_>,
         skipped: &mut u32,
         depth: u16,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, SolveError> {
         let wanted = self.resolve(left.0.annotations(), left.1)?;
         let offered = self.resolve(right.0.annotations(), right.1)?;
         self.pair_off(&wanted, &offered, &mut Vec::new(), skipped, depth + 1)
@@ -174,9 +174,9 @@ impl Bindings {
         used: &mut Vec<usize>,
         skipped: &mut u32,
         depth: u16,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, SolveError> {
         if depth > DEEPEST {
-            return Err(Trouble::TooDeep);
+            return Err(SolveError::TooDeep);
         }
         let Term::List(link) = wanted else {
             let unused = offered.items().enumerate().filter(|(index, _)| !used.contains(index));

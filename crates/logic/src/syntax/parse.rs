@@ -204,7 +204,7 @@ impl<'s> Parser<'s> {
 
     fn checked(&self, term: Term, parts: Vec<Syntax>, start: Span) -> Result<Syntax, Problem> {
         let span = self.since(start);
-        let term = term.checked().map_err(|trouble| self.error(span, trouble.to_string()))?;
+        let term = term.checked().map_err(|error| self.error(span, error.to_string()))?;
         Ok(Syntax { parts: if term.number().is_some() { Vec::new() } else { parts }, term, span })
     }
 

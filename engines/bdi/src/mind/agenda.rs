@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Bindings, Detached, Key, Mark, Trouble};
+use cunning_logic::machine::{Bindings, Detached, Key, Mark, SolveError};
 use serde::{Deserialize, Serialize};
 
 use super::suspended::Suspended;
@@ -72,7 +72,7 @@ impl Intention {
     }
 
     /// The outermost frame whose goal matches.
-    pub fn find_goal(&mut self, pattern: &Detached) -> Result<Option<usize>, Trouble> {
+    pub fn find_goal(&mut self, pattern: &Detached) -> Result<Option<usize>, SolveError> {
         for (index, frame) in
             self.frames.iter().enumerate().filter(|frame| frame.1.pursues(pattern.term.key()))
         {
@@ -85,7 +85,7 @@ impl Intention {
 }
 
 /// Whether a pattern from elsewhere would unify with a term of these bindings.
-pub fn matches(bindings: &mut Bindings, pattern: &Detached, term: &Term) -> Result<bool, Trouble> {
+pub fn matches(bindings: &mut Bindings, pattern: &Detached, term: &Term) -> Result<bool, SolveError> {
     let mark = bindings.mark();
     let base = bindings.allocate(pattern.variables);
     let unifies = bindings.unify((&pattern.term, base), (term, 0));

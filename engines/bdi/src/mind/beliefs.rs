@@ -1,6 +1,6 @@
 //! Adding and removing facts, whose annotations merge and part.
 
-use cunning_logic::machine::{Bindings, Clause, Detached, Form, Position, Table, Trouble, known};
+use cunning_logic::machine::{Bindings, Clause, Detached, Form, Position, SolveError, Table, known};
 use cunning_logic::{Symbol, Term};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -36,7 +36,11 @@ pub fn any_like(literal: &Term, bindings: &mut Bindings) -> Term {
 }
 
 /// The first fact that a pattern matches. Its variables are left bound.
-fn first_match(table: &Table, pattern: &Term, bindings: &mut Bindings) -> Result<Option<Position>, Trouble> {
+fn first_match(
+    table: &Table,
+    pattern: &Term,
+    bindings: &mut Bindings,
+) -> Result<Option<Position>, SolveError> {
     let (mark, probe) = (bindings.mark(), table.probe(pattern, 0, bindings)?);
     for (position, fact) in table.candidates(probe).filter(|found| found.1.body.is_none()) {
         bindings.spend(1)?;
@@ -56,7 +60,7 @@ impl Mind {
         literal: &Term,
         at_back: bool,
         bindings: &mut Bindings,
-    ) -> Result<Option<Term>, Trouble> {
+    ) -> Result<Option<Term>, SolveError> {
         let Some(key) = literal.key() else { return Ok(None) };
         let (table, fact) = (self.beliefs.table_mut(key), Detached::from(literal.clone()));
         let mut same = None;
@@ -94,7 +98,7 @@ impl Mind {
     }
 
     /// Takes the named annotations from the first fact that matches, and returns the pattern as that left it.
-    pub fn remove(&mut self, pattern: &Term, bindings: &mut Bindings) -> Result<Option<Term>, Trouble> {
+    pub fn remove(&mut self, pattern: &Term, bindings: &mut Bindings) -> Result<Option<Term>, SolveError> {
         let Some(key) = pattern.key() else { return Ok(None) };
         let table = self.beliefs.table_mut(key);
         let Some(position) = first_match(table, pattern, bindings)? else { return Ok(None) };
@@ -114,7 +118,12 @@ impl Mind {
         Ok(Some(removed))
     }
 
-    pub fn abolish(&mut self, code: &Code, pattern: &Term, bindings: &mut Bindings) -> Result<(), Trouble> {
+    pub fn abolish(
+        &mut self,
+        code: &Code,
+        pattern: &Term,
+        bindings: &mut Bindings,
+    ) -> Result<(), SolveError> {
         let keys = match pattern.key() {
             Some(key) => vec![key],
             None => self.beliefs.tables().into_iter().map(|table| table.0).collect(),
@@ -137,7 +146,7 @@ impl Mind {
     }
 
     /// Brings the beliefs into line with what is perceived now. The percepts are ground literals, marked as such.
-    pub fn perceive(&mut self, code: &Code, percepts: Vec<Term>) -> Result<(), Trouble> {
+    pub fn perceive(&mut self, code: &Code, percepts: Vec<Term>) -> Result<(), SolveError> {
         let mut bindings = Bindings::fuelled(i64::MAX);
         let before = std::mem::take(&mut self.percepts);
         let mut places = FxHashMap::with_capacity_and_hasher(before.len(), FxBuildHasher);

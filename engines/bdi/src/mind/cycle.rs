@@ -2,7 +2,7 @@
 
 use cunning_core::{EXPLAINS, Problem};
 use cunning_logic::Term;
-use cunning_logic::machine::{Bindings, Detached, Trouble};
+use cunning_logic::machine::{Bindings, Detached, SolveError};
 
 use super::agenda::{Event, Frame, Intention};
 use super::steps::Outcome;
@@ -30,10 +30,10 @@ impl Thinker<'_> {
             }
             Ok(Thought::Busy)
         };
-        let thought = run().map_err(|trouble: Trouble| {
+        let thought = run().map_err(|error: SolveError| {
             self.mind.agenda.release(self.current);
-            self.credit -= if trouble == Trouble::Endless { self.step_limit } else { 0 };
-            self.code.error(self.span, trouble.to_string())
+            self.credit -= if error == SolveError::Endless { self.step_limit } else { 0 };
+            self.code.error(self.span, error.to_string())
         })?;
         if self.mind.agenda.load() > MOST_EVENTS_AND_INTENTIONS {
             self.mind.agenda = super::Agenda { numbered: self.mind.agenda.numbered, ..Default::default() };
@@ -47,7 +47,7 @@ impl Thinker<'_> {
 
     /// Whether there was anything to do.
     #[inline]
-    fn cycle(&mut self) -> Result<bool, Trouble> {
+    fn cycle(&mut self) -> Result<bool, SolveError> {
         let mut is_busy = !self.mind.inbox.is_empty() && self.read_message()?;
         while let Some(intention) = self.mind.agenda.woken.pop_front() {
             self.mind.agenda.run(intention);
@@ -116,7 +116,10 @@ impl Thinker<'_> {
 
     /// Answers an event. Returns `false` if it was only discarded.
     #[inline]
-    fn select(&mut self, Event { kind, mut literal, intention, replaces }: Event) -> Result<bool, Trouble> {
+    fn select(
+        &mut self,
+        Event { kind, mut literal, intention, replaces }: Event,
+    ) -> Result<bool, SolveError> {
         let is_new = intention.is_none();
         let mut intention = self.own_or_new(intention, &literal);
         self.take_up(&mut intention);
@@ -136,7 +139,7 @@ impl Thinker<'_> {
         intention: Box<Intention>,
         kind: Kind,
         literal: Term,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), SolveError> {
         if kind.is_belief() {
             self.resume(intention);
             return Ok(());
@@ -152,7 +155,7 @@ impl Thinker<'_> {
         kind: Kind,
         literal: &mut Term,
         replaces: bool,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, SolveError> {
         let (code, entered, event) = (self.code, intention.bindings.mark(), (kind, literal.key()));
         let relevant = match self.looked_up {
             Some((last, relevant)) if last == event => relevant,
@@ -191,7 +194,7 @@ impl Thinker<'_> {
             } else if frames.len() < DEEPEST_INTENTION {
                 frames.push(frame);
             } else {
-                return Err(Trouble::Recursion);
+                return Err(SolveError::Recursion);
             }
             return Ok(true);
         }
@@ -201,7 +204,7 @@ impl Thinker<'_> {
     /// Takes an intention's step. While nothing else could come between, it takes its next cycles too, and saves the
     /// trips through the queues.
     #[inline]
-    fn run(&mut self, mut intention: Box<Intention>) -> Result<(), Trouble> {
+    fn run(&mut self, mut intention: Box<Intention>) -> Result<(), SolveError> {
         self.take_up(&mut intention);
         let mut literal = Term::Nil;
         loop {
@@ -247,7 +250,7 @@ impl Thinker<'_> {
     }
 
     #[inline(always)]
-    fn pop_finished(&mut self, intention: &mut Intention) -> Result<(), Trouble> {
+    fn pop_finished(&mut self, intention: &mut Intention) -> Result<(), SolveError> {
         let mut floor = None;
         while let Some(frame) = intention.frames.pop_if(|frame| frame.next == END) {
             floor = Some(frame.floor);
@@ -262,7 +265,7 @@ impl Thinker<'_> {
     }
 
     /// Pops the plans that have finished, and lets the intention go on if any is left.
-    pub fn proceed(&mut self, mut intention: Box<Intention>) -> Result<(), Trouble> {
+    pub fn proceed(&mut self, mut intention: Box<Intention>) -> Result<(), SolveError> {
         self.pop_finished(&mut intention).map(|()| self.requeue(intention))
     }
 
@@ -274,7 +277,7 @@ impl Thinker<'_> {
 
 /// Makes room for a plan's variables, and unifies its trigger with an event's literal.
 #[inline(always)]
-pub fn is_triggered(plan: &Plan, literal: &Term, bindings: &mut Bindings) -> Result<bool, Trouble> {
+pub fn is_triggered(plan: &Plan, literal: &Term, bindings: &mut Bindings) -> Result<bool, SolveError> {
     if plan.takes_anything {
         bindings.allocate_with(literal.arguments(), plan.variables);
         return Ok(true);
@@ -289,7 +292,7 @@ pub fn is_triggered(plan: &Plan, literal: &Term, bindings: &mut Bindings) -> Res
 /// Frees the frame that a call in tail position makes needless: an earlier one for the same event, with nothing left to
 /// do in it or above it. Its shell stays until the call has a plan, so that the goal is intended throughout.
 #[inline(always)]
-fn fold_tail_call(intention: &mut Intention, kind: Kind, literal: &mut Term) -> Result<bool, Trouble> {
+fn fold_tail_call(intention: &mut Intention, kind: Kind, literal: &mut Term) -> Result<bool, SolveError> {
     let frames = &intention.frames;
     let Some(top) = frames.last().filter(|top| top.next == END) else { return Ok(false) };
     if top.kind != kind || top.goal.key() != literal.key() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cunning_core::{Candidate, Decision, Miss, Reading, Status};
 use cunning_logic::Term;
-use cunning_logic::machine::{Bindings, Clause, Comparison, Goal, Proof, Trouble, known};
+use cunning_logic::machine::{Bindings, Clause, Comparison, Goal, Proof, SolveError, known};
 
 use super::Thinker;
 use super::agenda::{Frame, Intention};
@@ -58,7 +58,7 @@ impl Thinker<'_> {
             bindings.fuel = self.step_limit;
             let option = self.weigh(plan, literal, winner, &intention.frames, &mut bindings);
             let mut option =
-                option.unwrap_or_else(|trouble| Candidate::new("", Status::Blocked, trouble.to_string()));
+                option.unwrap_or_else(|error| Candidate::new("", Status::Blocked, error.to_string()));
             option.label = code.label(plan);
             option.source = Some(code.place(plan.span));
             options.push(option);
@@ -91,7 +91,7 @@ impl Thinker<'_> {
         winner: Option<&Candidate>,
         frames: &[Frame],
         bindings: &mut Bindings,
-    ) -> Result<Candidate, Trouble> {
+    ) -> Result<Candidate, SolveError> {
         let base = bindings.mark().slots;
         if !is_triggered(plan, literal, bindings)? {
             let mut option = Candidate::new("", Status::Blocked, "its trigger does not match");
@@ -143,7 +143,7 @@ impl Thinker<'_> {
         frames: &[Frame],
         bindings: &mut Bindings,
         depth: u32,
-    ) -> Result<Obstacle, Trouble> {
+    ) -> Result<Obstacle, SolveError> {
         let (mark, dice) = (bindings.mark(), self.mind.dice.clone());
         for failed in (0..goals.len()).rev() {
             bindings.undo(mark);

@@ -1,7 +1,7 @@
 //! Goals that fail, and goals that are ended from outside.
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Bindings, Detached, Trouble};
+use cunning_logic::machine::{Bindings, Detached, SolveError};
 use cunning_logic::syntax::Span;
 use rustc_hash::FxHashSet;
 
@@ -28,7 +28,7 @@ struct Blame {
 
 impl Thinker<'_> {
     /// The step that the intention took last has failed.
-    pub fn fail(&mut self, mut intention: Box<Intention>, failure: Failure) -> Result<(), Trouble> {
+    pub fn fail(&mut self, mut intention: Box<Intention>, failure: Failure) -> Result<(), SolveError> {
         let blame = self.blame(&mut intention, failure, &Term::Nil)?;
         self.unwind(intention, blame)
     }
@@ -39,7 +39,7 @@ impl Thinker<'_> {
         mut intention: Box<Intention>,
         kind: Kind,
         goal: Term,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), SolveError> {
         let shown = format!("{}{:.200}", kind.signs(), goal.with_annotations(Term::Nil).to_string());
         let failure = match self.code.relevant(kind, goal.key()) {
             [] => Failure { error: "no_relevant", message: format!("there is no plan for `{shown}`") },
@@ -56,7 +56,7 @@ impl Thinker<'_> {
         Ok(())
     }
 
-    fn blame(&self, intention: &mut Intention, failure: Failure, goal: &Term) -> Result<Blame, Trouble> {
+    fn blame(&self, intention: &mut Intention, failure: Failure, goal: &Term) -> Result<Blame, SolveError> {
         let top = intention
             .frames
             .last()
@@ -78,7 +78,7 @@ impl Thinker<'_> {
     }
 
     /// Hands the failure to the innermost goal that has a plan for it.
-    fn unwind(&mut self, mut intention: Box<Intention>, blame: Blame) -> Result<(), Trouble> {
+    fn unwind(&mut self, mut intention: Box<Intention>, blame: Blame) -> Result<(), SolveError> {
         let handled = intention.frames.iter().enumerate().rev().find_map(|(index, frame)| {
             frame
                 .kind
@@ -104,7 +104,7 @@ impl Thinker<'_> {
         goal: &Term,
         blame: &Blame,
         replaces: bool,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), SolveError> {
         let place = self.code.place(blame.span);
         let code = intention.bindings.attach(&blame.code);
         let values = [
@@ -139,7 +139,7 @@ impl Thinker<'_> {
         effect: Effect,
         goal: &Detached,
         current: &mut Intention,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Outcome, SolveError> {
         if effect != Effect::DropIntention {
             self.interrupt_queued(effect, goal, &mut current.bindings)?;
         }
@@ -163,7 +163,12 @@ impl Thinker<'_> {
         self.cut(effect, goal, Box::new(own)).map(|()| Outcome::Proceed)
     }
 
-    fn cut(&mut self, effect: Effect, goal: &Detached, mut intention: Box<Intention>) -> Result<(), Trouble> {
+    fn cut(
+        &mut self,
+        effect: Effect,
+        goal: &Detached,
+        mut intention: Box<Intention>,
+    ) -> Result<(), SolveError> {
         match (effect, intention.find_goal(goal)?) {
             (Effect::SucceedGoal, Some(index)) => {
                 let entered = intention.cut_to(index).entered;
@@ -193,7 +198,7 @@ impl Thinker<'_> {
         effect: Effect,
         goal: &Detached,
         bindings: &mut Bindings,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), SolveError> {
         let mut hits = Vec::new();
         for (index, event) in self.mind.agenda.events.iter_mut().enumerate() {
             bindings.spend(1)?;

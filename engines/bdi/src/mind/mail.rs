@@ -1,6 +1,6 @@
 //! Messages between agents.
 
-use cunning_logic::machine::{Detached, Trouble, known};
+use cunning_logic::machine::{Detached, SolveError, known};
 use cunning_logic::{Symbol, Term};
 use serde::{Deserialize, Serialize};
 
@@ -122,7 +122,7 @@ impl Thinker<'_> {
     }
 
     /// Whether there was one.
-    pub fn read_message(&mut self) -> Result<bool, Trouble> {
+    pub fn read_message(&mut self) -> Result<bool, SolveError> {
         let Some(Message { from, force, content, number, .. }) = self.mind.inbox.pop_front() else {
             return Ok(false);
         };
@@ -138,7 +138,7 @@ impl Thinker<'_> {
         Ok(true)
     }
 
-    fn take_answer(&mut self, from: Symbol, number: u64, answer: &Detached) -> Result<(), Trouble> {
+    fn take_answer(&mut self, from: Symbol, number: u64, answer: &Detached) -> Result<(), SolveError> {
         let Some(mut waiting) = self.mind.agenda.sleeping.take_asker(number) else { return Ok(()) };
         self.take_up(&mut waiting.intention);
         let (bindings, is_no) = (&mut waiting.intention.bindings, answer.term == Term::Atom(known::FALSE));

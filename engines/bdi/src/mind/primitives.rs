@@ -2,7 +2,7 @@
 
 use cunning_core::Stream;
 use cunning_logic::machine::{
-    Answers, Bindings, Builtins, Conjunction, Detached, Form, Goal, Solver, Trouble, known,
+    Answers, Bindings, Builtins, Conjunction, Detached, Form, Goal, SolveError, Solver, known,
 };
 use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
@@ -11,7 +11,7 @@ use super::Thinker;
 use super::agenda::{Agenda, Frame};
 use crate::Output;
 use crate::code::{Code, Kind};
-use crate::library::{self, ACTIONS, Given, Meaning, Objection, Primitive};
+use crate::library::{self, ACTIONS, ArgumentError, Given, Meaning, Primitive};
 use crate::load::Formulas;
 use crate::vocabulary::{Outside, answer, misfit_message};
 
@@ -59,7 +59,7 @@ impl Thinker<'_> {
         base: u32,
         frames: &[Frame],
         bindings: &mut Bindings,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, SolveError> {
         while let [goal, rest @ ..] = goals {
             match bindings.decide(goal, base) {
                 Some(Ok(true)) => goals = rest,
@@ -78,7 +78,7 @@ impl Builtins for Primitives<'_> {
         arguments: &[Term],
         span: Span,
         bindings: &mut Bindings,
-    ) -> Result<Answers, Trouble> {
+    ) -> Result<Answers, SolveError> {
         let (name, answers) = match ACTIONS.get(id as usize) {
             Some(&(name, _, Meaning::Primitive(primitive))) => {
                 (name, self.primitive(primitive, Given(arguments), bindings))
@@ -88,9 +88,9 @@ impl Builtins for Primitives<'_> {
                 (self.code.words[word].key.name.name(), self.ask_host(word, arguments, bindings))
             }
         };
-        answers.or_else(|objection| match objection {
-            Objection::Limit(trouble) => Err(trouble),
-            Objection::Misfit(misfit) => {
+        answers.or_else(|error| match error {
+            ArgumentError::Limit(error) => Err(error),
+            ArgumentError::Misfit(misfit) => {
                 *self.complaint = Some((span, misfit_message(name, arguments, misfit)));
                 Ok(Answers::Holds(false))
             }
@@ -117,11 +117,11 @@ impl Primitives<'_> {
         word: usize,
         arguments: &[Term],
         bindings: &mut Bindings,
-    ) -> Result<Answers, Objection> {
+    ) -> Result<Answers, ArgumentError> {
         let (inputs, outputs) = arguments.split_at(self.code.words[word].inputs);
         // The host may have to read all of a long list.
         inputs.iter().try_for_each(|input| bindings.spend(input.size() - 1))?;
-        let mut answers = self.host.ask(word, arguments).map_err(Objection::Misfit)?;
+        let mut answers = self.host.ask(word, arguments).map_err(ArgumentError::Misfit)?;
         for open in answers.iter_mut().filter(|answer| !answer.is_ground()) {
             *open = bindings.attach(&open.clone().into());
         }
@@ -138,7 +138,7 @@ impl Primitives<'_> {
         primitive: Primitive,
         given: Given<'_>,
         bindings: &mut Bindings,
-    ) -> Result<Answers, Objection> {
+    ) -> Result<Answers, ArgumentError> {
         if let Some(holds) = given.0.first().and_then(|term| library::test(primitive, term)) {
             return Ok(Answers::Holds(holds));
         }
@@ -176,7 +176,7 @@ impl Primitives<'_> {
         pattern: &Term,
         with_queued: bool,
         bindings: &mut Bindings,
-    ) -> Result<Vec<Detached>, Trouble> {
+    ) -> Result<Vec<Detached>, SolveError> {
         let (key, mut goals) = (pattern.key(), Vec::new());
         if with_queued {
             let queued = self.agenda.events.iter().filter(|event| event.kind == Kind::Achieve);

@@ -1,7 +1,7 @@
 //! Takes one step of a plan.
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Goal, Proof, Trouble};
+use cunning_logic::machine::{Goal, Proof, SolveError};
 
 use super::agenda::{Awaited, Intention, Loop};
 use super::beliefs::any_like;
@@ -34,7 +34,7 @@ impl Outcome {
 impl Thinker<'_> {
     /// The literal of a call is left in `called`.
     #[inline(always)]
-    pub fn step(&mut self, intention: &mut Intention, called: &mut Term) -> Result<Outcome, Trouble> {
+    pub fn step(&mut self, intention: &mut Intention, called: &mut Term) -> Result<Outcome, SolveError> {
         let Some(frame) = intention.frames.last_mut().filter(|frame| frame.next != END) else {
             return Ok(Outcome::Proceed);
         };
@@ -56,7 +56,12 @@ impl Thinker<'_> {
 
     /// Keeps the first solution, or changes nothing.
     #[inline]
-    pub fn solve(&mut self, goals: &[Goal], base: u32, intention: &mut Intention) -> Result<bool, Trouble> {
+    pub fn solve(
+        &mut self,
+        goals: &[Goal],
+        base: u32,
+        intention: &mut Intention,
+    ) -> Result<bool, SolveError> {
         let mark = intention.bindings.mark();
         let holds = self.holds(goals, base, &intention.frames, &mut intention.bindings)?;
         if !holds {
@@ -72,7 +77,7 @@ impl Thinker<'_> {
         base: u32,
         intention: &mut Intention,
         called: &mut Term,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Outcome, SolveError> {
         match &step.work {
             Work::Test(goals) => self.test(goals, base, intention, called),
             Work::If { condition, then } => {
@@ -112,7 +117,7 @@ impl Thinker<'_> {
         error: &'static str,
         base: u32,
         intention: &mut Intention,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Outcome, SolveError> {
         if self.solve(goals, base, intention)? {
             return Ok(Outcome::Proceed);
         }
@@ -129,7 +134,7 @@ impl Thinker<'_> {
         base: u32,
         intention: &mut Intention,
         called: &mut Term,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Outcome, SolveError> {
         if self.solve(goals, base, intention)? {
             return Ok(Outcome::Proceed);
         }
@@ -148,7 +153,7 @@ impl Thinker<'_> {
         work: &Work,
         called: &mut Term,
         intention: &mut Intention,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Outcome, SolveError> {
         let (literal, bindings) = (std::mem::take(called), &mut intention.bindings);
         let (kind, changed, focus) = match *work {
             Work::Add { focus, at_back } => (Kind::Added, self.mind.add(&literal, at_back, bindings)?, focus),
@@ -175,7 +180,7 @@ impl Thinker<'_> {
     }
 
     /// Enters a loop, or comes back to it after a pass.
-    fn go_round(&mut self, work: &Work, base: u32, intention: &mut Intention) -> Result<Outcome, Trouble> {
+    fn go_round(&mut self, work: &Work, base: u32, intention: &mut Intention) -> Result<Outcome, SolveError> {
         let place = (intention.frames.len(), intention.frames.last().map_or(END, |frame| frame.at));
         let mut current = match intention.loops.pop_if(|inner| inner.place == place) {
             Some(current) => current,
@@ -204,7 +209,7 @@ impl Thinker<'_> {
         place: (usize, u32),
         base: u32,
         intention: &mut Intention,
-    ) -> Result<Loop, Trouble> {
+    ) -> Result<Loop, SolveError> {
         let Intention { frames, bindings, .. } = intention;
         let mut entered = Loop { place, mark: bindings.mark(), template: Term::Nil, answers: Vec::new() };
         if let Work::For { query, variables, .. } = work {
@@ -232,7 +237,7 @@ impl Thinker<'_> {
         word: Option<usize>,
         base: u32,
         intention: &mut Intention,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Outcome, SolveError> {
         let action = intention.bindings.resolve(&step.term, base)?;
         if action.key().is_none() || action.dotted_name().is_some() {
             let goal = Goal { proof: Proof::Call(step.term.clone()), span: step.span };
@@ -274,7 +279,12 @@ impl Thinker<'_> {
         })
     }
 
-    fn effect(&mut self, effect: Effect, call: &Term, intention: &mut Intention) -> Result<Outcome, Trouble> {
+    fn effect(
+        &mut self,
+        effect: Effect,
+        call: &Term,
+        intention: &mut Intention,
+    ) -> Result<Outcome, SolveError> {
         match effect {
             Effect::Abolish => self
                 .mind

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Detached, Form, Goal, Trouble};
+use cunning_logic::machine::{Detached, Form, Goal, SolveError};
 
 use super::Thinker;
 use super::agenda::{Awaited, Intention, Waiting};
@@ -31,7 +31,7 @@ impl Thinker<'_> {
         condition: &[Goal],
         base: u32,
         intention: &mut Intention,
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Outcome, SolveError> {
         let call = intention.bindings.resolve(&step.term, base)?;
         let (what, limits) = (&call.arguments()[0], &call.arguments()[1..]);
         let patience =
@@ -88,7 +88,7 @@ impl Thinker<'_> {
         });
     }
 
-    pub fn wake(&mut self, Waiting { mut intention, since, elapsed, .. }: Waiting) -> Result<(), Trouble> {
+    pub fn wake(&mut self, Waiting { mut intention, since, elapsed, .. }: Waiting) -> Result<(), SolveError> {
         if let Some(elapsed) = elapsed {
             let milliseconds = self.mind.clock.saturating_sub(since).as_nanos() as f64 / 1e6;
             intention.bindings.unify((&elapsed, 0), (&milliseconds.into(), 0))?;
@@ -98,7 +98,7 @@ impl Thinker<'_> {
     }
 
     /// Ends the waits for the host, and those whose time has come, earliest first.
-    pub fn wake_sleepers(&mut self) -> Result<(), Trouble> {
+    pub fn wake_sleepers(&mut self) -> Result<(), SolveError> {
         let (now, agenda) = (self.mind.clock, &mut self.mind.agenda);
         if [&agenda.sleeping, &agenda.listening]
             .iter()
@@ -113,7 +113,7 @@ impl Thinker<'_> {
         due.into_iter().map(|waiting| self.time_out(waiting)).fold(Ok(()), Result::and)
     }
 
-    fn time_out(&mut self, mut waiting: Waiting) -> Result<(), Trouble> {
+    fn time_out(&mut self, mut waiting: Waiting) -> Result<(), SolveError> {
         self.take_up(&mut waiting.intention);
         match &waiting.awaited {
             Awaited::Event(..) | Awaited::Condition if waiting.elapsed.is_none() => self.fail(
@@ -129,7 +129,7 @@ impl Thinker<'_> {
     }
 
     /// Wakes the intentions that the latest events concern.
-    pub fn hear(&mut self) -> Result<(), Trouble> {
+    pub fn hear(&mut self) -> Result<(), SolveError> {
         let events = std::mem::take(&mut self.mind.unheard);
         if events.is_empty() {
             return Ok(());
@@ -158,7 +158,7 @@ impl Thinker<'_> {
         intention: &mut Intention,
         awaited: &Awaited,
         events: &[(Kind, Detached)],
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, SolveError> {
         if let Awaited::Event(kind, pattern) = awaited {
             let mark = intention.bindings.mark();
             for (_, literal) in events.iter().filter(|event| event.0 == *kind) {

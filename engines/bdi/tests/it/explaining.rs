@@ -34,7 +34,7 @@ fn each_plan_not_chosen_names_the_part_that_failed() {
 fn the_picture_has_the_tree_of_desires_and_each_stack_at_its_line() {
     let mut agent = start(MAGE);
     think(&mut agent, 0);
-    let Picture { beliefs, desires, intentions, .. } = agent.picture();
+    let DebugView { beliefs, desires, intentions, .. } = agent.picture();
     assert_eq!(beliefs, ["cost(fire,5)", "foe(orc)", "mana(3)"]);
     assert_eq!(
         desires.iter().map(|desire| (&*desire.name, desire.depth, desire.is_intended)).collect::<Vec<_>>(),

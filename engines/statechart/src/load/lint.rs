@@ -7,7 +7,7 @@ use cunning_expr::{Host, Text, WordKind};
 use super::Loader;
 use super::xml::Element;
 use crate::bits;
-use crate::entry::{Entry, Past};
+use crate::entry::{EntrySet, Past};
 use crate::event::{ANY, Class};
 use crate::model::ROOT;
 
@@ -71,7 +71,7 @@ impl<'a, H: Host> Loader<'a, H> {
         let model = &self.model;
         let words = vec![0; model.layout.timers];
         let past = Past(model, &words);
-        let mut entry = Entry::default();
+        let mut entry = EntrySet::default();
         let mut reached = vec![false; model.states.len()];
         let mut pending = vec![(model.states[ROOT].default.as_slice(), ROOT)];
         while let Some((targets, domain)) = pending.pop() {

@@ -34,19 +34,19 @@ pub enum Builtin {
     Pure(crate::reacting::Pure),
 }
 
-pub struct Entry {
+pub struct BuiltinRow {
     pub name: String,
     pub arity: usize,
     pub builtin: Builtin,
 }
 
-fn entry(name: &str, arity: usize, builtin: Builtin) -> Entry {
-    Entry { name: name.to_owned(), arity, builtin }
+fn entry(name: &str, arity: usize, builtin: Builtin) -> BuiltinRow {
+    BuiltinRow { name: name.to_owned(), arity, builtin }
 }
 
 /// A goal's id is its index here.
-pub static BUILTINS: std::sync::LazyLock<Vec<Entry>> = std::sync::LazyLock::new(|| {
-    let mut all: Vec<Entry> = PRIMITIVES
+pub static BUILTINS: std::sync::LazyLock<Vec<BuiltinRow>> = std::sync::LazyLock::new(|| {
+    let mut all: Vec<BuiltinRow> = PRIMITIVES
         .iter()
         .map(|&(primitive, name, arity)| entry(name, arity, Builtin::Primitive(primitive)))
         .collect();

@@ -7,7 +7,7 @@ mod reaction;
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
-use cunning_core::{Part, Problem, Problems, Source};
+use cunning_core::{BrainElement, Problem, Problems, Source};
 use cunning_logic::machine::{Clause, Database, Key};
 use cunning_logic::prolog::{Reader, Spelt};
 use cunning_logic::syntax::{Span, Syntax};
@@ -100,7 +100,7 @@ fn helper(
 
 impl Laws {
     /// Its reactions.
-    pub fn parts(&self) -> Vec<Part> {
+    pub fn parts(&self) -> Vec<BrainElement> {
         self.0.reactions.iter().filter_map(|reaction| reaction.part()).collect()
     }
 

@@ -1,4 +1,4 @@
-use cunning_core::{Part, PartKind, Problem, Source};
+use cunning_core::{BrainElement, BrainElementKind, Problem, Source};
 use cunning_logic::machine::{Conjunction, Detached, Key};
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
@@ -128,9 +128,9 @@ impl Reaction {
     }
 
     /// `None` if `out_s` made it.
-    pub fn part(&self) -> Option<Part> {
+    pub fn part(&self) -> Option<BrainElement> {
         Some(
-            Part::new(PartKind::Reaction, self.label(), self.place()?)
+            BrainElement::new(BrainElementKind::Reaction, self.label(), self.place()?)
                 .considered(format!("on `{}`", self.event())),
         )
     }

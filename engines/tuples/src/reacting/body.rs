@@ -2,7 +2,7 @@
 
 use cunning_core::EXPLAINS;
 use cunning_logic::machine::{
-    Answers, Bindings, Builtins, Conjunction, Detached, Goal, Proof, Solver, Trouble,
+    Answers, Bindings, Builtins, Conjunction, Detached, Goal, Proof, SolveError, Solver,
 };
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
@@ -112,9 +112,9 @@ impl Body<'_> {
     }
 
     #[inline]
-    fn handle(&mut self, term: &Term) -> Result<(), Trouble> {
+    fn handle(&mut self, term: &Term) -> Result<(), SolveError> {
         self.handled += parts_in_flight(term);
-        if self.handled > MOST_IN_FLIGHT { Err(Trouble::Memory) } else { Ok(()) }
+        if self.handled > MOST_IN_FLIGHT { Err(SolveError::Memory) } else { Ok(()) }
     }
 
     fn observe(&self, view: View, field: Field, bindings: &mut Bindings) -> Term {
@@ -175,15 +175,15 @@ impl Builtins for Body<'_> {
         arguments: &[Term],
         _span: Span,
         bindings: &mut Bindings,
-    ) -> Result<Answers, Trouble> {
+    ) -> Result<Answers, SolveError> {
         if self.error.is_some() {
-            return Err(Trouble::Raised);
+            return Err(SolveError::Raised);
         }
         self.answer(BUILTINS[id as usize].builtin, arguments, bindings).map_err(|error| match error {
-            Error::Limit(trouble) => trouble,
+            Error::Limit(error) => error,
             Error::Misuse(message) => {
                 self.error = Some(message);
-                Trouble::Raised
+                SolveError::Raised
             }
         })
     }

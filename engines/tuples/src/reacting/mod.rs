@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use body::{Body, Effect};
 use cunning_core::{EXPLAINS, Problem};
-use cunning_logic::machine::{Bindings, Trouble};
+use cunning_logic::machine::{Bindings, SolveError};
 use cunning_logic::{Symbol, Term};
 pub use explain::Notes;
 pub use pure::{PURE, Pure};
@@ -163,9 +163,9 @@ impl Reactor {
                     centre.store.roll_back();
                     self.effects.clear();
                     match failed {
-                        Err(Error::Limit(Trouble::Endless | Trouble::Recursion | Trouble::Memory)) => {
-                            self.halt(&reaction, start)
-                        }
+                        Err(Error::Limit(
+                            SolveError::Endless | SolveError::Recursion | SolveError::Memory,
+                        )) => self.halt(&reaction, start),
                         Err(error) => self.report(
                             reaction
                                 .problem(format!("this reaction was rolled back: {error}"))

@@ -7,7 +7,7 @@ use cunning_core::games::{Files, RuleValues, Seat};
 use cunning_core::{Problem, Problems, Source};
 use cunning_statechart::Chart;
 
-use super::words::{Gym, Part};
+use super::words::{ChartRole, Gym};
 use crate::rules::{GANG_SEAT, HERO_SEAT, PARTNER_SEAT, RULES_FILE, Role, Rules};
 
 pub const HERO_CHART: &str = "hero.scxml";
@@ -24,9 +24,9 @@ impl Cast {
     /// `file` takes the place of the seat's usual charts.
     pub fn load(seat: Seat, file: Option<&str>, rules: &Rules, files: &mut Files) -> Result<Cast, Problems> {
         let (part, name) = match (seat, file) {
-            (HERO_SEAT, _) => (Part::Hero, file.unwrap_or(HERO_CHART)),
-            (PARTNER_SEAT, _) => (Part::Partner, file.unwrap_or(PARTNER_CHART)),
-            (_, Some(file)) => (Part::Enemy(None), file),
+            (HERO_SEAT, _) => (ChartRole::Hero, file.unwrap_or(HERO_CHART)),
+            (PARTNER_SEAT, _) => (ChartRole::Partner, file.unwrap_or(PARTNER_CHART)),
+            (_, Some(file)) => (ChartRole::Enemy(None), file),
             (_, None) => return Cast::by_class(rules, files),
         };
         Ok(Cast::Single(Arc::new(Chart::compile(&files.open(name)?, &part.words(rules))?)))
@@ -43,7 +43,7 @@ impl Cast {
             })?;
             charts.insert(
                 name.to_owned(),
-                Arc::new(Chart::compile(&source, &Part::Enemy(Some(class)).words(rules))?),
+                Arc::new(Chart::compile(&source, &ChartRole::Enemy(Some(class)).words(rules))?),
             );
         }
         Ok(Cast::ByClass(charts))
@@ -87,14 +87,19 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
 /// A chart that the game does not name is taken to be for whoever it suits best.
 fn inspect_chart(source: &Source, rules: &Rules) -> Result<Vec<Problem>, Problems> {
     let is_named = |name: &str| std::path::Path::new(source.name()).ends_with(name);
-    let classes = rules.classes.iter().map(|(_, class)| (class.chart.as_str(), Part::Enemy(Some(class))));
-    let usual = [(HERO_CHART, Part::Hero), (PARTNER_CHART, Part::Partner)].into_iter().chain(classes);
-    let named: Vec<Part> = usual.filter(|(name, _)| is_named(name)).map(|(_, part)| part).collect();
+    let classes =
+        rules.classes.iter().map(|(_, class)| (class.chart.as_str(), ChartRole::Enemy(Some(class))));
+    let usual =
+        [(HERO_CHART, ChartRole::Hero), (PARTNER_CHART, ChartRole::Partner)].into_iter().chain(classes);
+    let named: Vec<ChartRole> = usual.filter(|(name, _)| is_named(name)).map(|(_, part)| part).collect();
     let compile =
-        |part: &Part| Chart::compile(source, &part.words(rules)).map(|chart| chart.warnings().to_vec());
+        |part: &ChartRole| Chart::compile(source, &part.words(rules)).map(|chart| chart.warnings().to_vec());
     let errors = |result: &Result<_, Problems>| result.as_ref().err().map_or(0, |problems| problems.0.len());
     let result = match named.is_empty() {
-        true => [Part::Enemy(None), Part::Hero, Part::Partner].iter().map(compile).min_by_key(errors),
+        true => [ChartRole::Enemy(None), ChartRole::Hero, ChartRole::Partner]
+            .iter()
+            .map(compile)
+            .min_by_key(errors),
         false => named.iter().map(compile).max_by_key(errors),
     };
     result.unwrap_or(Ok(Vec::new()))

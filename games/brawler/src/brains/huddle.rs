@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cunning_core::games::{AgentId, Files, Journal};
-use cunning_core::{Part, PartKind, Problems, Seed, Status};
+use cunning_core::{BrainElement, BrainElementKind, Problems, Seed, Status};
 use cunning_tuples::{Centres, Client, Laws, Primitive, Reply, Request, Symbol, Term};
 use serde::{Deserialize, Serialize};
 
@@ -111,14 +111,14 @@ impl Huddle {
             }
             if journal.watches(GANG) && !view.enemies.iter().any(|enemy| names(enemy.id)) {
                 for option in decision.options.iter().filter(|option| option.status == Status::Chosen) {
-                    let part = |place| Part::new(PartKind::Reaction, &option.label, place);
+                    let part = |place| BrainElement::new(BrainElementKind::Reaction, &option.label, place);
                     option.source.clone().into_iter().for_each(|place| journal.entered(GANG, part(place)));
                 }
             }
         }
     }
 
-    pub fn parts(&self) -> Vec<Part> {
+    pub fn parts(&self) -> Vec<BrainElement> {
         self.centres.parts()
     }
 

@@ -1,10 +1,10 @@
 //! What charts can use, for the manual and the editor, made from the vocabulary itself.
 
 use cunning_core::games::RuleValues;
-use cunning_core::{Offer, Source};
+use cunning_core::{HostDeclaration, Source};
 
 use super::casting::{HERO_CHART, PARTNER_CHART};
-use super::words::{Part, Words, common};
+use super::words::{ChartRole, Words, common};
 use crate::rules::{RULES_FILE, Rules};
 
 const INTRODUCTION: &str = "# What a brawler chart can use
@@ -20,11 +20,11 @@ fn shipped_rules() -> Rules {
     Rules::read(&shipped, &[]).expect("the shipped rules are tested")
 }
 
-pub fn offers(file: &str) -> Vec<Offer> {
+pub fn offers(file: &str) -> Vec<HostDeclaration> {
     let part = match file {
-        HERO_CHART => Part::Hero,
-        PARTNER_CHART => Part::Partner,
-        _ if file.ends_with(".scxml") => Part::Enemy(None),
+        HERO_CHART => ChartRole::Hero,
+        PARTNER_CHART => ChartRole::Partner,
+        _ if file.ends_with(".scxml") => ChartRole::Enemy(None),
         _ => return Vec::new(),
     };
     part.words(&shipped_rules()).offers()
@@ -32,12 +32,12 @@ pub fn offers(file: &str) -> Vec<Offer> {
 
 pub fn reference() -> String {
     let rules = shipped_rules();
-    let own = |part: Part| part.add_own_words(Words::new(), &rules);
+    let own = |part: ChartRole| part.add_own_words(Words::new(), &rules);
     let sections = [
         ("Everyone", common()),
-        ("Enemies", own(Part::Enemy(None))),
-        ("The partner", own(Part::Partner)),
-        ("The hero", own(Part::Hero)),
+        ("Enemies", own(ChartRole::Enemy(None))),
+        ("The partner", own(ChartRole::Partner)),
+        ("The hero", own(ChartRole::Hero)),
     ];
     let table = |(title, words): (&str, Words)| format!("\n## {title}\n\n{}", words.table());
     INTRODUCTION.to_owned() + &sections.map(table).concat()

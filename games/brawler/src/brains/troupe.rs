@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Part, Problem, Problems, Reading, Seed};
+use cunning_core::{BrainElement, Problem, Problems, Reading, Seed};
 use cunning_statechart::{Agent, Chart, Detail, Saved, Scratch, Trail};
 
 use super::casting::Cast;
@@ -185,7 +185,7 @@ impl Brain<Brawler> for Troupe {
         self.cast.chart(me.role, view.rules).map(|chart| chart.facts(&situation)).unwrap_or_default()
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         let charts = self.cast.charts().into_iter().flat_map(|chart| chart.parts());
         charts.chain(self.huddle.iter().flat_map(Huddle::parts)).collect()
     }

@@ -1,7 +1,7 @@
 //! Which rules files can be played.
 
 use cunning_core::Problem;
-use cunning_core::games::{Limit, Objection, RuleValues};
+use cunning_core::games::{Limit, RuleError, RuleValues};
 
 use super::figures::{Rows, Rules};
 
@@ -44,7 +44,7 @@ impl RuleValues for Rules {
         Limit("moves.*.drain", 0.0, 1.0),
     ];
 
-    fn objections(&self) -> Vec<Objection> {
+    fn errors(&self) -> Vec<RuleError> {
         let mut found = Found(Vec::new());
         self.check_stage(&mut found);
         self.check_hero_and_partner(&mut found);
@@ -111,12 +111,12 @@ impl Rules {
     }
 }
 
-struct Found(Vec<Objection>);
+struct Found(Vec<RuleError>);
 
 impl Found {
     fn unless(&mut self, holds: bool, key: &str, message: &str) {
         if !holds {
-            self.0.push(Objection { key: key.to_owned(), problem: Problem::new(message) });
+            self.0.push(RuleError { key: key.to_owned(), problem: Problem::new(message) });
         }
     }
 
@@ -124,7 +124,7 @@ impl Found {
         const MOST_SUGGESTIONS: usize = 20;
         if rows.find(name).is_none() && self.0.len() < MOST_SUGGESTIONS {
             let problem = Problem::new(format!("there is no {kind} `{name}`")).suggesting(name, rows.names());
-            self.0.push(Objection { key: key.to_owned(), problem });
+            self.0.push(RuleError { key: key.to_owned(), problem });
         }
     }
 

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Files, Match, PERSON, Progress, Replay, Seat, Setup, Watch};
+use cunning_core::games::{Files, GameDescriptor, Match, PERSON, Progress, Replay, Seat, Setup, Watch};
 use cunning_core::{Seed, Source, Stream};
 use rayon::prelude::*;
 use serde_json::Value;
@@ -11,7 +11,7 @@ use serde_json::Value;
 const TICKS: usize = 3000;
 
 /// Each game with its default brains, then with each built-in brain in every seat.
-fn line_ups() -> Vec<(Entry, Setup)> {
+fn line_ups() -> Vec<(GameDescriptor, Setup)> {
     let mut all = Vec::new();
     for game in GAMES {
         let brains =
@@ -39,7 +39,7 @@ fn name(playing: &Match) -> String {
 fn the_same_seed_gives_the_same_match_on_one_thread_and_on_two() {
     let play_all = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let play = |(game, setup): (Entry, Setup)| checksums(&mut game.start(setup).unwrap(), TICKS);
+        let play = |(game, setup): (GameDescriptor, Setup)| checksums(&mut game.start(setup).unwrap(), TICKS);
         pool.install(|| line_ups().into_par_iter().map(play).collect::<Vec<_>>())
     };
     assert!(play_all(1) == play_all(2));
@@ -156,7 +156,7 @@ fn a_broken_file_is_refused_with_its_place_and_the_match_goes_on() {
     }
 }
 
-fn people_in_every_seat(game: &Entry, seed: u64) -> Match {
+fn people_in_every_seat(game: &GameDescriptor, seed: u64) -> Match {
     let mut setup = Setup::new(Seed(seed));
     setup.seats = vec![PERSON.to_owned(); game.info().usual_seats];
     game.record(setup).unwrap()

@@ -1,7 +1,7 @@
 //! Edits that a running match accepts, but cannot play by.
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Seed, Source};
 
 #[test]
@@ -25,7 +25,7 @@ fn an_edit_that_does_nothing_yet_says_so_until_it_is_undone() {
     ] {
         let mut setup = Setup::new(Seed(1));
         setup.set.extend((!set.is_empty()).then(|| set.to_owned()));
-        let mut playing = Entry::find(GAMES, game).unwrap().start(setup).unwrap();
+        let mut playing = GameDescriptor::find(GAMES, game).unwrap().start(setup).unwrap();
         let before = playing.setup().files.look_up(file).unwrap();
         assert!(before.text().contains(from));
         playing

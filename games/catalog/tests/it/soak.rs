@@ -4,14 +4,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Figure, OptionValues, Progress, Replay, Setup, Watch};
+use cunning_core::games::{GameDescriptor, OptionValues, Progress, Replay, Setup, TunableValue, Watch};
 use cunning_core::{Seed, Source, Stream};
 use rayon::prelude::*;
 
 /// Extreme rules can make a match last for hours.
 const MOST_TICKS: usize = 3600;
 
-fn any_brain(game: &Entry, dice: &mut Stream) -> String {
+fn any_brain(game: &GameDescriptor, dice: &mut Stream) -> String {
     let brain = dice.pick(game.info().brains).unwrap();
     let options = brain.options.iter().filter_map(|option| {
         let value = match option.values {
@@ -27,7 +27,7 @@ fn any_brain(game: &Entry, dice: &mut Stream) -> String {
 }
 
 /// Mostly near the shipped value, and sometimes an end of its range.
-fn any_value(figure: &Figure, dice: &mut Stream) -> String {
+fn any_value(figure: &TunableValue, dice: &mut Stream) -> String {
     let value = match dice.below(8) {
         0 => figure.least,
         1 => figure.most,
@@ -36,7 +36,7 @@ fn any_value(figure: &Figure, dice: &mut Stream) -> String {
     if figure.is_whole { format!("{}", value.round()) } else { format!("{value:?}") }
 }
 
-fn any_rules(game: &Entry, dice: &mut Stream) -> Source {
+fn any_rules(game: &GameDescriptor, dice: &mut Stream) -> Source {
     let name = game.info().rules_file;
     let shipped = Source::new(name, game.info().files.iter().find(|file| file.0 == name).unwrap().1);
     let (figures, mut lines) =

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Replay, Setup};
+use cunning_core::games::{GameDescriptor, Replay, Setup};
 use cunning_core::{Seed, Source};
 
 #[test]
@@ -12,7 +12,8 @@ fn every_game_has_a_stored_replay_that_still_verifies() {
     let mut games = Vec::new();
     for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replays").read_dir().unwrap() {
         let replay = Arc::new(Replay::read(&file.unwrap().path()).unwrap());
-        let mut playing = Entry::find(GAMES, replay.game()).unwrap().play_back(replay.clone()).unwrap();
+        let mut playing =
+            GameDescriptor::find(GAMES, replay.game()).unwrap().play_back(replay.clone()).unwrap();
         playing.run().unwrap();
         assert_eq!(playing.tick(), replay.ticks());
         games.push(playing.info().name);
@@ -22,7 +23,7 @@ fn every_game_has_a_stored_replay_that_still_verifies() {
 
 #[test]
 fn a_replay_made_under_other_defaults_shows_the_match_as_it_was() {
-    let game = Entry::find(GAMES, "dungeon").unwrap();
+    let game = GameDescriptor::find(GAMES, "dungeon").unwrap();
     let play = |setup| {
         let mut playing = game.record(setup).unwrap();
         playing.run().unwrap();
@@ -43,7 +44,7 @@ fn a_replay_made_under_other_defaults_shows_the_match_as_it_was() {
 
 #[test]
 fn a_match_that_a_reload_has_ended_verifies() {
-    let game = Entry::find(GAMES, "dungeon").unwrap();
+    let game = GameDescriptor::find(GAMES, "dungeon").unwrap();
     let mut playing = game.record(Setup::new(Seed(1))).unwrap();
     (0..20).for_each(|_| _ = playing.step().unwrap());
     let laws = format!(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Part, Problems, Reading, Seed, Stream};
+use cunning_core::{BrainElement, Problems, Reading, Seed, Stream};
 
 use super::words::{Situation, WORDS};
 use crate::body::{Body, Goal, NEEDS, PREFERENCES, TARGETS};
@@ -26,7 +26,7 @@ pub trait Thinker: Clone + Send + 'static {
         None
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         Vec::new()
     }
 
@@ -118,7 +118,7 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
         known
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.thinker.parts()
     }
 

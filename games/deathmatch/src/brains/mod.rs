@@ -12,7 +12,7 @@ pub use cases::load as load_behaviours;
 pub use cases::{favourites, keeper};
 use cunning_cases::Learning;
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
-use cunning_core::{Offer, Problem, Problems, Seed, Source};
+use cunning_core::{HostDeclaration, Problem, Problems, Seed, Source};
 use cunning_statechart::Chart;
 use scripted::Scripted;
 pub use words::reference;
@@ -94,7 +94,7 @@ pub const BRAINS: &[BrainInfo] = &[
     },
 ];
 
-pub fn offers(file: &str) -> Vec<Offer> {
+pub fn offers(file: &str) -> Vec<HostDeclaration> {
     if file.ends_with(".scxml") || file == cases::BEHAVIOURS { words::WORDS.offers() } else { Vec::new() }
 }
 

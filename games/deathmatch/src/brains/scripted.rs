@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cunning_core::games::{AgentId, Files, Journal, Mind, decode, encode};
-use cunning_core::{Part, Problem, Problems, Seed};
+use cunning_core::{BrainElement, Problem, Problems, Seed};
 use cunning_statechart::{Agent, Chart, Detail, Saved, Scratch, Trail};
 
 use super::bot::{THINK_EVERY, Thinker};
@@ -82,7 +82,7 @@ impl Thinker for Scripted {
         Some(self.chart.doing(self.agent.as_ref()?))
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.chart.parts()
     }
 

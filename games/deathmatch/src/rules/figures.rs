@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 
 use cunning_core::Problem;
-use cunning_core::games::{Limit, Objection, RuleValues};
+use cunning_core::games::{Limit, RuleError, RuleValues};
 use serde::{Deserialize, Serialize};
 
 use crate::level::Weapon;
@@ -257,12 +257,12 @@ impl RuleValues for Rules {
         Limit("hands.*.*", 0.0, 10.0),
     ];
 
-    fn objections(&self) -> Vec<Objection> {
+    fn errors(&self) -> Vec<RuleError> {
         let bursting = Weapon::ALL.into_iter().filter(|&weapon| self.weapons[weapon].primary.chunks > 0);
-        let objection = |weapon: Weapon| Objection {
+        let error = |weapon: Weapon| RuleError {
             key: format!("weapons.{}.primary.chunks", weapon.name()),
             problem: Problem::new("only a secondary fire can burst into chunks"),
         };
-        bursting.map(objection).collect()
+        bursting.map(error).collect()
     }
 }

@@ -5,7 +5,7 @@ mod scripted;
 mod senses;
 
 use cunning_core::games::{Brain, BrainInfo, Seating, reflex};
-use cunning_core::{Offer, Problems, Stream};
+use cunning_core::{HostDeclaration, Problems, Stream};
 pub use planner::inspect;
 pub use senses::reference;
 
@@ -27,7 +27,7 @@ pub const BRAINS: &[BrainInfo] = &[
     },
 ];
 
-pub fn offers(file: &str) -> Vec<Offer> {
+pub fn offers(file: &str) -> Vec<HostDeclaration> {
     if file.ends_with(".asl") { senses::ACTIONS.offers() } else { Vec::new() }
 }
 

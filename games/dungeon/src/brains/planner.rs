@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use cunning_bdi::{Agent, Output, Program};
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Part, Problem, Problems, Reading, Seed, Source, Stream};
+use cunning_core::{BrainElement, Problem, Problems, Reading, Seed, Source, Stream};
 
 use super::senses::{ACTIONS, Senses};
 use super::stumble;
@@ -111,7 +111,7 @@ impl Brain<Dungeon> for Planner {
         [view.readings(), self.agent.facts()].concat()
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.program.parts()
     }
 

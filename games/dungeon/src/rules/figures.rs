@@ -1,7 +1,7 @@
 //! The rules file, which explains each figure.
 
 use cunning_core::Problem;
-use cunning_core::games::{Limit, Objection, RuleValues};
+use cunning_core::games::{Limit, RuleError, RuleValues};
 use serde::{Deserialize, Serialize};
 
 pub const RULES_FILE: &str = "dungeon.toml";
@@ -48,11 +48,11 @@ impl RuleValues for Rules {
         Limit("*.disarms", 0.0, 1.0),
     ];
 
-    fn objections(&self) -> Vec<Objection> {
-        let objection = || Objection {
+    fn errors(&self) -> Vec<RuleError> {
+        let error = || RuleError {
             key: "trap.most".to_owned(),
             problem: Problem::new("`trap.most` is less than `trap.least`"),
         };
-        (self.trap.most < self.trap.least).then(objection).into_iter().collect()
+        (self.trap.most < self.trap.least).then(error).into_iter().collect()
     }
 }

@@ -17,7 +17,7 @@ use cunning_core::games::{
     AgentId, AgentInfo, Checksum, Files, Game, Incident, Journal, MeasureInfo, Mind, Outcome, RuleValues,
     Seat, Setup,
 };
-use cunning_core::{Part, Problem, Problems, Source, Stream, Ticks};
+use cunning_core::{BrainElement, Problem, Problems, Source, Stream, Ticks};
 use cunning_tuples::{Centres, Laws, spell};
 pub use figures::{RULES_FILE, Rules};
 pub use floor::{Cell, Floor, Way};
@@ -221,7 +221,7 @@ impl Game for Dungeon {
         centres.into_iter().chain(self.figures.iter().flatten().map(character)).collect()
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.centres.parts()
     }
 

@@ -1,13 +1,13 @@
 mod brains;
 mod laws;
 
-use cunning_core::games::{Entry, Game, Journal, Playable, Setup};
+use cunning_core::games::{Game, GameDescriptor, Journal, Playable, Setup};
 use cunning_core::{Seed, Source};
 use cunning_tuples::spell;
 
 use crate::rules::{Dungeon, WORDS, Way};
 
-const GAME: Entry = Entry::of::<Dungeon>();
+const GAME: GameDescriptor = GameDescriptor::of::<Dungeon>();
 const GOBLIN: usize = 0;
 const TROLL: usize = 1;
 const RANGER: usize = 2;

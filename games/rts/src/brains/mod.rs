@@ -11,7 +11,7 @@ use std::path::Path;
 
 use cunning_bdi::Program;
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating, reflex};
-use cunning_core::{Offer, Problem, Problems, Source};
+use cunning_core::{HostDeclaration, Problem, Problems, Source};
 pub use planner::Planner;
 pub use words::reference;
 
@@ -56,7 +56,7 @@ pub fn files_of(file: Option<&str>, files: &Files) -> Vec<String> {
     }
 }
 
-pub fn offers(file: &str) -> Vec<Offer> {
+pub fn offers(file: &str) -> Vec<HostDeclaration> {
     if file.ends_with(".asl") { words::WORDS.offers() } else { Vec::new() }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use cunning_bdi::{Agent, Output, Program, Thought};
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Part, Problem, Problems, Reading, Seed, Source, Ticks};
+use cunning_core::{BrainElement, Problem, Problems, Reading, Seed, Source, Ticks};
 use serde::{Deserialize, Serialize};
 
 use super::pace::Pace;
@@ -144,7 +144,7 @@ impl Brain<Rts> for Planner {
         agent.perceive(fresh).map_or_else(|_| self.agent.facts(), |()| agent.facts())
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.program.parts()
     }
 

@@ -1,6 +1,6 @@
 //! The rules file, which explains each figure.
 
-use cunning_core::games::{Limit, Objection, RuleValues};
+use cunning_core::games::{Limit, RuleError, RuleValues};
 use cunning_core::{Problem, Ticks};
 use serde::{Deserialize, Serialize};
 
@@ -117,15 +117,15 @@ impl RuleValues for Rules {
         Limit("late.limit", 1.0, 200_000.0),
     ];
 
-    fn objections(&self) -> Vec<Objection> {
+    fn errors(&self) -> Vec<RuleError> {
         let faults = [
             (self.pace.most < self.pace.least, "pace.most", "`pace.most` is less than `pace.least`"),
             (self.resources > self.store, "resources", "`resources` is more than the `store` can hold"),
         ];
-        let objection = |(_, key, message): (bool, &str, &str)| Objection {
+        let error = |(_, key, message): (bool, &str, &str)| RuleError {
             key: key.to_owned(),
             problem: Problem::new(message),
         };
-        faults.into_iter().filter(|fault| fault.0).map(objection).collect()
+        faults.into_iter().filter(|fault| fault.0).map(error).collect()
     }
 }

@@ -17,7 +17,7 @@ const STALLED: (f32, f32) = (2000.0, 7000.0);
 /// The most that one decision may run, whatever the weights file asks for.
 const MOST_PLAYOUTS: f64 = 20_000.0;
 
-type Offer<'a> = (Ticket<'a, Facts>, Choice);
+type Tactic<'a> = (Ticket<'a, Facts>, Choice);
 
 impl Opponent {
     pub(super) fn order(&mut self, view: &View<'_>, battle: &Battle) -> Order {
@@ -164,7 +164,7 @@ impl Opponent {
         }
     }
 
-    fn attacks<'a>(&self, view: &View<'a>, bout: Bout<'_>) -> Vec<Offer<'a>> {
+    fn attacks<'a>(&self, view: &View<'a>, bout: Bout<'_>) -> Vec<Tactic<'a>> {
         let label = |id| view.league().named_move(id).name.as_str();
         let (own, usable) = (bout.own.fighter(), self.usable(bout.own.fighter()));
         let share = |blow| f64::from(bout.damage(blow)) / f64::from(bout.foe.fighter().hp.max(1));
@@ -230,7 +230,7 @@ impl Opponent {
     }
 
     /// Draws one of the offers. If it can search, it first plays each out in the same imagined battles.
-    fn decide(&mut self, lottery: &str, view: &View<'_>, offers: Vec<Offer<'_>>) -> Option<Choice> {
+    fn decide(&mut self, lottery: &str, view: &View<'_>, offers: Vec<Tactic<'_>>) -> Option<Choice> {
         let mut tried: Vec<_> =
             offers.iter().map(|(ticket, choice)| Ticket::new(ticket.option(), *choice)).collect();
         if self.can("search") {

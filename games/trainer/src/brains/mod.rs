@@ -11,7 +11,7 @@ pub mod slots;
 mod words;
 
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
-use cunning_core::{Offer, Problem, Problems, Source};
+use cunning_core::{HostDeclaration, Problem, Problems, Source};
 
 use crate::commands::Workshop;
 use crate::data::{League, keys};
@@ -46,7 +46,7 @@ pub const BRAINS: &[BrainInfo] = &[
     },
 ];
 
-pub fn offers(file: &str) -> Vec<Offer> {
+pub fn offers(file: &str) -> Vec<HostDeclaration> {
     if file.ends_with(".toml") && file != RULES_FILE { words::vocabulary().offers() } else { Vec::new() }
 }
 

@@ -1,6 +1,6 @@
 //! What the opponent keeps only to show in the studio.
 
-use cunning_lottery::{Board, Draw, Picture, Reading, Ticket};
+use cunning_lottery::{Board, DebugView, Draw, Reading, Ticket};
 
 use super::opponent::Opponent;
 use super::words;
@@ -56,7 +56,7 @@ fn plain(text: &str) -> (String, Option<f64>) {
 }
 
 impl Opponent {
-    pub(super) fn picture(&self) -> Picture {
+    pub(super) fn picture(&self) -> DebugView {
         let mut picture = self.weights.picture(&self.memory.chooser);
         picture.draws = self.notebook.draws.clone();
         picture.boards = self.scores().into_iter().chain(self.beliefs()).collect();

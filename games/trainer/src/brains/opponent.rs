@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{Part, Problems, Reading, Seed, Source, Stream};
+use cunning_core::{BrainElement, Problems, Reading, Seed, Source, Stream};
 use cunning_lottery::{Chooser, Ticket, Weights};
 use serde::{Deserialize, Serialize};
 
@@ -170,7 +170,7 @@ impl Brain<Trainer> for Opponent {
         self.clone().knowledge(view).unwrap_or_default()
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.weights.parts()
     }
 

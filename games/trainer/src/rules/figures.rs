@@ -1,6 +1,6 @@
 //! The rules file.
 
-use cunning_core::games::{Files, Limit, Objection, RuleValues};
+use cunning_core::games::{Files, Limit, RuleError, RuleValues};
 use cunning_core::{Problem, Source};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -91,10 +91,10 @@ impl RuleValues for Rules {
         Limit("pace.*", 0.0, 20.0),
     ];
 
-    fn objections(&self) -> Vec<Objection> {
+    fn errors(&self) -> Vec<RuleError> {
         let problem = Problem::new("levels go in half steps");
         ((self.level_limit * 2.0).fract() != 0.0)
-            .then(|| Objection { key: "level_limit".into(), problem })
+            .then(|| RuleError { key: "level_limit".into(), problem })
             .into_iter()
             .collect()
     }

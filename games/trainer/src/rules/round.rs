@@ -11,7 +11,7 @@ use crate::sim::coach::Moment;
 use crate::sim::playout::Choice;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub struct LoggedEvent {
     pub event: Event,
     /// The step of the match that first shows it.
     pub step: u32,
@@ -26,7 +26,7 @@ pub struct Entry {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Round {
     pub battle: Battle,
-    pub log: Vec<Entry>,
+    pub log: Vec<LoggedEvent>,
     pub moments: Vec<Moment>,
     /// Whether each side has yet to give an order since someone came in.
     is_fresh: [bool; 2],
@@ -47,7 +47,7 @@ impl Round {
             let health = battle.sides.each_ref().map(|side| {
                 side.hp() as f32 / side.team.iter().map(|fighter| fighter.full_hp).sum::<i32>() as f32
             });
-            log.push(Entry {
+            log.push(LoggedEvent {
                 event,
                 step,
                 turn: battle.turn,
@@ -127,6 +127,7 @@ impl Round {
 
     /// Whether the other side has seen this fighter.
     pub fn has_shown(&self, side: usize, place: usize) -> bool {
-        place == 0 || self.log.iter().any(|Entry { event, .. }| (event.side, event.place) == (side, place))
+        place == 0
+            || self.log.iter().any(|LoggedEvent { event, .. }| (event.side, event.place) == (side, place))
     }
 }

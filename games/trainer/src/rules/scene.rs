@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use super::catalog::{Catalog, Kind, MoveCard};
 use super::report::Report;
-use super::round::{Entry, Round};
+use super::round::{LoggedEvent, Round};
 use super::view::health_bar;
 use super::{Deed, Fighter, Format, Phase, Prompt, Question, Trainer};
 use crate::data::{League, MoveId};
@@ -179,7 +179,7 @@ impl Field {
                 switch_clock: side.switch_clock,
             }
         };
-        let cue = |(number, entry): (usize, &Entry)| {
+        let cue = |(number, entry): (usize, &LoggedEvent)| {
             let (kind, effect) = match entry.event.deed {
                 Deed::Began(_) => (CueKind::Began, false),
                 Deed::Landed { .. } => (CueKind::Landed, false),
@@ -220,7 +220,7 @@ impl Field {
     }
 }
 
-fn blow_of(entry: &Entry) -> Option<MoveId> {
+fn blow_of(entry: &LoggedEvent) -> Option<MoveId> {
     match entry.event.deed {
         Deed::Began(blow) | Deed::Landed { blow, .. } | Deed::Threw { blow, .. } => Some(blow),
         _ => None,

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::Entry;
+use cunning_core::games::GameDescriptor;
 
 use crate::{Done, at_most, charts, matches, plans, tuples};
 
@@ -16,7 +16,7 @@ pub fn work(name: &str) -> Done {
         "charts" => charts::work(),
         "plans" => plans::work(),
         "tuples" => tuples::work(),
-        game => matches::play(Entry::find(GAMES, game)?, 1).map(drop),
+        game => matches::play(GameDescriptor::find(GAMES, game)?, 1).map(drop),
     }
 }
 

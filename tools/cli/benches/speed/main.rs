@@ -19,9 +19,9 @@ use std::time::Instant;
 use cunning_core::{Problem, Problems, Source};
 
 type Done = Result<(), Problems>;
-type Part = (&'static str, fn() -> Done);
+type Benchmark = (&'static str, fn() -> Done);
 
-const PARTS: [Part; 9] = [
+const PARTS: [Benchmark; 9] = [
     ("charts", charts::run),
     ("plans", plans::run),
     ("tuples", tuples::run),

@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use cunning_core::games::{Entry, Playable, Setup};
+use cunning_core::games::{GameDescriptor, Playable, Setup};
 use cunning_core::{Seed, Source};
 use cunning_deathmatch::{Deathmatch, derive_navigation};
 
@@ -17,7 +17,7 @@ pub fn run() -> Done {
     for name in ["dm4.map", "dm6.map"] {
         maps.push(data(&format!("maps/{name}"))?.renamed(name));
     }
-    let game = Entry::of::<Deathmatch>();
+    let game = GameDescriptor::of::<Deathmatch>();
     for map in maps {
         let mut setup = Setup::default();
         (setup.seats, setup.map) = (vec!["scripted".to_owned(); 4], Some(map.name().to_owned()));

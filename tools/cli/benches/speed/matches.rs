@@ -1,7 +1,7 @@
 //! Whole matches of each game with its default brains, set-up included.
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Problems, Seed};
 
 use crate::{Done, at_least, median, seconds};
@@ -11,7 +11,7 @@ const ROUNDS: usize = 3;
 const TARGETS: [(&str, f64); 3] = [("deathmatch", 1000.0), ("brawler", 5000.0), ("rts", 5000.0)];
 
 /// Returns the seconds of game time.
-pub fn play(game: Entry, matches: u64) -> Result<f64, Problems> {
+pub fn play(game: GameDescriptor, matches: u64) -> Result<f64, Problems> {
     let play = |seed| {
         let mut playing = game.start(Setup::new(Seed(seed)))?;
         playing.run().map(|_| playing.seconds())

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use cunning_core::Seed;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_trainer::Trainer;
 use cunning_trainer::commands::Workshop;
 
@@ -33,7 +33,7 @@ pub fn run() -> Done {
         let mut setup = Setup::new(Seed(seed));
         setup.seats = vec!["master".into(), "random".into()];
         setup.files.insert("creatures.json", creatures.clone());
-        let mut playing = Entry::of::<Trainer>().start(setup)?;
+        let mut playing = GameDescriptor::of::<Trainer>().start(setup)?;
         while !playing.is_over() {
             steps.push(1e3 * seconds(|| playing.step().unwrap()));
         }

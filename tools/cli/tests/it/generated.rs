@@ -39,11 +39,11 @@ fn the_pages_types_are_those_of_the_rust_messages() {
     <Deathmatch as Game>::Scene::export_all(&config).unwrap();
     <Deathmatch as Game>::Action::export_all(&config).unwrap();
     cunning_deathmatch::export_page_types(&config).unwrap();
-    cunning_cases::Picture::export_all(&config).unwrap();
-    cunning_tuples::Picture::export_all(&config).unwrap();
-    cunning_bdi::Picture::export_all(&config).unwrap();
-    cunning_lottery::Picture::export_all(&config).unwrap();
-    cunning_statechart::Picture::export_all(&config).unwrap();
+    cunning_cases::DebugView::export_all(&config).unwrap();
+    cunning_tuples::DebugView::export_all(&config).unwrap();
+    cunning_bdi::DebugView::export_all(&config).unwrap();
+    cunning_lottery::DebugView::export_all(&config).unwrap();
+    cunning_statechart::DebugView::export_all(&config).unwrap();
 
     let committed = repository().join("tools/studio/web/src/generated");
     for file in fs::read_dir(fresh.path()).unwrap().map(Result::unwrap) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use cunning_catalog::GAMES;
 use cunning_core::Seed;
-use cunning_core::games::{Entry, Setup, decode, encode};
+use cunning_core::games::{GameDescriptor, Setup, decode, encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -156,7 +156,7 @@ fn a_saved_match_of_each_game_plays_on_and_its_replay_verifies() {
 
 #[test]
 fn a_learners_memory_starts_its_next_match() {
-    let (game, mut setup) = (Entry::find(GAMES, "deathmatch").unwrap(), Setup::new(Seed(1)));
+    let (game, mut setup) = (GameDescriptor::find(GAMES, "deathmatch").unwrap(), Setup::new(Seed(1)));
     (setup.seats, setup.set) = (vec!["cases".to_owned()], vec!["minutes=0.5".to_owned()]);
     let memory = read("deathmatch-1.memory", || {
         let mut playing = game.start(setup.clone()).unwrap();

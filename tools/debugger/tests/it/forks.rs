@@ -1,4 +1,4 @@
-use cunning_core::games::{Entry, Files, PERSON, Seat, Setup};
+use cunning_core::games::{Files, GameDescriptor, PERSON, Seat, Setup};
 use cunning_core::{Seed, Source, Ticks};
 use cunning_debugger::{Comparison, History};
 
@@ -12,7 +12,7 @@ fn fork_of(original: &History, edits: &[(String, Source)]) -> (History, Comparis
 }
 
 /// By the rules alone, and with the brains thinking alongside.
-fn assert_verifies(game: Entry, history: &mut History) {
+fn assert_verifies(game: GameDescriptor, history: &mut History) {
     for playing in [game.play_back(history.recording()), game.re_run(history.recording())] {
         let mut playing = playing.unwrap();
         playing.run().unwrap();

@@ -1,7 +1,7 @@
 //! Tests of brains whose game is known only by its manifest.
 
-use cunning_core::{Offer, Source};
-use cunning_debugger::{Moment, hosted};
+use cunning_core::{HostDeclaration, Source};
+use cunning_debugger::{BrainTest, hosted};
 
 const CHART: &str = r#"<scxml>
   <state id="Patrol">
@@ -15,7 +15,7 @@ const PLANS: &str = "@shoot +!act : sees(orc, D) & D < 10 <- shoot(orc).\n@idle 
 const LAWS: &str = "reaction(out(fell), completion, (in(armed), out(dropped))).";
 const CASES: &str = "solution,health\ncharge,90\nhide,10\n";
 
-fn host() -> Vec<Offer> {
+fn host() -> Vec<HostDeclaration> {
     let facts = cunning_expr::Vocabulary::<()>::new().fact("health", "", |_| 0.0).event(
         "hit",
         &[("damage", cunning_expr::Type::Number)],
@@ -31,7 +31,7 @@ fn run(brain: &str, text: &str, test: &str) -> Result<bool, String> {
     let path = folder.path().join("a.test.toml");
     std::fs::write(folder.path().join(brain), text).unwrap();
     std::fs::write(&path, format!("format = 1\nbrain = '{brain}'\n{}", test.replace("; ", "\n"))).unwrap();
-    let verdict = Moment::run(&path, &[], &cunning_core::games::Files::in_folder(folder.path()), &host());
+    let verdict = BrainTest::run(&path, &[], &cunning_core::games::Files::in_folder(folder.path()), &host());
     verdict.map(|verdict| verdict.passed).map_err(|problems| problems.to_string())
 }
 

@@ -6,21 +6,21 @@ mod questions;
 mod winding;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Seed, Source};
 use cunning_debugger::History;
 
-fn game(name: &str) -> Entry {
-    Entry::find(GAMES, name).unwrap()
+fn game(name: &str) -> GameDescriptor {
+    GameDescriptor::find(GAMES, name).unwrap()
 }
 
 /// One for each engine. Another game need not have files or lanes to show.
-fn engine_games() -> [Entry; 5] {
+fn engine_games() -> [GameDescriptor; 5] {
     ["brawler", "trainer", "rts", "deathmatch", "dungeon"].map(game)
 }
 
 /// A live match of the default brains, played for so many ticks or to its end.
-fn played(game: Entry, ticks: u32) -> History {
+fn played(game: GameDescriptor, ticks: u32) -> History {
     let mut history = History::live(game.record(Setup::new(Seed(1))).unwrap());
     play_on(&mut history, ticks);
     history

@@ -1,5 +1,5 @@
 use cunning_core::games::Setup;
-use cunning_core::{PartKind, Seed, Source, Status, Ticks};
+use cunning_core::{BrainElementKind, Seed, Source, Status, Ticks};
 use cunning_debugger::{Coverage, History, KnownNames, LineAnchor, Search, Trigger};
 
 use crate::{game, played, text_of};
@@ -161,10 +161,10 @@ fn coverage_agrees_with_a_search_and_finds_what_never_ran() {
 #[test]
 fn coverage_counts_the_parts_of_every_engine() {
     for (name, set, kind) in [
-        ("rts", None, PartKind::Plan),
-        ("dungeon", None, PartKind::Reaction),
-        ("trainer", None, PartKind::Option),
-        ("deathmatch", Some("minutes=1"), PartKind::Behaviour),
+        ("rts", None, BrainElementKind::Plan),
+        ("dungeon", None, BrainElementKind::Reaction),
+        ("trainer", None, BrainElementKind::Option),
+        ("deathmatch", Some("minutes=1"), BrainElementKind::Behaviour),
     ] {
         let mut setup = Setup::new(Seed(1));
         setup.set = set.into_iter().map(str::to_owned).collect();

@@ -1,4 +1,4 @@
-use cunning_core::games::{Entry, Files};
+use cunning_core::games::{Files, GameDescriptor};
 use cunning_core::{Problems, Source};
 use serde_json::{Value, json};
 
@@ -25,7 +25,7 @@ impl Experiment {
     pub fn run(&self, lab: &Lab<'_>) -> Result<Report, Problems> {
         let source = &self.source;
         let plan: Plan = source.toml()?;
-        let game = Entry::find(lab.games, plan.game.get_ref())
+        let game = GameDescriptor::find(lab.games, plan.game.get_ref())
             .map_err(|problem| source.at(plan.game.span(), problem))?;
         within("the number of studies", plan.study.len(), 1, 64)
             .map_err(|problem| problem.in_file(source.name()))?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use cunning_core::games::Entry;
+use cunning_core::games::GameDescriptor;
 use serde_json::{Value, json};
 
 use super::plan::Arm;
@@ -22,7 +22,7 @@ const FAVOURITES: usize = 5;
 pub struct Findings<'a> {
     pub title: String,
     pub study: &'a Study,
-    pub game: Entry,
+    pub game: GameDescriptor,
     pub arms: Vec<(&'a Arm, Vec<Played>)>,
 }
 

@@ -12,7 +12,7 @@ mod tournament;
 pub use balance::Balance;
 pub use calibrate::Calibrate;
 pub use compare::Compare;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_core::{Problem, Problems, Source};
 pub use experiment::Experiment;
 use serde::Deserialize;
@@ -46,7 +46,7 @@ pub enum Job {
 /// Where a job's matches are played.
 pub struct Arena {
     /// The game.
-    pub game: Entry,
+    pub game: GameDescriptor,
     /// Its files and rules, and the first seed. The job fills the seats.
     pub setup: Setup,
     /// The matches in a learner's series.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cunning_core::games::{Entry, Files, Setup};
+use cunning_core::games::{Files, GameDescriptor, Setup};
 use cunning_core::{Problem, Problems, Source};
 use toml::Spanned;
 
@@ -29,7 +29,7 @@ type Point<'a> = Vec<(&'a Text, String)>;
 pub struct Planner<'a> {
     lab: &'a Lab<'a>,
     source: &'a Source,
-    game: Entry,
+    game: GameDescriptor,
     files: &'a Files,
     first_seed: u64,
     study: &'a Spanned<Study>,
@@ -42,7 +42,7 @@ impl<'a> Planner<'a> {
         lab: &'a Lab<'a>,
         source: &'a Source,
         files: &'a Files,
-        game: Entry,
+        game: GameDescriptor,
         first_seed: u64,
         study: &'a Spanned<Study>,
     ) -> Planner<'a> {

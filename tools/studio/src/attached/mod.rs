@@ -10,11 +10,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use cunning_attach::wire::{Game, MOST_WATCHED, News, Order};
-use cunning_core::games::{AgentId, AgentInfo, Figure, Mind, Replay};
-use cunning_core::{Offer, Part, Problem, Problems, Reading, Source, Ticks};
-use cunning_debugger::{Account, Coverage, Expectation, Lanes, Moment, Search, Step, Trigger, hosted};
+use cunning_core::games::{AgentId, AgentInfo, Mind, Replay, TunableValue};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
+use cunning_debugger::{BrainTest, Coverage, DecisionLog, Expectation, Lanes, Search, Step, Trigger, hosted};
 
-use crate::errand::Work;
+use crate::background_job::Work;
 use crate::folder::Folder;
 use crate::messages::{Update, View, name_and_text};
 use crate::subject::{Eyes, Subject};
@@ -27,7 +27,7 @@ pub struct Attached {
     line: Option<Line>,
     game: Game,
     /// From `--host`, in place of the game's own.
-    host: Option<Vec<Offer>>,
+    host: Option<Vec<HostDeclaration>>,
     /// By the game's ids: those on its roster, and all that have been watched.
     agents: BTreeMap<u64, (AgentInfo, bool)>,
     next_id: u32,
@@ -107,7 +107,7 @@ impl Attached {
         self.line.as_ref().is_some_and(|line| line.is_connected)
     }
 
-    fn words(&self) -> &[Offer] {
+    fn words(&self) -> &[HostDeclaration] {
         self.host.as_ref().unwrap_or(&self.game.words)
     }
 
@@ -304,7 +304,7 @@ impl Subject for Attached {
         self.record.knows(agent)
     }
 
-    fn account(&self, agent: AgentId, _foresees: bool) -> Arc<Account> {
+    fn account(&self, agent: AgentId, _foresees: bool) -> Arc<DecisionLog> {
         self.record.account(agent)
     }
 
@@ -312,15 +312,15 @@ impl Subject for Attached {
         self.game.files.iter().map(|file| file.0.clone()).collect()
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.game.files.iter().flat_map(|file| file.1.clone()).collect()
     }
 
-    fn offers(&self, _file: &str) -> Vec<Offer> {
+    fn offers(&self, _file: &str) -> Vec<HostDeclaration> {
         self.words().to_vec()
     }
 
-    fn inspect(&self, source: &Source, _folder: &Folder) -> (Vec<Problem>, Vec<Figure>) {
+    fn inspect(&self, source: &Source, _folder: &Folder) -> (Vec<Problem>, Vec<TunableValue>) {
         let figures = if source.name().ends_with(".toml") { source.figures(&[]) } else { Vec::new() };
         (hosted::inspect(source, self.words()).unwrap_or_default(), figures)
     }
@@ -347,7 +347,7 @@ impl Subject for Attached {
         &self,
         agent: AgentId,
         expectation: &Expectation,
-    ) -> Result<(Moment, Option<Replay>), Problems> {
+    ) -> Result<(BrainTest, Option<Replay>), Problems> {
         let account = self.record.account(agent);
         let decision = account.last_weighing(&expectation.option).or(account.latest.clone());
         let decision = decision.ok_or_else(|| Problem::new("that agent has reported no decision yet"))?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cunning_attach::wire::Report;
 use cunning_core::games::{AgentId, AgentInfo, Explanation, Incident, Mind};
 use cunning_core::{Reading, Ticks};
-use cunning_debugger::{Account, Lanes, Step};
+use cunning_debugger::{DecisionLog, Lanes, Step};
 use serde_json::value::RawValue;
 
 /// Of reports as they were sent. Past it, the oldest quarter is forgotten.
@@ -14,12 +14,12 @@ const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
 pub struct Record {
-    entries: VecDeque<Entry>,
+    entries: VecDeque<RecordedReport>,
     bytes: usize,
     /// How many of the entries lie at or before the tick shown.
     shown: usize,
     /// Those entries' records, for the agents that they are of.
-    accounts: BTreeMap<AgentId, Arc<Account>>,
+    accounts: BTreeMap<AgentId, Arc<DecisionLog>>,
     /// Whether files have been reloaded since the last entry.
     pub was_reloaded: bool,
     pub lanes: Lanes,
@@ -28,7 +28,7 @@ pub struct Record {
     pub latest: Ticks,
 }
 
-struct Entry {
+struct RecordedReport {
     /// Of one agent.
     step: Arc<Step>,
     agent: AgentId,
@@ -54,7 +54,7 @@ impl Record {
         };
         self.lanes.record(&step, |_| report.doing.clone());
         let follows_a_reload = std::mem::take(&mut self.was_reloaded);
-        self.entries.push_back(Entry {
+        self.entries.push_back(RecordedReport {
             step: Arc::new(step),
             agent: id,
             mind: report.mind,
@@ -68,7 +68,7 @@ impl Record {
         self.lanes.mark(tick, Incident { agent: None, text });
         // An empty entry, so that marks are forgotten in their turn.
         let step = Arc::new(Step { tick, ..Step::default() });
-        self.entries.push_back(Entry {
+        self.entries.push_back(RecordedReport {
             step,
             agent: AgentId(u32::MAX),
             mind: None,
@@ -97,13 +97,14 @@ impl Record {
     /// Shows the entries up to a tick, and gives them as one step.
     pub fn advance_to(&mut self, tick: Ticks) -> Step {
         let mut whole = Step { tick, ..Step::default() };
-        while let Some(Entry { step, agent, follows_a_reload, .. }) =
+        while let Some(RecordedReport { step, agent, follows_a_reload, .. }) =
             self.entries.get(self.shown).filter(|entry| entry.step.tick <= tick)
         {
             if *follows_a_reload {
                 self.accounts.values_mut().for_each(|account| Arc::make_mut(account).reopen(step.tick));
             }
-            let account = self.accounts.entry(*agent).or_insert_with(|| Arc::new(Account::opened(step.tick)));
+            let account =
+                self.accounts.entry(*agent).or_insert_with(|| Arc::new(DecisionLog::opened(step.tick)));
             step.file_under(*agent, Arc::make_mut(account));
             if step.tick == tick {
                 let Step { agents, explanations, entered, facts, .. } = Step::clone(step);
@@ -128,7 +129,7 @@ impl Record {
         self.entries.iter().map(|entry| entry.step.clone()).collect()
     }
 
-    pub fn account(&self, agent: AgentId) -> Arc<Account> {
+    pub fn account(&self, agent: AgentId) -> Arc<DecisionLog> {
         self.accounts.get(&agent).cloned().unwrap_or_default()
     }
 
@@ -145,7 +146,7 @@ impl Record {
     }
 
     /// Newest first.
-    fn past(&self) -> impl Iterator<Item = &Entry> {
+    fn past(&self) -> impl Iterator<Item = &RecordedReport> {
         self.entries.range(..self.shown).rev()
     }
 }

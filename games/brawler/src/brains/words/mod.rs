@@ -36,7 +36,7 @@ pub struct Situation<'a> {
 
 /// Whom a chart is for.
 #[derive(Clone, Copy)]
-pub enum Part<'a> {
+pub enum ChartRole<'a> {
     Hero,
     Partner,
     /// With no class, an enemy of any.
@@ -53,16 +53,16 @@ struct Happening {
 /// These events carry the health that the blow took.
 const PAINFUL: [&str; 2] = ["hit", "knockedDown"];
 
-impl Part<'_> {
+impl ChartRole<'_> {
     pub fn words(self, rules: &Rules) -> Words {
         self.add_own_words(common(), rules)
     }
 
     pub fn add_own_words(self, words: Words, rules: &Rules) -> Words {
         let (words, happenings) = match self {
-            Part::Hero => (hero::add(words), hero::EVENTS),
-            Part::Partner => (partner::add(words), partner::EVENTS),
-            Part::Enemy(class) => (enemy::add(words, class, rules), enemy::EVENTS),
+            ChartRole::Hero => (hero::add(words), hero::EVENTS),
+            ChartRole::Partner => (partner::add(words), partner::EVENTS),
+            ChartRole::Enemy(class) => (enemy::add(words, class, rules), enemy::EVENTS),
         };
         happenings.iter().fold(words, |words, Happening { name, about, .. }| {
             words.event(name, if PAINFUL.contains(name) { &[("damage", Type::Number)] } else { &[] }, about)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use cunning_cases::{CaseBase, Store};
 use cunning_core::Problem;
-use cunning_core::games::{BrainSpec, Files, Keeper, decode, encode};
+use cunning_core::games::{BrainSpec, Files, MemoryFile, decode, encode};
 use serde_json::{Map, Value};
 
 use super::repertoire::Repertoire;
@@ -22,7 +22,7 @@ struct CaseFile {
     reward: String,
 }
 
-pub fn keeper(path: &Path, spec: &BrainSpec, files: &mut Files) -> Result<Box<dyn Keeper>, Problem> {
+pub fn keeper(path: &Path, spec: &BrainSpec, files: &mut Files) -> Result<Box<dyn MemoryFile>, Problem> {
     let repertoire = load(&files.open(BEHAVIOURS)?)?;
     let (store, mut found) = match spec.name() {
         FROZEN => (None, Some(Store::read(path)?)),
@@ -99,7 +99,7 @@ pub fn favourites(memory: &[u8]) -> Vec<String> {
     used.iter().take(5).map(|case| case.solution().clone()).collect()
 }
 
-impl Keeper for CaseFile {
+impl MemoryFile for CaseFile {
     fn found(&self) -> Option<Vec<u8>> {
         self.found.as_ref().map(encode)
     }

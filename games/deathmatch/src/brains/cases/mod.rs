@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use cunning_cases::{CaseBase, History, Learning, MarkerRule, Recall, Schema};
 use cunning_core::games::{AgentId, BrainSpec, Files, Journal, Mind, decode, encode};
-use cunning_core::{Part, Problem, Problems, Seed, Source, Stream};
+use cunning_core::{BrainElement, Problem, Problems, Seed, Source, Stream};
 use embodied::{Embodied, Tally};
 pub use load::load;
 pub use memory::{favourites, keeper};
@@ -294,7 +294,7 @@ impl Thinker for Reasoner {
         Some(format!("{} {}", trial.recall.id, self.repertoire.solution(&trial.behaviour)))
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.repertoire.parts(self.repertoire.traits.iter().flat_map(|it| &it.styles)).collect()
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use cunning_cases::Feature;
-use cunning_core::{Part, PartKind, Place, Problem, Source, Stream};
+use cunning_core::{BrainElement, BrainElementKind, Place, Problem, Source, Stream};
 use cunning_expr::{Call, Expr, Frame, Local, Value, Vocabulary};
 use petgraph::graph::DiGraph;
 
@@ -137,9 +137,14 @@ impl Repertoire {
         names.collect::<Vec<_>>().join(" ")
     }
 
-    pub fn parts<'a>(&'a self, styles: impl Iterator<Item = &'a Style>) -> impl Iterator<Item = Part> {
+    pub fn parts<'a>(
+        &'a self,
+        styles: impl Iterator<Item = &'a Style>,
+    ) -> impl Iterator<Item = BrainElement> {
         let named = styles.filter(|style| !style.name.is_empty());
-        named.map(|style| Part::new(PartKind::Behaviour, &style.name, self.source.place(style.span.start)))
+        named.map(|style| {
+            BrainElement::new(BrainElementKind::Behaviour, &style.name, self.source.place(style.span.start))
+        })
     }
 
     /// Where a solution's first option is written.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{Entry, Setup};
+use cunning_core::games::{GameDescriptor, Setup};
 use cunning_lab::{Arena, Job, Lab, Observer, Tournament};
 use rusqlite::Connection;
 
@@ -137,7 +137,7 @@ fn matches_that_other_code_played_are_not_reused() {
         fn counted(&self, _: u64, _: u64) {}
     }
     let desk = Desk::new();
-    let reused = |game: Entry| {
+    let reused = |game: GameDescriptor| {
         let (games, mut setup) = ([game], Setup::default());
         setup.set = vec!["limit=4".to_owned()];
         let lab = Lab::open(&games, &desk.path("lab.db"), "lab.db", 1, &Nobody).unwrap();
@@ -145,7 +145,7 @@ fn matches_that_other_code_played_are_not_reused() {
         Job::Tournament(job).run(&lab, &Arena { game, setup, series_length: 1 }).unwrap();
         lab.reused()
     };
-    let game = Entry::find(GAMES, "dungeon").unwrap();
+    let game = GameDescriptor::find(GAMES, "dungeon").unwrap();
     assert_eq!([reused(game), reused(game), reused(game.with_build("edited"))], [0, 4, 0]);
     assert_eq!(stored(&desk, "lab.db"), 8);
     assert!(GAMES.iter().all(|game| game.build().len() == 16));

@@ -49,7 +49,7 @@ export function Debugger({ studio, ticksPerSecond, game }: Props): JSX.Element {
         <div class="tabpanel" role="tabpanel" aria-label={tab} key={tab}>
           {tab === "Mind" && <MindPanel studio={studio} ticksPerSecond={ticksPerSecond} />}
           {tab === "Why" && <Why studio={studio} ticksPerSecond={game && ticksPerSecond} />}
-          {tab === "Knew" && <Knew studio={studio} hasPicture={game !== null} />}
+          {tab === "Knew" && <Knew studio={studio} hasView={game !== null} />}
           {tab === "Stops" && <Stops studio={studio} />}
           {tab === "Source" && <Source studio={studio} />}
           {tab === "Coverage" && <Coverage studio={studio} playsMatches={game !== null} />}

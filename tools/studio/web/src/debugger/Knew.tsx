@@ -7,14 +7,14 @@ import { useSelectedName } from "./Agents";
 
 const MOST_SHOWN = 300;
 
-export function Knew({ studio, hasPicture }: { studio: Studio; hasPicture: boolean }): JSX.Element {
+export function Knew({ studio, hasView }: { studio: Studio; hasView: boolean }): JSX.Element {
   const { probe } = studio;
   const [knew, isOwnView] = [useLive(probe.knew, panelRest()), useLive(probe.isOwnView)];
   const [name, [sought, seek]] = [useSelectedName(studio), useState("")];
   const facts = knew?.facts.filter((fact) => fact.name.toLowerCase().includes(sought.trim().toLowerCase())) ?? [];
   return (
     <>
-      {hasPicture && (
+      {hasView && (
         <section>
           <h3>The picture shows</h3>
           <p class="fields">

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { LanePicture, Mark } from "../generated/debugger";
+import type { LaneView, Mark } from "../generated/debugger";
 import { arrowed } from "../minds/Options";
 import { useLive } from "../shell/live";
 import { panelRest } from "../shell/settings";
@@ -13,7 +13,7 @@ const SPANS = { "3 s": 3, "15 s": 15, "1 min": 60, "5 min": 300, All: 0 };
 const PIXELS_A_COLUMN = 3;
 
 /** The lanes come less often than frames, so a span counts for `lag` ticks after its end. */
-function doing(lane: LanePicture | undefined, tick: number, lag = 0): string {
+function doing(lane: LaneView | undefined, tick: number, lag = 0): string {
   return arrowed(lane?.spans.findLast(([start, end]) => start <= tick && tick <= end + lag)?.[2] ?? "");
 }
 

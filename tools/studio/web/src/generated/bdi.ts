@@ -46,7 +46,7 @@ source: string | null, };
 /**
  * An agent as a debugger shows it. Very long lists are cut short.
  */
-export type Picture = { 
+export type DebugView = { 
 /**
  * Its facts, as printed.
  */

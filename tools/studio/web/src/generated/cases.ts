@@ -24,7 +24,7 @@ distance: number, };
 /**
  * A base's ranking, the case in use, and what the host did with it.
  */
-export type Picture = { 
+export type DebugView = { 
 /**
  * The marker rule's name.
  */
@@ -67,7 +67,7 @@ path: Array<[string, boolean | null]>,
 reward: Array<[string, number]>, };
 
 /**
- * One case of a [`Picture`].
+ * One case of a [`DebugView`].
  */
 export type Ranked = { 
 /**

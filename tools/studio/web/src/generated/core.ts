@@ -138,7 +138,7 @@ options: Array<Candidate>, };
 /**
  * A number in a TOML file, for a slider.
  */
-export type Figure = { 
+export type TunableValue = { 
 /**
  * Dotted, with indexes for lists.
  */
@@ -244,7 +244,7 @@ shortBy: number | null, };
  * One word of a host's vocabulary, as plain data. With a list of them, tools check and complete brain files
  * without the game.
  */
-export type Offer = { 
+export type HostDeclaration = { 
 /**
  * How it is used.
  */
@@ -318,7 +318,7 @@ winner: Seat | null,
 scores: Array<number>, };
 
 /**
- * One parameter of an [`Offer`].
+ * One parameter of an [`HostDeclaration`].
  */
 export type Parameter = { 
 /**
@@ -337,11 +337,11 @@ choices: Array<string>, };
 /**
  * A piece of a brain file that can run. Coverage counts parts, and breakpoints name them.
  */
-export type Part = { 
+export type BrainElement = { 
 /**
  * What it is.
  */
-kind: PartKind, 
+kind: BrainElementKind, 
 /**
  * As a [`Candidate`](crate::Candidate) is labelled, or a state's id.
  */
@@ -356,9 +356,9 @@ source: string,
 when: string, };
 
 /**
- * What a [`Part`] is.
+ * What a [`BrainElement`] is.
  */
-export type PartKind = "state" | "transition" | "plan" | "reaction" | "option" | "behaviour";
+export type BrainElementKind = "state" | "transition" | "plan" | "reaction" | "option" | "behaviour";
 
 /**
  * Something wrong with a person's input, with its place and, where there is one, a way out.
@@ -400,7 +400,7 @@ name: string,
 value: string, };
 
 /**
- * How an [`Offer`] is used. The first four are for expressions, and the rest for AgentSpeak.
+ * How an [`HostDeclaration`] is used. The first four are for expressions, and the rest for AgentSpeak.
  */
 export type Role = "fact" | "function" | "action" | "event" | "percept" | "query" | "deed";
 

@@ -2,7 +2,7 @@
 import type { Miss, Reading } from "./core";
 
 /**
- * A small table in a [`Picture`].
+ * A small table in a [`DebugView`].
  */
 export type Board = { 
 /**
@@ -101,7 +101,7 @@ miss: Miss | null, };
 /**
  * An agent's state of mind, as the studio draws it.
  */
-export type Picture = { 
+export type DebugView = { 
 /**
  * The weights file's name.
  */

@@ -4,7 +4,7 @@ import type { Decision } from "./core";
 /**
  * One centre.
  */
-export type CentrePicture = { 
+export type CentreView = { 
 /**
  * As it was installed.
  */
@@ -24,7 +24,7 @@ waiting: Array<string>,
 /**
  * In order.
  */
-reactions: Array<ReactionPicture>, 
+reactions: Array<ReactionView>, 
 /**
  * The latest events that were explained, newest first.
  */
@@ -33,16 +33,16 @@ recent: Array<Decision>, };
 /**
  * Centres as a debugger shows them. Very long lists are cut short.
  */
-export type Picture = { 
+export type DebugView = { 
 /**
  * In the order that they were made.
  */
-centres: Array<CentrePicture>, };
+centres: Array<CentreView>, };
 
 /**
  * One reaction.
  */
-export type ReactionPicture = { 
+export type ReactionView = { 
 /**
  * The short comment above it, or else its event.
  */

@@ -1,14 +1,14 @@
 import type { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Figure } from "../../generated/core";
+import type { TunableValue } from "../../generated/core";
 import { rangeOf } from "./view";
 
 const NUMBER = /^[+-]?\d[\d_]*(\.\d+)?(e[+-]?\d+)?/i;
 const MOST_SHOWN = 400;
 
 interface Props {
-  figures: Figure[];
+  figures: TunableValue[];
   view: EditorView;
   save: () => void;
 }
@@ -36,12 +36,12 @@ export function Sliders({ figures, view, save }: Props): JSX.Element {
 }
 
 /** The part of a figure's legal range that is near enough to its value to be worth a slider. */
-function reachOf({ value, least, most, isWhole }: Figure): { least: number; most: number } {
+function reachOf({ value, least, most, isWhole }: TunableValue): { least: number; most: number } {
   const reach = Math.max(4 * Math.abs(value), isWhole ? 10 : 1);
   return { least: Math.max(least, -reach), most: Math.min(most, reach) };
 }
 
-function Slider({ figure, view, save }: Omit<Props, "figures"> & { figure: Figure }): JSX.Element {
+function Slider({ figure, view, save }: Omit<Props, "figures"> & { figure: TunableValue }): JSX.Element {
   // A range that follows the value would run from under the hand.
   const range = useRef(reachOf(figure));
   if (figure.value < range.current.least || figure.value > range.current.most) range.current = reachOf(figure);

@@ -1,5 +1,5 @@
 import type { EditorState } from "@codemirror/state";
-import type { Figure, Offer, Problem } from "../../generated/core";
+import type { TunableValue, HostDeclaration, Problem } from "../../generated/core";
 import type { Request } from "../../generated/messages";
 import { Live } from "../../shell/live";
 import type { UpdateOf } from "../../shell/studio";
@@ -18,9 +18,9 @@ export interface Document {
   running: string;
   /** Whether `running` has an edit that the match does not play by. */
   isDeferred: boolean;
-  offers: Offer[];
+  offers: HostDeclaration[];
   /** The findings, and the text that they are of. */
-  checked: { text: string; problems: Problem[]; figures: Figure[] };
+  checked: { text: string; problems: Problem[]; figures: TunableValue[] };
   /** Why the last save failed. */
   refusal: Problem | null;
   /** The editor's cursor and undo history. */

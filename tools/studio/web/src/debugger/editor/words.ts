@@ -1,18 +1,18 @@
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import { EditorState, type Extension } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
-import type { Offer, Role } from "../../generated/core";
+import type { HostDeclaration, Role } from "../../generated/core";
 import type { Document } from "./documents";
 
 const WORD = /^[\w.]*$/;
 
-function signature({ parameters, gives }: Offer): string {
+function signature({ parameters, gives }: HostDeclaration): string {
   return (
     (parameters.length > 0 ? `(${parameters.map(({ name }) => name).join(", ")})` : "") + (gives ? `: ${gives}` : "")
   );
 }
 
-function offered(offers: Offer[], roles: Role[] | null): Completion[] {
+function offered(offers: HostDeclaration[], roles: Role[] | null): Completion[] {
   const fitting = offers.filter(({ role }) => !roles || roles.includes(role));
   return fitting.map((offer) => ({
     label: offer.name,

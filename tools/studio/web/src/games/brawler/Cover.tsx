@@ -26,7 +26,7 @@ function posed([look, pose, x, y, z, facing]: [Look, Pose, number, number, numbe
   };
 }
 
-function takePicture(): string | undefined {
+function takeView(): string | undefined {
   const cast: Parameters<typeof posed>[0][] = [
     ["hero", "strike", -0.8, 0.75, 1.6, 1],
     ["partner", "sit", -5, 0, -2.4, 1],
@@ -57,5 +57,5 @@ function takePicture(): string | undefined {
 }
 
 export function Cover(): JSX.Element {
-  return <Photograph take={takePicture} label="A flying kick lands in the gym" />;
+  return <Photograph take={takeView} label="A flying kick lands in the gym" />;
 }

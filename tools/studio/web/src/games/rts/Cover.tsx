@@ -80,7 +80,7 @@ function skirmish(): Scene {
   };
 }
 
-function takePicture(): string | undefined {
+function takeView(): string | undefined {
   const scene = skirmish();
   const world = new World(scene);
   world.lens.aim(WIDTH / HEIGHT);
@@ -93,5 +93,5 @@ function takePicture(): string | undefined {
 }
 
 export function Cover(): JSX.Element {
-  return <Photograph take={takePicture} label="Two networks trade fire among the stars" />;
+  return <Photograph take={takeView} label="Two networks trade fire among the stars" />;
 }

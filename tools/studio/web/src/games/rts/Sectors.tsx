@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Picture } from "../../generated/bdi";
+import type { DebugView } from "../../generated/bdi";
 import type { Scene } from "../../generated/rts";
 import { useLive } from "../../shell/live";
 import { panelRest, remembered } from "../../shell/settings";
@@ -20,7 +20,7 @@ export function Sectors({ studio }: { studio: Studio }): JSX.Element {
   const update = useLive(studio.mind, panelRest());
   const isWanted = [useLive(showSectors), useLive(studio.selected) !== null].every(Boolean);
   const believed = new Map<string, number>();
-  for (const belief of (update?.mind?.state as Picture | undefined)?.beliefs ?? []) {
+  for (const belief of (update?.mind?.state as DebugView | undefined)?.beliefs ?? []) {
     const [, key, value] = /^(?:density|average)\((.+),([^,]+?)\)\[/.exec(belief) ?? [];
     if (key) believed.set(key, Number(value));
   }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { SourceLink } from "../../debugger/links";
-import type { Desire, Picture, Stack } from "../../generated/bdi";
+import type { Desire, DebugView, Stack } from "../../generated/bdi";
 import { Prose } from "../../shell/ProblemList";
 import type { EngineView, MindProps } from "../engines";
 import { Options } from "../Options";
@@ -23,7 +23,7 @@ function liveliest(desires: Desire[]): Desire | undefined {
 }
 
 function View({ state }: MindProps): JSX.Element {
-  const { desires, intentions, beliefs, beliefCount, printed } = state as Picture;
+  const { desires, intentions, beliefs, beliefCount, printed } = state as DebugView;
   const [tab, setTab] = useState<(typeof TABS)[number]>("Plans");
   const [picked, pick] = useState<string | null>(null);
   const shown = desires.find(({ name }) => name === picked) ?? liveliest(desires);

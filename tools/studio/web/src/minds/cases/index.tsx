@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Picture, Ranked } from "../../generated/cases";
+import type { DebugView, Ranked } from "../../generated/cases";
 import type { EngineView, MindProps } from "../engines";
 import "./cases.css";
 
@@ -10,7 +10,7 @@ const DASHES = ["", "6 2", "2 2", "8 2 2 2", "1 3", "4 4"];
 
 export const cases: EngineView = {
   View: CasesView,
-  caption: (state) => (state as Picture).path.find(([, answer]) => answer === null)?.[0] ?? "",
+  caption: (state) => (state as DebugView).path.find(([, answer]) => answer === null)?.[0] ?? "",
   blocked: null,
   chosen: "Last cases",
 };
@@ -20,7 +20,7 @@ function signed(value: number): string {
 }
 
 function CasesView({ state }: MindProps): JSX.Element {
-  const picture = state as Picture;
+  const picture = state as DebugView;
   return (
     <div class="cases">
       <Path picture={picture} />
@@ -36,7 +36,7 @@ function CasesView({ state }: MindProps): JSX.Element {
   );
 }
 
-function Path({ picture: { cases, chosen, adapted, path } }: { picture: Picture }): JSX.Element {
+function Path({ picture: { cases, chosen, adapted, path } }: { picture: DebugView }): JSX.Element {
   const own = cases.find(({ id }) => id === chosen)?.label.split(" ") ?? [];
   return (
     <section class="behaviour" aria-label="Behaviour">
@@ -58,7 +58,7 @@ function Path({ picture: { cases, chosen, adapted, path } }: { picture: Picture 
   );
 }
 
-function Ranking({ picture: { cases, window, chosen, rule, lessons } }: { picture: Picture }): JSX.Element {
+function Ranking({ picture: { cases, window, chosen, rule, lessons } }: { picture: DebugView }): JSX.Element {
   const [isWhole, setWhole] = useState(false);
   const standings = cases.map(({ standing }) => standing);
   const [least, most] = [Math.min(...standings), Math.max(...standings)];
@@ -112,7 +112,7 @@ function Ranking({ picture: { cases, window, chosen, rule, lessons } }: { pictur
   );
 }
 
-function Distance({ picture: { gaps } }: { picture: Picture }): JSX.Element {
+function Distance({ picture: { gaps } }: { picture: DebugView }): JSX.Element {
   const total = gaps.reduce((sum, { distance }) => sum + distance, 0);
   const short = (value: number): number => Number(value.toFixed(value < 10 ? 2 : 0));
   return (
@@ -142,7 +142,7 @@ function Distance({ picture: { gaps } }: { picture: Picture }): JSX.Element {
   );
 }
 
-function Reward({ parts }: { parts: Picture["reward"] }): JSX.Element {
+function Reward({ parts }: { parts: DebugView["reward"] }): JSX.Element {
   return (
     <section aria-label="Last reward">
       <h3>
@@ -161,7 +161,7 @@ function Reward({ parts }: { parts: Picture["reward"] }): JSX.Element {
   );
 }
 
-function Markers({ picture: { markers } }: { picture: Picture }): JSX.Element {
+function Markers({ picture: { markers } }: { picture: DebugView }): JSX.Element {
   const values = markers.flatMap(([, line]) => line.filter((value) => value !== null));
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const points = (line: (number | null)[]): string =>

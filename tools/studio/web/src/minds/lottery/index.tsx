@@ -1,17 +1,17 @@
 import type { JSX } from "preact";
-import type { Board, Draw, Odds, Picture } from "../../generated/lottery";
+import type { Board, Draw, Odds, DebugView } from "../../generated/lottery";
 import type { EngineView, MindProps } from "../engines";
 import "./lottery.css";
 
 export const lottery: EngineView = {
   View: LotteryView,
-  caption: (state) => (state as Picture).commitments[0]?.[1] ?? "",
+  caption: (state) => (state as DebugView).commitments[0]?.[1] ?? "",
   blocked: null,
   chosen: "Last draws",
 };
 
 function LotteryView({ state }: MindProps): JSX.Element {
-  const { file, level, abilities, boards, draws, commitments } = state as Picture;
+  const { file, level, abilities, boards, draws, commitments } = state as DebugView;
   return (
     <div class="lottery">
       <section>

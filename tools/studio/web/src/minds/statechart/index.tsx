@@ -4,7 +4,7 @@ import { brief, countsIn } from "../../debugger/Coverage";
 import { SourceLink } from "../../debugger/links";
 import { StudioContext } from "../../debugger/probe";
 import type { Count } from "../../generated/debugger";
-import type { Picture, StatePicture, TransitionPicture } from "../../generated/statechart";
+import type { DebugView, StateView, TransitionView } from "../../generated/statechart";
 import type { EngineView, MindProps } from "../engines";
 import { type Arrow, drawArrows } from "./arrows";
 import { Viewport } from "./Viewport";
@@ -14,12 +14,12 @@ const ARROWS_SHOWN = 3;
 /** A chart with more states than this starts with all but the active ones folded. */
 const LARGE = 60;
 
-function isLeaf(state: StatePicture): boolean {
+function isLeaf(state: StateView): boolean {
   return state.kind !== "compound" && state.kind !== "parallel";
 }
 
 function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
-  const picture = state as Picture;
+  const picture = state as DebugView;
   const [inspected, inspect] = useState<string | null>(null);
   const boxes = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -28,7 +28,7 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
   const [byHand, setByHand] = useState<Record<string, boolean>>({});
   const counts = countsIn(useContext(StudioContext)?.probe.covered.value ?? null, picture.file);
 
-  const isFolded = (each: StatePicture): boolean =>
+  const isFolded = (each: StateView): boolean =>
     !isLeaf(each) && (Object.hasOwn(byHand, each.id) ? byHand[each.id] === true : foldsIdle && !each.active);
   /** The state itself, or the outermost folded one that hides it. */
   const inSight = (index: number): number => {
@@ -148,9 +148,9 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
 }
 
 interface ExitsProps {
-  picture: Picture;
+  picture: DebugView;
   from: string;
-  exits: TransitionPicture[];
+  exits: TransitionView[];
   counts: Count[];
 }
 
@@ -187,7 +187,7 @@ function Exits({ picture, from, exits, counts }: ExitsProps): JSX.Element {
 export const statechart: EngineView = {
   View: Chart,
   caption: (state) =>
-    (state as Picture).states.flatMap((each) => (each.active && isLeaf(each) ? each.id : [])).join(" + "),
+    (state as DebugView).states.flatMap((each) => (each.active && isLeaf(each) ? each.id : [])).join(" + "),
   blocked: "Guards that said no",
   chosen: "Last transitions",
 };

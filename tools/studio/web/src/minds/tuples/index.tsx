@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { SourceLink } from "../../debugger/links";
-import type { CentrePicture, Picture } from "../../generated/tuples";
+import type { CentreView, DebugView } from "../../generated/tuples";
 import { Prose } from "../../shell/ProblemList";
 import type { EngineView, MindProps } from "../engines";
 import "./tuples.css";
@@ -10,7 +10,7 @@ import "./tuples.css";
 const MOST_UNSOUGHT = 6;
 
 function View({ state }: MindProps): JSX.Element {
-  const { centres } = state as Picture;
+  const { centres } = state as DebugView;
   const [search, setSearch] = useState("");
   return (
     <div class="tuples">
@@ -32,7 +32,7 @@ function View({ state }: MindProps): JSX.Element {
 }
 
 interface TuplesProps {
-  centre: CentrePicture;
+  centre: CentreView;
   search: string;
   setSearch: (search: string) => void;
 }
@@ -78,7 +78,7 @@ function Tuples({ centre: { name, tuples, tupleCount, waiting }, search, setSear
 }
 
 /** Each reaction keeps its row, with what became of it the last time, so that the list can be read while it runs. */
-function Reactions({ centre: { name, reactions, recent } }: { centre: CentrePicture }): JSX.Element {
+function Reactions({ centre: { name, reactions, recent } }: { centre: CentreView }): JSX.Element {
   return (
     <section aria-label={`Reactions of ${name}`}>
       <h3>

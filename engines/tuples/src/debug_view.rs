@@ -1,4 +1,4 @@
-use cunning_core::{Decision, Part, Place};
+use cunning_core::{BrainElement, Decision, Place};
 use cunning_logic::prolog::Spelt;
 use serde::Serialize;
 
@@ -11,9 +11,9 @@ const MOST_SHOWN: usize = 400;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "tuples.ts"))]
 #[non_exhaustive]
-pub struct Picture {
+pub struct DebugView {
     /// In the order that they were made.
-    pub centres: Vec<CentrePicture>,
+    pub centres: Vec<CentreView>,
 }
 
 /// One centre.
@@ -21,7 +21,7 @@ pub struct Picture {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "tuples.ts"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct CentrePicture {
+pub struct CentreView {
     /// As it was installed.
     pub name: String,
     /// Newest first.
@@ -31,7 +31,7 @@ pub struct CentrePicture {
     /// Such as `elf: in(token)`, oldest first.
     pub waiting: Vec<String>,
     /// In order.
-    pub reactions: Vec<ReactionPicture>,
+    pub reactions: Vec<ReactionView>,
     /// The latest events that were explained, newest first.
     pub recent: Vec<Decision>,
 }
@@ -40,7 +40,7 @@ pub struct CentrePicture {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "tuples.ts"))]
 #[non_exhaustive]
-pub struct ReactionPicture {
+pub struct ReactionView {
     /// The short comment above it, or else its event.
     pub label: String,
     /// Such as `out(noise(R))`.
@@ -54,7 +54,7 @@ pub struct ReactionPicture {
 
 impl Centres {
     /// The reactions in all the centres that came from files.
-    pub fn parts(&self) -> Vec<Part> {
+    pub fn parts(&self) -> Vec<BrainElement> {
         self.all
             .iter()
             .flat_map(|centre| centre.store.reactions.iter())
@@ -63,9 +63,9 @@ impl Centres {
     }
 }
 
-impl Picture {
-    pub(crate) fn of(centres: &Centres) -> Picture {
-        let centre = |Centre { name, store, .. }: &Centre| CentrePicture {
+impl DebugView {
+    pub(crate) fn of(centres: &Centres) -> DebugView {
+        let centre = |Centre { name, store, .. }: &Centre| CentreView {
             name: name.to_string(),
             tuples: store
                 .space
@@ -83,7 +83,7 @@ impl Picture {
                 .map(|waiting| format!("{}: {:.160}", waiting.source.name(), waiting.request))
                 .collect(),
             reactions: (store.reactions.iter().take(MOST_SHOWN))
-                .map(|reaction| ReactionPicture {
+                .map(|reaction| ReactionView {
                     label: reaction.label(),
                     event: reaction.event(),
                     source: reaction.place(),
@@ -99,6 +99,6 @@ impl Picture {
                 .collect(),
             recent: centres.reactor.notes.recent.get(name).into_iter().flatten().cloned().collect(),
         };
-        Picture { centres: centres.all.iter().map(centre).collect() }
+        DebugView { centres: centres.all.iter().map(centre).collect() }
     }
 }

@@ -19,7 +19,7 @@ const MOST_LEVELS: usize = 24;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "bdi.ts"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Picture {
+pub struct DebugView {
     /// Its facts, as printed.
     pub beliefs: Vec<String>,
     /// How many it has in all.
@@ -78,8 +78,8 @@ pub struct Level {
     pub source: Option<Place>,
 }
 
-impl Picture {
-    pub(crate) fn of(code: &Code, mind: &Mind, notes: &Notes) -> Picture {
+impl DebugView {
+    pub(crate) fn of(code: &Code, mind: &Mind, notes: &Notes) -> DebugView {
         let tables = mind.beliefs.tables();
         let facts = tables.iter().flat_map(|table| table.1.iter()).filter(|clause| clause.body.is_none());
         let mut intentions = intentions(mind);
@@ -89,7 +89,7 @@ impl Picture {
             .flat_map(|entry| &entry.0.frames)
             .map(|frame| (frame.kind, frame.goal.key()))
             .collect();
-        Picture {
+        DebugView {
             beliefs: facts.clone().take(MOST_BELIEFS).map(|fact| brief(&fact.head)).collect(),
             belief_count: facts.count(),
             printed: notes.printed.iter().cloned().collect(),

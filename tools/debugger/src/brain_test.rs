@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use cunning_core::games::{AgentId, Entry, Files, Match, PERSON, Replay};
-use cunning_core::{Offer, Part, Problem, Problems, Source, Ticks};
+use cunning_core::games::{AgentId, Files, GameDescriptor, Match, PERSON, Replay};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Source, Ticks};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Account, Reason, Step, edited_files, hosted, is_called, is_same_agent};
+use crate::{DecisionLog, Reason, Step, edited_files, hosted, is_called, is_same_agent};
 
 const FORMAT: u32 = 1;
 const LONGEST_WITHIN: u32 = 100_000;
@@ -17,7 +17,7 @@ const LONGEST_WITHIN: u32 = 100_000;
 /// The file. It has either `replay`, `tick` and `agent`, or `brain` and what that is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Moment {
+pub struct BrainTest {
     format: u32,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     about: String,
@@ -60,23 +60,24 @@ pub struct Verdict {
     pub reasons: Vec<Reason>,
 }
 
-impl Moment {
+impl BrainTest {
     pub const ENDING: &str = ".test.toml";
 
-    pub fn expecting(Expectation { about, option, should, .. }: &Expectation) -> Moment {
+    pub fn expecting(Expectation { about, option, should, .. }: &Expectation) -> BrainTest {
         let (should, should_not) = (should.then(|| option.clone()), (!should).then(|| option.clone()));
-        Moment { format: FORMAT, about: about.clone(), should, should_not, ..Moment::default() }
+        BrainTest { format: FORMAT, about: about.clone(), should, should_not, ..BrainTest::default() }
     }
 
-    /// A moment of a match, and as much of its replay as that needs. [`Moment::rename_replay`] names that.
+    /// A moment of a match, and as much of its replay as that needs. [`BrainTest::rename_replay`] names that.
     pub fn of_match(
         playing: &Match,
         agent: &str,
         expectation: &Expectation,
-    ) -> Result<(Moment, Replay), Problems> {
+    ) -> Result<(BrainTest, Replay), Problems> {
         let within = expectation.within.clamp(1, LONGEST_WITHIN);
         let (replay, tick, agent) = (Some(String::new()), Some(playing.tick().0), Some(agent.to_owned()));
-        let moment = Moment { replay, tick, agent, within: Some(within), ..Moment::expecting(expectation) };
+        let moment =
+            BrainTest { replay, tick, agent, within: Some(within), ..BrainTest::expecting(expectation) };
         // What people did in those ticks is part of the test.
         let mut ahead = playing.fork(None, Files::default())?;
         (0..within).try_for_each(|_| ahead.step().map(drop))?;
@@ -97,7 +98,12 @@ impl Moment {
     }
 
     /// Reads a moment's file and runs it. Each brain or rules file comes from `brains`, or else as shipped.
-    pub fn run(path: &Path, games: &[Entry], brains: &Files, host: &[Offer]) -> Result<Verdict, Problems> {
+    pub fn run(
+        path: &Path,
+        games: &[GameDescriptor],
+        brains: &Files,
+        host: &[HostDeclaration],
+    ) -> Result<Verdict, Problems> {
         let source = Source::read(path)?;
         let find_replay = |name: &str| {
             let file = Files::in_folder(Path::new(".").join(path).with_file_name("")).path_in_folder(name);
@@ -105,23 +111,23 @@ impl Moment {
             let file = file.and_then(|file| file.ok_or_else(missing));
             Ok(Replay::read(&file.map_err(|problem| source.at_key("replay", problem))?)?)
         };
-        Moment::run_source(&source, find_replay, games, brains, host)
+        BrainTest::run_source(&source, find_replay, games, brains, host)
     }
 
     /// The same, for a test that need not be in a file.
     pub fn run_source(
         source: &Source,
         find_replay: impl FnOnce(&str) -> Result<Replay, Problems>,
-        games: &[Entry],
+        games: &[GameDescriptor],
         brains: &Files,
-        host: &[Offer],
+        host: &[HostDeclaration],
     ) -> Result<Verdict, Problems> {
         let at = |key: &str, message: &str| source.at_key(key, Problem::new(message));
         let table: toml::Table = source.toml()?;
         if table.get("format").is_some_and(|format| format.as_integer() != Some(FORMAT.into())) {
             return Err(at("format", &format!("this release reads tests of format {FORMAT}")).into());
         }
-        let moment: Moment = source.toml()?;
+        let moment: BrainTest = source.toml()?;
         let (wanted, should) = match (&moment.should, &moment.should_not) {
             (Some(wanted), None) => (wanted, true),
             (None, Some(wanted)) => (wanted, false),
@@ -138,7 +144,7 @@ impl Moment {
                 if Ticks(tick) > replay.ticks() {
                     return Err(at("tick", &format!("the replay ends at tick {}", replay.ticks())).into());
                 }
-                let fork = resume(Entry::find(games, replay.game())?, replay, Ticks(tick), brains)?;
+                let fork = resume(GameDescriptor::find(games, replay.game())?, replay, Ticks(tick), brains)?;
                 let agents = fork.agents();
                 let found =
                     agents.iter().find(|known| is_same_agent(&known.name, agent)).ok_or_else(|| {
@@ -165,7 +171,7 @@ impl Moment {
                 let brain = brains
                     .on_disk(brain)?
                     .ok_or_else(|| at("brain", &format!("there is no file `{brain}` among the brains")))?;
-                let (step, parts) = hosted::weigh(&brain, host, &moment, source)?;
+                let (step, parts) = hosted::run_test(&brain, host, &moment, source)?;
                 trial.parts = parts;
                 trial.take_in(&step, AgentId(0));
             }
@@ -181,7 +187,7 @@ impl Moment {
 }
 
 /// The recorded brains bring the match to its moment, and then the current ones take over.
-fn resume(game: Entry, replay: Replay, tick: Ticks, brains: &Files) -> Result<Match, Problems> {
+fn resume(game: GameDescriptor, replay: Replay, tick: Ticks, brains: &Files) -> Result<Match, Problems> {
     let mut playing = game.re_run(Arc::new(replay))?;
     while playing.tick() < tick && !playing.is_over() {
         playing.step()?;
@@ -209,8 +215,8 @@ fn resume(game: Entry, replay: Replay, tick: Ticks, brains: &Files) -> Result<Ma
 struct Trial<'a> {
     wanted: &'a str,
     should: bool,
-    parts: Vec<Part>,
-    account: Account,
+    parts: Vec<BrainElement>,
+    account: DecisionLog,
     /// The first time that it chose the option.
     taken: Option<(Ticks, String)>,
     is_timed: bool,
@@ -221,7 +227,7 @@ struct Trial<'a> {
 impl Trial<'_> {
     /// Gives the number of ticks that it played.
     fn play(&mut self, mut fork: Match, agent: AgentId, within: u32) -> Result<u32, Problems> {
-        (self.parts, self.account, self.is_timed) = (fork.parts(), Account::opened(fork.tick()), true);
+        (self.parts, self.account, self.is_timed) = (fork.parts(), DecisionLog::opened(fork.tick()), true);
         let mut played = 0;
         while played < within && self.taken.is_none() {
             let Some(step) = Step::of(&mut fork)? else {

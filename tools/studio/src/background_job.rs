@@ -15,7 +15,7 @@ const DRAFT_EVERY: Duration = Duration::from_millis(100);
 pub type Work = Box<dyn FnOnce(&Runner) -> Result<Update, Problems> + Send>;
 
 /// Dropping it tells the work to stop.
-pub struct Errand(Arc<Runner>);
+pub struct BackgroundJob(Arc<Runner>);
 
 pub struct Runner {
     updates: Sender<Update>,
@@ -23,8 +23,8 @@ pub struct Runner {
     drafted_at: Mutex<Instant>,
 }
 
-impl Errand {
-    pub fn start(work: Work, updates: &Sender<Update>) -> Errand {
+impl BackgroundJob {
+    pub fn start(work: Work, updates: &Sender<Update>) -> BackgroundJob {
         let runner = Arc::new(Runner {
             updates: updates.clone(),
             has_left: false.into(),
@@ -38,11 +38,11 @@ impl Errand {
                 let _ = own.updates.blocking_send(update);
             }
         });
-        Errand(runner)
+        BackgroundJob(runner)
     }
 }
 
-impl Drop for Errand {
+impl Drop for BackgroundJob {
     fn drop(&mut self) {
         self.0.has_left.store(true, Relaxed);
     }

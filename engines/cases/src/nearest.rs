@@ -13,7 +13,7 @@ const NOBODY: u32 = u32::MAX;
 pub(crate) type Point = (u32, Vec<f32>);
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Shelf {
+pub(crate) struct NearestIndex {
     width: usize,
     /// `width` vectors for each block. An empty lane is infinitely far away.
     blocks: Vec<f32x8>,
@@ -46,15 +46,16 @@ struct Search<'a, F> {
     distance: f32,
 }
 
-impl Shelf {
-    pub fn new(width: usize, mut points: Vec<Point>) -> Shelf {
-        let mut shelf = Shelf { width, ..Shelf::default() };
-        shelf.root = if points.len() < WORTH_A_TREE { shelf.leaf(&points) } else { shelf.tree(&mut points) };
-        shelf.loose_from = shelf.owners.len();
-        shelf
+impl NearestIndex {
+    pub fn new(width: usize, mut points: Vec<Point>) -> NearestIndex {
+        let mut nearest = NearestIndex { width, ..NearestIndex::default() };
+        nearest.root =
+            if points.len() < WORTH_A_TREE { nearest.leaf(&points) } else { nearest.tree(&mut points) };
+        nearest.loose_from = nearest.owners.len();
+        nearest
     }
 
-    /// Whether so many points lie outside the tree that a new shelf would pay.
+    /// Whether so many points lie outside the tree that a new index would pay.
     pub fn is_untidy(&self) -> bool {
         self.owners.len() - self.loose_from > WORTH_A_TREE.max(self.loose_from / 32)
     }

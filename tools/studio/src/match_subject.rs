@@ -4,13 +4,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use cunning_core::games::{
-    AgentId, AgentInfo, Entry, Figure, Match, Mind, PERSON, Progress, Replay, Seat, Setup,
+    AgentId, AgentInfo, GameDescriptor, Match, Mind, PERSON, Progress, Replay, Seat, Setup, TunableValue,
 };
-use cunning_core::{Offer, Part, Problem, Problems, Reading, Source, Ticks};
-use cunning_debugger::{Account, Coverage, Expectation, History, Lanes, Moment, Run, Search, Step, Trigger};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
+use cunning_debugger::{
+    BrainTest, Coverage, DecisionLog, Expectation, History, Lanes, Run, Search, Step, Trigger,
+};
 use serde_json::Value;
 
-use crate::errand::Work;
+use crate::background_job::Work;
 use crate::folder::Folder;
 use crate::fork::{Draft, Fork, edits};
 use crate::learners::Learners;
@@ -19,8 +21,8 @@ use crate::picked::PICKED;
 use crate::reloading::{Reloading, with_effect};
 use crate::subject::{Eyes, Subject};
 
-pub struct Showing {
-    game: Entry,
+pub struct MatchSubject {
+    game: GameDescriptor,
     original: History,
     fork: Option<Fork>,
     /// A tick that was asked for before it had been played.
@@ -35,14 +37,14 @@ pub struct Showing {
     sceneries: [Option<Value>; 2],
 }
 
-impl Showing {
+impl MatchSubject {
     /// `before` is the match that it replaces.
     pub fn live(
-        game: Entry,
+        game: GameDescriptor,
         setup: Setup,
         folder: &Folder,
-        before: Option<&mut Showing>,
-    ) -> Result<Showing, Problems> {
+        before: Option<&mut MatchSubject>,
+    ) -> Result<MatchSubject, Problems> {
         let mut before = before.filter(|before| before.original.is_live());
         let last_good = before.as_ref().map(|before| &before.original.head().setup().files);
         let first = folder.start(game, setup, last_good)?;
@@ -55,21 +57,21 @@ impl Showing {
         })?;
         let mut reloading = Reloading::default();
         reloading.apply(&mut playing);
-        let mut showing = Showing::new(game, History::live(playing));
-        (showing.learners, showing.reloading) = (learners, reloading);
-        Ok(showing)
+        let mut match_subject = MatchSubject::new(game, History::live(playing));
+        (match_subject.learners, match_subject.reloading) = (learners, reloading);
+        Ok(match_subject)
     }
 
-    pub fn replay(game: Entry, replay: Arc<Replay>) -> Result<Showing, Problems> {
+    pub fn replay(game: GameDescriptor, replay: Arc<Replay>) -> Result<MatchSubject, Problems> {
         let (history, warning) = History::replay(game, replay)?;
-        let mut showing = Showing::new(game, history);
-        showing.warning = warning;
-        Ok(showing)
+        let mut match_subject = MatchSubject::new(game, history);
+        match_subject.warning = warning;
+        Ok(match_subject)
     }
 
-    fn new(game: Entry, original: History) -> Showing {
+    fn new(game: GameDescriptor, original: History) -> MatchSubject {
         let (fork, awaited, learners, warning, reloading, news, outlined, sceneries) = Default::default();
-        let mut showing = Showing {
+        let mut match_subject = MatchSubject {
             game,
             original,
             fork,
@@ -81,11 +83,11 @@ impl Showing {
             outlined,
             sceneries,
         };
-        showing.announce(false);
-        showing
+        match_subject.announce(false);
+        match_subject
     }
 
-    pub fn game(&self) -> Entry {
+    pub fn game(&self) -> GameDescriptor {
         self.game
     }
 
@@ -97,7 +99,8 @@ impl Showing {
             return playing.submit(seat, action).map(|()| None);
         }
         // An answer to a past question must not be taken for the answer to the present one.
-        let can_wait = history.head().sketch().step().is_ok_and(|progress| progress == Progress::Played);
+        let can_wait =
+            history.head().clone_unrecorded().step().is_ok_and(|progress| progress == Progress::Played);
         if can_wait && history.submit(seat, action).is_ok() {
             return Ok(Some(Update::ActionHeld));
         }
@@ -196,7 +199,7 @@ impl Showing {
 }
 
 /// Starts a match again with what its learners' files hold, if it has any.
-fn with_memories(game: Entry, first: Match, folder: &Folder) -> Result<(Match, Learners), Problems> {
+fn with_memories(game: GameDescriptor, first: Match, folder: &Folder) -> Result<(Match, Learners), Problems> {
     let mut setup = first.setup().clone();
     let learners = Learners::open(game, &mut setup, folder)?;
     if setup.memories.is_empty() {
@@ -209,7 +212,7 @@ fn with_memories(game: Entry, first: Match, folder: &Folder) -> Result<(Match, L
     })
 }
 
-impl Drop for Showing {
+impl Drop for MatchSubject {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             self.learners.close(self.original.head());
@@ -217,7 +220,7 @@ impl Drop for Showing {
     }
 }
 
-impl Subject for Showing {
+impl Subject for MatchSubject {
     fn ticks_per_second(&self) -> u32 {
         self.game.info().ticks_per_second
     }
@@ -364,7 +367,7 @@ impl Subject for Showing {
         self.agent(agent).map(|agent| self.shown().knows(&agent)).unwrap_or_default()
     }
 
-    fn account(&self, agent: AgentId, foresees: bool) -> Arc<Account> {
+    fn account(&self, agent: AgentId, foresees: bool) -> Arc<DecisionLog> {
         let run = self.history().shown();
         if foresees { Arc::new(run.foresee(agent)) } else { run.account(agent).cloned().unwrap_or_default() }
     }
@@ -374,7 +377,7 @@ impl Subject for Showing {
         opened.map(|file| file.1.clone()).collect()
     }
 
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<BrainElement> {
         self.shown().parts()
     }
 
@@ -382,11 +385,11 @@ impl Subject for Showing {
         self.history().head().deferred().iter().any(|warning| warning.file.as_deref() == Some(file))
     }
 
-    fn offers(&self, file: &str) -> Vec<Offer> {
+    fn offers(&self, file: &str) -> Vec<HostDeclaration> {
         self.game.offers(file)
     }
 
-    fn inspect(&self, source: &Source, folder: &Folder) -> (Vec<Problem>, Vec<Figure>) {
+    fn inspect(&self, source: &Source, folder: &Folder) -> (Vec<Problem>, Vec<TunableValue>) {
         let figures = if source.name().ends_with(".toml") { self.game.figures(source) } else { Vec::new() };
         (self.game.inspect(source, folder.files()).unwrap_or_default(), figures)
     }
@@ -430,10 +433,10 @@ impl Subject for Showing {
         &self,
         agent: AgentId,
         expectation: &Expectation,
-    ) -> Result<(Moment, Option<Replay>), Problems> {
+    ) -> Result<(BrainTest, Option<Replay>), Problems> {
         let agent =
             self.agent(agent).ok_or_else(|| Problem::new("that agent is not in the game at this tick"))?;
-        let (moment, replay) = Moment::of_match(self.shown(), &agent.name, expectation)?;
+        let (moment, replay) = BrainTest::of_match(self.shown(), &agent.name, expectation)?;
         Ok((moment, Some(replay)))
     }
 }

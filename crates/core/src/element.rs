@@ -6,9 +6,9 @@ use crate::Place;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[non_exhaustive]
-pub struct Part {
+pub struct BrainElement {
     /// What it is.
-    pub kind: PartKind,
+    pub kind: BrainElementKind,
     /// As a [`Candidate`](crate::Candidate) is labelled, or a state's id.
     pub name: String,
     /// Where it is written.
@@ -18,12 +18,12 @@ pub struct Part {
     pub when: String,
 }
 
-/// What a [`Part`] is.
+/// What a [`BrainElement`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub enum PartKind {
+pub enum BrainElementKind {
     /// Of a chart.
     State,
     /// Of a chart.
@@ -38,14 +38,14 @@ pub enum PartKind {
     Behaviour,
 }
 
-impl Part {
+impl BrainElement {
     /// A part with nothing yet said of when it is considered.
-    pub fn new(kind: PartKind, name: impl Into<String>, source: Place) -> Part {
-        Part { kind, name: name.into(), source, when: String::new() }
+    pub fn new(kind: BrainElementKind, name: impl Into<String>, source: Place) -> BrainElement {
+        BrainElement { kind, name: name.into(), source, when: String::new() }
     }
 
     /// Says when it is considered.
-    pub fn considered(self, when: impl Into<String>) -> Part {
-        Part { when: when.into(), ..self }
+    pub fn considered(self, when: impl Into<String>) -> BrainElement {
+        BrainElement { when: when.into(), ..self }
     }
 }

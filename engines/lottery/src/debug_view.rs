@@ -7,7 +7,7 @@ use crate::{Chooser, Draw, Weights};
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "lottery.ts"))]
 #[non_exhaustive]
-pub struct Picture {
+pub struct DebugView {
     /// The weights file's name.
     pub file: String,
     /// The agent's level.
@@ -22,7 +22,7 @@ pub struct Picture {
     pub boards: Vec<Board>,
 }
 
-/// A small table in a [`Picture`].
+/// A small table in a [`DebugView`].
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "lottery.ts"))]
 pub struct Board {
@@ -34,8 +34,8 @@ pub struct Board {
 
 impl<H: Host> Weights<H> {
     /// A chooser's abilities and commitments.
-    pub fn picture(&self, chooser: &Chooser) -> Picture {
-        Picture {
+    pub fn picture(&self, chooser: &Chooser) -> DebugView {
+        DebugView {
             file: self.source.name().to_owned(),
             level: chooser.level(),
             abilities: self

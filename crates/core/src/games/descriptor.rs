@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use super::matches::{Playback, Read, SAVE_FORMAT, Saved, Tape};
 use super::table::{AnyTable, Fill, Table};
-use super::{BrainSpec, Figure, Files, GameInfo, Keeper, Limit, Match, Playable, Replay, Setup};
-use crate::{Offer, Problem, Problems, Source, Ticks};
+use super::{BrainSpec, Files, GameInfo, Limit, Match, MemoryFile, Playable, Replay, Setup, TunableValue};
+use crate::{HostDeclaration, Problem, Problems, Source, Ticks};
 
 const LARGEST_MEMORY: usize = 8 << 20;
 const MOST_CHANGES: usize = 256;
@@ -12,29 +12,29 @@ const MOST_CHANGES: usize = 256;
 const LONGEST_SETTING: usize = 16 << 10;
 
 type SetUp = fn(&mut Setup, Fill<'_>) -> Result<Box<dyn AnyTable>, Problems>;
-type OpenKeeper = fn(&Path, &BrainSpec, &mut Files) -> Result<Box<dyn Keeper>, Problem>;
+type OpenMemoryFile = fn(&Path, &BrainSpec, &mut Files) -> Result<Box<dyn MemoryFile>, Problem>;
 
 /// A game in a list of games: all that a tool needs in order to play it.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct GameDescriptor {
     info: &'static GameInfo,
     build: &'static str,
     tunable: &'static [&'static str],
     limits: &'static [Limit],
-    offers: fn(&str) -> Vec<Offer>,
+    offers: fn(&str) -> Vec<HostDeclaration>,
     set_up: SetUp,
     validate: fn(&mut Setup) -> Result<(), Problems>,
     pub(super) inspect: fn(&Source, Files) -> Option<Vec<Problem>>,
     vocabulary: fn() -> String,
     usual_seats: fn(&mut Setup) -> Result<usize, Problems>,
     favourites: fn(&[u8]) -> Vec<String>,
-    pub(super) keeper: OpenKeeper,
+    pub(super) keeper: OpenMemoryFile,
 }
 
-impl Entry {
+impl GameDescriptor {
     /// The entry for a game.
-    pub const fn of<G: Playable>() -> Entry {
-        Entry {
+    pub const fn of<G: Playable>() -> GameDescriptor {
+        GameDescriptor {
             info: G::INFO,
             build: "",
             tunable: G::TUNABLE,
@@ -51,17 +51,17 @@ impl Entry {
     }
 
     /// Names the code that it was compiled from, so that results of other code are not taken for its own.
-    pub const fn with_build(self, build: &'static str) -> Entry {
-        Entry { build, ..self }
+    pub const fn with_build(self, build: &'static str) -> GameDescriptor {
+        GameDescriptor { build, ..self }
     }
 
-    /// See [`Entry::with_build`].
+    /// See [`GameDescriptor::with_build`].
     pub fn build(&self) -> &'static str {
         self.build
     }
 
     /// Finds a game by name.
-    pub fn find(games: &[Entry], name: &str) -> Result<Entry, Problem> {
+    pub fn find(games: &[GameDescriptor], name: &str) -> Result<GameDescriptor, Problem> {
         games.iter().find(|game| game.info.name == name).copied().ok_or_else(|| {
             Problem::new(format!("there is no game `{name}`"))
                 .suggesting(name, games.iter().map(|game| game.info.name))
@@ -85,13 +85,13 @@ impl Entry {
 
     /// See [`Playable::offers`].
     #[doc(hidden)]
-    pub fn offers(&self, file: &str) -> Vec<Offer> {
+    pub fn offers(&self, file: &str) -> Vec<HostDeclaration> {
         (self.offers)(file)
     }
 
     /// The numbers in one of its TOML files, with their ranges if it is the rules file.
     #[doc(hidden)]
-    pub fn figures(&self, source: &Source) -> Vec<Figure> {
+    pub fn figures(&self, source: &Source) -> Vec<TunableValue> {
         source.figures(if source.name() == self.info.rules_file { self.limits } else { &[] })
     }
 

@@ -15,7 +15,7 @@ const MOST_MOMENTS: usize = 80;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "cases.ts"))]
 #[non_exhaustive]
-pub struct Picture {
+pub struct DebugView {
     /// The marker rule's name.
     pub rule: &'static str,
     /// The rewards that it has learnt from.
@@ -38,7 +38,7 @@ pub struct Picture {
     pub reward: Vec<(String, f64)>,
 }
 
-/// One case of a [`Picture`].
+/// One case of a [`DebugView`].
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "cases.ts"))]
 #[non_exhaustive]
@@ -98,7 +98,7 @@ impl<S> CaseBase<S> {
         in_use: Option<(Recall, &[f32])>,
         history: &History,
         label: impl Fn(&S) -> String,
-    ) -> Picture {
+    ) -> DebugView {
         let mut ranked = self.ranked();
         let chosen = in_use.and_then(|(recall, _)| ranked.iter().copied().find(|case| case.id == recall.id));
         let gaps = chosen.zip(in_use).into_iter().flat_map(|(case, (_, situation))| {
@@ -124,7 +124,7 @@ impl<S> CaseBase<S> {
         let cases = ranked.iter().take(MOST_SHOWN).map(row).collect();
         ranked.retain(|case| case.uses() > 0 && chosen.is_none_or(|chosen| chosen.id != case.id));
         let plotted = chosen.into_iter().chain(ranked).take(MOST_PLOTTED);
-        Picture {
+        DebugView {
             rule: self.contents.experience.rule.name(),
             lessons: self.contents.experience.step,
             cases,

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{BrainSpec, Entry, Match, Setup};
+use super::{BrainSpec, GameDescriptor, Match, Setup};
 use crate::Problem;
 
 /// The most play that a crash can lose, beside what is being written.
 const KEEP_EVERY: Duration = Duration::from_millis(200);
 
 /// The file that one brain's memory is kept in.
-pub trait Keeper: Send {
+pub trait MemoryFile: Send {
     /// What the file held when it was opened, as [`Brain::memory`](super::Brain::memory) gave it.
     fn found(&self) -> Option<Vec<u8>>;
 
@@ -32,20 +32,20 @@ pub trait Keeper: Send {
 }
 
 /// The memory files of a match or a series.
-pub struct Keeping {
+pub struct MemoryFiles {
     /// With their seats.
-    keepers: Vec<(usize, Box<dyn Keeper>)>,
+    keepers: Vec<(usize, Box<dyn MemoryFile>)>,
     due: Instant,
 }
 
-impl Keeping {
+impl MemoryFiles {
     /// Opens the file of each seat that names one, and puts what it holds, and the options that it was learnt with,
     /// into the set-up. `locate` turns a name into a path, or refuses it.
     pub fn open(
-        game: &Entry,
+        game: &GameDescriptor,
         setup: &mut Setup,
         locate: impl Fn(&str) -> Result<PathBuf, Problem>,
-    ) -> Result<Keeping, Problem> {
+    ) -> Result<MemoryFiles, Problem> {
         let (mut keepers, mut paths) = (Vec::new(), Vec::new());
         setup.files.shipped = game.info().files;
         for (seat, brain) in setup.seats.iter_mut().enumerate() {
@@ -66,7 +66,7 @@ impl Keeping {
             paths.extend(path.canonicalize());
             keepers.push((seat, keeper));
         }
-        Ok(Keeping { keepers, due: Instant::now() })
+        Ok(MemoryFiles { keepers, due: Instant::now() })
     }
 
     /// Whether no seat has a file.

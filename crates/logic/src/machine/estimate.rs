@@ -15,12 +15,12 @@ const STRUCTURE_BYTES: usize = 112;
 
 /// A running total, in which a shared part counts once.
 #[derive(Default)]
-pub struct Census {
+pub struct MemoryEstimate {
     pub bytes: usize,
     shared: FxHashSet<usize>,
 }
 
-impl Census {
+impl MemoryEstimate {
     pub fn add(&mut self, mut term: &Term) {
         loop {
             match term {

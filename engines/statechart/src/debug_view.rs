@@ -8,22 +8,22 @@ use crate::{Agent, Chart, Scratch, bits};
 /// A chart and one agent's place in it, to be serialised for a debugger such as the studio's.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
-pub struct Picture {
+pub struct DebugView {
     file: String,
     /// In document order, from the root.
-    states: Vec<StatePicture>,
-    transitions: Vec<TransitionPicture>,
+    states: Vec<StateView>,
+    transitions: Vec<TransitionView>,
     variables: Vec<Reading>,
-    timers: Vec<TimerPicture>,
+    timers: Vec<TimerView>,
     /// Oldest first, like the logs.
-    recent: Vec<TakenPicture>,
-    logs: Vec<LogPicture>,
+    recent: Vec<TakenView>,
+    logs: Vec<LogView>,
     stopped: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
-struct StatePicture {
+struct StateView {
     id: String,
     kind: Kind,
     parent: usize,
@@ -34,7 +34,7 @@ struct StatePicture {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
-struct TransitionPicture {
+struct TransitionView {
     source: usize,
     targets: Vec<usize>,
     event: String,
@@ -44,7 +44,7 @@ struct TransitionPicture {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
-struct TimerPicture {
+struct TimerView {
     event: String,
     /// Until it is due.
     seconds: f64,
@@ -52,23 +52,23 @@ struct TimerPicture {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
-struct TakenPicture {
+struct TakenView {
     transition: usize,
     tick: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
-struct LogPicture {
+struct LogView {
     text: String,
     tick: u32,
 }
 
-/// An agent's last few transitions and logs, for its [`Picture`]. Start a new one when its chart changes.
+/// An agent's last few transitions and logs, for its [`DebugView`]. Start a new one when its chart changes.
 #[derive(Clone, Debug, Default)]
 pub struct Trail {
-    taken: Vec<TakenPicture>,
-    logs: Vec<LogPicture>,
+    taken: Vec<TakenView>,
+    logs: Vec<LogView>,
 }
 
 impl Trail {
@@ -76,19 +76,19 @@ impl Trail {
 
     /// Takes the transitions and logs out of a scratch, and dates them with the host's tick.
     pub fn record(&mut self, scratch: &mut Scratch, tick: u32) {
-        self.taken.extend(scratch.taken.drain(..).map(|transition| TakenPicture { transition, tick }));
+        self.taken.extend(scratch.taken.drain(..).map(|transition| TakenView { transition, tick }));
         self.taken.drain(..self.taken.len().saturating_sub(Self::LENGTH));
-        self.logs.extend(scratch.drain_logs().map(|log| LogPicture { text: log.text, tick }));
+        self.logs.extend(scratch.drain_logs().map(|log| LogView { text: log.text, tick }));
         self.logs.drain(..self.logs.len().saturating_sub(Self::LENGTH));
     }
 }
 
 impl<H: Host> Chart<H> {
     /// Describes an agent. `name` names the handles in its variables.
-    pub fn picture(&self, agent: &Agent, trail: &Trail, name: impl Fn(Handle) -> String) -> Picture {
+    pub fn picture(&self, agent: &Agent, trail: &Trail, name: impl Fn(Handle) -> String) -> DebugView {
         self.assert_owns(agent);
         let model = &self.model;
-        let states = model.states.iter().enumerate().map(|(index, state)| StatePicture {
+        let states = model.states.iter().enumerate().map(|(index, state)| StateView {
             id: state.id.clone(),
             kind: state.kind,
             parent: state.parent,
@@ -96,7 +96,7 @@ impl<H: Host> Chart<H> {
             initial: model.states[state.parent].default.contains(&index),
             active: bits::has(agent.active(&model.layout), index),
         });
-        let transitions = model.transitions.iter().map(|transition| TransitionPicture {
+        let transitions = model.transitions.iter().map(|transition| TransitionView {
             source: transition.source,
             targets: transition.targets.clone(),
             event: transition.event.clone(),
@@ -110,12 +110,12 @@ impl<H: Host> Chart<H> {
                 value => value.to_string(),
             },
         });
-        let timers = agent.timers(&model.layout).map(|timer| TimerPicture {
+        let timers = agent.timers(&model.layout).map(|timer| TimerView {
             event: model.sends[timer[1] as usize].event.to_string(),
             seconds: timer[0].saturating_sub(agent.clock(&model.layout)) as f64 / 1e9,
         });
         let recent = trail.taken.iter().filter(|taken| taken.transition < model.transitions.len());
-        Picture {
+        DebugView {
             file: model.source.name().to_owned(),
             states: states.collect(),
             transitions: transitions.collect(),

@@ -7,16 +7,16 @@ use cunning_core::{Problem, Problems};
 use tokio::sync::mpsc::Sender;
 
 use crate::attached::Attached;
+use crate::background_job::BackgroundJob;
 use crate::breakpoints::Breakpoints;
 use crate::editor::{self, Editor};
-use crate::errand::Errand;
 use crate::folder::Folder;
 use crate::fork::Draft;
-use crate::inquiry::Inquiry;
 use crate::kept_test;
+use crate::match_subject::MatchSubject;
 use crate::messages::{Request, Update};
-use crate::showing::Showing;
 use crate::subject::Subject;
+use crate::subscription::Subscription;
 use crate::transport::{SHORTEST_FRAME, Transport};
 
 pub const FILES_EVERY: Duration = Duration::from_millis(200);
@@ -26,18 +26,18 @@ const SLICE: Duration = Duration::from_millis(8);
 const MOST_COVERED: u32 = 10_000;
 
 pub enum Opened {
-    Match(Box<Showing>),
+    Match(Box<MatchSubject>),
     Attached(Box<Attached>),
 }
 
-pub struct Desk {
+pub struct DebugSession {
     pub opened: Opened,
     transport: Transport,
-    inquiry: Inquiry,
+    subscription: Subscription,
     editor: Editor,
-    search: Option<Errand>,
-    coverage: Option<Errand>,
-    test: Option<Errand>,
+    search: Option<BackgroundJob>,
+    coverage: Option<BackgroundJob>,
+    test: Option<BackgroundJob>,
     next_answers: Instant,
     next_files: Instant,
     frame_owed: bool,
@@ -47,32 +47,32 @@ pub struct Desk {
 impl Opened {
     pub fn subject(&mut self) -> &mut dyn Subject {
         match self {
-            Opened::Match(showing) => &mut **showing,
+            Opened::Match(match_subject) => &mut **match_subject,
             Opened::Attached(attached) => &mut **attached,
         }
     }
 
-    pub fn showing(&mut self) -> Result<&mut Showing, Problem> {
+    pub fn match_subject(&mut self) -> Result<&mut MatchSubject, Problem> {
         match self {
-            Opened::Match(showing) => Ok(showing),
+            Opened::Match(match_subject) => Ok(match_subject),
             Opened::Attached(_) => Err(Problem::new("this cannot be done with an attached game")),
         }
     }
 }
 
-impl Desk {
-    pub fn new(opened: Opened, paused: bool, folder: &Folder) -> Desk {
+impl DebugSession {
+    pub fn new(opened: Opened, paused: bool, folder: &Folder) -> DebugSession {
         let game = match &opened {
-            Opened::Match(showing) => showing.game().info().name,
+            Opened::Match(match_subject) => match_subject.game().info().name,
             Opened::Attached(_) => "attached",
         };
-        let ((inquiry, editor, search, coverage, test), now) = (Default::default(), Instant::now());
+        let ((subscription, editor, search, coverage, test), now) = (Default::default(), Instant::now());
         let (transport, next_answers, next_files) =
             (Transport::new(paused, Breakpoints::load(game, folder)), now, now + FILES_EVERY);
-        Desk {
+        DebugSession {
             opened,
             transport,
-            inquiry,
+            subscription,
             editor,
             search,
             coverage,
@@ -105,9 +105,9 @@ impl Desk {
         if !matches!(request, Request::Act { .. } | Request::SaveReplay | Request::CheckFile { .. }) {
             (self.frame_owed, self.answers_owed, self.next_answers) = (true, true, Instant::now());
         }
-        let Desk { opened, transport, inquiry, .. } = self;
+        let DebugSession { opened, transport, subscription, .. } = self;
         match request {
-            Request::Act { action } => return Ok(opened.showing()?.act(action)?),
+            Request::Act { action } => return Ok(opened.match_subject()?.act(action)?),
             Request::Pause { paused } => transport.paused = paused,
             Request::Speed { factor } => transport.speed = Transport::checked_speed(factor)?,
             Request::Step => {
@@ -116,7 +116,7 @@ impl Desk {
                 transport.paused = true;
             }
             Request::StepToChoice { is_forward } => {
-                transport.step_to_choice(opened.subject(), inquiry.selected, is_forward)
+                transport.step_to_choice(opened.subject(), subscription.selected, is_forward)
             }
             Request::Seek { tick } => transport.seek(opened.subject(), tick),
             Request::AddBreakpoint { trigger } => {
@@ -128,7 +128,7 @@ impl Desk {
                 return Ok(problem.map(|problem| Update::BreakpointRefused { problem }));
             }
             Request::Select { agent } => {
-                inquiry.selected = agent;
+                subscription.selected = agent;
                 if let (Opened::Attached(attached), Some(agent)) = (opened, agent) {
                     attached.watch(agent);
                 }
@@ -138,10 +138,10 @@ impl Desk {
                     attached.find(text);
                 }
             }
-            Request::Inquire { topic } => inquiry.topic = topic,
-            Request::Look { span, columns } => (inquiry.span, inquiry.columns) = (span, columns),
+            Request::Inquire { topic } => subscription.topic = topic,
+            Request::Look { span, columns } => (subscription.span, subscription.columns) = (span, columns),
             Request::Search { trigger } => {
-                self.search = Some(Errand::start(opened.subject().search(trigger), updates))
+                self.search = Some(BackgroundJob::start(opened.subject().search(trigger), updates))
             }
             Request::Cover { matches: 0 } => self.coverage = None,
             Request::Cover { matches } if matches > MOST_COVERED => {
@@ -150,30 +150,30 @@ impl Desk {
                 );
             }
             Request::Cover { matches } => {
-                self.coverage = Some(Errand::start(opened.subject().cover(matches, folder)?, updates))
+                self.coverage = Some(BackgroundJob::start(opened.subject().cover(matches, folder)?, updates))
             }
             Request::Fork { taken, unsaved } => {
-                opened.showing()?.fork(taken, Draft::all(&unsaved, folder)?, folder)?;
+                opened.match_subject()?.fork(taken, Draft::all(&unsaved, folder)?, folder)?;
                 (transport.paused, transport.speed) =
                     (true, if taken.is_some() { 1.0 } else { transport.speed });
             }
             Request::LeaveFork => {
-                opened.showing()?.leave_fork();
+                opened.match_subject()?.leave_fork();
                 transport.paused = true;
             }
             Request::Keep { expectation, must_pass } => {
                 let work = kept_test::keep(
                     opened.subject(),
-                    inquiry.selected,
+                    subscription.selected,
                     expectation,
                     must_pass,
                     folder.clone(),
                 );
-                self.test = Some(Errand::start(work, updates))
+                self.test = Some(BackgroundJob::start(work, updates))
             }
             Request::SaveReplay => {
                 return Ok(Some(Update::Saved {
-                    name: folder.save_replay(&*opened.showing()?.recording()?)?,
+                    name: folder.save_replay(&*opened.match_subject()?.recording()?)?,
                 }));
             }
             Request::OpenFile { file } => return Ok(self.editor.open(file, opened.subject(), folder)?),
@@ -229,14 +229,17 @@ impl Desk {
     pub fn report(&mut self, updates: &Sender<Update>) {
         let subject = self.opened.subject();
         if self.frame_owed && updates.capacity() > 0 {
-            let ((view, twin), (first, end)) = (subject.views(self.inquiry.eyes()), subject.range());
+            let ((view, twin), (first, end)) = (subject.views(self.subscription.eyes()), subject.range());
             let Transport { paused, speed, .. } = self.transport;
             self.frame_owed =
                 updates.try_send(Update::Frame { view, twin, first, end, paused, speed }).is_err();
         }
         if self.answers_owed && Instant::now() >= self.next_answers && updates.capacity() > 2 {
-            self.answers_owed =
-                self.inquiry.answers(subject).into_iter().any(|answer| updates.try_send(answer).is_err());
+            self.answers_owed = self
+                .subscription
+                .answers(subject)
+                .into_iter()
+                .any(|answer| updates.try_send(answer).is_err());
             self.next_answers = Instant::now() + ANSWERS_EVERY;
         }
     }

@@ -7,7 +7,7 @@ use crate::messages::{Topic, Update};
 use crate::subject::{Eyes, Subject};
 
 #[derive(Default)]
-pub struct Inquiry {
+pub struct Subscription {
     pub selected: Option<AgentId>,
     pub topic: Topic,
     /// Of the timeline; `None` for all of it.
@@ -17,7 +17,7 @@ pub struct Inquiry {
     from: Ticks,
 }
 
-impl Inquiry {
+impl Subscription {
     pub fn eyes(&self) -> Eyes {
         match (&self.topic, self.selected) {
             (Topic::Knew { is_own_view: true }, Some(agent)) => Eyes::Of(agent),
