@@ -2,6 +2,31 @@
 import type { Decision } from "./core";
 
 /**
+ * An agent as a debugger shows it. Very long lists are cut short.
+ */
+export type DebugView = { 
+/**
+ * Its facts, as printed.
+ */
+beliefs: Array<string>, 
+/**
+ * How many it has in all.
+ */
+beliefCount: number, 
+/**
+ * Its goals as a tree, parents before their children.
+ */
+desires: Array<Desire>, 
+/**
+ * Oldest first.
+ */
+intentions: Array<Stack>, 
+/**
+ * The last lines that it printed while it was explaining.
+ */
+printed: Array<string>, };
+
+/**
  * A goal, beneath the first whose plans post it.
  */
 export type Desire = { 
@@ -42,31 +67,6 @@ step: string,
  * Where that is.
  */
 source: string | null, };
-
-/**
- * An agent as a debugger shows it. Very long lists are cut short.
- */
-export type DebugView = { 
-/**
- * Its facts, as printed.
- */
-beliefs: Array<string>, 
-/**
- * How many it has in all.
- */
-beliefCount: number, 
-/**
- * Its goals as a tree, parents before their children.
- */
-desires: Array<Desire>, 
-/**
- * Oldest first.
- */
-intentions: Array<Stack>, 
-/**
- * The last lines that it printed while it was explaining.
- */
-printed: Array<string>, };
 
 /**
  * One intention.

@@ -23,6 +23,32 @@ seat: Seat | null,
 name: string, };
 
 /**
+ * A piece of a brain file that can run. Coverage counts parts, and breakpoints name them.
+ */
+export type BrainElement = { 
+/**
+ * What it is.
+ */
+kind: BrainElementKind, 
+/**
+ * As a [`Candidate`](crate::Candidate) is labelled, or a state's id.
+ */
+name: string, 
+/**
+ * Where it is written.
+ */
+source: string, 
+/**
+ * When it is considered, as the end of a sentence: "in Move, on `hit`". Empty if there is nothing to say.
+ */
+when: string, };
+
+/**
+ * What a [`BrainElement`] is.
+ */
+export type BrainElementKind = "state" | "transition" | "plan" | "reaction" | "option" | "behaviour";
+
+/**
  * A kind of brain that a game offers in each of its seats.
  */
 export type BrainInfo = { 
@@ -136,35 +162,6 @@ question: string,
 options: Array<Candidate>, };
 
 /**
- * A number in a TOML file, for a slider.
- */
-export type TunableValue = { 
-/**
- * Dotted, with indexes for lists.
- */
-key: string, 
-/**
- * As it is now.
- */
-value: number, 
-/**
- * Whether it is written without a point.
- */
-isWhole: boolean, 
-/**
- * The lowest allowed.
- */
-least: number, 
-/**
- * The highest allowed.
- */
-most: number, 
-/**
- * Where it is written.
- */
-at: Excerpt, };
-
-/**
  * A game's fixed description.
  */
 export type GameInfo = { 
@@ -206,6 +203,32 @@ brains: Array<BrainInfo>,
 measures: Array<MeasureInfo>, };
 
 /**
+ * One word of a host's vocabulary, as plain data. With a list of them, tools check and complete brain files
+ * without the game.
+ */
+export type HostDeclaration = { 
+/**
+ * How it is used.
+ */
+role: Role, 
+/**
+ * As a brain file spells it.
+ */
+name: string, 
+/**
+ * A call's parameters, or an event's data.
+ */
+parameters: Array<Parameter>, 
+/**
+ * The type of a fact or a function.
+ */
+gives: string | null, 
+/**
+ * What it means, for a designer.
+ */
+about: string, };
+
+/**
  * A figure that a game reports about a match, beside the scores.
  */
 export type MeasureInfo = { 
@@ -239,32 +262,6 @@ of: number,
  * The gap between the two numbers of the comparison that it lost.
  */
 shortBy: number | null, };
-
-/**
- * One word of a host's vocabulary, as plain data. With a list of them, tools check and complete brain files
- * without the game.
- */
-export type HostDeclaration = { 
-/**
- * How it is used.
- */
-role: Role, 
-/**
- * As a brain file spells it.
- */
-name: string, 
-/**
- * A call's parameters, or an event's data.
- */
-parameters: Array<Parameter>, 
-/**
- * The type of a fact or a function.
- */
-gives: string | null, 
-/**
- * What it means, for a designer.
- */
-about: string, };
 
 /**
  * One option of a brain.
@@ -318,7 +315,7 @@ winner: Seat | null,
 scores: Array<number>, };
 
 /**
- * One parameter of an [`HostDeclaration`].
+ * One parameter of a [`HostDeclaration`].
  */
 export type Parameter = { 
 /**
@@ -333,32 +330,6 @@ kind: string,
  * The strings that it may be; any, if there are none.
  */
 choices: Array<string>, };
-
-/**
- * A piece of a brain file that can run. Coverage counts parts, and breakpoints name them.
- */
-export type BrainElement = { 
-/**
- * What it is.
- */
-kind: BrainElementKind, 
-/**
- * As a [`Candidate`](crate::Candidate) is labelled, or a state's id.
- */
-name: string, 
-/**
- * Where it is written.
- */
-source: string, 
-/**
- * When it is considered, as the end of a sentence: "in Move, on `hit`". Empty if there is nothing to say.
- */
-when: string, };
-
-/**
- * What a [`BrainElement`] is.
- */
-export type BrainElementKind = "state" | "transition" | "plan" | "reaction" | "option" | "behaviour";
 
 /**
  * Something wrong with a person's input, with its place and, where there is one, a way out.
@@ -400,7 +371,7 @@ name: string,
 value: string, };
 
 /**
- * How an [`HostDeclaration`] is used. The first four are for expressions, and the rest for AgentSpeak.
+ * How a [`HostDeclaration`] is used. The first four are for expressions, and the rest for AgentSpeak.
  */
 export type Role = "fact" | "function" | "action" | "event" | "percept" | "query" | "deed";
 
@@ -441,3 +412,32 @@ export type Status = "chosen" | "outscored" | "blocked";
  * Arithmetic saturates.
  */
 export type Ticks = number;
+
+/**
+ * A number in a TOML file, for a slider.
+ */
+export type TunableValue = { 
+/**
+ * Dotted, with indexes for lists.
+ */
+key: string, 
+/**
+ * As it is now.
+ */
+value: number, 
+/**
+ * Whether it is written without a point.
+ */
+isWhole: boolean, 
+/**
+ * The lowest allowed.
+ */
+least: number, 
+/**
+ * The highest allowed.
+ */
+most: number, 
+/**
+ * Where it is written.
+ */
+at: Excerpt, };

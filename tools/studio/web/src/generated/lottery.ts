@@ -15,6 +15,35 @@ title: string,
 rows: Array<Array<[string, number | null]>>, };
 
 /**
+ * An agent's state of mind, as the studio draws it.
+ */
+export type DebugView = { 
+/**
+ * The weights file's name.
+ */
+file: string, 
+/**
+ * The agent's level.
+ */
+level: number, 
+/**
+ * Every ability, and whether the agent has it now.
+ */
+abilities: Array<[string, boolean]>, 
+/**
+ * Each lottery that it is committed in, and the ticket.
+ */
+commitments: Array<[string, string]>, 
+/**
+ * For the host to fill with the draws worth showing, newest first.
+ */
+draws: Array<Draw>, 
+/**
+ * For the host to fill with what the agent knows.
+ */
+boards: Array<Board>, };
+
+/**
  * One draw, with every ticket's chance.
  */
 export type Draw = { 
@@ -97,32 +126,3 @@ readings: Array<Reading>,
  * How near that came to passing.
  */
 miss: Miss | null, };
-
-/**
- * An agent's state of mind, as the studio draws it.
- */
-export type DebugView = { 
-/**
- * The weights file's name.
- */
-file: string, 
-/**
- * The agent's level.
- */
-level: number, 
-/**
- * Every ability, and whether the agent has it now.
- */
-abilities: Array<[string, boolean]>, 
-/**
- * Each lottery that it is committed in, and the ticket.
- */
-commitments: Array<[string, string]>, 
-/**
- * For the host to fill with the draws worth showing, newest first.
- */
-draws: Array<Draw>, 
-/**
- * For the host to fill with what the agent knows.
- */
-boards: Array<Board>, };

@@ -1,5 +1,5 @@
 import type { EditorState } from "@codemirror/state";
-import type { TunableValue, HostDeclaration, Problem } from "../../generated/core";
+import type { HostDeclaration, Problem, TunableValue } from "../../generated/core";
 import type { Request } from "../../generated/messages";
 import { Live } from "../../shell/live";
 import type { UpdateOf } from "../../shell/studio";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { SourceLink } from "../../debugger/links";
-import type { Desire, DebugView, Stack } from "../../generated/bdi";
+import type { DebugView, Desire, Stack } from "../../generated/bdi";
 import { Prose } from "../../shell/ProblemList";
 import type { EngineView, MindProps } from "../engines";
 import { Options } from "../Options";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Board, Draw, Odds, DebugView } from "../../generated/lottery";
+import type { Board, DebugView, Draw, Odds } from "../../generated/lottery";
 import type { EngineView, MindProps } from "../engines";
 import "./lottery.css";
 
