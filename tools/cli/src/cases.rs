@@ -2,7 +2,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use cunning_cases::{Case, CaseBase, Store, is_damaged_store, is_exported_csv};
+use cunning_cases::{Case, CaseBase, Store, is_damaged_store, is_exported_csv, is_unedited_csv};
 use cunning_catalog::GAMES;
 use cunning_core::games::{Files, GameDescriptor, Output, write_whole};
 use cunning_core::{Problem, Problems, Severity, Source};
@@ -35,7 +35,7 @@ enum Task {
         #[arg(long)]
         json: bool,
     },
-    /// Write the cases as CSV
+    /// Write the cases as CSV. An earlier export that has been edited is kept as a backup
     #[command(after_help = "Example:\n  cunning cases export bot.db bot.csv")]
     Export {
         /// The case base
@@ -116,7 +116,13 @@ fn list(base: &Base, as_json: bool) -> Done {
 
 fn export(path: &Path, csv: &Path) -> Done {
     let output = Output::claim(csv, "export of cases", is_exported_csv)?;
-    Ok(output.write(&csv_of(&Store::<Value>::read(path)?)?)?)
+    let sheet = csv_of(&Store::<Value>::read(path)?)?;
+    // An export is made to be edited.
+    let old = if csv.is_file() { fs::read(csv)? } else { Vec::new() };
+    if !old.is_empty() && !is_unedited_csv(&String::from_utf8_lossy(&old)) {
+        back_up(csv)?;
+    }
+    Ok(output.write(&sheet)?)
 }
 
 fn csv_of(base: &CaseBase<impl Serialize>) -> io::Result<Vec<u8>> {
@@ -209,7 +215,7 @@ fn back_up(path: &Path) -> Done {
     fs::copy(path, backup.path()).map_err(|error| {
         Problem::new(format!("cannot make a backup: {error}")).in_file(&backup.path().display().to_string())
     })?;
-    eprintln!("the old base is kept as {}", backup.path().display());
+    eprintln!("the old {} is kept as {}", path.display(), backup.path().display());
     Ok(())
 }
 

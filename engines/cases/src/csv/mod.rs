@@ -21,12 +21,17 @@ use crate::{Case, CaseBase, CaseId, Learning, Schema};
 /// The last column, in which one cell holds [`Settings`]. No feature can have this name.
 const SETTINGS_COLUMN: &str = "_base";
 const SETTINGS_FORMAT: u32 = 1;
+/// How a sheet spells what comes before [`Settings::digest`].
+const BEFORE_DIGEST: &str = r#",""digest"":"""#;
 
 /// All of a base that is not in its cases.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Settings {
     format: u32,
+    /// Of the sheet as it is written with this left empty.
+    #[serde(default)]
+    digest: String,
     /// Whether every solution is text, so that a new row's `1.5` is too.
     text: bool,
     features: Schema,
@@ -42,12 +47,19 @@ impl<S: Serialize> CaseBase<S> {
     /// Writes every case, best first. A solution is JSON, but plain text goes without its quotes. The first row's
     /// last cell holds the rest of the base, with its notes, so that nothing is lost on the way back.
     pub fn write_csv(&self, out: impl io::Write) -> io::Result<()> {
+        let mut plain = Vec::new();
+        self.write_with_digest(&mut plain, String::new())?;
+        self.write_with_digest(out, digest_of(&String::from_utf8_lossy(&plain)))
+    }
+
+    fn write_with_digest(&self, out: impl io::Write, digest: String) -> io::Result<()> {
         let (Contents { schema, experience, window, most_learnt, seed, next_id, notes, .. }, ranked) =
             (&self.contents, self.ranked());
         let solutions: Vec<Value> =
             ranked.iter().map(|case| serde_json::to_value(&case.solution)).collect::<Result<_, _>>()?;
         let mut settings = serde_json::to_string(&Settings {
             format: SETTINGS_FORMAT,
+            digest,
             text: solutions.iter().all(Value::is_string),
             features: schema.clone(),
             experience: *experience,
@@ -80,6 +92,19 @@ impl<S: Serialize> CaseBase<S> {
 /// Whether a file starts as those of [`CaseBase::write_csv`] do.
 pub fn is_exported_csv(head: &[u8]) -> bool {
     head.starts_with(format!("{},", OWN_COLUMNS.join(",")).as_bytes())
+}
+
+/// Whether a sheet is just as [`CaseBase::write_csv`] wrote it.
+pub fn is_unedited_csv(sheet: &str) -> bool {
+    let parts =
+        sheet.split_once(BEFORE_DIGEST).and_then(|(before, rest)| Some((before, rest.split_once('"')?)));
+    parts.is_some_and(|(before, (digest, after))| {
+        digest == digest_of(&format!("{before}{BEFORE_DIGEST}\"{after}"))
+    })
+}
+
+fn digest_of(sheet: &str) -> String {
+    format!("{:016x}", Seed(0).derive(sheet, 0).0)
 }
 
 fn names_totals(cell: &str) -> bool {
@@ -159,7 +184,8 @@ impl<S: DeserializeOwned> CaseBase<S> {
             }
             let (count, uses) =
                 (sheet.number(row, "evidence", 0.0)?.unwrap_or(0.0), sheet.whole(row, "uses")?.unwrap_or(0));
-            let marker = sheet.number(row, "marker", (-LARGEST).into())?;
+            let neutral = (count > 0.0 || uses > 0).then(|| experience.marker(&Record::default()));
+            let marker = sheet.number(row, "marker", (-LARGEST).into())?.or(neutral);
             let features = old.schema.features().iter();
             cases.push(Case {
                 id: CaseId(id),

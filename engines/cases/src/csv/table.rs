@@ -4,8 +4,8 @@ use ::csv::{ReaderBuilder, StringRecord};
 use cunning_core::{Problem, Source};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
-/// The headings are looked for in so many lines.
-const MOST_TITLE_LINES: usize = 100;
+/// The headings are looked for in so many rows.
+const MOST_TITLE_ROWS: usize = 100;
 
 pub struct Row {
     /// Where it starts in the source's text.
@@ -51,7 +51,14 @@ impl<'a> Table<'a> {
             row.cells.trim();
             rows.extend(Some(row).filter(|row| row.cells.iter().any(|cell| !cell.is_empty())));
         }
-        let table = Table { source, separator, heading: rows.remove(0), rows };
+        let mut heading = rows.remove(0);
+        // A long heading is often wrapped.
+        heading.cells = heading
+            .cells
+            .iter()
+            .map(|name| name.lines().map(str::trim).collect::<Vec<_>>().join(" "))
+            .collect();
+        let table = Table { source, separator, heading, rows };
         table.check_columns()?;
         Ok(table)
     }
@@ -98,44 +105,45 @@ fn reader(text: &str, separator: u8) -> ::csv::Reader<&[u8]> {
     ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
 }
 
-/// A cell may have several lines, but only JSON has both those and separators by design.
+/// A cell may have several lines. A quote was left open if the cell does not end with one, or if it is closed so
+/// much later that every line looks like a whole row.
 fn has_swallowed_rows(cells: &StringRecord, written: &str, separator: u8) -> bool {
+    let is_a_row = |line: &str| line.matches(char::from(separator)).count() + 1 >= cells.len();
     cells.iter().filter(|cell| cell.contains('\n')).any(|cell| {
-        written.matches('"').count() % 2 == 1
-            || cell.contains(char::from(separator))
-                && serde_json::from_str::<serde_json::Value>(cell).is_err()
+        !written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+            || written.lines().all(is_a_row) && serde_json::from_str::<serde_json::Value>(cell).is_err()
     })
 }
 
 /// Where the heading starts, and its separator.
 fn find_heading(source: &Source, key: &str) -> Result<(usize, u8), Problem> {
-    let start_of = |line: &str| line.as_ptr().addr() - source.text().as_ptr().addr();
-    let mut lines = source.text().lines().filter(|line| !line.trim().is_empty()).peekable();
-    let stated = lines.peek().and_then(|line| stated_separator(line));
-    lines.next_if(|_| stated.is_some());
-    let separators = stated.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref);
-
-    let readings = lines.take(MOST_TITLE_LINES).flat_map(|line| {
-        separators.iter().map(move |&separator| {
-            let cells = reader(line, separator).into_records().flatten().next().unwrap_or_default();
+    let text = source.text().trim_start();
+    let stated = text.lines().next().and_then(stated_separator);
+    let text = if stated.is_some() { text.split_once('\n').map_or("", |split| split.1) } else { text };
+    let mut readings = Vec::new();
+    for &separator in stated.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref) {
+        let rows = reader(text, separator).into_records().flatten().filter_map(|cells| {
+            let rest = text[cells.position()?.byte() as usize..].trim_start_matches('\n');
             let filled = cells.iter().map(str::trim).filter(|cell| !cell.is_empty()).map(str::to_lowercase);
-            (line, separator, filled.collect::<Vec<_>>())
-        })
-    });
-    let readings: Vec<_> = readings.collect();
+            Some((source.text().len() - rest.len(), separator, filled.collect::<Vec<_>>()))
+        });
+        readings.extend(rows.filter(|reading| !reading.2.is_empty()).take(MOST_TITLE_ROWS));
+    }
+    readings.sort_by_key(|reading| reading.0);
     let with_key = || readings.iter().filter(|reading| reading.2.iter().any(|cell| cell == key));
     // A title may be that one word.
-    if let Some((line, separator, _)) = with_key().find(|reading| reading.2.len() > 1).or(with_key().next()) {
-        return Ok((start_of(line), *separator));
+    if let Some(&(start, separator, _)) = with_key().find(|reading| reading.2.len() > 1).or(with_key().next())
+    {
+        return Ok((start, separator));
     }
-    let Some((line, _, cells)) = readings.iter().rev().max_by_key(|reading| reading.2.len()) else {
+    let Some((start, _, cells)) = readings.iter().rev().max_by_key(|reading| reading.2.len()) else {
         return Err(source.error(0..0, "the sheet is empty"));
     };
     let problem = match cells.iter().find(|cell| strsim::damerau_levenshtein(cell, key) <= 2) {
         Some(cell) => Problem::new(format!("there is a column `{cell}`, but no column `{key}`")),
         None => Problem::new(format!("no row of headings has a column `{key}`")),
     };
-    Err(source.at(start_of(line)..start_of(line) + line.len(), problem))
+    Err(source.at(*start..source.text().len(), problem))
 }
 
 /// Excel reads a first line such as `sep=;`.

@@ -108,6 +108,7 @@ fn a_bad_sheet_is_refused_with_its_line_and_changes_nothing() {
         ("x,solution\n1,a\n2,\"b\n3,c\n", 3, "not closed"),
         ("x,solution\n1,\"a\n2,\"b\n3,c\n", 2, "not closed"),
         ("solution,x\na,1\nTotal,1\n", 3, "row of totals"),
+        ("x,solution\n1,\"a\n2,b\"\n", 2, "not closed"),
         ("x,solution\n1,\"a", 2, "not closed"),
         ("Title\n\nsoluton,x\na,1\n", 3, "`soluton`"),
         ("solution,x,_base\na,1,{\n", 2, "damaged"),
@@ -124,4 +125,18 @@ fn a_bad_sheet_is_refused_with_its_line_and_changes_nothing() {
         );
         assert_eq!(summary(&base), before);
     }
+}
+
+#[test]
+fn a_heading_or_a_remark_may_have_several_lines() {
+    let base =
+        read("Title\n\"enemy\ndistance\",solution,_note\n1,a,\"first, line\nsecond\"\n2,b,ok\n").unwrap();
+    assert_eq!(summary(&base), summary(&read("enemy distance,solution\n1,a\n2,b\n").unwrap()));
+    assert_eq!(base.schema().features()[0].name, "enemy distance");
+}
+
+#[test]
+fn uses_are_kept_without_a_marker() {
+    let base = read("solution,x,uses\na,1,5\n").unwrap();
+    assert_eq!((base.cases()[0].uses(), base.marker(&base.cases()[0])), (5, 0.0));
 }

@@ -47,6 +47,11 @@ fn neither_a_replay_nor_an_export_replaces_a_database() {
     }
     assert!(files() == before);
     (0..2).for_each(|_| _ = desk.ok("cases export bot.db bot.csv"));
+    assert!(!desk.path("bot.backup-1.csv").exists());
+    desk.edit("bot.csv", "attack-1", "attack-2");
+    let edited = desk.read("bot.csv");
+    desk.ok("cases export bot.db bot.csv");
+    assert_eq!(desk.read("bot.backup-1.csv"), edited);
 }
 
 #[cfg(unix)]
