@@ -38,7 +38,13 @@ const SKILL: OptionInfo =
 const fn case_options(markers: &'static [&'static str]) -> [OptionInfo; 6] {
     [
         SKILL,
-        number("window", "How many of the best-marked cases it weighs.", 1.0, 1000.0, 25.0),
+        number(
+            "window",
+            "How many of the best-marked cases it weighs.",
+            1.0,
+            cases::WIDEST_WINDOW as f64,
+            25.0,
+        ),
         OptionInfo {
             name: "reward",
             summary: "What it counts as doing well.",

@@ -212,3 +212,21 @@ fn the_rules_say_how_many_seats_are_filled() {
         assert_eq!(played["scores"].as_array().unwrap().len(), seats);
     }
 }
+
+#[test]
+fn an_imported_sheet_gets_no_window_from_a_match_that_names_none() {
+    for brain in ["cases", "cases-classic"] {
+        let desk = Desk::new();
+        desk.ok(&format!("{SHORT} --seat {brain}:memory=first.db"));
+        let sheet = desk.ok("cases export first.db");
+        let columns = sheet.lines().next().unwrap().split(',').count() - 1;
+        let bare = sheet.lines().map(|row| row.split(',').take(columns).collect::<Vec<_>>().join(","));
+        desk.write("bare.csv", &bare.collect::<Vec<_>>().join("\n"));
+        desk.ok("cases import bot.db bare.csv");
+        let has_a_window = |options: &str| {
+            desk.ok(&format!("{SHORT} --seat {brain}:{options}memory=bot.db"));
+            desk.ok("cases list bot.db").contains("the window ends here")
+        };
+        assert_eq!(["", "", "window=9,", ""].map(has_a_window), [false, false, true, true]);
+    }
+}

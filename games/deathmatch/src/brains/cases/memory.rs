@@ -8,7 +8,7 @@ use cunning_core::games::{BrainSpec, Files, MemoryFile, decode, encode};
 use serde_json::{Map, Value};
 
 use super::repertoire::Repertoire;
-use super::{BEHAVIOURS, CLASSIC, FROZEN, load};
+use super::{BEHAVIOURS, CLASSIC, FROZEN, WIDEST_WINDOW, load};
 
 /// The key in a file's notes, beside the tastes, for a reward other than the usual one.
 const REWARD: &str = "reward";
@@ -31,6 +31,9 @@ pub fn keeper(path: &Path, spec: &BrainSpec, files: &mut Files) -> Result<Box<dy
     let (mut options, mut reward) = (Vec::new(), spec.word("reward").to_owned());
     let owner = found.as_ref().and_then(owner);
     owner.map_or(Ok(()), |owner| refuse_conversion(owner, spec))?;
+    if found.as_ref().is_some_and(|base| base.learning().window.is_none()) && !spec.gives("window") {
+        options.push(format!("window={WIDEST_WINDOW}"));
+    }
     // One that nobody owns yet has the settings of `cases`, or none.
     if let Some(base) = found.as_mut().filter(|_| owner.is_some() || spec.name() != CLASSIC) {
         let learnt_reward = set_reward(base, USUAL_REWARD).unwrap_or_else(|| USUAL_REWARD.to_owned());

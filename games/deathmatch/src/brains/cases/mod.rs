@@ -27,6 +27,8 @@ use crate::rules::{Score, ticks};
 
 pub const BEHAVIOURS: &str = "behaviours.toml";
 pub const CASES: &str = "cases.csv";
+/// For a base that has no window, this stands for none.
+pub const WIDEST_WINDOW: usize = 1000;
 const CLASSIC: &str = "cases-classic";
 const FROZEN: &str = "cases-frozen";
 /// How often `cases` tries any case at all, in case it proves lucky.
@@ -104,7 +106,9 @@ impl Temper {
             feature
         };
         let schema = Schema::new(self.measures(repertoire).map(weighed)).map_err(blame)?;
-        base.retune(schema, self.learning(base.learning().seed))?;
+        let mut learning = self.learning(base.learning().seed);
+        learning.window.take_if(|window| *window == WIDEST_WINDOW && base.learning().window.is_none());
+        base.retune(schema, learning)?;
         base.cases().iter().try_for_each(|case| repertoire.behaviour(case.solution()).map(drop))
     }
 }
