@@ -3,9 +3,11 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use cunning_attach::Manifest;
 use cunning_catalog::GAMES;
 use cunning_core::games::{Files, GameDescriptor};
 use cunning_core::{HostDeclaration, Problem, Severity, Source};
+use cunning_debugger::BrainTest;
 
 use crate::failure::{Done, Failure, print_json};
 use crate::folder::Folder;
@@ -65,6 +67,7 @@ impl Check {
         host: Option<&[HostDeclaration]>,
     ) -> Result<Reading, Problem> {
         let source = Source::read(path)?;
+        refuse_other_commands_file(&source)?;
         let files = self.folder.files_beside(path);
         let reading = match (host, game) {
             (Some(host), _) => {
@@ -81,6 +84,20 @@ impl Check {
             )
         })
     }
+}
+
+/// These end as a game's files do, and would get that game's errors.
+fn refuse_other_commands_file(source: &Source) -> Result<(), Problem> {
+    let (kind, help) = if source.name().ends_with(BrainTest::ENDING) {
+        ("a kept test", "run it with `cunning test`")
+    } else if source.span_of_key("study.0").is_ok() {
+        ("an experiment", "`cunning experiment` checks it before it plays a match")
+    } else if Manifest::read(source).is_ok() {
+        ("a manifest", "give it as --host, with the brains to check")
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(format!("this is {kind}, not a game's file")).in_file(source.name()).with_help(help))
 }
 
 /// Reads a file as the game's whose file it stands for, or else whose words it uses most. Only between equals does the

@@ -1,5 +1,6 @@
 //! Checks one of a game's files as a match would load it.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use toml::Table;
@@ -11,7 +12,7 @@ impl GameDescriptor {
     /// The errors and warnings in a file, or `None` if the game reads no such file. `files` are those beside it.
     ///
     /// What [`Playable::inspect`](super::Playable::inspect) passes is then tried in a match, so that the two cannot
-    /// disagree. A rules file answers for every file that the match loads.
+    /// disagree. A rules file answers for every file that the match loads, and any other for the errors that it causes there.
     pub fn inspect(&self, source: &Source, mut files: Files) -> Option<Vec<Problem>> {
         files.shipped = self.info().files;
         let mut problems = (self.inspect)(source, files.clone())?;
@@ -21,12 +22,17 @@ impl GameDescriptor {
         else {
             return Some(problems);
         };
+        let mut without = Setup { files: files.clone(), ..Setup::default() };
+        if let Some((_, text)) = self.info().files.iter().find(|file| file.0 == name) {
+            without.files.insert(name, Source::new(name, text));
+        }
+        let is_the_cause = LazyCell::new(|| name == self.info().rules_file || self.start(without).is_ok());
         files.insert(name, source.clone());
         let setup = Setup { files, map: is_map.then(|| name.to_owned()), ..Setup::default() };
         let found = self.start(setup).map_or_else(|problems| problems.0, |playing| playing.warnings());
         let is_its_own = |problem: &Problem| match problem.file.as_deref() {
             Some(file) if file == name || file == source.name() => true,
-            Some(_) => name == self.info().rules_file && problem.severity == Severity::Error,
+            Some(_) => problem.severity == Severity::Error && *is_the_cause,
             None => true,
         };
         let new: Vec<_> = found.into_iter().filter(|it| is_its_own(it) && !problems.contains(it)).collect();

@@ -14,6 +14,7 @@ fn check_refuses_what_match_refuses() {
         ("deathmatch", "cases.csv", "health", "helth", "cases.csv"),
         ("deathmatch", "cases.csv", "health", "helth", "deathmatch.toml"),
         ("deathmatch", "behaviours.toml", "1.2 * k", "1.2 * kk", "behaviours.toml"),
+        ("deathmatch", "behaviours.toml", "attack-1 =", "charge =", "behaviours.toml"),
     ] {
         let desk = Desk::new();
         desk.ok(&format!("new {game} ."));
@@ -100,4 +101,17 @@ fn a_misspelt_key_in_a_manifest_is_refused() {
     desk.write("a.scxml", "<scxml><state id='a'/></scxml>");
     desk.write("game.json", r#"{"format": 1, "words": [{"role": "action", "name": "go", "paramters": []}]}"#);
     desk.refused("check --host game.json a.scxml", "paramters");
+}
+
+#[test]
+fn a_test_an_experiment_and_a_manifest_are_not_taken_for_a_games_files() {
+    let desk = Desk::new();
+    for (name, text, command) in [
+        ("a.test.toml", "format = 1\nbrain = 'a.scxml'", "cunning test"),
+        ("e.toml", "game = 'dungeon'\n[[study]]\nseats = []", "cunning experiment"),
+        ("game.json", r#"{"format": 1, "words": []}"#, "--host"),
+    ] {
+        desk.write(name, text);
+        desk.refused(&format!("check {name}"), command);
+    }
 }
