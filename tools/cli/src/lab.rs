@@ -206,7 +206,12 @@ impl Place {
                 let usual = PathBuf::from(format!("{}-balanced.toml", self.game));
                 // Any other file may be the user's, with edits to those very values.
                 let varied = if out.is_none() { balance.varied(&arena) } else { Vec::new() };
-                Some(RulesOutput::claim(out.unwrap_or(&usual), &arena.rules_file()?, &varied)?)
+                let mut rules = RulesOutput::claim(out.unwrap_or(&usual), &arena.rules_file()?, &varied)?;
+                for change in rules.leave_out_far_files(&arena, balance.varied(&arena))? {
+                    let name = rules.path().display();
+                    eprintln!("note: {name} can name only files beside it, so play it with `--set {change}`");
+                }
+                Some(rules)
             }
             _ => None,
         };

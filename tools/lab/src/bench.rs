@@ -67,6 +67,24 @@ pub(crate) struct Fixture {
     pub learns: bool,
 }
 
+impl Fixture {
+    /// The same for two that differ only in how their rules are spelt, or in settings that change no value.
+    pub fn essence(&self) -> String {
+        let (setup, rules_file) = (&self.setup, self.game.info().rules_file);
+        let rules = setup.files.opened().find(|file| file.0 == rules_file).map(|file| file.1);
+        let rules = rules.and_then(|rules| {
+            crate::toml_text::with_settings(rules, &setup.set).ok()?.toml::<toml::Table>().ok()
+        });
+        let others: Vec<_> = setup
+            .files
+            .opened()
+            .filter(|file| file.0 != rules_file)
+            .map(|file| (file.0, file.1.text()))
+            .collect();
+        rules.map_or_else(|| self.id.clone(), |rules| digest(&(&setup.seats, rules.to_string(), others)))
+    }
+}
+
 /// Matches that are played in order, each with its seed. Learners carry their memories along it.
 pub(crate) type Series = Vec<(Arc<Fixture>, u64)>;
 

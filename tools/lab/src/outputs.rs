@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use cunning_core::games::Output;
-use cunning_core::{Problem, Source};
+use cunning_core::games::{Files, Output};
+use cunning_core::{Problem, Problems, Source};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Report, toml_text};
+use crate::{Arena, Report, toml_text};
 
 /// Begins the last line of a rules file that `balance` wrote. A digest of the rest follows, which tells if it was edited.
 const STAMP: &str = "# Written by `cunning balance`, which will not replace it once it is edited. ";
@@ -29,6 +29,8 @@ pub struct RulesOutput {
     /// Whether it is the user's own rules file, which must never come to look like one that may be replaced.
     is_input: bool,
     has_crlf: bool,
+    /// The rules to write the found values into, with those values' keys, if some settings must be left out.
+    portable: Option<(Source, Vec<String>)>,
 }
 
 impl RulesOutput {
@@ -37,16 +39,43 @@ impl RulesOutput {
     pub fn claim(path: &Path, rules: &Source, varied: &[String]) -> Result<RulesOutput, Problem> {
         let raw = path.is_file().then(|| Source::read(path).ok().zip(std::fs::read(path).ok())).flatten();
         let (there, bytes) = raw.unwrap_or_else(|| (Source::new("", ""), Vec::new()));
-        let value =
-            |key: &String| Some(format!("{key}={}", &there.text()[toml_text::span_of(&there, key).ok()?]));
-        let changes: Vec<String> = varied.iter().filter_map(value).collect();
+        let changes = values_in(&there, varied);
         let is_rules = toml_text::changed(rules, &changes).is_ok_and(|it| it.text() == there.text());
         let is_stamped = is_unedited(there.text());
         Ok(RulesOutput {
             output: Output::claim(path, "output of `balance`", |_| is_stamped || is_rules)?,
             is_input: there.text() == rules.text() && !is_stamped,
             has_crlf: bytes.windows(2).any(|pair| pair == b"\r\n"),
+            portable: None,
         })
+    }
+
+    /// A rules file can name only files in its own folder. If the arena's settings name one elsewhere, all that name a
+    /// file are left out of it, so that it can still be played. Returns those.
+    pub fn leave_out_far_files(
+        &mut self,
+        arena: &Arena,
+        varied: Vec<String>,
+    ) -> Result<Vec<String>, Problems> {
+        let file_in = |change: &str| {
+            let value = change.split_once('=')?.1.trim().trim_matches(['"', '\'']);
+            arena.setup.files.opened().map(|file| file.0).find(|name| *name == value)
+        };
+        let folder = Path::new(".").join(self.path()).with_file_name("");
+        let beside = Files::in_folders(vec![folder], |_| ()).or_shipped(arena.game.info());
+        if arena
+            .setup
+            .set
+            .iter()
+            .filter_map(|change| file_in(change))
+            .all(|name| beside.look_up(name).is_ok())
+        {
+            return Ok(Vec::new());
+        }
+        let (left_out, kept): (Vec<_>, Vec<_>) =
+            arena.setup.set.iter().cloned().partition(|change| file_in(change).is_some());
+        self.portable = Some((toml_text::with_settings(&arena.rules_file()?, &kept)?, varied));
+        Ok(left_out)
     }
 
     /// Refuses it if it is the same file as the job's report or results.
@@ -62,13 +91,23 @@ impl RulesOutput {
 
     /// Writes the text of [`Report::rules`].
     pub fn write(&self, balanced: &str) -> Result<(), Problem> {
-        let lines = balanced.lines().filter(|line| !line.starts_with(STAMP));
+        let mut balanced = Source::new("", balanced);
+        if let Some((rules, varied)) = &self.portable {
+            balanced = toml_text::changed(rules, &values_in(&balanced, varied))?;
+        }
+        let lines = balanced.text().lines().filter(|line| !line.starts_with(STAMP));
         let mut text: String = lines.flat_map(|line| [line, "\n"]).collect();
         if !self.is_input {
             text += &stamp(&text);
         }
         self.output.write(if self.has_crlf { text.replace('\n', "\r\n") } else { text }.as_bytes())
     }
+}
+
+/// Each as `key=value`.
+fn values_in(rules: &Source, keys: &[String]) -> Vec<String> {
+    let value = |key: &String| Some(format!("{key}={}", &rules.text()[toml_text::span_of(rules, key).ok()?]));
+    keys.iter().filter_map(value).collect()
 }
 
 fn stamp(text: &str) -> String {

@@ -112,7 +112,7 @@ impl Results {
             }
             let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
             let mut file = Connection::open_with_flags(Path::new(".").join(path), flags)?;
-            if file.is_readonly(rusqlite::MAIN_DB)? {
+            if file.is_readonly(rusqlite::MAIN_DB)? || path.metadata()?.permissions().readonly() {
                 Err("the file is read-only")?;
             }
             let making = file.transaction_with_behavior(TransactionBehavior::Immediate)?;

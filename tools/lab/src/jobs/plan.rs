@@ -1,6 +1,6 @@
 //! The arms that a study's grid and rows stand for. Whatever a study gives must have an effect on some match.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use cunning_core::games::{Files, GameDescriptor, Setup};
@@ -35,6 +35,8 @@ pub struct Planner<'a> {
     study: &'a Spanned<Study>,
     /// Where each name, copy or `then` is written that some match has made use of.
     used: BTreeSet<usize>,
+    /// Each point, with the essence of its matches before and after any `then`.
+    played: Vec<(Point<'a>, [String; 2])>,
 }
 
 impl<'a> Planner<'a> {
@@ -46,7 +48,7 @@ impl<'a> Planner<'a> {
         first_seed: u64,
         study: &'a Spanned<Study>,
     ) -> Planner<'a> {
-        Planner { lab, source, game, files, first_seed, study, used: BTreeSet::new() }
+        Planner { lab, source, game, files, first_seed, study, used: BTreeSet::new(), played: Vec::new() }
     }
 
     pub fn arms(mut self) -> Result<Vec<Arm>, Problems> {
@@ -128,11 +130,24 @@ impl<'a> Planner<'a> {
                 (source.error(then.after.span(), "this `then` changes nothing"))
                     .with_help("give it `seats` or `set` that differ from the study's")
             });
-        names.chain(copies).chain(then).collect()
+        let axes = study.grid.iter().filter(|(name, values)| values.len() > 1 && !is_unused(name));
+        let overridden = axes.filter(|axis| !self.makes_a_difference(axis.0)).map(|(name, _)| {
+            (source.error(name.span(), format!("every value of `{name}` gives the same matches")))
+                .with_help("something else in the study overrides it")
+        });
+        names.chain(overridden).chain(copies).chain(then).collect()
+    }
+
+    fn makes_a_difference(&self, name: &Text) -> bool {
+        let mut seen = BTreeMap::new();
+        self.played.iter().any(|(point, essence)| {
+            let others: Vec<_> = point.iter().filter(|pair| pair.0 != name).collect();
+            *seen.entry(others).or_insert(essence) != essence
+        })
     }
 
     /// Pooled arms get seeds of their own, so that their repeats are independent.
-    fn add_series(&mut self, point: &Point<'_>, arm: &mut Arm) -> Result<(), Problems> {
+    fn add_series(&mut self, point: &Point<'a>, arm: &mut Arm) -> Result<(), Problems> {
         let study = self.study.get_ref();
         let (seats, set) = (self.fill(&study.seats, point)?, self.settings(&study.set, point)?);
         let early = self.ways(point, &seats, &set)?;
@@ -143,10 +158,11 @@ impl<'a> Planner<'a> {
             let kept = set.iter().filter(|old| changes.iter().all(|new| key_of(new) != key_of(old)));
             let late_set: Vec<String> = kept.chain(&changes).cloned().collect();
             (late, after) = (self.ways(point, &late_seats, &late_set)?, u64::from(*then.after.get_ref()));
-            if late[0].setup.seats != early[0].setup.seats || changes.iter().any(|new| !set.contains(new)) {
+            if late[0].essence() != early[0].essence() {
                 self.used.insert(then.after.span().start);
             }
         }
+        self.played.push((point.clone(), [early[0].essence(), late[0].essence()]));
         arm.learns |= early[0].learns || late[0].learns;
         let length = u64::from(study.series);
         for _ in 0..study.repeats {

@@ -168,6 +168,11 @@ fn whatever_in_a_study_would_have_no_effect_is_refused_at_its_line() {
         ("then = { after = 2, seats = ['scripted'] }\nseries = 2", "never comes"),
         ("then = { after = 0, seats = ['scripted'] }\nseries = 2", "never be played as it begins"),
         ("then = { after = 1, seats = ['random'] }\nseries = 2", "changes nothing"),
+        ("then = { after = 1, set = ['sight = 7'] }\nseries = 2", "changes nothing"),
+        (
+            "grid.n = [1, 2]\nset = ['sight=3']\ncopies.'dungeon.toml' = { of = 'dungeon.toml', set = ['sight={n}'] }",
+            "every value of `n` gives the same matches",
+        ),
         (&format!("copies.'other.toml' = {copy}"), "no match reads the copy `other.toml`"),
     ] {
         write(rest);

@@ -182,3 +182,29 @@ fn a_stored_match_is_played_again_by_the_rules_that_it_had() {
     desk.ok(&format!("{TOURNAMENT} --results old.db"));
     desk.ok(&format!("replay old.db@{id} --verify"));
 }
+
+#[test]
+fn balanced_rules_can_be_played_though_a_setting_named_a_file_elsewhere() {
+    let desk = Desk::new();
+    desk.ok("new dungeon near");
+    desk.write("mine.map", &desk.read("near/dungeon.map"));
+    let ran = desk.run(&format!("{BALANCE} --set map=mine.map --out near/even.toml"));
+    assert!(ran.err.contains("play it with `--set map=mine.map`"), "{}", ran.err);
+    assert!(desk.read("near/even.toml").contains("limit = 4"));
+    desk.ok("match dungeon --rules near/even.toml");
+    desk.ok(&format!("{BALANCE} --set map=mine.map --out even.toml"));
+    assert!(desk.read("even.toml").contains("mine.map"));
+    desk.ok("match dungeon --rules even.toml");
+}
+
+#[test]
+fn read_only_results_are_not_written() {
+    let desk = Desk::new();
+    desk.ok(TOURNAMENT);
+    let mut mode = fs::metadata(desk.path("lab.db")).unwrap().permissions();
+    mode.set_readonly(true);
+    fs::set_permissions(desk.path("lab.db"), mode).unwrap();
+    let before = listing(&desk);
+    desk.refused(&format!("{TOURNAMENT} --seed 9"), "read-only");
+    assert!(listing(&desk) == before);
+}
