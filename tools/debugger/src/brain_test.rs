@@ -106,7 +106,11 @@ impl BrainTest {
     ) -> Result<Verdict, Problems> {
         let source = Source::read(path)?;
         let find_replay = |name: &str| {
-            let file = Files::in_folder(Path::new(".").join(path).with_file_name("")).path_in_folder(name);
+            let beside = |test: &Path| Files::in_folder(test.with_file_name("")).path_in_folder(name);
+            // A link to a test leads to its replay too.
+            let file = (beside(&Path::new(".").join(path)).transpose())
+                .or_else(|| beside(&path.canonicalize().ok()?).transpose())
+                .transpose();
             let missing = || Problem::new(format!("there is no file `{name}` beside this one"));
             let file = file.and_then(|file| file.ok_or_else(missing));
             Ok(Replay::read(&file.map_err(|problem| source.at_key("replay", problem))?)?)

@@ -117,3 +117,13 @@ pub fn names_in(condition: &str) -> Result<Vec<String>, Problem> {
     }
     Ok(guess.types.into_iter().map(|known| known.0).collect())
 }
+
+/// The texts that a condition compares `agent` with.
+pub fn agents_in(condition: &str) -> impl Iterator<Item = &str> {
+    let parts: Vec<&str> = condition.split(['\'', '"']).collect();
+    let compared = parts.windows(3).step_by(2).filter(|around| {
+        let [before, after] = [around[0], around[2]].map(|code| code.replace(' ', "").replace("!=", "=="));
+        before.ends_with("agent==") || after.starts_with("==agent")
+    });
+    compared.map(|around| around[1]).collect::<Vec<_>>().into_iter()
+}

@@ -80,6 +80,16 @@ impl KnownNames {
             .unknown_agent(agent)
             .filter(|_| is_misspelling(agent, self.agents.iter().map(String::as_str)));
         bad_name.or(bad_agent).map_or(Ok(()), Err)?;
+        // Text in a condition is compared letter for letter.
+        let agents = || self.agents.iter().map(String::as_str);
+        let is_slip = |name: &&str| {
+            let (stem, stems) = (without_digits(name), || agents().map(without_digits));
+            stems().all(|known| known != stem)
+                && (stems().any(|known| is_same_agent(&known, &stem)) || is_misspelling(name, agents()))
+        };
+        if let Some(name) = condition::agents_in(&trigger.condition).find(is_slip) {
+            return Err(Problem::new(format!("there is no agent `{name}`")).suggesting(name, agents()));
+        }
         let facts = || self.facts.iter().map(String::as_str).chain(["tick", "agent"]);
         let is_misspelt = |name: &&String| {
             facts().all(|fact| fact != *name)
@@ -111,9 +121,13 @@ impl KnownNames {
     }
 }
 
+fn without_digits(name: &str) -> String {
+    name.replace(|letter: char| letter.is_ascii_digit(), "")
+}
+
 /// Whether a name is a slip of the hand away from a known one, in more than its number.
 fn is_misspelling<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> bool {
-    let stem = |name: &str| name.to_lowercase().replace(|letter: char| letter.is_ascii_digit(), "");
+    let stem = |name: &str| without_digits(&name.to_lowercase());
     let (name, length) = (stem(name), name.chars().count());
     let near = known.into_iter().map(stem).filter(|known| known.len().abs_diff(name.len()) <= 2);
     let distance = near.map(|known| strsim::damerau_levenshtein(&name, &known)).min();

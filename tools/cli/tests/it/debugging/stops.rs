@@ -29,6 +29,8 @@ fn a_breakpoint_that_is_a_mistake_is_refused() {
         ("enemy.scxml:9999", "", "", "nothing in this match is called"),
         ("Wander", "enmy-2", "", "no agent `enmy-2`"),
         ("Wander", "", "(((", "expected a value"),
+        ("Wander", "", "agent == 'Enemy-2'", "no agent `Enemy-2`"),
+        ("Wander", "", "'enemi-2' != agent", "no agent `enemi-2`"),
         ("", "", "heroHelth < 5", "did you mean `heroHealth`?"),
     ] {
         add(&mut page, name, agent, condition);
