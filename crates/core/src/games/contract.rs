@@ -34,6 +34,9 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
         Ok(())
     }
 
+    /// The rule values that a reload accepts, but that wait for the next round of a match.
+    const RULES_READ_EACH_ROUND: &'static [&'static str] = &[];
+
     /// For a file that a reload leaves unused, when an edit of it does take effect, such as "in the next match".
     fn takes_effect(_file: &str) -> Option<&'static str> {
         None

@@ -11,6 +11,7 @@ use crate::{Problem, Source};
 /// What a game reads only when a match starts.
 pub(super) struct ReadAtStart {
     pub rules: &'static [&'static str],
+    pub round_rules: &'static [&'static str],
     pub takes_effect: fn(&str) -> Option<&'static str>,
 }
 
@@ -29,7 +30,7 @@ impl Deferred {
         for (name, now) in &setup.files.open {
             let Some(before) = first.get(name).filter(|before| before.text() != now.text()) else { continue };
             if name == playing.info.rules_file {
-                warnings.extend(unheeded_rules(before, now, setup, at_start.rules));
+                warnings.extend(unheeded_rules(before, now, setup, &at_start));
             } else if let Some(when) = (at_start.takes_effect)(name) {
                 warnings.push(Problem::new(format!("this edit takes effect {when}")).in_file(now.name()));
             }
@@ -38,7 +39,7 @@ impl Deferred {
     }
 }
 
-fn unheeded_rules(before: &Source, now: &Source, setup: &Setup, at_start: &[&str]) -> Vec<Problem> {
+fn unheeded_rules(before: &Source, now: &Source, setup: &Setup, at_start: &ReadAtStart) -> Vec<Problem> {
     let [old, new] = [before, now].map(|source| leaves("", source.toml().unwrap_or_default()));
     let changed = new.iter().filter(|(key, value)| old.get(*key) != Some(value)).map(|(key, _)| key);
     let warn = |key: &String| {
@@ -50,8 +51,11 @@ fn unheeded_rules(before: &Source, now: &Source, setup: &Setup, at_start: &[&str
                 Problem::new(format!("this match was started with `{change}`, which overrides `{key}`"))
                     .with_help("start a match with the other setting")
             }
-            None if at_start.iter().any(|pattern| matches(pattern, key)) => {
+            None if at_start.rules.iter().any(|pattern| matches(pattern, key)) => {
                 Problem::new(format!("`{key}` takes effect in the next match"))
+            }
+            None if at_start.round_rules.iter().any(|pattern| matches(pattern, key)) => {
+                Problem::new(format!("`{key}` takes effect in the next round"))
             }
             None => return None,
         };

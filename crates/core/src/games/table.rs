@@ -305,7 +305,11 @@ impl<G: Game> AnyTable for Table<G> {
     }
 
     fn read_at_start(&self) -> ReadAtStart {
-        ReadAtStart { rules: G::RULES_READ_AT_START, takes_effect: G::takes_effect }
+        ReadAtStart {
+            rules: G::RULES_READ_AT_START,
+            round_rules: G::RULES_READ_EACH_ROUND,
+            takes_effect: G::takes_effect,
+        }
     }
 
     fn finish(&mut self) {

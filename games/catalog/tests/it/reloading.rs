@@ -17,6 +17,7 @@ fn an_edit_that_does_nothing_yet_says_so_until_it_is_undone() {
         ),
         ("brawler", "", "brawler.toml", "mode = \"classic\"", "mode = \"waves\"", ""),
         ("rts", "", "rts.toml", "map = \"\"", "map = \"crater.map\"", "`map` takes effect in the next match"),
+        ("trainer", "", "trainer.toml", "shields = 2", "shields = 0", "in the next round"),
         ("rts", "map=crater.map", "crater.map", "...", ".#.", "in the next match"),
         ("rts", "", "rts.toml", "cost = 50", "cost = 51", ""),
         ("dungeon", "", "dungeon.toml", "life = 100", "life = 101", "`goblin.life`"),

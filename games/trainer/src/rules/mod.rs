@@ -211,6 +211,7 @@ impl Game for Trainer {
         "same_difficulty",
         "spreads",
     ];
+    const RULES_READ_EACH_ROUND: &'static [&'static str] = &["battle.shields"];
 
     fn validate(setup: &mut Setup) -> Result<(), Problems> {
         if setup.map.is_some() {
