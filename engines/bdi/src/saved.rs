@@ -237,6 +237,8 @@ impl Saved {
             let (goal, _) = evaluate(&mut mind, code, goal);
             mind.raise(code, Kind::Achieve, goal);
         }
+        let (mut notes, mut no_host) = (Notes::default(), (&Vocabulary::<()>::new(), &mut ()));
+        Thinker::new(code, &mut mind, &mut notes, &mut no_host).refile_conditions();
         mind
     }
 

@@ -82,6 +82,7 @@ pub struct Table {
     len: usize,
     /// Rules, and facts with variables.
     general: usize,
+    rules: usize,
     /// One for each argument, or none while the table has been small.
     indexes: Vec<Index>,
 }
@@ -168,6 +169,10 @@ impl Table {
         self.len == 0
     }
 
+    pub fn has_rules(&self) -> bool {
+        self.rules > 0
+    }
+
     pub(super) fn has_only_ground_facts(&self) -> bool {
         self.general == 0
     }
@@ -215,6 +220,7 @@ impl Table {
     fn take(&mut self, position: Position) -> Option<Clause> {
         let clause = self.clauses[(position - self.first) as usize].take()?;
         self.len -= 1;
+        self.rules -= usize::from(clause.body.is_some());
         self.general -= usize::from(is_general(&clause));
         self.indexes
             .iter_mut()
@@ -237,6 +243,7 @@ impl Table {
 
     fn note(&mut self, clause: &Clause, position: Position) {
         self.len += 1;
+        self.rules += usize::from(clause.body.is_some());
         self.general += usize::from(is_general(clause));
         self.indexes
             .iter_mut()

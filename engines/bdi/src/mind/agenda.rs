@@ -8,6 +8,7 @@ use cunning_logic::machine::{Bindings, Detached, Key, Mark, SolveError};
 use serde::{Deserialize, Serialize};
 
 use super::suspended::Suspended;
+use super::topic::Topic;
 use crate::code::{END, Kind};
 
 /// In place of a plan's index, in a frame that is spent and whose plan a reload took away.
@@ -124,6 +125,9 @@ pub struct Waiting {
     pub deadline: Option<Duration>,
     /// Receives the milliseconds waited.
     pub elapsed: Option<Term>,
+    /// The facts that alone can make its condition true. With none, it is solved at every event.
+    #[serde(skip)]
+    pub reads: Vec<Topic>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

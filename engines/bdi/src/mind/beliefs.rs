@@ -72,6 +72,7 @@ impl Mind {
             }
         }
         let Some((position, held)) = same else {
+            self.agenda.listening.note_change(literal);
             if at_back {
                 table.push_back(Clause::fact(fact))
             } else {
@@ -90,6 +91,7 @@ impl Mind {
         }
         // Sorting them and linking them again costs several times a visit.
         bindings.spend(8 * held.size())?;
+        self.agenda.listening.note_change(literal);
         table.annotate(
             position,
             Term::set(held.items().cloned().chain(stored).collect(), Term::Nil).checked()?,
@@ -104,6 +106,8 @@ impl Mind {
         let Some(position) = first_match(table, pattern, bindings)? else { return Ok(None) };
         let removed = bindings.resolve(pattern, 0)?;
         self.has_forgotten |= !is_own(&removed);
+        // The fact may be more general than what is reported as removed.
+        table.at(position).inspect(|fact| self.agenda.listening.note_change(&fact.head));
         let held = table.at(position).map(|fact| fact.head.annotations().clone()).unwrap_or_default();
         let left: Vec<Term> = held
             .items()
@@ -139,6 +143,7 @@ impl Mind {
             }
             for fact in table.remove_all(&doomed) {
                 self.has_forgotten |= !is_own(&fact.head);
+                self.agenda.listening.note_change(&fact.head);
                 self.raise(code, Kind::Removed, fact.head);
             }
         }

@@ -2,6 +2,7 @@
 
 pub mod agenda;
 mod beliefs;
+mod conditions;
 mod cycle;
 mod explain;
 mod failure;
@@ -10,6 +11,7 @@ mod memory;
 mod primitives;
 mod steps;
 mod suspended;
+mod topic;
 mod waits;
 
 use std::collections::{BTreeMap, VecDeque};

@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::agenda::{Awaited, Intention, Waiting};
+use super::topic::Topic;
 use crate::code::Kind;
 use crate::load::is_unnamed;
 
@@ -19,6 +20,8 @@ pub type Place = u64;
 /// What an intention listens for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Signal {
+    /// A change to a fact, which is not always announced.
+    Fact(Topic),
     AnyEvent,
     AnyOfKind(Kind),
     /// With the hash of its first argument, if that has no variable.
@@ -32,6 +35,8 @@ pub struct Suspended {
     all: BTreeMap<Place, Waiting>,
     alarms: BTreeSet<(Duration, Place)>,
     signals: BTreeSet<(Signal, Place)>,
+    /// Those whose facts have changed since their condition was last solved.
+    stirred: BTreeSet<Place>,
     added: Place,
 }
 
@@ -44,13 +49,18 @@ impl Waiting {
         matches!(self.awaited, Awaited::Host).then_some(Duration::ZERO).or(self.deadline)
     }
 
+    fn signals(&self) -> impl Iterator<Item = Signal> {
+        self.reads.iter().map(|&topic| Signal::Fact(topic)).chain(self.signal())
+    }
+
     fn signal(&self) -> Option<Signal> {
         Some(match &self.awaited {
             Awaited::Time | Awaited::Host => return None,
             Awaited::Reply(number, _) => Signal::Reply(*number),
             Awaited::Event(kind, pattern) if is_unnamed(pattern) => Signal::AnyOfKind(*kind),
             Awaited::Event(kind, pattern) => Signal::Event(*kind, pattern.key(), first_argument(pattern)),
-            Awaited::Condition => Signal::AnyEvent,
+            Awaited::Condition if self.reads.is_empty() => Signal::AnyEvent,
+            Awaited::Condition => return None,
         })
     }
 }
@@ -71,6 +81,11 @@ impl Suspended {
         self.all.values()
     }
 
+    /// Oldest first.
+    pub fn into_waiting(self) -> impl Iterator<Item = Waiting> {
+        self.all.into_values()
+    }
+
     pub fn intentions(&mut self) -> impl Iterator<Item = &mut Box<Intention>> {
         self.all.values_mut().map(|waiting| &mut waiting.intention)
     }
@@ -79,17 +94,19 @@ impl Suspended {
         self.all.get_mut(&place).map(|waiting| (&mut *waiting.intention, &waiting.awaited))
     }
 
-    pub fn push(&mut self, waiting: Waiting) {
+    pub fn push(&mut self, waiting: Waiting) -> Place {
         self.added += 1;
         self.alarms.extend(waiting.alarm().map(|alarm| (alarm, self.added)));
-        self.signals.extend(waiting.signal().map(|signal| (signal, self.added)));
+        self.signals.extend(waiting.signals().map(|signal| (signal, self.added)));
         self.all.insert(self.added, waiting);
+        self.added
     }
 
     pub fn remove(&mut self, place: Place) -> Option<Waiting> {
         let waiting = self.all.remove(&place)?;
         waiting.alarm().inspect(|&alarm| _ = self.alarms.remove(&(alarm, place)));
-        waiting.signal().inspect(|&signal| _ = self.signals.remove(&(signal, place)));
+        waiting.signals().for_each(|signal| _ = self.signals.remove(&(signal, place)));
+        self.stirred.remove(&place);
         Some(waiting)
     }
 
@@ -116,11 +133,32 @@ impl Suspended {
         self.remove(place)
     }
 
+    /// Has the conditions that read a fact solved again at the next event.
+    #[inline]
+    pub fn note_change(&mut self, fact: &Term) {
+        if !matches!(self.signals.first(), Some((Signal::Fact(_), _))) {
+            return;
+        }
+        for (first, last) in Topic::of(fact).into_iter().flat_map(Topic::matching) {
+            let readers = self.signals.range((Signal::Fact(first), 0)..=(Signal::Fact(last), Place::MAX));
+            self.stirred.extend(readers.map(|entry| entry.1));
+        }
+    }
+
+    pub fn stir(&mut self, place: Place) {
+        self.stirred.insert(place);
+    }
+
+    /// Its condition is being solved with the facts as they are.
+    pub fn settle(&mut self, place: Place) {
+        self.stirred.remove(&place);
+    }
+
     /// Those whose wait one of these events may end, oldest first.
     pub fn concerned<'a>(&self, events: impl Iterator<Item = (Kind, &'a Term)>) -> Vec<Place> {
         let mut signals = vec![(Signal::AnyEvent, Signal::AnyEvent)];
         // Where all wait for conditions, as in a loop of proposals, the events need not be looked at.
-        if self.signals.last().is_some_and(|last| last.0 != Signal::AnyEvent) {
+        if self.signals.last().is_some_and(|last| last.0 > Signal::AnyEvent) {
             for (kind, literal) in events {
                 let with = |first| Signal::Event(kind, literal.key(), first);
                 signals.push((Signal::AnyOfKind(kind), Signal::AnyOfKind(kind)));
@@ -132,8 +170,11 @@ impl Suspended {
             signals.sort_unstable();
             signals.dedup();
         }
-        let mut places: Vec<Place> =
-            signals.into_iter().flat_map(|(a, b)| self.listening_for(a, b)).collect();
+        let mut places: Vec<Place> = signals
+            .into_iter()
+            .flat_map(|(a, b)| self.listening_for(a, b))
+            .chain(self.stirred.iter().copied())
+            .collect();
         places.sort_unstable();
         places.dedup();
         places
@@ -153,7 +194,7 @@ impl Serialize for Suspended {
 impl<'de> Deserialize<'de> for Suspended {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Suspended, D::Error> {
         let mut suspended = Suspended::default();
-        Vec::deserialize(deserializer)?.into_iter().for_each(|waiting| suspended.push(waiting));
+        Vec::deserialize(deserializer)?.into_iter().for_each(|waiting| _ = suspended.push(waiting));
         Ok(suspended)
     }
 }

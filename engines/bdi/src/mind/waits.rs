@@ -7,9 +7,10 @@ use cunning_logic::machine::{Detached, Form, Goal, SolveError};
 
 use super::Thinker;
 use super::agenda::{Awaited, Intention, Waiting};
+use super::conditions::awaited_condition;
 use super::failure::Failure;
 use super::steps::Outcome;
-use crate::code::{Kind, Step, Work};
+use crate::code::{Kind, Step};
 use crate::load::is_unnamed;
 
 /// How long to wait, and what receives the time waited.
@@ -72,6 +73,8 @@ impl Thinker<'_> {
         Patience { timeout, elapsed }: Patience,
     ) {
         self.charge(&mut intention);
+        let reads =
+            if matches!(awaited, Awaited::Condition) { self.facts_read(&mut intention) } else { Vec::new() };
         let (since, agenda) = (self.mind.clock, &mut self.mind.agenda);
         agenda.holds(&intention);
         let queue = match awaited {
@@ -85,6 +88,7 @@ impl Thinker<'_> {
             since,
             deadline: timeout.map(|timeout| since.saturating_add(timeout)),
             elapsed,
+            reads,
         });
     }
 
@@ -137,6 +141,7 @@ impl Thinker<'_> {
         for place in self.mind.agenda.listening.concerned(events.iter().map(|event| (event.0, &event.1.term)))
         {
             self.credit -= 1;
+            self.mind.agenda.listening.settle(place);
             let Some((intention, awaited)) = self.mind.agenda.listening.at(place) else { continue };
             let (mut intention, awaited) = (std::mem::take(intention), awaited.clone());
             self.take_up(&mut intention);
@@ -170,13 +175,8 @@ impl Thinker<'_> {
             }
             return Ok(false);
         }
-        let code = self.code;
-        let at = intention
-            .frames
-            .last()
-            .and_then(|frame| Some((code.step(frame.plan, frame.at)?, frame.entered.slots)));
-        let Some((Step { work: Work::Wait(condition), span, .. }, base)) = at else { return Ok(true) };
-        self.span = *span;
+        let Some((step, condition, base)) = awaited_condition(self.code, intention) else { return Ok(true) };
+        self.span = step.span;
         self.solve(condition, base, intention)
     }
 }

@@ -8,6 +8,7 @@ mod loading;
 mod messages;
 mod public;
 mod saving;
+mod waiting;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
