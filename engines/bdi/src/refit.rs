@@ -3,6 +3,7 @@
 //! A plan that is cut off leaves its work half done: one that began with `+busy` never reaches its `-busy`. So an
 //! intention finishes the plans that it is in, and takes the new ones for its later goals.
 
+use cunning_logic::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Code, END, Step, Work};
@@ -38,7 +39,7 @@ pub fn refit_intentions(mind: &mut Mind, code: &Code, same_plans: &[Option<u32>]
             }
         }
     }
-    for mut intention in mind.agenda.extract(&broken.keys().copied().collect()) {
+    for mut intention in mind.agenda.extract(&broken.keys().copied().collect(), &Term::Nil) {
         let frame = intention.cut_to(broken[&intention.id]);
         frame.chosen = frame.entered;
         let (kind, literal, entered) = (frame.kind, frame.goal.clone(), frame.entered);

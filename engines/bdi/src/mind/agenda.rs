@@ -208,9 +208,22 @@ impl Agenda {
         self.running.iter_mut().chain(&mut self.woken).chain(calling).chain(waiting).map(|boxed| &mut **boxed)
     }
 
-    /// Takes intentions out of their queues, and cancels their events and waits.
+    /// Like [`Self::intentions`], but it may pass over those that have no goal that matches.
+    pub fn each_pursuer(
+        &mut self,
+        pattern: &Term,
+        mut visit: impl FnMut(&mut Intention) -> Result<(), SolveError>,
+    ) -> Result<(), SolveError> {
+        let calling = self.events.iter_mut().filter_map(|event| event.intention.as_mut());
+        self.running.iter_mut().chain(&mut self.woken).chain(calling).try_for_each(|it| visit(it))?;
+        self.listening.each_pursuer(pattern, |_, it| visit(it))?;
+        self.sleeping.each_pursuer(pattern, |_, it| visit(it))
+    }
+
+    /// Takes intentions out of their queues, and cancels their events and waits. If `pattern` has a name, each of them
+    /// must have a goal that matches it.
     #[expect(clippy::vec_box, reason = "intentions move between queues in their boxes")]
-    pub fn extract(&mut self, ids: &rustc_hash::FxHashSet<u64>) -> Vec<Box<Intention>> {
+    pub fn extract(&mut self, ids: &rustc_hash::FxHashSet<u64>, pattern: &Term) -> Vec<Box<Intention>> {
         let mut taken = Vec::new();
         let mut stays = |intention: &mut Box<Intention>| {
             let goes = ids.contains(&intention.id);
@@ -220,8 +233,8 @@ impl Agenda {
         self.running.retain_mut(&mut stays);
         self.woken.retain_mut(&mut stays);
         self.events.retain_mut(|event| event.intention.as_mut().is_none_or(&mut stays));
-        self.listening.retain(&mut stays);
-        self.sleeping.retain(&mut stays);
+        self.listening.retain(pattern, &mut stays);
+        self.sleeping.retain(pattern, &mut stays);
         self.holder.take_if(|holder| ids.contains(holder));
         taken
     }

@@ -144,12 +144,13 @@ impl Thinker<'_> {
             self.interrupt_queued(effect, goal, &mut current.bindings)?;
         }
         let mut ids = FxHashSet::default();
-        for other in self.mind.agenda.intentions() {
+        self.mind.agenda.each_pursuer(&goal.term, |other| {
             current.bindings.spend(other.frames.len() as u32)?;
             other.bindings.fuel = self.step_limit;
             ids.extend(other.find_goal(goal)?.map(|_| other.id));
-        }
-        for other in self.mind.agenda.extract(&ids) {
+            Ok(())
+        })?;
+        for other in self.mind.agenda.extract(&ids, &goal.term) {
             self.cut(effect, goal, other)?;
         }
         if current.find_goal(goal)?.is_none() {

@@ -9,6 +9,7 @@ mod failure;
 mod mail;
 mod memory;
 mod primitives;
+mod pursuers;
 mod steps;
 mod suspended;
 mod topic;

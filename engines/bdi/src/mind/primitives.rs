@@ -194,11 +194,12 @@ impl Primitives<'_> {
             Ok(())
         };
         search(self.frames, bindings)?;
-        for other in self.agenda.intentions() {
+        self.agenda.each_pursuer(pattern, |other| {
             other.bindings.fuel = bindings.fuel;
             search(&other.frames, &mut other.bindings)?;
             bindings.fuel = other.bindings.fuel;
-        }
+            Ok(())
+        })?;
         Ok(goals)
     }
 }

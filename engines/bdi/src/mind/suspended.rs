@@ -1,6 +1,7 @@
 //! Suspended intentions, filed by what ends their wait, so that waking a few does not visit them all.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::convert::Infallible;
 use std::hash::BuildHasher;
 use std::time::Duration;
 
@@ -10,9 +11,13 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::agenda::{Awaited, Intention, Waiting};
+use super::pursuers::Pursuers;
 use super::topic::Topic;
 use crate::code::Kind;
 use crate::load::is_unnamed;
+
+/// Up to this many intentions are quicker to scan for a goal than to look up.
+const FEW: usize = 8;
 
 /// Those that were suspended earlier have smaller ones.
 pub type Place = u64;
@@ -37,6 +42,7 @@ pub struct Suspended {
     signals: BTreeSet<(Signal, Place)>,
     /// Those whose facts have changed since their condition was last solved.
     stirred: BTreeSet<Place>,
+    pursuers: Pursuers,
     added: Place,
 }
 
@@ -107,13 +113,35 @@ impl Suspended {
         waiting.alarm().inspect(|&alarm| _ = self.alarms.remove(&(alarm, place)));
         waiting.signals().for_each(|signal| _ = self.signals.remove(&(signal, place)));
         self.stirred.remove(&place);
+        self.pursuers.remove(place);
         Some(waiting)
     }
 
-    pub fn retain(&mut self, mut stays: impl FnMut(&mut Box<Intention>) -> bool) {
-        let leaving =
-            self.all.iter_mut().filter_map(|(&place, it)| (!stays(&mut it.intention)).then_some(place));
-        leaving.collect::<Vec<_>>().into_iter().for_each(|place| drop(self.remove(place)));
+    /// Visits those that may have a goal that matches, oldest first. A pattern with no name may match any.
+    pub fn each_pursuer<E>(
+        &mut self,
+        pattern: &Term,
+        mut visit: impl FnMut(Place, &mut Box<Intention>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(topic) = (self.len() > FEW).then(|| Topic::of(pattern)).flatten() else {
+            return self
+                .all
+                .iter_mut()
+                .try_for_each(|(&place, waiting)| visit(place, &mut waiting.intention));
+        };
+        self.pursuers.find(topic, &self.all).into_iter().try_for_each(|place| {
+            self.all.get_mut(&place).map_or(Ok(()), |waiting| visit(place, &mut waiting.intention))
+        })
+    }
+
+    /// Only those that may have a goal that matches are asked whether they stay.
+    pub fn retain(&mut self, pattern: &Term, mut stays: impl FnMut(&mut Box<Intention>) -> bool) {
+        let mut leaving = Vec::new();
+        let Ok(()) = self.each_pursuer::<Infallible>(pattern, |place, intention| {
+            leaving.extend((!stays(intention)).then_some(place));
+            Ok(())
+        });
+        leaving.into_iter().for_each(|place| drop(self.remove(place)));
     }
 
     /// When the first wait ends by itself. One for the host ends at once.

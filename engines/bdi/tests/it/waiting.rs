@@ -66,3 +66,38 @@ fn a_condition_follows_the_rules_and_facts_of_a_reload() {
         assert_eq!(think(&mut agent, 0), ["woken"], "{edit}");
     }
 }
+
+#[test]
+fn asking_for_a_goal_costs_only_the_intentions_that_may_have_it() {
+    for (action, left) in
+        [(".intend(s(I))", 1), (".drop_intention(s(I))", 2000), (".succeed_goal(s(I))", 2000)]
+    {
+        let text = format!(
+            "!m. +!m <- for (.range(I, 1, 2000)) {{ !!s(I) }}; .wait(1); for (.range(I, 1, 1999)) {{ {action} }}.
+            +!s(I) <- .wait(9); .print(I)."
+        );
+        assert_eq!(run_all(&mut [start(&text)], 70_000).unwrap(), counted(left..=2000), "{action}");
+    }
+}
+
+#[test]
+fn goals_among_many_are_found_in_order_however_they_were_bound_and_whenever_they_began() {
+    let crowd = "+!crowd <- for (.range(I, 1, 9)) { !!idle(I) }; .wait(1). +!idle(_) <- .wait(never).";
+    assert_prints(
+        &format!(
+            "{crowd} !m. +!m <- !crowd; !!s(3, a); !!s(_, b); !!outer; .wait(1); !show; !!s(2, d); .wait(1); !show;
+                .drop_intention(s(2, _)); .findall(X, .intend(s(X, _)), L); .print(L).
+            +!show <- .findall(W, .intend(s(2, W)), L); .print(L).
+            +!outer <- !s(2, c). +!s(X, W) <- if (W == b) {{ X = 2 }}; .wait(never)."
+        ),
+        "[b,c] / [b,c,d] / [3]",
+    );
+    // The first to ask is itself waiting.
+    assert_prints(
+        &format!(
+            "{crowd} !m. !asker. +!asker <- .wait(go & .intend(absent)).
+            +!m <- !crowd; +go; if (.intend(asker)) {{ .print(found) }}."
+        ),
+        "found",
+    );
+}
