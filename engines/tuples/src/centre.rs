@@ -155,9 +155,9 @@ impl Store {
         for undo in &self.undo {
             match undo {
                 Undo::Added(key, age) => {
-                    self.space.get(*key, *age).inspect(|tuple| self.waiting.wake(Change::Added, &tuple.term));
+                    self.space.get(*key, *age).inspect(|tuple| self.waiting.wake(Change::Added, tuple));
                 }
-                Undo::Removed(_, tuple) => self.waiting.wake(Change::Removed, &tuple.term),
+                Undo::Removed(_, tuple) => self.waiting.wake(Change::Removed, tuple),
                 Undo::Reactions(before) => {
                     let sides = [
                         (Change::ReactionAdded, &self.reactions, before),
@@ -167,7 +167,7 @@ impl Store {
                         let others: FxHashSet<_> = those.iter().map(Arc::as_ptr).collect();
                         let changed =
                             these.iter().filter(|reaction| !others.contains(&Arc::as_ptr(reaction)));
-                        changed.for_each(|reaction| self.waiting.wake(change, &reaction.term.term));
+                        changed.for_each(|reaction| self.waiting.wake(change, &reaction.term));
                     }
                 }
             }

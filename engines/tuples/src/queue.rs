@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cunning_logic::Term;
-use cunning_logic::machine::Key;
+use cunning_logic::machine::{Bindings, Detached, Key};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::event::Party;
-use crate::space::{Shape, WILD, hash, outline};
+use crate::space::{Shape, WILD, fits, hash, outline};
 use crate::{Primitive, Request, Ticket};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,6 +58,13 @@ impl Waiting {
     fn parts(&self) -> usize {
         self.request.subject.term.size() as usize + 2
     }
+}
+
+/// No shape tells that two places hold one variable, and to try such a template in vain is to scan its table.
+fn may_fit(template: &Detached, changed: &Detached) -> bool {
+    let mut places = 0;
+    template.term.each_variable(&mut |_, _| places += 1);
+    places == template.variables || fits(template, changed, &mut Bindings::fuelled(i64::MAX)) != Ok(false)
 }
 
 impl Queue {
@@ -132,7 +139,8 @@ impl Queue {
     }
 
     /// Wakes the groups whose template may match a tuple or a reaction that has come or gone.
-    pub fn wake(&mut self, change: Change, term: &Term) {
+    pub fn wake(&mut self, change: Change, changed: &Detached) {
+        let term = &changed.term;
         // A template that is a variable is filed under no name.
         let keys = [None].into_iter().chain(term.key().map(Some));
         for (shape, tickets) in keys.filter_map(|key| self.oldest.get(&(change, key))).flatten() {
@@ -140,8 +148,9 @@ impl Queue {
                 WILD => (u64::MIN, u64::MAX),
                 hash => (hash, hash),
             };
+            let alike = tickets.range((least, Ticket(0))..=(most, Ticket(u64::MAX))).map(|entry| entry.1);
             self.woken
-                .extend(tickets.range((least, Ticket(0))..=(most, Ticket(u64::MAX))).map(|entry| entry.1));
+                .extend(alike.filter(|ticket| may_fit(&self.requests[ticket].request.subject, changed)));
         }
     }
 
@@ -149,5 +158,25 @@ impl Queue {
     #[inline]
     pub fn next_woken(&mut self) -> Option<Waiting> {
         self.woken.pop_first().map(|ticket| self.requests[&ticket].clone())
+    }
+}
+
+// A try in vain leaves no trace, so only a test from inside can see one.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_variable_is_woken_only_by_a_tuple_that_fits() {
+        let mut queue = Queue::default();
+        for (ticket, request) in [(1, "in(a(X, X))"), (2, "in(a(Y, Y))")] {
+            let (source, request) = (Party::Centre("here".into()), request.parse().unwrap());
+            queue.push(Waiting { ticket: Ticket(ticket), source, request });
+        }
+        for (second, expected) in [(1, vec![]), (0, vec![Ticket(1)])] {
+            queue.wake(Change::Added, &Term::literal("a", (0, second)).into());
+            let woken: Vec<_> = std::iter::from_fn(|| queue.next_woken()).map(|it| it.ticket).collect();
+            assert_eq!(woken, expected);
+        }
     }
 }

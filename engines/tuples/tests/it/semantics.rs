@@ -54,6 +54,18 @@ fn waiting_requests_are_served_oldest_first_and_never_see_the_middle_of_a_chain(
 }
 
 #[test]
+fn a_request_with_a_repeated_variable_waits_for_a_change_that_fits() {
+    let mut board = Board::new("");
+    board.run("in(a(X, X)) ; in(a(Y, Y)) ; out(a(0, 1)) ; out(a(2, 2)) ; out(a(_, 3)) ; out(a(4, 4))");
+    assert_eq!(board.tuples(), "a(0,1) a(4,4)");
+    let Reply::Waiting(ticket) = board.ask("no(a(X, X))") else { panic!() };
+    board.run("in(a(0, 1))");
+    assert_eq!(board.centres.claim(ticket), Reply::Waiting(ticket));
+    board.run("in(a(4, 4))");
+    assert!(matches!(board.centres.claim(ticket), Reply::Done(_)));
+}
+
+#[test]
 fn guards_tell_events_apart() {
     for (guards, expected) in [
         ("true", "hero here hero here"),
