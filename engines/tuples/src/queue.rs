@@ -60,11 +60,14 @@ impl Waiting {
     }
 }
 
+/// No budget pays for a look at a template. One that needs more is woken, and tried at the centre's cost.
+const FITTING_WORK: i64 = 1000;
+
 /// No shape tells that two places hold one variable, and to try such a template in vain is to scan its table.
 fn may_fit(template: &Detached, changed: &Detached) -> bool {
     let mut places = 0;
     template.term.each_variable(&mut |_, _| places += 1);
-    places == template.variables || fits(template, changed, &mut Bindings::fuelled(i64::MAX)) != Ok(false)
+    places == template.variables || fits(template, changed, &mut Bindings::fuelled(FITTING_WORK)) != Ok(false)
 }
 
 impl Queue {
