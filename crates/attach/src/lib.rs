@@ -3,6 +3,8 @@
 mod courier;
 #[doc(hidden)]
 pub mod handshake;
+#[doc(hidden)]
+pub mod json;
 mod link;
 mod manifest;
 #[doc(hidden)]

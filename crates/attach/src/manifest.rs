@@ -1,6 +1,8 @@
 use cunning_core::{HostDeclaration, Problem, Source};
 use serde::{Deserialize, Serialize};
 
+use crate::json;
+
 const FORMAT: u32 = 1;
 
 /// A game's facts, events and actions as a JSON file, for `--host`.
@@ -28,22 +30,11 @@ impl Manifest {
 
     /// Reads its file.
     pub fn read(source: &Source) -> Result<Manifest, Problem> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let placed = |error: serde_json::Error| {
-            let lines = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
-            let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            let message = error.to_string();
-            source
-                .error(at..at + 1, message.rsplit_once(" at line ").map_or(message.as_str(), |parts| parts.0))
-        };
-        let Versioned { format } = serde_json::from_str(source.text()).map_err(placed)?;
+        let format = json::format_of(source)?;
         if format != FORMAT {
             let message = format!("this manifest has format {format}; this release reads {FORMAT}");
             return Err(Problem::new(message).in_file(source.name()));
         }
-        serde_json::from_str(source.text()).map_err(placed)
+        json::parse(source)
     }
 }

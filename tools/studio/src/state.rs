@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 
+use cunning_attach::json;
 use cunning_core::games::write_whole;
 use cunning_core::{Problem, Source};
 use serde::{Deserialize, Serialize};
@@ -58,26 +59,15 @@ impl State {
     }
 
     fn parse(source: &Source) -> Result<State, Problem> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let placed = |error: serde_json::Error| {
-            let lines = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
-            let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            let message = error.to_string();
-            let message = message.rsplit_once(" at line ").map_or(message.as_str(), |parts| parts.0);
-            source
-                .error(at..at + 1, message)
-                .with_help("mend the file or delete it; until then, nothing is saved")
-        };
-        let Versioned { format } = serde_json::from_str(source.text()).map_err(placed)?;
+        let advised =
+            |problem: Problem| problem.with_help("mend the file or delete it; until then, nothing is saved");
+        let format = json::format_of(source).map_err(advised)?;
         if format != FORMAT {
             let message = format!("this file has format {format}; this release reads {FORMAT}");
             return Err(Problem::new(message)
                 .in_file(FILE)
                 .with_help("open the folder with a newer release"));
         }
-        serde_json::from_str(source.text()).map_err(placed)
+        json::parse(source).map_err(advised)
     }
 }
