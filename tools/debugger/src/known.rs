@@ -80,16 +80,7 @@ impl KnownNames {
             .unknown_agent(agent)
             .filter(|_| is_misspelling(agent, self.agents.iter().map(String::as_str)));
         bad_name.or(bad_agent).map_or(Ok(()), Err)?;
-        // Text in a condition is compared letter for letter.
-        let agents = || self.agents.iter().map(String::as_str);
-        let is_slip = |name: &&str| {
-            let (stem, stems) = (without_digits(name), || agents().map(without_digits));
-            stems().all(|known| known != stem)
-                && (stems().any(|known| is_same_agent(&known, &stem)) || is_misspelling(name, agents()))
-        };
-        if let Some(name) = condition::agents_in(&trigger.condition).find(is_slip) {
-            return Err(Problem::new(format!("there is no agent `{name}`")).suggesting(name, agents()));
-        }
+        self.misspelt_agent_in(&trigger.condition).map_or(Ok(()), Err)?;
         let facts = || self.facts.iter().map(String::as_str).chain(["tick", "agent"]);
         let is_misspelt = |name: &&String| {
             facts().all(|fact| fact != *name)
@@ -99,6 +90,18 @@ impl KnownNames {
             Some(name) => Err(Problem::new(format!("unknown name `{name}`")).suggesting(name, facts())),
             None => Ok(()),
         }
+    }
+
+    /// Text in a condition is compared letter for letter, so a slip there makes it fail every time.
+    pub fn misspelt_agent_in(&self, condition: &str) -> Option<Problem> {
+        let agents = || self.agents.iter().map(String::as_str);
+        let is_slip = |name: &&str| {
+            let (stem, stems) = (without_digits(name), || agents().map(without_digits));
+            stems().all(|known| known != stem)
+                && (stems().any(|known| is_same_agent(&known, &stem)) || is_misspelling(name, agents()))
+        };
+        let name = condition::agents_in(condition).find(is_slip)?;
+        Some(Problem::new(format!("there is no agent `{name}`")).suggesting(name, agents()))
     }
 
     fn unknown_name(&self, name: &str) -> Option<Problem> {

@@ -134,6 +134,8 @@ impl Search {
             search.take_in(trigger, step.borrow());
             if search.count + search.passed_over == 0 {
                 known.add_step(step.borrow());
+            } else if search.count == 0 {
+                known.add_agents(&step.borrow().agents);
             }
             if !goes_on(&search) {
                 break;
@@ -141,6 +143,8 @@ impl Search {
         }
         if search.count + search.passed_over == 0 {
             search.problem = known.unknown(trigger).or(search.problem).or_else(|| known.check(trigger).err());
+        } else if search.count == 0 {
+            search.problem = search.problem.or_else(|| known.misspelt_agent_in(&trigger.condition));
         }
         Search { is_done: true, ..search }
     }

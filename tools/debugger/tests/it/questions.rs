@@ -88,6 +88,8 @@ fn a_search_for_what_is_not_there_is_an_error_and_capitals_make_no_difference() 
         ("Wandr", "", "", "did you mean `Wander`?"),
         ("", "enmy-2", "", "did you mean `enemy-2`?"),
         ("Wander", "enemy-99", "", "no agent `enemy-99`"),
+        ("Wander", "", "agent == 'Enemy-2'", "no agent `Enemy-2`"),
+        ("", "", "agent == 'enemi-2'", "no agent `enemi-2`"),
         ("Kidnap", "", "(((", "expected a value"),
     ] {
         let problem = search(&mut history, name, agent, condition).problem.unwrap().to_string();
