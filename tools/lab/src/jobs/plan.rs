@@ -33,7 +33,7 @@ pub struct Planner<'a> {
     files: &'a Files,
     first_seed: u64,
     study: &'a Spanned<Study>,
-    /// Where each name, copy or `then` is written that some match has made use of.
+    /// Where each name or copy is written that some match has made use of.
     used: BTreeSet<usize>,
     /// Each point, with the essence of its matches before and after any `then`.
     played: Vec<(Point<'a>, [String; 2])>,
@@ -126,10 +126,12 @@ impl<'a> Planner<'a> {
                 .with_help("name it in `seats` or `set`")
         });
         let then =
-            study.then.iter().filter(|then| !self.used.contains(&then.after.span().start)).map(|then| {
-                (source.error(then.after.span(), "this `then` changes nothing"))
-                    .with_help("give it `seats` or `set` that differ from the study's")
-            });
+            study.then.iter().filter(|_| self.played.iter().all(|(_, [early, late])| early == late)).map(
+                |then| {
+                    (source.error(then.after.span(), "this `then` changes nothing"))
+                        .with_help("give it `seats` or `set` that differ from the study's")
+                },
+            );
         let axes = study.grid.iter().filter(|(name, values)| values.len() > 1 && !is_unused(name));
         let overridden = axes.filter(|axis| !self.makes_a_difference(axis.0)).map(|(name, _)| {
             (source.error(name.span(), format!("every value of `{name}` gives the same matches")))
@@ -158,9 +160,6 @@ impl<'a> Planner<'a> {
             let kept = set.iter().filter(|old| changes.iter().all(|new| key_of(new) != key_of(old)));
             let late_set: Vec<String> = kept.chain(&changes).cloned().collect();
             (late, after) = (self.ways(point, &late_seats, &late_set)?, u64::from(*then.after.get_ref()));
-            if late[0].essence() != early[0].essence() {
-                self.used.insert(then.after.span().start);
-            }
         }
         self.played.push((point.clone(), [early[0].essence(), late[0].essence()]));
         arm.learns |= early[0].learns || late[0].learns;
