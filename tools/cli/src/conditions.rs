@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cunning_core::games::{BrainSpec, Files, GameInfo, PERSON, Setup};
+use cunning_core::games::{BrainSpec, Files, GameInfo, PERSON, Setup, split_setting};
 use cunning_core::{Problem, Seed, Source};
 
 use crate::folder::Folder;
@@ -49,8 +49,7 @@ pub fn open_files_named(
     game: &GameInfo,
     folder: &Folder,
 ) -> Result<(), Problem> {
-    for (_, value) in set.iter().filter_map(|change| change.split_once('=')) {
-        let name = value.trim().trim_matches(['"', '\'']);
+    for (_, name) in set.iter().filter_map(|change| split_setting(change)) {
         let is_path = name.contains(['.', '/']) && name.parse::<f64>().is_err();
         let is_wanted = match ships(game, name) {
             true => !folder.shipped && Path::new(name).is_file(),

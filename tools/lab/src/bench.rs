@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cunning_core::games::{BrainSpec, GameDescriptor, PERSON, Setup, encode};
+use cunning_core::games::{BrainSpec, GameDescriptor, PERSON, Setup, encode, split_setting};
 use cunning_core::{Problem, Problems, Seed};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -180,15 +180,12 @@ impl<'a> Lab<'a> {
         let (named, mut setup) = (setup.seats, trial.setup().clone());
         setup.seats.splice(..named.len(), named);
         setup.seed = Seed(0);
-        let values = setup
-            .set
-            .iter()
-            .filter_map(|change| Some(change.split_once('=')?.1.trim().trim_matches(['"', '\''])));
+        let values = setup.set.iter().filter_map(|change| Some(split_setting(change)?.1));
         let names = setup.files.opened().flat_map(|(name, source)| [name, source.name()]).chain(values);
         lock(&self.file_names).extend(names.map(str::to_owned));
         let id = digest(&(bout::build_of(game), game.info().name, &setup));
         lock(&self.results).add_setup(&id, game.info().name, &setup)?;
-        Ok(Arc::new(Fixture { id, game, setup, learns: trial.memories().iter().any(Option::is_some) }))
+        Ok(Arc::new(Fixture { id, game, setup, learns: trial.learns() }))
     }
 
     pub(crate) fn play(&self, all: &[Series]) -> Result<Vec<Played>, Problems> {

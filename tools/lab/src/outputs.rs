@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cunning_core::games::{Files, Output};
+use cunning_core::games::{Files, Output, split_setting};
 use cunning_core::{Problem, Problems, Source};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -58,7 +58,7 @@ impl RulesOutput {
         varied: Vec<String>,
     ) -> Result<Vec<String>, Problems> {
         let file_in = |change: &str| {
-            let value = change.split_once('=')?.1.trim().trim_matches(['"', '\'']);
+            let value = split_setting(change)?.1;
             arena.setup.files.opened().map(|file| file.0).find(|name| *name == value)
         };
         let folder = Path::new(".").join(self.path()).with_file_name("");

@@ -22,6 +22,9 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
     /// The keys of its rules file that only [`Game::start`] heeds. `*` stands for any one name.
     const RULES_READ_AT_START: &'static [&'static str] = &[];
 
+    /// The rule values that a reload accepts, but that wait for the next round of a match.
+    const RULES_READ_EACH_ROUND: &'static [&'static str] = &[];
+
     /// The state before the first step. The files that it opens become part of the replay.
     fn start(setup: &mut Setup) -> Result<Self, Problems>;
 
@@ -33,9 +36,6 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
     fn validate(_setup: &mut Setup) -> Result<(), Problems> {
         Ok(())
     }
-
-    /// The rule values that a reload accepts, but that wait for the next round of a match.
-    const RULES_READ_EACH_ROUND: &'static [&'static str] = &[];
 
     /// For a file that a reload leaves unused, when an edit of it does take effect, such as "in the next match".
     fn takes_effect(_file: &str) -> Option<&'static str> {

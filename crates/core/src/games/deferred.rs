@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
-use super::rules_file::matches;
+use super::rules_file::{covers, matches};
 use super::{Match, Setup};
 use crate::{Problem, Source};
 
@@ -43,9 +43,10 @@ fn unheeded_rules(before: &Source, now: &Source, setup: &Setup, at_start: &ReadA
     let [old, new] = [before, now].map(|source| leaves("", source.toml().unwrap_or_default()));
     let changed = new.iter().filter(|(key, value)| old.get(*key) != Some(value)).map(|(key, _)| key);
     let warn = |key: &String| {
-        let covers = |set: &str| format!("{key}.").starts_with(&format!("{}.", set.trim()));
-        let overriding =
-            setup.set.iter().rfind(|change| change.split_once('=').is_some_and(|it| covers(it.0)));
+        let overriding = setup
+            .set
+            .iter()
+            .rfind(|change| change.split_once('=').is_some_and(|it| covers(it.0.trim(), key)));
         let problem = match overriding {
             Some(change) => {
                 Problem::new(format!("this match was started with `{change}`, which overrides `{key}`"))

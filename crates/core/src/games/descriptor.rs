@@ -32,7 +32,7 @@ pub struct GameDescriptor {
 }
 
 impl GameDescriptor {
-    /// The entry for a game.
+    /// The descriptor of a game.
     pub const fn of<G: Playable>() -> GameDescriptor {
         GameDescriptor {
             info: G::INFO,

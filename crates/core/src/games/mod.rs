@@ -1,6 +1,6 @@
 //! The contracts between games, brains and tools.
 //!
-//! A game implements [`Game`] (its rules) and [`Playable`] (its description and brains). A tool holds an
+//! A game implements [`Game`] (its rules) and [`Playable`] (its description and brains). A tool holds a
 //! [`GameDescriptor`] and plays a [`Match`], and so works with any game.
 
 mod brain_spec;
@@ -43,5 +43,5 @@ pub use replay::Replay;
 #[doc(hidden)]
 pub use rewind::Snapshot;
 pub use rules_file::{Limit, RuleError, RuleValues, TunableValue};
-pub use setup::{PERSON, Setup};
+pub use setup::{PERSON, Setup, split_setting};
 pub use stored::{decode, encode};

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::Replay;
 use super::files::folder_of;
+use super::{Replay, split_setting};
 use crate::Source;
 
 /// The new name of each file whose name is an absolute path.
@@ -70,8 +70,8 @@ fn rename_in_seat(seat: &str, renames: &Renames) -> String {
 }
 
 fn rename_in_change(change: &str, renames: &Renames) -> String {
-    let renamed = change.split_once('=').and_then(|(key, value)| {
-        let name = renames.get(value.trim().trim_matches(['"', '\'']))?;
+    let renamed = split_setting(change).and_then(|(key, value)| {
+        let name = renames.get(value)?;
         Some(format!("{key}={}", toml::Value::from(name.as_str())))
     });
     renamed.unwrap_or_else(|| change.to_owned())

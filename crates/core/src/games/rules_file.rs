@@ -92,12 +92,9 @@ fn read_changed<'a>(
 
 /// Each is placed at the change that caused it, or else in the file.
 fn refuse(errors: Vec<RuleError>, source: &Source, set: &[String], changed: &[&str]) -> Result<(), Problems> {
-    let place = |RuleError { key, problem }| {
-        let covers = |changed: &&str| format!("{key}.").starts_with(&format!("{changed}."));
-        match changed.iter().rposition(covers) {
-            Some(index) => blame_change(&set[index], problem),
-            None => source.at_key(&key, problem),
-        }
+    let place = |RuleError { key, problem }| match changed.iter().rposition(|changed| covers(changed, &key)) {
+        Some(index) => blame_change(&set[index], problem),
+        None => source.at_key(&key, problem),
     };
     if errors.is_empty() {
         Ok(())
@@ -250,6 +247,11 @@ fn check_limits(key: String, value: &Value, limits: &[Limit], errors: &mut Vec<R
 
 fn limit_of(key: &str, limits: &[Limit]) -> Limit {
     *limits.iter().find(|limit| matches(limit.0, key)).unwrap_or(&ANY_NUMBER)
+}
+
+/// Whether to set one dotted key is to set another: the same, or one inside it.
+pub(super) fn covers(set: &str, key: &str) -> bool {
+    format!("{key}.").starts_with(&format!("{set}."))
 }
 
 pub(super) fn matches(pattern: &str, key: &str) -> bool {

@@ -45,3 +45,8 @@ impl Setup {
         self.rules_version
     }
 }
+
+/// The key of one of [`Setup::set`], and its value without any quotes, as when that names a file.
+pub fn split_setting(change: &str) -> Option<(&str, &str)> {
+    change.split_once('=').map(|(key, value)| (key, value.trim().trim_matches(['"', '\''])))
+}
