@@ -1,18 +1,53 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Place;
+use crate::element::words_in;
+use crate::{BrainElement, Place, Reading};
 
 /// One decision, in the form that every engine reports: a question, and what became of each option.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
+#[non_exhaustive]
 pub struct Decision {
     /// What was being decided, such as "In Move, what to do on `hit`?".
     pub question: String,
     /// In the order that the engine considered them.
     pub options: Vec<Candidate>,
+    /// The innermost states that were active, in an engine that has states.
+    pub states: Vec<String>,
+    /// What called for it. `None` if only time had passed, or the host asked.
+    pub trigger: Option<DecisionTrigger>,
+    /// In a tuple centre, the atoms in the event and the name of its source, without quotes. They tell a host whom it concerns.
+    pub mentions: Vec<String>,
+}
+
+/// What called for a [`Decision`]. Each is written in full, in its engine's language.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum DecisionTrigger {
+    /// An event that a chart received, such as `hit`.
+    Event(String),
+    /// A goal to achieve, such as `!patrol(north)`.
+    Goal(String),
+    /// Any other event that a plan answers, such as `+sees(orc)` or `-!patrol`.
+    Change(String),
+    /// An operation on a tuple centre, such as `out(fell)`.
+    Primitive(String),
 }
 
 impl Decision {
+    /// A decision with no states, trigger or mentions yet.
+    pub fn new(question: impl Into<String>, options: Vec<Candidate>) -> Decision {
+        Decision {
+            question: question.into(),
+            options,
+            states: Vec::new(),
+            trigger: None,
+            mentions: Vec::new(),
+        }
+    }
+
     /// Whether any option was taken. When none was, the agent carried on as before.
     pub fn chose(&self) -> bool {
         self.options.iter().any(|option| option.status == Status::Chosen)
@@ -37,8 +72,12 @@ pub enum Status {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[non_exhaustive]
 pub struct Candidate {
+    /// The [`id`](BrainElement::id) of its element. The tickets of one option of a lottery share it.
+    pub id: String,
     /// A short name, such as `Move -> Attack`.
     pub label: String,
+    /// What else a person may call it; see [`BrainElement::names`].
+    pub names: Vec<String>,
     /// What became of it.
     pub status: Status,
     /// Why, in a sentence that stands alone.
@@ -78,20 +117,21 @@ impl Miss {
 }
 
 impl Candidate {
-    /// An option with no source, score or condition yet.
+    /// An option with no source, score or condition yet. Its id is its label, and it is called by any word of that.
     pub fn new(label: impl Into<String>, status: Status, reason: impl Into<String>) -> Candidate {
-        let (label, reason) = (label.into(), reason.into());
-        let (source, score, condition, readings, miss) = Default::default();
-        Candidate { label, status, reason, source, score, condition, readings, miss }
+        let label = label.into();
+        Candidate::named(label.clone(), words_in(&label), label, status, reason.into())
     }
-}
 
-/// A named value, as a decision saw it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
-pub struct Reading {
-    /// As spelt in the source, such as `hp` or `distance(me, hero)`.
-    pub name: String,
-    /// Written for a person.
-    pub value: String,
+    /// An element as an option, with its id, names and place.
+    pub fn of(element: &BrainElement, status: Status, reason: impl Into<String>) -> Candidate {
+        let BrainElement { id, name, names, source, .. } = element;
+        let option = Candidate::named(id.clone(), names.clone(), name.clone(), status, reason.into());
+        Candidate { source: Some(source.clone()), ..option }
+    }
+
+    fn named(id: String, names: Vec<String>, label: String, status: Status, reason: String) -> Candidate {
+        let (source, score, condition, readings, miss) = Default::default();
+        Candidate { id, label, names, status, reason, source, score, condition, readings, miss }
+    }
 }

@@ -9,8 +9,12 @@ use crate::Place;
 pub struct BrainElement {
     /// What it is.
     pub kind: BrainElementKind,
+    /// Unique within its file. It holds no line number, so it stays the same when the rest of the file is edited.
+    pub id: String,
     /// As a [`Candidate`](crate::Candidate) is labelled, or a state's id.
     pub name: String,
+    /// What else a person may call it, such as a transition's targets, a plan's goal or the words of a solution.
+    pub names: Vec<String>,
     /// Where it is written.
     #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub source: Place,
@@ -34,18 +38,40 @@ pub enum BrainElementKind {
     Reaction,
     /// Of a lottery.
     Option,
+    /// Of a case base.
+    Case,
     /// What a case's solution is made of.
     Behaviour,
 }
 
 impl BrainElement {
-    /// A part with nothing yet said of when it is considered.
+    /// An element whose id is its name, and which is called by any word of that.
     pub fn new(kind: BrainElementKind, name: impl Into<String>, source: Place) -> BrainElement {
-        BrainElement { kind, name: name.into(), source, when: String::new() }
+        let name = name.into();
+        BrainElement { kind, id: name.clone(), names: words_in(&name), name, source, when: String::new() }
+    }
+
+    /// Gives it an id apart from its name.
+    pub fn with_id(self, id: impl Into<String>) -> BrainElement {
+        BrainElement { id: id.into(), ..self }
+    }
+
+    /// Says what else a person may call it, in place of the words of its name.
+    pub fn with_names(self, names: impl IntoIterator<Item = impl Into<String>>) -> BrainElement {
+        BrainElement { names: names.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Says when it is considered.
     pub fn considered(self, when: impl Into<String>) -> BrainElement {
         BrainElement { when: when.into(), ..self }
     }
+}
+
+/// The words of a name that a brain's author wrote, apart from that name itself. The last also counts with its punctuation.
+#[doc(hidden)]
+pub fn words_in(name: &str) -> Vec<String> {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || "_#-".contains(letter);
+    let last = name.rsplit(' ').next().filter(|last| !last.chars().all(is_in_word));
+    let words = name.split(|letter| !is_in_word(letter)).chain(last);
+    words.filter(|word| !word.is_empty() && *word != name).map(str::to_owned).collect()
 }

@@ -8,14 +8,16 @@ pub mod games;
 mod host;
 mod problem;
 mod random;
+mod reading;
 mod source;
 mod ticks;
 
-pub use decision::{Candidate, Decision, Miss, Reading, Status};
-pub use element::{BrainElement, BrainElementKind};
+pub use decision::{Candidate, Decision, DecisionTrigger, Miss, Status};
+pub use element::{BrainElement, BrainElementKind, words_in};
 pub use host::{Host, HostDeclaration, Parameter, Role};
 pub use problem::{Excerpt, Problem, Problems, Severity};
 pub use random::{Seed, Stream};
+pub use reading::{ExactValue, Reading, ReadingKind};
 pub use source::{Place, Source};
 pub use ticks::Ticks;
 

@@ -1,6 +1,4 @@
-use std::ops::Range;
-
-use cunning_core::{Miss, Reading, Stream};
+use cunning_core::{Miss, Reading, ReadingKind, Stream};
 
 use crate::builtin::number;
 use crate::tree::{Arithmetic, Node, Operation};
@@ -11,6 +9,11 @@ use crate::{Call, Expr, Host, Local, Text, Type, Value, Vocabulary};
 pub trait Frame {
     /// The value of a name that its [`Scope`](crate::Scope) resolved.
     fn local(&self, local: Local) -> Value;
+
+    /// What sort of thing that name is, for explanations.
+    fn kind_of(&self, _local: Local) -> ReadingKind {
+        ReadingKind::Variable
+    }
 
     /// Where `random()` and `chance(p)` draw from.
     fn stream(&mut self) -> &mut Stream;
@@ -37,9 +40,9 @@ struct Evaluator<'a, 'c, H: Host, F, R> {
     on_reading: R,
 }
 
-fn unobserved(_: &Range<usize>, _: Value) {}
+fn unobserved(_: &Node, _: Value) {}
 
-impl<H: Host, F: Frame, R: FnMut(&Range<usize>, Value)> Evaluator<'_, '_, H, F, R> {
+impl<H: Host, F: Frame, R: FnMut(&Node, Value)> Evaluator<'_, '_, H, F, R> {
     /// Most operands are leaves, which this spares a call.
     #[inline(always)]
     fn value(&mut self, node: &Node) -> Value {
@@ -136,7 +139,7 @@ impl<H: Host, F: Frame, R: FnMut(&Range<usize>, Value)> Evaluator<'_, '_, H, F, 
 
     #[inline(always)]
     fn read(&mut self, node: &Node, value: Value) -> Value {
-        (self.on_reading)(&node.span, value);
+        (self.on_reading)(node, value);
         value
     }
 }
@@ -179,18 +182,22 @@ impl Expr {
         };
         let parts = self.root.conjuncts();
         for (passed, part) in parts.iter().enumerate() {
-            let mut readings = Vec::new();
-            let on_reading = |span: &Range<usize>, value| {
-                add(
-                    &mut readings,
-                    Reading {
-                        name: self.text[span.clone()].to_owned(),
-                        value: vocabulary.show(value, context),
-                    },
-                );
-            };
+            let (mut read, mut readings) = (Vec::new(), Vec::new());
+            let on_reading = |node: &Node, value| read.push((node.operation, node.span.clone(), value));
             let (holds, short_by) =
                 Evaluator { vocabulary, context, frame: &mut *frame, on_reading }.test(part);
+            for (operation, span, value) in read {
+                let name = without_brackets(&self.text[span]);
+                let kind = match (operation, name.split_once('(')) {
+                    (Operation::Local(local), _) => frame.kind_of(local),
+                    (Operation::Read(_), Some((function, _))) => {
+                        ReadingKind::Call(function.trim().to_owned())
+                    }
+                    (Operation::Read(_), None) => ReadingKind::Fact,
+                    _ => ReadingKind::Derived,
+                };
+                add(&mut readings, vocabulary.reading(kind, name, value, context));
+            }
             if !holds {
                 return Verdict {
                     holds: false,
@@ -203,6 +210,14 @@ impl Expr {
         }
         Verdict { holds: true, condition: self.text().to_owned(), readings: all, miss: None }
     }
+}
+
+/// The span of a name or a call takes in any brackets round it.
+fn without_brackets(mut text: &str) -> &str {
+    while let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        text = inner.trim();
+    }
+    text
 }
 
 impl Call {

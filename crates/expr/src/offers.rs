@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cunning_core::{HostDeclaration, Parameter, Problem, Reading, Role};
+use cunning_core::{HostDeclaration, Parameter, Problem, Reading, ReadingKind, Role};
 
 use crate::value::MOST_ARGUMENTS;
 use crate::{Host, Type, Value, Vocabulary, Word, WordKind};
@@ -39,11 +39,26 @@ impl<H: Host> Vocabulary<H> {
     /// The value of every fact.
     pub fn readings(&self, context: &H::Context<'_>) -> Vec<Reading> {
         let facts = self.words.iter().filter(|(word, _)| matches!(word.kind, WordKind::Fact(_)));
-        let read = |(word, reader): &(Word, usize)| Reading {
-            name: word.name.clone(),
-            value: self.show(self.readers[*reader](context, &[]), context),
+        let read = |(word, reader): &(Word, usize)| {
+            self.reading(ReadingKind::Fact, &word.name, self.readers[*reader](context, &[]), context)
         };
         facts.map(read).collect()
+    }
+
+    /// One of an agent's own variables, with a handle shown by the host's name for it.
+    #[doc(hidden)]
+    pub fn variable_reading(&self, name: &str, value: Value, context: &H::Context<'_>) -> Reading {
+        self.reading(ReadingKind::Variable, name, value, context)
+    }
+
+    pub(crate) fn reading(
+        &self,
+        kind: ReadingKind,
+        name: &str,
+        value: Value,
+        context: &H::Context<'_>,
+    ) -> Reading {
+        Reading::shown_as(kind, name, self.show(value, context), Some(value.into()))
     }
 
     /// Adds an action whose parameters are not known until the program runs, as in a binding to another language.

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use cunning_core::ExactValue;
+
 use crate::Text;
 
 /// One of the host's entities. Expressions can hold it, compare it and pass it back, and nothing else.
@@ -128,21 +130,21 @@ impl Value {
 /// Numbers are rounded to three decimals, for people to read.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rounded = |number: f64| match (number * 1e3).round() / 1e3 {
-            near if near == 0.0 || number.abs() > 1e12 => number + 0.0,
-            near => near,
-        };
-        match *self {
-            Value::Number(number) if number != 0.0 && number.abs() < 5e-4 => write!(f, "{number:.1e}"),
-            Value::Number(number) => write!(f, "{}", rounded(number)),
-            Value::Boolean(truth) => write!(f, "{truth}"),
+        match self {
             Value::Text(text) => write!(f, "{text}"),
-            Value::Vector(vector) => {
-                let [x, y, z] = vector.map(|part| Value::Number(part.into()));
-                write!(f, "({x}, {y}, {z})")
-            }
-            Value::Handle(Some(handle)) => write!(f, "#{}", handle.0),
-            Value::Handle(None) => f.write_str("null"),
+            _ => ExactValue::from(*self).fmt(f),
+        }
+    }
+}
+
+impl From<Value> for ExactValue {
+    fn from(value: Value) -> ExactValue {
+        match value {
+            Value::Number(number) => ExactValue::Number(number),
+            Value::Boolean(truth) => ExactValue::Boolean(truth),
+            Value::Text(text) => ExactValue::Text(text.as_str().to_owned()),
+            Value::Vector(vector) => ExactValue::Vector(vector),
+            Value::Handle(handle) => ExactValue::Handle(handle.map(|handle| handle.0)),
         }
     }
 }

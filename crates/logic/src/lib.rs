@@ -11,6 +11,7 @@
 
 mod arithmetic;
 mod convert;
+mod exact;
 mod order;
 mod print;
 mod stored;

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use cunning_core::{Decision, Place, Reading};
+use cunning_core::{Decision, ExactValue, Place, Reading, ReadingKind};
 use cunning_logic::Term;
 use cunning_logic::machine::Key;
 use serde::Serialize;
@@ -106,7 +106,23 @@ impl DebugView {
 pub(crate) fn reading(belief: &Term) -> Reading {
     let arguments: Vec<String> = belief.arguments().iter().map(brief).collect();
     let value = if arguments.is_empty() { "true".to_owned() } else { arguments.join(", ") };
-    Reading { name: belief.name().map_or("", |name| name.name()).to_owned(), value }
+    let plain = match belief.arguments() {
+        [] => Some(ExactValue::Boolean(true)),
+        [only] => only.plain(),
+        _ => None,
+    };
+    let source = without_usual_sources(belief).whole(Term::to_string);
+    let exact = source.map(|source| ExactValue::Term { source, plain: plain.map(Box::new) });
+    Reading::shown_as(ReadingKind::Belief, belief.name().map_or("", |name| name.name()), value, exact)
+}
+
+/// Nearly every belief is annotated with `source(self)` or `source(percept)`, which nobody writes.
+fn without_usual_sources(belief: &Term) -> Term {
+    let is_usual = |annotation: &&Term| {
+        annotation.name().is_some_and(|name| name.name() == "source")
+            && matches!(annotation.arguments(), [Term::Atom(who)] if matches!(who.name(), "self" | "percept"))
+    };
+    belief.with_annotations(Term::list(belief.annotations().items().filter(|it| !is_usual(it)).cloned()))
 }
 
 pub(crate) fn doing(mind: &Mind) -> Option<String> {

@@ -1,4 +1,4 @@
-use cunning_core::{Candidate, Decision, Miss, Place, Reading, Status};
+use cunning_core::{Candidate, Decision, ExactValue, Miss, Place, Reading, ReadingKind, Status};
 
 use crate::{Case, CaseBase, Recall};
 
@@ -53,6 +53,7 @@ impl<S> CaseBase<S> {
             };
             let (name, source) = describe(&case.solution);
             let mut candidate = Candidate::new(format!("{} {name}", case.id), status, reason);
+            candidate.id = case.id.to_string();
             (candidate.source, candidate.score) = (source, Some(distance.into()));
             // A case must be in the window, and then the nearest.
             candidate.miss = match status {
@@ -62,24 +63,23 @@ impl<S> CaseBase<S> {
                     Some(Miss { passed: 1, of: 2, short_by: Some((distance - nearest.distance).into()) })
                 }
             };
-            let reading = |name: &str, value| Reading { name: name.to_owned(), value };
+            let reading = |name: &str, shown: String, number: f64| {
+                Reading::shown_as(ReadingKind::Derived, name, shown, Some(ExactValue::Number(number)))
+            };
             if status == Status::Blocked {
                 candidate.condition = Some(format!("rank <= {window}"));
                 candidate.readings = vec![
-                    reading("rank", place.to_string()),
-                    reading("marker", format!("{:.2}", self.marker(case))),
+                    reading("rank", place.to_string(), place as f64),
+                    reading("marker", format!("{:.2}", self.marker(case)), self.marker(case)),
                 ];
             } else {
                 let gaps = self.gaps_of(situation, case).into_iter();
                 candidate.readings =
-                    gaps.map(|(feature, gap)| reading(feature, format!("+{gap:.0}"))).collect();
+                    gaps.map(|(feature, gap)| reading(feature, format!("+{gap:.0}"), gap.into())).collect();
             }
             candidate
         };
-        Decision {
-            question: "Which case fits?".to_owned(),
-            options: measured.into_iter().map(candidate).collect(),
-        }
+        Decision::new("Which case fits?", measured.into_iter().map(candidate).collect())
     }
 
     /// The features that differ, with what each adds to the distance, largest first.

@@ -1,6 +1,6 @@
 //! The account of a draw. It is worked out from a copy of the random stream, so it changes nothing.
 
-use cunning_core::{Candidate, Decision, Miss, Place, Reading, Status};
+use cunning_core::{Candidate, Decision, ExactValue, Miss, Place, Reading, ReadingKind, Status};
 use cunning_expr::{Host, Value};
 use serde::Serialize;
 
@@ -81,9 +81,13 @@ impl DrawLog {
         if let Some((ability, level)) = hat.lock(offer, &frame) {
             miss = Some(Miss { passed: 0, of: 1, short_by: Some(level - frame.form) });
             blocked = Some(format!("can('{ability}')"));
-            readings = [("level", frame.form), ("the level needed", *level)]
-                .map(|(name, value)| Reading { name: name.into(), value: value.to_string() })
-                .into();
+            let reading = |kind, name, level: f64| {
+                Reading::shown_as(kind, name, level.to_string(), Some(ExactValue::Number(level)))
+            };
+            readings = vec![
+                reading(ReadingKind::Variable, "level", frame.form),
+                reading(ReadingKind::Derived, "the level needed", *level),
+            ];
         } else if let Some(verdict) = offer
             .when
             .as_ref()
@@ -148,7 +152,7 @@ impl Draw {
     pub fn decision(&self) -> Decision {
         let options =
             self.tickets.iter().enumerate().map(|(place, odds)| odds.candidate(self.winner == Some(place)));
-        Decision { question: self.question.clone(), options: options.collect() }
+        Decision::new(&self.question, options.collect())
     }
 }
 

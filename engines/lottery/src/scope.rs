@@ -1,6 +1,6 @@
 //! The names that the engine adds to the host's, and their values during a draw.
 
-use cunning_core::{Problem, Stream};
+use cunning_core::{Problem, ReadingKind, Stream};
 use cunning_expr::{Frame, Local, Scope, Type, Value};
 
 use crate::model::Model;
@@ -84,6 +84,10 @@ impl Frame for Weighing<'_> {
             ABILITY => (self.form >= self.model.abilities[index].1).into(),
             _ => self.model.dial(index, self.level).into(),
         }
+    }
+
+    fn kind_of(&self, Local(local): Local) -> ReadingKind {
+        if local >> KIND == LEVEL { ReadingKind::Variable } else { ReadingKind::Derived }
     }
 
     fn stream(&mut self) -> &mut Stream {

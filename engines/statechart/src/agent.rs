@@ -1,3 +1,4 @@
+use cunning_core::ReadingKind;
 use cunning_core::Stream;
 use cunning_expr::{Frame, Local, Value};
 use smallvec::SmallVec;
@@ -121,6 +122,14 @@ impl Frame for AgentFrame<'_> {
             }
             Slot::EventName => self.event.name.into(),
             Slot::EventData(field, kind) => self.event.field(field, kind),
+        }
+    }
+
+    fn kind_of(&self, local: Local) -> ReadingKind {
+        match self.model.slots[local.0 as usize] {
+            Slot::Variable { .. } | Slot::TimeSince { .. } => ReadingKind::Variable,
+            Slot::EventData(..) => ReadingKind::EventData,
+            Slot::In(_) | Slot::EventName => ReadingKind::Derived,
         }
     }
 

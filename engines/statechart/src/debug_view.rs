@@ -1,4 +1,4 @@
-use cunning_core::Reading;
+use cunning_core::{Reading, ReadingKind};
 use cunning_expr::{Handle, Host, Value};
 use serde::Serialize;
 
@@ -103,12 +103,11 @@ impl<H: Host> Chart<H> {
             condition: transition.guard.as_ref().map_or("", |guard| guard.text()).to_owned(),
             line: model.source.place(transition.span.start).line,
         });
-        let variables = model.variables.iter().map(|variable| Reading {
-            name: variable.name.clone(),
-            value: match variable.kind.unpack(&agent.words[variable.word..]) {
-                Value::Handle(Some(handle)) => name(handle),
-                value => value.to_string(),
-            },
+        let variables = model.variables.iter().map(|variable| {
+            let value = variable.kind.unpack(&agent.words[variable.word..]);
+            let shown =
+                if let Value::Handle(Some(handle)) = value { name(handle) } else { value.to_string() };
+            Reading::shown_as(ReadingKind::Variable, &variable.name, shown, Some(value.into()))
         });
         let timers = agent.timers(&model.layout).map(|timer| TimerView {
             event: model.sends[timer[1] as usize].event.to_string(),

@@ -1,7 +1,7 @@
 //! Turns a selection of transitions into a [`Decision`]. Guards are tested again on copies of the random
 //! stream, so the agent is left as it was.
 
-use cunning_core::{Candidate, Decision, Status};
+use cunning_core::{Candidate, Decision, DecisionTrigger, Status};
 use cunning_expr::{Host, Verdict};
 
 use crate::agent::AgentFrame;
@@ -36,13 +36,16 @@ impl<H: Host> Run<'_, '_, H> {
         self.scratch.tested.clear();
         self.scratch.explained +=
             if options.is_empty() { states.len() / 16 } else { states.len() + options.len() };
-        let place = model.names(leaves.into_iter());
+        let place = model.names(leaves.iter().copied());
         let question = match class {
             Some(_) => format!("In {place}, what to do on `{}`?", self.event.name),
             None => ["In ", &place, ", is it time to move on?"].concat(),
         };
         if !options.is_empty() {
-            self.scratch.decisions.push(Decision { question, options });
+            let mut decision = Decision::new(question, options);
+            decision.states = leaves.iter().map(|&leaf| model.states[leaf].id.clone()).collect();
+            decision.trigger = class.map(|_| DecisionTrigger::Event(self.event.name.to_string()));
+            self.scratch.decisions.push(decision);
         }
     }
 

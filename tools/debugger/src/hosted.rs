@@ -7,15 +7,13 @@ use std::time::Duration;
 use cunning_bdi::{Program, Term};
 use cunning_cases::{CaseBase, Learning};
 use cunning_core::games::{AgentId, Explanation};
-use cunning_core::{
-    BrainElement, Decision, HostDeclaration, Problem, Problems, Reading, Role, Seed, Source, Status, Ticks,
-};
+use cunning_core::{BrainElement, Decision, HostDeclaration, Problem, Problems, Role, Seed, Source, Ticks};
 use cunning_expr::{Handle, Type, Value, Vocabulary};
 use cunning_lottery::{Chooser, Weights};
 use cunning_statechart::{Chart, Detail, Event, Scratch};
 use cunning_tuples::{Centres, Laws, Primitive, Request};
 
-use crate::{BrainTest, Expectation, Step};
+use crate::{BrainTest, Step};
 
 const SEED: Seed = Seed(1);
 const TIME_IN_STATE: &str = "timeInState";
@@ -101,7 +99,7 @@ impl Given<'_> {
             Type::Boolean => given.as_bool().map(Value::from),
             Type::Text => given.as_str().map(Value::from),
             Type::Handle if given.as_str() == Some("null") => Some(Value::Handle(None)),
-            Type::Handle => given.as_integer().and_then(|id| id.try_into().ok()).map(|id| Handle(id).into()),
+            Type::Handle => given.as_integer().map(|id| Handle(id as u64).into()),
             Type::Vector => given.as_array().and_then(|parts| {
                 let parts: Option<Vec<f32>> = parts.iter().map(|part| Some(number(part)? as f32)).collect();
                 Some(Value::Vector(parts?.try_into().ok()?))
@@ -252,72 +250,5 @@ impl Given<'_> {
         let situation = situation.collect::<Result<Vec<f32>, Problem>>()?;
         let explain = |recall| base.explain(&situation, recall, |solution| (solution.clone(), None));
         Ok((base.retrieve(&situation).map(explain).into_iter().collect(), Vec::new(), Vec::new()))
-    }
-}
-
-/// A moment like the one in which an attached game's agent made a decision. `known` is what it last said that it knew.
-pub fn draft(
-    decision: &Explanation,
-    known: &[Reading],
-    host: &[HostDeclaration],
-    expectation: &Expectation,
-) -> Result<BrainTest, Problem> {
-    let place = decision.options.iter().find_map(|option| option.source.as_ref());
-    let brain = place.map(|place| place.file.to_string()).unwrap_or_default();
-    let mut moment = BrainTest::expecting(expectation);
-    let quoted = decision.question.split('`').nth(1);
-    match extension(&brain).as_str() {
-        "scxml" => {
-            let states = decision.question.trim_start_matches("In ").split(", ").next().unwrap_or_default();
-            (moment.states, moment.event) =
-                (states.split(" + ").map(str::to_owned).collect(), quoted.map(str::to_owned));
-        }
-        "asl" => {
-            let spell = |Reading { name, value }: &Reading| {
-                if value == "true" { name.clone() } else { format!("{name}({value})") }
-            };
-            moment.beliefs = known.iter().map(spell).collect();
-            moment.event = quoted.filter(|event| event.starts_with("+!")).map(|event| event[1..].to_owned());
-        }
-        "toml" => {}
-        _ => {
-            return Err(Problem::new(
-                "only a moment of a chart, plans or weights can be kept from an attached game",
-            )
-            .with_help("write this test by hand"));
-        }
-    }
-    if extension(&brain) != "asl" {
-        let read = decision
-            .options
-            .iter()
-            .filter(|option| option.status != Status::Outscored || extension(&brain) == "toml");
-        for Reading { name, value } in known.iter().chain(read.flat_map(|option| &option.readings)) {
-            let name = name.split('(').next().unwrap_or_default();
-            let is_offered = host.iter().any(|offer| offer.name == name);
-            let is_variable =
-                !name.contains(' ') && !["In", "chance", "random", "_event.name"].contains(&name);
-            if is_offered || name == LEVEL || is_variable && extension(&brain) == "scxml" {
-                moment.facts.insert(name.to_owned(), toml_value(value));
-            }
-        }
-    }
-    moment.brain = Some(brain);
-    Ok(moment)
-}
-
-/// From the text that an explanation shows.
-fn toml_value(shown: &str) -> toml::Value {
-    match shown.strip_prefix('\'') {
-        Some(text) => text.trim_end_matches('\'').into(),
-        None if shown == "null" => shown.into(),
-        // A handle that the host names can only be told from `null`.
-        None => shown
-            .trim_start_matches('#')
-            .replace('(', "[")
-            .replace(')', "]")
-            .to_lowercase()
-            .parse()
-            .unwrap_or(1.into()),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use cunning_core::games::Explanation;
-use cunning_core::{BrainElement, Candidate, Miss, Status, Ticks};
+use cunning_core::{BrainElement, Candidate, Decision, Miss, Status, Ticks};
 
 const KEPT_CHOICES: usize = 12;
 /// Of a choice that is no longer the latest, beside those that won.
@@ -117,10 +117,8 @@ fn abridge(explanation: &mut Arc<Explanation>) {
             .iter()
             .enumerate()
             .filter(|(index, option)| *index <= KEPT_LOSERS || option.status == Status::Chosen);
-        let decision = cunning_core::Decision {
-            question: explanation.question.clone(),
-            options: kept.map(|entry| entry.1.clone()).collect(),
-        };
+        let mut decision = Decision::new(&explanation.question, kept.map(|entry| entry.1.clone()).collect());
+        (decision.states, decision.trigger) = (explanation.states.clone(), explanation.trigger.clone());
         *explanation =
             Arc::new(Explanation::new(explanation.id, explanation.agent.clone(), explanation.tick, decision));
     }

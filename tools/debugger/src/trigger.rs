@@ -65,8 +65,7 @@ impl Trigger {
         if !self.needs_facts() {
             return Ok(true);
         }
-        let own = [("tick", step.tick.to_string()), ("agent", format!("'{name}'"))];
-        let own = own.map(|(name, value)| Reading { name: name.to_owned(), value });
+        let own = [Reading::number("tick", step.tick.0.into()), Reading::text("agent", name)];
         let facts = step.facts.iter().filter(|facts| facts.0 == id).flat_map(|facts| &facts.1);
         let read = step.choices().filter(|choice| choice.0.id == id).flat_map(|choice| &choice.1.readings);
         let readings: Vec<&Reading> = own.iter().chain(facts).chain(read).collect();

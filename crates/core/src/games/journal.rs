@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{AgentId, AgentInfo, Seat};
-use crate::{BrainElement, Candidate, Decision, EXPLAINS, Problem, Reading, Ticks};
+use crate::{BrainElement, Candidate, Decision, DecisionTrigger, EXPLAINS, Problem, Reading, Ticks};
 
 /// Whose decisions are explained.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +30,10 @@ pub struct Explanation {
     pub question: String,
     /// What became of each option.
     pub options: Vec<Candidate>,
+    /// See [`Decision::states`].
+    pub states: Vec<String>,
+    /// See [`Decision::trigger`].
+    pub trigger: Option<DecisionTrigger>,
     /// Whether any option was taken.
     #[serde(skip)]
     pub chose: bool,
@@ -47,6 +51,8 @@ impl Explanation {
             chose: decision.chose(),
             question: decision.question,
             options: decision.options,
+            states: decision.states,
+            trigger: decision.trigger,
             id,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cunning_core::{Candidate, Decision, Miss, Reading, Status};
+use cunning_core::{Candidate, Decision, DecisionTrigger, Miss, Reading, ReadingKind, Status};
 use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Clause, Comparison, Goal, Proof, SolveError, known};
 
@@ -39,7 +39,8 @@ fn readings(goals: &[Goal], base: u32, bindings: &mut Bindings) -> Vec<Reading> 
         let value =
             bindings.resolve(&Term::Variable(slot, name), base).ok().filter(|value| !value.is_variable())?;
         let rounded = value.number().map(|number| Term::from((number * 1000.0).round() / 1000.0));
-        Some(Reading { name: name.to_string(), value: brief(&rounded.unwrap_or(value)) })
+        let shown = brief(rounded.as_ref().unwrap_or(&value));
+        Some(Reading::shown_as(ReadingKind::Variable, name.name(), shown, value.exact(Term::to_string)))
     };
     named.filter_map(read).collect()
 }
@@ -67,14 +68,14 @@ impl Thinker<'_> {
         self.notes.output.truncate(before.1);
         (self.mind.dice, self.complaint) = (before.0, before.2);
 
-        let decision = Decision {
-            question: format!(
-                "Which plan for `{}{}`?",
-                kind.signs(),
-                brief(&literal.with_annotations(Term::Nil))
-            ),
-            options,
-        };
+        let bare = literal.with_annotations(Term::Nil);
+        let mut decision =
+            Decision::new(format!("Which plan for `{}{}`?", kind.signs(), brief(&bare)), options);
+        let whole = bare.whole(Term::to_string).unwrap_or_else(|| brief(&bare));
+        decision.trigger = Some(match kind {
+            Kind::Achieve => DecisionTrigger::Goal(format!("!{whole}")),
+            _ => DecisionTrigger::Change([kind.signs(), &whole].concat()),
+        });
         // With one plan and no context there was nothing to decide.
         if relevant.len() > 1 || !decision.chose() || decision.options[0].condition.is_some() {
             self.notes.decisions.push(decision.clone());
@@ -96,7 +97,12 @@ impl Thinker<'_> {
         if !is_triggered(plan, literal, bindings)? {
             let mut option = Candidate::new("", Status::Blocked, "its trigger does not match");
             option.condition = Some(self.code.text(plan.span));
-            option.readings.push(Reading { name: "event".to_owned(), value: brief(literal) });
+            option.readings.push(Reading::shown_as(
+                ReadingKind::Derived,
+                "event",
+                brief(literal),
+                literal.exact(Term::to_string),
+            ));
             return Ok(option);
         }
         let (mark, dice) = (bindings.mark(), self.mind.dice.clone());
@@ -187,7 +193,7 @@ impl Thinker<'_> {
                 let facts: Vec<String> =
                     clauses.iter().map(|fact| brief(&fact.head).replace("[source(percept)]", "")).collect();
                 let value = if facts.is_empty() { "none".to_owned() } else { facts.join(", ") };
-                obstacle.readings.push(Reading { name: "believed".to_owned(), value });
+                obstacle.readings.push(Reading::remark("believed", value));
             }
             return Ok(obstacle);
         }

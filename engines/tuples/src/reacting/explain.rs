@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use cunning_core::{Candidate, Decision, Miss, Reading, Status, Stream};
+use cunning_core::{Candidate, Decision, DecisionTrigger, Miss, Reading, ReadingKind, Status, Stream};
 use cunning_logic::machine::{Bindings, Goal, known};
-use cunning_logic::prolog::Spelt;
+use cunning_logic::prolog::{Spelt, text_of};
 use cunning_logic::{Symbol, Term};
 
 use super::body::{Body, Effect};
@@ -17,6 +17,7 @@ use crate::laws::Reaction;
 const MOST_DECISIONS: usize = 1000;
 const MOST_RECENT: usize = 12;
 const MOST_EFFECTS: usize = 12;
+const MOST_MENTIONS: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Notes {
@@ -38,8 +39,25 @@ struct Open {
     is_worth_telling: bool,
 }
 
-fn question(here: Symbol, event: &Event) -> String {
-    let call = format!("`{:.160}`", Spelt(&event.call()));
+/// A decision with no options yet.
+fn decision_on(here: Symbol, event: &Event) -> Decision {
+    let call = event.call();
+    let spelt = crate::spell(&call);
+    let mut decision = Decision::new(question(here, event, &spelt), Vec::new());
+    decision.trigger = Some(DecisionTrigger::Primitive(spelt));
+    let (mut atoms, mut open) = (vec![event.source.name()], vec![&call]);
+    while let Some(term) = open.pop().filter(|_| atoms.len() < MOST_MENTIONS) {
+        match term {
+            Term::Atom(atom) if !atoms.contains(atom) => atoms.push(*atom),
+            _ => open.extend(term.arguments().iter().chain(term.items())),
+        }
+    }
+    decision.mentions = atoms.into_iter().map(text_of).collect();
+    decision
+}
+
+fn question(here: Symbol, event: &Event, call: &str) -> String {
+    let call = format!("`{call:.160}`");
     let phase = match event.phase {
         Phase::Invocation => "begins",
         Phase::Success => "completes",
@@ -84,8 +102,10 @@ fn obstacle(reaction: &Reaction, body: &mut Body<'_>, (dice, fuel): (Stream, i64
     let read = |(slot, name)| {
         let value =
             bindings.resolve(&Term::Variable(slot, name), 0).ok().filter(|value| !value.is_variable())?;
-        (name != known::ANYTHING)
-            .then(|| Reading { name: name.to_string(), value: format!("{:.120}", Spelt(&value)) })
+        (name != known::ANYTHING).then(|| {
+            let shown = format!("{:.120}", Spelt(&value));
+            Reading::shown_as(ReadingKind::Variable, name.name(), shown, value.exact(crate::spell))
+        })
     };
     (failed, Goal::variables(&reaction.body[failed..=failed]).into_iter().filter_map(read).collect())
 }
@@ -102,8 +122,11 @@ impl Notes {
     ) -> Option<(usize, usize)> {
         if decision.is_none() && self.open.len() < MOST_DECISIONS {
             *decision = Some(self.open.len());
-            let decision = Decision { question: question(here, event), options: Vec::new() };
-            self.open.push(Open { centre: here, decision, is_worth_telling: false });
+            self.open.push(Open {
+                centre: here,
+                decision: decision_on(here, event),
+                is_worth_telling: false,
+            });
         }
         let guard = barred_by.map(|guard| Spelt(&guard.1).to_string());
         let reason = guard
@@ -150,8 +173,7 @@ impl Notes {
     pub fn publish(&mut self) {
         for Open { centre, decision, .. } in self.open.drain(..).filter(|open| open.is_worth_telling) {
             for option in &decision.options {
-                let alone =
-                    || Decision { question: decision.question.clone(), options: vec![option.clone()] };
+                let alone = || Decision::new(&decision.question, vec![option.clone()]);
                 self.latest.extend(
                     option
                         .source

@@ -103,7 +103,7 @@ impl Huddle {
     pub fn report(&mut self, view: &View<'_>, journal: &mut Journal) {
         self.centres.drain_problems().for_each(|problem| journal.fault(problem));
         for (_, decision) in self.centres.drain_decisions() {
-            let names = |id: AgentId| decision.question.contains(&format!("'{}'", agent_name(id)));
+            let names = |id: AgentId| decision.mentions.contains(&agent_name(id));
             for enemy in view.enemies.iter().filter(|enemy| names(enemy.id)) {
                 if journal.watches(enemy.id) {
                     journal.decided(enemy.id, decision.clone());
@@ -111,7 +111,11 @@ impl Huddle {
             }
             if journal.watches(GANG) && !view.enemies.iter().any(|enemy| names(enemy.id)) {
                 for option in decision.options.iter().filter(|option| option.status == Status::Chosen) {
-                    let part = |place| BrainElement::new(BrainElementKind::Reaction, &option.label, place);
+                    let part = |place| {
+                        BrainElement::new(BrainElementKind::Reaction, &option.label, place)
+                            .with_id(&option.id)
+                            .with_names(&option.names)
+                    };
                     option.source.clone().into_iter().for_each(|place| journal.entered(GANG, part(place)));
                 }
             }

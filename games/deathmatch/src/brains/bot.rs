@@ -111,7 +111,7 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
         let remembered = body.recollection.foes.iter().map(|foe| {
             let (age, at) = ((view.tick - foe.seen_at) as f32 / TICKS_PER_SECOND as f32, foe.last.position);
             let when = if age == 0.0 { "in sight".to_owned() } else { format!("seen {age:.1} s ago") };
-            Reading { name: SEATS[foe.last.seat].name.to_owned(), value: format!("{when} at {at:.0}") }
+            Reading::remark(SEATS[foe.last.seat].name, format!("{when} at {at:.0}"))
         });
         let mut known: Vec<Reading> = remembered.collect();
         known.extend(WORDS.readings(&Situation { view: *view, body: &mut body, atlas: &self.atlas }));

@@ -156,7 +156,7 @@ impl Brain<Dungeon> for Scripted {
                 }
             };
             let question = format!("Which way to {}, {}?", goal.x, goal.y);
-            journal.decided(id, Decision { question, options: Way::ALL[..4].iter().map(option).collect() });
+            journal.decided(id, Decision::new(question, Way::ALL[..4].iter().map(option).collect()));
         }
         chosen
     }

@@ -33,7 +33,6 @@ impl View<'_> {
 
     /// What it sees and remembers, for the debugger.
     pub(crate) fn readings(&self) -> Vec<Reading> {
-        let reading = |name: &str, value: String| Reading { name: name.to_owned(), value };
         let Figure { cell, life, .. } = self.me();
         let own = [
             ("round", self.round as i32),
@@ -43,11 +42,14 @@ impl View<'_> {
             ("inSight", self.others().count() as i32),
         ];
         let seen = self.others().map(|Figure { seat, cell, life }| {
-            reading("sees", format!("{} at {}, {} with {life} life", super::NAMES[seat], cell.x, cell.y))
+            Reading::remark(
+                "sees",
+                format!("{} at {}, {} with {life} life", super::NAMES[seat], cell.x, cell.y),
+            )
         });
-        let traps = self.traps.iter().map(|cell| reading("trap", format!("{}, {}", cell.x, cell.y)));
+        let traps = self.traps.iter().map(|cell| Reading::remark("trap", format!("{}, {}", cell.x, cell.y)));
         own.into_iter()
-            .map(|(name, value)| reading(name, value.to_string()))
+            .map(|(name, value)| Reading::number(name, value.into()))
             .chain(seen)
             .chain(traps)
             .collect()

@@ -72,10 +72,7 @@ impl Opponent {
         known.truncate(words::SHARED_FACTS);
         for row in self.beliefs()?.rows.iter().skip(1) {
             if let [(name, _), (hp, _), (energy, _), (moves, _)] = &row[..] {
-                known.push(Reading {
-                    name: name.clone(),
-                    value: format!("{hp} HP, {energy} energy; {moves}"),
-                });
+                known.push(Reading::remark(name, format!("{hp} HP, {energy} energy; {moves}")));
             }
         }
         Some(known)

@@ -12,7 +12,9 @@ use std::time::Instant;
 use cunning_attach::wire::{Game, MOST_WATCHED, News, Order};
 use cunning_core::games::{AgentId, AgentInfo, Mind, Replay, TunableValue};
 use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
-use cunning_debugger::{BrainTest, Coverage, DecisionLog, Expectation, Lanes, Search, Step, Trigger, hosted};
+use cunning_debugger::{
+    BrainTest, Coverage, DecisionLog, Expectation, Lanes, Search, Step, Trigger, draft, hosted,
+};
 
 use crate::background_job::Work;
 use crate::folder::Folder;
@@ -351,6 +353,6 @@ impl Subject for Attached {
         let account = self.record.account(agent);
         let decision = account.last_weighing(&expectation.option).or(account.latest.clone());
         let decision = decision.ok_or_else(|| Problem::new("that agent has reported no decision yet"))?;
-        Ok((hosted::draft(&decision, &self.record.knows(agent), self.words(), expectation)?, None))
+        Ok((draft(&decision, &self.record.knows(agent), expectation)?, None))
     }
 }
