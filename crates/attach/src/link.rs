@@ -6,13 +6,13 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Source};
+use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, Source};
 
-use crate::Trace;
 use crate::courier::{Courier, DeferredJson, Shared};
 use crate::handshake::Acceptor;
 use crate::secret::Secret;
 use crate::wire::{Game, MOST_WATCHED, News, Order};
+use crate::{Manifest, Trace};
 
 /// Past this many that wait to be sent, reports are dropped.
 const MOST_WAITING: usize = 1024;
@@ -86,7 +86,12 @@ impl Link {
 
     /// Adds a vocabulary's `offers()`, so that the editor can check and complete.
     pub fn describe(&mut self, words: impl IntoIterator<Item = HostDeclaration>) {
-        self.change(|game| game.words.extend(words));
+        Manifest::new(words).kinds().iter().for_each(|kind| self.describe_kind(kind.clone()));
+    }
+
+    /// The same, for words that say which files they are for. It comes before those described earlier.
+    pub fn describe_kind(&mut self, kind: BrainKind) {
+        self.change(|game| game.kinds.insert(0, kind));
     }
 
     /// Shows a brain file that is in use, with its `parts()`. Call it again when a reload has been taken up.

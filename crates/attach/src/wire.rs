@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use cunning_core::{BrainElement, Decision, HostDeclaration, Problem, Reading, Source};
+use cunning_core::{BrainElement, BrainKind, Decision, Problem, Reading, Source};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +37,7 @@ pub enum News<State> {
 pub struct Game {
     pub name: String,
     pub ticks_per_second: u32,
-    pub words: Vec<HostDeclaration>,
+    pub kinds: Vec<BrainKind>,
     pub files: Vec<(Source, Vec<BrainElement>)>,
     /// Why the last reload was refused.
     pub refusal: Vec<Problem>,

@@ -14,8 +14,8 @@ mod ticks;
 
 pub use decision::{Candidate, Decision, DecisionTrigger, Miss, Status};
 pub use element::{BrainElement, BrainElementKind, words_in};
-pub use host::{Host, HostDeclaration, Parameter, Role};
-pub use problem::{Excerpt, Problem, Problems, Severity};
+pub use host::{BrainKind, Host, HostDeclaration, Parameter, Role, Scale};
+pub use problem::{Excerpt, Problem, Problems, Severity, is_misspelling};
 pub use random::{Seed, Stream};
 pub use reading::{ExactValue, Reading, ReadingKind};
 pub use source::{Place, Source};

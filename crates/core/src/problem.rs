@@ -95,6 +95,15 @@ impl Problem {
     }
 }
 
+/// Whether a name is a slip of the hand away from another, in more than its number.
+pub fn is_misspelling(name: &str, known: &str) -> bool {
+    let slips = ((name.chars().count() + 1) / 4).min(2);
+    let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+    letters(name) != letters(known)
+        && name.len().abs_diff(known.len()) <= 2
+        && strsim::damerau_levenshtein(&name.to_lowercase(), &known.to_lowercase()) <= slips
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = match self.severity {

@@ -221,6 +221,13 @@ fn without_brackets(mut text: &str) -> &str {
 }
 
 impl Call {
+    /// The name of its action.
+    pub fn name<'v, H: Host>(&self, vocabulary: &'v Vocabulary<H>) -> &'v str {
+        let mut words = vocabulary.words.iter();
+        let found = words.find(|(word, index)| word.kind == crate::WordKind::Action && *index == self.action);
+        found.map_or("", |(word, _)| &word.name)
+    }
+
     /// Does the action. `vocabulary` must be the one that it was compiled with.
     pub fn run<H: Host>(
         &self,

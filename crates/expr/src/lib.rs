@@ -4,6 +4,7 @@
 
 mod builtin;
 mod evaluate;
+mod event;
 mod offers;
 mod parse;
 mod text;
@@ -16,10 +17,13 @@ mod vocabulary;
 pub use cunning_core::Host;
 #[doc(hidden)]
 pub use evaluate::{Frame, Verdict};
+pub use event::Event;
 #[doc(hidden)]
 pub use parse::{Compiler, Mistake, Scope};
 pub use text::Text;
 #[doc(hidden)]
 pub use tree::{Bounds, Call, Expr, Linear, Local};
-pub use value::{Arguments, Handle, Type, Typed, Value};
+pub use value::{Arguments, Handle, MOST_ARGUMENTS, Type, Typed, Value};
+#[doc(hidden)]
+pub use vocabulary::{Callback, Doer, Namer, Reader};
 pub use vocabulary::{Vocabulary, Word, WordKind};

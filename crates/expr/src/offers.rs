@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use cunning_core::{HostDeclaration, Parameter, Problem, Reading, ReadingKind, Role};
+use cunning_core::{HostDeclaration, Parameter, Reading, ReadingKind, Role};
 
-use crate::value::MOST_ARGUMENTS;
-use crate::{Host, Type, Value, Vocabulary, Word, WordKind};
-
-const TYPES: [Type; 5] = [Type::Number, Type::Boolean, Type::Text, Type::Vector, Type::Handle];
+use crate::{Callback, Host, Namer, Type, Value, Vocabulary, Word, WordKind};
 
 impl<H: Host> Vocabulary<H> {
     /// Every word, for a manifest or an editor.
@@ -45,12 +42,6 @@ impl<H: Host> Vocabulary<H> {
         facts.map(read).collect()
     }
 
-    /// One of an agent's own variables, with a handle shown by the host's name for it.
-    #[doc(hidden)]
-    pub fn variable_reading(&self, name: &str, value: Value, context: &H::Context<'_>) -> Reading {
-        self.reading(ReadingKind::Variable, name, value, context)
-    }
-
     pub(crate) fn reading(
         &self,
         kind: ReadingKind,
@@ -61,24 +52,44 @@ impl<H: Host> Vocabulary<H> {
         Reading::shown_as(kind, name, self.show(value, context), Some(value.into()))
     }
 
-    /// Adds an action whose parameters are not known until the program runs, as in a binding to another language.
+    /// Adds a word from its declaration, whose types have been read.
     #[doc(hidden)]
-    pub fn untyped_action(
-        mut self,
-        name: &str,
-        parameters: Vec<(String, Type)>,
-        act: impl for<'a> Fn(&mut H::Context<'a>, &[Value]) + Send + Sync + 'static,
-    ) -> Result<Self, Problem> {
-        let count = parameters.len();
-        if count > MOST_ARGUMENTS {
-            return Err(Problem::new(format!("`{name}` has more than {MOST_ARGUMENTS} parameters")));
-        }
-        self.words.push((
-            Word { name: name.to_owned(), kind: WordKind::Action, parameters, about: String::new() },
-            self.doers.len(),
-        ));
-        self.doers.push(Arc::new(move |context, values| act(context, &values[..count])));
-        Ok(self)
+    pub fn declare(
+        &mut self,
+        word: &HostDeclaration,
+        types: &[Type],
+        gives: Option<Type>,
+        callback: Callback<H>,
+    ) {
+        let (kind, index) = match (callback, gives) {
+            (Callback::Read(read), Some(gives)) => {
+                self.readers.push(read);
+                let kind = if word.role == Role::Fact { WordKind::Fact } else { WordKind::Function };
+                (kind(gives), self.readers.len() - 1)
+            }
+            (Callback::Do(act), _) => {
+                self.doers.push(act);
+                (WordKind::Action, self.doers.len() - 1)
+            }
+            _ => (WordKind::Event, 0),
+        };
+        let limited = word.parameters.iter().filter(|parameter| !parameter.choices.is_empty());
+        self.choices.extend(limited.map(|parameter| (parameter.name.clone(), parameter.choices.clone())));
+        let names = word.parameters.iter().map(|parameter| parameter.name.clone());
+        let parameters = names.zip(types.iter().copied()).collect();
+        self.words
+            .push((Word { name: word.name.clone(), kind, parameters, about: word.about.clone() }, index));
+    }
+
+    /// Each word with what it runs, and what names a handle.
+    #[doc(hidden)]
+    pub fn into_parts(self) -> (Vec<(HostDeclaration, Callback<H>)>, Option<Namer<H>>) {
+        let callbacks = self.words.iter().map(|(word, index)| match word.kind {
+            WordKind::Action => Callback::Do(self.doers[*index].clone()),
+            WordKind::Event => Callback::None,
+            _ => Callback::Read(self.readers[*index].clone()),
+        });
+        (self.offers().into_iter().zip(callbacks).collect(), self.namer)
     }
 
     /// The same words for another host, which is asked for each by its description. What was compiled with these runs with those.
@@ -103,51 +114,5 @@ impl<H: Host> Vocabulary<H> {
             }
         }
         relayed
-    }
-}
-
-impl Vocabulary<()> {
-    /// A host's words without the host. Actions do nothing, and a fact or a function always gives what `value`
-    /// says for its name and type.
-    pub fn from_manifest(
-        offers: &[HostDeclaration],
-        mut value: impl FnMut(&str, Type) -> Result<Value, Problem>,
-    ) -> Result<Vocabulary<()>, Problem> {
-        let mut words = Vocabulary::<()>::new();
-        for HostDeclaration { role, name, parameters, gives, about, .. } in offers {
-            let named = |kind: &str| {
-                TYPES.into_iter().find(|known| known.to_string() == kind).ok_or_else(|| {
-                    let problem = Problem::new(format!("`{name}` has the unknown type `{kind}`"));
-                    problem.suggesting(kind, TYPES.map(|known| known.to_string()))
-                })
-            };
-            let gives = || named(gives.as_deref().unwrap_or_default());
-            let (kind, index) = match role {
-                Role::Fact => (WordKind::Fact(gives()?), words.readers.len()),
-                Role::Function => (WordKind::Function(gives()?), words.readers.len()),
-                Role::Action => (WordKind::Action, words.doers.len()),
-                Role::Event => (WordKind::Event, 0),
-                _ => continue,
-            };
-            if kind != WordKind::Event && parameters.len() > MOST_ARGUMENTS {
-                return Err(Problem::new(format!("`{name}` has more than {MOST_ARGUMENTS} parameters")));
-            }
-            match kind {
-                WordKind::Fact(kind) | WordKind::Function(kind) => {
-                    let value = value(name, kind)?;
-                    words.readers.push(Arc::new(move |_, _| value));
-                }
-                _ => words.doers.push(Arc::new(|_, _| {})),
-            }
-            let limited = parameters.iter().filter(|parameter| !parameter.choices.is_empty());
-            words
-                .choices
-                .extend(limited.map(|parameter| (parameter.name.clone(), parameter.choices.clone())));
-            let typed =
-                parameters.iter().map(|parameter| Ok((parameter.name.clone(), named(&parameter.kind)?)));
-            let parameters = typed.collect::<Result<_, Problem>>()?;
-            words.words.push((Word { name: name.clone(), kind, parameters, about: about.clone() }, index));
-        }
-        Ok(words)
     }
 }

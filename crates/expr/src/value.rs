@@ -1,12 +1,13 @@
 use std::fmt;
 
 use cunning_core::ExactValue;
+use serde::{Deserialize, Serialize};
 
 use crate::Text;
 
 /// One of the host's entities. Expressions can hold it, compare it and pass it back, and nothing else.
 /// `u64::MAX` is reserved for `null`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Handle(pub u64);
 
 /// What kind of [`Value`] an expression has. It is known before the expression runs.
@@ -26,6 +27,9 @@ pub enum Type {
 }
 
 impl Type {
+    /// Every type.
+    pub const ALL: [Type; 5] = [Type::Number, Type::Boolean, Type::Text, Type::Vector, Type::Handle];
+
     /// What stands for "not set": `NaN`, `false`, `''`, the zero vector or `null`.
     pub fn unset(self) -> Value {
         match self {
@@ -72,7 +76,7 @@ impl fmt::Display for Type {
 }
 
 /// What an expression gives.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Value {
     /// A number.
@@ -203,7 +207,8 @@ pub trait Arguments: 'static {
     fn from_values(values: &[Value]) -> Self;
 }
 
-pub(crate) const MOST_ARGUMENTS: usize = 4;
+/// How many arguments a function or an action can take.
+pub const MOST_ARGUMENTS: usize = 4;
 
 impl Arguments for () {
     const TYPES: &'static [Type] = &[];

@@ -30,9 +30,20 @@ pub struct Word {
     pub about: String,
 }
 
-type Reader<H> = Arc<dyn for<'a> Fn(&<H as Host>::Context<'a>, &[Value]) -> Value + Send + Sync>;
-type Doer<H> = Arc<dyn for<'a> Fn(&mut <H as Host>::Context<'a>, &[Value]) + Send + Sync>;
-type Namer<H> = Arc<dyn for<'a> Fn(&<H as Host>::Context<'a>, Handle) -> String + Send + Sync>;
+#[doc(hidden)]
+pub type Reader<H> = Arc<dyn for<'a> Fn(&<H as Host>::Context<'a>, &[Value]) -> Value + Send + Sync>;
+#[doc(hidden)]
+pub type Doer<H> = Arc<dyn for<'a> Fn(&mut <H as Host>::Context<'a>, &[Value]) + Send + Sync>;
+#[doc(hidden)]
+pub type Namer<H> = Arc<dyn for<'a> Fn(&<H as Host>::Context<'a>, Handle) -> String + Send + Sync>;
+
+/// What a word runs.
+#[doc(hidden)]
+pub enum Callback<H: Host> {
+    Read(Reader<H>),
+    Do(Doer<H>),
+    None,
+}
 
 /// What brain files may use of a game: its facts, functions, actions and events.
 /// A word replaces an earlier one of the same name and kind.
@@ -42,7 +53,7 @@ pub struct Vocabulary<H: Host> {
     pub(crate) readers: Vec<Reader<H>>,
     pub(crate) doers: Vec<Doer<H>>,
     pub(crate) choices: Vec<(String, Vec<String>)>,
-    namer: Option<Namer<H>>,
+    pub(crate) namer: Option<Namer<H>>,
 }
 
 impl<H: Host> Vocabulary<H> {

@@ -14,6 +14,7 @@ mod convert;
 mod exact;
 mod order;
 mod print;
+mod reply;
 mod stored;
 mod symbol;
 mod term;
@@ -27,5 +28,6 @@ pub mod prolog;
 pub mod syntax;
 
 pub use convert::{FromTerm, FromTerms, IntoTerms};
+pub use reply::{Misfit, Verdict, answer};
 pub use symbol::Symbol;
 pub use term::Term;

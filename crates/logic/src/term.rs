@@ -381,6 +381,27 @@ impl Term {
         }
     }
 
+    /// The same term, but for each part that `replace` gives another for.
+    pub fn replaced(&self, replace: &mut dyn FnMut(&Term) -> Option<Term>) -> Term {
+        replace(self).unwrap_or_else(|| match self {
+            Term::Compound(compound) => {
+                let arguments = compound.arguments.iter().map(|part| part.replaced(replace)).collect();
+                let notes = &compound.annotations;
+                let replaced = notes.items().map(|note| note.replaced(replace)).collect();
+                Term::compound(
+                    compound.name,
+                    compound.form,
+                    arguments,
+                    Term::set(replaced, notes.ending().clone()),
+                )
+            }
+            Term::List(_) => {
+                Term::chain(self.items().map(|item| item.replaced(replace)).collect(), self.ending().clone())
+            }
+            _ => self.clone(),
+        })
+    }
+
     /// The same term with its variables in other slots.
     pub fn renumbered(&self, slot_of: &mut impl FnMut(u32) -> u32) -> Term {
         match self {

@@ -7,6 +7,7 @@ use cunning_logic::{Symbol, Term};
 
 use crate::code::Kind;
 use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
+use crate::vocabulary::Outside;
 use crate::{DebugView, Message, Program, Saved};
 
 const LINES_KEPT: usize = 8;
@@ -40,8 +41,8 @@ pub struct Agent<H: Host = ()> {
     /// Roughly the bytes that it may hold beside its percepts, 192 MiB at first. Past it, all its intentions are dropped,
     /// and if that is not enough its facts too.
     pub memory_limit: usize,
-    program: Program<H>,
-    mind: Mind,
+    pub(crate) program: Program<H>,
+    pub(crate) mind: Mind,
     notes: Notes,
     steps: u64,
     /// The work that is left before its memory is next counted.
@@ -102,13 +103,22 @@ impl<H: Host> Agent<H> {
         budget: u32,
         context: &mut H::Context<'_>,
     ) -> Result<Thought, Problem> {
+        let vocabulary = self.program.vocabulary.clone();
+        self.think_with(elapsed, budget, &mut (&*vocabulary, context))
+    }
+
+    pub(crate) fn think_with(
+        &mut self,
+        elapsed: Duration,
+        budget: u32,
+        host: &mut dyn Outside,
+    ) -> Result<Thought, Problem> {
         self.notes.output.clear();
         self.notes.decisions.clear();
         self.notes.entered.clear();
         self.mind.clock = self.mind.clock.saturating_add(elapsed);
-        let (credit, mut host) =
-            (i64::from(budget) * WORK_A_STEP - self.mind.debt, (&*self.program.vocabulary, context));
-        let mut thinker = Thinker::new(&self.program.code, &mut self.mind, &mut self.notes, &mut host);
+        let credit = i64::from(budget) * WORK_A_STEP - self.mind.debt;
+        let mut thinker = Thinker::new(&self.program.code, &mut self.mind, &mut self.notes, host);
         (thinker.explains, thinker.step_limit) = (self.explains, i64::from(self.step_limit) * WORK_A_STEP);
         (thinker.credit, thinker.span) = (credit, self.span);
         (thinker.memory_limit, thinker.count_at) = (self.memory_limit, credit - self.until_count);

@@ -3,6 +3,8 @@
 mod agent;
 mod code;
 mod debug_view;
+#[cfg(feature = "engine")]
+mod engine;
 mod library;
 mod load;
 mod mind;
@@ -16,10 +18,12 @@ pub use agent::{Agent, Output, Thought};
 pub use cunning_core::{
     BrainElement, Candidate, Decision, Host, Problem, Problems, Reading, Seed, Source, Status,
 };
-pub use cunning_logic::{FromTerm, FromTerms, IntoTerms, Symbol, Term};
+pub use cunning_logic::{FromTerm, FromTerms, IntoTerms, Symbol, Term, Verdict};
 pub use debug_view::{DebugView, Desire, Level, Stack};
+#[cfg(feature = "engine")]
+pub use engine::{ENGINE, PlansInstance};
 pub use mind::Message;
 pub use program::Program;
 pub use saved::Saved;
 pub use society::run_together;
-pub use vocabulary::{Verdict, Vocabulary, Word, WordKind};
+pub use vocabulary::{Vocabulary, Word, WordKind};

@@ -8,7 +8,7 @@ use cunning_logic::machine::{
 };
 
 use crate::code::Effect;
-use crate::vocabulary::Misfit;
+use cunning_logic::Misfit;
 
 #[derive(Clone, Copy)]
 pub enum Meaning {

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use cunning_core::{BrainElement, Host, Problem, Problems, Seed, Source};
 
 use crate::code::Code;
+use crate::load::lint::Lints;
 use crate::saved::RunningPlan;
 use crate::{Agent, Saved, Vocabulary};
 
@@ -15,7 +16,11 @@ pub struct Program<H: Host = ()> {
 impl<H: Host> Program<H> {
     /// Compiles files as if they were one, in order.
     pub fn compile(sources: &[Source], vocabulary: &Vocabulary<H>) -> Result<Program<H>, Problems> {
-        let code = crate::load::compile(sources, &vocabulary.words, vocabulary.is_closed)?;
+        let code = crate::load::compile(
+            sources,
+            &vocabulary.words,
+            &Lints { is_closed: vocabulary.is_closed, ..Lints::default() },
+        )?;
         Ok(Program { code: Arc::new(code), vocabulary: Arc::new(vocabulary.clone()) })
     }
 
@@ -52,7 +57,8 @@ impl<H: Host> Program<H> {
         let replaced: Vec<&RunningPlan> = saved.running.iter().filter(is_gone).collect();
         // Other agents share this code, so the one that needs more gets a copy.
         let files = &self.code.sources[..self.code.built_in as usize];
-        let copy = (!replaced.is_empty()).then(|| crate::load::compile(files, &self.code.words, false));
+        let copy =
+            (!replaced.is_empty()).then(|| crate::load::compile(files, &self.code.words, &Lints::default()));
         let Some(Ok(mut code)) = copy else { return self.clone() };
         replaced.iter().for_each(|plan| crate::load::add_replaced_plan(&mut code, &plan.source()));
         Program { code: Arc::new(code), vocabulary: self.vocabulary.clone() }

@@ -24,9 +24,9 @@ const STARTING_WORK: i64 = 10_000_000;
 #[derive(Clone, Serialize)]
 pub struct Saved {
     version: u32,
-    mind: Mind,
+    pub(crate) mind: Mind,
     /// In order, with `None` for each rule.
-    beliefs: Vec<(Key, Vec<Option<Detached>>)>,
+    pub(crate) beliefs: Vec<(Key, Vec<Option<Detached>>)>,
     /// The fingerprints of its program's plans, and of its initial goals.
     plans: Vec<u64>,
     goals: Vec<u64>,

@@ -1,34 +1,8 @@
 use std::sync::Arc;
 
-use cunning_core::{Host, HostDeclaration, Parameter, Problem, Role};
-use cunning_logic::machine::{Form, Key, known};
-use cunning_logic::{FromTerms, IntoTerms, Term};
-
-/// What became of an action.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// The intention goes on at the next [`think`](crate::Agent::think), when it has seen the effect.
-    Done,
-    /// The same, and the action's arguments are unified with these, which is how it returns a result.
-    Found(Vec<Term>),
-    /// The step fails, with `error(action_failed)`.
-    Refused,
-    /// The intention waits, and the action is called again at the next `think`.
-    Underway,
-}
-
-impl From<()> for Verdict {
-    fn from((): ()) -> Verdict {
-        Verdict::Done
-    }
-}
-
-impl From<bool> for Verdict {
-    fn from(done: bool) -> Verdict {
-        if done { Verdict::Done } else { Verdict::Refused }
-    }
-}
+use cunning_core::{Host, HostDeclaration, Parameter, Role};
+use cunning_logic::machine::Key;
+use cunning_logic::{FromTerms, IntoTerms, Misfit, Symbol, Term, Verdict, answer};
 
 /// How a [`Word`] is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +15,6 @@ pub enum WordKind {
     /// An action on the environment.
     Action,
 }
-
-/// An argument that does not fit: its index, and what was expected.
-pub(crate) type Misfit = (usize, &'static str);
 
 /// One thing that a host offers.
 #[derive(Clone, Debug)]
@@ -62,14 +33,15 @@ pub struct Word {
 }
 
 /// A query gives one list of outputs for each answer.
-type Asker<H> = dyn for<'a> Fn(&<H as Host>::Context<'a>, &[Term]) -> Result<Vec<Term>, Misfit> + Send + Sync;
+pub(crate) type Asker<H> =
+    dyn for<'a> Fn(&<H as Host>::Context<'a>, &[Term]) -> Result<Vec<Term>, Misfit> + Send + Sync;
 type Doer<H> =
     dyn for<'a> Fn(&mut <H as Host>::Context<'a>, &[Term]) -> Result<Verdict, Misfit> + Send + Sync;
 
-enum Function<H: Host> {
+pub(crate) enum Function<H: Host> {
     None,
-    Ask(Box<Asker<H>>),
-    Do(Box<Doer<H>>),
+    Ask(Arc<Asker<H>>),
+    Do(Arc<Doer<H>>),
 }
 
 /// What programs may use of a game: its percepts, queries and actions.
@@ -79,7 +51,7 @@ enum Function<H: Host> {
 /// same name and arity.
 pub struct Vocabulary<H: Host> {
     pub(crate) words: Vec<Word>,
-    functions: Vec<Arc<Function<H>>>,
+    pub(crate) functions: Vec<Arc<Function<H>>>,
     pub(crate) is_closed: bool,
 }
 
@@ -118,7 +90,7 @@ impl<H: Host> Vocabulary<H> {
         about: &str,
         answers: impl for<'a> Fn(&H::Context<'a>, A) -> R + Send + Sync + 'static,
     ) -> Self {
-        let ask: Box<Asker<H>> = Box::new(move |context, terms| {
+        let ask: Arc<Asker<H>> = Arc::new(move |context, terms| {
             let answers = answers(context, A::from_terms(terms)?).into_iter();
             Ok(answers.map(|outputs| answer(outputs.into_terms())).collect())
         });
@@ -132,8 +104,8 @@ impl<H: Host> Vocabulary<H> {
         about: &str,
         act: impl for<'a> Fn(&mut H::Context<'a>, A) -> V + Send + Sync + 'static,
     ) -> Self {
-        let act: Box<Doer<H>> =
-            Box::new(move |context, terms| Ok(act(context, A::from_terms(terms)?).into()));
+        let act: Arc<Doer<H>> =
+            Arc::new(move |context, terms| Ok(act(context, A::from_terms(terms)?).into()));
         self.with::<A>(WordKind::Action, signature, about, Some(A::COUNT), Function::Do(act))
     }
 
@@ -199,44 +171,6 @@ impl<H: Host> Vocabulary<H> {
     }
 }
 
-impl Vocabulary<()> {
-    /// A host's words without the host. Every action is done, and a query has those of `answers` that match it,
-    /// such as `map.free(2, 3)`.
-    pub fn from_manifest(offers: &[HostDeclaration], answers: &[Term]) -> Result<Vocabulary<()>, Problem> {
-        let mut words = Vocabulary::<()>::new();
-        for HostDeclaration { role, name, parameters, about, .. } in offers {
-            let kind = match role {
-                Role::Percept => WordKind::Percept,
-                Role::Query => WordKind::Query,
-                Role::Deed => WordKind::Action,
-                _ => continue,
-            };
-            let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-            let signature =
-                if names.is_empty() { name.clone() } else { format!("{name}({})", names.join(", ")) };
-            let key = signature.parse().ok().as_ref().and_then(Term::key);
-            let key = key.ok_or_else(|| Problem::new(format!("`{signature}` is not a literal")))?;
-            let inputs = parameters
-                .iter()
-                .take_while(|parameter| parameter.kind == "in")
-                .count()
-                .min(key.arity as usize);
-            let own: Vec<Term> = answers.iter().filter(|answer| answer.key() == Some(key)).cloned().collect();
-            words.functions.push(Arc::new(match kind {
-                WordKind::Percept => Function::None,
-                WordKind::Action => Function::Do(Box::new(|_, _| Ok(Verdict::Done))),
-                WordKind::Query => Function::Ask(Box::new(move |_, asked| {
-                    let fitting =
-                        own.iter().map(Term::arguments).filter(|answer| answer[..inputs] == asked[..inputs]);
-                    Ok(fitting.map(|whole| answer(whole[inputs..].iter().cloned())).collect())
-                })),
-            }));
-            words.words.push(Word { signature, kind, about: about.clone(), inputs, key, misfit: |_| None });
-        }
-        Ok(words)
-    }
-}
-
 impl<H: Host> Default for Vocabulary<H> {
     fn default() -> Self {
         Vocabulary::new()
@@ -249,15 +183,22 @@ impl<H: Host> Clone for Vocabulary<H> {
     }
 }
 
-/// A query's outputs as one term.
-pub(crate) fn answer(outputs: impl Iterator<Item = Term>) -> Term {
-    Term::compound(known::ANYTHING, Form::Plain, outputs.collect(), Term::Nil)
-}
-
 /// A host without its types, so that the interpreter is compiled once. Words go by their indexes.
 pub(crate) trait Outside {
     fn ask(&self, word: usize, arguments: &[Term]) -> Result<Vec<Term>, Misfit>;
-    fn act(&mut self, word: usize, arguments: &[Term]) -> Result<Verdict, Misfit>;
+    fn act(&mut self, word: usize, arguments: &[Term], intention: u64) -> Result<Verdict, Misfit>;
+
+    /// An intention has been dropped, or one of its goals ended, from outside.
+    fn interrupt(&mut self, _intention: u64) {}
+
+    /// The agent that a term names, beside those that were met.
+    fn find_agent(&self, _name: &Term) -> Option<Symbol> {
+        None
+    }
+
+    fn all_agents(&self) -> Vec<Symbol> {
+        Vec::new()
+    }
 }
 
 impl<H: Host> Outside for (&Vocabulary<H>, &mut H::Context<'_>) {
@@ -268,7 +209,7 @@ impl<H: Host> Outside for (&Vocabulary<H>, &mut H::Context<'_>) {
         }
     }
 
-    fn act(&mut self, word: usize, arguments: &[Term]) -> Result<Verdict, Misfit> {
+    fn act(&mut self, word: usize, arguments: &[Term], _: u64) -> Result<Verdict, Misfit> {
         if let Function::Do(act) = &*self.0.functions[word] {
             act(self.1, arguments)
         } else {

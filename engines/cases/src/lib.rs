@@ -5,6 +5,9 @@ mod case;
 #[cfg(feature = "csv")]
 mod csv;
 mod debug_view;
+mod edit;
+#[cfg(feature = "engine")]
+mod engine;
 mod explain;
 mod markers;
 mod nearest;
@@ -18,6 +21,9 @@ pub use case::{Case, CaseId};
 pub use csv::{is_exported_csv, is_unedited_csv};
 pub use cunning_core::{Candidate, Decision, Place, Problem, Reading, Seed, Source, Status};
 pub use debug_view::{DebugView, Gap, History, Ranked};
+pub use edit::Edits;
+#[cfg(feature = "engine")]
+pub use engine::{CasesInstance, ENGINE};
 pub use markers::MarkerRule;
 pub use schema::{Feature, Schema};
 #[cfg(feature = "sqlite")]

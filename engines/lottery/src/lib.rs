@@ -3,6 +3,8 @@
 mod chooser;
 mod debug_view;
 mod draw;
+#[cfg(feature = "engine")]
+mod engine;
 mod explain;
 mod load;
 mod lottery;
@@ -15,6 +17,8 @@ pub use chooser::Chooser;
 pub use cunning_core::{BrainElement, Candidate, Decision, Problem, Problems, Reading, Seed, Source, Status};
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
 pub use debug_view::{Board, DebugView};
+#[cfg(feature = "engine")]
+pub use engine::{ChooserInstance, ENGINE};
 pub use explain::{Draw, Factor, Odds};
 pub use lottery::Lottery;
 pub use ticket::{Rehearsal, Ticket};

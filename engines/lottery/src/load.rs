@@ -12,7 +12,8 @@ use crate::scope::{Names, find};
 
 const MOST_ENTRIES: usize = 1024;
 const MOST_PROBLEMS: usize = 20;
-const LOTTERY_KEYS: [&str; 5] = ["question", "until", "floor", "cutoff", "scenarios"];
+pub(crate) const SHARED_TABLES: [&str; 2] = ["abilities", "dials"];
+pub(crate) const LOTTERY_KEYS: [&str; 5] = ["question", "until", "floor", "cutoff", "scenarios"];
 
 type Node<'a> = Spanned<DeValue<'a>>;
 
@@ -39,7 +40,7 @@ pub(crate) fn load<H: Host>(
     let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
     let mut loader = Loader { source, vocabulary, model: Model::default(), problems: Vec::new() };
     let (shared, lotteries): (Vec<_>, Vec<_>) =
-        loader.entries(&root)?.into_iter().partition(|entry| matches!(entry.name, "abilities" | "dials"));
+        loader.entries(&root)?.into_iter().partition(|entry| SHARED_TABLES.contains(&entry.name));
     for entry in shared {
         if entry.name == "abilities" {
             loader.model.abilities = loader.numbers(entry.value)?;

@@ -7,7 +7,7 @@ use cunning_expr::{Host, Text, Value, Vocabulary};
 
 use crate::model::{Model, ROOT, Variable};
 use crate::routes::Routes;
-use crate::step::Run;
+use crate::step::{Listener, Run};
 use crate::{Agent, Detail, Event, Saved, Scratch, bits, load};
 
 /// A compiled statechart. It holds nothing of any one agent, so threads can share it.
@@ -17,20 +17,36 @@ use crate::{Agent, Detail, Event, Saved, Scratch, bits, load};
 /// # Panics
 /// Methods panic if given an agent that another chart started; move it over with [`Chart::adopt`].
 pub struct Chart<H: Host = ()> {
-    number: u32,
+    pub(crate) number: u32,
     pub(crate) model: Model,
     routes: Routes,
-    vocabulary: Vocabulary<H>,
+    pub(crate) vocabulary: Vocabulary<H>,
+    listener: Option<Listener<H>>,
     warnings: Vec<Problem>,
 }
 
 impl<H: Host> Chart<H> {
     /// Reads SCXML, and resolves every name in it against the chart and the host's vocabulary.
     pub fn compile(source: &Source, vocabulary: &Vocabulary<H>) -> Result<Chart<H>, Problems> {
+        Chart::with_listener(source, vocabulary, None)
+    }
+
+    pub(crate) fn with_listener(
+        source: &Source,
+        vocabulary: &Vocabulary<H>,
+        listener: Option<Listener<H>>,
+    ) -> Result<Chart<H>, Problems> {
         static COMPILED: AtomicU32 = AtomicU32::new(0);
-        let (model, warnings) = load::load(source, vocabulary)?;
+        let (model, warnings) = load::load(source, vocabulary, listener.is_some())?;
         let number = COMPILED.fetch_add(1, Ordering::Relaxed);
-        Ok(Chart { number, routes: Routes::plan(&model), model, vocabulary: vocabulary.clone(), warnings })
+        Ok(Chart {
+            number,
+            routes: Routes::plan(&model),
+            model,
+            vocabulary: vocabulary.clone(),
+            listener,
+            warnings,
+        })
     }
 
     /// What is allowed but probably a mistake, such as a state that nothing leads to.
@@ -95,7 +111,7 @@ impl<H: Host> Chart<H> {
     }
 
     #[inline(never)]
-    fn send_in_full(
+    pub(crate) fn send_in_full(
         &self,
         agent: &mut Agent,
         event: &Event,
@@ -191,10 +207,12 @@ impl<H: Host> Chart<H> {
     ) -> Result<Agent, Problem> {
         let mut agent = Agent::blank(self.number, &self.model.layout, saved.stream());
         let mut run = self.run(&mut agent, context, scratch);
-        let fit = run.fit(saved)?;
+        let fit = run.fit(saved, &[])?;
         if !fit.dropped.is_empty() {
-            let problem =
-                Problem::new(format!("the chart has no place for the saved {}", fit.dropped.join(", ")));
+            let problem = Problem::new(format!(
+                "the chart has no place for the saved {}",
+                fit.describe_dropped().join(", ")
+            ));
             let help = "restore it with the chart that saved it, or with `restore_edited` to keep what fits";
             return Err(problem.in_file(self.source().name()).with_help(help));
         }
@@ -212,9 +230,9 @@ impl<H: Host> Chart<H> {
     ) -> Result<(Agent, Vec<String>), Problem> {
         let mut agent = Agent::blank(self.number, &self.model.layout, saved.stream());
         let mut run = self.run(&mut agent, context, scratch);
-        let fit = run.fit(saved)?;
+        let fit = run.fit(saved, &[])?;
         run.resume(saved, &fit)?;
-        Ok((agent, fit.dropped))
+        Ok((agent, fit.describe_dropped()))
     }
 
     /// Takes over an agent of an earlier version of the chart. It keeps the states, variables, histories and
@@ -230,7 +248,7 @@ impl<H: Host> Chart<H> {
         let saved = from.save(agent).revived();
         *agent = Agent::blank(self.number, &self.model.layout, saved.stream());
         let mut run = self.run(agent, context, scratch);
-        run.fit(&saved).and_then(|fit| run.resume(&saved, &fit))
+        run.fit(&saved, &[]).and_then(|fit| run.resume(&saved, &fit))
     }
 
     fn declared(&self, name: &str) -> Option<&Variable> {
@@ -246,7 +264,7 @@ impl<H: Host> Chart<H> {
     }
 
     #[inline]
-    fn run<'a, 'c>(
+    pub(crate) fn run<'a, 'c>(
         &'a self,
         agent: &'a mut Agent,
         context: &'a mut H::Context<'c>,
@@ -256,6 +274,7 @@ impl<H: Host> Chart<H> {
         Run {
             model: &self.model,
             vocabulary: &self.vocabulary,
+            listener: self.listener,
             agent,
             context,
             scratch,

@@ -4,7 +4,7 @@ use cunning_expr::{Expr, Host, Text, Value};
 
 use crate::agent::AgentFrame;
 use crate::model::{Delivery, Statement, nanoseconds, parse_seconds};
-use crate::step::Run;
+use crate::step::{Notice, Run};
 use crate::{Detail, Event, Log};
 
 const MOST_TIMERS: usize = 1024;
@@ -85,6 +85,10 @@ impl<H: Host> Run<'_, '_, H> {
         let delay = match &send.delivery {
             Delivery::Internal => {
                 self.scratch.internal.push_back(event);
+                return Ok(());
+            }
+            Delivery::Mail(to) => {
+                self.notify(|| Notice::Mail(*to, &event));
                 return Ok(());
             }
             Delivery::After(delay) => *delay,

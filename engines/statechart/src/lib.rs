@@ -4,6 +4,8 @@ mod agent;
 mod bits;
 mod chart;
 mod debug_view;
+#[cfg(feature = "engine")]
+mod engine;
 mod entry;
 mod event;
 mod execute;
@@ -19,8 +21,9 @@ mod step;
 pub use agent::Agent;
 pub use chart::Chart;
 pub use cunning_core::{BrainElement, Candidate, Decision, Problem, Problems, Seed, Source, Status};
-pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
+pub use cunning_expr::{Event, Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
 pub use debug_view::{DebugView, Trail};
-pub use event::Event;
+#[cfg(feature = "engine")]
+pub use engine::{ChartInstance, ENGINE};
 pub use saved::Saved;
 pub use scratch::{Detail, Log, Scratch};

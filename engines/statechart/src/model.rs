@@ -104,11 +104,13 @@ pub(crate) enum Delivery {
     /// In nanoseconds.
     After(u64),
     Computed(Expr),
+    /// To the agent of this name.
+    Mail(Text),
 }
 
 impl Send {
     pub(crate) fn may_wait(&self) -> bool {
-        !matches!(self.delivery, Delivery::Internal | Delivery::After(0))
+        !matches!(self.delivery, Delivery::Internal | Delivery::After(0) | Delivery::Mail(_))
     }
 }
 

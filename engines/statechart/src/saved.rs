@@ -154,6 +154,17 @@ impl Saved {
         self.stream.clone()
     }
 
+    /// Whether a fault had stopped the agent.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    #[cfg(feature = "engine")]
+    pub(crate) fn variables_and_timers(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let timers = self.timers.iter().map(|timer| ("timer", &timer.event));
+        self.variables.keys().map(|name| ("variable", name)).chain(timers)
+    }
+
     pub(crate) fn revived(self) -> Saved {
         Saved { stopped: false, ..self }
     }
@@ -161,14 +172,23 @@ impl Saved {
 
 /// How much of a save a chart has room for.
 pub(crate) struct Fit {
-    states: Vec<usize>,
-    /// Each as its kind and its name.
-    pub dropped: Vec<String>,
+    pub states: Vec<usize>,
+    pub dropped: Dropped,
+}
+
+/// Each as its kind and its name.
+type Dropped = Vec<(&'static str, String)>;
+
+impl Fit {
+    pub fn describe_dropped(&self) -> Vec<String> {
+        self.dropped.iter().map(|(kind, name)| format!("{kind} `{name}`")).collect()
+    }
 }
 
 impl<H: Host> Run<'_, '_, H> {
     /// Fills a blank agent from a save. No action runs until [`Run::resume`].
-    pub(crate) fn fit(&mut self, saved: &Saved) -> Result<Fit, Problem> {
+    /// A parameter takes the place of its variable's `expr`.
+    pub(crate) fn fit(&mut self, saved: &Saved, parameters: &[(Text, Value)]) -> Result<Fit, Problem> {
         if saved.version != VERSION {
             let message =
                 format!("the agent was saved in format {}, and this release reads {VERSION}", saved.version);
@@ -180,17 +200,17 @@ impl<H: Host> Run<'_, '_, H> {
             self.agent.words[word] = saved.clock;
         }
         let mut dropped = Vec::new();
-        self.resume_variables(saved, &mut dropped)?;
+        self.resume_variables(saved, parameters, &mut dropped)?;
         self.resume_timers(saved, &mut dropped)?;
         for (id, remembered) in &saved.histories {
             if self.resume_history(id, remembered) < remembered.len() {
-                dropped.push(format!("history `{id}`"));
+                dropped.push(("history", id.clone()));
             }
         }
         let states = self.choose_states(saved);
         let is_kept = |id: &String| model.state_by_id.get(id).is_some_and(|state| states.contains(state));
         let lost = saved.active.iter().filter(|active| !is_kept(&active.0));
-        dropped.splice(..0, lost.map(|active| format!("state `{}`", active.0)));
+        dropped.splice(..0, lost.map(|active| ("state", active.0.clone())));
         Ok(Fit { states, dropped })
     }
 
@@ -208,11 +228,16 @@ impl<H: Host> Run<'_, '_, H> {
         Ok(())
     }
 
-    fn resume_variables(&mut self, saved: &Saved, dropped: &mut Vec<String>) -> Result<(), Problem> {
+    fn resume_variables(
+        &mut self,
+        saved: &Saved,
+        parameters: &[(Text, Value)],
+        dropped: &mut Dropped,
+    ) -> Result<(), Problem> {
         for (name, old) in &saved.variables {
             let kind = old.value.value()?.kind();
             if !self.model.variables.iter().any(|variable| variable.name == *name && variable.kind == kind) {
-                dropped.push(format!("variable `{name}`"));
+                dropped.push(("variable", name.clone()));
             }
         }
         let mut renewed = Vec::new();
@@ -221,13 +246,18 @@ impl<H: Host> Run<'_, '_, H> {
                 old.initial != variable.initial.as_ref().map_or("", |expr| expr.text())
                     || variable.inputs.iter().any(|input| renewed.contains(input))
             };
-            let old =
-                saved.variables.get(&variable.name).filter(|old| !(variable.is_setting && is_edited(old)));
+            let is_its_own =
+                |given: &&(Text, Value)| given.0.as_str() == variable.name && given.1.kind() == variable.kind;
+            let parameter = parameters.iter().rfind(is_its_own).map(|given| given.1);
+            let follows_edits = variable.is_setting && parameter.is_none();
+            let old = saved.variables.get(&variable.name).filter(|old| !(follows_edits && is_edited(old)));
             let value = match old.map(|old| old.value.value()).transpose()? {
                 Some(value) if value.kind() == variable.kind => value,
                 _ => {
                     renewed.extend((!saved.variables.is_empty()).then_some(index));
-                    variable.initial.as_ref().map_or(variable.kind.unset(), |expr| self.value(expr))
+                    parameter
+                        .or_else(|| variable.initial.as_ref().map(|expr| self.value(expr)))
+                        .unwrap_or(variable.kind.unset())
                 }
             };
             value.pack(&mut self.agent.words[variable.word..]);
@@ -236,7 +266,7 @@ impl<H: Host> Run<'_, '_, H> {
     }
 
     /// A timer stays if some `<send>` could still have set it.
-    fn resume_timers(&mut self, saved: &Saved, dropped: &mut Vec<String>) -> Result<(), Problem> {
+    fn resume_timers(&mut self, saved: &Saved, dropped: &mut Dropped) -> Result<(), Problem> {
         let model = self.model;
         for timer in &saved.timers {
             let name = Text::new(&timer.event);
@@ -248,7 +278,7 @@ impl<H: Host> Run<'_, '_, H> {
                 (send.id.as_str() != timer.id, !has_its_data)
             });
             let Some((index, send)) = closest else {
-                dropped.push(format!("timer `{}`", timer.event));
+                dropped.push(("timer", timer.event.clone()));
                 continue;
             };
             let mut event = Event::named(name);

@@ -15,10 +15,22 @@ const BUDGETS_PER_ADVANCE: u64 = 100;
 /// A step that visits more states, guards and statements than this counts as several.
 const WORK_A_STEP: u32 = 128;
 
+/// What the runtime needs to hear of, and a typed host does not.
+#[cfg_attr(not(feature = "engine"), expect(dead_code))]
+pub(crate) enum Notice<'a> {
+    /// The actions that follow belong to this state.
+    Acting(&'a str),
+    Leaving(&'a str),
+    Mail(Text, &'a Event),
+}
+
+pub(crate) type Listener<H> = for<'c> fn(&mut <H as Host>::Context<'c>, Notice<'_>);
+
 /// One call on one agent.
 pub(crate) struct Run<'a, 'c, H: Host> {
     pub(crate) model: &'a Model,
     pub(crate) vocabulary: &'a Vocabulary<H>,
+    pub(crate) listener: Option<Listener<H>>,
     pub(crate) agent: &'a mut Agent,
     pub(crate) context: &'a mut H::Context<'c>,
     pub(crate) scratch: &'a mut Scratch,
@@ -30,6 +42,13 @@ pub(crate) struct Run<'a, 'c, H: Host> {
 }
 
 impl<H: Host> Run<'_, '_, H> {
+    #[inline]
+    pub(crate) fn notify<'n>(&mut self, notice: impl FnOnce() -> Notice<'n>) {
+        if let Some(listener) = self.listener {
+            listener(self.context, notice());
+        }
+    }
+
     pub(crate) fn send(&mut self, event: &Event) -> Result<u32, Problem> {
         self.event = *event;
         if self.select(Some(self.model.classes.of(event.name))) {
@@ -223,6 +242,8 @@ impl<H: Host> Run<'_, '_, H> {
             let (_, Some(domain)) = self.scratch.selected[index] else { continue };
             let within = &model.states[domain].descendants;
             while let Some(state) = bits::last(self.agent.active(&model.layout), within.clone()) {
+                self.notify(|| Notice::Leaving(&model.states[state].id));
+                self.notify(|| Notice::Acting(&model.states[domain].id));
                 self.execute(&model.states[state].on_exit);
                 bits::remove(&mut self.agent.words[model.layout.active.clone()], state);
             }
@@ -234,6 +255,10 @@ impl<H: Host> Run<'_, '_, H> {
             if self.scratch.wanted() != Detail::Nothing {
                 self.scratch.note_taken(chosen);
             }
+            self.notify(|| {
+                let target = transition.targets.first().filter(|&&it| !model.states[it].kind.is_history());
+                Notice::Acting(&model.states[target.copied().or(domain).unwrap_or(transition.source)].id)
+            });
             self.execute(&transition.content);
             if let Some(domain) = domain {
                 self.scratch.entry.add_paths(Past(model, &self.agent.words), &transition.targets, domain);
@@ -279,6 +304,7 @@ impl<H: Host> Run<'_, '_, H> {
             let state = &model.states[index];
             bits::add(&mut self.agent.words[model.layout.active.clone()], index);
             self.agent.words[0] = self.agent.words[0] & !LEAF | index as u64;
+            self.notify(|| Notice::Acting(&state.id));
             if !resumed(index) {
                 if let Some(stamp) = state.stamp {
                     self.agent.words[stamp] = self.agent.clock(&model.layout);

@@ -6,6 +6,8 @@ mod centre;
 mod centres;
 mod client;
 mod debug_view;
+#[cfg(feature = "engine")]
+mod engine;
 mod event;
 mod laws;
 mod queue;
@@ -24,6 +26,8 @@ pub use cunning_core::{
 };
 pub use cunning_logic::{FromTerm, FromTerms, Symbol, Term};
 pub use debug_view::{CentreView, DebugView, ReactionView};
+#[cfg(feature = "engine")]
+pub use engine::{CentresInstance, ENGINE};
 pub use laws::Laws;
 pub use request::{Primitive, Reply, Request, Ticket, atom, parse, spell};
 pub use shared::Shared;

@@ -133,6 +133,34 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
 
 impl Serialize for Centres {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.saved().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Centres {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Centres, D::Error> {
+        Centres::of(deserializer.deserialize_struct("Saved", FIELDS, AnyVersion)?).map_err(D::Error::custom)
+    }
+}
+
+impl Centres {
+    /// The same centres, with every tuple, request and added reaction rewritten.
+    #[cfg(feature = "engine")]
+    pub(crate) fn rewritten(&self, rewrite: &mut dyn FnMut(&mut Term)) -> Result<Centres, Problem> {
+        let mut saved = self.saved();
+        saved.answers.iter_mut().for_each(|answer| rewrite(&mut answer.1));
+        for SavedCentre { amendments, tuples, waiting, .. } in &mut saved.centres {
+            let requests = waiting.iter_mut().map(|waiting| &mut waiting.request.subject);
+            tuples
+                .iter_mut()
+                .chain(&mut amendments.added)
+                .chain(requests)
+                .for_each(|it| rewrite(&mut it.term));
+        }
+        Centres::of(saved).map_err(Problem::new)
+    }
+
+    fn saved(&self) -> Saved {
         let centre = |centre: &Centre| SavedCentre {
             name: centre.name,
             laws: centre.laws.0.source.clone(),
@@ -147,19 +175,16 @@ impl Serialize for Centres {
         let (answers, centres) =
             (self.answers.clone().into_iter().collect(), self.all.iter().map(centre).collect());
         let (version, capacity) = (Version(VERSION), Some(self.capacity));
-        Saved { version, budget, seed, now, tickets, answers, centres, capacity }.serialize(serializer)
+        Saved { version, budget, seed, now, tickets, answers, centres, capacity }
     }
-}
 
-impl<'de> Deserialize<'de> for Centres {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Centres, D::Error> {
-        let saved = deserializer.deserialize_struct("Saved", FIELDS, AnyVersion)?;
+    fn of(saved: Saved) -> Result<Centres, String> {
         let mut centres = Centres::new(saved.seed);
         (centres.budget, centres.now, centres.tickets) = (saved.budget, saved.now, saved.tickets);
         centres.capacity = saved.capacity.unwrap_or(centres.capacity);
         centres.answers = saved.answers.into_iter().collect();
         for SavedCentre { name, laws, amendments, born, dice, revision, tuples, waiting } in saved.centres {
-            let laws = Laws::compile(&laws).map_err(D::Error::custom)?;
+            let laws = Laws::compile(&laws).map_err(|problems| problems.to_string())?;
             let mut store = Store::new(amendments.applied_to(&laws).0, dice);
             store.revision = revision;
             for tuple in tuples {
@@ -168,9 +193,7 @@ impl<'de> Deserialize<'de> for Centres {
             if !waiting.is_sorted_by(|a, b| a.ticket < b.ticket)
                 || waiting.last().is_some_and(|last| last.ticket.0 > saved.tickets)
             {
-                return Err(D::Error::custom(
-                    "the saved centres are damaged: their tickets are out of order",
-                ));
+                return Err("the saved centres are damaged: their tickets are out of order".to_owned());
             }
             waiting.into_iter().for_each(|waiting| store.waiting.push(waiting));
             centres.all.push(Centre { name, laws, born, store });

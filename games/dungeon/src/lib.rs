@@ -36,11 +36,8 @@ impl Playable for Dungeon {
     }
 
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
-        let checked = match source.name().rsplit_once('.')?.1.to_lowercase().as_str() {
-            "asl" => brains::inspect(source),
-            extension => rules::inspect(source, extension, files)?,
-        };
-        Some(checked.unwrap_or_else(|problems| problems.0))
+        brains::inspect(source)
+            .or_else(|| Some(rules::inspect(source, files)?.unwrap_or_else(|problems| problems.0)))
     }
 
     fn offers(file: &str) -> Vec<HostDeclaration> {

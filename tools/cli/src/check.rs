@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use cunning_attach::Manifest;
 use cunning_catalog::GAMES;
 use cunning_core::games::{Files, GameDescriptor};
-use cunning_core::{HostDeclaration, Problem, Severity, Source};
-use cunning_debugger::BrainTest;
+use cunning_core::{BrainKind, Problem, Severity, Source};
+use cunning_debugger::{BrainTest, hosted};
+use cunning_runtime::{engine_for, file_kinds};
 
 use crate::failure::{Done, Failure, print_json};
 use crate::folder::Folder;
 use crate::host::Host;
 use crate::output::stdout;
-use crate::run;
 
 /// A file that runs with no game is still taken for a game's if it has more of its words than this.
 const WORDS_BY_CHANCE: usize = 3;
@@ -43,7 +43,7 @@ type Reading = (Option<GameDescriptor>, Vec<Problem>);
 impl Check {
     pub fn run(&self) -> Done {
         let game = self.game.as_deref().map(|name| GameDescriptor::find(GAMES, name)).transpose()?;
-        let (host, mut all) = (self.host.words()?, Vec::new());
+        let (host, mut all) = (self.host.kinds()?, Vec::new());
         for path in &self.files {
             let (fitted, problems) =
                 self.inspect(path, game, host.as_deref()).unwrap_or_else(|problem| (None, vec![problem]));
@@ -64,26 +64,35 @@ impl Check {
         &self,
         path: &Path,
         game: Option<GameDescriptor>,
-        host: Option<&[HostDeclaration]>,
+        host: Option<&[BrainKind]>,
     ) -> Result<Reading, Problem> {
         let source = Source::read(path)?;
         refuse_other_commands_file(&source)?;
         let files = self.folder.files_beside(path);
         let reading = match (host, game) {
-            (Some(host), _) => {
-                cunning_debugger::hosted::inspect(&source, host).map(|problems| (None, problems))
-            }
+            (Some(host), _) => hosted::inspect(&source, host)
+                .or_else(|| Some(vec![pass_over(&source)?]))
+                .map(|it| (None, it)),
             (None, Some(game)) => game.inspect(&source, files).map(|problems| (Some(game), problems)),
             (None, None) => guess(&source, &files),
         };
         reading.ok_or_else(|| {
-            let problem = Problem::new("this is not a kind of file that can be checked").in_file(source.name());
-            problem.with_help(
-                "a chart ends in .scxml, plans in .asl, reactions in .rsp, rules and weights in .toml, a map in .map, \
-                 cases in .csv, and data in .json",
-            )
+            let problem =
+                Problem::new("this is not a kind of file that can be checked").in_file(source.name());
+            problem.with_help(format!(
+                "it checks {}, and a game's rules (.toml), maps (.map) and data (.json)",
+                file_kinds()
+            ))
         })
     }
+}
+
+/// A game keeps other TOML and CSV files beside its brains, and they are no mistake.
+fn pass_over(source: &Source) -> Option<Problem> {
+    let message =
+        format!("this does not look like {}, so it is not checked", engine_for(source.name()).ok()?.holds);
+    let help = "if it is a brain, name it in the `files` of one of the manifest's kinds";
+    Some(Problem::new(message).in_file(source.name()).with_help(help).into_warning())
 }
 
 /// These end as a game's files do, and would get that game's errors.
@@ -124,7 +133,7 @@ fn guess(source: &Source, files: &Files) -> Option<Reading> {
         None if errors(problems) == 0 => WORDS_BY_CHANCE,
         None => 0,
     };
-    let alone = run::inspect(source).map(|problems| (None, problems));
+    let alone = hosted::inspect(source, &[]).map(|problems| (None, problems));
     let readings: Vec<Reading> = alone.into_iter().chain(GAMES.iter().filter_map(read)).collect();
     let is_sound_in_a_game = |reading: &Reading| reading.0.is_some() && errors(&reading.1) == 0;
     let needs_a_game = readings.iter().all(|reading| reading.0.is_some() || errors(&reading.1) > 0);

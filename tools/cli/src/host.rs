@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use cunning_attach::Manifest;
-use cunning_core::{HostDeclaration, Problem, Source};
+use cunning_core::{BrainKind, Problem, Source};
 
 #[derive(clap::Args, Default)]
 pub struct Host {
@@ -11,7 +11,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn words(&self) -> Result<Option<Vec<HostDeclaration>>, Problem> {
-        self.host.as_ref().map(|path| Ok(Manifest::read(&Source::read(path)?)?.words().to_vec())).transpose()
+    pub fn kinds(&self) -> Result<Option<Vec<BrainKind>>, Problem> {
+        self.host.as_ref().map(|path| Ok(Manifest::read(&Source::read(path)?)?.kinds().to_vec())).transpose()
     }
 }

@@ -38,8 +38,8 @@ pub struct Serve {
 
 impl Open {
     pub fn run(&self) -> Done {
-        let (words, mut studio) = (self.host.words()?, self.server.bind()?);
-        words.into_iter().for_each(|words| studio.host(words));
+        let (kinds, mut studio) = (self.host.kinds()?, self.server.bind()?);
+        kinds.into_iter().for_each(|kinds| studio.host(kinds));
         self.attach.into_iter().for_each(|port| studio.attach(port));
         self.server.serve(studio)
     }

@@ -35,7 +35,7 @@ pub struct Test {
 
 impl Test {
     pub fn run(&self) -> Done {
-        let (host, paths) = (self.host.words()?.unwrap_or_default(), self.find()?);
+        let (host, paths) = (self.host.kinds()?.unwrap_or_default(), self.find()?);
         if let Some(brains) = self.brains.as_ref().filter(|brains| !brains.is_dir()) {
             return Err(about(brains, "this is not a folder").into());
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Files, GameDescriptor, Match, PERSON, Replay};
-use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Source, Ticks};
+use cunning_core::{BrainElement, BrainKind, Problem, Problems, Source, Ticks};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -102,7 +102,7 @@ impl BrainTest {
         path: &Path,
         games: &[GameDescriptor],
         brains: &Files,
-        host: &[HostDeclaration],
+        host: &[BrainKind],
     ) -> Result<Verdict, Problems> {
         let source = Source::read(path)?;
         let find_replay = |name: &str| {
@@ -124,7 +124,7 @@ impl BrainTest {
         find_replay: impl FnOnce(&str) -> Result<Replay, Problems>,
         games: &[GameDescriptor],
         brains: &Files,
-        host: &[HostDeclaration],
+        host: &[BrainKind],
     ) -> Result<Verdict, Problems> {
         let at = |key: &str, message: &str| source.at_key(key, Problem::new(message));
         let table: toml::Table = source.toml()?;

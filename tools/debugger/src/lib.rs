@@ -1,5 +1,5 @@
 //! The mind debugger that the studio and the command share. It is theirs alone, and may change in any release.
-//! Only `hosted` knows the engines; the rest works on the one form of explanation.
+//! It knows no engine: it works on the one form of explanation, and runs brains through the runtime.
 #![doc(hidden)]
 #![allow(missing_docs)]
 
@@ -16,6 +16,7 @@ mod lanes;
 mod ledger;
 mod names;
 mod run;
+mod stand_in;
 mod trigger;
 mod why;
 
@@ -30,5 +31,6 @@ pub use lanes::{Lanes, Window};
 pub use ledger::DecisionLog;
 pub use names::{is_called, is_same_agent};
 pub use run::{Run, Step};
+pub use stand_in::StandIn;
 pub use trigger::{Hit, Search, Trigger};
 pub use why::{Alternative, Reason, Remark};

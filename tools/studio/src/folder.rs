@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use cunning_core::games::{Files, GameDescriptor, Match, Output, Replay, Setup};
-use cunning_core::{HostDeclaration, Problem, Problems, Source};
+use cunning_core::{BrainKind, Problem, Problems, Source};
 use cunning_debugger::BrainTest;
 
 use crate::messages::{ReplayListing, Update};
@@ -15,14 +15,13 @@ use crate::picked::PICKED;
 const REPLAYS: &str = "replays";
 /// Where the studio keeps what it remembers.
 pub const OWN_FOLDER: &str = ".cunning";
-const BRAIN_ENDINGS: [&str; 5] = [".scxml", ".asl", ".rsp", ".toml", ".csv"];
 const MOST_LISTED: usize = 100;
 
 pub struct Folder {
     pub games: &'static [GameDescriptor],
     /// The port of a game of the user's own, and the words of its manifest.
     pub attached: Option<u16>,
-    pub host: Option<Vec<HostDeclaration>>,
+    pub host: Option<Vec<BrainKind>>,
     path: PathBuf,
     offered: Option<(String, Arc<Replay>)>,
 }
@@ -132,7 +131,7 @@ impl Folder {
     /// The files that an engine might read.
     pub fn brains(&self) -> Vec<Source> {
         let is_brain = |name: &String| {
-            BRAIN_ENDINGS.iter().any(|ending| name.ends_with(ending))
+            cunning_runtime::engine_for(name).is_ok()
                 && !name.ends_with(BrainTest::ENDING)
                 && name != "Cargo.toml"
         };

@@ -27,7 +27,8 @@ pub fn keep(
     folder: Arc<Folder>,
 ) -> Work {
     let agent = agent.ok_or_else(|| Problem::new("no agent is selected").into());
-    let (draft, host) = (agent.and_then(|agent| subject.moment(agent, &expectation)), subject.offers(""));
+    let (draft, host) =
+        (agent.and_then(|agent| subject.moment(agent, &expectation)), subject.kinds().to_vec());
     let try_and_write = move || -> Result<Update, Problems> {
         let (mut moment, replay) = draft?;
         moment.rename_brain(|name| folder.local(name).to_owned());

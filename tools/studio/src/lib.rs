@@ -30,7 +30,7 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
-use cunning_core::HostDeclaration;
+use cunning_core::BrainKind;
 use cunning_core::games::{GameDescriptor, Replay};
 use ts_rs::TS;
 
@@ -67,8 +67,8 @@ impl Studio {
     }
 
     /// Has the editor take the folder's brains for those of a game with these words, and makes [`Studio::address`] open it.
-    pub fn host(&mut self, words: Vec<HostDeclaration>) {
-        (self.folder.host, self.first_route) = (Some(words), "#/attach".to_owned());
+    pub fn host(&mut self, kinds: Vec<BrainKind>) {
+        (self.folder.host, self.first_route) = (Some(kinds), "#/attach".to_owned());
     }
 
     /// Where to point a browser. It holds the token that lets its reader in.

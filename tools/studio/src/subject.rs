@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use cunning_core::games::{AgentId, AgentInfo, Mind, Replay, TunableValue};
-use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
+use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
 use cunning_debugger::{BrainTest, DecisionLog, Expectation, KnownNames, Lanes, Step, Trigger};
 
 use crate::background_job::Work;
@@ -61,6 +61,11 @@ pub trait Subject {
         false
     }
     fn offers(&self, file: &str) -> Vec<HostDeclaration>;
+
+    /// Those of a user's own game.
+    fn kinds(&self) -> &[BrainKind] {
+        &[]
+    }
     fn inspect(&self, source: &Source, folder: &Folder) -> (Vec<Problem>, Vec<TunableValue>);
 
     fn search(&mut self, trigger: Trigger) -> Work;

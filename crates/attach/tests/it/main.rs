@@ -141,7 +141,7 @@ fn a_manifest_reads_back_and_a_bad_one_says_where() {
     let read = |text: &str| Manifest::read(&Source::new("host.json", text));
     assert_eq!(read(&format!("\u{feff}{}", manifest.to_json().replace('\n', "\r\n"))), Ok(manifest));
     let stored = r#"{"format": 1, "words": [{"role": "fact", "name": "hp", "parameters": [], "gives": "number", "about": ""}]}"#;
-    assert_eq!(read(stored).unwrap().words()[0].name, "hp");
-    assert!(read(r#"{"format": 2}"#).unwrap_err().message.contains("format 2"));
+    assert_eq!(read(stored).unwrap().kinds()[0].words[0].name, "hp");
+    assert!(read(r#"{"format": 3}"#).unwrap_err().message.contains("format 3"));
     assert_eq!(read("{\n\"format\": 1,\n\"words\": 3}").unwrap_err().excerpt.unwrap().line, 3);
 }

@@ -166,7 +166,12 @@ pub trait Brain<G: Game>: Send {
     fn save(&self) -> Vec<u8>;
 
     /// Takes up a saved state. The brain is new, and was made from the same files as the saved one.
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems>;
+    fn restore(&mut self, view: &G::View<'_>, saved: &[u8]) -> Result<(), Problems>;
+
+    /// Turns the state that a saved match of format 1 or 2 holds into what [`Brain::restore`] reads.
+    fn migrate(&self, saved: Vec<u8>) -> Result<Vec<u8>, Problem> {
+        Ok(saved)
+    }
 
     /// Shows a learner how the match ended.
     fn finish(&mut self, _view: &G::View<'_>) {}

@@ -139,7 +139,8 @@ impl GameDescriptor {
     pub fn restore(&self, saved: &[u8]) -> Result<Match, Problems> {
         let Saved { game, mut setup, tick, table, recording } = SAVE_FORMAT.unpack(saved)?;
         self.accept(&game, &setup)?;
-        let table = (self.set_up)(&mut setup, Fill::Saved(&table))?;
+        let format = SAVE_FORMAT.header(saved).map_or(SAVE_FORMAT.version, |header| header.0);
+        let table = (self.set_up)(&mut setup, Fill::Saved(&table, format))?;
         Ok(Match::new(self.info, table, setup, recording.map_or(Tape::Off, Tape::Recording), tick))
     }
 

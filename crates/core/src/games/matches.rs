@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{BrainElement, Problem, Problems, Reading, Source, Ticks};
 
-pub(super) const SAVE_FORMAT: Format = Format { name: "saved match", version: 2 };
+pub(super) const SAVE_FORMAT: Format = Format { name: "saved match", version: 3 };
 
 /// What a call of [`Match::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

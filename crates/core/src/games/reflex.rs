@@ -32,7 +32,7 @@ impl<G: Game, S: Clone + Send + Serialize + DeserializeOwned + 'static> Brain<G>
         encode(&self.state)
     }
 
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
+    fn restore(&mut self, _: &G::View<'_>, saved: &[u8]) -> Result<(), Problems> {
         self.state = decode(saved)?;
         Ok(())
     }

@@ -69,8 +69,8 @@ pub(super) enum Fill<'a> {
     RulesOnly,
     /// A new game and its players.
     Players,
-    /// As [`AnyTable::save`] left it.
-    Saved(&'a [u8]),
+    /// As [`AnyTable::save`] left it, in a saved match of this format.
+    Saved(&'a [u8], u32),
 }
 
 /// In a fork, what people did in the match that it left.
@@ -98,7 +98,7 @@ pub(super) struct Table<G: Game> {
 impl<G: Playable> Table<G> {
     pub fn set_up(setup: &mut Setup, fill: Fill<'_>) -> Result<Box<dyn AnyTable>, Problems> {
         let (game, saved_players): (G, Vec<Vec<u8>>) = match fill {
-            Fill::Saved(saved) => decode(saved)?,
+            Fill::Saved(saved, _) => decode(saved)?,
             _ => (G::start(setup)?, Vec::new()),
         };
         let mut table =
@@ -108,10 +108,14 @@ impl<G: Playable> Table<G> {
                 table.players.push(table.seat(seat, setup)?);
             }
         }
-        for (player, saved) in table.players.iter_mut().zip(&saved_players) {
+        for (seat, (player, saved)) in table.players.iter_mut().zip(saved_players).enumerate() {
             match player {
-                Player::Brain(brain) => brain.restore(saved)?,
-                Player::Person { waiting, last } => (*waiting, *last) = decode(saved)?,
+                Player::Brain(brain) => {
+                    let saved =
+                        if matches!(fill, Fill::Saved(_, ..=2)) { brain.migrate(saved)? } else { saved };
+                    brain.restore(&table.game.view(Seat(seat)), &saved)?;
+                }
+                Player::Person { waiting, last } => (*waiting, *last) = decode(&saved)?,
             }
         }
         Ok(Box::new(table))

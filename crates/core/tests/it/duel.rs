@@ -111,7 +111,7 @@ impl Brain<Duel> for Counter {
     fn save(&self) -> Vec<u8> {
         encode(self)
     }
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
+    fn restore(&mut self, _: &View, saved: &[u8]) -> Result<(), Problems> {
         *self = decode(saved)?;
         Ok(())
     }

@@ -125,6 +125,11 @@ impl Mark {
 }
 
 impl Bindings {
+    /// The values of the variables that have one.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+        self.slots.iter_mut().flatten()
+    }
+
     pub fn fuelled(fuel: i64) -> Bindings {
         Bindings { fuel, ..Bindings::default() }
     }

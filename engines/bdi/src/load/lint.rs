@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cunning_core::Problem;
+use cunning_core::{Problem, is_misspelling};
 use cunning_logic::machine::{Goal, Key, Proof};
 use cunning_logic::syntax::Span;
 
@@ -12,10 +12,32 @@ use crate::code::{Code, Effect, Kind, Plan, Step, Work};
 /// Comparing each plan with every one before it would be slow in a very long list.
 const MOST_RIVALS: usize = 200;
 
-pub fn inspect(code: &Code, is_closed: bool, most: usize) -> Vec<Problem> {
+/// Which of the things that may be mistakes are errors.
+#[derive(Default)]
+pub struct Lints {
+    /// Every belief and goal that nothing supplies is.
+    pub is_closed: bool,
+    /// A goal with no plan is, and so is a name that is a slip away from a known one.
+    pub refuses_misspellings: bool,
+    /// Those that the host gives.
+    pub goals: Vec<Key>,
+}
+
+fn is_near(key: Key, known: &BTreeSet<Key>) -> bool {
+    let is_slip = |other: &Key| other.name == key.name || is_misspelling(key.name.name(), other.name.name());
+    known.iter().filter(|other| other.negated == key.negated).any(is_slip)
+}
+
+pub fn inspect(code: &Code, lints: &Lints, most: usize) -> Vec<Problem> {
     let plans = || code.plans.iter().zip(0..).filter(|plan| !code.is_built_in(plan.0.span));
     let steps = || plans().flat_map(|plan| plan.0.steps.iter().rev());
-    let severity = |problem: Problem| if is_closed { problem } else { problem.into_warning() };
+    let severity = |problem: Problem, is_a_slip: bool| {
+        if lints.is_closed || lints.refuses_misspellings && is_a_slip {
+            problem
+        } else {
+            problem.into_warning()
+        }
+    };
 
     let posted = steps()
         .filter(|step| matches!(step.work, Work::Achieve | Work::Spawn))
@@ -23,19 +45,39 @@ pub fn inspect(code: &Code, is_closed: bool, most: usize) -> Vec<Problem> {
     let posted = code.goals.iter().map(|goal| (&goal.clause.head, goal.span)).chain(posted);
     let achievable: BTreeSet<Key> =
         plans().filter(|plan| plan.0.kind == Kind::Achieve).filter_map(|plan| plan.0.trigger.key()).collect();
+    let wanted: BTreeSet<Key> =
+        posted.clone().filter_map(|(goal, _)| goal.key()).chain(lints.goals.iter().copied()).collect();
+    // Another agent may give any goal, so only a plan whose goal is nearly a known one is suspect.
+    let unwanted = plans().filter(|_| lints.refuses_misspellings).filter_map(|(plan, _)| {
+        let is_for_a_goal = matches!(plan.kind, Kind::Achieve | Kind::AchieveFailed);
+        let key = plan
+            .trigger
+            .key()
+            .filter(|key| is_for_a_goal && !wanted.contains(key) && is_near(*key, &wanted))?;
+        let problem = advised(code.error(plan.span, format!("nothing gives the goal `{key}`")), key, &wanted);
+        // One name with several arities is common, and another agent may give any of them.
+        let is_given = |other: &Key| other.name == key.name && !achievable.contains(other);
+        let is_known = wanted.iter().any(|other| other.name == key.name);
+        Some(if !is_known || wanted.iter().any(is_given) { problem } else { problem.into_warning() })
+    });
     let unachievable = posted.filter_map(|(goal, span)| {
         let key = goal.key().filter(|&key| code.relevant(Kind::Achieve, Some(key)).is_empty())?;
-        Some(advised(code.error(span, format!("there is no plan for the goal `{key}`")), key, &achievable))
+        Some(severity(
+            advised(code.error(span, format!("there is no plan for the goal `{key}`")), key, &achievable),
+            true,
+        ))
     });
 
     let supplied = supplied(code);
     let unsupplied = queries(code).into_iter().filter_map(|(key, span)| {
         let supplied = supplied.as_ref().filter(|supplied| !supplied.contains(&key))?;
-        Some(advised(code.error(span, format!("nothing supplies the belief `{key}`")), key, supplied))
+        let problem =
+            advised(code.error(span, format!("nothing supplies the belief `{key}`")), key, supplied);
+        Some(severity(problem, is_near(key, supplied)))
     });
 
     let unchosen = plans().filter_map(|(plan, index)| never_chosen(code, plan, index));
-    unachievable.chain(unsupplied).map(severity).chain(unchosen).take(most).collect()
+    unachievable.chain(unsupplied).chain(unwanted).chain(unchosen).take(most).collect()
 }
 
 fn advised(problem: Problem, key: Key, known: &BTreeSet<Key>) -> Problem {
@@ -61,7 +103,7 @@ fn supplied(code: &Code) -> Option<BTreeSet<Key>> {
 }
 
 /// Every belief that is asked for or listened for.
-fn queries(code: &Code) -> Vec<(Key, Span)> {
+pub fn queries(code: &Code) -> Vec<(Key, Span)> {
     let mut found = Vec::new();
     let mut search = |goals: &[Goal]| {
         for goal in goals {

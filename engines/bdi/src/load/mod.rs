@@ -2,7 +2,7 @@
 
 mod bodies;
 mod formulas;
-mod lint;
+pub mod lint;
 
 use cunning_core::{Problem, Problems, Severity, Source};
 use cunning_logic::Term;
@@ -16,7 +16,7 @@ use crate::mind::{source, sourced};
 
 const MOST_PROBLEMS: usize = 50;
 
-pub fn compile(sources: &[Source], words: &[Word], is_closed: bool) -> Result<Code, Problems> {
+pub fn compile(sources: &[Source], words: &[Word], lints: &lint::Lints) -> Result<Code, Problems> {
     let built_in = sources.len() as u32;
     let sources: Vec<Source> =
         sources.iter().cloned().chain([Source::new("messages", include_str!("messages.asl"))]).collect();
@@ -34,7 +34,7 @@ pub fn compile(sources: &[Source], words: &[Word], is_closed: bool) -> Result<Co
     let has_errors =
         |problems: &[Problem]| problems.iter().any(|problem| problem.severity == Severity::Error);
     if !has_errors(&problems) {
-        problems.extend(lint::inspect(&code, is_closed, MOST_PROBLEMS));
+        problems.extend(lint::inspect(&code, lints, MOST_PROBLEMS));
     }
     if has_errors(&problems) {
         problems.retain(|problem| problem.severity == Severity::Error);

@@ -170,6 +170,7 @@ impl Thinker<'_> {
         goal: &Detached,
         mut intention: Box<Intention>,
     ) -> Result<(), SolveError> {
+        self.host.interrupt(intention.id);
         match (effect, intention.find_goal(goal)?) {
             (Effect::SucceedGoal, Some(index)) => {
                 let entered = intention.cut_to(index).entered;

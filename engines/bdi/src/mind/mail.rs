@@ -16,13 +16,13 @@ pub const FORCES: [&str; 5] = ["tell", "untell", "achieve", "unachieve", "askOne
 /// What one agent has sent another, for the host to [`deliver`](crate::Agent::deliver).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
-    from: Symbol,
-    to: Symbol,
+    pub(crate) from: Symbol,
+    pub(crate) to: Symbol,
     /// `None` for the answer to a question.
-    force: Option<Symbol>,
-    content: Detached,
+    pub(crate) force: Option<Symbol>,
+    pub(crate) content: Detached,
     /// Of a question whose asker waits, or 0.
-    number: u64,
+    pub(crate) number: u64,
 }
 
 impl Message {
@@ -67,7 +67,9 @@ impl Thinker<'_> {
                 Ok(Outcome::Proceed)
             }
             (Effect::Broadcast, [force, content]) => {
-                self.send_to(&self.mind.acquaintances.clone(), force, content, &[])
+                let others = self.host.all_agents().into_iter().filter(|&name| name != self.mind.name);
+                let everyone: Vec<_> = self.mind.acquaintances.iter().copied().chain(others).collect();
+                self.send_to(&everyone, force, content, &[])
             }
             (_, [to, force, content, reply @ ..]) => {
                 let receivers: Result<Vec<_>, _> =
@@ -84,6 +86,7 @@ impl Thinker<'_> {
         let mut everyone = self.mind.acquaintances.iter().copied().chain([self.mind.name]);
         let own = (spelt == known::SELF.name()).then_some(self.mind.name);
         own.or_else(|| everyone.find(|known| known.name() == spelt))
+            .or_else(|| self.host.find_agent(name))
             .ok_or_else(|| format!("there is no agent `{spelt:.60}`"))
     }
 

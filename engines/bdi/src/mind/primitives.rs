@@ -5,7 +5,7 @@ use cunning_logic::machine::{
     Answers, Bindings, Builtins, Conjunction, Detached, Form, Goal, SolveError, Solver, known,
 };
 use cunning_logic::syntax::{Span, Syntax};
-use cunning_logic::{Symbol, Term};
+use cunning_logic::{Symbol, Term, answer};
 
 use super::Thinker;
 use super::agenda::{Agenda, Frame};
@@ -13,7 +13,7 @@ use crate::Output;
 use crate::code::{Code, Kind};
 use crate::library::{self, ACTIONS, ArgumentError, Given, Meaning, Primitive};
 use crate::load::Formulas;
-use crate::vocabulary::{Outside, answer, misfit_message};
+use crate::vocabulary::{Outside, misfit_message};
 
 /// A line costs as much as several steps, so that a loop which prints for ever is stopped before it fills a disk.
 const PRINTING_WORK: u32 = 256;

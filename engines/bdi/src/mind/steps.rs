@@ -249,8 +249,9 @@ impl Thinker<'_> {
                 .iter()
                 .position(|word| word.kind == WordKind::Action && Some(word.key) == action.key())
         };
-        let verdict =
-            word.or_else(named).map_or(Ok(Verdict::Refused), |word| self.host.act(word, action.arguments()));
+        let verdict = word
+            .or_else(named)
+            .map_or(Ok(Verdict::Refused), |word| self.host.act(word, action.arguments(), intention.id));
         Ok(match verdict {
             Ok(Verdict::Refused) => Outcome::failure(
                 "action_failed",

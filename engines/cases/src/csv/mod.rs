@@ -89,6 +89,12 @@ impl<S: Serialize> CaseBase<S> {
     }
 }
 
+/// Where each case of a sheet starts in its text.
+#[cfg(feature = "engine")]
+pub(crate) fn row_starts(source: &Source) -> Result<Vec<usize>, Problem> {
+    Ok(CaseReader::open(source)?.rows().map(|row| row.start).collect())
+}
+
 /// Whether a file starts as those of [`CaseBase::write_csv`] do.
 pub fn is_exported_csv(head: &[u8]) -> bool {
     head.starts_with(format!("{},", OWN_COLUMNS.join(",")).as_bytes())

@@ -9,7 +9,7 @@ const MOST_TITLE_ROWS: usize = 100;
 
 pub struct Row {
     /// Where it starts in the source's text.
-    start: usize,
+    pub start: usize,
     /// Without the spaces round them.
     pub cells: StringRecord,
 }

@@ -176,11 +176,13 @@ impl<'a, H: Host> Loader<'a, H> {
     }
 
     fn delivery(&mut self, element: Element<'a>, owner: usize) -> Option<Delivery> {
-        let is_internal = self.one_of(element, "target", &["#_internal"]).is_some();
+        let receiver = receiver(element).filter(|_| self.has_mail);
+        let has_target = receiver.is_some() || self.one_of(element, "target", &["#_internal"]).is_some();
         let (written, time) = match (element.attribute("delay"), element.attribute("delayexpr")) {
-            (None, None) => return Some(if is_internal { Delivery::Internal } else { Delivery::After(0) }),
-            (Some(delay), None) if !is_internal => (delay, delay.text),
-            (None, Some(code)) if !is_internal => {
+            (None, None) if let Some(name) = receiver => return Some(Delivery::Mail(Text::new(name))),
+            (None, None) => return Some(if has_target { Delivery::Internal } else { Delivery::After(0) }),
+            (Some(delay), None) if !has_target => (delay, delay.text),
+            (None, Some(code)) if !has_target => {
                 let expr = self.expression(code, owner)?;
                 match (expr.constant(), expr.kind()) {
                     (Some(Value::Text(text)), _) => (code, text.as_str()),
@@ -199,4 +201,9 @@ impl<'a, H: Host> Loader<'a, H> {
         }
         Some(Delivery::After(nanoseconds(seconds?)))
     }
+}
+
+/// The agent that a `<send>` is addressed to, in SCXML's spelling of another session.
+pub(super) fn receiver(send: Element<'_>) -> Option<&str> {
+    send.attribute("target")?.text.strip_prefix("#_scxml_").filter(|name| !name.is_empty())
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use cunning_expr::{Host, Text, WordKind};
 
 use super::Loader;
+use super::content::receiver;
 use super::xml::Element;
 use crate::bits;
 use crate::entry::{EntrySet, Past};
@@ -48,9 +49,8 @@ impl<'a, H: Host> Loader<'a, H> {
                 });
             }
         }
-        for event in
-            root.all_named("raise").chain(root.all_named("send")).map(|sender| sender.required("event"))
-        {
+        let to_itself = root.all_named("send").filter(|&send| receiver(send).is_none());
+        for event in root.all_named("raise").chain(to_itself).map(|sender| sender.required("event")) {
             let class = self.model.classes.of(Text::new(event.text));
             if class == ANY && !awaited.contains(&ANY) {
                 self.warn(event.span(), format!("no transition takes the event `{}`", event.text));

@@ -21,6 +21,8 @@ const MOST_PROBLEMS: usize = 20;
 
 struct Loader<'a, H: Host> {
     vocabulary: &'a Vocabulary<H>,
+    /// Whether there are other agents to send to.
+    has_mail: bool,
     model: Model,
     /// For each state.
     elements: Vec<Element<'a>>,
@@ -33,6 +35,7 @@ struct Loader<'a, H: Host> {
 pub(crate) fn load<H: Host>(
     source: &Source,
     vocabulary: &Vocabulary<H>,
+    has_mail: bool,
 ) -> Result<(Model, Vec<Problem>), Problems> {
     let document = xml::parse(source)?;
     let root = Element::root(&document, source);
@@ -55,6 +58,7 @@ pub(crate) fn load<H: Host>(
     };
     let mut loader = Loader {
         vocabulary,
+        has_mail,
         model,
         elements: Vec::new(),
         names: Names::default(),

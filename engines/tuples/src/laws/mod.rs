@@ -53,7 +53,7 @@ impl Mistake {
     }
 }
 
-fn clauses(source: &Source) -> Result<Vec<(Syntax, u32)>, Problem> {
+pub fn clauses(source: &Source) -> Result<Vec<(Syntax, u32)>, Problem> {
     let mut reader = Reader::new(source)?;
     let mut all = Vec::new();
     while !reader.is_done() {

@@ -1,23 +1,40 @@
 //! Which chart plays which character.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cunning_core::games::{Files, RuleValues, Seat};
 use cunning_core::{Problem, Problems, Source};
-use cunning_statechart::Chart;
+use cunning_runtime::{CompiledBrain, Vocabulary, Words, share_an_engine};
 
+use super::huddle::LAWS_FILE;
 use super::words::{ChartRole, Gym};
-use crate::rules::{GANG_SEAT, HERO_SEAT, PARTNER_SEAT, RULES_FILE, Role, Rules};
+use crate::rules::{Class, GANG_SEAT, HERO_SEAT, PARTNER_SEAT, RULES_FILE, Role, Rules};
 
 pub const HERO_CHART: &str = "hero.scxml";
 pub const PARTNER_CHART: &str = "partner.scxml";
 
+/// A chart, and the words of the characters that it plays.
+pub struct Part {
+    pub brain: CompiledBrain,
+    pub vocabulary: Vocabulary<Gym>,
+}
+
 /// One seat's charts.
 #[derive(Clone)]
 pub enum Cast {
-    Single(Arc<Chart<Gym>>),
-    ByClass(BTreeMap<String, Arc<Chart<Gym>>>),
+    Single(Arc<Part>),
+    /// In the order of the classes.
+    ByClass(Vec<Arc<Part>>),
+}
+
+impl Part {
+    fn new(source: &Source, role: ChartRole<'_>, rules: &Rules) -> Result<Arc<Part>, Problems> {
+        let vocabulary = Vocabulary::from(role.words(rules));
+        Ok(Arc::new(Part {
+            brain: CompiledBrain::new(std::slice::from_ref(source), vocabulary.words())?,
+            vocabulary,
+        }))
+    }
 }
 
 impl Cast {
@@ -29,11 +46,11 @@ impl Cast {
             (_, Some(file)) => (ChartRole::Enemy(None), file),
             (_, None) => return Cast::by_class(rules, files),
         };
-        Ok(Cast::Single(Arc::new(Chart::compile(&files.open(name)?, &part.words(rules))?)))
+        Ok(Cast::Single(Part::new(&files.open(name)?, part, rules)?))
     }
 
     fn by_class(rules: &Rules, files: &mut Files) -> Result<Cast, Problems> {
-        let mut charts = BTreeMap::new();
+        let mut charts = Vec::new();
         for (name, class) in rules.classes.iter() {
             let source = files.open(&class.chart).map_err(|problem| match files.open(RULES_FILE) {
                 Ok(rules_file) if problem.excerpt.is_none() => {
@@ -41,44 +58,43 @@ impl Cast {
                 }
                 _ => problem,
             })?;
-            charts.insert(
-                name.to_owned(),
-                Arc::new(Chart::compile(&source, &ChartRole::Enemy(Some(class)).words(rules))?),
-            );
+            charts.push(Part::new(&source, ChartRole::Enemy(Some(class)), rules)?);
         }
         Ok(Cast::ByClass(charts))
     }
 
-    pub fn charts(&self) -> Vec<&Arc<Chart<Gym>>> {
+    pub fn parts(&self) -> impl Iterator<Item = &Arc<Part>> {
         match self {
-            Cast::Single(chart) => vec![chart],
-            Cast::ByClass(charts) => charts.values().collect(),
+            Cast::Single(part) => std::slice::from_ref(part).iter(),
+            Cast::ByClass(parts) => parts.iter(),
         }
     }
 
-    pub fn chart(&self, role: Role, rules: &Rules) -> Option<&Arc<Chart<Gym>>> {
-        match (self, role) {
-            (Cast::Single(chart), _) => Some(chart),
-            (Cast::ByClass(charts), Role::Enemy(class)) => charts.get(rules.classes.name(class)),
-            (Cast::ByClass(_), _) => None,
+    pub fn part(&self, role: Role, rules: &Rules) -> &Arc<Part> {
+        let is_its_own =
+            |(_, class): (_, &Class)| rules.class(role).is_some_and(|own| std::ptr::eq(own, class));
+        match self {
+            Cast::Single(part) => part,
+            Cast::ByClass(parts) => &parts[rules.classes.iter().position(is_its_own).unwrap_or(0)],
         }
     }
 }
 
 /// The errors and warnings in a rules file, a chart or the gang's laws.
 pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
-    let path = std::path::Path::new(source.name());
-    let found = match path.extension()?.to_str()? {
-        "toml" => {
+    let found = match source.name() {
+        name if name.to_lowercase().ends_with(".toml") => {
             files.insert(RULES_FILE, source.clone());
             Rules::read(source, &[])
                 .and_then(|rules| Cast::load(GANG_SEAT, None, &rules, &mut files))
                 .map(|_| Vec::new())
         }
-        "scxml" => (files.open(RULES_FILE).map_err(Problems::from))
+        name if share_an_engine(name, HERO_CHART) => (files.open(RULES_FILE).map_err(Problems::from))
             .and_then(|rules_file| Rules::read(&rules_file, &[]))
             .and_then(|rules| inspect_chart(source, &rules)),
-        "rsp" => cunning_tuples::Laws::compile(source).map(|laws| laws.warnings().to_vec()),
+        name if share_an_engine(name, LAWS_FILE) => {
+            Ok(CompiledBrain::inspect(std::slice::from_ref(source), &Words::none().into()))
+        }
         _ => return None,
     };
     Some(found.unwrap_or_else(|problems| problems.0))
@@ -93,7 +109,7 @@ fn inspect_chart(source: &Source, rules: &Rules) -> Result<Vec<Problem>, Problem
         [(HERO_CHART, ChartRole::Hero), (PARTNER_CHART, ChartRole::Partner)].into_iter().chain(classes);
     let named: Vec<ChartRole> = usual.filter(|(name, _)| is_named(name)).map(|(_, part)| part).collect();
     let compile =
-        |part: &ChartRole| Chart::compile(source, &part.words(rules)).map(|chart| chart.warnings().to_vec());
+        |part: &ChartRole| Part::new(source, *part, rules).map(|part| part.brain.warnings().to_vec());
     let errors = |result: &Result<_, Problems>| result.as_ref().err().map_or(0, |problems| problems.0.len());
     let result = match named.is_empty() {
         true => [ChartRole::Enemy(None), ChartRole::Hero, ChartRole::Partner]

@@ -24,7 +24,7 @@ pub fn offers(file: &str) -> Vec<HostDeclaration> {
     let part = match file {
         HERO_CHART => ChartRole::Hero,
         PARTNER_CHART => ChartRole::Partner,
-        _ if file.ends_with(".scxml") => ChartRole::Enemy(None),
+        _ if cunning_runtime::share_an_engine(file, HERO_CHART) => ChartRole::Enemy(None),
         _ => return Vec::new(),
     };
     part.words(&shipped_rules()).offers()

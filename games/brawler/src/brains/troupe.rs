@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
 use cunning_core::{BrainElement, Problem, Problems, Reading, Seed};
-use cunning_statechart::{Agent, Chart, Detail, Saved, Scratch, Trail};
+use cunning_runtime::{Directory, Identity, Runner, SavedBrain};
 
-use super::casting::Cast;
-use super::huddle::Huddle;
+use super::casting::{Cast, Part};
+use super::huddle::{Huddle, SavedHuddle};
 use super::motor::Motor;
-use super::words::{self, Gym, Situation};
-use crate::rules::{Action, Body, Brawler, HERO_SEAT, PARTNER_SEAT, TICKS_PER_SECOND, View};
+use super::words::{self, Situation};
+use crate::rules::{
+    Action, Body, Brawler, HERO_SEAT, PARTNER_SEAT, Role, TICKS_PER_SECOND, View, agent_name,
+};
 
 /// Rounded up, so that 60 of them are not less than a second.
 const TICK: Duration = Duration::from_nanos(1_000_000_000u64.div_ceil(TICKS_PER_SECOND as u64));
@@ -25,30 +27,17 @@ pub struct Troupe {
     cast: Cast,
     tick: u32,
     actors: BTreeMap<AgentId, Actor>,
-    scratch: Scratch,
     pub(super) huddle: Option<Huddle>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Actor {
-    life: Life,
+    part: Arc<Part>,
+    runner: Runner,
     motor: Motor,
-    trail: Trail,
 }
 
-#[derive(Clone, Default)]
-enum Life {
-    #[default]
-    Unborn,
-    /// Restoring needs a view, so it waits for the next one.
-    Stored(Box<Saved>),
-    Running(Arc<Chart<Gym>>, Agent),
-    /// Its chart failed to start. A reload tries again.
-    Failed,
-}
-
-/// With no save, its chart had failed to start.
-type StoredActor = (AgentId, Option<Saved>, Motor);
+type Saved = (u32, Vec<(AgentId, SavedBrain, Motor)>, Option<SavedHuddle>);
 
 impl Troupe {
     pub fn new(
@@ -65,60 +54,42 @@ impl Troupe {
             cast: Cast::load(view.seat, file, view.rules, files)?,
             tick: 0,
             actors: BTreeMap::new(),
-            scratch: Scratch::new(),
             huddle: Huddle::open(None, file, view, seed, files)?,
         })
     }
 
+    fn identity(&self, id: AgentId) -> Identity {
+        Identity::new(&agent_name(id), self.seed.derive("agent", id.0.into()))
+    }
+
+    fn new_actor(&self, id: AgentId, role: Role, view: &View<'_>) -> Actor {
+        let part = self.cast.part(role, view.rules).clone();
+        Actor { runner: Runner::new(part.brain.clone(), self.identity(id)), part, motor: Motor::default() }
+    }
+
     /// Lets one character think, and gives its wishes.
     fn think(&mut self, view: &View<'_>, me: &Body, journal: &mut Journal) -> &mut Motor {
-        let Troupe { scratch, tick, .. } = self;
-        let actor = self.actors.entry(me.id).or_default();
-        scratch.detail = if journal.watches(me.id) { Detail::Decisions } else { Detail::Trace };
+        let newcomer = (!self.actors.contains_key(&me.id)).then(|| self.new_actor(me.id, me.role, view));
+        let Actor { part, runner, motor } =
+            self.actors.entry(me.id).or_insert_with(|| newcomer.expect("it is new"));
         if words::blows_on(view, me).next().is_some() {
-            actor.motor.deed = None;
+            motor.deed = None;
         }
-        let mut situation = Situation {
-            view: *view,
-            me,
-            motor: &mut actor.motor,
-            skill: self.skill,
-            huddle: self.huddle.as_mut(),
-        };
-        let seed = || self.seed.derive("agent", me.id.0.into());
-        if let Some(chart) = self.cast.chart(me.role, view.rules)
-            && let Err(problem) = actor.life.live_a_tick(chart, seed, &mut situation, scratch)
-        {
-            actor.motor = Motor::default();
-            journal.fault(problem);
+        for event in words::events(*view, me) {
+            runner.tell(event.into()).unwrap_or_else(|problem| journal.fault(problem));
         }
-        actor.trail.record(scratch, *tick);
-        scratch.drain_decisions().for_each(|decision| journal.decided(me.id, decision));
-        scratch.drain_entered().for_each(|state| journal.entered(me.id, state));
-        &mut actor.motor
-    }
-}
-
-impl Life {
-    fn live_a_tick(
-        &mut self,
-        chart: &Arc<Chart<Gym>>,
-        seed: impl FnOnce() -> Seed,
-        situation: &mut Situation<'_>,
-        scratch: &mut Scratch,
-    ) -> Result<(), Problem> {
-        if let Life::Unborn | Life::Stored(_) = self {
-            let agent = match std::mem::replace(self, Life::Failed) {
-                Life::Stored(saved) => chart.restore(&saved, situation, scratch)?,
-                _ => chart.start(seed(), situation, scratch)?,
-            };
-            *self = Life::Running(chart.clone(), agent);
+        let mut situation =
+            Situation { view: *view, me, motor, skill: self.skill, huddle: self.huddle.as_mut() };
+        runner.in_match(
+            (me.id, self.tick),
+            &mut part.vocabulary.bind(&mut situation),
+            journal,
+            |runner, context| runner.step(TICK, context),
+        );
+        if runner.fault().is_some() {
+            *motor = Motor::default();
         }
-        let Life::Running(chart, agent) = self else { return Ok(()) };
-        for event in words::events(situation.view, situation.me) {
-            chart.send(agent, &event, situation, scratch)?;
-        }
-        chart.advance(agent, TICK, situation, scratch)
+        motor
     }
 }
 
@@ -140,54 +111,36 @@ impl Brain<Brawler> for Troupe {
     fn reload(&mut self, view: &View<'_>, files: &mut Files) -> Result<(), Problems> {
         self.cast = Cast::load(view.seat, self.file.as_deref(), view.rules, files)?;
         self.huddle = Huddle::open(self.huddle.take(), self.file.as_deref(), view, self.seed, files)?;
-        self.scratch.detail = Detail::Nothing;
-        for (&id, actor) in &mut self.actors {
+        for (&id, Actor { part, runner, motor }) in &mut self.actors {
             let Some(me) = view.body(id) else { continue };
-            match (&mut actor.life, self.cast.chart(me.role, view.rules)) {
-                (Life::Running(chart, agent), Some(edited)) => {
-                    let mut situation = Situation {
-                        view: *view,
-                        me,
-                        motor: &mut actor.motor,
-                        skill: self.skill,
-                        huddle: self.huddle.as_mut(),
-                    };
-                    edited.adopt(agent, chart, &mut situation, &mut self.scratch)?;
-                    if edited.source() != chart.source() {
-                        actor.trail = Trail::default();
-                    }
-                    *chart = edited.clone();
-                }
-                (Life::Failed, _) => actor.life = Life::Unborn,
-                _ => {}
-            }
+            *part = self.cast.part(me.role, view.rules).clone();
+            let mut situation =
+                Situation { view: *view, me, motor, skill: self.skill, huddle: self.huddle.as_mut() };
+            runner.reload_in_match(&part.brain, &mut part.vocabulary.bind(&mut situation))?;
         }
         Ok(())
     }
 
     fn mind(&self, id: AgentId) -> Option<Mind> {
-        let actor = self.actors.get(&id)?;
-        let Life::Running(chart, agent) = &actor.life else { return None };
-        Some(Mind::new("statechart", &chart.picture(agent, &actor.trail, words::name)))
+        self.actors.get(&id)?.runner.mind(&words::name)
     }
 
     fn doing(&self, id: AgentId) -> Option<String> {
-        let Life::Running(chart, agent) = &self.actors.get(&id)?.life else { return None };
-        Some(chart.doing(agent))
+        self.actors.get(&id)?.runner.doing()
     }
 
     fn knows(&self, view: &View<'_>, id: AgentId) -> Vec<Reading> {
         let Some(me) = view.body(id) else { return Vec::new() };
-        let mut motor = self.actors.get(&id).map(|actor| actor.motor.clone()).unwrap_or_default();
-        let mut huddle = self.huddle.clone();
-        let situation =
+        let actor = self.actors.get(&id).cloned().unwrap_or_else(|| self.new_actor(id, me.role, view));
+        let (Actor { part, runner, mut motor }, mut huddle) = (actor, self.huddle.clone());
+        let mut situation =
             Situation { view: *view, me, motor: &mut motor, skill: self.skill, huddle: huddle.as_mut() };
-        self.cast.chart(me.role, view.rules).map(|chart| chart.facts(&situation)).unwrap_or_default()
+        runner.knows(&part.vocabulary.bind(&mut situation), Directory::EMPTY)
     }
 
     fn parts(&self) -> Vec<BrainElement> {
-        let charts = self.cast.charts().into_iter().flat_map(|chart| chart.parts());
-        charts.chain(self.huddle.iter().flat_map(Huddle::parts)).collect()
+        let brains = self.cast.parts().map(|part| &part.brain).chain(self.huddle.iter().map(Huddle::brain));
+        brains.flat_map(|brain| brain.elements()).collect()
     }
 
     fn duplicate(&self) -> Box<dyn Brain<Brawler>> {
@@ -195,30 +148,33 @@ impl Brain<Brawler> for Troupe {
     }
 
     fn save(&self) -> Vec<u8> {
-        let stored = |(&id, actor): (&AgentId, &Actor)| {
-            let saved = match &actor.life {
-                Life::Running(chart, agent) => Some(chart.save(agent)),
-                Life::Stored(saved) => Some(Saved::clone(saved)),
-                Life::Unborn => return None,
-                Life::Failed => None,
-            };
-            Some((id, saved, actor.motor.clone()))
-        };
-        encode(&(
-            self.tick,
-            self.actors.iter().filter_map(stored).collect::<Vec<StoredActor>>(),
-            &self.huddle,
-        ))
+        let actors = self.actors.iter().map(|(&id, actor)| (id, actor.runner.save(), actor.motor.clone()));
+        let saved: Saved = (self.tick, actors.collect(), self.huddle.as_ref().map(Huddle::save));
+        encode(&saved)
     }
 
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
-        let (tick, actors, huddle): (u32, Vec<StoredActor>, _) = decode(saved)?;
-        let actor = |(id, saved, motor): StoredActor| {
-            let life = saved.map_or(Life::Failed, |saved| Life::Stored(Box::new(saved)));
-            (id, Actor { life, motor, ..Actor::default() })
-        };
-        self.huddle = huddle;
-        (self.tick, self.actors) = (tick, actors.into_iter().map(actor).collect());
-        Ok(())
+    fn restore(&mut self, view: &View<'_>, saved: &[u8]) -> Result<(), Problems> {
+        let (tick, actors, huddle): Saved = decode(saved)?;
+        for (id, saved, motor) in actors {
+            let Some(me) = view.body(id) else { continue };
+            let part = self.cast.part(me.role, view.rules).clone();
+            self.actors
+                .insert(id, Actor { runner: Runner::restore_in_match(&part.brain, saved)?, part, motor });
+        }
+        self.tick = tick;
+        Ok(self.huddle.iter_mut().zip(huddle).try_for_each(|(huddle, saved)| huddle.restore(saved))?)
+    }
+
+    fn migrate(&self, saved: Vec<u8>) -> Result<Vec<u8>, Problem> {
+        // With no save, its chart had failed to start.
+        type Earlier = (AgentId, Option<cunning_statechart::Saved>, Motor);
+        let (tick, actors, huddle): (u32, Vec<Earlier>, Option<_>) = decode(&saved)?;
+        let actors = actors.into_iter().map(|(id, saved, motor)| {
+            let saved = saved.filter(|saved| !saved.is_stopped());
+            (id, SavedBrain::running_or_stopped(self.identity(id), saved.map(Into::into)), motor)
+        });
+        let saved: Saved =
+            (tick, actors.collect(), self.huddle.as_ref().zip(huddle).map(|(own, old)| own.migrate(old)));
+        Ok(encode(&saved))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{BrainElement, Problems, Reading, Seed, Stream};
+use cunning_core::{BrainElement, Problem, Problems, Reading, Seed, Stream};
 
 use super::words::{Situation, WORDS};
 use crate::body::{Body, Goal, NEEDS, PREFERENCES, TARGETS};
@@ -26,13 +26,22 @@ pub trait Thinker: Clone + Send + 'static {
         None
     }
 
+    fn knows(&self, situation: &mut Situation<'_>) -> Vec<Reading> {
+        WORDS.readings(situation)
+    }
+
     fn parts(&self) -> Vec<BrainElement> {
         Vec::new()
     }
 
     fn save(&self) -> Vec<u8>;
 
-    fn restore(&mut self, saved: &[u8], situation: &mut Situation<'_>) -> Result<(), Problems>;
+    fn restore(&mut self, saved: &[u8]) -> Result<(), Problem>;
+
+    /// See [`Brain::migrate`].
+    fn migrate(&self, saved: Vec<u8>) -> Result<Vec<u8>, Problem> {
+        Ok(saved)
+    }
 
     fn finish(&mut self, _situation: &Situation<'_>) {}
 
@@ -47,35 +56,18 @@ pub struct Bot<T> {
     body: Body,
     atlas: Arc<Atlas>,
     tick: u32,
-    /// A thinker's saved state, which needs a view to be restored and so waits for the next.
-    dormant: Option<Vec<u8>>,
 }
 
 impl<T: Thinker> Bot<T> {
     pub fn seated(thinker: T, skill: f64, seed: Seed, view: &View<'_>) -> Box<dyn Brain<Deathmatch>> {
         let mut body = Body::new(skill as f32, seed.derive("body", 0));
         body.fit(view, true);
-        Box::new(Bot {
-            thinker,
-            body,
-            atlas: Atlas::of(view.level, &view.rules.movement),
-            tick: 0,
-            dormant: None,
-        })
-    }
-
-    fn wake(&mut self, view: &View<'_>) -> Result<(), Problems> {
-        let Some(saved) = self.dormant.take() else { return Ok(()) };
-        self.body.fit(view, false);
-        self.thinker.restore(&saved, &mut Situation { view: *view, body: &mut self.body, atlas: &self.atlas })
+        Box::new(Bot { thinker, body, atlas: Atlas::of(view.level, &view.rules.movement), tick: 0 })
     }
 }
 
 impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
     fn act(&mut self, view: &View<'_>, journal: &mut Journal) -> Action {
-        if let Err(Problems(problems)) = self.wake(view) {
-            problems.into_iter().for_each(|problem| journal.fault(problem));
-        }
         self.tick = view.tick;
         self.body.take_in(view, &self.atlas);
         // Bots think on different ticks, which evens out the work.
@@ -88,7 +80,6 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
     }
 
     fn reload(&mut self, view: &View<'_>, files: &mut Files) -> Result<(), Problems> {
-        self.wake(view)?;
         let before = std::mem::replace(&mut self.atlas, Atlas::of(view.level, &view.rules.movement));
         self.body.fit(view, !self.atlas.is_like(&before));
         self.thinker.reload(&mut Situation { view: *view, body: &mut self.body, atlas: &self.atlas }, files)
@@ -114,7 +105,7 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
             Reading::remark(SEATS[foe.last.seat].name, format!("{when} at {at:.0}"))
         });
         let mut known: Vec<Reading> = remembered.collect();
-        known.extend(WORDS.readings(&Situation { view: *view, body: &mut body, atlas: &self.atlas }));
+        known.extend(self.thinker.knows(&mut Situation { view: *view, body: &mut body, atlas: &self.atlas }));
         known
     }
 
@@ -127,13 +118,19 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
     }
 
     fn save(&self) -> Vec<u8> {
-        encode(&(&self.body, self.tick, self.dormant.clone().unwrap_or_else(|| self.thinker.save())))
+        encode(&(&self.body, self.tick, self.thinker.save()))
     }
 
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
-        let (body, tick, thinker) = decode(saved)?;
-        (self.body, self.tick, self.dormant) = (body, tick, Some(thinker));
-        Ok(())
+    fn restore(&mut self, view: &View<'_>, saved: &[u8]) -> Result<(), Problems> {
+        let thinker: Vec<u8>;
+        (self.body, self.tick, thinker) = decode(saved)?;
+        self.body.fit(view, false);
+        Ok(self.thinker.restore(&thinker)?)
+    }
+
+    fn migrate(&self, saved: Vec<u8>) -> Result<Vec<u8>, Problem> {
+        let (body, tick, thinker): (Body, u32, Vec<u8>) = decode(&saved)?;
+        Ok(encode(&(body, tick, self.thinker.migrate(thinker)?)))
     }
 
     fn finish(&mut self, view: &View<'_>) {
@@ -175,7 +172,7 @@ impl Thinker for Whim {
         encode(&self.0)
     }
 
-    fn restore(&mut self, saved: &[u8], _: &mut Situation<'_>) -> Result<(), Problems> {
+    fn restore(&mut self, saved: &[u8]) -> Result<(), Problem> {
         self.0 = decode(saved)?;
         Ok(())
     }

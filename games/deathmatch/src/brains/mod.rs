@@ -13,7 +13,7 @@ pub use cases::{favourites, keeper};
 use cunning_cases::Learning;
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
 use cunning_core::{HostDeclaration, Problem, Problems, Seed, Source};
-use cunning_statechart::Chart;
+use cunning_runtime::{CompiledBrain, share_an_engine};
 use scripted::Scripted;
 pub use words::reference;
 
@@ -101,7 +101,11 @@ pub const BRAINS: &[BrainInfo] = &[
 ];
 
 pub fn offers(file: &str) -> Vec<HostDeclaration> {
-    if file.ends_with(".scxml") || file == cases::BEHAVIOURS { words::WORDS.offers() } else { Vec::new() }
+    if share_an_engine(file, scripted::CHART) || file == cases::BEHAVIOURS {
+        words::WORDS.offers()
+    } else {
+        Vec::new()
+    }
 }
 
 pub fn make(
@@ -126,8 +130,13 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
     let mut check = || -> Result<Option<Vec<Problem>>, Problems> {
         match name.rsplit('.').next() {
             Some("map") => return Ok(Some(Level::load(source)?.warnings.clone())),
-            Some("scxml") => return Ok(Some(Chart::compile(source, &words::WORDS)?.warnings().to_vec())),
-            Some("csv") => {
+            _ if share_an_engine(&name, scripted::CHART) => {
+                return Ok(Some(CompiledBrain::inspect(
+                    std::slice::from_ref(source),
+                    scripted::VOCABULARY.words(),
+                )));
+            }
+            _ if share_an_engine(&name, cases::CASES) => {
                 _ = cases::read_cases(
                     source,
                     Learning::new(Seed(0)),

@@ -119,12 +119,6 @@ impl Game for Deathmatch {
 
     const RULES_READ_AT_START: &'static [&'static str] = &["players"];
 
-    fn takes_effect(file: &str) -> Option<&'static str> {
-        file.ends_with(".csv").then_some(
-            "for a bot that starts without a memory; `cunning cases import` replaces the cases of one that has it",
-        )
-    }
-
     fn start(setup: &mut Setup) -> Result<Deathmatch, Problems> {
         let ((rules, level), seats) = (read_files(setup)?, setup.seats.len());
         let unborn =

@@ -5,8 +5,8 @@ mod scripted;
 mod senses;
 
 use cunning_core::games::{Brain, BrainInfo, Seating, reflex};
-use cunning_core::{HostDeclaration, Problems, Stream};
-pub use planner::inspect;
+use cunning_core::{HostDeclaration, Problem, Problems, Source, Stream};
+use cunning_runtime::{CompiledBrain, share_an_engine};
 pub use senses::reference;
 
 use crate::rules::{Dungeon, View, Way};
@@ -28,14 +28,19 @@ pub const BRAINS: &[BrainInfo] = &[
 ];
 
 pub fn offers(file: &str) -> Vec<HostDeclaration> {
-    if file.ends_with(".asl") { senses::ACTIONS.offers() } else { Vec::new() }
+    if share_an_engine(file, planner::PLANS) { senses::ACTIONS.offers() } else { Vec::new() }
+}
+
+pub fn inspect(source: &Source) -> Option<Vec<Problem>> {
+    share_an_engine(source.name(), planner::PLANS)
+        .then(|| CompiledBrain::inspect(std::slice::from_ref(source), planner::VOCABULARY.words()))
 }
 
 pub fn make(Seating { spec, seed, files, .. }: Seating<'_>) -> Result<Box<dyn Brain<Dungeon>>, Problems> {
     Ok(match spec.name() {
         "random" => reflex::<Dungeon, _>(seed.stream(), |dice, view, _| stumble(view, dice)),
         "scripted" => Box::new(scripted::Scripted::new(seed)),
-        _ => Box::new(planner::Planner::new(spec.file().unwrap_or("skulker.asl"), seed, files)?),
+        _ => Box::new(planner::Planner::new(spec.file().unwrap_or(planner::PLANS), seed, files)?),
     })
 }
 

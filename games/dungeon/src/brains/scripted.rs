@@ -173,7 +173,7 @@ impl Brain<Dungeon> for Scripted {
         encode(self)
     }
 
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
+    fn restore(&mut self, _: &View<'_>, saved: &[u8]) -> Result<(), Problems> {
         *self = decode(saved)?;
         Ok(())
     }

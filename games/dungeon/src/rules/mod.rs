@@ -28,6 +28,8 @@ pub use view::View;
 
 /// A tick is one character's step.
 pub const TICKS_PER_SECOND: u32 = 5;
+const HELL_FILE: &str = "hell.rsp";
+const ARENA_FILE: &str = "arena.rsp";
 pub const NAMES: [&str; 4] = ["Goblin", "Troll", "Ranger", "Paladin"];
 /// The characters' ids are their seats.
 const ARENA: AgentId = AgentId(4);
@@ -74,14 +76,16 @@ fn open(setup: &mut Setup) -> Result<(Rules, Map, [Laws; 2]), Problems> {
     let rules = Rules::read(&setup.files.open(RULES_FILE)?, &setup.set)?;
     let map = Map::read(&setup.files.open(setup.map.as_deref().unwrap_or(&rules.map))?)?;
     let laws =
-        [Laws::compile(&setup.files.open("hell.rsp")?)?, Laws::compile(&setup.files.open("arena.rsp")?)?];
+        [Laws::compile(&setup.files.open(HELL_FILE)?)?, Laws::compile(&setup.files.open(ARENA_FILE)?)?];
     Ok((rules, map, laws))
 }
 
 /// The warnings in one of the rules' own files.
-pub fn inspect(source: &Source, extension: &str, mut files: Files) -> Option<Result<Vec<Problem>, Problems>> {
-    Some(match extension {
-        "rsp" => Laws::compile(source).map(|laws| laws.warnings().to_vec()),
+pub fn inspect(source: &Source, mut files: Files) -> Option<Result<Vec<Problem>, Problems>> {
+    Some(match source.name().rsplit_once('.')?.1.to_lowercase().as_str() {
+        _ if cunning_runtime::share_an_engine(source.name(), ARENA_FILE) => {
+            Laws::compile(source).map(|laws| laws.warnings().to_vec())
+        }
         "map" | "txt" => Map::read(source).map(|_| Vec::new()).map_err(Problems::from),
         "toml" if source.name().ends_with(RULES_FILE) || source.text().contains("[paladin]") => {
             Rules::read(source, &[]).and_then(|rules| {
@@ -108,8 +112,7 @@ impl Game for Dungeon {
 
     /// All but the plans and the laws are maps.
     fn takes_effect(file: &str) -> Option<&'static str> {
-        (![".asl", ".rsp"].iter().any(|kind| file.to_lowercase().ends_with(kind)))
-            .then_some("in the next match")
+        cunning_runtime::engine_for(file).is_err().then_some("in the next match")
     }
 
     fn start(setup: &mut Setup) -> Result<Dungeon, Problems> {

@@ -9,9 +9,9 @@ mod words;
 
 use std::path::Path;
 
-use cunning_bdi::Program;
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating, reflex};
 use cunning_core::{HostDeclaration, Problem, Problems, Source};
+use cunning_runtime::{CompiledBrain, share_an_engine};
 pub use planner::Planner;
 pub use words::reference;
 
@@ -57,7 +57,7 @@ pub fn files_of(file: Option<&str>, files: &Files) -> Vec<String> {
 }
 
 pub fn offers(file: &str) -> Vec<HostDeclaration> {
-    if file.ends_with(".asl") { words::WORDS.offers() } else { Vec::new() }
+    if share_an_engine(file, STAFF[0]) { words::WORDS.offers() } else { Vec::new() }
 }
 
 pub fn make(
@@ -75,13 +75,11 @@ pub fn make(
 
 pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
     let checked = match source.name().rsplit_once('.')?.1.to_lowercase().as_str() {
-        "asl" => {
+        _ if share_an_engine(source.name(), STAFF[0]) => {
             files.insert(source.name(), source.clone());
-            let sources: Result<Vec<_>, _> =
-                files_of(Some(source.name()), &files).iter().map(|name| files.open(name)).collect();
-            sources
-                .map_err(Problems::from)
-                .and_then(|sources| Ok(Program::compile(&sources, &words::WORDS)?.warnings().to_vec()))
+            let names = files_of(Some(source.name()), &files);
+            CompiledBrain::open(&mut files, &names, planner::VOCABULARY.words())
+                .map(|brain| brain.warnings().to_vec())
         }
         "toml" if source.name().ends_with(RULES_FILE) || source.text().contains("[collector]") => {
             Rules::read(source, &[]).and_then(|rules| {

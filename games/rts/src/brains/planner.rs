@@ -1,10 +1,14 @@
 //! Seats an AgentSpeak agent. It perceives and thinks only when it may act.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use cunning_bdi::{Agent, Output, Program, Thought};
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
-use cunning_core::{BrainElement, Problem, Problems, Reading, Seed, Source, Ticks};
+use cunning_core::{BrainElement, Problem, Problems, Reading, Seed, Ticks};
+use cunning_runtime::{
+    CompiledBrain, Directory, Identity, Input, Limits, NoEnvironment, Runner, SavedBrain, StepContext,
+    Vocabulary,
+};
 use serde::{Deserialize, Serialize};
 
 use super::pace::Pace;
@@ -13,19 +17,17 @@ use super::survey::Survey;
 use super::words::{Field, Turn, WORDS};
 use crate::rules::{Action, Kind, Rts, SEATS, TICKS_PER_SECOND, View};
 
-/// Steps for each tick; a turn that needs more goes on in the next.
-const BUDGET: u32 = 5000;
-const STEP_LIMIT: u32 = 50_000;
-const MEMORY_LIMIT: usize = 4 << 20;
+/// A turn that needs more steps than a tick has goes on in the next.
+const LIMITS: Limits = Limits { steps_a_turn: 5000, endless: Some(50_000), memory: Some(4 << 20) };
 /// Ticks of one turn, after which the agent counts as looping, and is stopped until the next reload.
 const LONGEST_TURN: u32 = 30;
+
+pub static VOCABULARY: LazyLock<Vocabulary<Field>> = LazyLock::new(|| WORDS.clone().into());
 
 #[derive(Clone)]
 pub struct Planner {
     names: Vec<String>,
-    sources: Vec<Source>,
-    program: Program<Field>,
-    agent: Agent<Field>,
+    runner: Runner,
     progress: Progress,
 }
 
@@ -38,8 +40,9 @@ struct Progress {
     pondered: u32,
 }
 
-fn open(names: &[String], files: &mut Files) -> Result<Vec<Source>, Problem> {
-    names.iter().map(|name| files.open(name)).collect()
+/// Starts it if need be, and has it take what it has been told. Neither reaches the world.
+fn catch_up(runner: &mut Runner) {
+    runner.catch_up(&mut StepContext::new(&mut NoEnvironment, &mut Vec::new()));
 }
 
 impl Planner {
@@ -50,8 +53,10 @@ impl Planner {
         seed: Seed,
         files: &mut Files,
     ) -> Result<Planner, Problems> {
-        let sources = open(&names, files)?;
-        let program = Program::compile(&sources, &WORDS)?;
+        let identity =
+            Identity { limits: LIMITS, ..Identity::new(SEATS[view.side], seed.derive("agent", 0)) };
+        let mut runner = Runner::new(CompiledBrain::open(files, &names, VOCABULARY.words())?, identity);
+        catch_up(&mut runner);
         // The way round the rocks is found now, and not in the middle of a decision.
         view.board
             .base(view.foe())
@@ -62,13 +67,7 @@ impl Planner {
             last_thought: Ticks::ZERO,
             pondered: 0,
         };
-        Ok(Planner {
-            agent: program.start(SEATS[view.side], seed.derive("agent", 0)),
-            names,
-            sources,
-            program,
-            progress,
-        })
+        Ok(Planner { names, runner, progress })
     }
 
     /// Thinks for one tick. `None` while the turn is unfinished.
@@ -77,35 +76,30 @@ impl Planner {
         let mut turn = Turn { survey: Survey::new(*view, progress.pace.dice.unit().to_bits()), order: None };
         if progress.pondered == 0 {
             progress.turns += 1;
-            self.agent
-                .perceive(percepts(&turn.survey, progress.turns, progress.pace.skill))
-                .unwrap_or_else(|problem| journal.fault(problem));
+            let percepts = percepts(&turn.survey, progress.turns, progress.pace.skill);
+            self.runner.tell(Input::Percepts(percepts)).unwrap_or_else(|problem| journal.fault(problem));
         }
         let elapsed = view.tick - std::mem::replace(&mut progress.last_thought, view.tick);
-        (self.agent.explains, self.agent.step_limit) = (journal.watches(id), STEP_LIMIT);
-        self.agent.memory_limit = MEMORY_LIMIT;
-        let thought =
-            self.agent.think(Duration::from_secs(elapsed.0.into()) / TICKS_PER_SECOND, BUDGET, &mut turn);
-        self.agent.drain_decisions().for_each(|decision| journal.decided(id, decision));
-        self.agent.drain_entered().for_each(|plan| journal.entered(id, plan));
-        for output in self.agent.drain_output() {
-            if let Output::Warning(warning) = output {
-                journal.fault(warning);
-            }
-        }
-        let is_idle = thought.map_err(|problem| journal.fault(problem)) == Ok(Thought::Idle);
+        let (elapsed, when) = (Duration::from_secs(elapsed.0.into()) / TICKS_PER_SECOND, (id, view.tick.0));
+        let activity =
+            self.runner.in_match(when, &mut VOCABULARY.bind(&mut turn), journal, |runner, context| {
+                runner.step(elapsed, context)
+            });
+        let is_idle = !activity.is_busy && self.runner.fault().is_none();
         let order = turn.order.or(is_idle.then_some(Action::Wait));
         progress.pondered = if order.is_some() { 0 } else { progress.pondered + 1 };
-        if progress.pondered == LONGEST_TURN {
-            journal.fault(self.agent.error_here(format!(
-                "the agent thought for {LONGEST_TURN} ticks without acting, and is stopped"
-            )));
+        if progress.pondered == LONGEST_TURN && self.runner.fault().is_none() {
+            let message =
+                format!("the agent thought for {LONGEST_TURN} ticks without acting, and is stopped");
+            self.runner.in_match(when, &mut NoEnvironment, journal, |it, context| {
+                it.stop(it.error_here(&message), context)
+            });
         }
         order
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.progress.pondered >= LONGEST_TURN
+        self.runner.fault().is_some()
     }
 }
 
@@ -118,34 +112,33 @@ impl Brain<Rts> for Planner {
     }
 
     fn reload(&mut self, _view: &View<'_>, files: &mut Files) -> Result<(), Problems> {
-        let sources = open(&self.names, files)?;
-        if sources != self.sources {
-            (self.program, self.sources) = (Program::compile(&sources, &WORDS)?, sources);
-            self.agent.reload(&self.program);
-            if self.is_stopped() {
-                self.progress.pondered = 0;
-            }
+        if self.is_stopped() {
+            self.progress.pondered = 0;
         }
-        Ok(())
+        let edited = CompiledBrain::open(files, &self.names, VOCABULARY.words())?;
+        Ok(self.runner.reload_in_match(&edited, &mut NoEnvironment)?)
     }
 
     fn mind(&self, _agent: AgentId) -> Option<Mind> {
-        Some(Mind::new("bdi", &self.agent.picture()))
+        self.runner.mind(&|handle| handle.0.to_string())
     }
 
     fn doing(&self, _agent: AgentId) -> Option<String> {
-        self.agent.doing()
+        self.runner.doing()
     }
 
     fn knows(&self, view: &View<'_>, _agent: AgentId) -> Vec<Reading> {
         // It perceives only when it may act, so its percepts may be older than the view.
-        let mut agent = self.agent.clone();
+        let mut runner = self.runner.clone();
         let fresh = percepts(&Survey::new(*view, 0), self.progress.turns, self.progress.pace.skill);
-        agent.perceive(fresh).map_or_else(|_| self.agent.facts(), |()| agent.facts())
+        if runner.tell(Input::Percepts(fresh)).is_ok() {
+            catch_up(&mut runner);
+        }
+        runner.knows(&NoEnvironment, Directory::EMPTY)
     }
 
     fn parts(&self) -> Vec<BrainElement> {
-        self.program.parts()
+        self.runner.brain().elements()
     }
 
     fn duplicate(&self) -> Box<dyn Brain<Rts>> {
@@ -153,12 +146,18 @@ impl Brain<Rts> for Planner {
     }
 
     fn save(&self) -> Vec<u8> {
-        encode(&(self.agent.save(), &self.progress))
+        encode(&(self.runner.save(), &self.progress))
     }
 
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
-        let (agent, progress) = decode(saved)?;
-        (self.agent, self.progress) = (self.program.restore(agent)?, progress);
+    fn restore(&mut self, _view: &View<'_>, saved: &[u8]) -> Result<(), Problems> {
+        let (brain, progress) = decode(saved)?;
+        (self.runner, self.progress) = (Runner::restore_in_match(self.runner.brain(), brain)?, progress);
         Ok(())
+    }
+
+    fn migrate(&self, saved: Vec<u8>) -> Result<Vec<u8>, Problem> {
+        let (agent, progress): (cunning_bdi::Saved, Progress) = decode(&saved)?;
+        let state = (progress.pondered < LONGEST_TURN).then(|| agent.into());
+        Ok(encode(&(SavedBrain::running_or_stopped(self.runner.identity().clone(), state), progress)))
     }
 }

@@ -103,7 +103,7 @@ impl Game for Rts {
 
     /// All but the plans are maps.
     fn takes_effect(file: &str) -> Option<&'static str> {
-        (!file.to_lowercase().ends_with(".asl")).then_some("in the next match")
+        cunning_runtime::engine_for(file).is_err().then_some("in the next match")
     }
 
     fn start(setup: &mut Setup) -> Result<Rts, Problems> {

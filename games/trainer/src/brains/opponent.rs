@@ -182,7 +182,7 @@ impl Brain<Trainer> for Opponent {
         encode(&self.memory)
     }
 
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
+    fn restore(&mut self, _: &View<'_>, saved: &[u8]) -> Result<(), Problems> {
         self.memory = decode(saved)?;
         Ok(())
     }

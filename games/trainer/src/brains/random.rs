@@ -39,7 +39,7 @@ impl Brain<Trainer> for Random {
         self.0.save()
     }
 
-    fn restore(&mut self, saved: &[u8]) -> Result<(), Problems> {
-        self.0.restore(saved)
+    fn restore(&mut self, view: &View<'_>, saved: &[u8]) -> Result<(), Problems> {
+        self.0.restore(view, saved)
     }
 }

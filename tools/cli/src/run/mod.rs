@@ -1,35 +1,42 @@
-mod agents;
-mod centres;
-mod chart;
+mod console;
+mod script;
 
 use std::path::{Path, PathBuf};
 
-use cunning_core::{Problem, Seed, Source};
+use cunning_core::{BrainKind, Problems, Seed, Source};
+use cunning_debugger::{StandIn, hosted};
+use cunning_runtime::{Agent, Engine, Handle, Limits, Runtime, Vocabulary, engine_for};
 
+use self::console::Console;
 use crate::failure::Done;
+use crate::host::Host;
 
-/// Run a brain file alone, on a virtual clock
+/// What one query of an agent that works by itself may cost. Its `--budget` is for the whole run.
+const LONGEST_QUERY: u64 = 4_000_000;
+
+/// Run brain files with no game, on a virtual clock
 ///
-/// A chart (.scxml) reads lines of input, `event NAME` or `wait MILLISECONDS`. After starting, and after each
-/// line, the active states that have no children are printed as one JSON array.
+/// Each file is an agent, named after it, and they can send one another mail. Lines of input drive them:
+/// `wait MILLISECONDS`, `event NAME`, `goal GOAL`, `perceive [PERCEPTS]`, `choose NAME`, `reward NUMBER`, or a
+/// primitive such as `out(a(1))`. With --host, `set FACT VALUE` gives a fact, and `answer ACTION LETTERS` says whether
+/// an action succeeds (S), fails (F) or is still running (R).
 ///
-/// AgentSpeak files (.asl) are one agent each, named after the file. They run, and can message one another, until
-/// none has anything left to do. What they print is printed.
-///
-/// Reactions (.rsp) are one tuple centre each, named after the file. They read lines of input, a primitive such as
-/// `out(a(1))` or `wait MILLISECONDS`. Each result is printed, and at the end the tuples.
+/// A chart (.scxml) prints its active states after each line, and reactions (.rsp) print each result and at the end
+/// their tuples. Plans (.asl) run until none has anything left to do; by themselves and with no --host, they read no input.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  printf 'event push\\nwait 1000\\n' | cunning run door.scxml\n  cunning run scout.asl captain.asl\n  echo 'out(step(orc,2,3))' | cunning run traps.rsp"
+    after_help = "Examples:\n  printf 'event push\\nwait 1000\\n' | cunning run door.scxml\n  cunning run scout.asl captain.asl\n  echo 'out(step(orc,2,3))' | cunning run traps.rsp\n  printf 'set alert true\\nchoose bark\\n' | cunning run --host game.json barks.toml"
 )]
 pub struct Run {
-    /// One chart, or any number of agents or of centres, that need no game
+    /// Brains of any engines
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    host: Host,
     /// Decides what is drawn at random
     #[arg(long, default_value_t = 1, value_name = "N")]
     seed: u64,
-    /// The steps after which a loop counts as endless [default: 100000 for each event of a chart, 20000000 for agents, 50000000 for each line to a centre]
+    /// The steps after which a loop counts as endless [default: 100000 for each event of a chart, 20000000 for plans, 50000000 for each line to a centre]
     #[arg(long, value_name = "STEPS")]
     budget: Option<u64>,
     /// Who makes the requests to a tuple centre
@@ -37,33 +44,75 @@ pub struct Run {
     agent: String,
 }
 
+/// An agent's name, and the files of each of its brains.
+type Member = (String, Vec<(&'static Engine, Vec<Source>)>);
+
 impl Run {
     pub fn run(&self) -> Done {
-        let sources = self.files.iter().map(Source::read).collect::<Result<Vec<_>, _>>()?;
-        let (kind, seed) = (extension(&sources[0]), Seed(self.seed));
-        match (kind.as_str(), &sources[..], sources.iter().find(|source| extension(source) != kind)) {
-            ("asl", _, None) => agents::run(&sources, seed, self.budget),
-            ("rsp", _, None) => centres::run(&sources, seed, self.budget, &self.agent),
-            ("scxml", [only], _) => chart::run(only, seed, self.budget),
-            (.., odd) => {
-                let message = "only one chart (.scxml), or agents (.asl), or tuple centres (.rsp) can be run";
-                Err(Problem::new(message).in_file(odd.unwrap_or(&sources[0]).name()).into())
+        let (kinds, members) = (self.host.kinds()?, self.members()?);
+        let engines: Vec<&Engine> =
+            members.iter().flat_map(|member| &member.1).map(|brain| brain.0).collect();
+        let autonomous = engines.iter().filter(|engine| engine.console.is_autonomous);
+        let budget = autonomous.map(|engine| self.budget.unwrap_or(engine.console.budget)).max();
+        let mut runtime = Runtime::new(Vocabulary::new(), Seed(self.seed));
+        for (index, member) in (0..).zip(&members) {
+            let mut agent =
+                self.load(Handle(index), member, members.len(), kinds.as_deref(), &mut runtime)?;
+            if members.len() == 1 && budget.is_none() {
+                agent = agent.seed(Seed(self.seed));
+            }
+            runtime.spawn(agent)?;
+        }
+        let reads_input = kinds.is_some() || engines.iter().any(|engine| !engine.console.is_autonomous);
+        Console::new(runtime, budget).run(reads_input, &engines, &self.agent)
+    }
+
+    /// Files of one name and several engines are the brains of one agent.
+    fn members(&self) -> Result<Vec<Member>, Problems> {
+        let mut members: Vec<Member> = Vec::new();
+        for path in &self.files {
+            let source = Source::read(path)?;
+            let engine = engine_for(source.name())?;
+            let name =
+                Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let mut brains = members.iter_mut().flat_map(|member| &mut member.1);
+            if let Some(shared) = brains.find(|brain| engine.console.is_shared && brain.0.name == engine.name)
+            {
+                shared.1.push(source);
+                continue;
+            }
+            let has_room = |member: &&mut Member| {
+                member.0 == name && member.1.iter().all(|brain| brain.0.name != engine.name)
+            };
+            match members.iter_mut().find(has_room) {
+                Some(member) => member.1.push((engine, vec![source])),
+                None => members.push((name, vec![(engine, vec![source])])),
             }
         }
+        Ok(members)
     }
-}
 
-/// The errors and warnings in a file that is read with no game, or `None` if it is not of a kind that runs.
-pub fn inspect(source: &Source) -> Option<Vec<Problem>> {
-    let warnings = match extension(source).as_str() {
-        "scxml" => chart::compile(source).map(|chart| chart.warnings().to_vec()),
-        "asl" => agents::compile(source).map(|program| program.warnings().to_vec()),
-        "rsp" => cunning_tuples::Laws::compile(source).map(|laws| laws.warnings().to_vec()),
-        _ => return None,
-    };
-    Some(warnings.unwrap_or_else(|problems| problems.0))
-}
-
-fn extension(source: &Source) -> String {
-    Path::new(source.name()).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    fn load(
+        &self,
+        handle: Handle,
+        (name, brains): &Member,
+        agents: usize,
+        kinds: Option<&[BrainKind]>,
+        runtime: &mut Runtime<StandIn>,
+    ) -> Result<Agent, Problems> {
+        let (mut agent, mut limits) = (Agent::new(handle, name), Limits::default());
+        for (engine, sources) in brains {
+            let words = hosted::fit(&sources[0], kinds.unwrap_or_default())?.words;
+            runtime.add_kind(name, &["*"], StandIn::vocabulary(&words)?);
+            runtime.load(sources)?;
+            agent = agent.brain(sources[0].name());
+            let budget = self.budget.unwrap_or(engine.console.budget);
+            limits.endless =
+                limits.endless.max(Some(if engine.console.is_autonomous { LONGEST_QUERY } else { budget }));
+            // Several take turns step by step, as they do in Jason.
+            let alone = console::STEPS_A_MILLISECOND.min(self.budget.unwrap_or(u64::MAX)).max(1);
+            limits.steps_a_turn = if agents == 1 { alone as u32 } else { 1 };
+        }
+        Ok(agent.limits(limits))
+    }
 }

@@ -140,17 +140,22 @@ fn a_case_base_keeps_its_cases_and_markers() {
 #[test]
 fn a_saved_match_of_each_game_plays_on_and_its_replay_verifies() {
     for game in GAMES {
-        let saved = read(&format!("{}-2.saved", game.info().name), || {
+        let save = || {
             let mut setup = Setup::new(Seed(1));
             setup.set.extend((game.info().name == "brawler").then(|| "mode=waves".to_owned()));
             let mut playing = game.record(setup).unwrap();
             (0..60).for_each(|_| _ = playing.step().unwrap());
             playing.save()
+        };
+        let [migrated, newest] = [2, 3].map(|format| {
+            let mut playing =
+                game.restore(&read(&format!("{}-{format}.saved", game.info().name), save)).unwrap();
+            (0..540).for_each(|_| _ = playing.step().unwrap());
+            assert_eq!((playing.tick().0, playing.faults()), (600, &[][..]));
+            game.play_back(playing.replay().unwrap().into()).unwrap().run().unwrap();
+            playing.scene(None)
         });
-        let mut playing = game.restore(&saved).unwrap();
-        (0..60).for_each(|_| _ = playing.step().unwrap());
-        assert_eq!((playing.tick().0, playing.faults()), (120, &[][..]));
-        game.play_back(playing.replay().unwrap().into()).unwrap().run().unwrap();
+        assert!(migrated == newest, "{}", game.info().name);
     }
 }
 

@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use cunning_attach::wire::{Game, MOST_WATCHED, News, Order};
 use cunning_core::games::{AgentId, AgentInfo, Mind, Replay, TunableValue};
-use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
+use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
 use cunning_debugger::{
     BrainTest, Coverage, DecisionLog, Expectation, Lanes, Search, Step, Trigger, draft, hosted,
 };
@@ -29,7 +29,7 @@ pub struct Attached {
     line: Option<Line>,
     game: Game,
     /// From `--host`, in place of the game's own.
-    host: Option<Vec<HostDeclaration>>,
+    host: Option<Vec<BrainKind>>,
     /// By the game's ids: those on its roster, and all that have been watched.
     agents: BTreeMap<u64, (AgentInfo, bool)>,
     next_id: u32,
@@ -107,10 +107,6 @@ impl Attached {
 
     fn is_connected(&self) -> bool {
         self.line.as_ref().is_some_and(|line| line.is_connected)
-    }
-
-    fn words(&self) -> &[HostDeclaration] {
-        self.host.as_ref().unwrap_or(&self.game.words)
     }
 
     fn take_in(&mut self, news: Heard, size: usize) {
@@ -318,13 +314,20 @@ impl Subject for Attached {
         self.game.files.iter().flat_map(|file| file.1.clone()).collect()
     }
 
-    fn offers(&self, _file: &str) -> Vec<HostDeclaration> {
-        self.words().to_vec()
+    fn kinds(&self) -> &[BrainKind] {
+        self.host.as_ref().unwrap_or(&self.game.kinds)
+    }
+
+    fn offers(&self, file: &str) -> Vec<HostDeclaration> {
+        let unnamed =
+            || self.kinds().iter().filter(|kind| kind.files.is_empty()).flat_map(|kind| kind.words.clone());
+        let own = self.kinds().iter().find(|kind| kind.has_file(file));
+        own.map_or_else(|| unnamed().collect(), |kind| kind.words.clone())
     }
 
     fn inspect(&self, source: &Source, _folder: &Folder) -> (Vec<Problem>, Vec<TunableValue>) {
         let figures = if source.name().ends_with(".toml") { source.figures(&[]) } else { Vec::new() };
-        (hosted::inspect(source, self.words()).unwrap_or_default(), figures)
+        (hosted::inspect(source, self.kinds()).unwrap_or_default(), figures)
     }
 
     fn search(&mut self, trigger: Trigger) -> Work {

@@ -61,8 +61,8 @@ fn a_gang_saved_in_waves_goes_on_identically() {
     show.play(NOTHING, 300);
     let (mut twin, _) = brawl(2);
     twin.gym.game = show.gym.game.clone();
-    twin.gang.restore(&show.gang.save()).unwrap();
-    twin.partner.restore(&show.partner.save()).unwrap();
+    twin.gang.restore(&twin.gym.game.view(GANG_SEAT), &show.gang.save()).unwrap();
+    twin.partner.restore(&twin.gym.game.view(PARTNER_SEAT), &show.partner.save()).unwrap();
     for _ in 0..900 {
         show.play(NOTHING, 1);
         twin.play(NOTHING, 1);

@@ -42,6 +42,8 @@ const DAMAGE_TO_A_FRAG: f64 = 150.0;
 pub struct Reasoner {
     temper: Temper,
     repertoire: Arc<Repertoire>,
+    /// The starting cases as they were last read, to tell what an edit has changed.
+    sheet: Option<Source>,
     state: State,
     history: History,
     path: Vec<Step>,
@@ -169,6 +171,7 @@ impl Reasoner {
         Ok(Reasoner {
             temper,
             repertoire,
+            sheet: files.open(CASES).ok(),
             state,
             history: History::default(),
             path: Vec::new(),
@@ -264,21 +267,26 @@ impl Thinker for Reasoner {
         self.reason(now, agent, journal);
     }
 
-    /// The starting cases are checked, but what has been learnt stays in their place.
     fn reload(&mut self, _: &mut Situation<'_>, files: &mut Files) -> Result<(), Problems> {
         let edited = Arc::new(load(&files.open(BEHAVIOURS)?)?);
-        read_cases(&files.open(CASES)?, self.temper.learning(Seed(0)), &edited)?;
+        let (sheet, learning) = (files.open(CASES)?, self.temper.learning(Seed(0)));
+        let is = read_cases(&sheet, learning, &edited)?;
         let State { base, trial, .. } = &mut self.state;
         let features = base.schema().features().to_vec();
+        // A bot that came with a memory did not need the sheet, which may have been missing or broken.
+        if let Some(was) = self.sheet.replace(sheet).and_then(|was| CaseBase::from_csv(&was, learning).ok()) {
+            base.follow_edit(&was, &is)?;
+        }
         self.temper.fit(base, &edited).map_err(|problem| problem.in_file(BEHAVIOURS))?;
         let is_alike =
             features.iter().map(|it| &it.name).eq(base.schema().features().iter().map(|it| &it.name));
-        *trial = trial.take().filter(|_| is_alike).and_then(|trial| {
-            Some(Trial {
-                behaviour: edited.behaviour(&self.repertoire.solution(&trial.behaviour)).ok()?,
-                ..trial
-            })
-        });
+        *trial =
+            trial.take().filter(|trial| is_alike && base.reuse(trial.recall).is_some()).and_then(|trial| {
+                Some(Trial {
+                    behaviour: edited.behaviour(&self.repertoire.solution(&trial.behaviour)).ok()?,
+                    ..trial
+                })
+            });
         (self.repertoire, self.path) = (edited, Vec::new());
         Ok(())
     }
@@ -306,7 +314,7 @@ impl Thinker for Reasoner {
         encode(&self.state)
     }
 
-    fn restore(&mut self, saved: &[u8], _: &mut Situation<'_>) -> Result<(), Problems> {
+    fn restore(&mut self, saved: &[u8]) -> Result<(), Problem> {
         self.state = decode(saved)?;
         Ok(())
     }

@@ -1,0 +1,131 @@
+//! Actions that take time. Engines say when each starts and who owns it; the bookkeeping is the same for all.
+
+use cunning_expr::Value;
+use serde::{Deserialize, Serialize};
+
+use crate::{Environment, WordId};
+
+/// One brain can run no more at once. A further one fails.
+const MOST_RUNNING: usize = 1024;
+
+/// Names one run of an action, among those of one agent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ActionId(pub u64);
+
+/// Why the host's function for an action is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// The brain has just asked for it.
+    Start,
+    /// It was running at the last step.
+    Continue,
+    /// The brain no longer wants it. The answer is ignored.
+    Cancel,
+}
+
+/// One call of the host's function for an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ActionCall {
+    /// The same from its start to its end.
+    pub id: ActionId,
+    /// Why it is called.
+    pub phase: Phase,
+}
+
+/// How an action stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Progress {
+    /// It is asked again at the next step.
+    Running,
+    /// A chart gets `NAME.done`, and a plan goes on.
+    Succeeded,
+    /// A chart gets `NAME.failed`, and a plan fails.
+    Failed,
+}
+
+/// An action whose end its brain has yet to hear of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunningAction {
+    /// As the host was told.
+    pub id: ActionId,
+    /// The engine's number for the state or intention that wants it.
+    pub owner: u64,
+    /// As declared.
+    pub name: String,
+    /// As it was started with.
+    pub arguments: Vec<Value>,
+    /// The host's last word on it.
+    pub progress: Progress,
+    /// It is found again by name after a restore. `None` if the host no longer has it.
+    #[serde(skip)]
+    pub word: Option<WordId>,
+}
+
+/// One brain's running actions, oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Actions {
+    /// Those that have been started, and not yet heard of or cancelled.
+    pub running: Vec<RunningAction>,
+    /// The id that the next one gets.
+    pub next_id: ActionId,
+}
+
+impl RunningAction {
+    fn call(&mut self, phase: Phase, environment: &mut dyn Environment) {
+        if self.progress == Progress::Running {
+            let call = ActionCall { id: self.id, phase };
+            self.progress =
+                self.word.map_or(Progress::Failed, |word| environment.act(word, &self.arguments, call));
+        }
+    }
+}
+
+impl Actions {
+    /// It takes the place of the same action of the same owner.
+    pub(crate) fn start(
+        &mut self,
+        owner: u64,
+        (word, name): (WordId, &str),
+        arguments: &[Value],
+        environment: &mut dyn Environment,
+    ) -> ActionId {
+        self.cancel(|action| action.owner == owner && action.word == Some(word), environment);
+        let (id, name, arguments) = (self.next_id, name.to_owned(), arguments.to_vec());
+        self.next_id.0 += 1;
+        let progress = if self.running.len() < MOST_RUNNING { Progress::Running } else { Progress::Failed };
+        let mut action = RunningAction { id, owner, name, arguments, progress, word: Some(word) };
+        action.call(Phase::Start, environment);
+        self.running.push(action);
+        id
+    }
+
+    /// Forgets it if it has ended. `None` if it was cancelled.
+    pub(crate) fn poll(
+        &mut self,
+        id: ActionId,
+        asks: bool,
+        environment: &mut dyn Environment,
+    ) -> Option<Progress> {
+        let index = self.running.binary_search_by_key(&id, |action| action.id).ok()?;
+        if asks {
+            self.running[index].call(Phase::Continue, environment);
+        }
+        let progress = self.running[index].progress;
+        if progress != Progress::Running {
+            self.running.remove(index);
+        }
+        Some(progress)
+    }
+
+    /// Cancels those that match, newest first, and returns them.
+    pub fn cancel(
+        &mut self,
+        matches: impl Fn(&RunningAction) -> bool,
+        environment: &mut dyn Environment,
+    ) -> Vec<RunningAction> {
+        let mut cancelled: Vec<_> = self.running.extract_if(.., |action| matches(action)).collect();
+        cancelled.iter_mut().rev().for_each(|action| action.call(Phase::Cancel, environment));
+        cancelled
+    }
+}

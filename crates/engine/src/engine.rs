@@ -1,0 +1,172 @@
+use std::any::Any;
+use std::sync::Arc;
+use std::time::Duration;
+
+use cunning_core::{BrainElement, Problem, Problems, Reading, Source};
+use cunning_expr::{Handle, Type, Value};
+use serde::{Serialize, Serializer};
+
+use crate::{Input, ReloadReport, Remap, Turn, Words};
+
+type Compile = fn(&[Source], &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems>;
+type RemapHandles = fn(&[u8], &mut Remap<'_>) -> Result<Vec<u8>, Problem>;
+type ReadLine = fn(&Source, &str) -> Result<Input, Problem>;
+
+/// One technique for making decisions. Each engine's crate has one, as `ENGINE`.
+#[derive(Debug)]
+pub struct Engine {
+    /// Names its panel in the studio, and its saved states.
+    pub name: &'static str,
+    /// What a file holds, for messages: "a chart".
+    pub holds: &'static str,
+    /// Of its files, in lower case.
+    pub extension: &'static str,
+    /// Whether a file with that extension is one of its own, and not some other TOML or CSV.
+    pub recognises: fn(&Source) -> bool,
+    /// Whether several files can make one brain.
+    pub joins_files: bool,
+    /// Resolves every name in one brain's files.
+    pub compile: Compile,
+    /// Rewrites the handles in what [`Instance::save`] wrote.
+    pub remap_handles: RemapHandles,
+    /// How `cunning run` drives it.
+    pub console: Console,
+}
+
+/// How a brain is run with no game, from lines of text.
+#[derive(Debug)]
+pub struct Console {
+    /// The steps after which a loop counts as endless.
+    pub budget: u64,
+    /// Whether it works with no input, and so is run until it is idle.
+    pub is_autonomous: bool,
+    /// Whether the files of one run make one brain, and not one each.
+    pub is_shared: bool,
+    /// The lines that it takes, for messages.
+    pub usage: &'static str,
+    /// Reads a line that is in the engine's own language, given who says it.
+    pub read_line: Option<ReadLine>,
+}
+
+/// One brain's files, ready to run. It holds nothing of any one agent, so threads share it.
+pub trait Compiled: Send + Sync {
+    /// Its parts that can run, each with a stable id and its place.
+    fn elements(&self) -> Vec<BrainElement>;
+
+    /// What is allowed but probably a mistake.
+    fn warnings(&self) -> &[Problem];
+
+    /// What an agent can be given at its start, each with its type if it must have one.
+    fn parameters(&self) -> Vec<(String, Option<Type>)>;
+
+    /// The names that [`Input::Choose`] may ask for.
+    fn choices(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether an instance can be given this.
+    fn takes(&self, input: &Input) -> bool;
+
+    /// A new agent, with the seed and the parameters of the turn's identity. An error is a fault.
+    fn start(self: Arc<Self>, turn: &mut Turn<'_>) -> Result<Box<dyn Instance>, Problem>;
+
+    /// An agent that goes on from what [`Instance::save`] wrote. With the files that saved it, it goes on exactly,
+    /// and the host is not called. With edited ones this is a reload: it keeps what fits, and says what that was.
+    fn restore(
+        self: Arc<Self>,
+        saved: &[u8],
+        report: &mut ReloadReport,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem>;
+
+    /// Puts an agent in the situation that a test's file describes, and lets it decide.
+    fn run_test(self: Arc<Self>, test: &mut dyn TestFile, turn: &mut Turn<'_>) -> Result<(), Problem>;
+}
+
+/// One agent's brain. An error from `input` or `step` is a fault, after which neither is called again.
+pub trait Instance: Any + Send + Sync {
+    /// Takes something that its brain [`takes`](Compiled::takes). One that makes no sense is [refused](Turn::refuse).
+    fn input(&mut self, input: Input, turn: &mut Turn<'_>) -> Result<(), Problem>;
+
+    /// Moves its clock on, and does a bounded amount of work.
+    fn step(&mut self, elapsed: Duration, turn: &mut Turn<'_>) -> Result<Activity, Problem>;
+
+    /// Its whole state, by names, so that it outlives the process and this version of its files.
+    fn save(&self) -> Vec<u8>;
+
+    /// A copy that goes on exactly as this one would.
+    fn duplicate(&self) -> Box<dyn Instance>;
+
+    /// What its panel in the studio draws.
+    fn debug_view(&self, name: &dyn Fn(Handle) -> String) -> DebugView;
+
+    /// A few words on what it is about, for a timeline.
+    fn doing(&self) -> Option<String>;
+
+    /// What it holds beside the host's facts, such as its variables or beliefs.
+    fn knows(&self, _name: &dyn Fn(Handle) -> String) -> Vec<Reading> {
+        Vec::new()
+    }
+
+    /// Places a host's complaint at what it did last, if it can tell.
+    fn error_here(&self, _message: &str) -> Option<Problem> {
+        None
+    }
+
+    /// What `cunning run` prints after each line of input.
+    fn status_line(&self) -> Option<String> {
+        None
+    }
+
+    /// What `cunning run` prints at the end.
+    fn closing_lines(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// How a step ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Activity {
+    /// Whether it has work in hand, which its next step goes on with.
+    pub is_busy: bool,
+    /// How long until it has work again by itself, if it can tell.
+    pub next_alarm: Option<Duration>,
+    /// How much of [`Limits::steps_a_turn`](crate::Limits::steps_a_turn) it used.
+    pub steps: u64,
+}
+
+/// An instance in the form of its engine's panel. It is turned into JSON only when it is written, on any thread.
+pub struct DebugView(Box<dyn Fn() -> serde_json::Value + Send>);
+
+impl DebugView {
+    /// From the engine's own type.
+    pub fn new(view: impl Serialize + Send + 'static) -> DebugView {
+        DebugView(Box::new(move || serde_json::json!(view)))
+    }
+}
+
+impl Serialize for DebugView {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0().serialize(serializer)
+    }
+}
+
+/// A kept test that names a brain, and says what that is given.
+pub trait TestFile {
+    /// The texts under a key such as `in`, `beliefs` or `tuples`.
+    fn list(&mut self, key: &str) -> Vec<String>;
+
+    /// Its `event`, as written.
+    fn event(&mut self) -> Option<String>;
+
+    /// One of its `facts`, which must be of this type. A fact that nothing asks for is a mistake in the test.
+    fn fact(&mut self, name: &str, kind: Type) -> Result<Option<Value>, Problem>;
+
+    /// Places a problem at a dotted key.
+    fn at(&self, key: &str, problem: Problem) -> Problem;
+
+    /// A fact that is a number, and 0 if it is left out.
+    fn number(&mut self, name: &str) -> Result<f64, Problem> {
+        Ok(if let Some(Value::Number(number)) = self.fact(name, Type::Number)? { number } else { 0.0 })
+    }
+}

@@ -1,0 +1,31 @@
+//! The interface between Cunning's engines and whatever hosts them.
+//!
+//! An [`Engine`] compiles files against a host's [`Words`]. What it has [`Compiled`] starts or restores an
+//! [`Instance`] for each agent. In a [`Turn`], an instance learns of the world only through the [`Environment`], and
+//! says all that it has to say as [`Output`]s. A game uses `cunning-runtime`, which exports what it needs of this.
+
+mod actions;
+mod directory;
+mod engine;
+mod environment;
+mod input;
+mod output;
+mod reload;
+mod saved;
+mod terms;
+mod turn;
+mod vocabulary;
+mod words;
+
+pub use actions::{ActionCall, ActionId, Actions, Phase, Progress, RunningAction};
+pub use directory::Directory;
+pub use engine::{Activity, Compiled, Console, DebugView, Engine, Instance, TestFile};
+pub use environment::{Environment, NoEnvironment, Overridden, Sensing};
+pub use input::{Content, Input, Mail, Ticket};
+pub use output::{Output, Reply, ReplyStatus, reading};
+pub use reload::{Item, ReloadReport};
+pub use saved::{Remap, SavedState, decode, encode};
+pub use terms::{Row, ToTerm, from_term, literal};
+pub use turn::{Identity, Limits, Turn};
+pub use vocabulary::{Binding, Vocabulary};
+pub use words::{ArgumentCheck, Strictness, WordId, Words};

@@ -1,0 +1,1 @@
++caught[source(Guard)] <- .print("well done, ", Guard).

@@ -1,0 +1,171 @@
+use std::fmt;
+use std::sync::Arc;
+
+use cunning_core::{BrainElement, Problem, Problems, Source};
+use cunning_engine::{Compiled, Engine, Input, Strictness, Words};
+use cunning_expr::{Text, Value};
+
+use crate::engine_for;
+
+/// One brain's files, compiled against a host's words. Any number of agents and threads share it; it is cheap to clone.
+#[derive(Clone)]
+pub struct CompiledBrain(Arc<Parts>);
+
+struct Parts {
+    engine: &'static Engine,
+    sources: Vec<Source>,
+    words: Arc<Words>,
+    compiled: Arc<dyn Compiled>,
+}
+
+impl CompiledBrain {
+    /// The first file's extension says which engine reads them.
+    pub fn new(sources: &[Source], words: &Arc<Words>) -> Result<CompiledBrain, Problems> {
+        let first = sources.first().ok_or_else(|| Problem::new("a brain needs a file"))?;
+        CompiledBrain::with_engine(engine_for(first.name())?, sources, words)
+    }
+
+    /// For files whose names do not tell their engine.
+    pub fn with_engine(
+        engine: &'static Engine,
+        sources: &[Source],
+        words: &Arc<Words>,
+    ) -> Result<CompiledBrain, Problems> {
+        let [first, others @ ..] = sources else { return Err(Problem::new("a brain needs a file").into()) };
+        let joins = |other: &&Source| {
+            engine.joins_files && engine_for(other.name()).is_ok_and(|it| it.name == engine.name)
+        };
+        if let Some(odd) = others.iter().find(|other| !joins(other)) {
+            return Err(Problem::new(format!("this cannot be one brain with `{}`", first.name()))
+                .in_file(odd.name())
+                .into());
+        }
+        let compiled = (engine.compile)(sources, words)?;
+        Ok(CompiledBrain(Arc::new(Parts {
+            engine,
+            sources: sources.to_vec(),
+            words: words.clone(),
+            compiled,
+        })))
+    }
+
+    /// The errors in a brain's files, or else its warnings.
+    pub fn inspect(sources: &[Source], words: &Arc<Words>) -> Vec<Problem> {
+        CompiledBrain::new(sources, words)
+            .map_or_else(|problems| problems.0, |brain| brain.warnings().to_vec())
+    }
+
+    /// What runs it.
+    pub fn engine(&self) -> &'static Engine {
+        self.0.engine
+    }
+
+    /// The name of its first file.
+    pub fn name(&self) -> &str {
+        self.0.sources[0].name()
+    }
+
+    /// What it was compiled from.
+    pub fn sources(&self) -> &[Source] {
+        &self.0.sources
+    }
+
+    /// What it was compiled against.
+    pub fn words(&self) -> &Arc<Words> {
+        &self.0.words
+    }
+
+    /// Its parts that can run, each with a stable id and its place.
+    pub fn elements(&self) -> Vec<BrainElement> {
+        self.0.compiled.elements()
+    }
+
+    /// What is allowed but probably a mistake.
+    pub fn warnings(&self) -> &[Problem] {
+        self.0.compiled.warnings()
+    }
+
+    /// The names that [`Input::Choose`] may ask for.
+    pub fn choices(&self) -> Vec<String> {
+        self.0.compiled.choices()
+    }
+
+    /// Whether the two are one compilation, which is quicker to tell than whether they are equal.
+    #[inline]
+    pub fn is(&self, other: &CompiledBrain) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The input as this brain takes it, or why it does not. Mail that spells an event is that event to a brain that
+    /// reads no mail.
+    pub fn admit(&self, input: Input) -> Result<Input, Problem> {
+        use cunning_engine::Content::{Event, Message};
+        let Parts { compiled, words, .. } = &*self.0;
+        let event = match &input {
+            Input::Mail(mail) if !compiled.takes(&input) => match &mail.content {
+                Event(event) => Some(*event),
+                Message { force, literal, .. }
+                    if force.is_some_and(|it| matches!(it.name(), "tell" | "achieve")) =>
+                {
+                    words.literal_event(literal)
+                }
+                Message { .. } => None,
+            },
+            _ => None,
+        };
+        let input = event.map_or(input, Input::Event);
+        match &input {
+            Input::Choose { choice, .. } if !compiled.takes(&input) => {
+                Err(self.refusal(&input).suggesting(choice, compiled.choices()))
+            }
+            _ if !compiled.takes(&input) => Err(self.refusal(&input)),
+            Input::Event(event) if words.strictness != Strictness::Lenient => {
+                words.check_event(event).map(|()| input)
+            }
+            _ => Ok(input),
+        }
+    }
+
+    /// Refuses a parameter that none of an agent's brains has, or that has another type there.
+    pub fn check_parameters(brains: &[&CompiledBrain], given: &[(Text, Value)]) -> Result<(), Problem> {
+        if given.is_empty() {
+            return Ok(());
+        }
+        let known: Vec<_> = brains.iter().flat_map(|brain| brain.0.compiled.parameters()).collect();
+        given.iter().try_for_each(|(name, value)| {
+            let mut types =
+                known.iter().filter(|known| known.0 == name.as_str()).map(|known| known.1).peekable();
+            if types.peek().is_none() {
+                let problem = Problem::new(format!("there is no parameter `{name}`"));
+                return Err(problem.suggesting(name.as_str(), known.iter().map(|known| &known.0)));
+            }
+            let misfit = types.flatten().find(|&kind| kind != value.kind());
+            misfit.map_or(Ok(()), |kind| {
+                Err(Problem::new(format!("`{name}` is a {kind}, not a {}", value.kind())))
+            })
+        })
+    }
+
+    pub(crate) fn compiled(&self) -> Arc<dyn Compiled> {
+        self.0.compiled.clone()
+    }
+
+    fn refusal(&self, input: &Input) -> Problem {
+        Problem::new(format!("`{}` cannot take {}", self.name(), input.describe()))
+    }
+}
+
+/// Two are equal if they have the same files and words.
+impl PartialEq for CompiledBrain {
+    fn eq(&self, other: &CompiledBrain) -> bool {
+        self.is(other)
+            || (self.engine().name, self.sources(), self.words())
+                == (other.engine().name, other.sources(), other.words())
+    }
+}
+
+impl fmt::Debug for CompiledBrain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("CompiledBrain").field(&self.name()).finish()
+    }
+}

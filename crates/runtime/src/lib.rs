@@ -1,0 +1,34 @@
+#![doc = include_str!("../README.md")]
+
+mod brain;
+mod engines;
+#[cfg(feature = "games")]
+mod games;
+mod runner;
+mod runtime;
+mod saved;
+mod studio;
+
+pub use brain::CompiledBrain;
+pub use cunning_attach::Manifest;
+pub use cunning_core::{
+    BrainElement, BrainKind, Candidate, Decision, Host, HostDeclaration, Parameter, Problem, Problems,
+    Reading, Role, Seed, Severity, Source, Status,
+};
+pub use cunning_engine::{
+    ActionCall, ActionId, Activity, Binding, Content, DebugView, Directory, Engine, Environment, Identity,
+    Input, Instance, Item, Limits, Mail, NoEnvironment, Output, Phase, Progress, ReloadReport, Reply,
+    ReplyStatus, Row, RunningAction, SavedState, Strictness, TestFile, Ticket, ToTerm, Vocabulary, WordId,
+    Words, from_term, literal,
+};
+pub use cunning_expr::{Event, Handle, Text, Type, Value};
+pub use cunning_logic::{Misfit, Symbol, Term, Verdict, answer};
+pub use engines::*;
+pub use runner::{Runner, StepContext};
+pub use runtime::{Agent, In, Me, Report, Runtime};
+pub use saved::SavedBrain;
+pub use studio::StudioLink;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/runtime.md")]
+struct Manual;

@@ -1,0 +1,329 @@
+//! The life of one brain: when it starts, in what order it hears things, and what a fault and a reload do to it.
+//! Every host goes through this, so that no two can differ in any of those.
+
+use std::any::Any;
+use std::time::Duration;
+
+use cunning_core::{Problem, Reading, ReadingKind, Role};
+use cunning_engine::{
+    ActionId, Actions, Activity, DebugView, Directory, Environment, Identity, Input, Instance, Output,
+    Progress, ReloadReport, RunningAction, SavedState, TestFile, Turn, reading,
+};
+use cunning_expr::Handle;
+
+use crate::{CompiledBrain, SavedBrain};
+
+/// More inputs than this cannot wait for one step.
+const MOST_WAITING: usize = 10_000;
+
+/// One agent's brain, of any engine. [`Runtime`](crate::Runtime) keeps these for you; a game that has its own place
+/// for them, such as a component, can use them directly.
+pub struct Runner {
+    brain: CompiledBrain,
+    identity: Identity,
+    /// `None` until it has started.
+    instance: Option<Box<dyn Instance>>,
+    fault: Option<Box<Problem>>,
+    inbox: Vec<Input>,
+    actions: Actions,
+}
+
+/// What a host lends to a brain for one call.
+#[non_exhaustive]
+pub struct StepContext<'a> {
+    /// The world, as this agent meets it.
+    pub environment: &'a mut dyn Environment,
+    /// What the brain says is added to this.
+    pub outputs: &'a mut Vec<Output>,
+    /// Whom it can send mail to.
+    pub directory: &'a Directory,
+    /// Whether it reports its decisions. That changes nothing else.
+    pub explains: bool,
+    /// Dates what its panel shows.
+    pub tick: u32,
+}
+
+impl<'a> StepContext<'a> {
+    /// With nobody to send mail to, and no explanations.
+    pub fn new(environment: &'a mut dyn Environment, outputs: &'a mut Vec<Output>) -> StepContext<'a> {
+        StepContext { environment, outputs, directory: Directory::EMPTY, explains: false, tick: 0 }
+    }
+}
+
+impl Runner {
+    /// It starts at its first call that has a context.
+    pub fn new(brain: CompiledBrain, identity: Identity) -> Runner {
+        Runner {
+            brain,
+            identity,
+            instance: None,
+            fault: None,
+            inbox: Vec::new(),
+            actions: Actions::default(),
+        }
+    }
+
+    /// Numbers its actions from here, so that several brains of one agent give different ids.
+    pub fn numbering_actions_from(mut self, first: ActionId) -> Runner {
+        self.actions.next_id = first;
+        self
+    }
+
+    /// Gives it something to take at its next step. A brain that is stopped lets it pass.
+    pub fn tell(&mut self, input: Input) -> Result<(), Problem> {
+        let input = self.brain.admit(input)?;
+        if self.inbox.len() == MOST_WAITING {
+            return Err(Problem::new(format!(
+                "`{}` has its limit of {MOST_WAITING} inputs waiting",
+                self.identity.name
+            )));
+        }
+        self.inbox.extend(self.fault.is_none().then_some(input));
+        Ok(())
+    }
+
+    /// Starts it if need be, and has it take all that it has been told, with no time passing.
+    pub fn catch_up(&mut self, context: &mut StepContext<'_>) {
+        self.run(context, |_, _| Ok(()));
+    }
+
+    /// Has it take all that it has been told, in order. Then it hears which of its actions have ended, and then the
+    /// time passes.
+    pub fn step(&mut self, elapsed: Duration, context: &mut StepContext<'_>) -> Activity {
+        self.run(context, |instance, turn| instance.step(elapsed, turn))
+    }
+
+    /// Takes up another version of its files, and keeps what still fits. A brain that a fault has stopped starts
+    /// afresh, since the fault may have cut its work off anywhere.
+    pub fn reload(&mut self, brain: &CompiledBrain, context: &mut StepContext<'_>) -> ReloadReport {
+        let (old, mut report) = (std::mem::replace(&mut self.brain, brain.clone()), ReloadReport::default());
+        self.find_actions();
+        if self.fault.is_some() || old.engine().name != brain.engine().name {
+            self.halt(context);
+            (self.instance, self.fault) = (None, None);
+            report.restart("brain", brain.name());
+        } else if old != *brain
+            && let Some(saved) = self.instance.as_ref().map(|instance| instance.save())
+        {
+            self.resume(&saved, &mut report, context).unwrap_or_else(|problem| self.stop(problem, context));
+        }
+        report
+    }
+
+    /// Its whole state.
+    pub fn save(&self) -> SavedBrain {
+        let state = self.instance.as_ref().filter(|_| self.fault.is_none()).map(|instance| SavedState {
+            engine: self.brain.engine().name.to_owned(),
+            bytes: instance.save(),
+        });
+        let saved = SavedBrain::new(self.identity.clone(), state, self.fault().cloned());
+        SavedBrain { inbox: self.inbox.clone(), actions: self.actions.clone(), ..saved }
+    }
+
+    /// One that goes on from a save: exactly, if the files are the same, and else as after a reload.
+    pub fn restore(
+        brain: &CompiledBrain,
+        saved: SavedBrain,
+        context: &mut StepContext<'_>,
+    ) -> Result<(Runner, ReloadReport), Problem> {
+        let SavedBrain { identity, state, fault, inbox, actions, .. } = saved;
+        let (mut runner, mut report) = (Runner::new(brain.clone(), identity), ReloadReport::default());
+        (runner.fault, runner.inbox, runner.actions) = (fault.map(Box::new), inbox, actions);
+        runner.find_actions();
+        if let Some(SavedState { engine, bytes }) = state {
+            if engine != brain.engine().name {
+                return Err(
+                    Problem::new(format!("the save is of the engine `{engine}`")).in_file(brain.name())
+                );
+            }
+            runner.resume(&bytes, &mut report, context)?;
+        }
+        Ok((runner, report))
+    }
+
+    /// Stops it until its next reload, for a fault that the host has found.
+    pub fn stop(&mut self, problem: Problem, context: &mut StepContext<'_>) {
+        self.halt(context);
+        self.inbox.clear();
+        let problem = if problem.file.is_some() { problem } else { problem.in_file(self.brain.name()) };
+        context.outputs.push(Output::Fault(problem.clone()));
+        self.fault = Some(Box::new(problem));
+    }
+
+    /// Cancels its running actions, before it is dropped.
+    pub fn halt(&mut self, context: &mut StepContext<'_>) {
+        self.actions.cancel(|_| true, context.environment);
+    }
+
+    /// Ends a running action without waiting to be asked. It is false if the brain no longer wants that one.
+    pub fn finish(&mut self, action: ActionId, succeeded: bool) -> bool {
+        let running =
+            self.actions.running.iter_mut().find(|it| it.id == action && it.progress == Progress::Running);
+        running
+            .map(|it| it.progress = if succeeded { Progress::Succeeded } else { Progress::Failed })
+            .is_some()
+    }
+
+    /// Runs a kept test in place of starting.
+    pub fn run_test(mut self, test: &mut dyn TestFile, context: &mut StepContext<'_>) -> Result<(), Problem> {
+        let Runner { brain, identity, actions, .. } = &mut self;
+        brain.compiled().run_test(test, &mut turn(brain, identity, actions, context))
+    }
+
+    /// The version of its files that it runs.
+    pub fn brain(&self) -> &CompiledBrain {
+        &self.brain
+    }
+
+    /// Whose it is.
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    /// Changes how much it may do from now on.
+    pub fn set_limits(&mut self, limits: cunning_engine::Limits) {
+        self.identity.limits = limits;
+    }
+
+    /// What has stopped it.
+    pub fn fault(&self) -> Option<&Problem> {
+        self.fault.as_deref()
+    }
+
+    /// Whether it has been told something that it has yet to take.
+    pub fn has_input(&self) -> bool {
+        !self.inbox.is_empty()
+    }
+
+    /// Its actions that have not ended, oldest first.
+    pub fn running_actions(&self) -> impl Iterator<Item = &RunningAction> {
+        self.actions.running.iter().filter(|action| action.progress == Progress::Running)
+    }
+
+    /// Its state, once it has started.
+    pub fn instance(&self) -> Option<&dyn Instance> {
+        self.instance.as_deref()
+    }
+
+    /// Its state as its engine's own type, such as `ChartInstance`, if it is of that engine and has started.
+    pub fn instance_as<T: Instance>(&self) -> Option<&T> {
+        (self.instance.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    /// The same, to change it.
+    pub fn instance_as_mut<T: Instance>(&mut self) -> Option<&mut T> {
+        (self.instance.as_deref_mut()? as &mut dyn Any).downcast_mut()
+    }
+
+    /// A few words on what it is about, such as its states or its goals.
+    pub fn doing(&self) -> Option<String> {
+        self.instance()?.doing()
+    }
+
+    /// The host's facts as it would read them now, and then its own variables or beliefs.
+    pub fn knows(&self, environment: &dyn Environment, directory: &Directory) -> Vec<Reading> {
+        let name = |handle| environment.name(handle).unwrap_or_else(|| directory.describe(handle));
+        let facts = self.brain.words().with_role(Role::Fact);
+        let facts = facts
+            .map(|(word, fact)| reading(ReadingKind::Fact, &fact.name, environment.read(word, &[]), &name));
+        facts.chain(self.instance().into_iter().flat_map(|instance| instance.knows(&name))).collect()
+    }
+
+    /// What its panel in the studio draws.
+    pub fn debug_view(&self, name: &dyn Fn(Handle) -> String) -> Option<DebugView> {
+        Some(self.instance()?.debug_view(name))
+    }
+
+    /// An error at the step that it took last, or else in its file.
+    pub fn error_here(&self, message: &str) -> Problem {
+        let placed = self.instance().and_then(|instance| instance.error_here(message));
+        placed.unwrap_or_else(|| Problem::new(message).in_file(self.brain.name()))
+    }
+
+    fn run<T: Default>(
+        &mut self,
+        context: &mut StepContext<'_>,
+        work: impl FnOnce(&mut dyn Instance, &mut Turn<'_>) -> Result<T, Problem>,
+    ) -> T {
+        let Runner { brain, identity, instance, fault: None, inbox, actions } = self else {
+            return T::default();
+        };
+        let result = {
+            let turn = &mut turn(brain, identity, actions, context);
+            let started = match instance {
+                Some(instance) => Ok(instance),
+                None => brain.compiled().start(turn).map(|started| instance.insert(started)),
+            };
+            started.and_then(|instance| {
+                inbox.drain(..).try_for_each(|input| instance.input(input, turn))?;
+                work(&mut **instance, turn)
+            })
+        };
+        result.unwrap_or_else(|problem| {
+            self.stop(problem, context);
+            T::default()
+        })
+    }
+
+    /// The words may have changed with the files.
+    fn find_actions(&mut self) {
+        let words = self.brain.words();
+        for action in &mut self.actions.running {
+            let types = action.arguments.iter().map(|argument| argument.kind());
+            let fits = |word: &_| words.get(*word).runs && types.eq(words.parameters(*word).iter().copied());
+            action.word = words.find(Role::Action, &action.name).filter(fits);
+        }
+    }
+
+    fn resume(
+        &mut self,
+        saved: &[u8],
+        report: &mut ReloadReport,
+        context: &mut StepContext<'_>,
+    ) -> Result<(), Problem> {
+        let Runner { brain, identity, actions, .. } = self;
+        let before = actions.running.clone();
+        self.instance =
+            Some(brain.compiled().restore(saved, report, &mut turn(brain, identity, actions, context))?);
+        for RunningAction { id, name, .. } in before {
+            let is_kept = self.actions.running.iter().any(|action| action.id == id);
+            if is_kept { report.keep("action", name) } else { report.drop("action", name) }
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn turn<'a>(
+    brain: &'a CompiledBrain,
+    identity: &'a Identity,
+    actions: &'a mut Actions,
+    context: &'a mut StepContext<'_>,
+) -> Turn<'a> {
+    Turn {
+        identity,
+        words: brain.words(),
+        environment: context.environment,
+        directory: context.directory,
+        first_new_action: actions.next_id,
+        actions,
+        outputs: context.outputs,
+        explains: cunning_core::EXPLAINS && context.explains,
+        tick: context.tick,
+        owner: 0,
+    }
+}
+
+/// A clone goes on exactly as the original would.
+impl Clone for Runner {
+    fn clone(&self) -> Runner {
+        Runner {
+            brain: self.brain.clone(),
+            identity: self.identity.clone(),
+            instance: self.instance.as_ref().map(|instance| instance.duplicate()),
+            fault: self.fault.clone(),
+            inbox: self.inbox.clone(),
+            actions: self.actions.clone(),
+        }
+    }
+}

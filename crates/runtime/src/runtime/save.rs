@@ -1,0 +1,108 @@
+//! All of a runtime's agents as one save: a line that names the format and its version, and then postcard.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cunning_core::Problem;
+use cunning_engine::{Directory, ReloadReport, decode, encode};
+use cunning_expr::Handle;
+use serde::{Deserialize, Serialize};
+
+use super::agent::{Seated, taken};
+use super::{Me, Runtime};
+use crate::{Runner, SavedBrain, StepContext};
+
+const NAME: &str = "cunning agents ";
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    clock: Duration,
+    tick: u32,
+    agents: Vec<SavedAgent>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedAgent {
+    handle: Handle,
+    name: Arc<str>,
+    /// Each with the name of its file.
+    brains: Vec<(String, SavedBrain)>,
+}
+
+fn read(bytes: &[u8]) -> Result<Saved, Problem> {
+    let rest = bytes
+        .strip_prefix(NAME.as_bytes())
+        .ok_or_else(|| Problem::new("this is not a save of Cunning's agents"))?;
+    let body = rest.strip_prefix(format!("{FORMAT}\n").as_bytes());
+    decode(body.ok_or_else(|| {
+        Problem::new(format!("these agents are not in format {FORMAT}, which this release reads"))
+    })?)
+}
+
+impl<W: 'static> Runtime<W> {
+    /// Every agent, with all its brains, its running actions and the mail that it has yet to read. The bytes carry a
+    /// version, and are the same on every machine. They hold no files, so load those before you restore.
+    pub fn save(&self) -> Vec<u8> {
+        let agents = self.characters.iter().flatten().map(|character| {
+            let brains =
+                character.brains.iter().map(|it| (it.runner.brain().name().to_owned(), it.runner.save()));
+            SavedAgent { handle: character.handle, name: character.name.clone(), brains: brains.collect() }
+        });
+        let saved = Saved { clock: self.clock, tick: self.tick, agents: agents.collect() };
+        [format!("{NAME}{FORMAT}\n").into_bytes(), encode(&saved)].concat()
+    }
+
+    /// Replaces every agent with those of a save. They go on exactly or, where a file has been edited since, as after a
+    /// reload. After an error the agents are as they were.
+    ///
+    /// `remap` gives each saved handle its entity's new one; pass `Some` if they are the same. `None` makes it `null`,
+    /// and leaves out the agent that had it.
+    pub fn restore(
+        &mut self,
+        saved: &[u8],
+        mut remap: impl FnMut(Handle) -> Option<Handle>,
+        world: &mut W,
+    ) -> Result<ReloadReport, Problem> {
+        let Saved { clock, tick, mut agents } = read(saved)?;
+        agents.retain_mut(|agent| remap(agent.handle).map(|handle| agent.handle = handle).is_some());
+        let mut directory = Directory::default();
+        for SavedAgent { handle, name, brains } in &mut agents {
+            if !directory.add(*handle, name) {
+                return Err(taken(*handle, name, &directory));
+            }
+            brains
+                .iter_mut()
+                .try_for_each(|(file, brain)| self.loaded(file).and(brain.remap_handles(&mut remap)))?;
+        }
+        let (mut restored, mut report) = (Vec::new(), ReloadReport::default());
+        for SavedAgent { handle, name, brains } in agents {
+            let (mut seats, mut outputs) = (Vec::new(), Vec::new());
+            for (file, saved) in brains {
+                let (loaded, mut me) = (self.loaded(&file)?, Me { id: handle, world: &mut *world });
+                let environment = &mut self.kinds[loaded.kind].vocabulary.bind(&mut me);
+                let context = &mut StepContext {
+                    directory: &directory,
+                    tick,
+                    ..StepContext::new(environment, &mut outputs)
+                };
+                let (runner, own) = Runner::restore(&loaded.brain, saved, context)?;
+                seats.push(Seated { runner, kind: loaded.kind });
+                report.merge(own);
+            }
+            restored.push((handle, name, seats, outputs));
+        }
+        (self.characters, self.places, self.directory, self.spawned) = Default::default();
+        (self.clock, self.tick) = (clock, tick);
+        let mut said = Vec::new();
+        for (handle, name, seats, outputs) in restored {
+            self.admit(handle, name, seats)?;
+            said.push(outputs);
+        }
+        for (place, outputs) in said.into_iter().enumerate() {
+            self.outputs = outputs;
+            self.pass_on(place);
+        }
+        Ok(report)
+    }
+}

@@ -1,0 +1,74 @@
+use cunning_core::Problem;
+use cunning_engine::{Actions, Identity, Input, Remap, SavedState, decode, encode};
+use cunning_expr::Handle;
+use serde::{Deserialize, Serialize};
+
+use crate::ENGINES;
+
+const FORMAT: u32 = 1;
+
+/// One brain's whole state, by names. It carries a version. It holds numbers that JSON cannot, so store
+/// [`to_bytes`](SavedBrain::to_bytes) unless your serde format is binary.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedBrain {
+    pub(crate) format: Format,
+    pub(crate) identity: Identity,
+    /// `None` if it has not started, or has been stopped.
+    pub(crate) state: Option<SavedState>,
+    pub(crate) fault: Option<Problem>,
+    pub(crate) inbox: Vec<Input>,
+    pub(crate) actions: Actions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+pub(crate) struct Format(u32);
+
+impl TryFrom<u32> for Format {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Format, String> {
+        let refusal = || format!("this brain was saved in format {version}, and this release reads {FORMAT}");
+        (version == FORMAT).then_some(Format(version)).ok_or_else(refusal)
+    }
+}
+
+impl SavedBrain {
+    /// From the save of an engine's typed calls, which converts to a [`SavedState`].
+    pub fn new(identity: Identity, state: Option<SavedState>, fault: Option<Problem>) -> SavedBrain {
+        SavedBrain {
+            format: Format(FORMAT),
+            identity,
+            state,
+            fault,
+            inbox: Vec::new(),
+            actions: Actions::default(),
+        }
+    }
+
+    /// The same bytes on every machine.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    /// Reads what [`to_bytes`](SavedBrain::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<SavedBrain, Problem> {
+        Format::try_from(decode::<u32>(bytes)?).map_err(Problem::new)?;
+        decode(bytes)
+    }
+
+    /// Rewrites every handle, for a world whose entities got new ids when it was loaded. `None` gives `null`.
+    pub fn remap_handles(&mut self, mut remap: impl FnMut(Handle) -> Option<Handle>) -> Result<(), Problem> {
+        let remap = &mut Remap(&mut remap);
+        if let Some(SavedState { engine: name, bytes }) = &mut self.state {
+            let engine = ENGINES.iter().find(|engine| engine.name == name);
+            let engine = engine.ok_or_else(|| Problem::new(format!("this build has no engine `{name}`")))?;
+            *bytes = (engine.remap_handles)(bytes, remap)?;
+        }
+        let arguments = self.actions.running.iter_mut().flat_map(|action| &mut action.arguments);
+        let parameters = self.identity.parameters.iter_mut().map(|parameter| &mut parameter.1);
+        arguments.chain(parameters).for_each(|value| *value = remap.value(*value));
+        self.inbox.iter_mut().for_each(|input| input.remap_handles(remap));
+        Ok(())
+    }
+}

@@ -1,0 +1,242 @@
+//! AgentSpeak behind the interface that every engine has.
+
+mod reload;
+mod test;
+mod words;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cunning_core::{BrainElement, Problem, Problems, Reading, Source};
+use cunning_engine::{
+    Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Mail, Output, ReloadReport,
+    SavedState, TestFile, ToTerm, Turn, Words, decode, encode,
+};
+use cunning_expr::{Event, Handle, Type};
+use cunning_logic::machine::{Clause, Key, known};
+use cunning_logic::{Symbol, Term};
+
+use self::words::{Lexicon, Relay};
+use crate::code::Kind;
+use crate::mind::{source, sourced};
+use crate::{Agent, Message, Program, Saved, Thought};
+
+/// Runs `.asl` files.
+pub const ENGINE: Engine = Engine {
+    name: "bdi",
+    holds: "plans",
+    extension: "asl",
+    recognises: |_| true,
+    joins_files: true,
+    compile,
+    remap_handles: reload::remap_handles,
+    console: Console {
+        budget: 20_000_000,
+        is_autonomous: true,
+        is_shared: false,
+        usage: "`perceive [PERCEPTS]`, `goal GOAL`, `event NAME`",
+        read_line: None,
+    },
+};
+
+/// One query may cost this many turns' steps before it counts as endless.
+const LONGEST_QUERY: u64 = 100;
+
+struct CompiledPlans {
+    program: Program,
+    lexicon: Lexicon,
+}
+
+/// One AgentSpeak agent, as the runtime holds it.
+#[derive(Clone)]
+pub struct PlansInstance {
+    plans: Arc<CompiledPlans>,
+    agent: Agent,
+}
+
+fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems> {
+    let (program, lexicon) = words::compile(sources, words)?;
+    Ok(Arc::new(CompiledPlans { program, lexicon }))
+}
+
+/// From a save of the typed calls.
+impl From<Saved> for SavedState {
+    fn from(saved: Saved) -> SavedState {
+        SavedState { engine: ENGINE.name.to_owned(), bytes: encode(&saved) }
+    }
+}
+
+impl CompiledPlans {
+    /// The facts of one argument that the files state, such as `bravery(0.5)`.
+    fn settings(&self) -> impl Iterator<Item = Key> {
+        let facts = self.program.code.beliefs.iter().filter(|belief| belief.clause.body.is_none());
+        facts.filter_map(|fact| fact.clause.head.key()).filter(|key| key.arity == 1 && !key.negated)
+    }
+
+    /// The beliefs that an agent's parameters stand for.
+    fn parameter_facts(&self, turn: &Turn<'_>) -> Vec<Term> {
+        let fact = |key: Key| {
+            let value = turn.identity.parameter(key.name.name())?;
+            Some(sourced(Term::literal(key.name, (value.to_term(),)), &self.program.code.from_self))
+        };
+        if turn.identity.parameters.is_empty() {
+            Vec::new()
+        } else {
+            self.settings().filter_map(fact).collect()
+        }
+    }
+
+    fn has_a_plan_for(&self, goal: &Term) -> bool {
+        let kinds = [Kind::Achieve, Kind::AchieveFailed];
+        kinds.into_iter().any(|kind| !self.program.code.relevant(kind, goal.key()).is_empty())
+    }
+}
+
+impl Compiled for CompiledPlans {
+    fn elements(&self) -> Vec<BrainElement> {
+        self.program.parts()
+    }
+
+    fn warnings(&self) -> &[Problem] {
+        self.program.warnings()
+    }
+
+    fn parameters(&self) -> Vec<(String, Option<Type>)> {
+        self.settings().map(|key| (key.name.to_string(), None)).collect()
+    }
+
+    fn takes(&self, input: &Input) -> bool {
+        match input {
+            Input::Goal(goal) => self.has_a_plan_for(goal),
+            _ => matches!(input, Input::Event(_) | Input::Percepts(_) | Input::Mail(_)),
+        }
+    }
+
+    fn start(self: Arc<Self>, turn: &mut Turn<'_>) -> Result<Box<dyn Instance>, Problem> {
+        let agent = self.program.start(&turn.identity.name, turn.identity.seed);
+        let (facts, mut instance) = (self.parameter_facts(turn), PlansInstance { plans: self, agent });
+        facts.into_iter().for_each(|fact| instance.replace_stated(fact));
+        Ok(Box::new(instance))
+    }
+
+    fn restore(
+        self: Arc<Self>,
+        saved: &[u8],
+        report: &mut ReloadReport,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
+        Ok(Box::new(reload::restore(self, decode(saved)?, report, turn)?))
+    }
+
+    fn run_test(self: Arc<Self>, test: &mut dyn TestFile, turn: &mut Turn<'_>) -> Result<(), Problem> {
+        test::run(self, test, turn)
+    }
+}
+
+impl PlansInstance {
+    /// Its facts, by name and then in order, with their annotations.
+    pub fn beliefs(&self) -> impl Iterator<Item = &Term> {
+        self.agent.beliefs()
+    }
+
+    /// Puts a fact in the place of those of its name, and of the events that announce them.
+    fn replace_stated(&mut self, fact: Term) {
+        let (mind, Some(key)) = (&mut self.agent.mind, fact.key()) else { return };
+        let table = mind.beliefs.table_mut(key);
+        let stated = table.candidates(Default::default()).filter(|found| found.1.body.is_none());
+        table.remove_all(&stated.map(|found| found.0).collect::<Vec<_>>());
+        table.push_back(Clause::fact(fact.clone().into()));
+        let mut replacement = Some(fact);
+        mind.agenda.events.retain_mut(|event| {
+            let announces =
+                event.kind == Kind::Added && event.intention.is_none() && event.literal.key() == Some(key);
+            !announces || replacement.take().map(|fact| event.literal = fact).is_some()
+        });
+    }
+
+    /// `given` are from the host; with none, it keeps those that it was last given.
+    fn perceive(&mut self, given: Option<Vec<Term>>, turn: &mut Turn<'_>) {
+        let (keys, read) = self.plans.lexicon.read_percepts(turn);
+        if given.is_none() && keys.is_empty() {
+            return;
+        }
+        let earlier =
+            self.agent.mind.percepts.iter().filter(|old| old.key().is_none_or(|key| !keys.contains(&key)));
+        let given = given.unwrap_or_else(|| earlier.cloned().collect());
+        self.agent.perceive(given.into_iter().chain(read)).unwrap_or_else(|problem| turn.refuse(problem));
+    }
+
+    fn hear(&mut self, event: &Event, from: Symbol, turn: &Turn<'_>) {
+        let literal = sourced(turn.words.event_literal(event), &Term::list([source(from)]));
+        self.agent.mind.raise(&self.agent.program.code, Kind::Added, literal);
+    }
+}
+
+impl Instance for PlansInstance {
+    fn input(&mut self, input: Input, turn: &mut Turn<'_>) -> Result<(), Problem> {
+        match input {
+            Input::Event(event) => self.hear(&event, known::PERCEPT, turn),
+            Input::Percepts(percepts) => self.perceive(Some(percepts), turn),
+            Input::Goal(goal) => self.agent.adopt(goal).unwrap_or_else(|problem| turn.refuse(problem)),
+            Input::Mail(Mail { from, content: Content::Event(event), .. }) => {
+                self.hear(&event, Symbol::new(&from), turn)
+            }
+            Input::Mail(Mail { from, content: Content::Message { force, literal, question }, .. }) => {
+                let (from, to) = (Symbol::new(&from), self.agent.name());
+                self.agent.deliver(Message { from, to, force, content: literal.into(), number: question });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, elapsed: Duration, turn: &mut Turn<'_>) -> Result<Activity, Problem> {
+        self.perceive(None, turn);
+        let (agent, limits) = (&mut self.agent, turn.identity.limits);
+        let endless = limits.endless.unwrap_or(LONGEST_QUERY * u64::from(limits.steps_a_turn));
+        (agent.explains, agent.step_limit) = (turn.explains, endless.try_into().unwrap_or(u32::MAX));
+        agent.memory_limit =
+            limits.memory.map_or(agent.memory_limit, |bytes| bytes.try_into().unwrap_or(usize::MAX));
+        let before = agent.steps();
+        let thought =
+            agent.think_with(elapsed, limits.steps_a_turn, &mut Relay { lexicon: &self.plans.lexicon, turn });
+        turn.outputs.extend(agent.drain_decisions().map(Output::Decided));
+        turn.outputs.extend(agent.drain_entered().map(Output::Entered));
+        turn.outputs.extend(agent.drain_output().map(|output| match output {
+            crate::Output::Line(line) => Output::Printed(line),
+            crate::Output::Warning(warning) => Output::Problem(warning),
+        }));
+        for Message { to, force, content, number, .. } in agent.drain_mail() {
+            turn.send(to.name(), Content::Message { force, literal: content.term, question: number });
+        }
+        Ok(Activity {
+            is_busy: thought? == Thought::Busy,
+            next_alarm: agent.next_alarm(),
+            steps: agent.steps() - before,
+        })
+    }
+
+    fn save(&self) -> Vec<u8> {
+        encode(&self.agent.save())
+    }
+
+    fn duplicate(&self) -> Box<dyn Instance> {
+        Box::new(self.clone())
+    }
+
+    fn debug_view(&self, _: &dyn Fn(Handle) -> String) -> DebugView {
+        DebugView::new(self.agent.picture())
+    }
+
+    fn doing(&self) -> Option<String> {
+        self.agent.doing()
+    }
+
+    fn knows(&self, _: &dyn Fn(Handle) -> String) -> Vec<Reading> {
+        self.agent.facts()
+    }
+
+    fn error_here(&self, message: &str) -> Option<Problem> {
+        Some(self.agent.error_here(message))
+    }
+}

@@ -1,0 +1,84 @@
+//! What becomes of an agent's states, timers and actions when its chart is edited.
+//!
+//! A state that is kept is not entered again. But it may now wait for a timer or an action that the edit added to its
+//! `<onentry>`, and would then wait for ever. So those, and only those, are started.
+
+use cunning_core::{Problem, Role};
+use cunning_engine::{ReloadReport, Turn};
+use cunning_expr::Vocabulary;
+use cunning_logic::machine::fingerprint;
+
+use crate::model::{Model, ROOT, Statement};
+use crate::step::{Notice, Run};
+use crate::{Agent, Chart, Saved, bits};
+
+/// Each active state's id, with each timer or action that its `<onentry>` starts.
+pub type EntryWork = Vec<(String, String)>;
+
+fn work_of<'a>(
+    statement: &Statement,
+    model: &Model,
+    vocabulary: &'a Vocabulary<Turn<'static>>,
+) -> Option<(&'static str, &'a str)> {
+    match statement {
+        Statement::Send(send) if model.sends[*send].may_wait() => {
+            Some(("timer", model.sends[*send].event.as_str()))
+        }
+        Statement::Call(call) => Some(("action", call.name(vocabulary))),
+        _ => None,
+    }
+}
+
+pub fn entry_work(chart: &Chart<Turn<'static>>, agent: &Agent) -> EntryWork {
+    let active = bits::members(agent.active(&chart.model.layout)).map(|state| &chart.model.states[state]);
+    let work = active.flat_map(|state| {
+        let started = state.on_entry.iter().filter_map(|it| work_of(it, &chart.model, &chart.vocabulary));
+        started.map(|(_, name)| (state.id.clone(), name.to_owned()))
+    });
+    work.collect()
+}
+
+pub fn resume(
+    mut run: Run<'_, '_, Turn<'static>>,
+    saved: &Saved,
+    started: Option<EntryWork>,
+    report: &mut ReloadReport,
+) -> Result<(), Problem> {
+    let (model, vocabulary) = (run.model, run.vocabulary);
+    let fit = run.fit(saved, &run.context.identity.parameters)?;
+    fit.dropped.iter().for_each(|(kind, name)| report.drop(kind, name));
+    for (kind, name) in saved.variables_and_timers() {
+        if fit.dropped.iter().all(|dropped| (dropped.0, &dropped.1) != (kind, name)) {
+            report.keep(kind, name);
+        }
+    }
+    fit.states.iter().for_each(|&state| report.keep("state", &model.states[state].id));
+    let owners: Vec<u64> =
+        fit.states.iter().chain([&ROOT]).map(|&it| fingerprint(&model.states[it].id)).collect();
+    run.context.cancel(|action| !owners.contains(&action.owner));
+    run.resume(saved, &fit)?;
+
+    let active: Vec<usize> =
+        bits::members(run.agent.active(&model.layout)).filter(|&it| it != ROOT).collect();
+    let mut has_started_work = false;
+    for index in active {
+        let state = &model.states[index];
+        if !fit.states.contains(&index) {
+            report.restart("state", &state.id);
+        } else if let Some(started) = started.as_ref().filter(|_| run.agent.is_running()) {
+            for statement in &state.on_entry {
+                let Some((kind, name)) = work_of(statement, model, vocabulary) else { continue };
+                let words = run.context.words;
+                let is_instant = matches!(statement, Statement::Call(_))
+                    && words.find(Role::Action, name).is_none_or(|word| !words.get(word).runs);
+                if !is_instant && started.iter().all(|(id, work)| (id, work.as_str()) != (&state.id, name)) {
+                    report.restart(kind, name);
+                    run.notify(|| Notice::Acting(&state.id));
+                    run.execute(std::slice::from_ref(statement));
+                    has_started_work = true;
+                }
+            }
+        }
+    }
+    if has_started_work { run.settle().map(drop) } else { Ok(()) }
+}

@@ -1,0 +1,203 @@
+//! Drives the agents of `cunning run`, and prints what they say.
+
+use std::io::{BufWriter, Write};
+use std::time::Duration;
+
+use cunning_core::{Problem, Severity, Source};
+use cunning_debugger::StandIn;
+use cunning_runtime::{Engine, Handle, Input, Instance, Output, Phase, ReplyStatus, Report, Runner, Runtime};
+
+use super::script::{Line, Reader};
+use crate::failure::{Done, Failure};
+use crate::lines::stdin_lines;
+use crate::output::{Stdout, stdout, stop_if_unread};
+
+/// A millisecond passes for each of these, so that an agent which polls cannot keep another's timer from ringing.
+pub const STEPS_A_MILLISECOND: u64 = 10_000;
+const LONGEST_LINE: usize = 1 << 20;
+/// A loop may raise a warning, or log a line, for each pass.
+const MOST_SHOWN: usize = 20;
+/// Of mail that answers mail, with no time passing.
+const MOST_ROUNDS: u32 = 100_000;
+
+pub struct Console {
+    runtime: Runtime<StandIn>,
+    world: StandIn,
+    /// For all the agents that work by themselves, if there are any.
+    budget: Option<u64>,
+    used: u64,
+    warnings: usize,
+    out: BufWriter<Stdout>,
+}
+
+impl Console {
+    pub fn new(runtime: Runtime<StandIn>, budget: Option<u64>) -> Console {
+        Console {
+            runtime,
+            world: StandIn::default(),
+            budget,
+            used: 0,
+            warnings: 0,
+            out: BufWriter::new(stdout()),
+        }
+    }
+
+    pub fn run(mut self, reads_input: bool, engines: &[&'static Engine], who: &str) -> Done {
+        let ran = self.converse(reads_input, engines, who);
+        self.out.flush()?;
+        ran
+    }
+
+    fn converse(&mut self, reads_input: bool, engines: &[&'static Engine], who: &str) -> Done {
+        if reads_input {
+            let reader =
+                Reader { engines, words: self.brains().map(|it| it.brain().words().clone()).collect(), who };
+            self.settle_and_show()?;
+            for line in stdin_lines(LONGEST_LINE) {
+                stop_if_unread()?;
+                let (number, text) = line?;
+                let line = Source::new("stdin", text.trim());
+                let on_its_line = |problem: Problem| {
+                    let mut problem =
+                        if problem.file.is_some() { problem } else { line.at(0..text.len(), problem) };
+                    let is_here = problem.file.as_deref() == Some(line.name());
+                    problem.excerpt.iter_mut().filter(|_| is_here).for_each(|excerpt| excerpt.line = number);
+                    problem
+                };
+                match reader.read(&line).map_err(on_its_line)? {
+                    None => continue,
+                    Some(Line::Wait(time)) => self.step(time)?,
+                    Some(Line::Give(input)) => self.give(&input, on_its_line)?,
+                    Some(Line::Set(name, value)) => _ = self.world.values.insert(name, value),
+                    Some(Line::Answer(action, outcomes)) => _ = self.world.outcomes.insert(action, outcomes),
+                }
+                self.settle_and_show()?;
+            }
+        }
+        self.work(true)?;
+        let lines: Vec<String> =
+            self.brains().filter_map(Runner::instance).flat_map(Instance::closing_lines).collect();
+        Ok(lines.iter().try_for_each(|line| writeln!(self.out, "{line}"))?)
+    }
+
+    fn brains(&self) -> impl Iterator<Item = &Runner> {
+        self.runtime.agents().flat_map(|agent| self.runtime.brains(agent))
+    }
+
+    /// To every agent that can take it.
+    fn give(&mut self, input: &Input, place: impl Fn(Problem) -> Problem) -> Done {
+        let takes =
+            |agent: &Handle| self.runtime.brains(*agent).any(|it| it.brain().admit(input.clone()).is_ok());
+        let takers: Vec<Handle> = self.runtime.agents().filter(takes).collect();
+        // With no taker, the first agent says why.
+        for agent in if takers.is_empty() { vec![Handle(0)] } else { takers } {
+            for output in self.runtime.ask(agent, input.clone(), &mut self.world).map_err(&place)? {
+                self.print(&output)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn settle_and_show(&mut self) -> Done {
+        for round in 0.. {
+            let reports = self.runtime.catch_up(&mut self.world);
+            self.show(&reports)?;
+            let Some(busy) = self.brains().find(|brain| brain.has_input()) else { break };
+            if round == MOST_ROUNDS {
+                return Err(busy
+                    .error_here(&format!("mail is still going round after {round} rounds"))
+                    .into());
+            }
+        }
+        self.work(false)?;
+        let is_alone = self.runtime.agents().count() == 1;
+        let status = |brain: &Runner| {
+            let line = brain.instance()?.status_line()?;
+            Some(if is_alone { line } else { format!("{}: {line}", brain.identity().name) })
+        };
+        let lines: Vec<String> = self.brains().filter_map(status).collect();
+        lines.iter().try_for_each(|line| writeln!(self.out, "{line}"))?;
+        Ok(self.out.flush()?)
+    }
+
+    /// Lets the agents that work by themselves go on until they are idle. With `waits`, the clock then jumps to the next alarm.
+    fn work(&mut self, waits: bool) -> Done {
+        let (Some(budget), mut elapsed) = (self.budget, Duration::ZERO) else { return Ok(()) };
+        loop {
+            let before = self.used;
+            self.world.is_running = false;
+            self.step(elapsed)?;
+            let activity = self.runtime.activity();
+            // A chart's timer may ring for ever, at no cost in steps.
+            self.used += activity.steps.max(u64::from(!elapsed.is_zero()));
+            if self.used > budget {
+                let busiest = self.brains().filter(|it| it.brain().engine().console.is_autonomous);
+                let brain =
+                    busiest.max_by_key(|brain| brain.doing().is_some()).expect("only they have a budget");
+                let problem = brain.error_here(&format!(
+                    "`{}` is still at work after {budget} steps",
+                    brain.identity().name
+                ));
+                return Err(problem.with_help("if it is not an endless loop, raise the budget").into());
+            }
+            elapsed = match activity.next_alarm {
+                _ if activity.is_busy => {
+                    Duration::from_millis(self.used / STEPS_A_MILLISECOND - before / STEPS_A_MILLISECOND)
+                }
+                Some(alarm) if (waits || alarm.is_zero()) && !self.world.is_running => alarm,
+                _ => return Ok(()),
+            };
+        }
+    }
+
+    fn step(&mut self, elapsed: Duration) -> Done {
+        let reports = self.runtime.step(elapsed, &mut self.world);
+        self.show(&reports)
+    }
+
+    /// A file's warnings are left to `cunning check`. Any error ends the run.
+    fn show(&mut self, reports: &[Report]) -> Done {
+        let outputs = || reports.iter().filter(|report| report.agent.is_some()).map(|report| &report.output);
+        let fails = outputs().filter_map(Output::problem).any(|problem| problem.severity == Severity::Error);
+        let mut logs = 0;
+        for output in outputs() {
+            logs += usize::from(matches!(output, Output::Logged(..)));
+            if !(fails && logs > MOST_SHOWN && matches!(output, Output::Logged(..))) {
+                self.print(output)?;
+            }
+        }
+        for (phase, call) in std::mem::take(&mut self.world.calls) {
+            writeln!(self.out, "{}: {call}", if phase == Phase::Cancel { "cancel" } else { "do" })?;
+        }
+        if fails { Err(Failure::Reported) } else { Ok(()) }
+    }
+
+    fn print(&mut self, output: &Output) -> Done {
+        match output {
+            Output::Printed(line) => writeln!(self.out, "{line}")?,
+            Output::Logged(place, text) => eprintln!("{place}: {text}"),
+            Output::Chose { option, .. } => writeln!(self.out, "{}", serde_json::json!(option))?,
+            Output::Reply(reply) => {
+                let prefix = match reply.status {
+                    ReplyStatus::Done(_) => "",
+                    ReplyStatus::Failed => "failed: ",
+                    ReplyStatus::Waiting => "waiting: ",
+                    ReplyStatus::Served(_) => "served: ",
+                };
+                writeln!(self.out, "{prefix}{}", reply.spelt())?;
+            }
+            _ => {}
+        }
+        if let Some(problem) = output.problem() {
+            self.warnings += usize::from(problem.severity == Severity::Warning);
+            self.out.flush()?;
+            match self.warnings {
+                _ if problem.severity == Severity::Error => eprintln!("{problem}"),
+                MOST_SHOWN => eprintln!("{problem}\nnote: later warnings are not shown"),
+                ..MOST_SHOWN => eprintln!("{problem}"),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
