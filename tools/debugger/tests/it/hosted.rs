@@ -1,6 +1,6 @@
 //! Tests of brains whose game is known only by its manifest.
 
-use cunning_core::{HostDeclaration, Source};
+use cunning_core::{BrainKind, Source};
 use cunning_debugger::{BrainTest, hosted};
 
 const CHART: &str = r#"<scxml>
@@ -15,14 +15,15 @@ const PLANS: &str = "@shoot +!act : sees(orc, D) & D < 10 <- shoot(orc).\n@idle 
 const LAWS: &str = "reaction(out(fell), completion, (in(armed), out(dropped))).";
 const CASES: &str = "solution,health\ncharge,90\nhide,10\n";
 
-fn host() -> Vec<HostDeclaration> {
+fn host() -> Vec<BrainKind> {
     let facts = cunning_expr::Vocabulary::<()>::new().fact("health", "", |_| 0.0).event(
         "hit",
         &[("damage", cunning_expr::Type::Number)],
         "",
     );
     let plans = cunning_bdi::Vocabulary::<()>::new().percept("sees(Who, Distance)", "");
-    [facts.offers(), plans.action("shoot(Who)", "", |_, (_,): (cunning_bdi::Symbol,)| {}).offers()].concat()
+    let plans = plans.action("shoot(Who)", "", |_, (_,): (cunning_bdi::Symbol,)| {});
+    cunning_runtime::Manifest::new([facts.offers(), plans.offers()].concat()).kinds().to_vec()
 }
 
 /// Whether it passes, or its error.
@@ -79,6 +80,14 @@ fn a_mistake_in_a_test_is_an_error_and_never_a_pass() {
         ("shuld = 'Flee'", "a.test.toml:3"),
     ] {
         let problem = run("g.scxml", CHART, test).unwrap_err();
+        assert!(problem.contains(error), "{test}: {problem}");
+    }
+    for (brain, text, test, error) in [
+        ("a.asl", PLANS, "should_not = 'shoot'; event = '!atc'", "did you mean `act/0`?"),
+        ("a.asl", PLANS, "should_not = 'shoot'; in = ['Patrol']", "takes no `in`"),
+        ("w.toml", WEIGHTS, "should_not = 'attack'; event = 'hit'", "takes no `event`"),
+    ] {
+        let problem = run(brain, text, test).unwrap_err();
         assert!(problem.contains(error), "{test}: {problem}");
     }
 }

@@ -1,0 +1,94 @@
+use crate::*;
+
+const SOLDIER: &str = r##"<scxml>
+  <state id="Wait">
+    <transition event="order.flank" target="Go"><do action="say(_event.data.side)"/></transition>
+  </state>
+  <state id="Go">
+    <onentry><send target="#_scxml_captain" event="noise"><param name="who" expr="foe"/></send></onentry>
+  </state>
+</scxml>"##;
+
+#[test]
+fn plans_and_charts_write_to_one_another_by_name_or_by_handle() {
+    for address in ["soldier", "\"soldier\"", "handle(2)"] {
+        let captain = format!("!go. +!go <- .send({address}, tell, order_flank(3)). +noise(W)[source(S)] <- greet(W); .print(S).");
+        let mut game = Game::new(&[("captain.asl", &captain), ("soldier.scxml", SOLDIER)]);
+        assert_eq!(game.play(4), ["say 3", "greet foe-0", "captain: soldier"], "{address}");
+    }
+}
+
+#[test]
+fn agents_have_their_own_names_and_a_broadcast_reaches_those_that_are_alive() {
+    let plans = "+!guard(_) <- .broadcast(tell, hello). +hello[source(S)] <- .my_name(N); .print(N, \" hears \", S).";
+    let mut game = Game::loading(&[("a.asl", plans)], 1);
+    for (id, name) in [(1, "ann"), (2, "bob"), (3, "cy")] {
+        game.runtime.spawn(Agent::new(Handle(id), name).brain("a.asl")).unwrap();
+    }
+    assert!(game.runtime.spawn(Agent::new(Handle(4), "bob").brain("a.asl")).is_err());
+    assert!(game.runtime.spawn(Agent::new(Handle(3), "di").brain("a.asl")).is_err());
+    game.runtime.despawn(Handle(2), &mut game.world);
+    game.runtime.tell(ME, Input::Goal(literal("guard", ME))).unwrap();
+    assert_eq!(game.play(2), ["cy: cy hears ann"]);
+}
+
+#[test]
+fn mail_that_is_on_its_way_is_saved() {
+    let files = [("ann.asl", "+hello(W) <- greet(W)."), ("bob.asl", "!go. +!go : foe(F) <- .send(ann, tell, hello(F)).")];
+    let (mut game, mut loaded) = (Game::new(&files), Game::loading(&files, 1));
+    assert_eq!(game.play(1), [""; 0]);
+    loaded.world.first_foe += 100;
+    loaded.runtime.restore(&game.runtime.save(), |old| Some(Handle(old.0 + 100)), &mut loaded.world).unwrap();
+    assert_eq!(loaded.runtime.agents().collect::<Vec<_>>(), [Handle(101), Handle(102)]);
+    assert_eq!(loaded.play(1), ["greet foe-0"]);
+}
+
+#[test]
+fn a_handle_that_is_gone_becomes_null_and_its_agent_is_left_out() {
+    let plans = "!go. +!go : foe(F) <- .wait(150); greet(F).";
+    let mut game = Game::new(&[("ann.asl", plans), ("bob.asl", plans)]);
+    game.play(1);
+    game.runtime.restore(&game.runtime.save(), |old| (old == ME).then_some(old), &mut game.world).unwrap();
+    assert_eq!(game.play(3), ["greet nobody"]);
+}
+
+#[test]
+fn a_handle_too_large_for_a_float_is_exact_in_plans() {
+    let mut game = Game::new(&[("me.asl", "!go. +!go : foe(F) <- greet(F).")]);
+    game.world.first_foe = u64::MAX - 8;
+    assert_eq!(game.play(1), ["greet foe-0"]);
+}
+
+#[test]
+fn nobody_waits_for_ever_for_an_answer_that_cannot_come() {
+    let asker = "!go. +!go <- .send(soldier, askOne, age(_), A); .print(A); .send(ghost, tell, hi). -!go <- .print(none).";
+    let mut game = Game::new(&[("ann.asl", asker), ("soldier.scxml", SOLDIER)]);
+    let log = game.play(3);
+    assert!(log[0].contains("warning") && log[1..] == ["ann: false", "ann: none"], "{log:?}");
+
+    let mut game = Game::new(&[("soldier.scxml", SOLDIER), ("captian.asl", "")]);
+    game.runtime.tell(ME, Event::new("order.flank")).unwrap();
+    assert!(game.play(1).concat().contains("did you mean `captian`?"));
+}
+
+#[test]
+fn agents_of_any_engine_share_a_centre_by_mail() {
+    let laws = "reaction(out(noise(W)), completion, out(job(W))).";
+    let worker = "!go. +!go <- .send(captain, askOne, in(job(_)), in(job(W))); greet(W); .send(captain, askOne, job(_), A); .print(A).";
+    let mut game = Game::new(&[("soldier.scxml", SOLDIER), ("captain.rsp", laws), ("worker.asl", worker)]);
+    assert_eq!(game.play(3), [""; 0]);
+    game.runtime.tell(ME, Event::new("order.flank").with("side", 1)).unwrap();
+    assert_eq!(game.play(5), ["say 1", "greet foe-0", "worker: false"]);
+}
+
+#[test]
+fn a_hosts_request_waits_and_is_served_later_unless_it_is_withdrawn() {
+    let mut game = Game::new(&[("yard.rsp", "")]);
+    let request = |game: &mut Game, who, text| game.runtime.request(ME, who, text, &mut game.world).map(|it| it.status);
+    assert_eq!(request(&mut game, "orc", "in(job(_))"), Ok(ReplyStatus::Waiting));
+    assert_eq!(request(&mut game, "elf", "in(job(_))"), Ok(ReplyStatus::Waiting));
+    game.runtime.tell(ME, Input::Withdraw(Symbol::new("orc"))).unwrap();
+    assert_eq!(request(&mut game, "boss", "out(job(1))"), Ok(ReplyStatus::Done(literal("job", 1))));
+    assert!(request(&mut game, "boss", "ouy(job(1))").is_err() && request(&mut game, "boss", "out(X)").is_err());
+    assert_eq!(game.play(1), ["yard: served: in(job(1)) for elf"]);
+}
