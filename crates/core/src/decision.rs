@@ -1,4 +1,5 @@
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::element::words_in;
 use crate::{BrainElement, Place, Reading};
@@ -20,7 +21,7 @@ pub struct Decision {
     pub mentions: Vec<String>,
 }
 
-/// What called for a [`Decision`]. Each is written in full, in its engine's language.
+/// What called for a [`Decision`]. Each is written in its engine's language, in full unless it takes several kilobytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[serde(rename_all = "camelCase")]
@@ -68,7 +69,7 @@ pub enum Status {
 }
 
 /// One option of a [`Decision`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[non_exhaustive]
 pub struct Candidate {
@@ -83,7 +84,7 @@ pub struct Candidate {
     /// Why, in a sentence that stands alone.
     pub reason: String,
     /// Where it is written.
-    #[cfg_attr(feature = "typescript", ts(type = "string | null"))]
+    #[serde(rename = "place")]
     pub source: Option<Place>,
     /// Its number, in an engine that scores or ranks options.
     pub score: Option<f64>,
@@ -93,6 +94,26 @@ pub struct Candidate {
     pub readings: Vec<Reading>,
     /// How near it came, if it was not taken and the engine can tell.
     pub miss: Option<Miss>,
+}
+
+/// JSON gives its place twice: as the fields of `place`, and as the `FILE:LINE` of `source`, which users' scripts read.
+impl Serialize for Candidate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Candidate { id, label, names, status, reason, source, score, condition, readings, miss } = self;
+        let mut fields = serializer.serialize_struct("Candidate", 11)?;
+        fields.serialize_field("id", id)?;
+        fields.serialize_field("label", label)?;
+        fields.serialize_field("names", names)?;
+        fields.serialize_field("status", status)?;
+        fields.serialize_field("reason", reason)?;
+        fields.serialize_field("source", &source.as_ref().map(Place::to_string))?;
+        fields.serialize_field("place", source)?;
+        fields.serialize_field("score", score)?;
+        fields.serialize_field("condition", condition)?;
+        fields.serialize_field("readings", readings)?;
+        fields.serialize_field("miss", miss)?;
+        fields.end()
+    }
 }
 
 /// How near an option came to being taken.

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Place;
@@ -16,7 +18,6 @@ pub struct BrainElement {
     /// What else a person may call it, such as a transition's targets, a plan's goal or the words of a solution.
     pub names: Vec<String>,
     /// Where it is written.
-    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub source: Place,
     /// When it is considered, as the end of a sentence: "in Move, on `hit`". Empty if there is nothing to say.
     pub when: String,
@@ -74,4 +75,23 @@ pub fn words_in(name: &str) -> Vec<String> {
     let last = name.rsplit(' ').next().filter(|last| !last.chars().all(is_in_word));
     let words = name.split(|letter| !is_in_word(letter)).chain(last);
     words.filter(|word| !word.is_empty() && *word != name).map(str::to_owned).collect()
+}
+
+/// Makes the ids of one file's elements that have no unique name.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct ElementIds(BTreeMap<String, u32>);
+
+impl ElementIds {
+    /// Such as `Move -> Attack/5f3a09c1`. The digits are a hash of the text that tells an element from its namesakes,
+    /// without its spaces, so that adding a namesake changes no id. Only exact twins are numbered, as `~2` and so on.
+    pub fn make(&mut self, name: &str, text: &str) -> String {
+        let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+        let fnv =
+            bytes.fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        let id = if text.trim().is_empty() { name.to_owned() } else { format!("{name}/{fnv:08x}") };
+        let twins = self.0.entry(id.clone()).or_default();
+        *twins += 1;
+        if *twins == 1 { id } else { format!("{id}~{twins}") }
+    }
 }

@@ -13,7 +13,7 @@ mod source;
 mod ticks;
 
 pub use decision::{Candidate, Decision, DecisionTrigger, Miss, Status};
-pub use element::{BrainElement, BrainElementKind, words_in};
+pub use element::{BrainElement, BrainElementKind, ElementIds, words_in};
 pub use host::{Host, HostDeclaration, Parameter, Role};
 pub use problem::{Excerpt, Problem, Problems, Severity};
 pub use random::{Seed, Stream};

@@ -175,8 +175,9 @@ impl<'de> Deserialize<'de> for Source {
     }
 }
 
-/// A line of a source file. It prints and serialises as `enemy.scxml:41`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A line of a source file. It prints as `enemy.scxml:41`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 pub struct Place {
     /// The source's name.
     pub file: Arc<str>,
@@ -187,19 +188,5 @@ pub struct Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
-    }
-}
-
-impl Serialize for Place {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Place {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Place, D::Error> {
-        let text = String::deserialize(deserializer)?;
-        let place = |(file, line): (&str, &str)| Some(Place { file: file.into(), line: line.parse().ok()? });
-        text.rsplit_once(':').and_then(place).ok_or_else(|| serde::de::Error::custom("expected FILE:LINE"))
     }
 }

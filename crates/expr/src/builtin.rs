@@ -88,3 +88,8 @@ fn length(value: Value) -> f64 {
 fn sign(number: f64) -> f64 {
     if number == 0.0 { number } else { number.signum() }
 }
+
+/// The functions that every expression has.
+pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+    BUILTINS.iter().map(|builtin| builtin.name)
+}

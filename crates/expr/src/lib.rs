@@ -13,11 +13,13 @@ mod typing;
 mod value;
 mod vocabulary;
 
+#[doc(hidden)]
+pub use builtin::builtin_names;
 pub use cunning_core::Host;
 #[doc(hidden)]
 pub use evaluate::{Frame, Verdict};
 #[doc(hidden)]
-pub use parse::{Compiler, Mistake, Scope};
+pub use parse::{Compiler, Mistake, Recording, Scope, is_same_text};
 pub use text::Text;
 #[doc(hidden)]
 pub use tree::{Bounds, Call, Expr, Linear, Local};

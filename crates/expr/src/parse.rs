@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::ops::Range;
 
 use cunning_core::{Problem, Source};
@@ -25,6 +26,31 @@ pub trait Scope {
 
     /// The names to suggest for a misspelt one.
     fn names(&self) -> Vec<String>;
+
+    /// Itself, if its values are an explanation's readings.
+    fn recording(&mut self) -> Option<&mut dyn Recording> {
+        None
+    }
+}
+
+/// A scope with no host behind it, only a record of what a brain read.
+pub trait Recording {
+    /// What a call gave, found by all of its text. With `None` it is compiled as any other call is.
+    fn call(&mut self, function: &str, text: &str) -> Option<Result<(Local, Type), Problem>>;
+
+    /// A string that is a value as it was shown, so that a handle can be compared with its entity's name.
+    fn shown(&mut self, local: Local) -> Local;
+}
+
+/// Whether two expressions differ only in their spacing and their kind of quotes.
+pub fn is_same_text(a: &str, b: &str) -> bool {
+    fn tokens(text: &str) -> impl Iterator<Item = (bool, Cow<'_, str>)> {
+        Token::lexer(text).spanned().map(|(token, span)| match token {
+            Ok(Token::String) => (true, unquote(&text[span]).into()),
+            _ => (false, text[span].into()),
+        })
+    }
+    tokens(a).eq(tokens(b))
 }
 
 /// An error, and the bytes of the expression's text that it is about.
@@ -151,7 +177,11 @@ impl<'a, H: Host> Compiler<'a, H> {
         while let Some(binding) = typing::binding(self.peek()).filter(|&binding| binding >= weakest) {
             let (symbol, span) = self.advance();
             let tighter = if binding == typing::POWER { binding } else { binding + 1 };
-            let right = self.nested(|this| this.binary(tighter))?;
+            let mut right = self.nested(|this| this.binary(tighter))?;
+            if matches!(symbol, "==" | "===" | "!=" | "!==") {
+                self.compare_as_shown(&mut left, right.kind);
+                self.compare_as_shown(&mut right, left.kind);
+            }
             let typed = match typing::binary(symbol, left.kind, right.kind) {
                 Some((Operation::Join, _)) if !self.may_join => {
                     return Err(mistake(&span, "`+` joins strings only in a log message"));
@@ -165,6 +195,16 @@ impl<'a, H: Host> Compiler<'a, H> {
             left = self.node(typed, left.span.start, [left, right])?;
         }
         Ok(left)
+    }
+
+    /// A recorded handle or vector that is compared with a string stands for the text that it was shown as.
+    fn compare_as_shown(&mut self, node: &mut Node, other: Type) {
+        if let (Operation::Local(local), Type::Handle | Type::Vector, Type::Text) =
+            (node.operation, node.kind, other)
+            && let Some(recording) = self.scope.recording()
+        {
+            (node.operation, node.kind) = (Operation::Local(recording.shown(local)), Type::Text);
+        }
     }
 
     fn unary(&mut self) -> Result<Node, Mistake> {
@@ -243,6 +283,9 @@ impl<'a, H: Host> Compiler<'a, H> {
     }
 
     fn call(&mut self, name: &str, span: Range<usize>) -> Result<Node, Mistake> {
+        if let Some((local, kind)) = self.recorded_call(name, span.start)? {
+            return self.node((Operation::Local(local), kind), span.start, []);
+        }
         let mut arguments = self.arguments()?;
         let whole = span.start..self.read_to;
         if let [Node { operation: Operation::Constant(Value::Text(text)), span: at, .. }] = &arguments[..]
@@ -274,6 +317,22 @@ impl<'a, H: Host> Compiler<'a, H> {
         }
         check_types(name, builtin.parameters, &arguments, &whole)?;
         self.node(typed, span.start, arguments)
+    }
+
+    /// Takes the rest of a call that the scope has a record of. Its arguments need not mean anything here.
+    fn recorded_call(&mut self, name: &str, start: usize) -> Result<Option<(Local, Type)>, Mistake> {
+        let (text, mut depth) = (self.text, 1);
+        let Some(recording) = self.scope.recording() else { return Ok(None) };
+        let is_closing = |(_, span): &(Token, Range<usize>)| {
+            depth += i32::from(&text[span.clone()] == "(") - i32::from(&text[span.clone()] == ")");
+            depth == 0
+        };
+        let Some(closing) = self.tokens.iter().rposition(is_closing) else { return Ok(None) };
+        let span = start..self.tokens[closing].1.end;
+        let Some(found) = recording.call(name, &text[span.clone()]) else { return Ok(None) };
+        self.tokens.truncate(closing);
+        self.read_to = span.end;
+        found.map(Some).map_err(|problem| Mistake { span, problem })
     }
 
     /// The rest of a call, after its `(`.

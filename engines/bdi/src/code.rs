@@ -57,6 +57,8 @@ impl Kind {
 }
 
 pub struct Plan {
+    /// Its label, or else its goal and a hash of its trigger and context, so that editing its body keeps it.
+    pub id: String,
     pub label: Option<String>,
     pub is_atomic: bool,
     pub kind: Kind,
@@ -199,7 +201,10 @@ impl Code {
 
     /// `None` for a built-in plan.
     pub fn part(&self, plan: &Plan) -> Option<BrainElement> {
-        let part = || BrainElement::new(BrainElementKind::Plan, self.label(plan), self.place(plan.span));
+        let part = || {
+            BrainElement::new(BrainElementKind::Plan, self.label(plan), self.place(plan.span))
+                .with_id(&plan.id)
+        };
         (!self.is_built_in(plan.span)).then(|| part().considered(format!("on `{}`", self.text(plan.span))))
     }
 

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use cunning_core::{Decision, ExactValue, Place, Reading, ReadingKind};
-use cunning_logic::Term;
-use cunning_logic::machine::Key;
+use cunning_logic::machine::{Form, Key, known};
+use cunning_logic::{Symbol, Term};
 use serde::Serialize;
 
 use crate::code::{Code, END, Kind, Work};
@@ -10,6 +10,7 @@ use crate::mind::agenda::{Awaited, Frame, Intention};
 use crate::mind::{Mind, Notes, brief};
 
 pub(crate) const MOST_BELIEFS: usize = 2000;
+const MOST_ARGUMENTS: usize = 8;
 const MOST_DESIRES: usize = 300;
 const MOST_STACKS: usize = 50;
 const MOST_LEVELS: usize = 24;
@@ -20,8 +21,8 @@ const MOST_LEVELS: usize = 24;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DebugView {
-    /// Its facts, as printed.
-    pub beliefs: Vec<String>,
+    /// Its facts.
+    pub beliefs: Vec<BeliefView>,
     /// How many it has in all.
     pub belief_count: usize,
     /// Its goals as a tree, parents before their children.
@@ -30,6 +31,22 @@ pub struct DebugView {
     pub intentions: Vec<Stack>,
     /// The last lines that it printed while it was explaining.
     pub printed: Vec<String>,
+}
+
+/// One fact.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "bdi.ts"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct BeliefView {
+    /// Such as `sees`.
+    pub name: &'static str,
+    /// Such as `sees(orc,3)`. A long one is cut short.
+    pub text: String,
+    /// The first few, with `None` for each that is neither a number nor an atom.
+    pub arguments: Vec<Option<ExactValue>>,
+    /// Whether the agent perceives it.
+    pub is_percept: bool,
 }
 
 /// A goal, beneath the first whose plans post it.
@@ -74,7 +91,6 @@ pub struct Level {
     /// The step that it is at, as written.
     pub step: String,
     /// Where that is.
-    #[cfg_attr(feature = "typescript", ts(type = "string | null"))]
     pub source: Option<Place>,
 }
 
@@ -90,7 +106,7 @@ impl DebugView {
             .map(|frame| (frame.kind, frame.goal.key()))
             .collect();
         DebugView {
-            beliefs: facts.clone().take(MOST_BELIEFS).map(|fact| brief(&fact.head)).collect(),
+            beliefs: facts.clone().take(MOST_BELIEFS).map(|fact| BeliefView::of(&fact.head)).collect(),
             belief_count: facts.count(),
             printed: notes.printed.iter().cloned().collect(),
             desires: desires(code, mind, notes, &intended),
@@ -99,6 +115,18 @@ impl DebugView {
                 .take(MOST_STACKS)
                 .map(|(intention, state)| stack(code, intention, state))
                 .collect(),
+        }
+    }
+}
+
+impl BeliefView {
+    fn of(belief: &Term) -> BeliefView {
+        let plain = |argument: &Term| argument.as_text().is_none().then(|| argument.plain()).flatten();
+        BeliefView {
+            name: belief.name().map_or("", |name| name.name()),
+            text: brief(&without_usual_sources(belief)),
+            arguments: belief.arguments().iter().take(MOST_ARGUMENTS).map(plain).collect(),
+            is_percept: belief.annotations().items().any(|annotation| is_source(annotation, known::PERCEPT)),
         }
     }
 }
@@ -113,16 +141,25 @@ pub(crate) fn reading(belief: &Term) -> Reading {
     };
     let source = without_usual_sources(belief).whole(Term::to_string);
     let exact = source.map(|source| ExactValue::Term { source, plain: plain.map(Box::new) });
-    Reading::shown_as(ReadingKind::Belief, belief.name().map_or("", |name| name.name()), value, exact)
+    let sign = if belief.form() == Some(Form::Negated) { "~" } else { "" };
+    Reading::shown_as(
+        ReadingKind::Belief,
+        [sign, belief.name().map_or("", |name| name.name())].concat(),
+        value,
+        exact,
+    )
 }
 
 /// Nearly every belief is annotated with `source(self)` or `source(percept)`, which nobody writes.
 fn without_usual_sources(belief: &Term) -> Term {
-    let is_usual = |annotation: &&Term| {
-        annotation.name().is_some_and(|name| name.name() == "source")
-            && matches!(annotation.arguments(), [Term::Atom(who)] if matches!(who.name(), "self" | "percept"))
-    };
-    belief.with_annotations(Term::list(belief.annotations().items().filter(|it| !is_usual(it)).cloned()))
+    let is_unusual =
+        |annotation: &&Term| !is_source(annotation, known::SELF) && !is_source(annotation, known::PERCEPT);
+    belief.with_annotations(Term::list(belief.annotations().items().filter(is_unusual).cloned()))
+}
+
+fn is_source(annotation: &Term, who: Symbol) -> bool {
+    annotation.name() == Some(known::SOURCE)
+        && matches!(annotation.arguments(), [Term::Atom(only)] if *only == who)
 }
 
 pub(crate) fn doing(mind: &Mind) -> Option<String> {

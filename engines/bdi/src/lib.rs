@@ -14,10 +14,11 @@ mod vocabulary;
 
 pub use agent::{Agent, Output, Thought};
 pub use cunning_core::{
-    BrainElement, Candidate, Decision, Host, Problem, Problems, Reading, Seed, Source, Status,
+    BrainElement, Candidate, Decision, DecisionTrigger, ExactValue, Host, Problem, Problems, Reading,
+    ReadingKind, Seed, Source, Status,
 };
 pub use cunning_logic::{FromTerm, FromTerms, IntoTerms, Symbol, Term};
-pub use debug_view::{DebugView, Desire, Level, Stack};
+pub use debug_view::{BeliefView, DebugView, Desire, Level, Stack};
 pub use mind::Message;
 pub use program::Program;
 pub use saved::Saved;

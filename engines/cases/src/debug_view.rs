@@ -30,8 +30,8 @@ pub struct DebugView {
     pub gaps: Vec<Gap>,
     /// For the best cases and the chosen one: an id, and its marker after each recent reward.
     pub markers: Vec<(u32, Vec<Option<f32>>)>,
-    /// For the host to fill: what the agent made of the case's solution.
-    pub adapted: Option<String>,
+    /// For the host to fill: the words of what the agent made of the case's solution, each with whether it is a variation.
+    pub adapted: Vec<(String, bool)>,
     /// For the host to fill: each test on the way through the solution with its answer, then the action.
     pub path: Vec<(String, Option<bool>)>,
     /// For the host to fill: the parts of the last reward.
@@ -132,7 +132,7 @@ impl<S> CaseBase<S> {
             chosen: chosen.map(|case| case.id.0),
             gaps: gaps.collect(),
             markers: plotted.map(|case| (case.id.0, history.of(case.id))).collect(),
-            adapted: None,
+            adapted: Vec::new(),
             path: Vec::new(),
             reward: Vec::new(),
         }

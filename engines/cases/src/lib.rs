@@ -16,7 +16,9 @@ pub use base::{CaseBase, Learning, Recall};
 pub use case::{Case, CaseId};
 #[cfg(feature = "csv")]
 pub use csv::{is_exported_csv, is_unedited_csv};
-pub use cunning_core::{Candidate, Decision, Place, Problem, Reading, Seed, Source, Status};
+pub use cunning_core::{
+    Candidate, Decision, ExactValue, Place, Problem, Reading, ReadingKind, Seed, Source, Status,
+};
 pub use debug_view::{DebugView, Gap, History, Ranked};
 pub use markers::MarkerRule;
 pub use schema::{Feature, Schema};

@@ -30,8 +30,9 @@ pub struct Draw {
 pub struct Odds {
     /// The ticket's name.
     pub name: String,
+    /// Its option's id, such as `tactic.clinch`.
+    pub id: String,
     /// Where its option is written.
-    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub source: Place,
     /// From 0 to 1.
     pub chance: f64,
@@ -115,6 +116,7 @@ impl DrawLog {
         let (name, source) = (entrant.name.to_owned(), hat.weights.source.place(offer.span.start));
         self.0.push(Odds {
             name,
+            id: hat.terms.id_of(offer),
             source,
             chance: 0.0,
             weight: 0.0,
@@ -174,7 +176,7 @@ impl Odds {
                 Candidate::new(&self.name, Status::Outscored, format!("not drawn, at {}", self.arithmetic()))
             }
         };
-        candidate.source = Some(self.source.clone());
+        (candidate.id, candidate.source) = (self.id.clone(), Some(self.source.clone()));
         candidate.score = self.blocked.is_none().then_some(self.chance);
         (candidate.condition, candidate.miss) = (self.blocked.clone(), self.miss);
         for reading in self.readings.iter().chain(self.factors.iter().flat_map(|factor| &factor.readings)) {

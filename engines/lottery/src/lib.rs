@@ -12,7 +12,10 @@ mod ticket;
 mod weights;
 
 pub use chooser::Chooser;
-pub use cunning_core::{BrainElement, Candidate, Decision, Problem, Problems, Reading, Seed, Source, Status};
+pub use cunning_core::{
+    BrainElement, Candidate, Decision, ExactValue, Problem, Problems, Reading, ReadingKind, Seed, Source,
+    Status,
+};
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
 pub use debug_view::{Board, DebugView};
 pub use explain::{Draw, Factor, Odds};

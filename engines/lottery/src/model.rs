@@ -45,6 +45,14 @@ pub(crate) enum Formula {
     Expression(Expr),
 }
 
+impl Terms {
+    /// The option's key in its file, such as `tactic.clinch`.
+    pub fn id_of(&self, option: &LotteryOption) -> String {
+        let key = |name: &String| if name.contains(['.', '"']) { format!("{name:?}") } else { name.clone() };
+        [&self.name, &option.name].map(key).join(".")
+    }
+}
+
 impl Model {
     /// Between whole levels it blends, and past the last it stays.
     pub fn dial(&self, index: usize, level: f64) -> f64 {

@@ -42,6 +42,7 @@ impl<H: Host> Weights<H> {
             .flat_map(|terms| terms.options.iter().map(move |offer| (terms, offer)));
         let parts = offers.map(|(terms, offer)| {
             BrainElement::new(BrainElementKind::Option, &offer.name, self.source.place(offer.span.start))
+                .with_id(terms.id_of(offer))
                 .considered(format!("in a draw of `{}`", terms.name))
         });
         parts.collect()

@@ -35,6 +35,7 @@ struct StateView {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "statechart.ts"))]
 struct TransitionView {
+    id: String,
     source: usize,
     targets: Vec<usize>,
     event: String,
@@ -96,13 +97,17 @@ impl<H: Host> Chart<H> {
             initial: model.states[state.parent].default.contains(&index),
             active: bits::has(agent.active(&model.layout), index),
         });
-        let transitions = model.transitions.iter().map(|transition| TransitionView {
-            source: transition.source,
-            targets: transition.targets.clone(),
-            event: transition.event.clone(),
-            condition: transition.guard.as_ref().map_or("", |guard| guard.text()).to_owned(),
-            line: model.source.place(transition.span.start).line,
-        });
+        let transitions =
+            model.transitions.iter().zip(&model.elements().transitions).map(|(transition, element)| {
+                TransitionView {
+                    id: element.id.clone(),
+                    source: transition.source,
+                    targets: transition.targets.clone(),
+                    event: transition.event.clone(),
+                    condition: transition.guard.as_ref().map_or("", |guard| guard.text()).to_owned(),
+                    line: element.source.line,
+                }
+            });
         let variables = model.variables.iter().map(|variable| {
             let value = variable.kind.unpack(&agent.words[variable.word..]);
             let shown =

@@ -74,8 +74,7 @@ impl<H: Host> Run<'_, '_, H> {
             None if transition.event.is_empty() => (Status::Chosen, "it has no condition".to_owned()),
             None => (Status::Chosen, format!("`{}` happened", self.event.name)),
         };
-        let mut candidate = Candidate::new(model.label(transition), status, reason);
-        candidate.source = Some(model.source.place(transition.span.start));
+        let mut candidate = Candidate::of(&model.elements().transitions[index], status, reason);
         if let Some(verdict) = verdict {
             (candidate.condition, candidate.readings) = (Some(verdict.condition), verdict.readings);
             candidate.miss = verdict.miss;

@@ -18,7 +18,10 @@ mod step;
 
 pub use agent::Agent;
 pub use chart::Chart;
-pub use cunning_core::{BrainElement, Candidate, Decision, Problem, Problems, Seed, Source, Status};
+pub use cunning_core::{
+    BrainElement, Candidate, Decision, DecisionTrigger, ExactValue, Problem, Problems, ReadingKind, Seed,
+    Source, Status,
+};
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
 pub use debug_view::{DebugView, Trail};
 pub use event::Event;

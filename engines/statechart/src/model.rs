@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use cunning_core::Source;
 use cunning_expr::{Call, Expr, Text, Type};
 use serde::Serialize;
 
 use crate::event::{Class, Classes};
+use crate::parts::Elements;
 
 /// The `<scxml>` element, which is always active.
 pub(crate) const ROOT: usize = 0;
@@ -38,6 +40,8 @@ impl Kind {
 #[derive(Debug)]
 pub(crate) struct State {
     pub(crate) id: String,
+    /// Whether its id was made up from its number, because it was written without one.
+    pub(crate) is_anonymous: bool,
     pub(crate) kind: Kind,
     pub(crate) span: Range<usize>,
     pub(crate) parent: usize,
@@ -145,6 +149,8 @@ pub(crate) struct Model {
     pub(crate) slots: Vec<Slot>,
     pub(crate) classes: Classes,
     pub(crate) layout: Layout,
+    /// Made when first asked for, so that a chart that is never explained does not pay for them.
+    pub(crate) elements: OnceLock<Elements>,
 }
 
 /// An agent's words: a header, the active states, the variables, then only what this chart needs of a clock,

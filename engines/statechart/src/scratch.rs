@@ -98,7 +98,7 @@ impl Scratch {
         if self.entered.len() == MOST_ENTERED {
             self.entered.pop_front();
         }
-        self.entered.push_back(model.state_part(state));
+        self.entered.push_back(model.elements().states[state].clone());
     }
 
     /// The states that were entered at [`Detail::Decisions`], in order.

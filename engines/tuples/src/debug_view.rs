@@ -25,7 +25,7 @@ pub struct CentreView {
     /// As it was installed.
     pub name: String,
     /// Newest first.
-    pub tuples: Vec<String>,
+    pub tuples: Vec<TupleView>,
     /// How many it has in all.
     pub tuple_count: usize,
     /// Such as `elf: in(token)`, oldest first.
@@ -34,6 +34,17 @@ pub struct CentreView {
     pub reactions: Vec<ReactionView>,
     /// The latest events that were explained, newest first.
     pub recent: Vec<Decision>,
+}
+
+/// One tuple.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "tuples.ts"))]
+#[non_exhaustive]
+pub struct TupleView {
+    /// Such as `holds`. Empty for a list, a number or the like.
+    pub name: &'static str,
+    /// Such as `holds(elf, token)`. A long one is cut short.
+    pub text: String,
 }
 
 /// One reaction.
@@ -46,7 +57,6 @@ pub struct ReactionView {
     /// Such as `out(noise(R))`.
     pub event: String,
     /// `None` if `out_s` made it.
-    #[cfg_attr(feature = "typescript", ts(type = "string | null"))]
     pub source: Option<Place>,
     /// The last explained event that it matched, with itself as the only option. A reaction that `out_s` made has none.
     pub last: Option<Decision>,
@@ -73,7 +83,10 @@ impl DebugView {
                 .iter()
                 .rev()
                 .take(MOST_SHOWN)
-                .map(|entry| format!("{:.160}", Spelt(&entry.1.term)))
+                .map(|entry| TupleView {
+                    name: entry.1.term.name().map_or("", |name| name.name()),
+                    text: format!("{:.160}", Spelt(&entry.1.term)),
+                })
                 .collect(),
             tuple_count: store.space.len(),
             waiting: store
@@ -87,14 +100,9 @@ impl DebugView {
                     label: reaction.label(),
                     event: reaction.event(),
                     source: reaction.place(),
-                    last: reaction.place().and_then(|place| {
-                        centres
-                            .reactor
-                            .notes
-                            .latest
-                            .get(&(*name, place.to_string(), reaction.label()))
-                            .cloned()
-                    }),
+                    last: reaction
+                        .id()
+                        .and_then(|id| centres.reactor.notes.latest.get(&(*name, id.to_owned())).cloned()),
                 })
                 .collect(),
             recent: centres.reactor.notes.recent.get(name).into_iter().flatten().cloned().collect(),

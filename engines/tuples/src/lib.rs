@@ -20,10 +20,11 @@ pub use agentspeak::{Access, with_primitives};
 pub use centres::Centres;
 pub use client::Client;
 pub use cunning_core::{
-    BrainElement, Candidate, Decision, Problem, Problems, Reading, Seed, Severity, Source, Status,
+    BrainElement, Candidate, Decision, DecisionTrigger, ExactValue, Problem, Problems, Reading, ReadingKind,
+    Seed, Severity, Source, Status,
 };
 pub use cunning_logic::{FromTerm, FromTerms, Symbol, Term};
-pub use debug_view::{CentreView, DebugView, ReactionView};
+pub use debug_view::{CentreView, DebugView, ReactionView, TupleView};
 pub use laws::Laws;
 pub use request::{Primitive, Reply, Request, Ticket, atom, parse, spell};
 pub use shared::Shared;

@@ -249,16 +249,16 @@ impl Trial<'_> {
 
     fn take_in(&mut self, step: &Step, agent: AgentId) {
         step.file_under(agent, &mut self.account);
-        let deed = step.deeds().find(|deed| deed.0 == agent && is_called(deed.1, deed.2, self.wanted));
-        self.taken = deed.map(|deed| (step.tick, deed.1.to_owned()));
+        let deed = step.deeds().find(|deed| deed.0 == agent && is_called(deed.1, self.wanted));
+        self.taken = deed.map(|deed| (step.tick, deed.1.label.to_owned()));
     }
 
     /// A name that nothing has is an error, or a misspelt `should_not` would pass for ever.
     fn verdict(&self, who: &str) -> Result<Verdict, Problem> {
         let (wanted, reasons) = (self.wanted, self.account.why_not(self.wanted, &self.parts));
-        let is_written = self.parts.iter().any(|part| is_called(&part.name, Some(&part.source), wanted));
+        let is_written = self.parts.iter().any(|part| is_called(part, wanted));
         if self.taken.is_none() && reasons.is_err() && !is_written {
-            let known = self.parts.iter().flat_map(|part| crate::names::words(&part.name));
+            let known = self.parts.iter().flat_map(|part| crate::names::Identity::from(part).spellings());
             return Err(
                 Problem::new(format!("the brains have nothing called `{wanted}`")).suggesting(wanted, known)
             );

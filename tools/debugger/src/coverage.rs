@@ -1,10 +1,10 @@
 //! How often each part of the brains ran, over a batch of matches.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use cunning_core::games::{GameDescriptor, Setup};
-use cunning_core::{BrainElement, BrainElementKind, Problems, Seed};
+use cunning_core::{BrainElement, Problems, Seed};
 use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;
@@ -16,9 +16,9 @@ use crate::Step;
 pub struct Coverage {
     pub matches: u32,
     pub counts: Vec<Count>,
-    /// Indexes into the counts, by file and line.
+    /// Indexes into the counts, by id. Several files may have one id.
     #[serde(skip)]
-    lines: BTreeMap<(Arc<str>, u32), Vec<usize>>,
+    by_id: BTreeMap<String, Vec<usize>>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -33,27 +33,21 @@ pub struct Count {
 
 impl Coverage {
     pub fn new(parts: Vec<BrainElement>) -> Coverage {
-        let mut lines = BTreeMap::<_, Vec<_>>::new();
-        for (index, BrainElement { source, .. }) in parts.iter().enumerate() {
-            lines.entry((source.file.clone(), source.line)).or_default().push(index);
+        let mut by_id = BTreeMap::<_, Vec<_>>::new();
+        for (index, part) in parts.iter().enumerate() {
+            by_id.entry(part.id.clone()).or_default().push(index);
         }
         Coverage {
             matches: 0,
             counts: parts.into_iter().map(|part| Count { part, runs: 0, matches: 0 }).collect(),
-            lines,
+            by_id,
         }
     }
 
     pub fn take_in(&mut self, step: &Step) {
-        for (_, name, source) in step.deeds() {
-            let here = source
-                .and_then(|place| self.lines.get(&(place.file.clone(), place.line)))
-                .map_or(&[][..], Vec::as_slice);
-            // A host may give a lottery's ticket a name of its own.
-            let named = here.iter().find(|&&index| self.counts[index].part.name == name);
-            if let Some(&index) = named.or_else(|| {
-                here.iter().find(|&&index| self.counts[index].part.kind == BrainElementKind::Option)
-            }) {
+        for (file, id) in step.deeds().filter_map(|deed| deed.1.key()) {
+            let mut namesakes = self.by_id.get(id).into_iter().flatten();
+            if let Some(&index) = namesakes.find(|&&index| *self.counts[index].part.source.file == *file) {
                 self.counts[index].runs += 1;
             }
         }

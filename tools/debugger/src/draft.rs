@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cunning_core::games::Explanation;
-use cunning_core::{DecisionTrigger, ExactValue, Problem, Reading, ReadingKind, Status};
+use cunning_core::{DecisionTrigger, ExactValue, HostDeclaration, Problem, Reading, ReadingKind, Status};
 
 use crate::{BrainTest, Expectation};
 
@@ -11,6 +11,7 @@ use crate::{BrainTest, Expectation};
 pub fn draft(
     decision: &Explanation,
     known: &[Reading],
+    host: &[HostDeclaration],
     expectation: &Expectation,
 ) -> Result<BrainTest, Problem> {
     let by_hand = |message: &str| Problem::new(message).with_help("write this test by hand");
@@ -32,14 +33,18 @@ pub fn draft(
     }
     // A plan's variables come from its beliefs, and a test cannot give them.
     if !matches!(decision.trigger, Some(DecisionTrigger::Goal(_) | DecisionTrigger::Change(_))) {
-        test.facts.extend(facts(decision, known));
+        test.facts.extend(facts(decision, known, host));
     }
     Ok(test)
 }
 
 /// A name may have had several values, and the last one here counts: an option that was taken has the best claim, and
 /// what the agent knew has the worst, since it was noted after the choice had taken effect.
-fn facts(decision: &Explanation, known: &[Reading]) -> BTreeMap<String, toml::Value> {
+fn facts(
+    decision: &Explanation,
+    known: &[Reading],
+    host: &[HostDeclaration],
+) -> BTreeMap<String, toml::Value> {
     let read = [Status::Outscored, Status::Blocked, Status::Chosen].into_iter().flat_map(|status| {
         decision
             .options
@@ -49,7 +54,9 @@ fn facts(decision: &Explanation, known: &[Reading]) -> BTreeMap<String, toml::Va
     });
     let fact = |reading: &Reading| {
         let name = match &reading.kind {
-            ReadingKind::Fact | ReadingKind::Variable | ReadingKind::EventData => &reading.name,
+            // A game may tell the studio facts that it offers to no brain.
+            ReadingKind::Fact if host.iter().any(|word| word.name == reading.name) => &reading.name,
+            ReadingKind::Variable | ReadingKind::EventData => &reading.name,
             ReadingKind::Call(function) => function,
             _ => return None,
         };

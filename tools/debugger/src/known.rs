@@ -3,26 +3,36 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cunning_core::games::AgentInfo;
-use cunning_core::{BrainElement, Candidate, Place, Problem, Reading};
+use cunning_core::{BrainElement, Candidate, HostDeclaration, Place, Problem, Reading, ReadingKind, Role};
+use cunning_expr::builtin_names;
 
-use crate::names::{is_same_agent, words};
+use crate::condition::{Input, is_builtin};
+use crate::names::{Identity, is_same_agent};
 use crate::{DecisionLog, Step, Trigger, condition, is_called};
 
 const MOST_LABELS: usize = 20_000;
 
 #[derive(Default)]
 pub struct KnownNames {
-    /// Of parts and options, each with the places that have it.
-    labels: BTreeMap<String, Vec<Place>>,
+    /// Of parts and options, each with all that have it.
+    labels: BTreeMap<String, Vec<Namesake>>,
     /// Whether an option has come up that no file lists, so that more may.
     has_unlisted: bool,
     agents: BTreeSet<String>,
     facts: BTreeSet<String>,
+    /// The host's.
+    functions: BTreeSet<String>,
+}
+
+struct Namesake {
+    id: String,
+    names: Vec<String>,
+    source: Option<Place>,
 }
 
 impl KnownNames {
     pub fn add_parts(&mut self, parts: &[BrainElement]) {
-        parts.iter().for_each(|part| self.add_label(&part.name, Some(&part.source)));
+        parts.iter().for_each(|part| self.add_label(part.into()));
     }
 
     pub fn add_agents(&mut self, agents: &[AgentInfo]) {
@@ -34,13 +44,23 @@ impl KnownNames {
     }
 
     pub fn add_facts(&mut self, facts: &[Reading]) {
-        self.facts.extend(facts.iter().map(|fact| fact.name.clone()));
+        for fact in facts {
+            match &fact.kind {
+                ReadingKind::Call(function) => self.functions.insert(function.clone()),
+                _ => self.facts.insert(fact.name.clone()),
+            };
+        }
+    }
+
+    pub fn add_functions(&mut self, words: &[HostDeclaration]) {
+        self.functions
+            .extend(words.iter().filter(|word| word.role == Role::Function).map(|word| word.name.clone()));
     }
 
     pub fn add_step(&mut self, step: &Step) {
         self.add_agents(&step.agents);
         step.explanations.iter().flat_map(|decision| &decision.options).for_each(|it| self.add_option(it));
-        step.entered.iter().for_each(|(_, part)| self.add_label(&part.name, Some(&part.source)));
+        step.entered.iter().for_each(|(_, part)| self.add_label(part.into()));
     }
 
     pub fn add_account(&mut self, account: &DecisionLog) {
@@ -52,17 +72,17 @@ impl KnownNames {
 
     fn add_option(&mut self, option: &Candidate) {
         self.has_unlisted |= !self.labels.contains_key(&option.label);
-        self.add_label(&option.label, option.source.as_ref());
+        self.add_label(option.into());
     }
 
-    fn add_label(&mut self, label: &str, source: Option<&Place>) {
+    fn add_label(&mut self, Identity { id, label, names, source }: Identity<'_>) {
         if !self.labels.contains_key(label) && self.labels.len() < MOST_LABELS {
             self.labels.insert(label.to_owned(), Vec::new());
         }
-        if let Some((places, source)) = self.labels.get_mut(label).zip(source)
-            && !places.contains(source)
+        if let Some(namesakes) = self.labels.get_mut(label)
+            && !namesakes.iter().any(|known| known.id == id && known.source.as_ref() == source)
         {
-            places.push(source.clone());
+            namesakes.push(Namesake { id: id.to_owned(), names: names.to_vec(), source: source.cloned() });
         }
     }
 
@@ -81,15 +101,31 @@ impl KnownNames {
             .filter(|_| is_misspelling(agent, self.agents.iter().map(String::as_str)));
         bad_name.or(bad_agent).map_or(Ok(()), Err)?;
         self.misspelt_agent_in(&trigger.condition).map_or(Ok(()), Err)?;
-        let facts = || self.facts.iter().map(String::as_str).chain(["tick", "agent"]);
-        let is_misspelt = |name: &&String| {
-            facts().all(|fact| fact != *name)
-                && (facts().any(|fact| fact.eq_ignore_ascii_case(name)) || is_misspelling(name, facts()))
+        let is_recorded = |function: &str| self.functions.contains(function) || !is_builtin(function);
+        let inputs = condition::inputs(&trigger.condition, &is_recorded)?;
+        inputs.iter().find_map(|input| self.misspelt(input)).map_or(Ok(()), Err)
+    }
+
+    fn misspelt(&self, input: &Input) -> Option<Problem> {
+        let (sort, name, known): (_, &str, Vec<&str>) = match input {
+            Input::Name(name) => {
+                let vector = name.strip_suffix(['x', 'y', 'z']).and_then(|rest| rest.strip_suffix('.'));
+                let name = vector.filter(|_| !self.facts.contains(name)).unwrap_or(name);
+                ("name", name, self.facts.iter().map(String::as_str).chain(["tick", "agent"]).collect())
+            }
+            Input::Call { function, .. } => (
+                "function",
+                function,
+                builtin_names()
+                    .map(|name| -> &str { name })
+                    .chain(self.functions.iter().map(String::as_str))
+                    .collect(),
+            ),
         };
-        match condition::names_in(&trigger.condition)?.iter().find(is_misspelt) {
-            Some(name) => Err(Problem::new(format!("unknown name `{name}`")).suggesting(name, facts())),
-            None => Ok(()),
-        }
+        let is_misspelt = !known.contains(&name)
+            && (known.iter().any(|known| known.eq_ignore_ascii_case(name))
+                || is_misspelling(name, known.iter().copied()));
+        is_misspelt.then(|| Problem::new(format!("unknown {sort} `{name}`")).suggesting(name, known))
     }
 
     /// Text in a condition is compared letter for letter, so a slip there makes it fail every time.
@@ -105,10 +141,7 @@ impl KnownNames {
     }
 
     fn unknown_name(&self, name: &str) -> Option<Problem> {
-        let is_meant = |(label, places): (&String, &Vec<Place>)| {
-            is_called(label, None, name) || places.iter().any(|place| is_called(label, Some(place), name))
-        };
-        (!name.is_empty() && !self.labels.iter().any(is_meant)).then(|| {
+        (!name.is_empty() && !self.identities().any(|known| is_called(known, name))).then(|| {
             Problem::new(format!("nothing in this match is called `{name}`")).suggesting(name, self.words())
         })
     }
@@ -120,7 +153,18 @@ impl KnownNames {
     }
 
     fn words(&self) -> BTreeSet<&str> {
-        self.labels.keys().flat_map(|label| words(label).chain([label.as_str()])).collect()
+        self.identities().flat_map(Identity::spellings).collect()
+    }
+
+    fn identities(&self) -> impl Iterator<Item = Identity<'_>> {
+        self.labels.iter().flat_map(|(label, namesakes)| {
+            namesakes.iter().map(move |Namesake { id, names, source }| Identity {
+                id,
+                label,
+                names,
+                source: source.as_ref(),
+            })
+        })
     }
 }
 

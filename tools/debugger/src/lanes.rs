@@ -70,7 +70,7 @@ impl Lanes {
             let last = step.deeds().filter(|deed| deed.0 == agent.id).last();
             let is_new = !self.lanes.contains_key(&agent.id);
             let text = (is_new || last.is_some())
-                .then(|| doing(agent.id).or(last.map(|deed| deed.1.to_owned())))
+                .then(|| doing(agent.id).or(last.map(|deed| deed.1.label.to_owned())))
                 .flatten();
             let lane = self.lanes.entry(agent.id).or_insert_with(|| Lane {
                 name: agent.name.clone(),

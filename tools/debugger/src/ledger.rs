@@ -6,6 +6,8 @@ use std::sync::Arc;
 use cunning_core::games::Explanation;
 use cunning_core::{BrainElement, Candidate, Decision, Miss, Status, Ticks};
 
+use crate::names::Identity;
+
 const KEPT_CHOICES: usize = 12;
 /// Of a choice that is no longer the latest, beside those that won.
 const KEPT_LOSERS: usize = 7;
@@ -20,10 +22,10 @@ pub struct DecisionLog {
     pub chosen: VecDeque<Arc<Explanation>>,
     /// Its last decision, even if every option was blocked.
     pub latest: Option<Arc<Explanation>>,
-    /// By label. Options on different lines may share one.
+    /// By label, which several elements may share. One element may have several labels, as a lottery's tickets do.
     pub(crate) standings: BTreeMap<Arc<str>, Vec<Standing>>,
-    /// When it last began each state, or plan that had no rival.
-    pub(crate) entered: BTreeMap<String, Ticks>,
+    /// When it last began each state, or plan that had no rival, by file and id.
+    pub(crate) entered: BTreeMap<(Arc<str>, String), Ticks>,
 }
 
 /// How one option has fared.
@@ -70,7 +72,9 @@ impl DecisionLog {
                 self.standings.insert(option.label.as_str().into(), Vec::new());
             }
             let Some(namesakes) = self.standings.get_mut(option.label.as_str()) else { continue };
-            let known = namesakes.iter().position(|standing| standing.option().source == option.source);
+            let known = namesakes
+                .iter()
+                .position(|standing| Identity::from(standing.option()).key() == Identity::from(option).key());
             let standing = match known {
                 Some(known) => &mut namesakes[known],
                 None => namesakes.push_mut(Standing {
@@ -92,10 +96,10 @@ impl DecisionLog {
     }
 
     pub fn enter(&mut self, part: &BrainElement, tick: Ticks) {
-        self.entered.insert(part.name.clone(), tick);
+        self.entered.insert((part.source.file.clone(), part.id.clone()), tick);
     }
 
-    /// Its files have changed, so the lines that its options were known by mean nothing now.
+    /// Its files have changed, so what its options did before says nothing of them now.
     pub fn reopen(&mut self, since: Ticks) {
         (self.since, self.standings, self.entered) = (since, BTreeMap::new(), BTreeMap::new());
     }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, AgentInfo, Explanation, Match, Progress, Watch};
-use cunning_core::{BrainElement, Candidate, Place, Problems, Reading, Status, Ticks};
+use cunning_core::{BrainElement, Candidate, Problems, Reading, Status, Ticks};
 
 use crate::DecisionLog;
+use crate::names::Identity;
 
 /// Copies share the records that have not changed since.
 pub(crate) type Ledger = BTreeMap<AgentId, Arc<DecisionLog>>;
@@ -44,13 +45,11 @@ impl Step {
         })
     }
 
-    /// All that was chosen or entered: by whom, its name and its place.
-    pub fn deeds(&self) -> impl Iterator<Item = (AgentId, &str, Option<&Place>)> {
-        let chosen = self
-            .choices()
-            .map(|(explanation, option)| (explanation.id, option.label.as_str(), option.source.as_ref()));
-        chosen
-            .chain(self.entered.iter().map(|(agent, part)| (*agent, part.name.as_str(), Some(&part.source))))
+    /// All that was chosen or entered: by whom, what it was, and what it read.
+    pub(crate) fn deeds(&self) -> impl Iterator<Item = (AgentId, Identity<'_>, &[Reading])> {
+        let chosen =
+            self.choices().map(|(explanation, option)| (explanation.id, option.into(), &option.readings[..]));
+        chosen.chain(self.entered.iter().map(|(agent, part)| (*agent, part.into(), &[][..])))
     }
 
     /// Adds what one agent reported to its record.

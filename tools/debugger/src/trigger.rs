@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use cunning_core::games::{AgentId, Match};
-use cunning_core::{Place, Problem, Reading, Seed, Ticks};
+use cunning_core::{Place, Problem, Reading, ReadingKind, Seed, Ticks};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -29,7 +29,6 @@ pub struct Hit {
     pub agent: Option<AgentId>,
     pub name: String,
     pub label: String,
-    #[ts(type = "string | null")]
     pub source: Option<Place>,
 }
 
@@ -41,34 +40,43 @@ impl Trigger {
     /// For each agent that did the thing: a hit, `None` if the condition failed, or why it could not be tested.
     pub fn test(&self, step: &Step) -> Vec<Result<Option<Hit>, Problem>> {
         let (mut tested, mut results) = (Vec::new(), Vec::new());
-        for (id, label, source) in step.deeds() {
+        for (id, deed, read) in step.deeds() {
             let agent = step.agents.iter().find(|agent| agent.id == id);
             let name = agent.map_or("", |agent| &agent.name);
             let is_meant = (self.agent.trim().is_empty() || is_same_agent(name, &self.agent))
-                && (self.name.trim().is_empty() || is_called(label, source, &self.name));
+                && (self.name.trim().is_empty() || is_called(deed, &self.name));
             if is_meant && !tested.contains(&id) {
                 tested.push(id);
                 let hit = || Hit {
                     tick: step.tick,
                     agent: agent.map(|agent| agent.id),
                     name: name.to_owned(),
-                    label: label.to_owned(),
-                    source: source.cloned(),
+                    label: deed.label.to_owned(),
+                    source: deed.source.cloned(),
                 };
-                results.push(self.holds(step, id, name).map(|holds| holds.then(hit)));
+                results.push(self.holds(step, id, name, read).map(|holds| holds.then(hit)));
             }
         }
         results
     }
 
-    fn holds(&self, step: &Step, id: AgentId, name: &str) -> Result<bool, Problem> {
+    /// `read` is what the choice itself read.
+    fn holds(&self, step: &Step, id: AgentId, name: &str, read: &[Reading]) -> Result<bool, Problem> {
         if !self.needs_facts() {
             return Ok(true);
         }
         let own = [Reading::number("tick", step.tick.0.into()), Reading::text("agent", name)];
         let facts = step.facts.iter().filter(|facts| facts.0 == id).flat_map(|facts| &facts.1);
-        let read = step.choices().filter(|choice| choice.0.id == id).flat_map(|choice| &choice.1.readings);
-        let readings: Vec<&Reading> = own.iter().chain(facts).chain(read).collect();
+        let chosen = step.choices().filter(|choice| choice.0.id == id).flat_map(|choice| &choice.1.readings);
+        let rejected = step.explanations.iter().filter(|decision| decision.id == id).flat_map(|decision| {
+            // A chart's guards all read one agent, but another plan's variable or ticket's fact is not this choice's.
+            let is_shared = |reading: &&Reading| {
+                !decision.states.is_empty() || matches!(reading.kind, ReadingKind::Call(_))
+            };
+            decision.options.iter().flat_map(|option| &option.readings).filter(is_shared)
+        });
+        let readings: Vec<&Reading> =
+            own.iter().chain(facts).chain(read).chain(chosen).chain(rejected).collect();
         condition::holds(&self.condition, &readings, Seed(step.tick.0.into()))
     }
 }
@@ -125,7 +133,7 @@ impl Search {
         mut known: KnownNames,
         mut goes_on: impl FnMut(&Search) -> bool,
     ) -> Search {
-        if let Err(problem) = condition::names_in(&trigger.condition) {
+        if let Err(problem) = condition::inputs(&trigger.condition, &|_| true) {
             return Search { problem: Some(problem), is_done: true, ..Search::default() };
         }
         let mut search = Search::default();

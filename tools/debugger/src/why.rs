@@ -7,22 +7,23 @@ use std::sync::Arc;
 use cunning_core::games::Explanation;
 use cunning_core::{BrainElement, BrainElementKind, Miss, Place, Problem, Status, Ticks};
 use cunning_expr::Value;
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
 use crate::ledger::Standing;
-use crate::names::words;
+use crate::names::Identity;
 use crate::{DecisionLog, is_called};
 
 const MOST_REASONS: usize = 12;
 
 /// Why one option was or was not taken.
-#[derive(Clone, Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(export_to = "debugger.ts")]
+#[derive(Clone, Debug, TS)]
+#[ts(export_to = "debugger.ts", rename_all = "camelCase")]
 pub struct Reason {
+    pub id: String,
     pub label: String,
-    #[ts(type = "string | null")]
+    #[ts(rename = "place")]
     pub source: Option<Place>,
     /// When it was last weighed; `None` if it never was.
     pub status: Option<Status>,
@@ -31,12 +32,32 @@ pub struct Reason {
     pub remarks: Vec<Remark>,
 }
 
+/// As for a candidate, JSON gives both a `place` and a `source`.
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Reason { id, label, source, status, miss, last_possible, remarks } = self;
+        let mut fields = serializer.serialize_struct("Reason", 8)?;
+        fields.serialize_field("id", id)?;
+        fields.serialize_field("label", label)?;
+        fields.serialize_field("source", &source.as_ref().map(Place::to_string))?;
+        fields.serialize_field("place", source)?;
+        fields.serialize_field("status", status)?;
+        fields.serialize_field("miss", miss)?;
+        fields.serialize_field("lastPossible", last_possible)?;
+        fields.serialize_field("remarks", remarks)?;
+        fields.end()
+    }
+}
+
 /// A sentence, and the tick that it speaks of.
 #[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(export_to = "debugger.ts")]
 pub struct Remark {
     pub text: String,
     pub tick: Option<Ticks>,
+    /// The text before and after the words "tick N", which the studio makes a link.
+    pub around_tick: Option<(String, String)>,
 }
 
 /// Something that an agent could be asked about.
@@ -48,12 +69,17 @@ pub struct Alternative {
     pub status: Option<Status>,
 }
 
-fn at(tick: Ticks, text: String) -> Remark {
-    Remark { text, tick: Some(tick) }
+fn at(before: &str, tick: Ticks, after: impl Into<String>) -> Remark {
+    let after = after.into();
+    Remark {
+        text: format!("{before}tick {tick}{after}"),
+        tick: Some(tick),
+        around_tick: Some((before.to_owned(), after)),
+    }
 }
 
 fn plain(text: String) -> Remark {
-    Remark { text, tick: None }
+    Remark { text, tick: None, around_tick: None }
 }
 
 impl DecisionLog {
@@ -66,14 +92,16 @@ impl DecisionLog {
             self.chosen.iter().take_while(|choice| choice.tick == *tick).flat_map(|choice| &choice.options);
         let taken = options.filter(|option| option.status == Status::Chosen);
         let reasons = taken.map(|option| Reason {
+            id: option.id.clone(),
             label: option.label.clone(),
             source: option.source.clone(),
             status: Some(Status::Chosen),
             miss: None,
             last_possible: Some(*tick),
             remarks: vec![at(
+                "At ",
                 *tick,
-                format!("At tick {tick}, {agent} chose `{}`: {}.", option.label, option.reason),
+                format!(", {agent} chose `{}`: {}.", option.label, option.reason),
             )],
         });
         reasons.collect()
@@ -83,25 +111,24 @@ impl DecisionLog {
     pub fn why_not(&self, wanted: &str, parts: &[BrainElement]) -> Result<Vec<Reason>, Problem> {
         let mut reasons: Vec<Reason> =
             self.called(wanted).into_iter().map(|standing| self.judge(standing, parts)).collect();
-        let unweighed =
-            self.unweighed(parts).filter(|part| is_called(&part.name, Some(&part.source), wanted));
+        let unweighed = self.unweighed(parts).filter(|part| is_called(*part, wanted));
         reasons.extend(unweighed.map(|part| self.excuse(part)));
         reasons.truncate(MOST_REASONS);
         if !reasons.is_empty() {
             return Ok(reasons);
         }
-        let alternatives = self.alternatives(parts);
+        let weighed = self.standings.values().flatten().map(|standing| Identity::from(standing.option()));
         let known: BTreeSet<&str> =
-            alternatives.iter().flat_map(|alternative| words(&alternative.label)).collect();
+            weighed.chain(self.unweighed(parts).map(Identity::from)).flat_map(Identity::spellings).collect();
         Err(Problem::new(format!("`{wanted}` has not been an option")).suggesting(wanted, known))
     }
 
     /// The last decision that weighed an option of this name, with only those and the winners.
     pub fn last_weighing(&self, wanted: &str) -> Option<Arc<Explanation>> {
         let mut explanation = self.called(wanted).first()?.weighed.clone();
-        Arc::make_mut(&mut explanation).options.retain(|option| {
-            option.status == Status::Chosen || is_called(&option.label, option.source.as_ref(), wanted)
-        });
+        Arc::make_mut(&mut explanation)
+            .options
+            .retain(|option| option.status == Status::Chosen || is_called(option, wanted));
         Some(explanation)
     }
 
@@ -119,9 +146,7 @@ impl DecisionLog {
     }
 
     fn called(&self, wanted: &str) -> Vec<&Standing> {
-        self.by_recency(|standing| {
-            is_called(&standing.option().label, standing.option().source.as_ref(), wanted)
-        })
+        self.by_recency(|standing| is_called(standing.option(), wanted))
     }
 
     fn by_recency(&self, is_wanted: impl Fn(&Standing) -> bool) -> Vec<&Standing> {
@@ -133,19 +158,10 @@ impl DecisionLog {
 
     /// The options in its own files that it has not weighed.
     fn unweighed<'a>(&'a self, parts: &'a [BrainElement]) -> impl Iterator<Item = &'a BrainElement> {
-        let places =
-            self.standings.values().flatten().filter_map(|standing| standing.option().source.as_ref());
-        let places: BTreeSet<(&str, u32)> = places.map(|place| (&*place.file, place.line)).collect();
-        let files: BTreeSet<&str> = places.iter().map(|place| place.0).collect();
-        let is_weighed = move |part: &BrainElement| match part.kind {
-            BrainElementKind::Option => places.contains(&(&*part.source.file, part.source.line)),
-            _ => self
-                .standings
-                .get(part.name.as_str())
-                .into_iter()
-                .flatten()
-                .any(|standing| standing.option().source.as_ref() == Some(&part.source)),
-        };
+        let options = self.standings.values().flatten().map(Standing::option);
+        let weighed: BTreeSet<(&str, &str)> =
+            options.filter_map(|option| Identity::from(option).key()).collect();
+        let files: BTreeSet<&str> = weighed.iter().map(|key| key.0).collect();
         // One agent's plans may fill several files.
         let has_plans = parts
             .iter()
@@ -155,7 +171,7 @@ impl DecisionLog {
                 files.contains(&*part.source.file) || has_plans && part.kind == BrainElementKind::Plan;
             is_own
                 && !matches!(part.kind, BrainElementKind::State | BrainElementKind::Behaviour)
-                && !is_weighed(part)
+                && !weighed.contains(&(&*part.source.file, part.id.as_str()))
         })
     }
 
@@ -166,12 +182,13 @@ impl DecisionLog {
             Status::Outscored => "it was possible, but lost",
             Status::Blocked => "it was ruled out",
         };
-        let mut remarks = vec![at(tick, format!("At tick {tick} {verdict}: {}.", option.reason))];
+        let mut remarks = vec![at("At ", tick, format!(" {verdict}: {}.", option.reason))];
         remarks.extend(
             option.miss.and_then(|miss| nearness(miss, option.status)).map(|how| plain(format!("It {how}."))),
         );
-        let part =
-            parts.iter().find(|part| Some(&part.source) == option.source.as_ref() && !part.when.is_empty());
+        let part = parts.iter().find(|part| {
+            Identity::from(*part).key() == Identity::from(option).key() && !part.when.is_empty()
+        });
         if let Some(part) = part.filter(|_| self.latest.as_ref().is_some_and(|latest| latest.tick > tick)) {
             remarks.push(plain(format!("It has not come up since: it is considered only {}.", part.when)));
         }
@@ -181,7 +198,7 @@ impl DecisionLog {
         if let Some((tick, how)) =
             nearer.and_then(|(tick, miss)| Some((tick, nearness(miss, option.status)?)))
         {
-            remarks.push(at(tick, format!("It came nearest at tick {tick}, when it {how}.")));
+            remarks.push(at("It came nearest at ", tick, format!(", when it {how}.")));
         }
         remarks.extend(match (option.status, standing.last_possible, standing.last_taken) {
             (Status::Blocked, None, _) => Some(plain(format!(
@@ -189,18 +206,15 @@ impl DecisionLog {
                 self.since
             ))),
             (Status::Blocked, Some(last), taken) if taken == Some(last) => {
-                Some(at(last, format!("It was last possible at tick {last}, and was taken.")))
+                Some(at("It was last possible at ", last, ", and was taken."))
             }
-            (Status::Blocked, Some(last), _) => {
-                Some(at(last, format!("It was last possible at tick {last}, but lost.")))
-            }
-            (Status::Outscored, _, Some(last)) => {
-                Some(at(last, format!("It was last taken at tick {last}.")))
-            }
+            (Status::Blocked, Some(last), _) => Some(at("It was last possible at ", last, ", but lost.")),
+            (Status::Outscored, _, Some(last)) => Some(at("It was last taken at ", last, ".")),
             _ => None,
         });
         let (label, source) = (option.label.clone(), option.source.clone());
         Reason {
+            id: option.id.clone(),
             label,
             source,
             status: Some(option.status),
@@ -211,10 +225,10 @@ impl DecisionLog {
     }
 
     fn excuse(&self, part: &BrainElement) -> Reason {
-        let last_possible = self.entered.get(&part.name).copied();
+        let last_possible = self.entered.get(&(part.source.file.clone(), part.id.clone())).copied();
         let remark = match last_possible {
             Some(tick) => {
-                at(tick, format!("It was last taken at tick {tick}, and is considered only {}.", part.when))
+                at("It was last taken at ", tick, format!(", and is considered only {}.", part.when))
             }
             None => plain(format!(
                 "It has not come up since tick {}: it is considered only {}.",
@@ -222,7 +236,15 @@ impl DecisionLog {
             )),
         };
         let (label, source) = (part.name.clone(), Some(part.source.clone()));
-        Reason { label, source, status: None, miss: None, last_possible, remarks: vec![remark] }
+        Reason {
+            id: part.id.clone(),
+            label,
+            source,
+            status: None,
+            miss: None,
+            last_possible,
+            remarks: vec![remark],
+        }
     }
 }
 

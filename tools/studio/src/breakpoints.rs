@@ -63,7 +63,9 @@ impl Breakpoints {
         if [&trigger.name, &trigger.agent, &trigger.condition].iter().any(|it| it.len() > LONGEST_FIELD) {
             return Err(Problem::new(format!("each part of a breakpoint has at most {LONGEST_FIELD} bytes")));
         }
-        subject.known_names().check(&trigger)?;
+        let mut known = subject.known_names();
+        subject.sources().iter().for_each(|source| known.add_functions(&subject.offers(source.name())));
+        known.check(&trigger)?;
         let anchor =
             line_of(&trigger, &subject.sources()).and_then(|(source, line)| LineAnchor::at(source, line));
         let stored = StoredBreakpoint { id: RandomState::new().hash_one(0) as u32, trigger, anchor };

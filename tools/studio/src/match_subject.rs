@@ -96,6 +96,10 @@ impl MatchSubject {
         let seat = self.person().ok_or_else(|| Problem::new("no seat of this match is yours"))?;
         let history = self.history_mut();
         if let Some(playing) = history.present() {
+            // An order that crossed with a change of turn is no news to the player, who is asked anew.
+            if playing.is_late(seat, &action) {
+                return Ok(None);
+            }
             return playing.submit(seat, action).map(|()| None);
         }
         // An answer to a past question must not be taken for the answer to the present one.

@@ -51,6 +51,11 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
     /// Refuses an illegal action, with the reason. Brains, people and replays all pass through it.
     fn check(&self, seat: Seat, action: &Self::Action) -> Result<(), String>;
 
+    /// Whether an action answers a question that has passed. The studio drops a person's late action without a message.
+    fn is_late(&self, _seat: Seat, _action: &Self::Action) -> bool {
+        false
+    }
+
     /// Plays one tick. A seat's action is `None` if it was not asked for or was refused; the game must
     /// go on regardless. Rules that host an engine explain themselves in the journal.
     fn step(&mut self, actions: &[Option<Self::Action>], journal: &mut Journal);

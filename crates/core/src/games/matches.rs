@@ -214,6 +214,11 @@ impl Match {
         self.tick() >= limit || game.is_over()
     }
 
+    /// Whether an action, in the game's JSON form, answers a question that has passed.
+    pub fn is_late(&self, seat: Seat, action: &Value) -> bool {
+        self.table.is_late(seat, action)
+    }
+
     /// Queues a person's action, in the game's JSON form, or refuses it with the reason.
     pub fn submit(&mut self, seat: Seat, action: Value) -> Result<(), Problem> {
         self.table.submit(seat, action).map_err(|why| Problem::new(format!("the action is refused: {why}")))

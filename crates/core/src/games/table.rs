@@ -22,6 +22,7 @@ pub(super) trait AnyTable: Send {
     /// Plays the first tick of a tape. Returns the rest, and a seat whose brain would have acted otherwise.
     fn play_back<'t>(&mut self, journal: &mut Journal, tape: &'t [u8]) -> Option<(&'t [u8], Option<Seat>)>;
     fn submit(&mut self, seat: Seat, action: Value) -> Result<(), String>;
+    fn is_late(&self, seat: Seat, action: &Value) -> bool;
     fn choose(&mut self, seat: Seat, chosen: &[usize]) -> Result<(), String>;
     fn reload_rules(&mut self, setup: &mut Setup) -> Result<(), Problems>;
     fn reload_brains(&mut self, setup: &mut Setup) -> Result<(), Problems>;
@@ -285,6 +286,10 @@ impl<G: Game> AnyTable for Table<G> {
 
     fn submit(&mut self, seat: Seat, action: Value) -> Result<(), String> {
         self.queue(seat, |_| serde_json::from_value(action).map_err(|error| error.to_string()))
+    }
+
+    fn is_late(&self, seat: Seat, action: &Value) -> bool {
+        serde_json::from_value(action.clone()).is_ok_and(|action| self.game.is_late(seat, &action))
     }
 
     fn choose(&mut self, seat: Seat, chosen: &[usize]) -> Result<(), String> {

@@ -4,7 +4,7 @@ mod bodies;
 mod formulas;
 mod lint;
 
-use cunning_core::{Problem, Problems, Severity, Source};
+use cunning_core::{ElementIds, Problem, Problems, Severity, Source};
 use cunning_logic::Term;
 use cunning_logic::machine::{Clause, Form, fingerprint, known};
 use cunning_logic::syntax::{Parser, Span, Syntax, Token};
@@ -26,7 +26,14 @@ pub fn compile(sources: &[Source], words: &[Word], is_closed: bool) -> Result<Co
     let mut problems = Vec::new();
     for (file, source) in sources.iter().enumerate() {
         let read = Parser::new(source, file as u32).and_then(|parser| {
-            Reader { parser, code: &mut code, problems: &mut problems, temporaries: 0 }.program()
+            Reader {
+                parser,
+                code: &mut code,
+                problems: &mut problems,
+                temporaries: 0,
+                ids: ElementIds::default(),
+            }
+            .program()
         });
         problems.extend(read.err());
     }
@@ -48,8 +55,9 @@ pub fn compile(sources: &[Source], words: &[Word], is_closed: bool) -> Result<Co
 pub fn add_replaced_plan(code: &mut Code, source: &Source) {
     let (file, count, mut problems) = (code.sources.len() as u32, code.plans.len(), Vec::new());
     code.sources.push(source.clone());
-    let read = Parser::new(source, file)
-        .and_then(|parser| Reader { parser, code, problems: &mut problems, temporaries: 0 }.plan());
+    let read = Parser::new(source, file).and_then(|parser| {
+        Reader { parser, code, problems: &mut problems, temporaries: 0, ids: ElementIds::default() }.plan()
+    });
     if read.is_err() || problems.iter().any(|problem| problem.severity == Severity::Error) {
         code.plans.truncate(count);
     }
@@ -83,6 +91,7 @@ struct Reader<'a> {
     problems: &'a mut Vec<Problem>,
     /// The variables that the clause or plan in hand has, once its text is read.
     temporaries: u32,
+    ids: ElementIds,
 }
 
 impl Reader<'_> {
@@ -103,10 +112,12 @@ impl Reader<'_> {
         Ok(())
     }
 
+    fn tokens_since(&self, first: usize) -> String {
+        (first..self.parser.at).map(|index| self.parser.text_at(index)).collect::<Vec<_>>().join(" ")
+    }
+
     fn fingerprint_since(&self, first: usize) -> u64 {
-        fingerprint(
-            &(first..self.parser.at).map(|index| self.parser.text_at(index)).collect::<Vec<_>>().join(" "),
-        )
+        fingerprint(&self.tokens_since(first))
     }
 
     fn full_stop(&mut self, alternatives: &str) -> Result<(), Problem> {
@@ -196,13 +207,20 @@ impl Reader<'_> {
     fn plan(&mut self) -> Result<(), Problem> {
         let (first_token, opening) = (self.parser.at, self.parser.span());
         let (label, is_atomic) = self.label()?;
-        let start = self.parser.span();
+        let (head_token, start) = (self.parser.at, self.parser.span());
         let signs =
             self.parser.trigger_signs().ok_or_else(|| self.parser.expected("a trigger, such as `+!goal`"))?;
         let is_named = self.parser.token() != Token::Variable && self.parser.text() != "~";
         let trigger = if is_named { self.named_literal()? } else { self.parser.literal()? };
         let span = self.parser.since(start);
         let context = self.parser.eat(":").then(|| self.parser.formula()).transpose()?;
+        let id = match &label {
+            Some(label) => self.ids.make(label, ""),
+            None => {
+                let goal = trigger.term.name().map_or("_", |name| name.name());
+                self.ids.make(&format!("{signs}{goal}"), &self.tokens_since(head_token))
+            }
+        };
         let has_body = self.parser.eat("<-");
         let body = if has_body { self.body()? } else { Vec::new() };
         if self.parser.text() == "{" {
@@ -235,6 +253,7 @@ impl Reader<'_> {
             && trigger.annotations().is_nil()
             && (0..).zip(trigger.arguments()).all(is_in_order);
         self.code.plans.push(Plan {
+            id,
             takes_anything,
             label,
             is_atomic,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cunning_core::{Candidate, Decision, DecisionTrigger, Miss, Reading, ReadingKind, Status};
+use cunning_core::{Candidate, Decision, DecisionTrigger, Miss, Reading, ReadingKind, Status, words_in};
 use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Clause, Comparison, Goal, Proof, SolveError, known};
 
@@ -60,7 +60,8 @@ impl Thinker<'_> {
             let option = self.weigh(plan, literal, winner, &intention.frames, &mut bindings);
             let mut option =
                 option.unwrap_or_else(|error| Candidate::new("", Status::Blocked, error.to_string()));
-            option.label = code.label(plan);
+            (option.id, option.label) = (plan.id.clone(), code.label(plan));
+            option.names = words_in(&option.label);
             option.source = Some(code.place(plan.span));
             options.push(option);
             bindings.undo(mark);

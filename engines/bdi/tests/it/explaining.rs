@@ -35,7 +35,10 @@ fn the_picture_has_the_tree_of_desires_and_each_stack_at_its_line() {
     let mut agent = start(MAGE);
     think(&mut agent, 0);
     let DebugView { beliefs, desires, intentions, .. } = agent.picture();
-    assert_eq!(beliefs, ["cost(fire,5)", "foe(orc)", "mana(3)"]);
+    assert_eq!(
+        beliefs.iter().map(|belief| &belief.text).collect::<Vec<_>>(),
+        ["cost(fire,5)", "foe(orc)", "mana(3)"]
+    );
     assert_eq!(
         desires.iter().map(|desire| (&*desire.name, desire.depth, desire.is_intended)).collect::<Vec<_>>(),
         [("fight", 0, true), ("cast", 1, true)]
@@ -66,4 +69,28 @@ fn explaining_draws_what_the_choice_draws_and_changes_nothing() {
         .flat_map(|decision| decision.options)
         .filter(|option| option.status == Status::Chosen);
     assert!(chosen.map(|option| option.label).eq(lines.into_iter().filter(|line| line != "thinking")));
+}
+
+#[test]
+fn ids_are_unique_and_outlast_other_edits() {
+    let ids = |text: &str| compile(text).unwrap().parts().into_iter().map(|part| part.id).collect::<Vec<_>>();
+    let before = ids("+!go(X) : X>1. +!go(X). @rest +!stop.");
+    let after = ids(
+        "+!go(X) : X > 2.\n+!go(X) : X > 2.\n+!go( X ) : /* far */ X > 1\n <- .print(X).\n+!go(X).\n@rest +!stop : false.",
+    );
+    assert_eq!(after.iter().collect::<std::collections::BTreeSet<_>>().len(), after.len(), "{after:?}");
+    assert_eq!(before, after[2..]);
+}
+
+#[test]
+fn a_decision_has_its_event_and_unrounded_variables_as_data() {
+    let mut agent = start("!go(1.00001). +!go(X) : X > 1 <- +far(X). +far(X) : X > 0.");
+    agent.explains = true;
+    think(&mut agent, 0);
+    let decisions: Vec<_> = agent.drain_decisions().collect();
+    assert_eq!(decisions[0].trigger, Some(DecisionTrigger::Goal("!go(1.00001)".to_owned())));
+    assert_eq!(decisions[1].trigger, Some(DecisionTrigger::Change("+far(1.00001)".to_owned())));
+    let Reading { value, exact, .. } = &decisions[0].options[0].readings[0];
+    assert_eq!((value.as_str(), exact), ("1", &Some(ExactValue::Number(1.00001))));
+    assert_eq!(decisions[0].options[0].names, ["go", "X"]);
 }

@@ -64,6 +64,10 @@ fn a_case_outside_the_window_is_passed_over_and_the_explanation_says_why() {
             ("#3 far", Status::Outscored, "at 38 against 18; `x` adds 38"),
         ]
     );
+    // The ranking has changed, and the ids have not.
+    assert_eq!(decision.options.iter().map(|option| &option.id).collect::<Vec<_>>(), ["#2", "#1", "#3"]);
+    assert_eq!(decision.options[0].names, ["#2", "middle"]);
+    assert_eq!(decision.options[1].readings[0].exact, Some(ExactValue::Number(3.0)));
 }
 
 #[test]

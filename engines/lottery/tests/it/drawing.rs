@@ -148,3 +148,16 @@ fn scenarios_score_unlocked_tickets_within_the_budget() {
     lottery.draw(&mut chooser, &tickets);
     assert_eq!(chances(&chooser.drain_draws().next().unwrap()), [0.2, 0.8, 0.0]);
 }
+
+#[test]
+fn an_options_id_is_its_key_whatever_its_ticket_is_called() {
+    let weights = compile("['a.b']\nc = { base = 1 }\n[a]\n'b.c' = { base = 1 }\nc = { base = 1 }");
+    let mut ids: Vec<_> = weights.parts().into_iter().map(|part| part.id).collect();
+    ids.sort();
+    assert_eq!(ids, ["\"a.b\".c", "a.\"b.c\"", "a.c"]);
+    let mut chooser = explaining(0.0);
+    weights.lottery("a").unwrap().draw(&mut chooser, &[Ticket::new("c", 1.0).named("left hook")]).unwrap();
+    let option = chooser.drain_draws().next().unwrap().decision().options.remove(0);
+    assert_eq!((option.id.as_str(), option.label.as_str()), ("a.c", "left hook"));
+    assert_eq!(option.names, ["left", "hook"]);
+}

@@ -52,6 +52,7 @@ pub(crate) fn load<H: Host>(
         slots: Vec::new(),
         classes: Classes::new(events.flat_map(|events| events.text.split_whitespace())),
         layout: Layout::default(),
+        elements: Default::default(),
     };
     let mut loader = Loader {
         vocabulary,

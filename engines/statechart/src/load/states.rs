@@ -62,6 +62,7 @@ impl<'a, H: Host> Loader<'a, H> {
                 Text::default()
             },
             id: name,
+            is_anonymous: id.is_none(),
             kind,
             span: id.map_or(element.span(), Attribute::span),
             parent,

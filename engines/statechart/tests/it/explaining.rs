@@ -50,3 +50,33 @@ fn a_picture_shows_what_is_active_and_pending() {
     assert_eq!(picture["timers"], serde_json::json!([{"event": "go", "seconds": 1.5}]));
     assert_eq!(picture["recent"], serde_json::json!([{"transition": 0, "tick": 7}]));
 }
+
+#[test]
+fn ids_are_unique_and_outlast_other_edits() {
+    let ids = |body: &str| Rig::new(body).chart.parts().into_iter().map(|part| part.id).collect::<Vec<_>>();
+    let before = ids(
+        r#"<state><transition event="e" target="B"/><transition event="e" cond="1>0" target="B"/></state><state id="B"/>"#,
+    );
+    let after = ids(r#"<state id="New"><state/></state>
+        <state>
+          <transition event="e" cond="chance(0.5)" target="B"/>
+          <transition event="e" cond="chance(0.5)" target="B"/>
+          <transition target="B" event="e"><log expr="1"/></transition>
+          <transition event="e" cond=" 1 > 0" target="B"/>
+        </state>
+        <state id="B"/>"#);
+    assert_eq!(after.iter().collect::<std::collections::BTreeSet<_>>().len(), after.len(), "{after:?}");
+    assert_eq!(before, [2, 3, 6, 7].map(|index| after[index].clone()));
+}
+
+#[test]
+fn a_decision_has_its_states_and_its_event_as_data() {
+    let mut rig = Rig::new(
+        r#"<parallel id="P"><state id="A"><transition event="hit" target="C"/></state><state id="B"/></parallel><state id="C"/>"#,
+    );
+    rig.scratch.detail = Detail::Decisions;
+    let decision = rig.send("hit.hard").scratch.drain_decisions().next().unwrap();
+    assert_eq!(decision.states, ["A", "B"]);
+    assert_eq!(decision.trigger, Some(DecisionTrigger::Event("hit.hard".to_owned())));
+    assert_eq!(decision.options[0].names, ["C"]);
+}

@@ -7,7 +7,7 @@ mod reaction;
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
-use cunning_core::{BrainElement, Problem, Problems, Source};
+use cunning_core::{BrainElement, ElementIds, Problem, Problems, Source};
 use cunning_logic::machine::{Clause, Database, Key};
 use cunning_logic::prolog::{Reader, Spelt};
 use cunning_logic::syntax::{Span, Syntax};
@@ -123,12 +123,13 @@ impl Laws {
         mistakes.extend(written.get(MOST_REACTIONS).map(|extra| {
             Mistake::at(&extra.0, format!("there are more reactions than the limit of {MOST_REACTIONS}"))
         }));
+        let mut ids = ElementIds::default();
         for (syntax, variables) in &written {
             if mistakes.len() >= MOST_ERRORS {
                 break;
             }
             match Reaction::compile(compiler, syntax, *variables, Some(source)) {
-                Ok(reaction) => reactions.push(Arc::new(reaction)),
+                Ok(reaction) => reactions.push(Arc::new(reaction.identified(&mut ids))),
                 Err(mistake) => mistakes.push(mistake),
             }
         }

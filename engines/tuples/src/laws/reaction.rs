@@ -1,4 +1,4 @@
-use cunning_core::{BrainElement, BrainElementKind, Problem, Source};
+use cunning_core::{BrainElement, BrainElementKind, Candidate, ElementIds, Problem, Source, Status};
 use cunning_logic::machine::{Conjunction, Detached, Key};
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
@@ -14,6 +14,8 @@ use crate::request::{PRIMITIVES, REACTION, is_named, subject_of};
 const LONGEST_LABEL: usize = 60;
 
 pub struct Reaction {
+    /// Empty if `out_s` made it.
+    id: String,
     /// `reaction(Event, Guards, Body)`, whichever dialect it was written in.
     pub term: Detached,
     /// `None` for a timer.
@@ -74,6 +76,7 @@ impl Reaction {
             subject_of(arguments)
         };
         Ok(Reaction {
+            id: String::new(),
             term: Term::literal(*REACTION, (event.term.clone(), guards, body.term.clone())).into(),
             primitive,
             pattern: Detached { term: pattern, variables: variables.max(1) },
@@ -83,6 +86,26 @@ impl Reaction {
             written: source.map(|source| (source.clone(), event.span)),
             start: syntax.span.start as usize,
         })
+    }
+
+    /// Gives it an id: its event's primitive, and a hash of all of it, since many reactions may answer one event.
+    pub fn identified(self, ids: &mut ElementIds) -> Reaction {
+        let primitive = self.primitive.map_or("time", |primitive| primitive.name());
+        Reaction { id: ids.make(primitive, &Spelt(&self.term.term).to_string()), ..self }
+    }
+
+    /// It as an option that was not taken.
+    pub fn blocked(&self, reason: String) -> Candidate {
+        let mut option = Candidate::new(self.label(), Status::Blocked, reason);
+        if let Some(place) = self.place() {
+            (option.id, option.source) = (self.id.clone(), Some(place));
+        }
+        option
+    }
+
+    /// `None` if `out_s` made it.
+    pub fn id(&self) -> Option<&str> {
+        self.written.as_ref().map(|_| self.id.as_str())
     }
 
     /// A quick test of an event's primitive, and of the name and arity of what it is about.
@@ -131,6 +154,7 @@ impl Reaction {
     pub fn part(&self) -> Option<BrainElement> {
         Some(
             BrainElement::new(BrainElementKind::Reaction, self.label(), self.place()?)
+                .with_id(&self.id)
                 .considered(format!("on `{}`", self.event())),
         )
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use cunning_core::{Candidate, Decision, DecisionTrigger, Miss, Reading, ReadingKind, Status, Stream};
+use cunning_core::{Decision, DecisionTrigger, Miss, Reading, ReadingKind, Status, Stream};
 use cunning_logic::machine::{Bindings, Goal, known};
 use cunning_logic::prolog::{Spelt, text_of};
 use cunning_logic::{Symbol, Term};
@@ -25,8 +25,8 @@ pub struct Notes {
     pub finished: Vec<(Symbol, Decision)>,
     /// For the picture, newest first.
     pub recent: BTreeMap<Symbol, VecDeque<Decision>>,
-    /// By centre, place and label.
-    pub latest: BTreeMap<(Symbol, String, String), Decision>,
+    /// By centre and reaction's id.
+    pub latest: BTreeMap<(Symbol, String), Decision>,
     /// Those of the chain in hand.
     open: Vec<Open>,
 }
@@ -42,7 +42,7 @@ struct Open {
 /// A decision with no options yet.
 fn decision_on(here: Symbol, event: &Event) -> Decision {
     let call = event.call();
-    let spelt = crate::spell(&call);
+    let spelt = call.whole(crate::spell).unwrap_or_else(|| format!("{:.160}", Spelt(&call)));
     let mut decision = Decision::new(question(here, event, &spelt), Vec::new());
     decision.trigger = Some(DecisionTrigger::Primitive(spelt));
     let (mut atoms, mut open) = (vec![event.source.name()], vec![&call]);
@@ -132,8 +132,8 @@ impl Notes {
         let reason = guard
             .as_ref()
             .map_or("the chain was stopped".to_owned(), |guard| format!("its guard `{guard}` is false"));
-        let mut option = Candidate::new(reaction.label(), Status::Blocked, reason);
-        (option.source, option.condition) = (reaction.place(), guard);
+        let mut option = reaction.blocked(reason);
+        option.condition = guard;
         let open = &mut self.open[(*decision)?];
         open.is_worth_telling |= barred_by.is_none_or(|guard| !guard.0.is_of_phase());
         let options = &mut open.decision.options;
@@ -172,14 +172,10 @@ impl Notes {
     #[inline]
     pub fn publish(&mut self) {
         for Open { centre, decision, .. } in self.open.drain(..).filter(|open| open.is_worth_telling) {
-            for option in &decision.options {
-                let alone = || Decision::new(&decision.question, vec![option.clone()]);
-                self.latest.extend(
-                    option
-                        .source
-                        .as_ref()
-                        .map(|place| ((centre, place.to_string(), option.label.clone()), alone())),
-                );
+            for option in decision.options.iter().filter(|option| option.source.is_some()) {
+                let mut alone = Decision::new(&decision.question, vec![option.clone()]);
+                alone.trigger = decision.trigger.clone();
+                self.latest.insert((centre, option.id.clone()), alone);
             }
             let recent = self.recent.entry(centre).or_default();
             recent.truncate(MOST_RECENT - 1);

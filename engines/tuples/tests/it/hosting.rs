@@ -189,3 +189,27 @@ fn a_body_that_writes_without_end_is_stopped_and_rolled_back() {
     assert!(board.problems().contains("were stopped"));
     assert_eq!(board.tuples(), "go");
 }
+
+#[test]
+fn ids_are_unique_and_outlast_other_edits() {
+    let ids = |text: &str| laws(text).parts().into_iter().map(|part| part.id).collect::<Vec<_>>();
+    let before =
+        ids("reaction(out(a(X)), completion, out(b(X))). reaction(out(a(X)), completion, out(c(X))).");
+    let twin = "reaction(out(a(X)), completion, out(d(X))).\n";
+    let rest = "% Renamed\nreaction( out(a(X)),\n completion, ( out(b(X)) ) ).\nreaction(out(a(X)), completion, out(c(X))).";
+    let after = ids(&[twin, twin, rest].concat());
+    assert_eq!(after.iter().collect::<std::collections::BTreeSet<_>>().len(), after.len(), "{after:?}");
+    assert_eq!(before, after[2..]);
+}
+
+#[test]
+fn a_decision_has_its_primitive_and_the_atoms_that_it_mentions() {
+    let mut board = Board::new("reaction(out(hit(_, _, _)), completion, out(done)).");
+    board.centres.explains = true;
+    board.run("out(hit('enemy-1', [orc, by(elf)], \"imp\"))");
+    let mut decision = board.centres.drain_decisions().next().unwrap().1;
+    decision.mentions.sort();
+    assert_eq!(decision.mentions, ["elf", "enemy-1", "hero", "orc"]);
+    let Some(DecisionTrigger::Primitive(call)) = decision.trigger else { panic!("it has no primitive") };
+    assert_eq!(parse(&call), parse("out(hit('enemy-1', [orc, by(elf)], \"imp\"))"));
+}

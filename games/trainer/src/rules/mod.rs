@@ -264,8 +264,12 @@ impl Game for Trainer {
         View::new(self, side)
     }
 
+    fn is_late(&self, Seat(side): Seat, action: &Action) -> bool {
+        side > 1 || self.question(side) != Some(action.answers())
+    }
+
     fn check(&self, Seat(side): Seat, action: &Action) -> Result<(), String> {
-        if side > 1 || self.question(side) != Some(action.answers()) {
+        if self.is_late(Seat(side), action) {
             return Err("that is not what is asked now".to_owned());
         }
         let battle = self.round.as_ref().map(|round| &round.battle);

@@ -1,6 +1,9 @@
 //! The debugger, on every game and every engine.
 
+mod conditions;
+mod drafts;
 mod forks;
+mod guard;
 mod hosted;
 mod questions;
 mod winding;

@@ -1,6 +1,9 @@
-use cunning_core::games::Setup;
+use std::collections::{BTreeMap, BTreeSet};
+
+use cunning_core::games::{AgentId, Explanation, Setup};
 use cunning_core::{BrainElementKind, Seed, Source, Status, Ticks};
-use cunning_debugger::{Coverage, History, KnownNames, LineAnchor, Search, Trigger};
+use cunning_debugger::{Coverage, DecisionLog, History, KnownNames, LineAnchor, Search, Step, Trigger};
+use cunning_statechart::{Chart, Detail, Event, Scratch};
 
 use crate::{game, played, text_of};
 
@@ -110,11 +113,12 @@ fn a_condition_is_checked_without_knowing_the_types_of_its_names() {
         "a == 'x' && b == 'y' && c == 'z' && d == true && e != null && f.x < 1 && g == 'w'",
         "(a ? b : c) == 'x'",
         "a == b && b == 'x'",
+        "near(hero, 2) && nameOf(a) == 'x' && nameOf(a) != null",
     ] {
         assert_eq!(check(sound), Ok(()), "{sound}");
     }
     for (broken, column) in
-        [("(((", 4), ("a == 'x' && (b", 15), ("a = 1", 3), ("a == 'x' b", 10), ("nothing(1)", 1)]
+        [("(((", 4), ("a == 'x' && (b", 15), ("a = 1", 3), ("a == 'x' b", 10), ("abs(1, 2)", 1)]
     {
         assert_eq!(check(broken).unwrap_err().excerpt.unwrap().column, column, "{broken}");
     }
@@ -173,4 +177,73 @@ fn coverage_counts_the_parts_of_every_engine() {
         let coverage = Coverage::over(game(name), &setup, 2, |_| {}, || true).unwrap();
         assert!(coverage.counts.iter().any(|count| count.part.kind == kind && count.matches == 2), "{name}");
     }
+}
+
+#[test]
+fn every_choice_has_the_id_of_an_element_and_no_two_elements_of_a_file_share_one() {
+    for game in &crate::engine_games() {
+        let mut playing = game.start(Setup::new(Seed(1))).unwrap();
+        let mut parts = playing.parts();
+        // Several seats may run one file.
+        parts.sort_by_key(|part| (part.source.file.clone(), part.id.clone()));
+        parts.dedup();
+        let places: BTreeMap<_, _> =
+            parts.iter().map(|part| ((&part.source.file, &part.id), &part.source)).collect();
+        assert_eq!(places.len(), parts.len(), "{}", game.info().name);
+        let mut checked = 0;
+        for step in (0..400).map_while(|_| Step::of(&mut playing).unwrap()) {
+            // The deathmatch lists its behaviours, and not its cases.
+            let options =
+                step.explanations.iter().flat_map(|it| &it.options).filter(|it| !it.id.starts_with('#'));
+            let weighed = options.filter_map(|option| Some((&option.id, option.source.as_ref()?)));
+            for (id, place) in weighed.chain(step.entered.iter().map(|(_, part)| (&part.id, &part.source))) {
+                assert_eq!(places.get(&(&place.file, id)), Some(&place), "{id}");
+                checked += 1;
+            }
+        }
+        assert!(checked > 5, "{}", game.info().name);
+    }
+}
+
+#[test]
+fn a_behaviour_keeps_its_id_when_another_is_written_above_it() {
+    let mut history = played(game("deathmatch"), 1);
+    let ids =
+        |history: &History| history.head().parts().into_iter().map(|part| part.id).collect::<BTreeSet<_>>();
+    let mut before = ids(&history);
+    let edit = crate::edited(
+        &history,
+        "behaviours.toml",
+        "attack-2 =",
+        "idle = { branches = { stance = 'attacking' } }\nattack-2 =",
+    );
+    history.present().unwrap().reload(&edit).unwrap();
+    before.insert("idle".to_owned());
+    assert_eq!(ids(&history), before);
+}
+
+#[test]
+fn namesakes_on_one_line_are_counted_and_explained_apart() {
+    let go = |rage| format!("<transition event='go' cond='{rage} > 1' target='B'/>");
+    let text = format!("<scxml><state id='A'>{}{}</state><state id='B'/></scxml>", go(0), go(2));
+    let chart: Chart = Chart::compile(&Source::new("a.scxml", &text), &Default::default()).unwrap();
+    let mut scratch = Scratch::new();
+    let mut agent = chart.start(Seed(1), &mut (), &mut scratch).unwrap();
+    scratch.detail = Detail::Decisions;
+    chart.send(&mut agent, &Event::new("go"), &mut (), &mut scratch).unwrap();
+    let decision =
+        Explanation::new(AgentId(0), String::new(), Ticks::ZERO, scratch.drain_decisions().next().unwrap());
+    let step = Step { explanations: vec![decision.into()], ..Step::default() };
+
+    let (parts, mut log) = (chart.parts(), DecisionLog::default());
+    let mut coverage = Coverage::new(parts.clone());
+    coverage.take_in(&step);
+    assert_eq!([coverage.counts[2].runs, coverage.counts[3].runs], [0, 1]);
+    step.file_under(AgentId(0), &mut log);
+    let statuses = |name: &str| {
+        log.why_not(name, &parts).unwrap().iter().map(|it| it.status.unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(statuses("B"), [Status::Blocked, Status::Chosen]);
+    assert_eq!(statuses(&parts[2].id), [Status::Blocked]);
+    assert!(log.why_not("A", &parts).is_err());
 }

@@ -64,13 +64,28 @@ struct Listed {
 pub struct Summary {
     title: String,
     headline: String,
-    /// Each one's title, then its headings and rows.
-    tables: Vec<(String, Vec<Vec<String>>)>,
+    tables: Vec<ShownTable>,
     /// Each one's title, and its SVG.
     plots: Vec<(String, String)>,
     matches: Vec<Listed>,
     /// The text of a rules file that the job wrote.
     rules: Option<String>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(export_to = "lab.ts")]
+struct ShownTable {
+    title: String,
+    columns: Vec<String>,
+    rows: Vec<Vec<ShownCell>>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(export_to = "lab.ts")]
+struct ShownCell {
+    value: String,
+    /// The two ends of an estimate's interval.
+    interval: Option<(String, String)>,
 }
 
 impl fmt::Debug for Summary {
@@ -92,20 +107,26 @@ fn rounded(number: f64, scale: f64) -> String {
     if text.parse() == Ok(0.0) { "0".to_owned() } else { text }
 }
 
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Cell::Text(ref text) => f.write_str(text),
-            Cell::Number(number) => write!(f, "{number}"),
-            Cell::Range(Estimate { value, .. }) if value.is_nan() => f.write_str("none"),
+impl Cell {
+    fn shown(&self) -> ShownCell {
+        let (value, interval) = match *self {
+            Cell::Text(ref text) => (text.clone(), None),
+            Cell::Number(number) => (number.to_string(), None),
+            Cell::Range(Estimate { value, .. }) if value.is_nan() => ("none".to_owned(), None),
             Cell::Range(Estimate { value, low, high }) => {
                 let shown = |number| rounded(number, value.abs().max(high.abs()));
-                if low < high {
-                    write!(f, "{} ({} to {})", shown(value), shown(low), shown(high))
-                } else {
-                    f.write_str(&shown(value))
-                }
+                (shown(value), (low < high).then(|| (shown(low), shown(high))))
             }
+        };
+        ShownCell { value, interval }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.shown() {
+            ShownCell { value, interval: Some((low, high)) } => write!(f, "{value} ({low} to {high})"),
+            ShownCell { value, interval: None } => f.write_str(&value),
         }
     }
 }
@@ -121,6 +142,11 @@ impl Table {
             columns: columns.into_iter().map(Into::into).collect(),
             rows: rows.into_iter().collect(),
         }
+    }
+
+    fn shown(&self) -> ShownTable {
+        let rows = self.rows.iter().map(|row| row.iter().map(Cell::shown).collect()).collect();
+        ShownTable { title: self.title.clone(), columns: self.columns.clone(), rows }
     }
 
     fn texts(&self) -> Vec<Vec<String>> {
@@ -255,7 +281,7 @@ impl Report {
         Summary {
             title: self.title.clone(),
             headline: self.headline.clone(),
-            tables: self.tables.iter().map(|table| (table.title.clone(), table.texts())).collect(),
+            tables: self.tables.iter().map(Table::shown).collect(),
             plots: self.plots.iter().map(|plot| (plot.title.clone(), plot.svg())).collect(),
             matches: self.matches.iter().take(MOST_SUMMARISED).cloned().collect(),
             rules: self.rules.clone(),

@@ -353,6 +353,6 @@ impl Subject for Attached {
         let account = self.record.account(agent);
         let decision = account.last_weighing(&expectation.option).or(account.latest.clone());
         let decision = decision.ok_or_else(|| Problem::new("that agent has reported no decision yet"))?;
-        Ok((draft(&decision, &self.record.knows(agent), expectation)?, None))
+        Ok((draft(&decision, &self.record.knows(agent), self.words(), expectation)?, None))
     }
 }

@@ -287,7 +287,10 @@ impl Thinker for Reasoner {
         let State { base, trial, .. } = &self.state;
         let in_use = trial.as_ref().map(|trial| (trial.recall, trial.situation.as_slice()));
         let mut picture = base.picture(in_use, &self.history, String::clone);
-        picture.adapted = trial.as_ref().map(|trial| self.repertoire.solution(&trial.behaviour));
+        if let Some(Trial { recall, behaviour, .. }) = trial {
+            let case = base.cases().iter().find(|case| case.id() == recall.id);
+            picture.adapted = self.repertoire.variations(behaviour, case.map_or("", |case| case.solution()));
+        }
         picture.path = self.path.iter().map(|&step| self.repertoire.tell(step)).collect();
         picture.reward = self.last_reward.clone();
         Some(Mind::new("cases", &picture))

@@ -143,8 +143,22 @@ impl Repertoire {
     ) -> impl Iterator<Item = BrainElement> {
         let named = styles.filter(|style| !style.name.is_empty());
         named.map(|style| {
+            // Two traits may each have an option of one name.
+            let all = self.traits.iter().flat_map(|it| &it.styles);
+            let earlier = all.filter(|it| it.name == style.name && it.span.start < style.span.start).count();
+            let id =
+                if earlier == 0 { style.name.clone() } else { format!("{}~{}", style.name, earlier + 1) };
             BrainElement::new(BrainElementKind::Behaviour, &style.name, self.source.place(style.span.start))
+                .with_id(id)
         })
+    }
+
+    /// The names of a behaviour's options, each with whether a case's own solution lacks it.
+    pub fn variations(&self, behaviour: &Behaviour, solution: &str) -> Vec<(String, bool)> {
+        let named = self.styles(behaviour).filter(|style| !style.name.is_empty());
+        named
+            .map(|style| (style.name.clone(), solution.split_whitespace().all(|word| word != style.name)))
+            .collect()
     }
 
     /// Where a solution's first option is written.

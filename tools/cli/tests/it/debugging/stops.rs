@@ -48,7 +48,10 @@ fn a_breakpoint_keeps_its_count_follows_its_line_and_outlasts_a_restart() {
         page.send(json!({"type": "speed", "factor": 16}));
         page.send(json!({"type": "pause", "paused": false}));
         let hit = page.next("stopped")["hit"].clone();
-        (hit["tick"].as_u64().unwrap(), hit["source"].as_str().unwrap().to_owned())
+        (
+            hit["tick"].as_u64().unwrap(),
+            format!("{}:{}", hit["source"]["file"].as_str().unwrap(), hit["source"]["line"]),
+        )
     };
     let server = Server::start(&desk, "studio");
     let mut page = server.page();

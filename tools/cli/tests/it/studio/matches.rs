@@ -41,6 +41,19 @@ fn assert_saves(desk: &Desk, page: &mut Page) {
 }
 
 #[test]
+fn an_answer_to_a_question_that_is_not_asked_is_dropped_and_an_illegal_one_is_refused() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "studio");
+    let mut page = server.page();
+    page.send(json!({"type": "start", "game": "trainer", "seats": ["person"], "set": [], "seed": 1, "paused": true}));
+    page.next("started");
+    page.send(json!({"type": "act", "action": "proceed"}));
+    page.send(json!({"type": "act", "action": "dance"}));
+    let refusal = page.next("refused")["problems"][0]["message"].to_string();
+    assert!(refusal.contains("dance"), "{refusal}");
+}
+
+#[test]
 fn an_edit_that_the_match_cannot_play_by_is_not_called_reloaded() {
     for (game, set, file, from, to, words) in [
         (

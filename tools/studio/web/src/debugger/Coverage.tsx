@@ -6,7 +6,7 @@ import type { Studio, UpdateOf } from "../shell/studio";
 import { SourceLink } from "./links";
 
 export function countsIn(covered: UpdateOf<"covered"> | null, file: string): Count[] {
-  return covered?.coverage.counts.filter(({ part }) => part.source.startsWith(`${file}:`)) ?? [];
+  return covered?.coverage.counts.filter(({ part }) => part.source.file === file) ?? [];
 }
 
 export function brief(runs: number): string {
@@ -61,7 +61,7 @@ export function Coverage({ studio, playsMatches }: { studio: Studio; playsMatche
               </summary>
               <ul class="rows">
                 {counts.map(({ part, runs }) => (
-                  <li key={part.source + part.name} class={runs === 0 ? "never" : ""}>
+                  <li key={part.id} class={runs === 0 ? "never" : ""}>
                     <data value={runs} style={{ "--share": Math.log1p(runs) / Math.log1p(most) }}>
                       {brief(runs)}
                     </data>

@@ -61,18 +61,18 @@ export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond
 function Reasons({ reasons }: { reasons: Reason[] }): JSX.Element {
   return (
     <ul class="options reasons">
-      {reasons.map(({ label, source, status, remarks }, order) => (
-        <li key={`${source}${label}${order}`} class={status ?? ""}>
+      {reasons.map(({ id, label, place, status, remarks }, order) => (
+        <li key={`${id}${order}`} class={status ?? ""}>
           <header>
-            <b>{arrowed(label)}</b> <Verdict status={status} /> <SourceLink place={source} />
+            <b>{arrowed(label)}</b> <Verdict status={status} /> <SourceLink place={place} />
           </header>
-          {remarks.map(({ text, tick }, index) => {
-            const [before = "", ...after] = text.replaceAll(" -> ", " → ").split(`tick ${tick}`);
+          {remarks.map(({ text, tick, aroundTick }, index) => {
+            const [before, after] = (aroundTick ?? [text, ""]).map((words) => words.replaceAll(" -> ", " → "));
             return (
               <p key={index}>
-                <Prose text={before} />
-                {tick !== null && after.length > 0 && <TickLink tick={tick}>tick {tick}</TickLink>}
-                <Prose text={after.join(`tick ${tick}`)} />
+                <Prose text={before ?? ""} />
+                {tick !== null && <TickLink tick={tick}>tick {tick}</TickLink>}
+                <Prose text={after ?? ""} />
               </p>
             );
           })}

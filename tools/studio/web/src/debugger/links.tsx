@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useContext } from "preact/hooks";
-import type { Status } from "../generated/core";
+import type { Place, Status } from "../generated/core";
+import { placeText } from "./place";
 import { StudioContext } from "./probe";
 
 const VERDICTS: Record<Status | "unweighed", string> = {
@@ -10,13 +11,13 @@ const VERDICTS: Record<Status | "unweighed", string> = {
   unweighed: "○ not weighed",
 };
 
-/** Opens the editor at `FILE:LINE`. `text` is the file as that line was counted in, if it is not the running one. */
-export function SourceLink({ place, text }: { place: string | null; text?: string }): JSX.Element | null {
+/** Opens the editor at a line. `text` is the file as that line was counted in, if it is not the running one. */
+export function SourceLink({ place, text }: { place: Place | null; text?: string }): JSX.Element | null {
   const studio = useContext(StudioContext);
   if (!place) return null;
   return (
     <button type="button" class="link" onClick={() => studio?.probe.reveal(place, text)}>
-      {place}
+      {placeText(place)}
     </button>
   );
 }

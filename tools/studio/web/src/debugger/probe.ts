@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import type { Problem } from "../generated/core";
+import type { Place, Problem } from "../generated/core";
 import type { Trigger } from "../generated/debugger";
 import type { BreakpointStatus, Request, Update } from "../generated/messages";
 import { Live } from "../shell/live";
@@ -77,10 +77,9 @@ export class Probe {
     }
   }
 
-  /** Opens the editor at `FILE:LINE`, a line of the text that is running or, if given, of `text`. */
-  reveal(place: string, text?: string): void {
-    const colon = place.lastIndexOf(":");
-    this.documents.reveal(place.slice(0, colon), Number(place.slice(colon + 1)), text);
+  /** Opens the editor at a line of the text that is running or, if given, of `text`. */
+  reveal({ file, line }: Place, text?: string): void {
+    this.documents.reveal(file, line, text);
     this.tab.set("Source");
   }
 

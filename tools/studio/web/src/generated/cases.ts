@@ -33,9 +33,9 @@ gaps: Array<Gap>,
  */
 markers: Array<[number, Array<number | null>]>, 
 /**
- * For the host to fill: what the agent made of the case's solution.
+ * For the host to fill: the words of what the agent made of the case's solution, each with whether it is a variation.
  */
-adapted: string | null, 
+adapted: Array<[string, boolean]>, 
 /**
  * For the host to fill: each test on the way through the solution with its answer, then the action.
  */

@@ -31,13 +31,21 @@ export type BrainElement = {
  */
 kind: BrainElementKind, 
 /**
+ * Unique within its file. It holds no line number, so it stays the same when the rest of the file is edited.
+ */
+id: string, 
+/**
  * As a [`Candidate`](crate::Candidate) is labelled, or a state's id.
  */
 name: string, 
 /**
+ * What else a person may call it, such as a transition's targets, a plan's goal or the words of a solution.
+ */
+names: Array<string>, 
+/**
  * Where it is written.
  */
-source: string, 
+source: Place, 
 /**
  * When it is considered, as the end of a sentence: "in Move, on `hit`". Empty if there is nothing to say.
  */
@@ -46,7 +54,7 @@ when: string, };
 /**
  * What a [`BrainElement`] is.
  */
-export type BrainElementKind = "state" | "transition" | "plan" | "reaction" | "option" | "behaviour";
+export type BrainElementKind = "state" | "transition" | "plan" | "reaction" | "option" | "case" | "behaviour";
 
 /**
  * A kind of brain that a game offers in each of its seats.
@@ -74,9 +82,17 @@ options: Array<OptionInfo>, };
  */
 export type Candidate = { 
 /**
+ * The [`id`](BrainElement::id) of its element. The tickets of one option of a lottery share it.
+ */
+id: string, 
+/**
  * A short name, such as `Move -> Attack`.
  */
 label: string, 
+/**
+ * What else a person may call it; see [`BrainElement::names`].
+ */
+names: Array<string>, 
 /**
  * What became of it.
  */
@@ -88,7 +104,7 @@ reason: string,
 /**
  * Where it is written.
  */
-source: string | null, 
+place: Place | null, 
 /**
  * Its number, in an engine that scores or ranks options.
  */
@@ -117,7 +133,39 @@ question: string,
 /**
  * In the order that the engine considered them.
  */
-options: Array<Candidate>, };
+options: Array<Candidate>, 
+/**
+ * The innermost states that were active, in an engine that has states.
+ */
+states: Array<string>, 
+/**
+ * What called for it. `None` if only time had passed, or the host asked.
+ */
+trigger: DecisionTrigger | null, 
+/**
+ * In a tuple centre, the atoms in the event and the name of its source, without quotes. They tell a host whom it concerns.
+ */
+mentions: Array<string>, };
+
+/**
+ * What called for a [`Decision`]. Each is written in its engine's language, in full unless it takes several kilobytes.
+ */
+export type DecisionTrigger = { "event": string } | { "goal": string } | { "change": string } | { "primitive": string };
+
+/**
+ * A [`Reading`]'s value, with nothing lost.
+ *
+ * In JSON a number that is not finite is `"NaN"`, `"inf"` or `"-inf"`, and a handle is a string of digits.
+ */
+export type ExactValue = { "number": number | string } | { "boolean": boolean } | { "text": string } | { "vector": Array<number | string> } | { "handle": string | null } | { "term": { 
+/**
+ * All of it, as its language writes it: `life(3)`.
+ */
+source: string, 
+/**
+ * What it is in an expression, if it is that simple: 3 for `life(3)`, and `true` for `busy`.
+ */
+plain: ExactValue | null, } };
 
 /**
  * The line that a [`Problem`] is on, and the part of it that is at fault.
@@ -159,7 +207,15 @@ question: string,
 /**
  * What became of each option.
  */
-options: Array<Candidate>, };
+options: Array<Candidate>, 
+/**
+ * See [`Decision::states`].
+ */
+states: Array<string>, 
+/**
+ * See [`Decision::trigger`].
+ */
+trigger: DecisionTrigger | null, };
 
 /**
  * A game's fixed description.
@@ -332,6 +388,19 @@ kind: string,
 choices: Array<string>, };
 
 /**
+ * A line of a source file. It prints as `enemy.scxml:41`.
+ */
+export type Place = { 
+/**
+ * The source's name.
+ */
+file: string, 
+/**
+ * Counted from 1.
+ */
+line: number, };
+
+/**
  * Something wrong with a person's input, with its place and, where there is one, a way out.
  * [`Source::error`](crate::Source::error) makes one that has a place.
  */
@@ -366,9 +435,22 @@ export type Reading = {
  */
 name: string, 
 /**
- * Written for a person.
+ * Written for a person, so it may be rounded or cut short. Programs read `exact`.
  */
-value: string, };
+value: string, 
+/**
+ * What sort of thing was read.
+ */
+kind: ReadingKind, 
+/**
+ * `None` for prose, and for a term that is too large to keep.
+ */
+exact: ExactValue | null, };
+
+/**
+ * What sort of thing a [`Reading`] is.
+ */
+export type ReadingKind = "fact" | { "call": string } | "variable" | "eventData" | "belief" | "derived" | "remark";
 
 /**
  * How a [`HostDeclaration`] is used. The first four are for expressions, and the rest for AgentSpeak.

@@ -77,14 +77,18 @@ seed: string, result: string, forfeited: boolean,
  */
 replay: string, };
 
+export type ShownCell = { value: string, 
+/**
+ * The two ends of an estimate's interval.
+ */
+interval: [string, string] | null, };
+
+export type ShownTable = { title: string, columns: Array<string>, rows: Array<Array<ShownCell>>, };
+
 /**
  * A report as the studio's page shows it.
  */
-export type Summary = { title: string, headline: string, 
-/**
- * Each one's title, then its headings and rows.
- */
-tables: Array<[string, Array<Array<string>>]>, 
+export type Summary = { title: string, headline: string, tables: Array<ShownTable>, 
 /**
  * Each one's title, and its SVG.
  */

@@ -28,4 +28,4 @@ export type TimerView = { event: string,
  */
 seconds: number, };
 
-export type TransitionView = { source: number, targets: Array<number>, event: string, condition: string, line: number, };
+export type TransitionView = { id: string, source: number, targets: Array<number>, event: string, condition: string, line: number, };

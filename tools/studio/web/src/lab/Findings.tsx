@@ -38,20 +38,20 @@ export function Findings({
         {rules && <Download name="balanced.toml" text={rules} label="Save rules" />}
         {html && <Download name="report.html" text={linked(html)} label="Save report" />}
       </header>
-      {tables.map(([name, [headings, ...rows]]) => (
+      {tables.map(({ title: name, columns, rows }) => (
         <section key={name}>
           <h3>{name}</h3>
           <table>
             <tr>
-              {headings?.map((text) => (
+              {columns.map((text) => (
                 <th>{text}</th>
               ))}
             </tr>
             {rows.map((row) => (
               <tr>
-                {row.map((text) => (
+                {row.map(({ value, interval }) => (
                   <td>
-                    {text.replace(/ \(.* to .*\)$/, "")} <small>{/\(.* to .*\)$/.exec(text)}</small>
+                    {value} <small>{interval && `(${interval[0]} to ${interval[1]})`}</small>
                   </td>
                 ))}
               </tr>

@@ -10,10 +10,10 @@ export function arrowed(label: string): string {
 export function Options({ options }: { options: Candidate[] }): JSX.Element {
   return (
     <ul class="options">
-      {options.map(({ label, status, source, condition, readings, reason }) => (
-        <li key={`${source}${label}${condition}`} class={status}>
+      {options.map(({ id, label, status, place, condition, readings, reason }) => (
+        <li key={`${place?.file}${id}${label}`} class={status}>
           <header>
-            <b>{arrowed(label)}</b> <Verdict status={status} /> <SourceLink place={source} />
+            <b>{arrowed(label)}</b> <Verdict status={status} /> <SourceLink place={place} />
           </header>
           {status === "outscored" || condition === null ? (
             <Prose text={arrowed(reason)} />

@@ -9,7 +9,7 @@ import type { Studio } from "../../shell/studio";
 import { brief, countsIn } from "../Coverage";
 import type { Probe } from "../probe";
 import { type Document, isEdited, isInConflict } from "./documents";
-import { lineMapper, lineOf } from "./lines";
+import { lineMapper } from "./lines";
 import { type Note, setNotes } from "./margin";
 import { Sliders } from "./Sliders";
 import { breakpointNotes, diagnostics, difference, rangeOf, stateFor } from "./view";
@@ -21,7 +21,7 @@ export function Source({ studio }: { studio: Studio }): JSX.Element {
   const [outline, chosen, document] = [useLive(probe.outline), useLive(documents.chosen), useLive(documents.shown)];
   const problems = useLive(studio.problems);
   const files = outline?.files ?? [];
-  const own = studio.mind.value?.latest?.options[0]?.source?.replace(/:\d+$/, "");
+  const own = studio.mind.value?.latest?.options[0]?.place?.file;
   const file = [chosen, own, ...files].find((name) => name && files.includes(name));
   useLayoutEffect(() => {
     if (!file) return;
@@ -112,7 +112,7 @@ function Editor({ document, text, checked, probe }: EditorProps): JSX.Element {
     const counted = covered?.sources.find(([file]) => file === document.file)?.[1] ?? "";
     const moved = lineMapper(counted, document.text);
     const counts = countsIn(covered, document.file).map(
-      ({ part, runs }): Note => ({ line: moved(lineOf(part.source)), text: brief(runs), kind: runs ? "ran" : "never" }),
+      ({ part, runs }): Note => ({ line: moved(part.source.line), text: brief(runs), kind: runs ? "ran" : "never" }),
     );
     view.dispatch({ effects: setNotes.of([...breakpointNotes(document, probe), ...counts]) });
   }, [covered, useLive(probe.breakpoints), useLive(probe.outline), document.running, document.clean]);

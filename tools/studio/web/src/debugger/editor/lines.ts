@@ -11,7 +11,3 @@ export function lineMapper(before: string, after: string): (line: number) => num
     return same.sort((a, b) => away(a) - away(b))[0] ?? Math.min(line, now.length);
   };
 }
-
-export function lineOf(place: string): number {
-  return Number(place.slice(place.lastIndexOf(":") + 1));
-}

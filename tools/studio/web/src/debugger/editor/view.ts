@@ -7,10 +7,11 @@ import { type ChangeSpec, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import type { Excerpt, Problem } from "../../generated/core";
 import type { BreakpointStatus } from "../../generated/messages";
+import { placeText } from "../place";
 import type { Probe } from "../probe";
 import type { Document } from "./documents";
 import { languageOf } from "./languages";
-import { lineMapper, lineOf } from "./lines";
+import { lineMapper } from "./lines";
 import { margin, type Note } from "./margin";
 import { hostWords } from "./words";
 
@@ -55,9 +56,13 @@ interface PlacedPart {
 
 function partsIn({ file, running, text }: Document, probe: Probe): PlacedPart[] {
   const [parts, moved] = [probe.outline.value?.parts ?? [], lineMapper(running, text)];
-  const own = parts.filter(({ source }) => source.startsWith(`${file}:`));
+  const own = parts.filter(({ source }) => source.file === file);
   const isUnique = (name: string): boolean => parts.filter((part) => part.name === name).length === 1;
-  return own.map(({ name, source }) => ({ line: moved(lineOf(source)), name: isUnique(name) ? name : source, source }));
+  return own.map(({ name, source }) => ({
+    line: moved(source.line),
+    name: isUnique(name) ? name : placeText(source),
+    source: placeText(source),
+  }));
 }
 
 /** The ids of those that name a part. One whose line has gone keeps a number that is now another's. */

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { DebugView } from "../../generated/bdi";
+import type { ExactValue } from "../../generated/core";
 import type { Scene } from "../../generated/rts";
 import { useLive } from "../../shell/live";
 import { panelRest, remembered } from "../../shell/settings";
@@ -9,11 +10,16 @@ import { spot } from "./art/shapes";
 import { thirds } from "./art/world";
 
 const SECTORS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
-const BARS = ["me,attack", "me,defence", "foe,attack", "foe,defence"];
+const BARS = ["me", "foe"].flatMap((side) => ["attack", "defence"].map((role) => [side, role]));
 /** A bar is full at this density, unless some sector's is higher. */
 const USUAL_DENSITY = 0.1;
 
 export const showSectors = remembered<boolean>("rts.sectors", true);
+
+function plain(value: ExactValue | null): string | number {
+  if (value && "number" in value) return value.number;
+  return value && "text" in value ? value.text : "";
+}
 
 /** The densities that the selected agent believes in, over each sector, with their averages as marks. */
 export function Sectors({ studio }: { studio: Studio }): JSX.Element {
@@ -21,11 +27,12 @@ export function Sectors({ studio }: { studio: Studio }): JSX.Element {
   const isWanted = [useLive(showSectors), useLive(studio.selected) !== null].every(Boolean);
   const believed = new Map<string, number>();
   for (const belief of (update?.mind?.state as DebugView | undefined)?.beliefs ?? []) {
-    const [, key, value] = /^(?:density|average)\((.+),([^,]+?)\)\[/.exec(belief) ?? [];
-    if (key) believed.set(key, Number(value));
+    if (belief.name !== "density" && belief.name !== "average") continue;
+    const values = belief.arguments.map(plain);
+    believed.set(values.slice(0, -1).join(), Number(values.at(-1)));
   }
   const most = Math.max(USUAL_DENSITY, ...believed.values());
-  const share = (key: string): string => `${(100 * (believed.get(key) ?? 0)) / most}%`;
+  const share = (key: (string | number)[]): string => `${(100 * (believed.get(key.join()) ?? 0)) / most}%`;
   return (
     <div class="sectors" hidden={!isWanted || believed.size === 0}>
       {SECTORS.map((sector) => (
@@ -33,9 +40,9 @@ export function Sectors({ studio }: { studio: Studio }): JSX.Element {
           <b>{sector}</b>
           {BARS.map((bar, index) => (
             <i
-              key={bar}
-              class={`side${(index >> 1) ^ (update?.agent ?? 0)} ${bar.split(",")[1]}`}
-              style={{ "--value": share(`${sector},${bar}`), "--average": share(bar) }}
+              key={index}
+              class={`side${(index >> 1) ^ (update?.agent ?? 0)} ${bar[1]}`}
+              style={{ "--value": share([sector, ...bar]), "--average": share(bar) }}
             />
           ))}
         </div>

@@ -32,12 +32,8 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
   useLayoutEffect(
     () =>
       studio.refusals.watch((refusals) => {
-        // An order sent as the turn changed is sent again, and is no news to the player.
-        const isLate =
-          refusals.length > 0 && refusals.every(({ message }) => message.endsWith("not what is asked now"));
-        if (isLate) studio.refusals.set([]);
         // A bad file is dropped without a word to the watchers, who would start a match and clear its error.
-        else if (picked.value && refusals.some(({ file }) => file?.startsWith("picked/"))) picked.value = null;
+        if (picked.value && refusals.some(({ file }) => file?.startsWith("picked/"))) picked.value = null;
       }),
     [],
   );

@@ -90,7 +90,7 @@ export function Editor({ catalog, member, change }: Props): JSX.Element | null {
           />
         </label>
         {[`Attack ${attack.toFixed(0)}`, `Defence ${defence.toFixed(0)}`, `HP ${hp}`].map((label, stat) => (
-          <label key={label.split(" ")[0]} title="Its IV, from 0 to 15">
+          <label key={stat} title="Its IV, from 0 to 15">
             <small>{label}</small>
             <input
               type="number"

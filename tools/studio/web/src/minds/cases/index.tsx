@@ -36,17 +36,14 @@ function CasesView({ state }: MindProps): JSX.Element {
   );
 }
 
-function Path({ picture: { cases, chosen, adapted, path } }: { picture: DebugView }): JSX.Element {
-  const own = cases.find(({ id }) => id === chosen)?.label.split(" ") ?? [];
+function Path({ picture: { chosen, adapted, path } }: { picture: DebugView }): JSX.Element {
   return (
     <section class="behaviour" aria-label="Behaviour">
       <h3>
         Behaviour{" "}
         <small>{chosen === null ? "between lives" : `from case #${chosen}; its variations are underlined`}</small>
       </h3>
-      <p>
-        {adapted?.split(" ").map((word) => (own.includes(word) ? <b key={word}>{word}</b> : <u key={word}>{word}</u>))}
-      </p>
+      <p>{adapted.map(([word, isVaried]) => (isVaried ? <u key={word}>{word}</u> : <b key={word}>{word}</b>))}</p>
       <ol>
         {path.map(([text, answer]) => (
           <li key={text} class={answer === null ? "deed" : answer ? "yes" : "no"}>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { placeText } from "../../debugger/place";
 import type { Board, DebugView, Draw, Odds } from "../../generated/lottery";
 import type { EngineView, MindProps } from "../engines";
 import "./lottery.css";
@@ -102,7 +103,7 @@ function Ticket({
   const told = (read: Odds["readings"]): string =>
     read.map((reading) => `\n${reading.name} = ${reading.value}`).join("");
   return (
-    <div class={`ticket ${hasWon ? "won" : ""}`} title={source + told(readings)}>
+    <div class={`ticket ${hasWon ? "won" : ""}`} title={placeText(source) + told(readings)}>
       <span class="odds" style={{ "--share": chance }}>
         <b>{name}</b> {blocked === null && `${short(chance * 100)}%`}
       </span>

@@ -155,15 +155,15 @@ interface ExitsProps {
 }
 
 function Exits({ picture, from, exits, counts }: ExitsProps): JSX.Element {
-  const ran = (line: number): string => {
-    const count = counts.find(({ part }) => part.kind === "transition" && part.source === `${picture.file}:${line}`);
+  const ran = (id: string): string => {
+    const count = counts.find(({ part }) => part.id === id);
     return count ? brief(count.runs) : "";
   };
   return (
     <ul class="exits">
       {exits.length === 0 && <li>{from} has no transitions of its own.</li>}
-      {exits.map(({ targets, event, condition, line }) => (
-        <li key={`${line}${event}${condition}`}>
+      {exits.map(({ id, targets, event, condition, line }) => (
+        <li key={id}>
           <b>→ {targets.map((target) => picture.states[target]?.id).join(" + ") || "stays"}</b>
           {event && (
             <>
@@ -177,7 +177,7 @@ function Exits({ picture, from, exits, counts }: ExitsProps): JSX.Element {
               if <code>{condition}</code>
             </>
           )}{" "}
-          <SourceLink place={`${picture.file}:${line}`} /> <b>{ran(line)}</b>
+          <SourceLink place={{ file: picture.file, line }} /> <b>{ran(id)}</b>
         </li>
       ))}
     </ul>

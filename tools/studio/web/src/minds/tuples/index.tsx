@@ -38,13 +38,14 @@ interface TuplesProps {
 }
 
 function Tuples({ centre: { name, tuples, tupleCount, waiting }, search, setSearch }: TuplesProps): JSX.Element {
-  const before = useRef(new Set(tuples));
+  const texts = tuples.map(({ text }) => text);
+  const before = useRef(new Set(texts));
   const earlier = before.current;
-  before.current = new Set(tuples);
+  before.current = new Set(texts);
   const groups = new Map<string, string[]>();
-  for (const tuple of tuples.filter((text) => text.toLowerCase().includes(search.toLowerCase()))) {
-    const kind = tuple.replace(/\(.*/s, "");
-    groups.set(kind, [...(groups.get(kind) ?? []), tuple]);
+  for (const tuple of tuples.filter(({ text }) => text.toLowerCase().includes(search.toLowerCase()))) {
+    const kind = tuple.name || tuple.text;
+    groups.set(kind, [...(groups.get(kind) ?? []), tuple.text]);
   }
   const most = search ? tuples.length : MOST_UNSOUGHT;
   return (
@@ -94,7 +95,7 @@ function Reactions({ centre: { name, reactions, recent } }: { centre: CentreView
             <header>
               <b>{label}</b> {source ? <SourceLink place={source} /> : <small>added by out_s</small>}
             </header>
-            <span class="cause">{last?.question.split("`")[1] ?? event}</span>
+            <span class="cause">{last?.trigger && "primitive" in last.trigger ? last.trigger.primitive : event}</span>
             <p>
               <Prose text={last?.options[0]?.reason ?? "not triggered yet"} />
             </p>
