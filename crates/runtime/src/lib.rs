@@ -26,7 +26,7 @@ pub use cunning_logic::{Misfit, Symbol, Term, Verdict, answer};
 pub use engines::*;
 pub use runner::{Runner, StepContext};
 pub use runtime::{Agent, In, Me, Report, Runtime};
-pub use saved::SavedBrain;
+pub use saved::{SavedAgent, SavedAgents, SavedBrain};
 pub use studio::StudioLink;
 
 #[cfg(doctest)]

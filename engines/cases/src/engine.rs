@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cunning_core::{
-    BrainElement, BrainElementKind, Decision, HostDeclaration, Problem, Problems, Role, Scale, Source,
+    BrainElement, BrainElementKind, Decision, ElementIds, HostDeclaration, Problem, Problems, Role, Scale,
+    Source,
 };
 use cunning_engine::{
     Activity, Compiled, Console, DebugView, Engine, Identity, Input, Instance, Output, ReloadReport,
@@ -108,20 +109,15 @@ fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, 
         None => feature.clone(),
     };
     sheet.retune(Schema::new(sheet.schema().features().iter().zip(&facts).map(scaled))?, sheet.learning())?;
-    // A row's number changes when another is put above it, so its id comes from its solution.
-    let mut counts = BTreeMap::<&str, u32>::new();
+    // A row's number changes when another is put above it, so its id comes from what it says.
+    let mut ids = ElementIds::default();
     let elements = sheet.cases().iter().zip(starts).map(|(case, start)| {
-        let count = counts.entry(&case.solution).and_modify(|count| *count += 1).or_insert(1);
         BrainElement::new(
             BrainElementKind::Case,
             format!("{} {}", case.id, case.solution),
             source.place(start),
         )
-        .with_id(if *count == 1 {
-            case.solution.clone()
-        } else {
-            format!("{}~{count}", case.solution)
-        })
+        .with_id(ids.make(&case.solution, &format!("{:?}", case.situation)))
     });
     let (elements, facts) = (elements.collect(), facts.into_iter().map(|fact| Some(fact?.0)).collect());
     Ok(Arc::new(CompiledCases { choice, sheet, facts, elements }))

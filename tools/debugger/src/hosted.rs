@@ -123,7 +123,7 @@ impl TestFile for Given<'_> {
             Type::Boolean => given.as_bool().map(Value::from),
             Type::Text => given.as_str().map(Value::from),
             Type::Handle if given.as_str() == Some("null") => Some(Value::Handle(None)),
-            Type::Handle => given.as_integer().and_then(|id| id.try_into().ok()).map(|id| Handle(id).into()),
+            Type::Handle => given.as_integer().map(|id| Handle(id as u64).into()),
             Type::Vector => given.as_array().and_then(|parts| {
                 let parts: Option<Vec<f32>> = parts.iter().map(|part| Some(number(part)? as f32)).collect();
                 Some(Value::Vector(parts?.try_into().ok()?))

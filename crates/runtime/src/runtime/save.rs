@@ -1,44 +1,10 @@
-//! All of a runtime's agents as one save: a line that names the format and its version, and then postcard.
-
-use std::sync::Arc;
-use std::time::Duration;
-
 use cunning_core::Problem;
-use cunning_engine::{Directory, ReloadReport, decode, encode};
+use cunning_engine::{Directory, ReloadReport};
 use cunning_expr::Handle;
-use serde::{Deserialize, Serialize};
 
 use super::agent::{Seated, taken};
 use super::{Me, Runtime};
-use crate::{Runner, SavedBrain, StepContext};
-
-const NAME: &str = "cunning agents ";
-const FORMAT: u32 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    clock: Duration,
-    tick: u32,
-    agents: Vec<SavedAgent>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedAgent {
-    handle: Handle,
-    name: Arc<str>,
-    /// Each with the name of its file.
-    brains: Vec<(String, SavedBrain)>,
-}
-
-fn read(bytes: &[u8]) -> Result<Saved, Problem> {
-    let rest = bytes
-        .strip_prefix(NAME.as_bytes())
-        .ok_or_else(|| Problem::new("this is not a save of Cunning's agents"))?;
-    let body = rest.strip_prefix(format!("{FORMAT}\n").as_bytes());
-    decode(body.ok_or_else(|| {
-        Problem::new(format!("these agents are not in format {FORMAT}, which this release reads"))
-    })?)
-}
+use crate::{Runner, SavedAgent, SavedAgents, StepContext};
 
 impl<W: 'static> Runtime<W> {
     /// Every agent, with all its brains, its running actions and the mail that it has yet to read. The bytes carry a
@@ -49,8 +15,7 @@ impl<W: 'static> Runtime<W> {
                 character.brains.iter().map(|it| (it.runner.brain().name().to_owned(), it.runner.save()));
             SavedAgent { handle: character.handle, name: character.name.clone(), brains: brains.collect() }
         });
-        let saved = Saved { clock: self.clock, tick: self.tick, agents: agents.collect() };
-        [format!("{NAME}{FORMAT}\n").into_bytes(), encode(&saved)].concat()
+        SavedAgents { clock: self.clock, tick: self.tick, agents: agents.collect() }.to_bytes()
     }
 
     /// Replaces every agent with those of a save. They go on exactly or, where a file has been edited since, as after a
@@ -61,19 +26,18 @@ impl<W: 'static> Runtime<W> {
     pub fn restore(
         &mut self,
         saved: &[u8],
-        mut remap: impl FnMut(Handle) -> Option<Handle>,
+        remap: impl FnMut(Handle) -> Option<Handle>,
         world: &mut W,
     ) -> Result<ReloadReport, Problem> {
-        let Saved { clock, tick, mut agents } = read(saved)?;
-        agents.retain_mut(|agent| remap(agent.handle).map(|handle| agent.handle = handle).is_some());
+        let mut saved = SavedAgents::from_bytes(saved)?;
+        saved.remap_handles(remap)?;
+        let SavedAgents { clock, tick, agents } = saved;
         let mut directory = Directory::default();
-        for SavedAgent { handle, name, brains } in &mut agents {
+        for SavedAgent { handle, name, brains } in &agents {
             if !directory.add(*handle, name) {
                 return Err(taken(*handle, name, &directory));
             }
-            brains
-                .iter_mut()
-                .try_for_each(|(file, brain)| self.loaded(file).and(brain.remap_handles(&mut remap)))?;
+            brains.iter().try_for_each(|(file, _)| self.loaded(file).map(drop))?;
         }
         let (mut restored, mut report) = (Vec::new(), ReloadReport::default());
         for SavedAgent { handle, name, brains } in agents {
