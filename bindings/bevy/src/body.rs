@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryItem, ReadOnlyQueryData, ReleaseStateQueryData};
-use cunning_core::{Host, Problem};
+use cunning_runtime::{Host, Output, Problem};
 
 /// A sort of character: what its brain can read, and what it can do.
 pub trait Kind: Send + Sync + 'static {
@@ -46,6 +46,16 @@ pub struct Acted<K: Kind> {
     pub entity: Entity,
     /// What it does.
     pub deed: K::Deed,
+}
+
+/// A brain's answer to a choice or a request, or what a reload has made of it.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct Said {
+    /// Whose.
+    pub entity: Entity,
+    /// What it says.
+    pub output: Output,
 }
 
 /// A file that was refused or has warnings, or a brain that failed. It is logged too.

@@ -1,16 +1,20 @@
-use std::sync::Arc;
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
-use cunning_core::{Problem, Seed};
+use cunning_runtime::{
+    ActionId, CompiledBrain, Identity, Input, Output, Problem, Runner, SavedBrain, Seed, StepContext, Text, Value,
+};
 
-use crate::engine::Turn;
-use crate::{BrainFile, Engine};
+use crate::{Body, BrainFile, Brains, Engine};
 
 /// Marks an entity with a brain of any engine.
 #[derive(Component, Default)]
-pub struct Thinker;
+pub struct Thinker {
+    /// Each with the name of its file, until the brain that runs that file has its next turn.
+    pub(crate) saved: Vec<(String, SavedBrain)>,
+}
 
 /// An entity's brain. It starts at its first turn after its file has loaded, and takes up each new version of that.
 #[derive(Component)]
@@ -18,46 +22,82 @@ pub struct Thinker;
 pub struct Brain<E: Engine> {
     pub(crate) file: Handle<BrainFile>,
     seed: Seed,
-    /// With no mind, it could not start on that version.
-    running: Option<(Arc<E::Compiled>, Option<E::Mind>)>,
-    pub(crate) news: Vec<E::News>,
+    parameters: Vec<(Text, Value)>,
+    pub(crate) runner: Option<Runner>,
+    /// What it has been told since its last turn.
+    pub(crate) news: Vec<Input>,
     pub(crate) thought_at: Option<Duration>,
+    engine: PhantomData<fn() -> E>,
 }
 
 impl<E: Engine> Brain<E> {
     /// The seed decides all its chances.
     pub fn new(file: Handle<BrainFile>, seed: Seed) -> Brain<E> {
-        Brain { file, seed, running: None, news: Vec::new(), thought_at: None }
+        let (parameters, runner, news, thought_at, engine) = Default::default();
+        Brain { file, seed, parameters, runner, news, thought_at, engine }
     }
 
-    /// Gives it something to hear at its next turn.
+    /// Gives its own value for a chart's variable, a fact that plans state, a lottery's `level`, and the like.
+    pub fn parameter(mut self, name: &str, value: impl Into<Value>) -> Brain<E> {
+        self.parameters.push((Text::new(name), value.into()));
+        self
+    }
+
+    /// Gives it something to take at its next turn.
     pub fn tell(&mut self, news: E::News) {
-        self.news.push(news);
+        self.news.push(E::input(news));
     }
 
-    /// Its compiled file and its state, in the engine's own types, once it has started.
-    pub fn mind(&self) -> Option<(&E::Compiled, &E::Mind)> {
-        let (compiled, mind) = self.running.as_ref()?;
-        Some((compiled, mind.as_ref()?))
+    /// Ends a running action without waiting to be asked. It is false if the brain no longer wants that one.
+    pub fn finish(&mut self, action: ActionId, succeeded: bool) -> bool {
+        self.runner.as_mut().is_some_and(|runner| runner.finish(action, succeeded))
     }
 
-    pub(crate) fn take_turn(
-        &mut self,
-        engine: &E,
-        latest: &Arc<E::Compiled>,
-        turn: &mut Turn<'_, E>,
-    ) -> Result<(), Problem> {
-        if self.running.as_ref().is_none_or(|running| !Arc::ptr_eq(&running.0, latest)) {
-            let before = self.running.replace((latest.clone(), None));
-            let mind = match before {
-                Some((old, Some(mut mind))) => engine.adopt(&old, latest, &mut mind, turn).map(|()| mind),
-                _ => engine.start(latest, self.seed, turn),
-            };
-            self.running = Some((latest.clone(), Some(mind?)));
-        }
-        match &mut self.running {
-            Some((compiled, Some(mind))) => engine.think(compiled, mind, turn),
-            _ => Ok(()),
+    /// Its state, its fault and its running actions, once it has had a turn.
+    pub fn runner(&self) -> Option<&Runner> {
+        self.runner.as_ref()
+    }
+
+    /// Whether it is a chart in which that state is active.
+    #[cfg(feature = "statechart")]
+    pub fn is_in(&self, state: &str) -> bool {
+        let chart = self.runner().and_then(Runner::instance_as::<cunning_runtime::ChartInstance>);
+        chart.is_some_and(|chart| chart.is_in(state))
+    }
+
+    pub(crate) fn first_runner(
+        &self,
+        (brains, latest): (&Brains<E::Kind>, &CompiledBrain),
+        name: &str,
+        body: &Body<'_, E::Kind>,
+        outputs: &mut Vec<Output>,
+    ) -> Runner {
+        outputs.extend(CompiledBrain::check_parameters(&[latest], &self.parameters).err().map(Output::Refused));
+        let read = brains.parameters.iter().map(|(name, read)| (*name, read(body)));
+        let parameters = read.chain(self.parameters.iter().copied()).collect();
+        Runner::new(latest.clone(), Identity { name: name.into(), seed: self.seed, parameters, limits: brains.limits })
+    }
+}
+
+/// Brings a brain up to date with any save and with its file, and then lets it think.
+pub fn take_turn(
+    runner: &mut Runner,
+    (latest, saved): (&CompiledBrain, Option<SavedBrain>),
+    inputs: impl Iterator<Item = Input>,
+    elapsed: Duration,
+    context: &mut StepContext<'_>,
+) {
+    let mut refusals: Vec<Problem> = Vec::new();
+    match saved.map(|saved| Runner::restore(latest, saved, context)) {
+        Some(Ok((restored, _))) => *runner = restored,
+        Some(Err(problem)) => runner.stop(problem, context),
+        None if runner.brain().is(latest) => {}
+        None => {
+            let report = runner.reload(latest, context);
+            context.outputs.push(Output::Reloaded(latest.name().to_owned(), report));
         }
     }
+    refusals.extend(inputs.filter_map(|input| runner.tell(input).err()));
+    context.outputs.extend(refusals.into_iter().map(Output::Refused));
+    runner.step(elapsed, context);
 }

@@ -1,70 +1,61 @@
-use std::time::Duration;
+use cunning_runtime::{Input, Limits, Output, Term, Text, Value, Vocabulary};
 
-use cunning_attach::Trace;
-use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Seed, Source};
+use crate::{Body, Kind, Of};
 
-use crate::{Body, Kind};
-
-/// One of the five engines, set up for a kind. Only this crate implements it.
-pub trait Engine: Send + Sync + Sized + 'static {
+/// What a [`BrainPlugin`](crate::BrainPlugin) runs: [`Brains`], or one engine with the vocabulary of its typed calls.
+/// Only this crate implements it.
+pub trait Engine: Sized + 'static {
     /// Whose brain it is.
     type Kind: Kind;
     /// What [`Brain::tell`](crate::Brain::tell) takes.
-    type News: Send + Sync;
-    /// A file, ready to run.
-    type Compiled: Send + Sync;
-    /// One brain's state.
-    type Mind: Send + Sync;
-    /// Working memory that a thread's brains share.
-    #[doc(hidden)]
-    type Scratch: Default + Send;
-
-    /// With its parts and its warnings.
-    #[doc(hidden)]
-    fn compile(&self, source: &Source)
-    -> Result<(Self::Compiled, Vec<BrainElement>, Vec<Problem>), Problems>;
+    type News;
 
     #[doc(hidden)]
-    fn offers(&self) -> Vec<HostDeclaration> {
-        Vec::new()
-    }
+    fn into_brains(self) -> Brains<Self::Kind>;
 
     #[doc(hidden)]
-    fn start(
-        &self,
-        compiled: &Self::Compiled,
-        seed: Seed,
-        turn: &mut Turn<'_, Self>,
-    ) -> Result<Self::Mind, Problem>;
-
-    /// Moves a mind from one version of its file to the next.
-    #[doc(hidden)]
-    fn adopt(
-        &self,
-        from: &Self::Compiled,
-        to: &Self::Compiled,
-        mind: &mut Self::Mind,
-        turn: &mut Turn<'_, Self>,
-    ) -> Result<(), Problem>;
-
-    #[doc(hidden)]
-    fn think(
-        &self,
-        compiled: &Self::Compiled,
-        mind: &mut Self::Mind,
-        turn: &mut Turn<'_, Self>,
-    ) -> Result<(), Problem>;
+    fn input(news: Self::News) -> Input;
 }
 
-/// One brain's turn.
-pub struct Turn<'a, E: Engine> {
-    pub(crate) body: Body<'a, E::Kind>,
-    /// Since its last.
-    pub(crate) elapsed: Duration,
-    pub(crate) news: Vec<E::News>,
-    pub(crate) scratch: &'a mut E::Scratch,
-    /// Set while the studio watches it.
-    pub(crate) trace: Option<Trace<'a>>,
-    /// What went wrong without stopping it.
-    pub(crate) warnings: Vec<Problem>,
+type Read<K, T> = Box<dyn Fn(&Body<'_, K>) -> T + Send + Sync>;
+type Hear<K> = Box<dyn Fn(&mut Body<'_, K>, &Output) + Send + Sync>;
+
+/// Runs brain files of every engine, with one vocabulary. A file's extension says which engine reads it.
+pub struct Brains<K: Kind> {
+    pub(crate) words: Vocabulary<Of<K>>,
+    pub(crate) limits: Limits,
+    /// In place of the one that the extension says.
+    pub(crate) engine: Option<&'static cunning_runtime::Engine>,
+    pub(crate) parameters: Vec<(Text, Read<K, Value>)>,
+    pub(crate) perceive: Option<Read<K, Vec<Term>>>,
+    /// What is asked at each turn; with no name, the file's first choice.
+    pub(crate) question: Option<Option<String>>,
+    /// Takes the choices and replies, in place of [`Said`](crate::Said) messages.
+    pub(crate) hear: Option<Hear<K>>,
+}
+
+impl<K: Kind> Brains<K> {
+    /// With all that their files can use.
+    pub fn new(words: impl Into<Vocabulary<Of<K>>>) -> Brains<K> {
+        let (limits, engine, parameters, perceive, question, hear) = Default::default();
+        Brains { words: words.into(), limits, engine, parameters, perceive, question, hear }
+    }
+
+    /// Says how much each brain may do.
+    pub fn limits(self, limits: Limits) -> Brains<K> {
+        Brains { limits, ..self }
+    }
+}
+
+impl<K: Kind> Engine for Brains<K> {
+    type Kind = K;
+    type News = Input;
+
+    fn into_brains(self) -> Brains<K> {
+        self
+    }
+
+    fn input(input: Input) -> Input {
+        input
+    }
 }

@@ -2,14 +2,21 @@ use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetLoader, AsyncReadExt, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
-use cunning_core::{Problem, Source};
+use cunning_runtime::{Problem, Source};
 
 /// A chart, plans, weights, cases or reactions. Each engine that has a brain on it compiles it with its own words.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct BrainFile(pub Source);
 
-#[derive(Default, TypePath)]
-pub struct Loader;
+#[derive(TypePath)]
+pub struct Loader(Vec<&'static str>);
+
+/// Plain `.toml` and `.csv` are left to other loaders, but still load when a `BrainFile` is asked for.
+impl Default for Loader {
+    fn default() -> Loader {
+        Loader(cunning_runtime::ENGINES.iter().map(|engine| engine.own_ending).collect())
+    }
+}
 
 impl AssetLoader for Loader {
     type Asset = BrainFile;
@@ -30,8 +37,7 @@ impl AssetLoader for Loader {
         Ok(BrainFile(Source::new(&name, &text)))
     }
 
-    /// Plain `.toml` and `.csv` are left to other loaders, but still load when a `BrainFile` is asked for.
     fn extensions(&self) -> &[&str] {
-        &["scxml", "asl", "rsp", "weights.toml", "cases.csv"]
+        &self.0
     }
 }

@@ -6,24 +6,24 @@ mod engine;
 mod file;
 mod library;
 mod plugin;
+mod society;
 mod studio;
 mod thinking;
+mod typed;
 
-#[cfg(feature = "bdi")]
-pub mod bdi;
-#[cfg(feature = "cases")]
-pub mod cases;
-#[cfg(feature = "lottery")]
-pub mod lottery;
-#[cfg(feature = "statechart")]
-pub mod statechart;
-#[cfg(feature = "tuples")]
-pub mod tuples;
-
-pub use body::{Acted, Body, Fault, Kind, Of};
+pub use body::{Acted, Body, Fault, Kind, Of, Said};
 pub use brain::Brain;
-pub use cunning_core::{Problem, Seed, Source};
-pub use engine::Engine;
+/// The vocabulary of every engine, and what brains are told and say.
+pub use cunning_runtime as runtime;
+pub use cunning_runtime::{Problem, Seed, Source};
+pub use engine::{Brains, Engine};
 pub use file::BrainFile;
 pub use plugin::{BrainPlugin, Thinking};
+pub use society::{handle_of, restore_brains, save_brains};
 pub use studio::{Studio, StudioPlugin};
+#[cfg(any(feature = "bdi", feature = "cases", feature = "lottery", feature = "statechart", feature = "tuples"))]
+pub use typed::*;
+
+#[cfg(all(doctest, feature = "bdi"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,35 +1,41 @@
-//! The last good version of each file that an engine's brains run.
+//! The last good version of each file that a plugin's brains run.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::marker::PhantomData;
 
 use bevy_asset::{AssetId, Assets};
 use bevy_ecs::prelude::*;
-use cunning_core::Source;
+use cunning_runtime::{CompiledBrain, Input, Problems, Source, engine_for};
 
-use crate::{BrainFile, Engine, Fault, Studio};
+use crate::{BrainFile, Brains, Engine, Fault, Studio};
 
 #[derive(Resource)]
 pub struct Library<E: Engine> {
-    pub engine: Arc<E>,
-    pub files: BTreeMap<AssetId<BrainFile>, Shelved<E>>,
-    is_described: bool,
+    pub brains: Brains<E::Kind>,
+    pub files: BTreeMap<AssetId<BrainFile>, Shelved>,
+    engine: PhantomData<fn() -> E>,
 }
 
-pub struct Shelved<E: Engine> {
+#[derive(Default)]
+pub struct Shelved {
     /// The last text that was tried.
     tried: Option<Source>,
-    pub compiled: Option<Arc<E::Compiled>>,
+    /// With what it is asked at each turn.
+    pub compiled: Option<(CompiledBrain, Option<Input>)>,
 }
 
 impl<E: Engine> Library<E> {
-    pub fn new(engine: Arc<E>) -> Library<E> {
-        Library { engine, files: BTreeMap::new(), is_described: false }
+    pub fn new(brains: Brains<E::Kind>) -> Library<E> {
+        Library { brains, files: BTreeMap::new(), engine: PhantomData }
     }
+}
 
-    pub fn want(&mut self, file: AssetId<BrainFile>) {
-        self.files.entry(file).or_insert(Shelved { tried: None, compiled: None });
-    }
+fn compile_one<K: crate::Kind>(source: &Source, brains: &Brains<K>) -> Result<(CompiledBrain, Option<Input>), Problems> {
+    let engine = brains.engine.map_or_else(|| engine_for(source.name()), Ok)?;
+    let brain = CompiledBrain::with_engine(engine, std::slice::from_ref(source), brains.words.words())?;
+    let choice = brains.question.clone().and_then(|name| name.or_else(|| brain.choices().into_iter().next()));
+    let question = choice.map(|choice| brain.admit(Input::choose(&choice))).transpose();
+    Ok((brain, question.map_err(|problem| problem.in_file(source.name()))?))
 }
 
 pub fn compile<E: Engine>(
@@ -38,32 +44,24 @@ pub fn compile<E: Engine>(
     mut studio: Option<ResMut<Studio>>,
     mut faults: MessageWriter<Fault>,
 ) {
-    let Library { engine, files: shelves, is_described } = &mut *library;
-    if let Some(studio) = studio.as_mut().filter(|_| !*is_described) {
-        studio.link.describe(engine.offers());
-        *is_described = true;
-    }
+    let Library { brains, files: shelves, .. } = &mut *library;
     shelves.retain(|id, shelved| shelved.tried.is_none() || files.contains(*id));
     for (id, shelved) in shelves {
-        let Some(BrainFile(source)) = files.get(*id).filter(|file| shelved.tried.as_ref() != Some(&file.0))
-        else {
+        let Some(BrainFile(source)) = files.get(*id).filter(|file| shelved.tried.as_ref() != Some(&file.0)) else {
             continue;
         };
-        shelved.tried = Some(source.clone());
-        let problems = match engine.compile(source) {
-            Ok((compiled, parts, warnings)) => {
-                shelved.compiled = Some(Arc::new(compiled));
-                studio.iter_mut().for_each(|studio| studio.link.offer(source, parts.clone()));
-                warnings
+        let mut studio = studio.as_mut().map(|studio| &mut studio.0);
+        if shelved.tried.replace(source.clone()).is_none() {
+            let kind = || brains.words.words().kind(source.name(), &[source.name()]);
+            studio.iter_mut().for_each(|studio| studio.link.describe_kind(kind()));
+        }
+        let problems = match compile_one(source, brains) {
+            Ok(compiled) => {
+                studio.iter_mut().for_each(|studio| studio.offer(&compiled.0));
+                shelved.compiled.insert(compiled).0.warnings().to_vec()
             }
             Err(problems) => {
-                if let Some(studio) = &mut studio {
-                    // One that has never compiled is offered as it is, so that it can be mended there.
-                    if shelved.compiled.is_none() {
-                        studio.link.offer(source, Vec::new());
-                    }
-                    studio.link.refuse(problems.clone());
-                }
+                studio.iter_mut().for_each(|studio| studio.refuse(source, shelved.compiled.is_some(), &problems));
                 problems.0
             }
         };

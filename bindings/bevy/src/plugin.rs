@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use bevy_app::{App, Plugin, PreUpdate};
@@ -8,16 +8,18 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
 use crate::file::Loader;
 use crate::library::{Library, compile};
+use crate::society::{Society, forget};
 use crate::thinking::{Pace, Rota, enrol, think};
-use crate::{Acted, BrainFile, Engine, Fault};
+use crate::{Acted, BrainFile, Brains, Engine, Fault, Said};
 
 /// The systems in which brains think.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Thinking;
 
 /// Runs every [`Brain<E>`](crate::Brain). Add it after Bevy's asset, task pool and time plugins.
-pub struct BrainPlugin<E> {
-    engine: Arc<E>,
+pub struct BrainPlugin<E: Engine> {
+    /// Until the plugin is built, which cannot take it by value.
+    brains: Mutex<Option<Brains<E::Kind>>>,
     pace: Pace,
     schedule: InternedScheduleLabel,
 }
@@ -26,7 +28,7 @@ impl<E: Engine> BrainPlugin<E> {
     /// Every brain thinks in every frame, in `PreUpdate`.
     pub fn new(engine: E) -> BrainPlugin<E> {
         let pace = Pace { every: Duration::ZERO, budget: usize::MAX, is_observed: false };
-        BrainPlugin { engine: Arc::new(engine), pace, schedule: PreUpdate.intern() }
+        BrainPlugin { brains: Mutex::new(Some(engine.into_brains())), pace, schedule: PreUpdate.intern() }
     }
 
     /// Each thinks only this often, and they take it in turns, so that every frame has the same share.
@@ -59,7 +61,9 @@ impl<E: Engine> Plugin for BrainPlugin<E> {
         if !app.is_plugin_added::<FilesPlugin>() {
             app.add_plugins(FilesPlugin);
         }
-        app.insert_resource(Library::new(self.engine.clone()))
+        let brains = self.brains.lock().ok().and_then(|mut brains| brains.take()).expect("a plugin is built once");
+        app.world_mut().resource_mut::<Society>().plug::<E>();
+        app.insert_resource(Library::<E>::new(brains))
             .insert_resource(Rota::<E>::new(self.pace))
             .add_message::<Acted<E::Kind>>()
             .add_systems(self.schedule, (enrol::<E>, compile::<E>, think::<E>).chain().in_set(Thinking));
@@ -71,6 +75,7 @@ struct FilesPlugin;
 
 impl Plugin for FilesPlugin {
     fn build(&self, app: &mut App) {
-        app.init_asset::<BrainFile>().init_asset_loader::<Loader>().add_message::<Fault>();
+        app.init_asset::<BrainFile>().init_asset_loader::<Loader>().add_message::<Fault>().add_message::<Said>();
+        app.init_resource::<Society>().add_observer(forget);
     }
 }

@@ -1,7 +1,8 @@
 use bevy_app::{App, First, Plugin};
 use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
-use cunning_attach::Link;
+use bevy_time::{Time, TimeSystems};
+use cunning_runtime::StudioLink;
 
 use crate::BrainFile;
 use crate::brain::Thinker;
@@ -14,9 +15,7 @@ pub struct StudioPlugin {
 
 /// The line to the studio.
 #[derive(Resource)]
-pub struct Studio {
-    pub(crate) link: Link,
-}
+pub struct Studio(pub(crate) StudioLink);
 
 impl StudioPlugin {
     /// `name` is the game's. Port 0 takes any free one of 127.0.0.1.
@@ -28,22 +27,19 @@ impl StudioPlugin {
 impl Studio {
     /// The port that it listens on.
     pub fn port(&self) -> u16 {
-        self.link.port()
+        self.0.link.port()
     }
 
     /// Marks an event on the studio's timeline.
     pub fn mark(&self, text: &str) {
-        self.link.mark(text);
+        self.0.link.mark(text);
     }
 }
 
-/// The studio's ticks are frames, and its clock takes them for sixtieths of a second.
-const FRAMES_A_SECOND: u32 = 60;
-
 impl Plugin for StudioPlugin {
     fn build(&self, app: &mut App) {
-        match Link::listen(&self.name, FRAMES_A_SECOND, self.port) {
-            Ok(link) => _ = app.insert_resource(Studio { link }).add_systems(First, begin_frame),
+        match StudioLink::listen(&self.name, self.port) {
+            Ok(link) => _ = app.insert_resource(Studio(link)).add_systems(First, begin_frame.after(TimeSystems)),
             Err(error) => log::warn!("the studio cannot attach on port {}: {error}", self.port),
         }
     }
@@ -53,12 +49,11 @@ fn begin_frame(
     mut studio: ResMut<Studio>,
     thinkers: Query<NameOrEntity, With<Thinker>>,
     mut files: Option<ResMut<Assets<BrainFile>>>,
-    mut frame: Local<u32>,
+    time: Res<Time>,
 ) {
-    *frame = frame.wrapping_add(1);
-    studio.link.frame(*frame);
-    studio.link.roster(|| thinkers.iter().map(|thinker| (thinker.entity.to_bits(), thinker.to_string())));
-    for source in studio.link.reloads() {
+    studio.0.link.frame(StudioLink::tick_at(time.elapsed()));
+    studio.0.link.roster(|| thinkers.iter().map(|thinker| (thinker.entity.to_bits(), thinker.to_string())));
+    for source in studio.0.link.reloads() {
         let Some(files) = &mut files else { return };
         let id = files.iter().find(|file| file.1.0.name() == source.name()).map(|file| file.0);
         if let Some(mut file) = id.and_then(|id| files.get_mut(id)) {

@@ -9,11 +9,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, ReleaseStateQueryData};
 use bevy_time::Time;
 use bevy_utils::Parallel;
-use cunning_core::{Problem, Severity};
+use cunning_runtime::{Input, Output, StepContext, StudioLink};
 
-use crate::engine::Turn;
+use crate::brain::{Thinker, take_turn};
 use crate::library::Library;
-use crate::{Acted, Body, Brain, Engine, Fault, Kind, Studio};
+use crate::society::{Society, deliver};
+use crate::{Acted, Body, Brain, Engine, Fault, Kind, Said, Studio, handle_of};
 
 type Senses<E> = <<E as Engine>::Kind as Kind>::Senses;
 
@@ -25,13 +26,13 @@ pub struct Pace {
 }
 
 #[derive(Resource)]
-pub struct Rota<E> {
+pub struct Rota<E: 'static> {
     pace: Pace,
     members: EntityIndexSet,
     next: usize,
     /// The part of a turn that was left over from the last frame.
     owed: f64,
-    engine: PhantomData<E>,
+    engine: PhantomData<fn() -> E>,
 }
 
 impl<E> Rota<E> {
@@ -51,85 +52,104 @@ impl<E> Rota<E> {
 }
 
 pub fn enrol<E: Engine>(
-    changed: Query<(Entity, &Brain<E>), Changed<Brain<E>>>,
+    changed: Query<(Entity, &Brain<E>, Option<&Name>), Changed<Brain<E>>>,
     mut gone: RemovedComponents<Brain<E>>,
     mut rota: ResMut<Rota<E>>,
-    mut library: ResMut<Library<E>>,
+    (mut library, mut society): (ResMut<Library<E>>, ResMut<Society>),
 ) {
     for entity in gone.read() {
         rota.members.swap_remove(&entity);
     }
-    for (entity, brain) in &changed {
-        rota.members.insert(entity);
-        library.want(brain.file.id());
+    for (entity, brain, name) in &changed {
+        if rota.members.insert(entity) {
+            society.enrol(entity, name);
+        }
+        library.files.entry(brain.file.id()).or_default();
     }
 }
 
-pub struct Workbench<E: Engine> {
-    scratch: E::Scratch,
-    deeds: Vec<Acted<E::Kind>>,
-    problems: Vec<(Entity, Problem)>,
+/// What one thread's brains have done and said in a frame.
+pub struct Workbench<K: Kind> {
+    deeds: Vec<Acted<K>>,
+    said: Vec<Said>,
+    outputs: Vec<Output>,
 }
 
-impl<E: Engine> Default for Workbench<E> {
+impl<K: Kind> Default for Workbench<K> {
     fn default() -> Self {
-        Workbench { scratch: E::Scratch::default(), deeds: Vec::new(), problems: Vec::new() }
+        Workbench { deeds: Vec::new(), said: Vec::new(), outputs: Vec::new() }
     }
 }
 
 pub fn think<E: Engine>(
-    mut brains: Query<(Entity, &mut Brain<E>, Senses<E>)>,
-    (mut rota, library, time, studio): (ResMut<Rota<E>>, Res<Library<E>>, Res<Time>, Option<Res<Studio>>),
-    (mut acted, mut faults, mut commands): (MessageWriter<Acted<E::Kind>>, MessageWriter<Fault>, Commands),
-    mut benches: Local<Parallel<Workbench<E>>>,
+    mut brains: Query<(Entity, &mut Brain<E>, &mut Thinker, Senses<E>)>,
+    (mut rota, library, society): (ResMut<Rota<E>>, Res<Library<E>>, Res<Society>),
+    (time, studio): (Res<Time>, Option<Res<Studio>>),
+    (mut acted, mut faults, mut said): (MessageWriter<Acted<E::Kind>>, MessageWriter<Fault>, MessageWriter<Said>),
+    mut commands: Commands,
+    mut benches: Local<Parallel<Workbench<E::Kind>>>,
 ) {
-    let (now, link) = (time.elapsed(), studio.as_ref().map(|studio| &studio.link));
+    let (now, studio, setup) = (time.elapsed(), studio.as_ref().map(|studio| &studio.0), &library.brains);
+    let (directory, tick) = (&society.directory, StudioLink::tick_at(now));
     for range in rota.take_turns(time.delta()) {
         let Some(due) = rota.members.get_range(range).filter(|due| !due.is_empty()) else { continue };
         brains.par_iter_many_unique_mut(due).for_each_init(
             || benches.borrow_local_mut(),
             |bench, found| {
-                let Ok((entity, mut brain, senses)) = found else { return };
+                let Ok((entity, mut brain, mut thinker, senses)) = found else { return };
                 // Thinking is not a change: `enrol` looks only at brains that are new or have been told something.
-                let (brain, Workbench { scratch, deeds, problems }) =
-                    (brain.bypass_change_detection(), &mut **bench);
-                let Some(latest) =
-                    library.files.get(&brain.file.id()).and_then(|file| file.compiled.as_ref())
-                else {
+                let (brain, Workbench { deeds, said, outputs }) = (brain.bypass_change_detection(), &mut **bench);
+                let Some((latest, question)) = library.files.get(&brain.file.id()).and_then(|file| file.compiled.as_ref()) else {
                     return;
                 };
-                let mut turn = Turn {
-                    body: Body {
-                        senses: Senses::<E>::shrink(Senses::<E>::release_state(senses)),
-                        entity,
-                        deeds: &mut *deeds,
-                    },
-                    elapsed: now.saturating_sub(brain.thought_at.replace(now).unwrap_or(now)),
-                    news: std::mem::take(&mut brain.news),
-                    scratch,
-                    trace: link.and_then(|link| link.trace(entity.to_bits())),
-                    warnings: Vec::new(),
-                };
-                let failure = brain.take_turn(&library.engine, latest, &mut turn).err();
-                problems.extend(turn.warnings.into_iter().chain(failure).map(|problem| (entity, problem)));
+                let mut body = Body { senses: Senses::<E>::shrink(Senses::<E>::release_state(senses)), entity, deeds };
+                if brain.runner.is_none() {
+                    let name = directory.name(handle_of(entity)).map_or("", |name| name);
+                    brain.runner = Some(brain.first_runner((setup, latest), name, &body, outputs));
+                }
+                let Some(runner) = &mut brain.runner else { return };
+                let place = thinker.saved.iter().position(|(file, _)| file == latest.name());
+                let saved = place.map(|place| thinker.saved.remove(place).1);
+                let elapsed = now.saturating_sub(brain.thought_at.replace(now).unwrap_or(now));
+                let percepts = setup.perceive.as_ref().map(|perceive| Input::Percepts(perceive(&body)));
+                let inputs = percepts.into_iter().chain(brain.news.drain(..)).chain(question.clone());
+                {
+                    let environment = &mut setup.words.bind(&mut body);
+                    let mut context = StepContext::new(environment, outputs);
+                    (context.directory, context.tick) = (directory, tick);
+                    StudioLink::observe(studio, entity.to_bits(), runner, &mut context, |runner, context| {
+                        take_turn(runner, (latest, saved), inputs, elapsed, context);
+                    });
+                }
+                for output in outputs.drain(..) {
+                    match (&setup.hear, &output) {
+                        (Some(hear), Output::Chose { .. } | Output::Reply(_)) => hear(&mut body, &output),
+                        _ => said.push(Said { entity, output }),
+                    }
+                }
             },
         );
     }
-
-    let (mut deeds, mut problems) = (Vec::new(), Vec::new());
+    let (mut deeds, mut sayings) = (Vec::new(), Vec::new());
     for bench in benches.iter_mut() {
         deeds.append(&mut bench.deeds);
-        problems.append(&mut bench.problems);
+        sayings.append(&mut bench.said);
     }
     deeds.sort_by_key(|acted| acted.entity.index());
-    problems.sort_by_key(|problem| problem.0.index());
+    sayings.sort_by_key(|said| said.entity.index());
     for Acted { entity, deed } in deeds.iter().filter(|_| rota.pace.is_observed) {
         commands.trigger(Acted::<E::Kind> { entity: *entity, deed: deed.clone() });
     }
-    if let Some(link) = link {
-        let errors = problems.iter().filter(|problem| problem.1.severity == Severity::Error);
-        errors.for_each(|problem| link.report_fault(&problem.1));
-    }
     acted.write_batch(deeds);
-    faults.write_batch(problems.into_iter().map(|(entity, problem)| Fault::logged(Some(entity), problem)));
+    for Said { entity, output } in sayings {
+        match output {
+            Output::Mail(mail) => commands.queue(move |world: &mut World| deliver(world, entity, &mail)),
+            Output::Printed(line) => log::info!("{entity}: {line}"),
+            Output::Logged(place, line) => log::debug!("{entity}: {place}: {line}"),
+            Output::Problem(problem) | Output::Refused(problem) | Output::Fault(problem) => {
+                faults.write(Fault::logged(Some(entity), problem));
+            }
+            output => _ = said.write(Said { entity, output }),
+        }
+    }
 }

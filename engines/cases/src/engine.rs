@@ -24,6 +24,7 @@ pub const ENGINE: Engine = Engine {
     name: "cases",
     holds: "cases",
     extension: "csv",
+    own_ending: "cases.csv",
     recognises: |source| source.text().to_lowercase().contains("solution"),
     joins_files: false,
     compile,

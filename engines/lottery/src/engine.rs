@@ -20,6 +20,7 @@ pub const ENGINE: Engine = Engine {
     name: "lottery",
     holds: "weights",
     extension: "toml",
+    own_ending: "weights.toml",
     recognises,
     joins_files: false,
     compile,

@@ -77,5 +77,6 @@ fn a_centre_serves_a_waiting_request_when_a_reaction_frees_the_token() {
     assert!(frame(&mut app).is_empty());
     tell::<Centre<Orc>>(&mut app, centre, (Symbol::new("orc"), "out(fell)".parse().unwrap()));
     assert_eq!(frame(&mut app), ["orc: fell", "elf: token"]);
-    assert!(app.world().get::<Brain<Centre<Orc>>>(centre).unwrap().mind().unwrap().1.tuples().is_empty());
+    let runner = app.world().get::<Brain<Centre<Orc>>>(centre).unwrap().runner().unwrap();
+    assert!(runner.instance_as::<runtime::CentresInstance>().unwrap().tuples().is_empty());
 }

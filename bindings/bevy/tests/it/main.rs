@@ -1,6 +1,7 @@
 //! The plugin, in headless apps.
 
 mod engines;
+mod mixed;
 mod running;
 
 use std::time::{Duration, Instant};

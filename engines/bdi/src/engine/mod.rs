@@ -26,6 +26,7 @@ pub const ENGINE: Engine = Engine {
     name: "bdi",
     holds: "plans",
     extension: "asl",
+    own_ending: "asl",
     recognises: |_| true,
     joins_files: true,
     compile,

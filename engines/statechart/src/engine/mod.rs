@@ -24,6 +24,7 @@ pub const ENGINE: Engine = Engine {
     name: "statechart",
     holds: "a chart",
     extension: "scxml",
+    own_ending: "scxml",
     recognises: |_| true,
     joins_files: false,
     compile,

@@ -26,6 +26,7 @@ pub const ENGINE: Engine = Engine {
     name: "tuples",
     holds: "reactions",
     extension: "rsp",
+    own_ending: "rsp",
     recognises: |_| true,
     joins_files: true,
     compile,
