@@ -3,8 +3,7 @@ use cunning_core::{Problem, Seed};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::convert::{Text, plain, raise};
-use crate::words::entries;
+use crate::convert::{Text, entries, plain, raise};
 
 #[pyclass(module = "cunning")]
 pub struct CaseBase(cunning_cases::CaseBase<String>);

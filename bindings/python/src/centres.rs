@@ -1,10 +1,12 @@
+//! Centres that are installed one by one, with tickets that are claimed. No file lists them, so they use the typed calls.
+
 use cunning_core::{Problem, Seed};
 use cunning_tuples::{Laws, Reply, Request, Symbol, parse};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use crate::convert::{Text, duration, plain, raise, warn};
-use crate::terms::{term_of, to_python};
+use crate::terms::Spelling::Verbatim;
 
 #[pyclass(module = "cunning")]
 pub struct Centres(cunning_tuples::Centres);
@@ -37,7 +39,8 @@ impl Centres {
         centre: &str,
         primitive: &Bound<'_, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let request = Request::of(&term_of(primitive, parse)?).map_err(|why| raise(Problem::new(why)))?;
+        let request =
+            Request::of(&Verbatim.term_of(primitive, parse)?).map_err(|why| raise(Problem::new(why)))?;
         let reply = self.0.request(Symbol::new(agent), Symbol::new(centre), request).map_err(raise)?;
         self.report(py)?;
         answer(py, reply)
@@ -53,7 +56,7 @@ impl Centres {
     }
 
     fn tuples<'py>(&self, py: Python<'py>, centre: &str) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        self.0.tuples(Symbol::new(centre)).iter().map(|tuple| to_python(py, tuple)).collect()
+        self.0.tuples(Symbol::new(centre)).iter().map(|tuple| Verbatim.to_python(py, tuple)).collect()
     }
 
     fn decisions<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -70,7 +73,7 @@ impl Centres {
 
 fn answer(py: Python<'_>, reply: Reply) -> PyResult<Bound<'_, PyAny>> {
     match reply {
-        Reply::Done(tuple) => to_python(py, &tuple),
+        Reply::Done(tuple) => Verbatim.to_python(py, &tuple),
         Reply::Failed => Ok(py.None().into_bound(py)),
         Reply::Waiting(ticket) => Ticket(ticket).into_bound_py_any(py),
     }

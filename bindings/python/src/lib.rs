@@ -1,17 +1,22 @@
 //! The native half of the Python package. `python/cunning/_native.pyi` describes it, and holds its documentation.
 
+mod body;
+mod callbacks;
 mod cases;
 mod centres;
-mod charts;
 mod convert;
 mod episodes;
+mod inputs;
 mod lab;
-mod lotteries;
 mod memories;
-mod plans;
+mod reports;
+mod runner;
+mod runtime;
+mod state;
 mod tactician;
 mod terms;
-mod words;
+mod values;
+mod vocabulary;
 
 #[pyo3::pymodule]
 mod _native {
@@ -20,17 +25,19 @@ mod _native {
     #[pymodule_export]
     use crate::centres::{Centres, Ticket};
     #[pymodule_export]
-    use crate::charts::{Chart, ChartAgent};
-    #[pymodule_export]
     use crate::convert::Error;
     #[pymodule_export]
     use crate::episodes::{Episodes, games};
     #[pymodule_export]
     use crate::lab::{experiment, play_batch, tournament};
     #[pymodule_export]
-    use crate::lotteries::{Chooser, Weights};
+    use crate::runner::{CompiledBrain, Runner};
     #[pymodule_export]
-    use crate::plans::{Plans, PlansAgent};
+    use crate::runtime::Runtime;
+    #[pymodule_export]
+    use crate::state::BrainState;
     #[pymodule_export]
     use crate::tactician::Tactician;
+    #[pymodule_export]
+    use crate::vocabulary::split_signature;
 }

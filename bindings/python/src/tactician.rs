@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::convert::raise;
-use crate::words::calls_to_python;
+use crate::values::calls_to_python;
 
 #[pyclass(module = "cunning")]
 pub struct Tactician(cunning_deathmatch::Tactician);

@@ -1,17 +1,17 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import Any, Literal, TypeAlias, final
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar, final, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._reports import Activity, Problem, ReloadReport, Reply, Report
+from ._values import Handle, Limits, LotteryTicket, RunningAction, Term, Value
+from ._vocabulary import Vocabulary
+
 _Path: TypeAlias = str | PathLike[str]
 # A brain's text, or a `Path` to its file.
 _Source: TypeAlias = str | PathLike[str]
-# A number, a boolean, a string, a vector, or a handle, which is an id or `None`.
-_Value: TypeAlias = float | bool | str | tuple[float, float, float] | None
-# For each action or event, its parameters: `float`, `bool`, `str`, `tuple` for a vector, or `object` for a handle.
-_Declared: TypeAlias = dict[str, dict[str, type]]
 # A number, an atom, a list, or a tuple of a name and its arguments. A string that stands alone is parsed.
 _Term: TypeAlias = float | str | list[Any] | tuple[Any, ...]
 # An action's name, and then its arguments.
@@ -21,6 +21,12 @@ _Decision: TypeAlias = dict[str, Any]
 _Floats: TypeAlias = NDArray[np.float32]
 _Flags: TypeAlias = NDArray[np.bool_]
 _Told: TypeAlias = tuple[_Floats, _Flags, _Flags, _Floats, _Floats]
+_Facts: TypeAlias = dict[str, Any] | None
+_A = TypeVar("_A")
+_A_co = TypeVar("_A_co", covariant=True)
+
+class _Entities(Protocol[_A_co]):
+    def __getitem__(self, handle: int, /) -> _A_co: ...
 
 class Error(Exception):
     """Bad input, with its file and line if it has them."""
@@ -29,64 +35,137 @@ def games() -> list[dict[str, Any]]:
     """Each game's name, seats, brains and measures."""
 
 @final
-class Chart:
-    """A statechart. `facts` gives each fact's first value, and so its type."""
+class Runtime(Generic[_A]):
+    """Hosts the brains of a game, of any engine. The same seed, files and calls give the same run.
 
-    def __new__(
-        cls,
-        source: _Source,
-        *,
-        facts: dict[str, Any] | None = None,
-        actions: _Declared | None = None,
-        events: _Declared | None = None,
-    ) -> Chart: ...
-    def start(self, seed: int = 1, *, facts: dict[str, Any] | None = None, explains: bool = False) -> ChartAgent:
-        """A new agent. The actions of its first states come with its first step."""
+    An agent is known by its handle, which is the game's own id for it. A word's function is given `entities[handle]`,
+    or with no `entities` the handle. If one raises, the call goes on to its end and then raises that exception.
+    No function may use the runtime that is calling it.
+    """
+
+    @overload
+    def __new__(cls, words: Vocabulary[Handle], entities: None = None, *, seed: int = 1) -> Runtime[Handle]: ...
+    @overload
+    def __new__(cls, words: Vocabulary[_A], entities: _Entities[_A], *, seed: int = 1) -> Runtime[_A]: ...
+    def add_kind(self, name: str, files: Sequence[str], words: Vocabulary[_A]) -> None:
+        """Gives other words to the files that are loaded from now on and fit a pattern, such as `captain*.asl`."""
+    def load_folder(self, path: _Path) -> None:
+        """Loads every brain in a folder and below it, each under its name there. After an error, none is loaded."""
+    def load(self, name: str, source: _Source, *, joined_with: dict[str, _Source] | None = None) -> None:
+        """Loads one brain under a file's name, whose extension says which engine reads it.
+
+        `joined_with` has further files by name: plans then make one agent, and reactions make centres that can link.
+        """
+    def reload(self, name: str, source: _Source) -> ReloadReport:
+        """Takes up another version of a file. Agents keep what still fits, and those that were stopped start afresh.
+
+        A file with a mistake raises `Error`, and changes nothing.
+        """
+    def reload_folders(self) -> None:
+        """Takes up the files of the loaded folders that are new or have changed. The next step reports on each."""
+    def spawn(
+        self,
+        agent: int,
+        name: str,
+        /,
+        *brains: str,
+        parameters: dict[str, Value] | None = None,
+        seed: int | None = None,
+        limits: Limits | None = None,
+    ) -> None:
+        """Adds an agent, whose brains start at its first turn. No two share a handle or a name.
+
+        Others send it mail by its name, which with the runtime's seed decides its chances unless it has a `seed`.
+        `parameters` are its own values for a chart's variables, a fact that plans state, a lottery's `level` and the
+        like. Wrap an id among them in `Handle`.
+        """
+    def despawn(self, agent: int) -> bool:
+        """Cancels its running actions, so its entity must still exist, and takes it out. False if there was none."""
+    def step(self, seconds: float) -> list[Report]:
+        """Gives each agent its turn, in the order spawned, and returns all that was said since a step last returned."""
+    def catch_up(self) -> list[Report]:
+        """Starts the agents that are new, and has all take what they have been told, with no time passing."""
+    @property
+    def activity(self) -> Activity:
+        """How the last step ended."""
+    def tell(self, agent: int, event: str, /, **data: Value) -> None:
+        """Sends an event, for the next step. Each brain that can take it does, and it is an error if none can."""
+    def perceive(self, agent: int, percepts: Sequence[Term]) -> None:
+        """Replaces the percepts that the game passes in, from the next step."""
+    def adopt(self, agent: int, goal: Term) -> None:
+        """Gives it a goal, for the next step."""
+    def mail(self, agent: int, sender: str, force: str, literal: Term) -> None:
+        """Sends it a message as AgentSpeak's `.send` does, with a force such as `tell` or `achieve`."""
+    def choose(
+        self, agent: int, choice: str, tickets: Sequence[LotteryTicket] | None = None, /, **facts: Value
+    ) -> str | None:
+        """Asks its lottery, or its cases, for an option now. `None` if all are blocked.
+
+        A lottery draws among `tickets`, if there are any. `facts` take the place of the game's for this one question.
+        """
+    def reward(self, agent: int, reward: float) -> None:
+        """Says how the case in use turned out. An agent keeps to a case until it is told this."""
+    def request(self, centre: int, who: str, primitive: Term) -> Reply:
+        """Makes a request such as `in(token)` of an agent's tuple centre. One that waits is reported as `Served`."""
+    def withdraw(self, centre: int, who: str) -> None:
+        """Withdraws the requests of this asker that are waiting."""
+    def finish(self, agent: int, action: int, succeeded: bool = True) -> bool:
+        """Ends a running action, by its id, without waiting to be asked. False if the agent no longer wants it."""
+    def explain(self, agent: int, explains: bool = True) -> None:
+        """Whether the steps report its decisions, with their reasons. That changes none of them."""
+    @property
+    def agents(self) -> list[Handle]:
+        """In the order spawned."""
+    def brains(self, agent: int) -> list[BrainState]:
+        """A copy of each of its brains as it is now, and none if there is no such agent."""
+    def doing(self, agent: int) -> str | None:
+        """A few words on what its first brain is about, such as its states or its goals."""
+    def faults(self) -> dict[int, list[Problem]]:
+        """What has stopped each agent that has a brain stopped."""
+    def save(self) -> bytes:
+        """Every agent, with its brains, its running actions and its unread mail. It holds no files."""
+    def restore(self, saved: bytes, handles: dict[int, int | None] | None = None) -> ReloadReport:
+        """Replaces every agent with those of a save. Where a file has been edited since, that is as after a reload.
+
+        `handles` gives the new handle for each that has changed. `None` makes it `null`, and leaves out its agent.
+        After an `Error` the agents are as they were.
+        """
+    def manifest(self) -> str:
+        """Its kinds and their words as JSON, for `cunning check --host` and the other commands."""
+    def attach_studio(self, game: str, port: int = 0) -> int:
+        """Lets `cunning studio --attach PORT` show every brain and send edits. It returns the port; 0 takes any."""
+    def mark(self, text: str) -> None:
+        """Marks something that happened on the studio's timeline."""
 
 @final
-class ChartAgent:
-    def advance(self, seconds: float, /, **facts: _Value) -> list[_Call]:
-        """Takes in the facts that have changed, lets time pass, and returns the actions."""
-    def send(self, event: str, data: dict[str, Any] | None = None, /, **facts: _Value) -> list[_Call]: ...
+class BrainState:
+    """One of an agent's brains, as it was when it was asked for. A list that its engine does not have is empty."""
+
+    @property
+    def file(self) -> str: ...
+    @property
+    def engine(self) -> str: ...
+    @property
+    def doing(self) -> str | None: ...
+    @property
+    def fault(self) -> Problem | None: ...
+    @property
+    def running_actions(self) -> list[RunningAction]: ...
+    def view(self) -> dict[str, Any] | None:
+        """What its panel in the studio draws, in its engine's own form. `None` until it has started."""
     @property
     def states(self) -> list[str]:
-        """The active states that have none inside them."""
-    def variable(self, name: str) -> _Value: ...
-    def decisions(self) -> list[_Decision]:
-        """Takes those made since the last call, if it explains."""
-
-@final
-class Weights:
-    """A file of weighted lotteries."""
-
-    def __new__(cls, source: _Source, *, facts: dict[str, Any] | None = None) -> Weights: ...
-    def start(self, seed: int = 1, *, level: float = 0.0, explains: bool = False) -> Chooser: ...
-
-@final
-class Chooser:
-    def choose(self, lottery: str, /, **facts: _Value) -> str | None:
-        """Draws an option, or keeps to the one that it is committed to. `None` if all are blocked."""
-    def tell(self, event: str) -> None:
-        """Ends the commitments that last until this event."""
-    def decisions(self) -> list[_Decision]: ...
-
-@final
-class Plans:
-    """An AgentSpeak program. Percepts and actions are signatures, such as `shoot(Who)`."""
-
-    def __new__(cls, source: _Source, *, percepts: Sequence[str] = ..., actions: Sequence[str] = ...) -> Plans: ...
-    def start(self, seed: int = 1, *, name: str = "me", explains: bool = False) -> PlansAgent: ...
-
-@final
-class PlansAgent:
-    def perceive(self, percepts: Sequence[_Term]) -> None:
-        """Replaces all that it perceives."""
-    def adopt(self, goal: _Term) -> None: ...
-    def think(self, seconds: float, budget: int = 1000) -> list[_Call]:
-        """Lets time pass, reasons for at most `budget` steps, and returns the actions."""
+        """A chart's active states that have none inside them."""
+    def is_in(self, state: str) -> bool:
+        """Whether a chart's state is active, at any depth."""
+    def variable(self, name: str) -> Value: ...
     @property
-    def beliefs(self) -> list[_Term]: ...
-    def decisions(self) -> list[_Decision]: ...
+    def beliefs(self) -> list[Term]: ...
+    @property
+    def tuples(self) -> list[Term]:
+        """Those of its first centre, oldest first."""
+    def to_csv(self) -> str:
+        """Its cases, with all that it has learnt."""
 
 @final
 class Recall:
@@ -140,6 +219,34 @@ class Centres:
     def decisions(self) -> list[_Decision]: ...
 
 # The rest is the package's own.
+
+@final
+class CompiledBrain:
+    def __new__(
+        cls, name: str, source: _Source, words: Sequence[str], strictness: str, facts: _Facts
+    ) -> CompiledBrain: ...
+    def start(
+        self, seed: int, explains: bool, *, name: str = "me", facts: _Facts = None, parameters: _Facts = None
+    ) -> Runner: ...
+
+@final
+class Runner:
+    def step(self, seconds: float, facts: _Facts) -> list[_Call]: ...
+    def send(self, event: str, data: _Facts, facts: _Facts) -> list[_Call]: ...
+    def choose(self, choice: str, facts: _Facts) -> str | None: ...
+    def perceive(self, percepts: Sequence[Term]) -> None: ...
+    def adopt(self, goal: Term) -> None: ...
+    def set_limits(self, steps_a_turn: int, endless: int) -> None: ...
+    def clear_fault(self) -> None: ...
+    def reload(self, to: CompiledBrain) -> ReloadReport: ...
+    def save(self) -> bytes: ...
+    def restore(self, saved: bytes, handles: dict[int, int | None] | None) -> ReloadReport: ...
+    def decisions(self) -> list[_Decision]: ...
+    def states(self) -> list[str]: ...
+    def variable(self, name: str) -> Value: ...
+    def beliefs(self) -> list[Term]: ...
+
+def split_signature(signature: str) -> tuple[str, list[str]]: ...
 
 @final
 class Episodes:

@@ -1,0 +1,87 @@
+//! Calls a game's Python functions from inside a step, and keeps what they raise until the step is over.
+
+use std::cell::RefCell;
+
+use cunning_runtime::Me;
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+use crate::values::to_python;
+
+/// A crowd that shares a mistake makes it many times in one step.
+const MOST_NOTED: usize = 8;
+
+/// What one call on a runtime lends to its words.
+pub struct World {
+    functions: Py<PyList>,
+    /// What functions are given for each handle. With none, they are given the handle.
+    entities: Option<Py<PyAny>>,
+    failures: RefCell<Failures>,
+}
+
+#[derive(Default)]
+struct Failures {
+    /// Each with where it was raised.
+    noted: Vec<(PyErr, String)>,
+    count: usize,
+}
+
+/// A function, by its place in the runtime's list. Words hold no Python object, since the garbage collector could
+/// not see it there.
+pub struct Callback {
+    pub index: usize,
+    pub word: String,
+}
+
+impl Callback {
+    /// Calls it with the agent and then these arguments, and reads what it returns. `None` if any of that raises.
+    pub fn call<T>(
+        &self,
+        me: &Me<'_, World>,
+        arguments: impl for<'py> FnOnce(Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>>,
+        read: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
+    ) -> Option<T> {
+        Python::attach(|py| {
+            let call = || {
+                let agent = match &me.world.entities {
+                    Some(entities) => entities.bind(py).get_item(me.id.0)?,
+                    None => to_python(py, me.id)?,
+                };
+                let arguments = PyTuple::new(py, [vec![agent], arguments(py)?].concat())?;
+                read(&me.world.functions.bind(py).get_item(self.index)?.call1(arguments)?)
+            };
+            let place = || format!("in `{}`, for the agent {}", self.word, me.id.0);
+            call().map_err(|error| me.world.failures.borrow_mut().add(py, error, place())).ok()
+        })
+    }
+}
+
+impl Failures {
+    /// Ctrl+C and `sys.exit` go first, so that they are what is raised.
+    fn add(&mut self, py: Python<'_>, error: PyErr, place: String) {
+        let index = if error.is_instance_of::<PyException>(py) { self.noted.len() } else { 0 };
+        self.noted.insert(index, (error, place));
+        self.noted.truncate(MOST_NOTED);
+        self.count += 1;
+    }
+}
+
+impl World {
+    pub fn new(functions: Py<PyList>, entities: Option<Py<PyAny>>) -> World {
+        World { functions, entities, failures: RefCell::default() }
+    }
+
+    /// Raises the first exception of the call, with the others as its notes.
+    pub fn raise_failures(self, py: Python<'_>) -> PyResult<()> {
+        let Failures { noted, count } = self.failures.into_inner();
+        let Some(((first, place), others)) = noted.split_first() else { return Ok(()) };
+        let others = others.iter().map(|(error, place)| format!("also {place}: {error}"));
+        let rest = (count > noted.len()).then(|| format!("and {} more", count - noted.len()));
+        for note in [place.clone()].into_iter().chain(others).chain(rest) {
+            // An exception that takes no notes is still raised.
+            _ = first.value(py).call_method1("add_note", (note,));
+        }
+        Err(first.clone_ref(py))
+    }
+}
