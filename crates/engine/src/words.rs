@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use cunning_core::{Host, HostDeclaration, Problem, Role, is_misspelling};
+use cunning_core::{BrainKind, Host, HostDeclaration, Problem, Role, is_misspelling};
 use cunning_expr::{Callback, Event, MOST_ARGUMENTS, Text, Type, Value};
 use cunning_logic::{Misfit, Symbol, Term};
 
@@ -105,6 +105,16 @@ impl Words {
 
     pub(crate) fn declared_mut(&mut self) -> &mut [HostDeclaration] {
         &mut self.declared
+    }
+
+    /// These words as one kind of a manifest, for the files that fit the patterns.
+    pub fn kind(&self, name: &str, files: &[&str]) -> BrainKind {
+        BrainKind {
+            name: name.to_owned(),
+            files: files.iter().map(|&pattern| pattern.to_owned()).collect(),
+            closed: self.strictness == Strictness::Closed,
+            words: self.declared.clone(),
+        }
     }
 
     /// In the order of their ids.

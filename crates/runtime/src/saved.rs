@@ -1,3 +1,6 @@
+use std::sync::Arc;
+use std::time::Duration;
+
 use cunning_core::Problem;
 use cunning_engine::{Actions, Identity, Input, Remap, SavedState, decode, encode};
 use cunning_expr::Handle;
@@ -6,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::ENGINES;
 
 const FORMAT: u32 = 1;
+const HEADER: &str = "cunning agents ";
 
 /// One brain's whole state, by names. It carries a version. It holds numbers that JSON cannot, so store
 /// [`to_bytes`](SavedBrain::to_bytes) unless your serde format is binary.
@@ -70,5 +74,52 @@ impl SavedBrain {
         arguments.chain(parameters).for_each(|value| *value = remap.value(*value));
         self.inbox.iter_mut().for_each(|input| input.remap_handles(remap));
         Ok(())
+    }
+}
+
+/// All of a game's agents. Its bytes are a line that names the format and its version, and then postcard.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SavedAgents {
+    /// The game time.
+    pub clock: Duration,
+    /// The studio's count of that.
+    pub tick: u32,
+    /// In the order of their turns.
+    pub agents: Vec<SavedAgent>,
+}
+
+/// One of [`SavedAgents`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedAgent {
+    /// The game's id for it.
+    pub handle: Handle,
+    /// By which others send it mail.
+    pub name: Arc<str>,
+    /// Each with the name of its file.
+    pub brains: Vec<(String, SavedBrain)>,
+}
+
+impl SavedAgents {
+    /// The same bytes on every machine.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        [format!("{HEADER}{FORMAT}\n").into_bytes(), encode(self)].concat()
+    }
+
+    /// Reads what [`to_bytes`](SavedAgents::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<SavedAgents, Problem> {
+        let rest = bytes
+            .strip_prefix(HEADER.as_bytes())
+            .ok_or_else(|| Problem::new("this is not a save of Cunning's agents"))?;
+        let body = rest.strip_prefix(format!("{FORMAT}\n").as_bytes());
+        decode(body.ok_or_else(|| {
+            Problem::new(format!("these agents are not in format {FORMAT}, which this release reads"))
+        })?)
+    }
+
+    /// Rewrites every handle. An agent whose own handle gives `None` is left out.
+    pub fn remap_handles(&mut self, mut remap: impl FnMut(Handle) -> Option<Handle>) -> Result<(), Problem> {
+        self.agents.retain_mut(|agent| remap(agent.handle).map(|handle| agent.handle = handle).is_some());
+        let mut brains = self.agents.iter_mut().flat_map(|agent| &mut agent.brains);
+        brains.try_for_each(|(_, brain)| brain.remap_handles(&mut remap))
     }
 }

@@ -12,9 +12,7 @@ use std::time::Duration;
 
 use cunning_attach::Manifest;
 use cunning_core::{BrainKind, Host, Problem, Seed, Source};
-use cunning_engine::{
-    ActionId, Activity, Directory, Input, Mail, Output, Reply, ReplyStatus, Strictness, Vocabulary,
-};
+use cunning_engine::{ActionId, Activity, Directory, Input, Mail, Output, Reply, ReplyStatus, Vocabulary};
 use cunning_expr::Handle;
 use cunning_logic::prolog::atom;
 
@@ -94,12 +92,7 @@ impl<W: 'static> Runtime<W> {
     /// Gives other words to the files that are loaded from now on and fit one of these patterns, such as `captain*.asl`.
     pub fn add_kind(&mut self, name: &str, files: &[&str], words: impl Into<Vocabulary<In<W>>>) {
         let vocabulary = words.into();
-        let described = BrainKind {
-            name: name.to_owned(),
-            files: files.iter().map(|&pattern| pattern.to_owned()).collect(),
-            closed: vocabulary.words().strictness == Strictness::Closed,
-            words: vocabulary.words().declared().to_vec(),
-        };
+        let described = vocabulary.words().kind(name, files);
         self.studio.iter_mut().for_each(|studio| studio.link.describe_kind(described.clone()));
         self.kinds.push(Kind { described, vocabulary });
     }

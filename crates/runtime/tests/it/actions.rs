@@ -60,7 +60,10 @@ fn an_action_that_keeps_failing_is_tried_once_a_step_and_is_no_loop() {
 
 #[test]
 fn a_plan_waits_for_its_action_and_fails_with_it() {
-    let mut game = Game::new(&[("me.asl", "!go. +!go : foe(F) <- walkTo(F, 2); say(1); walkTo(F, 0); say(2). -!go <- say(3).")]);
+    let mut game = Game::new(&[(
+        "me.asl",
+        "!go. +!go : foe(F) <- walkTo(F, 2); say(1); walkTo(F, 0); say(2). -!go <- say(3).",
+    )]);
     assert_eq!(game.play(2), ["Start walk to foe-0"]);
     assert_eq!(game.play(6), ["say 1", "Start walk to foe-0", "say 3"]);
 }
@@ -68,7 +71,9 @@ fn a_plan_waits_for_its_action_and_fails_with_it() {
 #[test]
 fn each_way_of_ending_an_intention_cancels_its_action_before_the_next_starts() {
     for ending in [".drop_intention", ".drop_desire", ".succeed_goal", ".fail_goal"] {
-        let plans = format!("!go. +!go : foe(F) <- walkTo(F, 99). -!go. +noise(_) <- {ending}(go); walkTo(null, 99).");
+        let plans = format!(
+            "!go. +!go : foe(F) <- walkTo(F, 99). -!go. +noise(_) <- {ending}(go); walkTo(null, 99)."
+        );
         let mut game = Game::new(&[("me.asl", &plans)]);
         game.play(2);
         noise(&mut game);
@@ -78,13 +83,17 @@ fn each_way_of_ending_an_intention_cancels_its_action_before_the_next_starts() {
 
 #[test]
 fn a_host_can_end_an_action_by_its_id_among_those_of_several_brains() {
-    let (chart, plans) = (format!("<scxml>{}</scxml>", WALKER.replace('3', "99")), "!go. +!go <- walkTo(null, 99); say(1).");
+    let (chart, plans) =
+        (format!("<scxml>{}</scxml>", WALKER.replace('3', "99")), "!go. +!go <- walkTo(null, 99); say(1).");
     let mut game = Game::loading(&[("a.scxml", &chart), ("b.asl", plans)], 1);
     game.runtime.spawn(Agent::new(ME, "me").brain("a.scxml").brain("b.asl")).unwrap();
     game.play(1);
     let [walk, stroll] = [0, 1].map(|index| game.world.walks[index].0);
     assert!(game.runtime.finish(ME, stroll, true) && !game.runtime.finish(ME, stroll, false));
-    assert_eq!((game.play(2), game.runtime.doing(ME).unwrap()), (vec!["say 1".to_owned()], "Walk".to_owned()));
+    assert_eq!(
+        (game.play(2), game.runtime.doing(ME).unwrap()),
+        (vec!["say 1".to_owned()], "Walk".to_owned())
+    );
     assert!(game.runtime.finish(ME, walk, false));
     assert_eq!((game.play(1), game.runtime.doing(ME).unwrap()), (vec![], "Lost".to_owned()));
 }
@@ -118,7 +127,10 @@ fn a_parameter_is_there_for_entry_actions_and_for_the_variables_that_depend_on_i
         <state id="S"><onentry><do action="say(b)"/></onentry></state></scxml>"#;
     let mut game = Game::loading(&[("a.scxml", chart), ("b.asl", "a(1). +a(N) <- say(N).")], 1);
     let agent = Agent::new(ME, "me").brain("a.scxml").brain("b.asl");
-    assert_eq!(game.runtime.spawn(agent.clone().parameter("a", true)).unwrap_err().message, "`a` is a number, not a boolean");
+    assert_eq!(
+        game.runtime.spawn(agent.clone().parameter("a", true)).unwrap_err().message,
+        "`a` is a number, not a boolean"
+    );
     game.runtime.spawn(agent.parameter("a", 5)).unwrap();
     assert_eq!(game.play(3), ["say 10", "say 5"]);
 }
@@ -128,7 +140,8 @@ fn tickets_are_weighed_by_their_own_facts_and_draws_reach_the_panel() {
     let mut game = Game::new(&[("me.toml", "[tactic]\ncharge = { when = 'health < 5' }")]);
     game.runtime.explain(ME, true).unwrap();
     let ticket = |name, health: u32| Ticket::new("charge", name).with("health", health);
-    let mut draw = |tickets: [Ticket; 2]| game.runtime.choose_by(ME, Input::draw("tactic", tickets), &mut game.world);
+    let mut draw =
+        |tickets: [Ticket; 2]| game.runtime.choose_by(ME, Input::draw("tactic", tickets), &mut game.world);
     assert_eq!(draw([ticket("orc", 50), ticket("elf", 3)]).unwrap().as_deref(), Some("elf"));
     let misspelt = draw([ticket("orc", 50), ticket("elf", 3).with("helth", 1)]).unwrap_err();
     assert_eq!(misspelt.help.as_deref(), Some("did you mean `health`?"));

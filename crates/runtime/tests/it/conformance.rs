@@ -39,9 +39,16 @@ fn transcript(mut game: Game, mut between: impl FnMut(&mut Game)) -> Vec<String>
     for _ in 0..TICKS {
         between(&mut game);
         let reports = tick(&mut game);
-        let said = reports.iter().filter(|it| it.agent.is_some() && !matches!(it.output, Output::Decided(_) | Output::Entered(_)));
-        let foes = (0..3).map(|foe| (format!("handle({})", game.world.first_foe + foe), format!("foe-{foe}")));
-        lines.extend(said.map(|report| foes.clone().fold(report.to_string(), |line, foe| line.replace(&foe.0, &foe.1))));
+        let said = reports
+            .iter()
+            .filter(|it| it.agent.is_some() && !matches!(it.output, Output::Decided(_) | Output::Entered(_)));
+        let foes =
+            (0..3).map(|foe| (format!("handle({})", game.world.first_foe + foe), format!("foe-{foe}")));
+        lines.extend(
+            said.map(|report| {
+                foes.clone().fold(report.to_string(), |line, foe| line.replace(&foe.0, &foe.1))
+            }),
+        );
         lines.extend(game.world.log.drain(..).chain(game.runtime.doing(ME)));
     }
     lines
@@ -58,7 +65,11 @@ fn plain(specimen: &Specimen) -> Vec<String> {
 fn the_same_seed_gives_the_same_run_and_another_seed_another() {
     for specimen in specimens() {
         assert_eq!(plain(specimen), plain(specimen), "{}", specimen.file);
-        assert!((2..6).any(|seed| transcript(game(specimen, seed), |_| {}) != plain(specimen)), "{}", specimen.file);
+        assert!(
+            (2..6).any(|seed| transcript(game(specimen, seed), |_| {}) != plain(specimen)),
+            "{}",
+            specimen.file
+        );
     }
 }
 
@@ -114,7 +125,9 @@ fn explaining_changes_nothing_and_names_the_brains_own_elements() {
 
         let mut game = game(specimen, 1);
         game.runtime.explain(ME, true).unwrap();
-        let decided = |report: Report| if let Output::Decided(decision) = report.output { decision.options } else { Vec::new() };
+        let decided = |report: Report| {
+            if let Output::Decided(decision) = report.output { decision.options } else { Vec::new() }
+        };
         let options: Vec<Candidate> = (0..TICKS).flat_map(|_| tick(&mut game)).flat_map(decided).collect();
         let elements = game.runtime.brains(ME).next().unwrap().brain().elements();
         assert!(options.iter().any(|option| option.status == Status::Chosen), "{}", specimen.file);
@@ -144,14 +157,17 @@ fn a_parameter_changes_one_agent_and_outlasts_an_edit_of_its_default() {
         let (name, value) = specimen.parameter;
         let given = || {
             let mut game = Game::loading(&[(specimen.file, specimen.text)], 1);
-            let misspelt = game.runtime.spawn(Agent::new(ME, "me").brain(specimen.file).parameter(&format!("{name}x"), value));
+            let misspelt = game
+                .runtime
+                .spawn(Agent::new(ME, "me").brain(specimen.file).parameter(&format!("{name}x"), value));
             assert_eq!(misspelt.unwrap_err().help, Some(format!("did you mean `{name}`?")));
             game.runtime.spawn(Agent::new(ME, "me").brain(specimen.file).parameter(name, value)).unwrap();
             game
         };
         let own = transcript(given(), |_| {});
         assert_ne!(own, plain(specimen), "{}", specimen.file);
-        let mut texts = ["0.9", "0.1", "0.5"].into_iter().cycle().map(|default| specimen.text.replace("0.5", default));
+        let mut texts =
+            ["0.9", "0.1", "0.5"].into_iter().cycle().map(|default| specimen.text.replace("0.5", default));
         assert_eq!(transcript(given(), |game| _ = game.reload(specimen.file, &texts.next().unwrap())), own);
     }
 }
@@ -165,7 +181,10 @@ fn a_bad_file_is_refused_at_its_line_and_changes_nothing() {
             let line = specimen.text[..specimen.text.find(good).unwrap()].matches('\n').count() as u32 + 1;
             let edited = Source::new(specimen.file, &specimen.text.replacen(good, bad, 1));
             let problems = game.runtime.reload(edited, &mut game.world).expect_err(bad);
-            let is_it = |it: &Problem| it.to_string().contains(said) && it.excerpt.as_ref().unwrap().line.abs_diff(line) <= u32::from(*said == "expected");
+            let is_it = |it: &Problem| {
+                it.to_string().contains(said)
+                    && it.excerpt.as_ref().unwrap().line.abs_diff(line) <= u32::from(*said == "expected")
+            };
             assert!(problems.0.iter().any(is_it), "{bad}: {problems}");
         });
         assert_eq!(refused, plain(specimen), "{}", specimen.file);
@@ -177,12 +196,19 @@ fn a_loop_is_stopped_at_its_line_while_the_others_go_on_and_a_reload_mends_it() 
     for specimen in specimens() {
         let Some((sound, endless)) = specimen.endless else { continue };
         let bystander = r#"<scxml><state id="A"><onentry><do action="say(7)"/></onentry><transition cond="timeInState > 0" target="A"/></state></scxml>"#;
-        let mut game = Game::new(&[(specimen.file, &specimen.text.replace(sound, endless)), ("other.scxml", bystander)]);
+        let mut game =
+            Game::new(&[(specimen.file, &specimen.text.replace(sound, endless)), ("other.scxml", bystander)]);
         let reports: Vec<Report> = (0..30).flat_map(|_| tick(&mut game)).collect();
-        let errors = || reports.iter().filter(|it| it.output.problem().is_some_and(|it| it.severity == Severity::Error));
+        let errors = || {
+            reports.iter().filter(|it| it.output.problem().is_some_and(|it| it.severity == Severity::Error))
+        };
         let error = errors().next().expect(specimen.file);
         let problem = error.output.problem().unwrap();
-        assert!(error.agent == Some(ME) && problem.file.as_deref() == Some(specimen.file) && problem.excerpt.is_some());
+        assert!(
+            error.agent == Some(ME)
+                && problem.file.as_deref() == Some(specimen.file)
+                && problem.excerpt.is_some()
+        );
         let fault = game.runtime.brains(ME).next().unwrap().fault();
         assert!(fault.is_none_or(|fault| fault == problem && errors().count() == 1), "{}", specimen.file);
         assert_eq!(game.world.log.iter().filter(|line| *line == "say 7").count(), 31);
@@ -190,8 +216,12 @@ fn a_loop_is_stopped_at_its_line_while_the_others_go_on_and_a_reload_mends_it() 
 
         game.runtime.despawn(Handle(2), &mut game.world);
         game.reload(specimen.file, specimen.text);
-        let mended = transcript(game, |game| assert!(game.runtime.brains(ME).all(|brain| brain.fault().is_none())));
-        assert!(mended.iter().collect::<BTreeSet<_>>().len() > 3 && !mended.concat().contains("error"), "{mended:?}");
+        let mended =
+            transcript(game, |game| assert!(game.runtime.brains(ME).all(|brain| brain.fault().is_none())));
+        assert!(
+            mended.iter().collect::<BTreeSet<_>>().len() > 3 && !mended.concat().contains("error"),
+            "{mended:?}"
+        );
     }
 }
 
@@ -226,7 +256,9 @@ fn stand_in() -> Vocabulary<In<()>> {
         let binding = match (word.role, words.gives(id)) {
             (_, Some(kind)) => Binding::Read(std::sync::Arc::new(move |_: &Me<'_, ()>, _| kind.unset())),
             (Role::Query, _) => Binding::Ask(std::sync::Arc::new(|_: &Me<'_, ()>, _| Ok(Vec::new()))),
-            (Role::Action, _) if word.runs => Binding::Run(std::sync::Arc::new(|_: &mut Me<'_, ()>, _, _| Progress::Running)),
+            (Role::Action, _) if word.runs => {
+                Binding::Run(std::sync::Arc::new(|_: &mut Me<'_, ()>, _, _| Progress::Running))
+            }
             (Role::Action, _) => Binding::Do(std::sync::Arc::new(|_: &mut Me<'_, ()>, _| {})),
             _ => Binding::None,
         };

@@ -17,13 +17,26 @@ fn a_folder_gives_its_brains_and_passes_over_other_files() {
     write("scores.csv", "name,points\nann,3");
     write("tests/a.test.toml", "format = 1");
     write(".backup/guard.scxml", "<broken");
-    assert!(game.runtime.load_folder(folder.path()).unwrap_err().to_string().contains("there is no brain in this folder"));
+    assert!(
+        game.runtime
+            .load_folder(folder.path())
+            .unwrap_err()
+            .to_string()
+            .contains("there is no brain in this folder")
+    );
     assert!(game.runtime.load_folder(folder.path().join("missing")).is_err());
 
     write("guards/Guard.SCXML", &format!("\u{feff}{CHART}\r\n"));
     write("a.asl", "+!go <- sya(1).");
     write("b.toml", "[tactic]\nhide = { base = 'helth' }");
-    let files: Vec<_> = game.runtime.load_folder(folder.path()).unwrap_err().0.into_iter().map(|it| it.file.unwrap()).collect();
+    let files: Vec<_> = game
+        .runtime
+        .load_folder(folder.path())
+        .unwrap_err()
+        .0
+        .into_iter()
+        .map(|it| it.file.unwrap())
+        .collect();
     assert_eq!(files, ["a.asl", "b.toml"]);
     write("a.asl", "");
     write("b.toml", "[tactic]\nhide = {}");
@@ -50,10 +63,15 @@ fn a_folder_gives_its_brains_and_passes_over_other_files() {
 #[test]
 fn each_kind_has_only_its_own_words_and_the_manifest_says_which() {
     let mut game = Game::loading(&[], 1);
-    let ringing = Vocabulary::<In<World>>::new().action("ring()", "", |me, ()| me.world.log.push("ring".into()));
+    let ringing =
+        Vocabulary::<In<World>>::new().action("ring()", "", |me, ()| me.world.log.push("ring".into()));
     game.runtime.add_kind("bell", &["bell*.scxml"], ringing);
-    let (ringer, load) = (CHART.replace("say(1)", "ring()"), |game: &mut Game, name, text: &str| game.runtime.load(&[Source::new(name, text)]));
-    assert!(load(&mut game, "bell.scxml", CHART).is_err() && load(&mut game, "doorbell.scxml", &ringer).is_err());
+    let (ringer, load) = (CHART.replace("say(1)", "ring()"), |game: &mut Game, name, text: &str| {
+        game.runtime.load(&[Source::new(name, text)])
+    });
+    assert!(
+        load(&mut game, "bell.scxml", CHART).is_err() && load(&mut game, "doorbell.scxml", &ringer).is_err()
+    );
     load(&mut game, "town/bell-1.scxml", &ringer).unwrap();
     load(&mut game, "doorbell.scxml", CHART).unwrap();
     game.runtime.spawn(Agent::new(ME, "me").brain("town/bell-1.scxml").brain("doorbell.scxml")).unwrap();
@@ -67,7 +85,9 @@ fn each_kind_has_only_its_own_words_and_the_manifest_says_which() {
 #[test]
 fn several_files_make_one_agent_or_centres_that_link() {
     let mut game = Game::loading(&[], 1);
-    game.runtime.load(&[Source::new("a.asl", "+noise(_) <- !help."), Source::new("b.asl", "+!help <- say(1).")]).unwrap();
+    game.runtime
+        .load(&[Source::new("a.asl", "+noise(_) <- !help."), Source::new("b.asl", "+!help <- say(1).")])
+        .unwrap();
     let laws = [Source::new("a.rsp", "reaction(time(0), true, b ? out(job(1)))."), Source::new("b.rsp", "")];
     game.runtime.load(&laws).unwrap();
     assert!(game.runtime.load(&[Source::new("c.scxml", CHART), Source::new("d.scxml", CHART)]).is_err());
@@ -76,7 +96,10 @@ fn several_files_make_one_agent_or_centres_that_link() {
     game.reload("b.asl", "+!help <- say(2).");
     game.runtime.tell(ME, Event::new("noise")).unwrap();
     assert_eq!(game.play(1), ["say 2"]);
-    assert_eq!(game.runtime.request(ME, "elf", "b ? inp(job(N))", &mut game.world).unwrap().spelt(), "inp(job(1))");
+    assert_eq!(
+        game.runtime.request(ME, "elf", "b ? inp(job(N))", &mut game.world).unwrap().spelt(),
+        "inp(job(1))"
+    );
 }
 
 #[test]

@@ -12,7 +12,9 @@ const SOLDIER: &str = r##"<scxml>
 #[test]
 fn plans_and_charts_write_to_one_another_by_name_or_by_handle() {
     for address in ["soldier", "\"soldier\"", "handle(2)"] {
-        let captain = format!("!go. +!go <- .send({address}, tell, order_flank(3)). +noise(W)[source(S)] <- greet(W); .print(S).");
+        let captain = format!(
+            "!go. +!go <- .send({address}, tell, order_flank(3)). +noise(W)[source(S)] <- greet(W); .print(S)."
+        );
         let mut game = Game::new(&[("captain.asl", &captain), ("soldier.scxml", SOLDIER)]);
         assert_eq!(game.play(4), ["say 3", "greet foe-0", "captain: soldier"], "{address}");
     }
@@ -20,7 +22,8 @@ fn plans_and_charts_write_to_one_another_by_name_or_by_handle() {
 
 #[test]
 fn agents_have_their_own_names_and_a_broadcast_reaches_those_that_are_alive() {
-    let plans = "+!guard(_) <- .broadcast(tell, hello). +hello[source(S)] <- .my_name(N); .print(N, \" hears \", S).";
+    let plans =
+        "+!guard(_) <- .broadcast(tell, hello). +hello[source(S)] <- .my_name(N); .print(N, \" hears \", S).";
     let mut game = Game::loading(&[("a.asl", plans)], 1);
     for (id, name) in [(1, "ann"), (2, "bob"), (3, "cy")] {
         game.runtime.spawn(Agent::new(Handle(id), name).brain("a.asl")).unwrap();
@@ -34,7 +37,10 @@ fn agents_have_their_own_names_and_a_broadcast_reaches_those_that_are_alive() {
 
 #[test]
 fn mail_that_is_on_its_way_is_saved() {
-    let files = [("ann.asl", "+hello(W) <- greet(W)."), ("bob.asl", "!go. +!go : foe(F) <- .send(ann, tell, hello(F)).")];
+    let files = [
+        ("ann.asl", "+hello(W) <- greet(W)."),
+        ("bob.asl", "!go. +!go : foe(F) <- .send(ann, tell, hello(F))."),
+    ];
     let (mut game, mut loaded) = (Game::new(&files), Game::loading(&files, 1));
     assert_eq!(game.play(1), [""; 0]);
     loaded.world.first_foe += 100;
@@ -84,11 +90,14 @@ fn agents_of_any_engine_share_a_centre_by_mail() {
 #[test]
 fn a_hosts_request_waits_and_is_served_later_unless_it_is_withdrawn() {
     let mut game = Game::new(&[("yard.rsp", "")]);
-    let request = |game: &mut Game, who, text| game.runtime.request(ME, who, text, &mut game.world).map(|it| it.status);
+    let request =
+        |game: &mut Game, who, text| game.runtime.request(ME, who, text, &mut game.world).map(|it| it.status);
     assert_eq!(request(&mut game, "orc", "in(job(_))"), Ok(ReplyStatus::Waiting));
     assert_eq!(request(&mut game, "elf", "in(job(_))"), Ok(ReplyStatus::Waiting));
     game.runtime.tell(ME, Input::Withdraw(Symbol::new("orc"))).unwrap();
     assert_eq!(request(&mut game, "boss", "out(job(1))"), Ok(ReplyStatus::Done(literal("job", 1))));
-    assert!(request(&mut game, "boss", "ouy(job(1))").is_err() && request(&mut game, "boss", "out(X)").is_err());
+    assert!(
+        request(&mut game, "boss", "ouy(job(1))").is_err() && request(&mut game, "boss", "out(X)").is_err()
+    );
     assert_eq!(game.play(1), ["yard: served: in(job(1)) for elf"]);
 }

@@ -40,7 +40,9 @@ fn words() -> Vocabulary<In<World>> {
         .fact("health", "", |me| 100 - me.world.tick * 3 % 100)
         .fact("alert", "", |me| me.world.tick % 10 > 4)
         .fact("foe", "", |me| Some(me.world.foe()))
-        .function("distanceTo(who)", "", |me, who: Option<Handle>| who.map_or(0, |it| (it.0 - me.world.first_foe) as u32))
+        .function("distanceTo(who)", "", |me, who: Option<Handle>| {
+            who.map_or(0, |it| (it.0 - me.world.first_foe) as u32)
+        })
         .query("near(Radius, Who)", "", |me, radius: u32| {
             (0..radius.into()).map(|index| Handle(me.world.first_foe + index)).collect::<Vec<_>>()
         })
@@ -53,21 +55,29 @@ fn words() -> Vocabulary<In<World>> {
         .choice("tactic", &["charge", "snipe", "hide"], "")
         .action("say(number)", "", |me, number: f64| me.world.log.push(format!("say {number}")))
         .action("greet(who)", "", |me, who| me.world.log.push(format!("greet {}", me.world.name(who))))
-        .running_action("walkTo(who, steps)", "Fails at once with no steps.", |me, (who, steps): (_, u32), call| {
-            let world = &mut *me.world;
-            if call.phase != Phase::Continue {
-                world.log.push(format!("{:?} walk to {}", call.phase, world.name(who)));
-            }
-            let left = world.walks.extract_if(.., |walk| walk.0 == call.id).next().map_or(steps, |walk| walk.1 - 1);
-            match (call.phase, left) {
-                (Phase::Cancel, _) | (Phase::Start, 0) => Progress::Failed,
-                (_, 0) => Progress::Succeeded,
-                _ => {
-                    world.walks.push((call.id, left));
-                    Progress::Running
+        .running_action(
+            "walkTo(who, steps)",
+            "Fails at once with no steps.",
+            |me, (who, steps): (_, u32), call| {
+                let world = &mut *me.world;
+                if call.phase != Phase::Continue {
+                    world.log.push(format!("{:?} walk to {}", call.phase, world.name(who)));
                 }
-            }
-        })
+                let left = world
+                    .walks
+                    .extract_if(.., |walk| walk.0 == call.id)
+                    .next()
+                    .map_or(steps, |walk| walk.1 - 1);
+                match (call.phase, left) {
+                    (Phase::Cancel, _) | (Phase::Start, 0) => Progress::Failed,
+                    (_, 0) => Progress::Succeeded,
+                    _ => {
+                        world.walks.push((call.id, left));
+                        Progress::Running
+                    }
+                }
+            },
+        )
 }
 
 struct Game {
@@ -100,7 +110,9 @@ impl Game {
     fn play(&mut self, steps: u32) -> Vec<String> {
         for _ in 0..steps {
             let reports = self.step();
-            self.world.log.extend(reports.iter().filter(|report| report.agent.is_some()).map(Report::to_string));
+            self.world
+                .log
+                .extend(reports.iter().filter(|report| report.agent.is_some()).map(Report::to_string));
         }
         std::mem::take(&mut self.world.log)
     }

@@ -69,7 +69,10 @@ fn a_stopped_agent_starts_afresh_so_that_no_half_done_plan_holds_it() {
     assert!(game.play(3).concat().starts_with("me is stopped until its next reload"));
     game.runtime.restore(&game.runtime.save(), Some, &mut game.world).unwrap();
     assert_eq!(game.play(3), [""; 0]);
-    assert_eq!(game.reload("me.asl", &plans.replace("?deep(1);", "")).to_string(), "restarted brain `me.asl`");
+    assert_eq!(
+        game.reload("me.asl", &plans.replace("?deep(1);", "")).to_string(),
+        "restarted brain `me.asl`"
+    );
     assert_eq!(game.play(3), ["say 1"]);
 }
 
@@ -86,9 +89,15 @@ fn a_commitment_goes_with_its_option() {
     let weights = "[tactic]\nuntil = ['noise']\nhide = {}\ncharge = { base = 1e-9 }";
     let mut game = Game::new(&[("me.toml", weights)]);
     assert_eq!(game.runtime.choose(ME, "tactic", &mut game.world).unwrap().unwrap(), "hide");
-    assert_eq!(game.reload("me.toml", &weights.replace("1e-9", "1e9")).to_string(), "kept commitment `tactic`");
+    assert_eq!(
+        game.reload("me.toml", &weights.replace("1e-9", "1e9")).to_string(),
+        "kept commitment `tactic`"
+    );
     assert_eq!(game.runtime.choose(ME, "tactic", &mut game.world).unwrap().unwrap(), "hide");
-    assert_eq!(game.reload("me.toml", &weights.replace("hide", "snipe")).to_string(), "dropped commitment `tactic`");
+    assert_eq!(
+        game.reload("me.toml", &weights.replace("hide", "snipe")).to_string(),
+        "dropped commitment `tactic`"
+    );
 }
 
 #[test]
@@ -102,10 +111,16 @@ fn edited_cases_keep_what_was_learnt() {
     let cases = |game: &Game| {
         let base = game.runtime.brains(ME).next().unwrap().instance_as::<CasesInstance>().unwrap().base();
         assert_eq!(base.usual_reward(), -1.25);
-        base.cases().iter().map(|it| format!("{} {:?} {}", it.solution(), it.situation(), it.uses())).collect::<Vec<_>>()
+        base.cases()
+            .iter()
+            .map(|it| format!("{} {:?} {}", it.solution(), it.situation(), it.uses()))
+            .collect::<Vec<_>>()
     };
     let report = game.reload("tactic.csv", "solution,alert,health\nhide,1,5\nhide,0,0\ncharge,1,90\n");
-    assert_eq!(report.to_string(), "kept case `#1 charge`, case `#3 hide`; restarted case `#4 hide`; dropped case `#2 snipe`");
+    assert_eq!(
+        report.to_string(),
+        "kept case `#1 charge`, case `#3 hide`; restarted case `#4 hide`; dropped case `#2 snipe`"
+    );
     assert_eq!(cases(&game), ["charge [1.0, 90.0] 2", "hide [0.0, 0.0] 0", "hide [1.0, 5.0] 0"]);
 
     let report = game.reload("tactic.csv", "solution,health,marker\nhide,5,\nhide,0,\ncharge,90,7\n");
@@ -118,11 +133,15 @@ fn a_save_opens_with_edited_files_as_after_a_reload_and_never_with_missing_ones(
     let chart = r#"<scxml><state id="A"/></scxml>"#;
     let mut game = Game::new(&[("me.scxml", chart)]);
     game.play(1);
-    let (saved, mut edited) = (game.runtime.save(), Game::loading(&[("me.scxml", &chart.replace('A', "B"))], 1));
+    let (saved, mut edited) =
+        (game.runtime.save(), Game::loading(&[("me.scxml", &chart.replace('A', "B"))], 1));
     let report = edited.runtime.restore(&saved, Some, &mut edited.world).unwrap();
     assert_eq!(report.to_string(), "restarted state `B`; dropped state `A`");
 
     let mut other = Game::new(&[("mine.scxml", chart)]);
-    assert_eq!(other.runtime.restore(&saved, Some, &mut other.world).unwrap_err().message, "no brain `me.scxml` is loaded");
+    assert_eq!(
+        other.runtime.restore(&saved, Some, &mut other.world).unwrap_err().message,
+        "no brain `me.scxml` is loaded"
+    );
     assert_eq!(other.runtime.agents().count(), 1);
 }

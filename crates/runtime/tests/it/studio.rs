@@ -22,7 +22,10 @@ fn the_studio_lists_each_brain_sees_its_panel_and_its_faults_and_sends_edits() {
     let mut until = |game: &mut Game, is_it: &mut dyn FnMut(News<serde_json::Value>) -> bool| {
         loop {
             let reports = game.step();
-            assert!(began.elapsed().as_secs() < 60 && !reports.iter().any(|it| matches!(it.output, Output::Decided(_))));
+            assert!(
+                began.elapsed().as_secs() < 60
+                    && !reports.iter().any(|it| matches!(it.output, Output::Decided(_)))
+            );
             // The link sends a tick with each round of news, so this reads all that there is.
             loop {
                 let news = wire::read(&mut incoming).unwrap().0;
@@ -37,7 +40,9 @@ fn the_studio_lists_each_brain_sees_its_panel_and_its_faults_and_sends_edits() {
     };
 
     let mut roster = Vec::new();
-    until(&mut game, &mut |news| if let News::Roster(listed) = news { (roster = listed, true).1 } else { false });
+    until(&mut game, &mut |news| {
+        if let News::Roster(listed) = news { (roster = listed, true).1 } else { false }
+    });
     assert_eq!((roster.len(), &*roster[0].1, &*roster[1].1), (ENGINES.len(), "me", "me/brain.asl"));
     stream.write_all(&wire::line(&Order::Watch(roster.iter().map(|listed| listed.0).collect()))).unwrap();
     let mut unseen: Vec<&str> = ENGINES.iter().map(|engine| engine.name).collect();
@@ -49,12 +54,21 @@ fn the_studio_lists_each_brain_sees_its_panel_and_its_faults_and_sends_edits() {
         unseen.is_empty()
     });
 
-    let looping = Source::new("brain.scxml", r#"<scxml><state id="A"><transition target="A"/></state></scxml>"#);
+    let looping =
+        Source::new("brain.scxml", r#"<scxml><state id="A"><transition target="A"/></state></scxml>"#);
     stream.write_all(&wire::line(&Order::Reload(looping))).unwrap();
-    until(&mut game, &mut |news| matches!(news, News::Game(game) if game.faults.len() == 1 && game.kinds.len() == 1));
+    until(
+        &mut game,
+        &mut |news| matches!(news, News::Game(game) if game.faults.len() == 1 && game.kinds.len() == 1),
+    );
 
     // Its steps are tenths of a second, and the studio's ticks sixtieths.
     let mut ticks = Vec::new();
-    until(&mut game, &mut |news| if let News::Tick(tick) = news { (ticks.push(tick), ticks.len() == 3).1 } else { false });
-    assert!(ticks.iter().all(|tick| tick % 6 == 0 && *tick <= game.world.tick * 6) && ticks[0] < ticks[2], "{ticks:?}");
+    until(&mut game, &mut |news| {
+        if let News::Tick(tick) = news { (ticks.push(tick), ticks.len() == 3).1 } else { false }
+    });
+    assert!(
+        ticks.iter().all(|tick| tick % 6 == 0 && *tick <= game.world.tick * 6) && ticks[0] < ticks[2],
+        "{ticks:?}"
+    );
 }

@@ -23,6 +23,9 @@ pub fn run(plans: Arc<CompiledPlans>, test: &mut dyn TestFile, turn: &mut Turn<'
     let mut percepts = beliefs.collect::<Result<Vec<_>, _>>()?;
     // These are the answers to queries, which the environment has.
     percepts.retain(|belief| belief.dotted_name().is_none());
+    // A belief that the test gives takes the place of the host's fact of its name.
+    let lexicon = plans.lexicon.without(&percepts);
+    let plans = Arc::new(CompiledPlans { program: plans.program.clone(), lexicon });
     let mut instance = PlansInstance { agent: plans.program.start("me", turn.identity.seed), plans };
     instance.agent.perceive(percepts).map_err(|problem| test.at("beliefs", problem))?;
     if let Some(event) = event {

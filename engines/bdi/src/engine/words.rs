@@ -91,6 +91,12 @@ fn answers(value: Value) -> Vec<Term> {
 }
 
 impl Lexicon {
+    /// One that perceives nothing of the names of these beliefs.
+    pub fn without(&self, beliefs: &[Term]) -> Lexicon {
+        let others = self.perceived.iter().filter(|(_, key)| beliefs.iter().all(|it| it.key() != Some(*key)));
+        Lexicon { ids: self.ids.clone(), perceived: others.copied().collect() }
+    }
+
     /// What the host says is perceived now, and of which names it speaks.
     pub fn read_percepts(&self, turn: &Turn<'_>) -> (Vec<Key>, Vec<Term>) {
         let (mut keys, mut percepts) = (Vec::new(), Vec::new());

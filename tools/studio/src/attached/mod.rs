@@ -356,6 +356,7 @@ impl Subject for Attached {
         let account = self.record.account(agent);
         let decision = account.last_weighing(&expectation.option).or(account.latest.clone());
         let decision = decision.ok_or_else(|| Problem::new("that agent has reported no decision yet"))?;
-        Ok((draft(&decision, &self.record.knows(agent), expectation)?, None))
+        let words: Vec<_> = self.kinds().iter().flat_map(|kind| kind.words.clone()).collect();
+        Ok((draft(&decision, &self.record.knows(agent), &words, expectation)?, None))
     }
 }
