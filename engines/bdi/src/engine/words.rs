@@ -23,8 +23,10 @@ pub struct Lexicon {
     perceived: Vec<(WordId, Key)>,
 }
 
+/// A declared name may be strongly negated, as `~safe` is.
 fn key(name: &str, arity: usize) -> Key {
-    Key { name: Symbol::new(name), arity: arity as u32, negated: false }
+    let plain = name.strip_prefix('~');
+    Key { name: Symbol::new(plain.unwrap_or(name)), arity: arity as u32, negated: plain.is_some() }
 }
 
 fn spell(words: &Words, id: WordId) -> Option<Word> {
@@ -106,7 +108,8 @@ impl Lexicon {
                 _ => turn.environment.query(word, &[]).ok().flatten(),
             };
             let Some(rows) = rows else { continue };
-            let named = |row: Term| Term::compound(key.name, Form::Plain, row.arguments().into(), Term::Nil);
+            let form = if key.negated { Form::Negated } else { Form::Plain };
+            let named = |row: Term| Term::compound(key.name, form, row.arguments().into(), Term::Nil);
             keys.push(key);
             percepts.extend(rows.into_iter().map(named));
         }
