@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use cunning_engine::Remap;
 use cunning_runtime::{
     ActionCall, Environment, Misfit, Problem, Progress, Role, Term, Value, Verdict, WordId, Words,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
+use serde::{Deserialize, Serialize};
 
 use crate::convert::{Dict, entries, raise};
 use crate::terms::Spelling::Verbatim;
@@ -21,7 +23,14 @@ pub struct Body {
     calls: Vec<(String, Arguments)>,
 }
 
-#[derive(Clone)]
+#[derive(Serialize, Deserialize)]
+pub struct SavedBody {
+    facts: Vec<(String, Value)>,
+    /// Those that have yet to be taken.
+    calls: Vec<(String, Arguments)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 enum Arguments {
     Values(Vec<Value>),
     Terms(Vec<Term>),
@@ -48,31 +57,20 @@ impl Body {
         Ok(())
     }
 
-    pub fn facts(&self) -> Vec<(String, Value)> {
-        self.words
-            .with_role(Role::Fact)
-            .map(|(word, fact)| (fact.name.clone(), self.values[word.0]))
-            .collect()
+    pub fn save(&self) -> SavedBody {
+        let facts =
+            self.words.with_role(Role::Fact).map(|(word, fact)| (fact.name.clone(), self.values[word.0]));
+        SavedBody { facts: facts.collect(), calls: self.calls.clone() }
     }
 
-    /// Takes those of these facts that it has, with the same type.
-    pub fn keep(&mut self, facts: Vec<(String, Value)>) {
-        for (name, value) in facts {
+    /// Its words may have changed since, so a fact that it no longer has with that type is left out.
+    pub fn restore(&mut self, saved: SavedBody) {
+        for (name, value) in saved.facts {
             if let Ok(word) = self.words.fact_for(&name, value) {
                 self.values[word.0] = value;
             }
         }
-    }
-
-    /// Takes up other words, and keeps the facts that still fit and the calls that have yet to be taken.
-    pub fn refit(&mut self, fresh: &Body) {
-        let old = std::mem::replace(self, fresh.clone());
-        self.keep(old.facts());
-        self.calls = old.calls;
-    }
-
-    pub fn forget_calls(&mut self) {
-        self.calls.clear();
+        self.calls = saved.calls;
     }
 
     pub fn take_calls<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyTuple>>> {
@@ -81,6 +79,18 @@ impl Body {
             Arguments::Terms(terms) => call(py, &name, Verbatim.all_to_python(py, &terms)?),
         });
         calls.collect()
+    }
+}
+
+impl SavedBody {
+    pub fn remap_handles(&mut self, remap: &mut Remap<'_>) {
+        self.facts.iter_mut().for_each(|fact| fact.1 = remap.value(fact.1));
+        for (_, arguments) in &mut self.calls {
+            match arguments {
+                Arguments::Values(values) => values.iter_mut().for_each(|value| *value = remap.value(*value)),
+                Arguments::Terms(terms) => terms.iter_mut().for_each(|term| remap.term(term)),
+            }
+        }
     }
 }
 

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use cunning_engine::{Remap, decode, encode};
 use cunning_runtime::{
-    Decision, Identity, Input, Limits, Output, Problem, SavedBrain, SavedState, Seed, StepContext, Value,
-    Words, engine_for,
+    Decision, Identity, Input, Limits, Output, Problem, SavedBrain, SavedState, Seed, StepContext, Words,
+    engine_for,
 };
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyMapping, PyTuple};
 
-use crate::body::Body;
+use crate::body::{Body, SavedBody};
 use crate::convert::{Dict, Text, duration, plain, raise, warn_from};
 use crate::reports::reload_report;
 use crate::terms::Spelling::Verbatim;
-use crate::values::{NewHandles, remap};
+use crate::values::remapping;
 use crate::{inputs, state, vocabulary};
 
 /// Names the format of a save, and its version.
@@ -182,7 +182,8 @@ impl Runner {
     }
 
     fn reload<'py>(&mut self, py: Python<'py>, to: &CompiledBrain) -> PyResult<Bound<'py, PyAny>> {
-        self.body.refit(&to.body);
+        let held = std::mem::replace(&mut self.body, to.body.clone()).save();
+        self.body.restore(held);
         let report = self.call(py, |runner, context| {
             let report = runner.reload(&to.brain, context);
             runner.catch_up(context);
@@ -192,27 +193,23 @@ impl Runner {
     }
 
     fn save(&self) -> Vec<u8> {
-        [HEADER, &encode(&(self.body.facts(), self.runner.save().to_bytes()))].concat()
+        [HEADER, &encode(&(self.body.save(), self.runner.save().to_bytes()))].concat()
     }
 
     fn restore<'py>(
         &mut self,
         py: Python<'py>,
         saved: &[u8],
-        handles: NewHandles,
+        handles: Option<&Bound<'_, PyMapping>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let read = || {
-            let saved = saved.strip_prefix(HEADER);
-            let saved = saved
-                .ok_or_else(|| Problem::new("this is not a save of one brain that this release reads"))?;
-            let (mut facts, brain): (Vec<(String, Value)>, Vec<u8>) = decode(saved)?;
-            let (mut brain, mut new) = (SavedBrain::from_bytes(&brain)?, |old| remap(&handles, old));
-            facts.iter_mut().for_each(|fact| fact.1 = Remap(&mut new).value(fact.1));
-            brain.remap_handles(new).map(|()| (facts, brain))
-        };
-        let ((facts, brain), mut body) = (read().map_err(raise)?, self.body.clone());
-        body.keep(facts);
-        body.forget_calls();
+        let unknown = || raise(Problem::new("this is not a save of one brain that this release reads"));
+        let (mut held, brain): (SavedBody, Vec<u8>) =
+            decode(saved.strip_prefix(HEADER).ok_or_else(unknown)?).map_err(raise)?;
+        let (mut brain, mut remap) = (SavedBrain::from_bytes(&brain).map_err(raise)?, remapping(handles)?);
+        brain.remap_handles(&remap).map_err(raise)?;
+        held.remap_handles(&mut Remap(&mut remap));
+        let mut body = self.body.clone();
+        body.restore(held);
         self.resume(py, brain, body)
     }
 

@@ -11,14 +11,14 @@ use cunning_runtime::{
 };
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyDict, PyList, PyMapping};
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::callbacks::World;
 use crate::convert::{Dict, Text, class, duration, entries, raise};
 use crate::state::BrainState;
 use crate::terms::Spelling::Shared;
-use crate::values::{NewHandles, remap, to_python};
+use crate::values::{remapping, to_python};
 use crate::{inputs, reports, vocabulary};
 
 type Core = cunning_runtime::Runtime<World>;
@@ -279,10 +279,10 @@ impl Runtime {
         &self,
         py: Python<'py>,
         saved: &[u8],
-        handles: NewHandles,
+        handles: Option<&Bound<'_, PyMapping>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let report =
-            self.in_world(py, |hosted, world| hosted.core.restore(saved, |old| remap(&handles, old), world))?;
+        let remap = remapping(handles)?;
+        let report = self.in_world(py, |hosted, world| hosted.core.restore(saved, remap, world))?;
         reports::reload_report(py, &report)
     }
 

@@ -6,7 +6,7 @@ use cunning_runtime::{Handle, Type, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::{PyMapping, PyString, PyTuple};
 
 use crate::convert::class;
 
@@ -76,9 +76,12 @@ pub fn calls_to_python(
     calls.iter().map(|(name, arguments)| call(py, name, all_to_python(py, arguments)?)).collect()
 }
 
-/// The new handle for each saved one that has changed, or `None` for an entity that is gone.
-pub type NewHandles = Option<HashMap<u64, Option<u64>>>;
-
-pub fn remap(handles: &NewHandles, old: Handle) -> Option<Handle> {
-    handles.as_ref().and_then(|handles| handles.get(&old.0)).map_or(Some(old), |new| new.map(Handle))
+/// From a mapping that has the new handle for each that has changed, or `None` for an entity that is gone.
+pub fn remapping(
+    handles: Option<&Bound<'_, PyMapping>>,
+) -> PyResult<impl Fn(Handle) -> Option<Handle> + use<>> {
+    let pairs: Vec<(u64, Option<u64>)> =
+        handles.map_or(Ok(Vec::new()), |handles| handles.items()?.extract())?;
+    let changed: HashMap<_, _> = pairs.into_iter().collect();
+    Ok(move |old: Handle| changed.get(&old.0).map_or(Some(old), |new| new.map(Handle)))
 }

@@ -86,3 +86,10 @@ def test_plans_take_negated_percepts_and_warn_of_a_goal_with_no_plan():
     with pytest.warns(UserWarning, match="no plan") as warnings:
         agent.adopt("rest")
     assert agent.think(0) == [("say", "yard")] and warnings[0].filename == __file__
+
+
+def test_a_save_holds_the_actions_that_have_yet_to_be_returned():
+    greeter = chart("""<scxml><state id="A"><onentry><do action="say('hi', foe, null)"/></onentry></state></scxml>""")
+    later = greeter.start()
+    later.restore(greeter.start(facts={"foe": 7}).save(), {7: 8})
+    assert later.advance(0) == [("say", "hi", 8, None)]

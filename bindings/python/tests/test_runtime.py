@@ -254,6 +254,20 @@ def test_one_agent_has_a_brain_of_every_engine():
     assert ("odds", 1) in plans.beliefs and centre.tuples == [("odds", 1)] and "other" in cases.to_csv()
 
 
+def test_agents_of_different_engines_send_one_another_mail():
+    bodies = {1: Body(), 2: Body()}
+    runtime = cunning.Runtime(vocabulary(), bodies)
+    runtime.load("mind.scxml", CHART)
+    runtime.load("boss.asl", "!g. +!g <- .send(bob, tell, poke).")
+    runtime.spawn(1, "bob", "mind.scxml", parameters={"odds": 1})
+    runtime.spawn(2, "eve", "boss.asl")
+    runtime.explain(1)
+    entered = [it.element["name"] for it in runtime.step(0) if isinstance(it, cunning.Entered)]
+    runtime.restore(runtime.save())
+    runtime.step(0)
+    assert bodies[1].said == ["old"] and entered == [runtime.doing(1)] == ["Idle"]
+
+
 def test_a_kind_has_words_of_its_own():
     words = vocabulary()
     loud = words.copy()

@@ -1,6 +1,6 @@
 """One brain with no runtime: facts are passed in when they change, and actions come back as tuples."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Generic, TypeAlias, TypeVar, final
 
@@ -53,7 +53,7 @@ class _Agent(Generic[B]):
         """Its whole state, with the facts that it was last given."""
         return self._runner.save()
 
-    def restore(self, saved: bytes, handles: dict[int, int | None] | None = None) -> ReloadReport:
+    def restore(self, saved: bytes, handles: Mapping[int, int | None] | None = None) -> ReloadReport:
         """Goes on from a save: exactly, or as after a reload if its brain has been edited since.
 
         `handles` gives the new handle for each that has changed, or `None` for an entity that is gone.

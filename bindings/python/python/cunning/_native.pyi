@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar, final, overload
 
@@ -69,7 +69,7 @@ class Runtime(Generic[_A]):
         name: str,
         /,
         *brains: str,
-        parameters: dict[str, Value] | None = None,
+        parameters: dict[str, Any] | None = None,
         seed: int | None = None,
         limits: Limits | None = None,
     ) -> None:
@@ -124,7 +124,7 @@ class Runtime(Generic[_A]):
         """What has stopped each agent that has a brain stopped."""
     def save(self) -> bytes:
         """Every agent, with its brains, its running actions and its unread mail. It holds no files."""
-    def restore(self, saved: bytes, handles: dict[int, int | None] | None = None) -> ReloadReport:
+    def restore(self, saved: bytes, handles: Mapping[int, int | None] | None = None) -> ReloadReport:
         """Replaces every agent with those of a save. Where a file has been edited since, that is as after a reload.
 
         `handles` gives the new handle for each that has changed. `None` makes it `null`, and leaves out its agent.
@@ -240,7 +240,7 @@ class Runner:
     def clear_fault(self) -> None: ...
     def reload(self, to: CompiledBrain) -> ReloadReport: ...
     def save(self) -> bytes: ...
-    def restore(self, saved: bytes, handles: dict[int, int | None] | None) -> ReloadReport: ...
+    def restore(self, saved: bytes, handles: Mapping[int, int | None] | None) -> ReloadReport: ...
     def decisions(self) -> list[_Decision]: ...
     def states(self) -> list[str]: ...
     def variable(self, name: str) -> Value: ...

@@ -57,7 +57,7 @@ class LotteryTicket:
     """The file's option that weighs it."""
     name: str
     """What is returned if it wins."""
-    facts: dict[str, Value] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
     """These take the place of the game's facts while it is weighed."""
 
 
