@@ -4,7 +4,8 @@ use std::time::Duration;
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 use cunning_runtime::{
-    ActionId, CompiledBrain, Identity, Input, Output, Problem, Runner, SavedBrain, Seed, StepContext, Text, Value,
+    ActionId, CompiledBrain, Identity, Input, Output, Problem, Runner, SavedBrain, Seed, StepContext, Text,
+    Value,
 };
 
 use crate::{Body, BrainFile, Brains, Engine};
@@ -72,10 +73,14 @@ impl<E: Engine> Brain<E> {
         body: &Body<'_, E::Kind>,
         outputs: &mut Vec<Output>,
     ) -> Runner {
-        outputs.extend(CompiledBrain::check_parameters(&[latest], &self.parameters).err().map(Output::Refused));
+        outputs
+            .extend(CompiledBrain::check_parameters(&[latest], &self.parameters).err().map(Output::Refused));
         let read = brains.parameters.iter().map(|(name, read)| (*name, read(body)));
         let parameters = read.chain(self.parameters.iter().copied()).collect();
-        Runner::new(latest.clone(), Identity { name: name.into(), seed: self.seed, parameters, limits: brains.limits })
+        Runner::new(
+            latest.clone(),
+            Identity { name: name.into(), seed: self.seed, parameters, limits: brains.limits },
+        )
     }
 }
 

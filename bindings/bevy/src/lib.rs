@@ -21,7 +21,13 @@ pub use file::BrainFile;
 pub use plugin::{BrainPlugin, Thinking};
 pub use society::{handle_of, restore_brains, save_brains};
 pub use studio::{Studio, StudioPlugin};
-#[cfg(any(feature = "bdi", feature = "cases", feature = "lottery", feature = "statechart", feature = "tuples"))]
+#[cfg(any(
+    feature = "bdi",
+    feature = "cases",
+    feature = "lottery",
+    feature = "statechart",
+    feature = "tuples"
+))]
 pub use typed::*;
 
 #[cfg(all(doctest, feature = "bdi"))]

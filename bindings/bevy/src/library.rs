@@ -30,7 +30,10 @@ impl<E: Engine> Library<E> {
     }
 }
 
-fn compile_one<K: crate::Kind>(source: &Source, brains: &Brains<K>) -> Result<(CompiledBrain, Option<Input>), Problems> {
+fn compile_one<K: crate::Kind>(
+    source: &Source,
+    brains: &Brains<K>,
+) -> Result<(CompiledBrain, Option<Input>), Problems> {
     let engine = brains.engine.map_or_else(|| engine_for(source.name()), Ok)?;
     let brain = CompiledBrain::with_engine(engine, std::slice::from_ref(source), brains.words.words())?;
     let choice = brains.question.clone().and_then(|name| name.or_else(|| brain.choices().into_iter().next()));
@@ -47,7 +50,8 @@ pub fn compile<E: Engine>(
     let Library { brains, files: shelves, .. } = &mut *library;
     shelves.retain(|id, shelved| shelved.tried.is_none() || files.contains(*id));
     for (id, shelved) in shelves {
-        let Some(BrainFile(source)) = files.get(*id).filter(|file| shelved.tried.as_ref() != Some(&file.0)) else {
+        let Some(BrainFile(source)) = files.get(*id).filter(|file| shelved.tried.as_ref() != Some(&file.0))
+        else {
             continue;
         };
         let mut studio = studio.as_mut().map(|studio| &mut studio.0);
@@ -61,7 +65,9 @@ pub fn compile<E: Engine>(
                 shelved.compiled.insert(compiled).0.warnings().to_vec()
             }
             Err(problems) => {
-                studio.iter_mut().for_each(|studio| studio.refuse(source, shelved.compiled.is_some(), &problems));
+                studio
+                    .iter_mut()
+                    .for_each(|studio| studio.refuse(source, shelved.compiled.is_some(), &problems));
                 problems.0
             }
         };

@@ -61,7 +61,8 @@ impl<E: Engine> Plugin for BrainPlugin<E> {
         if !app.is_plugin_added::<FilesPlugin>() {
             app.add_plugins(FilesPlugin);
         }
-        let brains = self.brains.lock().ok().and_then(|mut brains| brains.take()).expect("a plugin is built once");
+        let brains =
+            self.brains.lock().ok().and_then(|mut brains| brains.take()).expect("a plugin is built once");
         app.world_mut().resource_mut::<Society>().plug::<E>();
         app.insert_resource(Library::<E>::new(brains))
             .insert_resource(Rota::<E>::new(self.pace))
@@ -75,7 +76,10 @@ struct FilesPlugin;
 
 impl Plugin for FilesPlugin {
     fn build(&self, app: &mut App) {
-        app.init_asset::<BrainFile>().init_asset_loader::<Loader>().add_message::<Fault>().add_message::<Said>();
+        app.init_asset::<BrainFile>()
+            .init_asset_loader::<Loader>()
+            .add_message::<Fault>()
+            .add_message::<Said>();
         app.init_resource::<Society>().add_observer(forget);
     }
 }

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use cunning_runtime::{
-    Directory, Handle, Input, Mail, Problem, Runner, SavedAgent, SavedAgents, SavedBrain,
-};
+use cunning_runtime::{Directory, Handle, Input, Mail, Problem, Runner, SavedAgent, SavedAgents, SavedBrain};
 
 use crate::brain::Thinker;
 use crate::{Brain, Engine, Fault};
@@ -58,11 +56,12 @@ impl Society {
     /// An entity goes by its `Name` if no other has that, and else by a numbered one.
     pub fn enrol(&mut self, entity: Entity, name: Option<&Name>) {
         let (handle, own) = (handle_of(entity), name.map(Name::as_str));
-        let mut is_listed =
-            self.directory.name(handle).is_some() || own.is_some_and(|name| self.directory.add(handle, &name.into()));
+        let mut is_listed = self.directory.name(handle).is_some()
+            || own.is_some_and(|name| self.directory.add(handle, &name.into()));
         while !is_listed {
             self.numbered += 1;
-            is_listed = self.directory.add(handle, &format!("{}_{}", own.unwrap_or("agent"), self.numbered).into());
+            is_listed =
+                self.directory.add(handle, &format!("{}_{}", own.unwrap_or("agent"), self.numbered).into());
         }
     }
 }
@@ -74,11 +73,14 @@ pub fn forget(gone: On<Remove<Thinker>>, mut society: ResMut<Society>) {
 /// A question that nobody will read is answered `false`, so that its asker does not wait for ever.
 pub fn deliver(world: &mut World, sender: Entity, mail: &Mail) {
     let society = world.resource::<Society>();
-    let (receiver, plugins) = (society.directory.handle(&mail.to).map(|it| Entity::from_bits(it.0)), society.plugins.clone());
-    let results: Vec<_> = plugins.iter().filter_map(|plugin| (plugin.deliver)(world, receiver?, mail)).collect();
+    let (receiver, plugins) =
+        (society.directory.handle(&mail.to).map(|it| Entity::from_bits(it.0)), society.plugins.clone());
+    let results: Vec<_> =
+        plugins.iter().filter_map(|plugin| (plugin.deliver)(world, receiver?, mail)).collect();
     if !results.iter().any(Result::is_ok) {
         let problem = results.iter().find_map(|result| result.clone().err());
-        let problem = problem.unwrap_or_else(|| Problem::new(format!("there is no agent `{}` to send to", mail.to)));
+        let problem =
+            problem.unwrap_or_else(|| Problem::new(format!("there is no agent `{}` to send to", mail.to)));
         world.write_message(Fault::logged(Some(sender), problem.into_warning()));
     }
     if let Some(no) = mail.answer(false.into()).filter(|_| !results.contains(&Ok(true))) {
@@ -91,7 +93,8 @@ pub fn save_brains(world: &World) -> Vec<u8> {
     let agents = world.get_resource::<Society>().into_iter().flat_map(|society| {
         society.directory.iter().map(move |(handle, name)| {
             let entity = Entity::from_bits(handle.0);
-            let mut brains: Vec<(String, SavedBrain)> = world.get::<Thinker>(entity).map(|it| it.saved.clone()).unwrap_or_default();
+            let mut brains: Vec<(String, SavedBrain)> =
+                world.get::<Thinker>(entity).map(|it| it.saved.clone()).unwrap_or_default();
             let waiting = brains.len();
             for runner in society.plugins.iter().filter_map(|plugin| (plugin.save)(world, entity)) {
                 if brains[..waiting].iter().all(|(file, _)| file != runner.brain().name()) {
@@ -114,16 +117,20 @@ pub fn restore_brains(
 ) -> Result<(), Problem> {
     let mut saved = SavedAgents::from_bytes(saved)?;
     saved.remap_handles(remap)?;
-    let society = world.get_resource::<Society>().ok_or_else(|| Problem::new("the app has no `BrainPlugin`"))?;
+    let society =
+        world.get_resource::<Society>().ok_or_else(|| Problem::new("the app has no `BrainPlugin`"))?;
     let mut directory = society.directory.clone();
     saved.agents.iter().for_each(|agent| directory.remove(agent.handle));
     let check = |SavedAgent { handle, name, .. }: &SavedAgent, directory: &mut Directory| {
         let entity = Entity::try_from_bits(handle.0).filter(|&entity| world.get::<Thinker>(entity).is_some());
         let entity = entity.ok_or_else(|| Problem::new(format!("the entity for `{name}` has no brain")))?;
         let is_free = directory.add(*handle, &Arc::clone(name));
-        is_free.then_some(entity).ok_or_else(|| Problem::new(format!("another agent has the name or the entity of `{name}`")))
+        is_free
+            .then_some(entity)
+            .ok_or_else(|| Problem::new(format!("another agent has the name or the entity of `{name}`")))
     };
-    let entities = saved.agents.iter().map(|agent| check(agent, &mut directory)).collect::<Result<Vec<_>, _>>()?;
+    let entities =
+        saved.agents.iter().map(|agent| check(agent, &mut directory)).collect::<Result<Vec<_>, _>>()?;
     world.resource_mut::<Society>().directory = directory;
     for (entity, agent) in entities.into_iter().zip(saved.agents) {
         world.entity_mut(entity).insert(Thinker { saved: agent.brains });

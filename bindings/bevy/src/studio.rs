@@ -39,7 +39,9 @@ impl Studio {
 impl Plugin for StudioPlugin {
     fn build(&self, app: &mut App) {
         match StudioLink::listen(&self.name, self.port) {
-            Ok(link) => _ = app.insert_resource(Studio(link)).add_systems(First, begin_frame.after(TimeSystems)),
+            Ok(link) => {
+                _ = app.insert_resource(Studio(link)).add_systems(First, begin_frame.after(TimeSystems))
+            }
             Err(error) => log::warn!("the studio cannot attach on port {}: {error}", self.port),
         }
     }

@@ -85,7 +85,11 @@ pub fn think<E: Engine>(
     mut brains: Query<(Entity, &mut Brain<E>, &mut Thinker, Senses<E>)>,
     (mut rota, library, society): (ResMut<Rota<E>>, Res<Library<E>>, Res<Society>),
     (time, studio): (Res<Time>, Option<Res<Studio>>),
-    (mut acted, mut faults, mut said): (MessageWriter<Acted<E::Kind>>, MessageWriter<Fault>, MessageWriter<Said>),
+    (mut acted, mut faults, mut said): (
+        MessageWriter<Acted<E::Kind>>,
+        MessageWriter<Fault>,
+        MessageWriter<Said>,
+    ),
     mut commands: Commands,
     mut benches: Local<Parallel<Workbench<E::Kind>>>,
 ) {
@@ -98,11 +102,15 @@ pub fn think<E: Engine>(
             |bench, found| {
                 let Ok((entity, mut brain, mut thinker, senses)) = found else { return };
                 // Thinking is not a change: `enrol` looks only at brains that are new or have been told something.
-                let (brain, Workbench { deeds, said, outputs }) = (brain.bypass_change_detection(), &mut **bench);
-                let Some((latest, question)) = library.files.get(&brain.file.id()).and_then(|file| file.compiled.as_ref()) else {
+                let (brain, Workbench { deeds, said, outputs }) =
+                    (brain.bypass_change_detection(), &mut **bench);
+                let Some((latest, question)) =
+                    library.files.get(&brain.file.id()).and_then(|file| file.compiled.as_ref())
+                else {
                     return;
                 };
-                let mut body = Body { senses: Senses::<E>::shrink(Senses::<E>::release_state(senses)), entity, deeds };
+                let mut body =
+                    Body { senses: Senses::<E>::shrink(Senses::<E>::release_state(senses)), entity, deeds };
                 if brain.runner.is_none() {
                     let name = directory.name(handle_of(entity)).map_or("", |name| name);
                     brain.runner = Some(brain.first_runner((setup, latest), name, &body, outputs));

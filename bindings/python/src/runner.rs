@@ -172,15 +172,6 @@ impl Runner {
         self.runner.set_limits(Limits { steps_a_turn, endless: Some(endless), memory: None });
     }
 
-    /// Goes on after a fault with what the fault has left, in place of waiting for a reload.
-    fn clear_fault(&mut self, py: Python<'_>) -> PyResult<()> {
-        let Some(instance) = self.runner.fault().and(self.runner.instance()) else { return Ok(()) };
-        let state =
-            SavedState { engine: self.runner.brain().engine().name.to_owned(), bytes: instance.save() };
-        let saved = SavedBrain::new(self.runner.identity().clone(), Some(state), None);
-        self.resume(py, saved, self.body.clone()).map(drop)
-    }
-
     fn reload<'py>(&mut self, py: Python<'py>, to: &CompiledBrain) -> PyResult<Bound<'py, PyAny>> {
         let held = std::mem::replace(&mut self.body, to.body.clone()).save();
         self.body.restore(held);

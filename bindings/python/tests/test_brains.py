@@ -73,11 +73,14 @@ def test_a_reload_restarts_a_chart_that_was_stopped():
     assert guard.advance(0) == [] and guard.reload(chart()).restarted and guard.send("poke")
 
 
-def test_plans_go_on_after_an_intention_passes_a_limit():
-    agent = cunning.Plans("p :- p. !a. !b. +!a <- ?p. +!b <- .wait(100); say.", actions=["say"]).start()
+def test_plans_that_pass_a_limit_are_stopped_until_a_reload():
+    text = "p :- p. !a. !b. +!a <- ?p. +!b <- .wait(100); say."
+    agent = cunning.Plans(text, actions=["say"]).start()
     with pytest.raises(cunning.Error, match="plans.asl:1"):
         agent.think(0)
-    assert any(agent.think(1, budget=10_000_000) == [("say",)] for _ in range(3))
+    assert [agent.think(1) for _ in range(3)] == [[], [], []]
+    agent.reload(cunning.Plans(text.replace("p :- p", "p"), actions=["say"]))
+    assert [agent.think(1) for _ in range(2)] == [[], [("say",)]]
 
 
 def test_plans_take_negated_percepts_and_warn_of_a_goal_with_no_plan():

@@ -21,6 +21,8 @@ pub struct Engine {
     pub holds: &'static str,
     /// Of its files, in lower case.
     pub extension: &'static str,
+    /// An ending that no other kind of file has, for a host that has other loaders for TOML or CSV.
+    pub own_ending: &'static str,
     /// Whether a file with that extension is one of its own, and not some other TOML or CSV.
     pub recognises: fn(&Source) -> bool,
     /// Whether several files can make one brain.

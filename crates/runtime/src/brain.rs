@@ -115,9 +115,6 @@ impl CompiledBrain {
         };
         let input = event.map_or(input, Input::Event);
         match &input {
-            Input::Choose { choice, .. } if !compiled.takes(&input) => {
-                Err(self.refusal(&input).suggesting(choice, compiled.choices()))
-            }
             _ if !compiled.takes(&input) => Err(self.refusal(&input)),
             Input::Event(event) if words.strictness != Strictness::Lenient => {
                 words.check_event(event).map(|()| input)
@@ -151,7 +148,19 @@ impl CompiledBrain {
     }
 
     fn refusal(&self, input: &Input) -> Problem {
-        Problem::new(format!("`{}` cannot take {}", self.name(), input.describe()))
+        let (name, choices) = (self.name(), self.choices());
+        match input {
+            Input::Choose { choice, .. } if !choices.is_empty() && !choices.contains(choice) => {
+                Problem::new(format!("`{name}` has no choice `{choice}`")).suggesting(choice, choices)
+            }
+            Input::Goal(goal) if self.0.compiled.takes(&Input::Percepts(Vec::new())) => {
+                Problem::new(format!("`{name}` has no plan for {}", input.describe())).suggesting(
+                    goal.name().map_or("", |it| it.name()),
+                    self.elements().iter().flat_map(|it| &it.names),
+                )
+            }
+            _ => Problem::new(format!("`{name}` cannot take {}", input.describe())),
+        }
     }
 }
 

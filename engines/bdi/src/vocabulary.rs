@@ -129,7 +129,8 @@ impl<H: Host> Vocabulary<H> {
             };
             let literal: Term = word.signature.parse().unwrap_or_default();
             let parameters = literal.arguments().iter().enumerate().map(parameter).collect();
-            HostDeclaration::new(role, word.key.name.name(), parameters, &word.about)
+            let name = format!("{}{}", if word.key.negated { "~" } else { "" }, word.key.name);
+            HostDeclaration::new(role, &name, parameters, &word.about)
         };
         self.words.iter().map(offer).collect()
     }

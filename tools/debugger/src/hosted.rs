@@ -38,22 +38,23 @@ pub fn fit(source: &Source, kinds: &[BrainKind]) -> Result<Fit, Problem> {
     }
     let written: BTreeSet<&str> =
         source.text().split(|it: char| !it.is_alphanumeric() && it != '_').collect();
-    let rank = |words: Arc<Words>| {
-        let problems = CompiledBrain::inspect(std::slice::from_ref(source), &words);
-        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    let read = |words: Arc<Words>| {
         let used =
             words.declared().iter().filter(|word| word.name.split('.').all(|part| written.contains(part)));
-        ((errors > 0, Reverse(used.count()), errors, problems.len()), words)
+        let used: BTreeSet<&str> = used.map(|word| word.name.as_str()).collect();
+        let problems = CompiledBrain::inspect(std::slice::from_ref(source), &words);
+        let fails = problems.iter().any(|problem| problem.severity == Severity::Error);
+        ((!problems.is_empty(), Reverse(used.len()), fails, problems.len()), words.clone())
     };
-    let ranked = unnamed.iter().map(|kind| words_of(&kind.words, kind.closed).map(rank));
-    let best = ranked.collect::<Result<Vec<_>, _>>()?.into_iter().min_by_key(|ranked| ranked.0);
-    let all = || words_of(&unnamed.iter().flat_map(|kind| kind.words.clone()).collect::<Vec<_>>(), false);
-    let Some(((fails, ..), words)) = best else {
+    let readings = unnamed.iter().map(|kind| words_of(&kind.words, kind.closed).map(read));
+    let best = readings.collect::<Result<Vec<_>, _>>()?.into_iter().min_by_key(|reading| reading.0);
+    let Some(((_, _, fails, _), words)) = best else {
         return Ok(Fit { words: Arc::new(Words::none()), warning: None });
     };
     // Where one vocabulary ends in a plain list of words is a guess, which must not fail a sound file.
-    match (fails && unnamed.len() > 1).then(all).transpose()?.map(rank) {
-        Some(((false, ..), words)) => {
+    let all = || words_of(&unnamed.iter().flat_map(|kind| kind.words.clone()).collect::<Vec<_>>(), false);
+    match (fails && unnamed.len() > 1).then(all).transpose()?.map(read) {
+        Some(((_, _, false, _), words)) => {
             let problem =
                 Problem::new("this file seems to use the words of more than one of the game's vocabularies");
             let help = "a manifest that gives each kind its `files` can tell; `Runtime::manifest` writes one";

@@ -10,8 +10,15 @@ pub struct Bdi<K: Kind>(Brains<K>);
 
 impl<K: Kind> Bdi<K> {
     /// `perceive` gives all that an agent perceives at each turn.
-    pub fn new(words: Vocabulary<Of<K>>, perceive: impl Fn(&Body<'_, K>) -> Vec<Term> + Send + Sync + 'static) -> Bdi<K> {
-        Bdi(Brains { engine: Some(&cunning_bdi::ENGINE), perceive: Some(Box::new(perceive)), ..Brains::new(words) })
+    pub fn new(
+        words: Vocabulary<Of<K>>,
+        perceive: impl Fn(&Body<'_, K>) -> Vec<Term> + Send + Sync + 'static,
+    ) -> Bdi<K> {
+        Bdi(Brains {
+            engine: Some(&cunning_bdi::ENGINE),
+            perceive: Some(Box::new(perceive)),
+            ..Brains::new(words)
+        })
     }
 
     /// The most reasoning in one turn, at first 1,000 steps. An agent that needs more goes on at its next.

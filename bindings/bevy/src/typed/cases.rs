@@ -28,7 +28,9 @@ impl<K: Kind> Cases<K> {
             ("window", learning.window.map_or(0, |window| window.max(1)).into()),
             ("mostLearnt", learning.most_learnt.into()),
         ];
-        parameters.into_iter().for_each(|(name, value)| brains.parameters.push((Text::new(name), Box::new(move |_| value))));
+        parameters
+            .into_iter()
+            .for_each(|(name, value)| brains.parameters.push((Text::new(name), Box::new(move |_| value))));
         Cases(brains)
     }
 
@@ -40,7 +42,10 @@ impl<K: Kind> Cases<K> {
         weight: f32,
         read: impl Fn(&Body<'_, K>) -> f32 + Send + Sync + 'static,
     ) -> Cases<K> {
-        Cases(Brains { words: self.0.words.feature(name, (range, weight), "", move |body| read(body)), ..self.0 })
+        Cases(Brains {
+            words: self.0.words.feature(name, (range, weight), "", move |body| read(body)),
+            ..self.0
+        })
     }
 }
 

@@ -10,7 +10,11 @@ pub struct Lottery<K: Kind>(Brains<K>);
 
 impl<K: Kind> Lottery<K> {
     /// `act` is given the option that was drawn, or that the brain is committed to.
-    pub fn new(words: Vocabulary<Of<K>>, name: &str, act: impl Fn(&mut Body<'_, K>, &str) + Send + Sync + 'static) -> Lottery<K> {
+    pub fn new(
+        words: Vocabulary<Of<K>>,
+        name: &str,
+        act: impl Fn(&mut Body<'_, K>, &str) + Send + Sync + 'static,
+    ) -> Lottery<K> {
         Lottery(Brains {
             engine: Some(&cunning_lottery::ENGINE),
             question: Some(Some(name.to_owned())),

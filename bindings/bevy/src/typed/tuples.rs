@@ -14,7 +14,11 @@ impl<K: Kind> Centre<K> {
         Centre(Brains {
             engine: Some(&cunning_tuples::ENGINE),
             hear: Some(Box::new(move |body, output| match output {
-                Output::Reply(Reply { who, status: ReplyStatus::Done(tuple) | ReplyStatus::Served(tuple), .. }) => {
+                Output::Reply(Reply {
+                    who,
+                    status: ReplyStatus::Done(tuple) | ReplyStatus::Served(tuple),
+                    ..
+                }) => {
                     answer(body, *who, Some(tuple.clone()));
                 }
                 Output::Reply(Reply { who, status: ReplyStatus::Failed, .. }) => answer(body, *who, None),

@@ -53,7 +53,8 @@ fn finish_walk(app: &mut App, orc: Entity) {
 #[test]
 fn mail_goes_by_name_and_an_action_runs_until_it_is_finished_or_cancelled() {
     let mut app = camp();
-    let (chief, grub) = (spawn(&mut app, "chief", ("chief.asl", CHIEF)), spawn(&mut app, "grub", ("orc.scxml", SOLDIER)));
+    let (chief, grub) =
+        (spawn(&mut app, "chief", ("chief.asl", CHIEF)), spawn(&mut app, "grub", ("orc.scxml", SOLDIER)));
     let twin = spawn(&mut app, "grub", ("twin.scxml", SOLDIER));
     brain(&mut app, chief).tell(Input::Goal("raid".into()));
     assert_eq!(frames(&mut app, 5), ["Start 3"]);
@@ -74,7 +75,8 @@ fn mail_goes_by_name_and_an_action_runs_until_it_is_finished_or_cancelled() {
 #[test]
 fn all_brains_are_saved_at_once_and_go_on_in_other_entities() {
     let mut app = camp();
-    let old = [spawn(&mut app, "chief", ("chief.asl", CHIEF)), spawn(&mut app, "grub", ("orc.scxml", SOLDIER))];
+    let old =
+        [spawn(&mut app, "chief", ("chief.asl", CHIEF)), spawn(&mut app, "grub", ("orc.scxml", SOLDIER))];
     brain(&mut app, old[1]).tell(Event::new("charge").into());
     frames(&mut app, 1);
     finish_walk(&mut app, old[1]);
@@ -98,9 +100,12 @@ fn choices_and_reloads_are_said_and_cases_keep_what_they_have_learnt() {
     let mut app = camp();
     let drawer = spawn(&mut app, "a", ("aim.toml", "[aim]\nfoe = { when = 'health < 5' }"));
     let learner = spawn(&mut app, "b", ("tactic.csv", "solution,health\ncharge,50\nhide,0"));
-    let tickets = [("elf", 50), ("imp", 1)].map(|(name, health)| Ticket::new("foe", name).with("health", health));
+    let tickets =
+        [("elf", 50), ("imp", 1)].map(|(name, health)| Ticket::new("foe", name).with("health", health));
     brain(&mut app, drawer).tell(Input::draw("aim", tickets));
-    [Input::choose("tactic"), Input::Reward(1.0)].into_iter().for_each(|input| brain(&mut app, learner).tell(input));
+    [Input::choose("tactic"), Input::Reward(1.0)]
+        .into_iter()
+        .for_each(|input| brain(&mut app, learner).tell(input));
     app.update();
     let chosen = |said: Said| if let Output::Chose { option, .. } = said.output { option } else { None };
     let mut options: Vec<_> = drain::<Said>(&mut app).into_iter().filter_map(chosen).collect();
@@ -114,7 +119,10 @@ fn choices_and_reloads_are_said_and_cases_keep_what_they_have_learnt() {
     let Output::Reloaded(_, report) = drain::<Said>(&mut app).remove(0).output else { panic!() };
     assert_eq!(report.to_string(), "kept case `#1 charge`; dropped case `#2 hide`");
     let learner = brain(&mut app, learner);
-    assert_eq!(learner.runner().unwrap().instance_as::<runtime::CasesInstance>().unwrap().base().cases()[0].uses(), 1);
+    assert_eq!(
+        learner.runner().unwrap().instance_as::<runtime::CasesInstance>().unwrap().base().cases()[0].uses(),
+        1
+    );
 }
 
 #[test]
@@ -124,6 +132,7 @@ fn a_misspelt_parameter_or_event_is_a_fault_message() {
     let orc = app.world_mut().spawn((Health(50.0), orc)).id();
     brain(&mut app, orc).tell(Event::new("chrage").into());
     app.update();
-    let helps: Vec<_> = drain::<Fault>(&mut app).into_iter().map(|fault| fault.problem.help.unwrap()).collect();
+    let helps: Vec<_> =
+        drain::<Fault>(&mut app).into_iter().map(|fault| fault.problem.help.unwrap()).collect();
     assert_eq!(helps, ["did you mean `pace`?", "did you mean `charge`?"]);
 }

@@ -158,14 +158,10 @@ class PlansAgent(_Agent[Plans]):
     def think(self, seconds: float, budget: int = 1000) -> list[_Call]:
         """Lets time pass, reasons for at most `budget` steps, and returns the actions.
 
-        `Error` means that an intention passed a limit and was dropped. The others go on at the next call.
+        `Error` means that it passed a limit, and is stopped until its next `reload`.
         """
         self._runner.set_limits(budget, _ENDLESS_QUERY)
-        try:
-            return self._runner.step(seconds, None)
-        except Error:
-            self._runner.clear_fault()
-            raise
+        return self._runner.step(seconds, None)
 
     @property
     def beliefs(self) -> list[Any]:

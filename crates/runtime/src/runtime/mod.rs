@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 use std::time::Duration;
 
 use cunning_attach::Manifest;
-use cunning_core::{BrainKind, Host, Problem, Seed, Source};
+use cunning_core::{BrainKind, Host, Problem, Reading, Seed, Source};
 use cunning_engine::{ActionId, Activity, Directory, Input, Mail, Output, Reply, ReplyStatus, Vocabulary};
 use cunning_expr::Handle;
 use cunning_logic::prolog::atom;
@@ -242,6 +242,16 @@ impl<W: 'static> Runtime<W> {
     /// A few words on what an agent's first brain is about, such as its states or its goals.
     pub fn doing(&self, agent: Handle) -> Option<String> {
         self.brains(agent).next()?.doing()
+    }
+
+    /// What each of an agent's brains knows: the facts as it would read them now, and its own variables or beliefs.
+    pub fn knows(&self, agent: Handle, world: &mut W) -> Vec<Vec<Reading>> {
+        let character = self.places.get(&agent).and_then(|&place| self.characters[place].as_ref());
+        let mut me = Me { id: agent, world };
+        let seats = character.into_iter().flat_map(|character| &character.brains);
+        seats
+            .map(|seat| seat.runner.knows(&self.kinds[seat.kind].vocabulary.bind(&mut me), &self.directory))
+            .collect()
     }
 
     fn place(&self, agent: Handle) -> Result<usize, Problem> {

@@ -19,7 +19,8 @@ impl<W: 'static> Runtime<W> {
     }
 
     /// Replaces every agent with those of a save. They go on exactly or, where a file has been edited since, as after a
-    /// reload. After an error the agents are as they were.
+    /// reload. After an error the agents are as they were. The running actions of those that it replaces are not
+    /// cancelled, since the world that ran them is being replaced too.
     ///
     /// `remap` gives each saved handle its entity's new one; pass `Some` if they are the same. `None` makes it `null`,
     /// and leaves out the agent that had it.

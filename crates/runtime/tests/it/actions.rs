@@ -158,7 +158,7 @@ fn an_input_that_no_brain_can_take_is_refused_with_a_suggestion() {
         (Event::new("noise").with("who", 3).into(), "`who` is a handle, not a number"),
         (Event::new("noise").with("woh", ME).into(), "did you mean `who`?"),
         (Input::choose("tactik"), "did you mean `tactic`?"),
-        (Input::Goal("gaurd".into()), "cannot take the goal `gaurd`"),
+        (Input::Goal("gaurd".into()), "did you mean `guard`?"),
         (Input::Reward(1.0), "cannot take a reward"),
     ] {
         let problem = game.runtime.tell(ME, input).unwrap_err().to_string();

@@ -136,7 +136,7 @@ impl Reader<'_> {
     fn fill(&mut self, Written { opening, subject, span, .. }: &Written, step: &mut Step) {
         let mut prelude = Vec::new();
         let is_built_in = self.code.is_built_in(*span);
-        let has_actions = self.code.words.iter().any(|word| word.kind == WordKind::Action);
+        let has_actions = self.has_host || self.code.words.iter().any(|word| word.kind == WordKind::Action);
         step.work = match *opening {
             "" => self.compiled(|formulas| {
                 bare_step(formulas, subject, step, &mut prelude, is_built_in, has_actions)

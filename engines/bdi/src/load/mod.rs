@@ -32,6 +32,7 @@ pub fn compile(sources: &[Source], words: &[Word], lints: &lint::Lints) -> Resul
                 problems: &mut problems,
                 temporaries: 0,
                 ids: ElementIds::default(),
+                has_host: lints.refuses_misspellings,
             }
             .program()
         });
@@ -56,7 +57,15 @@ pub fn add_replaced_plan(code: &mut Code, source: &Source) {
     let (file, count, mut problems) = (code.sources.len() as u32, code.plans.len(), Vec::new());
     code.sources.push(source.clone());
     let read = Parser::new(source, file).and_then(|parser| {
-        Reader { parser, code, problems: &mut problems, temporaries: 0, ids: ElementIds::default() }.plan()
+        Reader {
+            parser,
+            code,
+            problems: &mut problems,
+            temporaries: 0,
+            ids: ElementIds::default(),
+            has_host: false,
+        }
+        .plan()
     });
     if read.is_err() || problems.iter().any(|problem| problem.severity == Severity::Error) {
         code.plans.truncate(count);
@@ -91,6 +100,8 @@ struct Reader<'a> {
     problems: &'a mut Vec<Problem>,
     /// The variables that the clause or plan in hand has, once its text is read.
     temporaries: u32,
+    /// Whether the words are all that a host has, even if none is an action.
+    has_host: bool,
     ids: ElementIds,
 }
 

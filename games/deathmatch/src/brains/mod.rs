@@ -9,7 +9,7 @@ use bot::{Bot, Whim};
 use cases::Reasoner;
 #[cfg(test)]
 pub use cases::load as load_behaviours;
-pub use cases::{favourites, keeper};
+pub use cases::{CASES, favourites, keeper};
 use cunning_cases::Learning;
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
 use cunning_core::{HostDeclaration, Problem, Problems, Seed, Source};
@@ -101,7 +101,7 @@ pub const BRAINS: &[BrainInfo] = &[
 ];
 
 pub fn offers(file: &str) -> Vec<HostDeclaration> {
-    if share_an_engine(file, scripted::CHART) || file == cases::BEHAVIOURS {
+    if [scripted::CHART, CASES].iter().any(|own| share_an_engine(file, own)) || file == cases::BEHAVIOURS {
         words::WORDS.offers()
     } else {
         Vec::new()

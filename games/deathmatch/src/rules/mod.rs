@@ -119,6 +119,12 @@ impl Game for Deathmatch {
 
     const RULES_READ_AT_START: &'static [&'static str] = &["players"];
 
+    fn takes_effect(file: &str) -> Option<&'static str> {
+        cunning_runtime::share_an_engine(file, crate::brains::CASES).then_some(
+            "only for a bot that started without a memory; `cunning cases import` replaces the cases of one that has it",
+        )
+    }
+
     fn start(setup: &mut Setup) -> Result<Deathmatch, Problems> {
         let ((rules, level), seats) = (read_files(setup)?, setup.seats.len());
         let unborn =

@@ -8,6 +8,7 @@ mod debugging;
 mod editing;
 mod folder;
 mod generated;
+mod hosted;
 mod lab;
 mod outputs;
 mod playing;

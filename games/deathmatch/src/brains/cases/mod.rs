@@ -42,7 +42,7 @@ const DAMAGE_TO_A_FRAG: f64 = 150.0;
 pub struct Reasoner {
     temper: Temper,
     repertoire: Arc<Repertoire>,
-    /// The starting cases as they were last read, to tell what an edit has changed.
+    /// The starting cases as they were last read, to tell what an edit has changed. A memory owes nothing to them.
     sheet: Option<Source>,
     state: State,
     history: History,
@@ -171,7 +171,7 @@ impl Reasoner {
         Ok(Reasoner {
             temper,
             repertoire,
-            sheet: files.open(CASES).ok(),
+            sheet: memory.is_none().then(|| files.open(CASES)).transpose()?,
             state,
             history: History::default(),
             path: Vec::new(),
@@ -273,9 +273,8 @@ impl Thinker for Reasoner {
         let is = read_cases(&sheet, learning, &edited)?;
         let State { base, trial, .. } = &mut self.state;
         let features = base.schema().features().to_vec();
-        // A bot that came with a memory did not need the sheet, which may have been missing or broken.
-        if let Some(was) = self.sheet.replace(sheet).and_then(|was| CaseBase::from_csv(&was, learning).ok()) {
-            base.follow_edit(&was, &is)?;
+        if let Some(read) = &mut self.sheet {
+            base.follow_edit(&CaseBase::from_csv(&std::mem::replace(read, sheet), learning)?, &is)?;
         }
         self.temper.fit(base, &edited).map_err(|problem| problem.in_file(BEHAVIOURS))?;
         let is_alike =

@@ -21,6 +21,19 @@ function offered(offers: HostDeclaration[], roles: Role[] | null): Completion[] 
   }));
 }
 
+/** A word as AgentSpeak spells it. */
+function inPlans(offer: HostDeclaration): HostDeclaration {
+  const { role, name } = offer;
+  if (role === "event") return { ...offer, name: name.replaceAll(".", "_") };
+  return (role === "function" || role === "query") && !name.includes(".") ? { ...offer, name: `host.${name}` } : offer;
+}
+
+/** The events that tell a chart how its running actions have ended. */
+function endings(offers: HostDeclaration[]): Completion[] {
+  const running = offers.filter(({ runs }) => runs);
+  return running.flatMap(({ name }) => ["done", "failed"].map((end) => ({ label: `${name}.${end}`, detail: "event" })));
+}
+
 /** The ids that a chart gives to elements of these kinds. */
 function declared(text: string, kinds: string): Completion[] {
   const found = text.matchAll(new RegExp(`<(${kinds})\\s[^>]*?\\bid="([^"]+)"`, "g"));
@@ -31,12 +44,13 @@ function fitting({ file, text, offers }: Document, before: string): Completion[]
   const callee = /([\w.]+)\([^()]*'[\w.]*$/.exec(before)?.[1];
   const choices = offers.find(({ name }) => name === callee)?.parameters.flatMap((each) => each.choices) ?? [];
   if (choices.length > 0) return choices.map((label) => ({ label }));
+  if (file.endsWith(".asl")) return offered(offers.map(inPlans), null);
   if (!file.endsWith(".scxml")) return offered(offers, null);
 
   const [, attribute, value = ""] = /(\w+)="([^"]*)$/.exec(before) ?? [];
   if (attribute === "target" || attribute === "initial" || callee === "In")
     return declared(text, "state|parallel|final|history");
-  if (attribute === "event") return offered(offers, ["event"]);
+  if (attribute === "event") return [...offered(offers, ["event"]), ...endings(offers)];
   if (attribute === "action" && !value.includes("(")) return offered(offers, ["action"]);
   if (!attribute || attribute === "id" || attribute === "type") return [];
   return [
