@@ -52,7 +52,11 @@ impl Console {
         if reads_input {
             let reader =
                 Reader { engines, words: self.brains().map(|it| it.brain().words().clone()).collect(), who };
-            self.settle_and_show()?;
+            // Entry actions read facts, so with a host the agents start only when the first of those have been set.
+            let mut has_started = reader.words.iter().all(|words| words.declared().is_empty());
+            if has_started {
+                self.settle_and_show()?;
+            }
             for line in stdin_lines(LONGEST_LINE) {
                 stop_if_unread()?;
                 let (number, text) = line?;
@@ -64,13 +68,22 @@ impl Console {
                     problem.excerpt.iter_mut().filter(|_| is_here).for_each(|excerpt| excerpt.line = number);
                     problem
                 };
-                match reader.read(&line).map_err(on_its_line)? {
-                    None => continue,
-                    Some(Line::Wait(time)) => self.step(time)?,
-                    Some(Line::Give(input)) => self.give(&input, on_its_line)?,
-                    Some(Line::Set(name, value)) => _ = self.world.values.insert(name, value),
-                    Some(Line::Answer(action, outcomes)) => _ = self.world.outcomes.insert(action, outcomes),
+                let Some(line) = reader.read(&line).map_err(on_its_line)? else { continue };
+                let is_setting = matches!(line, Line::Set(..) | Line::Answer(..));
+                if !is_setting && !std::mem::replace(&mut has_started, true) {
+                    self.settle_and_show()?;
                 }
+                match line {
+                    Line::Wait(time) => self.step(time)?,
+                    Line::Give(input) => self.give(&input, on_its_line)?,
+                    Line::Set(name, value) => _ = self.world.values.insert(name, value),
+                    Line::Answer(action, outcomes) => _ = self.world.outcomes.insert(action, outcomes),
+                }
+                if !is_setting {
+                    self.settle_and_show()?;
+                }
+            }
+            if !has_started {
                 self.settle_and_show()?;
             }
         }

@@ -101,7 +101,7 @@ fn run_drives_every_engine_by_the_manifest() {
         (
             "guard.scxml",
             "set nextWaypoint vec(1, 2, 0)\nevent noise loud=1 at=vec(4,5,0)\n",
-            "do: walkTo(vec(0,0,0))\n[\"Patrol\"]\n[\"Patrol\"]\ndo: bark()\ndo: walkTo(vec(4,5,0))\n[\"Investigate\"]\n",
+            "do: walkTo(vec(1,2,0))\n[\"Patrol\"]\ndo: bark()\ndo: walkTo(vec(4,5,0))\n[\"Investigate\"]\n",
         ),
         (
             "captain.asl",
@@ -148,9 +148,5 @@ fn run_shows_running_actions_and_carries_mail_between_engines() {
     );
     desk.write("boss.asl", "+!stop <- .send(bob, tell, halt).");
     let ran = desk.run_with_input("run --host game.json bob.scxml boss.asl", "answer walk R\ngoal stop\n");
-    assert_eq!(
-        ran.out, "do: walk()\nbob: [\"Go\"]\nbob: [\"Go\"]\ncancel: walk()\nbob: [\"Stand\"]\n",
-        "{}",
-        ran.err
-    );
+    assert_eq!(ran.out, "do: walk()\nbob: [\"Go\"]\ncancel: walk()\nbob: [\"Stand\"]\n", "{}", ran.err);
 }

@@ -282,7 +282,15 @@ gives: string | null,
 /**
  * What it means, for a designer.
  */
-about: string, };
+about: string, 
+/**
+ * Whether an action takes time, and so succeeds, fails or is cancelled later.
+ */
+runs?: boolean, 
+/**
+ * How a fact counts in the distance between two cases.
+ */
+scale?: Scale | null, };
 
 /**
  * A figure that a game reports about a match, beside the scores.
@@ -379,7 +387,7 @@ export type Parameter = {
  */
 name: string, 
 /**
- * In an expression, its type. In AgentSpeak, `in` or `out`.
+ * Its type. Of a word that takes any terms, `in` or `out`.
  */
 kind: string, 
 /**
@@ -453,9 +461,14 @@ exact: ExactValue | null, };
 export type ReadingKind = "fact" | { "call": string } | "variable" | "eventData" | "belief" | "derived" | "remark";
 
 /**
- * How a [`HostDeclaration`] is used. The first four are for expressions, and the rest for AgentSpeak.
+ * How a [`HostDeclaration`] is used.
  */
-export type Role = "fact" | "function" | "action" | "event" | "percept" | "query" | "deed";
+export type Role = "fact" | "function" | "action" | "event" | "percept" | "query" | "deed" | "goal" | "choice" | "tuple";
+
+/**
+ * The usual range of a fact, and what a difference of 1 in it adds to the distance between two cases.
+ */
+export type Scale = { least: number, most: number, weight: number, };
 
 /**
  * A side that a person or a brain can take, counted from 0.
