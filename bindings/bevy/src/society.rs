@@ -75,9 +75,13 @@ pub fn deliver(world: &mut World, sender: Entity, mail: &Mail) {
     let society = world.resource::<Society>();
     let (receiver, plugins) =
         (society.directory.handle(&mail.to).map(|it| Entity::from_bits(it.0)), society.plugins.clone());
-    let results: Vec<_> =
-        plugins.iter().filter_map(|plugin| (plugin.deliver)(world, receiver?, mail)).collect();
-    if !results.iter().any(Result::is_ok) {
+    let mut results = Vec::new();
+    for plugin in plugins {
+        if !(mail.is_question() && results.contains(&Ok(true))) {
+            results.extend(receiver.and_then(|receiver| (plugin.deliver)(world, receiver, mail)));
+        }
+    }
+    if !mail.ends_a_question() && !results.iter().any(Result::is_ok) {
         let problem = results.iter().find_map(|result| result.clone().err());
         let problem =
             problem.unwrap_or_else(|| Problem::new(format!("there is no agent `{}` to send to", mail.to)));

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
 use cunning_expr::{Handle, Value};
@@ -8,11 +9,13 @@ use cunning_expr::{Handle, Value};
 pub struct Directory {
     names: BTreeMap<Handle, Arc<str>>,
     handles: BTreeMap<Arc<str>, Handle>,
+    departures: u64,
 }
 
 impl Directory {
     /// One with nobody in it.
-    pub const EMPTY: &'static Directory = &Directory { names: BTreeMap::new(), handles: BTreeMap::new() };
+    pub const EMPTY: &'static Directory =
+        &Directory { names: BTreeMap::new(), handles: BTreeMap::new(), departures: 0 };
 
     /// Adds an agent, unless its handle or its name is taken.
     pub fn add(&mut self, handle: Handle, name: &Arc<str>) -> bool {
@@ -27,6 +30,20 @@ impl Directory {
     /// Takes an agent out.
     pub fn remove(&mut self, handle: Handle) {
         self.names.remove(&handle).map(|name| self.handles.remove(&name));
+        self.departures += 1;
+    }
+
+    /// Changes whenever an agent is taken out.
+    pub fn departures(&self) -> u64 {
+        self.departures
+    }
+
+    /// A few of the names on either side of this one, among which to look for a suggestion.
+    pub fn names_near(&self, name: &str) -> impl Iterator<Item = &Arc<str>> {
+        const EACH_WAY: usize = 16;
+        let before = self.handles.range::<str, _>((Unbounded, Excluded(name))).rev().take(EACH_WAY);
+        let after = self.handles.range::<str, _>((Excluded(name), Unbounded)).take(EACH_WAY);
+        before.chain(after).map(|entry| entry.0)
     }
 
     /// The name of the agent that has this handle.

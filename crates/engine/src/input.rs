@@ -77,6 +77,8 @@ pub enum Content {
         /// The number of a question whose asker waits, or 0.
         question: u64,
     },
+    /// The asker no longer waits for the answer to the question of this number.
+    Withdrawal(u64),
 }
 
 impl Input {
@@ -103,7 +105,13 @@ impl Input {
             Input::Choose { choice, .. } => format!("the choice `{choice}`"),
             Input::Reward(_) => "a reward".to_owned(),
             Input::Request { .. } | Input::Withdraw(_) => "requests for tuples".to_owned(),
-            Input::Mail(mail) => format!("this mail from `{}`", mail.from),
+            Input::Mail(Mail { to, content, .. }) => match content {
+                Content::Event(event) => format!("the mail `{}` for `{to}`", event.name),
+                Content::Message { literal, .. } => {
+                    format!("the mail `{:.60}` for `{to}`", literal.to_string())
+                }
+                Content::Withdrawal(_) => format!("the withdrawal of a question for `{to}`"),
+            },
         }
     }
 
@@ -123,7 +131,7 @@ impl Input {
                 let of_tickets = tickets.iter_mut().flatten().flat_map(|ticket| &mut ticket.facts);
                 facts.iter_mut().chain(of_tickets).for_each(|fact| fact.1 = remap.value(fact.1));
             }
-            Input::Reward(_) | Input::Withdraw(_) => {}
+            Input::Reward(_) | Input::Withdraw(_) | Input::Mail(_) => {}
         }
     }
 }
@@ -148,6 +156,16 @@ impl Ticket {
 }
 
 impl Mail {
+    /// Whether it is a question whose asker waits. Only one brain of an agent may be given that.
+    pub fn is_question(&self) -> bool {
+        matches!(self.content, Content::Message { force: Some(_), question: 1.., .. })
+    }
+
+    /// Whether it answers or withdraws a question. It is no mistake if nobody is left to read that.
+    pub fn ends_a_question(&self) -> bool {
+        matches!(self.content, Content::Message { force: None, .. } | Content::Withdrawal(_))
+    }
+
     /// The answer to it, if it is a question whose asker waits.
     pub fn answer(&self, literal: Term) -> Option<Mail> {
         let Content::Message { force: Some(_), question: question @ 1.., .. } = self.content else {

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use cunning_core::{BrainElement, Problem, Problems, Source};
-use cunning_engine::{Compiled, Engine, Input, Strictness, Words};
+use cunning_engine::{Compiled, Engine, Input, Mail, Strictness, Words};
 use cunning_expr::{Text, Value};
 
 use crate::engine_for;
@@ -109,7 +109,7 @@ impl CompiledBrain {
                 {
                     words.literal_event(literal)
                 }
-                Message { .. } => None,
+                _ => None,
             },
             _ => None,
         };
@@ -117,6 +117,9 @@ impl CompiledBrain {
         match &input {
             _ if !compiled.takes(&input) => Err(self.refusal(&input)),
             Input::Event(event) if words.strictness != Strictness::Lenient => {
+                words.check_event(event).map(|()| input)
+            }
+            Input::Mail(Mail { content: Event(event), .. }) if words.event(event.name.as_str()).is_some() => {
                 words.check_event(event).map(|()| input)
             }
             _ => Ok(input),

@@ -4,6 +4,7 @@ mod brain;
 mod engines;
 #[cfg(feature = "games")]
 mod games;
+mod questions;
 mod runner;
 mod runtime;
 mod saved;

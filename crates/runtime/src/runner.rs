@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use cunning_core::{Problem, Reading, ReadingKind, Role};
 use cunning_engine::{
-    ActionId, Actions, Activity, DebugView, Directory, Environment, Identity, Input, Instance, Output,
-    Progress, ReloadReport, RunningAction, SavedState, TestFile, Turn, reading,
+    ActionId, Actions, Activity, Content, DebugView, Directory, Environment, Identity, Input, Instance, Mail,
+    Output, Progress, ReloadReport, RunningAction, SavedState, TestFile, Turn, reading,
 };
 use cunning_expr::Handle;
 
+use crate::questions::Questions;
 use crate::{CompiledBrain, SavedBrain};
 
 /// More inputs than this cannot wait for one step.
@@ -26,6 +27,8 @@ pub struct Runner {
     fault: Option<Box<Problem>>,
     inbox: Vec<Input>,
     actions: Actions,
+    /// `None` until it has had to do with mail.
+    questions: Option<Box<Questions>>,
 }
 
 /// What a host lends to a brain for one call.
@@ -60,6 +63,7 @@ impl Runner {
             fault: None,
             inbox: Vec::new(),
             actions: Actions::default(),
+            questions: None,
         }
     }
 
@@ -72,7 +76,20 @@ impl Runner {
     /// Gives it something to take at its next step. A brain that is stopped lets it pass.
     pub fn tell(&mut self, input: Input) -> Result<(), Problem> {
         let input = self.brain.admit(input)?;
-        if self.inbox.len() == MOST_WAITING {
+        if let Input::Mail(Mail { from, content: Content::Withdrawal(number), .. }) = &input {
+            // It must be heard before anything that could serve the question.
+            let is_its_question = |unread: &Input| {
+                matches!(unread, Input::Mail(mail @ Mail { content: Content::Message { question, .. }, .. })
+                    if mail.is_question() && question == number && mail.from == *from)
+            };
+            match self.inbox.iter().position(is_its_question) {
+                Some(unread) => drop(self.inbox.remove(unread)),
+                None => drop(self.inbox.splice(..0, self.fault.is_none().then_some(input))),
+            }
+            return Ok(());
+        }
+        if self.inbox.len() >= MOST_WAITING && !matches!(&input, Input::Mail(mail) if mail.ends_a_question())
+        {
             return Err(Problem::new(format!(
                 "`{}` has its limit of {MOST_WAITING} inputs waiting",
                 self.identity.name
@@ -117,7 +134,12 @@ impl Runner {
             bytes: instance.save(),
         });
         let saved = SavedBrain::new(self.identity.clone(), state, self.fault().cloned());
-        SavedBrain { inbox: self.inbox.clone(), actions: self.actions.clone(), ..saved }
+        SavedBrain {
+            inbox: self.inbox.clone(),
+            actions: self.actions.clone(),
+            questions: self.questions.clone(),
+            ..saved
+        }
     }
 
     /// One that goes on from a save: exactly, if the files are the same, and else as after a reload.
@@ -126,9 +148,10 @@ impl Runner {
         saved: SavedBrain,
         context: &mut StepContext<'_>,
     ) -> Result<(Runner, ReloadReport), Problem> {
-        let SavedBrain { identity, state, fault, inbox, actions, .. } = saved;
+        let SavedBrain { identity, state, fault, inbox, actions, questions, .. } = saved;
         let (mut runner, mut report) = (Runner::new(brain.clone(), identity), ReloadReport::default());
-        (runner.fault, runner.inbox, runner.actions) = (fault.map(Box::new), inbox, actions);
+        (runner.fault, runner.inbox, runner.actions, runner.questions) =
+            (fault.map(Box::new), inbox, actions, questions);
         runner.find_actions();
         if let Some(SavedState { engine, bytes }) = state {
             if engine != brain.engine().name {
@@ -144,15 +167,22 @@ impl Runner {
     /// Stops it until its next reload, for a fault that the host has found.
     pub fn stop(&mut self, problem: Problem, context: &mut StepContext<'_>) {
         self.halt(context);
-        self.inbox.clear();
         let problem = if problem.file.is_some() { problem } else { problem.in_file(self.brain.name()) };
         context.outputs.push(Output::Fault(problem.clone()));
         self.fault = Some(Box::new(problem));
     }
 
-    /// Cancels its running actions, before it is dropped.
+    /// Cancels its running actions, withdraws its questions and answers `false` to those of others, before it is dropped.
     pub fn halt(&mut self, context: &mut StepContext<'_>) {
         self.actions.cancel(|_| true, context.environment);
+        context
+            .outputs
+            .extend(self.questions.take().into_iter().flat_map(|it| it.close(&self.identity.name)));
+        for unread in self.inbox.drain(..) {
+            if let Input::Mail(mail) = unread {
+                context.outputs.extend(mail.answer(false.into()).map(Output::Mail));
+            }
+        }
     }
 
     /// Ends a running action without waiting to be asked. It is false if the brain no longer wants that one.
@@ -245,9 +275,14 @@ impl Runner {
         context: &mut StepContext<'_>,
         work: impl FnOnce(&mut dyn Instance, &mut Turn<'_>) -> Result<T, Problem>,
     ) -> T {
-        let Runner { brain, identity, instance, fault: None, inbox, actions } = self else {
+        if self.fault.is_some() {
             return T::default();
-        };
+        }
+        if self.questions.is_some() || self.inbox.iter().any(|input| matches!(input, Input::Mail(_))) {
+            self.open_mail(context.directory);
+        }
+        let (Runner { brain, identity, instance, inbox, actions, .. }, said) =
+            (&mut *self, context.outputs.len());
         let result = {
             let turn = &mut turn(brain, identity, actions, context);
             let started = match instance {
@@ -259,10 +294,38 @@ impl Runner {
                 work(&mut **instance, turn)
             })
         };
+        if context.outputs.len() > said {
+            self.post_mail(said, context);
+        }
         result.unwrap_or_else(|problem| {
+            // It may not have started, and what it has opened must not be answered twice.
+            self.inbox.clear();
             self.stop(problem, context);
             T::default()
         })
+    }
+
+    fn open_mail(&mut self, directory: &Directory) {
+        let (questions, me) = (self.questions.get_or_insert_default(), &self.identity.name);
+        let is_listed = |name: &str| directory.handle(name).is_some();
+        let unread = std::mem::replace(&mut self.inbox, questions.farewells(me, directory));
+        self.inbox.extend(unread.into_iter().filter_map(|input| match input {
+            Input::Mail(mail) if mail.is_question() && !is_listed(&mail.from) && is_listed(me) => None,
+            Input::Mail(mail) => questions.receive(mail, directory).map(Input::Mail),
+            other => Some(other),
+        }));
+    }
+
+    /// For the outputs from this index on.
+    fn post_mail(&mut self, first: usize, context: &mut StepContext<'_>) {
+        let Runner { brain, identity, questions, .. } = self;
+        let is_stale = |output: &mut Output| match output {
+            Output::Mail(mail) => {
+                !questions.get_or_insert_default().send(mail, (identity, brain.name()), context.directory)
+            }
+            _ => false,
+        };
+        context.outputs.extract_if(first.., is_stale).for_each(drop);
     }
 
     /// The words may have changed with the files.
@@ -282,9 +345,10 @@ impl Runner {
         context: &mut StepContext<'_>,
     ) -> Result<(), Problem> {
         let Runner { brain, identity, actions, .. } = self;
-        let before = actions.running.clone();
-        self.instance =
-            Some(brain.compiled().restore(saved, report, &mut turn(brain, identity, actions, context))?);
+        let (before, said) = (actions.running.clone(), context.outputs.len());
+        let restored = brain.compiled().restore(saved, report, &mut turn(brain, identity, actions, context));
+        self.post_mail(said, context);
+        self.instance = Some(restored?);
         for RunningAction { id, name, .. } in before {
             let is_kept = self.actions.running.iter().any(|action| action.id == id);
             if is_kept { report.keep("action", name) } else { report.drop("action", name) }
@@ -324,6 +388,7 @@ impl Clone for Runner {
             fault: self.fault.clone(),
             inbox: self.inbox.clone(),
             actions: self.actions.clone(),
+            questions: self.questions.clone(),
         }
     }
 }

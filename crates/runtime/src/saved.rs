@@ -7,6 +7,7 @@ use cunning_expr::Handle;
 use serde::{Deserialize, Serialize};
 
 use crate::ENGINES;
+use crate::questions::Questions;
 
 const FORMAT: u32 = 1;
 const HEADER: &str = "cunning agents ";
@@ -22,6 +23,7 @@ pub struct SavedBrain {
     pub(crate) fault: Option<Problem>,
     pub(crate) inbox: Vec<Input>,
     pub(crate) actions: Actions,
+    pub(crate) questions: Option<Box<Questions>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +49,7 @@ impl SavedBrain {
             fault,
             inbox: Vec::new(),
             actions: Actions::default(),
+            questions: None,
         }
     }
 

@@ -116,6 +116,7 @@ impl<H: Host> Agent<H> {
         self.notes.output.clear();
         self.notes.decisions.clear();
         self.notes.entered.clear();
+        self.mind.agenda.sleeping.given_up.clear();
         self.mind.clock = self.mind.clock.saturating_add(elapsed);
         let credit = i64::from(budget) * WORK_A_STEP - self.mind.debt;
         let mut thinker = Thinker::new(&self.program.code, &mut self.mind, &mut self.notes, host);
@@ -203,10 +204,10 @@ impl<H: Host> Agent<H> {
 
     /// Takes up changed plans and rules, and keeps its beliefs. An intention finishes the plans that it is in, and takes
     /// the new ones for its later goals. But if it is in a `while` of a changed plan, or in a wait with no timeout that
-    /// the edit took out, that plan's goal is tried again.
+    /// the edit took out, that plan's goal is tried again, unless that would leave its work half done.
     pub fn reload(&mut self, program: &Program<H>) {
-        let saved = self.save();
-        (self.program, self.span) = (program.with_plans_of(&saved), Span::default());
+        let mut saved = self.save();
+        (self.program, self.span) = (program.with_plans_of(&mut saved), Span::default());
         self.mind = saved.into_mind(&self.program.code);
         self.notes.latest.clear();
         self.notes.entered.clear();

@@ -4,6 +4,7 @@ use cunning_core::{BrainElement, Host, Problem, Problems, Seed, Source};
 
 use crate::code::Code;
 use crate::load::lint::Lints;
+use crate::refit::keep_lost_subgoals;
 use crate::saved::RunningPlan;
 use crate::{Agent, Saved, Vocabulary};
 
@@ -41,7 +42,7 @@ impl<H: Host> Program<H> {
 
     /// An agent that goes on from [`Agent::save`]. If the files have changed since, this is a [`reload`](Agent::reload).
     pub fn restore(&self, mut saved: Saved) -> Result<Agent<H>, Problem> {
-        let program = self.with_plans_of(&saved);
+        let program = self.with_plans_of(&mut saved);
         saved.check(&program.code)?;
         let (limits, mind) = (saved.limits, saved.into_mind(&program.code));
         let mut agent = Agent::new(program, mind);
@@ -50,17 +51,19 @@ impl<H: Host> Program<H> {
     }
 
     /// This program, and those plans of an earlier version that a saved agent has yet to finish.
-    pub(crate) fn with_plans_of(&self, saved: &Saved) -> Program<H> {
+    pub(crate) fn with_plans_of(&self, saved: &mut Saved) -> Program<H> {
+        let in_use = saved.plans_in_use();
         let is_gone = |running: &&RunningPlan| {
             self.code.plans.iter().all(|plan| plan.fingerprint != running.fingerprint)
         };
         let replaced: Vec<&RunningPlan> = saved.running.iter().filter(is_gone).collect();
         // Other agents share this code, so the one that needs more gets a copy.
         let files = &self.code.sources[..self.code.built_in as usize];
-        let copy =
-            (!replaced.is_empty()).then(|| crate::load::compile(files, &self.code.words, &Lints::default()));
+        let copy = (replaced.iter().any(|plan| in_use.contains(&plan.fingerprint)))
+            .then(|| crate::load::compile(files, &self.code.words, &Lints::default()));
         let Some(Ok(mut code)) = copy else { return self.clone() };
         replaced.iter().for_each(|plan| crate::load::add_replaced_plan(&mut code, &plan.source()));
+        keep_lost_subgoals(&mut code, &in_use);
         Program { code: Arc::new(code), vocabulary: self.vocabulary.clone() }
     }
 }

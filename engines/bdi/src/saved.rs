@@ -15,7 +15,7 @@ use crate::Vocabulary;
 use crate::code::{Code, END, Initial, Kind, Plan};
 use crate::mind::agenda::{Awaited, Intention, RETIRED};
 use crate::mind::{Mind, Notes, Thinker};
-use crate::refit::refit_intentions;
+use crate::refit::{refit_intentions, with_subgoals};
 
 const VERSION: u32 = 2;
 const STARTING_WORK: i64 = 10_000_000;
@@ -29,12 +29,13 @@ pub struct Saved {
     pub(crate) beliefs: Vec<(Key, Vec<Option<Detached>>)>,
     /// The fingerprints of its program's plans, and of its initial goals.
     plans: Vec<u64>,
-    goals: Vec<u64>,
+    pub(crate) goals: Vec<u64>,
     /// The facts that its program stated.
     stated: Vec<Term>,
     /// Its `step_limit` and `memory_limit`, from version 2.
     pub(crate) limits: Option<(u32, usize)>,
-    /// The plans that its intentions are in, so that they can finish after an edit. From version 2.
+    /// The plans that its intentions are in, and those of their subgoals, so that they can finish after an edit.
+    /// From version 2.
     pub(crate) running: Vec<RunningPlan>,
 }
 
@@ -156,9 +157,9 @@ impl Saved {
         let mut copy = Mind { beliefs: Database::default(), ..mind.clone() };
         let in_use: BTreeSet<u32> =
             copy.agenda.intentions().flat_map(|it| &it.frames).map(|frame| frame.plan).collect();
-        let running = in_use
-            .iter()
-            .filter_map(|&plan| code.plans.get(plan as usize))
+        let running = with_subgoals(in_use, code)
+            .into_iter()
+            .filter_map(|plan| code.plans.get(plan as usize))
             .filter(|it| !code.is_built_in(it.span));
         let running = running.map(|&Plan { fingerprint, whole, .. }| {
             let (Place { file, line }, text) = (code.place(whole), &code.source(whole).text()[whole.range()]);
@@ -179,6 +180,12 @@ impl Saved {
             stated: stated_facts(code).cloned().collect(),
             limits: Some(limits),
         }
+    }
+
+    /// The fingerprints of the plans that its intentions are in.
+    pub(crate) fn plans_in_use(&mut self) -> FxHashSet<u64> {
+        let frames = self.mind.agenda.intentions().flat_map(|intention| &intention.frames);
+        frames.filter_map(|frame| self.plans.get(frame.plan as usize).copied()).collect()
     }
 
     /// For each of its plans, the index of the same one in another program.

@@ -1,6 +1,6 @@
 //! What becomes of a base that has learnt when the sheet that it started from is edited.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use cunning_core::Problem;
 
@@ -32,6 +32,35 @@ fn pair_up<K: Ord>(
     wanted.filter_map(|(index, key)| Some((index, free.get_mut(&key)?.pop_front()?))).collect()
 }
 
+/// A row's number, and the bits of its situation.
+type Row = (usize, Vec<u32>);
+
+/// Each of `wanted` gets the nearest of `offered` that no nearer one has got. Where none is added or deleted, or there
+/// are too many to compare, they are paired in order.
+fn pair_nearest(offered: &[Row], wanted: &[Row]) -> BTreeMap<usize, usize> {
+    const MOST_PAIRS: usize = 10_000;
+    if offered.len() == wanted.len() || offered.len().saturating_mul(wanted.len()) > MOST_PAIRS {
+        return wanted.iter().zip(offered).map(|(old, new)| (old.0, new.0)).collect();
+    }
+    let gap = |(&a, &b): (&u32, &u32)| {
+        let (a, b) = (f32::from_bits(a), f32::from_bits(b));
+        (a - b).abs() / (a.abs() + b.abs()).max(f32::MIN_POSITIVE)
+    };
+    let distance = |old: &Row, new: &Row| old.1.iter().zip(&new.1).map(gap).sum::<f32>();
+    let mut pairs: Vec<_> = wanted
+        .iter()
+        .flat_map(|old| offered.iter().map(move |new| (distance(old, new), old.0, new.0)))
+        .collect();
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut paired, mut taken) = (BTreeMap::new(), BTreeSet::new());
+    for (_, old, new) in pairs {
+        if !paired.contains_key(&old) && taken.insert(new) {
+            paired.insert(old, new);
+        }
+    }
+    paired
+}
+
 impl<S: Clone + Ord> CaseBase<S> {
     /// Takes up the difference between two versions of the sheet that it started from, and keeps all that it has learnt.
     ///
@@ -56,15 +85,17 @@ impl<S: Clone + Ord> CaseBase<S> {
             };
             base.cases().iter().map(key).enumerate().collect::<Vec<_>>().into_iter()
         };
-        // From each old row to its new one: the same row if there is one, and else another with its solution.
+        // From each old row to its new one: the same row if there is one, and else the nearest with its solution.
         let mut new_rows = pair_up(keys(is), keys(was));
         let mut is_taken = vec![false; is.cases().len()];
         new_rows.values().for_each(|&row| is_taken[row] = true);
-        let solutions = |base| keys(base).map(|(row, key)| (row, key.0));
-        let moved = pair_up(
-            solutions(is).filter(|row| !is_taken[row.0]),
-            solutions(was).filter(|row| !new_rows.contains_key(&row.0)),
-        );
+        let mut left = BTreeMap::<S, [Vec<Row>; 2]>::new();
+        let unpaired = (keys(is).filter(|row| !is_taken[row.0]).map(|row| (0, row)))
+            .chain(keys(was).filter(|row| !new_rows.contains_key(&row.0)).map(|row| (1, row)));
+        for (side, (row, (solution, situation))) in unpaired {
+            left.entry(solution).or_default()[side].push((row, situation));
+        }
+        let moved: BTreeMap<_, _> = left.values().flat_map(|[new, old]| pair_nearest(new, old)).collect();
         moved.values().for_each(|&row| is_taken[row] = true);
         new_rows.extend(moved);
         let old_rows = pair_up(keys(was), keys(self).filter(|case| !self.cases()[case.0].learnt));

@@ -25,7 +25,7 @@ pub const ENGINE: Engine = Engine {
     holds: "cases",
     extension: "csv",
     own_ending: "cases.csv",
-    recognises: |source| source.text().to_lowercase().contains("solution"),
+    recognises,
     joins_files: false,
     compile,
     remap_handles: |saved, _| Ok(saved.to_vec()),
@@ -67,6 +67,12 @@ struct State {
     in_use: Option<(Recall, Vec<f32>)>,
     /// The sum of the rewards that it has been told, and has yet to learn from.
     reward: Option<f64>,
+}
+
+/// Whether some cell is the heading `solution`, whatever separates the cells.
+fn recognises(source: &Source) -> bool {
+    let mut cells = source.text().split([',', ';', '\t', '|', '\r', '\n']);
+    cells.any(|cell| cell.trim().trim_matches('"').trim().eq_ignore_ascii_case("solution"))
 }
 
 fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems> {
@@ -126,12 +132,18 @@ fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, 
 
 impl CompiledCases {
     fn learning(&self, identity: &Identity) -> Result<Learning, Problem> {
-        let (usual, count) = (self.sheet.learning(), |name| identity.parameter(name).map(usize::from_value));
+        let count = |name| match identity.parameter(name) {
+            Some(Value::Number(number)) if number < 0.0 || number.fract() != 0.0 => Err(Problem::new(
+                format!("the parameter `{name}` must be a whole number from 0, not {number}"),
+            )),
+            given => Ok(given.map(usize::from_value)),
+        };
+        let usual = self.sheet.learning();
         let rule = identity.parameter(MARKERS).map(|name| name.to_string().parse()).transpose()?;
         Ok(Learning {
             rule: rule.unwrap_or(usual.rule),
-            window: count(WINDOW).map_or(usual.window, |window| (window > 0).then_some(window)),
-            most_learnt: count(MOST_LEARNT).unwrap_or(usual.most_learnt),
+            window: count(WINDOW)?.map_or(usual.window, |window| (window > 0).then_some(window)),
+            most_learnt: count(MOST_LEARNT)?.unwrap_or(usual.most_learnt),
             seed: identity.seed,
         })
     }

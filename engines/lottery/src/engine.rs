@@ -68,7 +68,7 @@ fn recognises(source: &Source) -> bool {
             _ => return false,
         }
     }
-    options_over_others >= 0 && !root.get_ref().is_empty()
+    options_over_others > 0
 }
 
 fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems> {

@@ -22,7 +22,7 @@ impl<H: Host> Run<'_, '_, H> {
         let leaves: Vec<usize> = active.filter(|&state| model.states[state].kind.is_leaf()).collect();
         let mut states: Vec<usize> = Vec::new();
         for state in leaves.iter().flat_map(|&leaf| model.lineage(leaf)) {
-            if !states.contains(&state) {
+            if !states.contains(&state) && !self.scratch.deaf.contains(&state) {
                 states.push(state);
             }
         }

@@ -42,6 +42,8 @@ pub struct Scratch {
     /// Transitions, each with its domain if it has targets.
     pub(crate) selected: Vec<(usize, Option<usize>)>,
     pub(crate) visited: Vec<u64>,
+    /// The states that do not hear the next event.
+    pub(crate) deaf: Vec<usize>,
     pub(crate) entry: EntrySet,
     /// The transitions taken while the budget ran low.
     pub(crate) cycling: Vec<usize>,
@@ -71,6 +73,7 @@ impl Scratch {
             external: VecDeque::new(),
             selected: Vec::new(),
             visited: Vec::new(),
+            deaf: Vec::new(),
             entry: EntrySet::default(),
             cycling: Vec::new(),
             tested: Vec::new(),

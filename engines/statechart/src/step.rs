@@ -51,7 +51,9 @@ impl<H: Host> Run<'_, '_, H> {
 
     pub(crate) fn send(&mut self, event: &Event) -> Result<u32, Problem> {
         self.event = *event;
-        if self.select(Some(self.model.classes.of(event.name))) {
+        let is_heard = self.select(Some(self.model.classes.of(event.name)));
+        self.scratch.deaf.clear();
+        if is_heard {
             self.microstep();
         }
         self.settle()
@@ -192,7 +194,10 @@ impl<H: Host> Run<'_, '_, H> {
                 for &candidate in if class.is_some() { &state.on_event } else { &state.eventless } {
                     let transition = &model.transitions[candidate];
                     self.work += 1 + transition.classes.len() as u32 / 8;
-                    if class.is_some_and(|class| !model.classes.matches(class, &transition.classes)) {
+                    if class.is_some_and(|class| {
+                        !model.classes.matches(class, &transition.classes)
+                            || self.scratch.deaf.contains(&index)
+                    }) {
                         continue;
                     }
                     if explains {

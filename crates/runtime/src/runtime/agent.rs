@@ -101,12 +101,16 @@ impl Character {
         }
     }
 
-    /// Whether a brain that is not stopped took it.
+    /// Whether a brain that is not stopped took it. A question goes only to the first such brain.
     pub fn tell(&mut self, input: Input) -> Result<bool, Problem> {
         if let [Seated { runner, .. }] = &mut self.brains[..] {
             return runner.tell(input).map(|()| runner.fault().is_none());
         }
+        let is_question = matches!(&input, Input::Mail(mail) if mail.is_question());
         self.takers(&input)?.into_iter().try_fold(false, |is_taken, index| {
+            if is_taken && is_question {
+                return Ok(true);
+            }
             let runner = &mut self.brains[index].runner;
             runner.tell(input.clone()).map(|()| is_taken || runner.fault().is_none())
         })
@@ -134,12 +138,13 @@ impl<W: 'static> Runtime<W> {
         self.admit(handle, name, brains).map(|()| handle)
     }
 
-    /// Takes an agent out, and cancels its running actions. It is false if there was none of that handle.
+    /// Takes an agent out, and ends its running actions and its questions. It is false if there was none of that handle.
     pub fn despawn(&mut self, agent: Handle, world: &mut W) -> bool {
         let Ok(place) = self.place(agent) else { return false };
         for brain in 0..self.character(place).brains.len() {
             self.call((place, brain), world, Runner::halt);
         }
+        self.pass_on(place);
         self.characters[place] = None;
         self.places.remove(&agent);
         self.directory.remove(agent);

@@ -40,12 +40,25 @@ fn read_folder(path: &Path) -> Result<BTreeMap<String, Result<Source, Problem>>,
     Ok(files)
 }
 
+/// A TOML or CSV file that cannot be read is no mistake in a brain, unless its name says that it is one.
+fn is_named_as_a_brain(name: &str) -> bool {
+    engine_for(name).is_ok_and(|engine| name.to_lowercase().ends_with(engine.own_ending))
+}
+
 impl<W: 'static> Runtime<W> {
     /// Loads every brain in a folder and below it, each under its name there, such as `guard.scxml`. Other TOML and
     /// CSV files are passed over, and so are files that are loaded already. After an error, none is loaded.
     pub fn load_folder(&mut self, path: impl AsRef<Path>) -> Result<(), Problems> {
         let (read, mut problems, mut brains) = (read_folder(path.as_ref())?, Vec::new(), Vec::new());
-        for source in read.values() {
+        for (name, source) in &read {
+            if source.is_err() && !is_named_as_a_brain(name) {
+                continue;
+            }
+            let is_another = |folder: &Folder| folder.read.get(name).is_some_and(|other| other != source);
+            if self.has_file(name) && self.folders.iter().any(|it| it.path != path.as_ref() && is_another(it))
+            {
+                problems.push(Problem::new("another folder has a brain of this name").in_file(name));
+            }
             let new = source
                 .as_ref()
                 .map(|source| (is_brain(source) && !self.has_file(source.name())).then_some(source));
@@ -138,6 +151,7 @@ impl<W: 'static> Runtime<W> {
                     Ok(source) => {
                         self.load(&[source]).unwrap_or_else(|problems| self.report_problems(&name, problems))
                     }
+                    Err(_) if !self.has_file(&name) && !is_named_as_a_brain(&name) => {}
                     Err(problem) => self.report_problems(&name, problem.into()),
                 }
             }
@@ -157,6 +171,9 @@ impl<W: 'static> Runtime<W> {
     }
 
     fn unknown(&self, file: &str) -> Problem {
+        if let Some(Err(unread)) = self.folders.iter().find_map(|folder| folder.read.get(file)) {
+            return unread.clone();
+        }
         let problem = Problem::new(format!("no brain `{file}` is loaded"));
         match engine_for(file).ok().filter(|_| self.folders.iter().any(|it| it.read.contains_key(file))) {
             Some(engine) if !self.has_file(file) => problem

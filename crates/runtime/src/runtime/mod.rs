@@ -337,15 +337,15 @@ impl<W: 'static> Runtime<W> {
     /// A question that nobody will read is answered `false`, so that its asker does not wait for ever.
     fn deliver(&mut self, mail: Mail) -> Result<(), Problem> {
         self.activity.is_busy = true;
-        let (no, to) = (mail.answer(false.into()), mail.to.clone());
+        let (no, to, may_be_lost) = (mail.answer(false.into()), mail.to.clone(), mail.ends_a_question());
         let delivered = match self.directory.handle(&to) {
             Some(agent) => self.place(agent).and_then(|place| self.character(place).tell(Input::Mail(mail))),
             None => {
-                let known = self.directory.iter().take(1000).map(|agent| agent.1);
+                let known = self.directory.names_near(&to);
                 Err(Problem::new(format!("there is no agent `{to}` to send to")).suggesting(&to, known))
             }
         };
         no.filter(|_| delivered != Ok(true)).map(|no| self.deliver(no));
-        delivered.map(drop)
+        if may_be_lost { Ok(()) } else { delivered.map(drop) }
     }
 }

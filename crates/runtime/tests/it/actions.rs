@@ -168,3 +168,21 @@ fn an_input_that_no_brain_can_take_is_refused_with_a_suggestion() {
     let told = (0..20_000).take_while(|_| game.runtime.tell(ME, Event::new("noise")).is_ok());
     assert_eq!(told.count(), 10_000);
 }
+
+#[test]
+fn a_state_does_not_take_the_end_of_anothers_action_for_its_own() {
+    let region = |name: &str, steps: u32| {
+        format!(
+            r#"<state id="{name}"><state id="{name}Walk"><onentry><do action="walkTo(null, {steps})"/></onentry>
+               <transition event="walkTo.done" target="{name}Done"><do action="say({steps})"/></transition></state>
+               <state id="{name}Done"/></state>"#
+        )
+    };
+    let mut game = Game::new(&[(
+        "me.scxml",
+        &format!(r#"<scxml><parallel id="P">{}{}</parallel></scxml>"#, region("A", 1), region("B", 4)),
+    )]);
+    game.play(1);
+    assert_eq!(game.play(2), ["say 1"]);
+    assert_eq!(game.play(2), ["say 4"]);
+}

@@ -15,6 +15,9 @@ fn a_folder_gives_its_brains_and_passes_over_other_files() {
     write("Cargo.toml", "[package]\nname = 'a'\nversion = '1'\n[dependencies]\nb = { path = 'b' }");
     write("rules.toml", "[guard]\nspeed = 3");
     write("scores.csv", "name,points\nann,3");
+    write("items.csv", "item,note\nsword,high resolution");
+    write("settings.toml", "[window]\nwidth = 3\n[enemies.orc]\nhp = 3");
+    fs::write(folder.path().join("strings.csv"), b"caf\xe9").unwrap();
     write("tests/a.test.toml", "format = 1");
     write(".backup/guard.scxml", "<broken");
     assert!(
@@ -58,6 +61,10 @@ fn a_folder_gives_its_brains_and_passes_over_other_files() {
     write("new.asl", "");
     assert_eq!(reread(&mut game), "guards/Guard.SCXML is reloaded: restarted state `B`; dropped state `A`");
     game.runtime.spawn(Agent::new(Handle(2), "new").brain("new.asl")).unwrap();
+
+    let other = tempfile::tempdir().unwrap();
+    fs::write(other.path().join("new.asl"), "other.").unwrap();
+    assert!(game.runtime.load_folder(other.path()).unwrap_err().to_string().contains("another folder"));
 }
 
 #[test]

@@ -101,3 +101,93 @@ fn a_hosts_request_waits_and_is_served_later_unless_it_is_withdrawn() {
     );
     assert_eq!(game.play(1), ["yard: served: in(job(1)) for elf"]);
 }
+
+const ASKER: &str = "!go. +!go <- .send(yard, askOne, in(job(_)), A); .print(A).";
+
+fn put_job(game: &mut Game) {
+    game.runtime
+        .tell(ME, Input::Request { who: "boss".into(), call: literal("out", literal("job", 7)) })
+        .unwrap();
+}
+
+#[test]
+fn an_asker_is_answered_when_its_receiver_goes_away() {
+    let ways: [fn(&mut Game); 2] = [
+        |game| assert!(game.runtime.despawn(ME, &mut game.world)),
+        |game| {
+            drop(game.runtime.restore(&game.runtime.save(), |it| (it != ME).then_some(it), &mut game.world))
+        },
+    ];
+    // After one step the question is unread, and after two it waits in the centre.
+    for (go_away, steps) in ways.into_iter().flat_map(|way| [(way, 1), (way, 2)]) {
+        let mut game = Game::new(&[("yard.rsp", ""), ("ann.asl", ASKER)]);
+        game.play(steps);
+        go_away(&mut game);
+        assert_eq!(game.play(2), ["ann: false"]);
+    }
+    let mut game = Game::new(&[("yard.asl", "in(X) :- in(s(X)). in(job(X)) :- in(X)."), ("ann.asl", ASKER)]);
+    let log = game.play(4);
+    assert!(log[0].starts_with("yard is stopped") && log[1..] == ["ann: false"], "{log:?}");
+}
+
+#[test]
+fn no_tuple_is_taken_for_an_asker_that_no_longer_waits() {
+    const ANN: Handle = Handle(2);
+    let (impatient, fickle) =
+        (ASKER.replace("A);", "A, 150);"), format!("{ASKER} +noise(_) <- .drop_intention(go)."));
+    let ways: [(&str, fn(&mut Game)); 4] = [
+        (ASKER, |game| assert!(game.runtime.despawn(ANN, &mut game.world))),
+        (ASKER, |game| {
+            drop(game.runtime.restore(&game.runtime.save(), |it| (it != ANN).then_some(it), &mut game.world))
+        }),
+        (&impatient, |game| assert_eq!(game.play(2), ["ann: timeout"])),
+        (&fickle, |game| game.runtime.tell(ANN, Event::new("noise")).map(|()| drop(game.play(1))).unwrap()),
+    ];
+    for ((plans, give_up), steps) in ways.into_iter().flat_map(|way| [(way, 1), (way, 2)]) {
+        let mut game = Game::new(&[("yard.rsp", ""), ("ann.asl", plans), ("bob.asl", ASKER)]);
+        game.play(steps);
+        give_up(&mut game);
+        put_job(&mut game);
+        assert_eq!(game.play(2)[1..], ["bob: in(job(7))[source(yard)]"], "{plans}");
+    }
+}
+
+#[test]
+fn an_answer_that_comes_with_the_timeout_counts() {
+    let mut game = Game::new(&[("yard.rsp", ""), ("ann.asl", &ASKER.replace("A);", "A, 100);"))]);
+    put_job(&mut game);
+    assert_eq!(game.play(3)[1..], ["ann: in(job(7))[source(yard)]"]);
+}
+
+#[test]
+fn an_answer_goes_only_to_the_brain_and_the_life_that_asked() {
+    let asks = |what: &str| format!("!go. +!go <- .send(sage, askOne, {what}(_), A); .print({what}, A).");
+    let sage = "+?slow(1) <- .wait(300). +?slower(2) <- .wait(600).";
+    let mut game =
+        Game::loading(&[("sage.asl", sage), ("a.asl", &asks("slow")), ("b.asl", &asks("slower"))], 1);
+    game.runtime.spawn(Agent::new(ME, "sage").brain("sage.asl")).unwrap();
+    let ann = game.runtime.spawn(Agent::new(Handle(2), "ann").brain("a.asl").brain("b.asl")).unwrap();
+    assert_eq!(game.play(10), ["ann: slowslow(1)[source(sage)]", "ann: slowerslower(2)[source(sage)]"]);
+
+    for what in ["slow", "slower"] {
+        game.runtime.despawn(ann, &mut game.world);
+        game.reload("a.asl", &asks(what));
+        game.runtime.spawn(Agent::new(ann, "ann").brain("a.asl")).unwrap();
+        assert_eq!(game.play(2), [""; 0]);
+    }
+    assert_eq!(game.play(10), ["ann: slowerslower(2)[source(sage)]"]);
+}
+
+#[test]
+fn mail_that_spells_an_event_is_checked_and_leaves_no_belief() {
+    let plans = "!go. +!go <- .send(captain, tell, noise(null)); .send(captain, tell, noise(null)).";
+    let soldier = SOLDIER.replace("name=\"who\"", "name=\"whom\"");
+    let mut game = Game::new(&[
+        ("soldier.scxml", &soldier),
+        ("bob.asl", plans),
+        ("captain.asl", "+noise(W) <- greet(W)."),
+    ]);
+    assert_eq!(game.play(2), ["greet nobody"; 2]);
+    game.runtime.tell(ME, Event::new("order.flank").with("side", 1)).unwrap();
+    assert!(game.play(2).last().unwrap().contains("`noise` has no `whom`"));
+}

@@ -145,3 +145,72 @@ fn a_save_opens_with_edited_files_as_after_a_reload_and_never_with_missing_ones(
     );
     assert_eq!(other.runtime.agents().count(), 1);
 }
+
+#[test]
+fn an_edit_never_leaves_a_plan_half_done() {
+    let edits = [
+        ("while (not alert) { .wait(100) }", "100", "200"),
+        (".wait(alert)", "alert", "sees(_)"),
+        (".wait(300); !rest", "rest", "nap"),
+    ];
+    for (middle, old, new) in edits {
+        let plans = format!(
+            "+noise(_) : not busy <- +busy; {middle}; -busy; say(1). +!rest <- .wait(1). +!idle : alert."
+        );
+        let mut game = Game::new(&[("me.asl", &plans)]);
+        for _ in 0..2 {
+            game.runtime.tell(ME, Event::new("noise")).unwrap();
+            game.play(1);
+            game.reload("me.asl", &plans.replace(old, new));
+            assert_eq!(game.play(9), ["say 1"], "{middle}");
+        }
+    }
+}
+
+#[test]
+fn an_endless_loop_takes_up_an_edit_when_its_pass_is_done() {
+    let plans = "!go. +!go <- while (not busy) { +busy; .wait(200); say(1); -busy }.";
+    let mut game = Game::new(&[("me.asl", plans)]);
+    game.play(1);
+    game.reload("me.asl", &plans.replace("say(1)", "say(2)"));
+    assert_eq!([3, 3, 3].map(|steps| game.play(steps).concat()), ["say 1", "say 2", "say 2"]);
+}
+
+#[test]
+fn a_kept_state_loses_the_action_that_it_no_longer_has() {
+    let chart = |[outer, way, inner]: [&str; 3]| {
+        let walk = |at: &str| if at.is_empty() { String::new() } else { format!(r#"<do action="{at}"/>"#) };
+        format!(
+            r#"<scxml><state id="Out"><onentry>{}</onentry><state id="A"><transition target="B">{}</transition></state>
+               <state id="B"><onentry>{}</onentry></state></state></scxml>"#,
+            walk(outer),
+            walk(way),
+            walk(inner)
+        )
+    };
+    let (walk, aim) = ("walkTo(null, 99)", "aim()");
+    let edits = [
+        (["", "", walk], ["", "", aim], "aim"),
+        (["", walk, ""], ["", aim, ""], "aim"),
+        (["", "", walk], [walk, "", ""], "walkTo"),
+        (["", "", walk], ["", walk, ""], "walkTo"),
+    ];
+    for (before, after, running) in edits {
+        let mut game = Game::loading(&[], 1);
+        game.runtime.add_kind("aimer", &["*"], words().running_action(aim, "", |_, (), _| Progress::Running));
+        game.runtime.load(&[Source::new("me.scxml", &chart(before))]).unwrap();
+        game.runtime.spawn(Agent::new(ME, "me").brain("me.scxml")).unwrap();
+        game.play(1);
+        game.reload("me.scxml", &chart(after));
+        let actions = game.runtime.brains(ME).flat_map(Runner::running_actions);
+        assert_eq!(actions.map(|it| &it.name).collect::<Vec<_>>(), [running], "{after:?}");
+    }
+}
+
+#[test]
+fn an_edited_row_is_the_nearest_with_its_solution() {
+    let mut game = Game::new(&[("tactic.csv", "solution,health\ncharge,71\ncharge,99\n")]);
+    game.play(1);
+    let report = game.reload("tactic.csv", "solution,health\ncharge,98\n");
+    assert_eq!(report.to_string(), "kept case `#2 charge`; dropped case `#1 charge`");
+}

@@ -12,7 +12,7 @@ use cunning_engine::{
     Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Mail, Output, ReloadReport,
     SavedState, TestFile, ToTerm, Turn, Words, decode, encode,
 };
-use cunning_expr::{Event, Handle, Type};
+use cunning_expr::{Handle, Type};
 use cunning_logic::machine::{Clause, Key, known};
 use cunning_logic::{Symbol, Term};
 
@@ -58,6 +58,10 @@ pub struct PlansInstance {
 fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems> {
     let (program, lexicon) = words::compile(sources, words)?;
     Ok(Arc::new(CompiledPlans { program, lexicon }))
+}
+
+fn spells_an_event(literal: &Term, words: &Words) -> bool {
+    words.literal_event(literal).is_some_and(|event| words.event(event.name.as_str()).is_some())
 }
 
 /// From a save of the typed calls.
@@ -167,8 +171,14 @@ impl PlansInstance {
         self.agent.perceive(given.into_iter().chain(read)).unwrap_or_else(|problem| turn.refuse(problem));
     }
 
-    fn hear(&mut self, event: &Event, from: Symbol, turn: &Turn<'_>) {
-        let literal = sourced(turn.words.event_literal(event), &Term::list([source(from)]));
+    /// The runner knows whom each question was for.
+    fn withdraw_questions(&mut self, turn: &mut Turn<'_>) {
+        let given_up = self.agent.mind.agenda.sleeping.given_up.drain(..);
+        given_up.for_each(|number| turn.send("", Content::Withdrawal(number)));
+    }
+
+    fn hear(&mut self, event: Term, from: Symbol) {
+        let literal = sourced(event, &Term::list([source(from)]));
         self.agent.mind.raise(&self.agent.program.code, Kind::Added, literal);
     }
 }
@@ -176,11 +186,16 @@ impl PlansInstance {
 impl Instance for PlansInstance {
     fn input(&mut self, input: Input, turn: &mut Turn<'_>) -> Result<(), Problem> {
         match input {
-            Input::Event(event) => self.hear(&event, known::PERCEPT, turn),
+            Input::Event(event) => self.hear(turn.words.event_literal(&event), known::PERCEPT),
             Input::Percepts(percepts) => self.perceive(Some(percepts), turn),
             Input::Goal(goal) => self.agent.adopt(goal).unwrap_or_else(|problem| turn.refuse(problem)),
             Input::Mail(Mail { from, content: Content::Event(event), .. }) => {
-                self.hear(&event, Symbol::new(&from), turn)
+                self.hear(turn.words.event_literal(&event), Symbol::new(&from))
+            }
+            Input::Mail(Mail {
+                from, content: Content::Message { force: Some(force), literal, .. }, ..
+            }) if force.name() == "tell" && spells_an_event(&literal, turn.words) => {
+                self.hear(literal, Symbol::new(&from))
             }
             Input::Mail(Mail { from, content: Content::Message { force, literal, question }, .. }) => {
                 let (from, to) = (Symbol::new(&from), self.agent.name());
@@ -210,11 +225,9 @@ impl Instance for PlansInstance {
         for Message { to, force, content, number, .. } in agent.drain_mail() {
             turn.send(to.name(), Content::Message { force, literal: content.term, question: number });
         }
-        Ok(Activity {
-            is_busy: thought? == Thought::Busy,
-            next_alarm: agent.next_alarm(),
-            steps: agent.steps() - before,
-        })
+        let (next_alarm, steps) = (agent.next_alarm(), agent.steps() - before);
+        self.withdraw_questions(turn);
+        Ok(Activity { is_busy: thought? == Thought::Busy, next_alarm, steps })
     }
 
     fn save(&self) -> Vec<u8> {

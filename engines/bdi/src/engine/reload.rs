@@ -36,7 +36,15 @@ pub fn restore(
     let facts = saved.beliefs.iter().flat_map(|table| table.1.iter().flatten());
     let believed: FxHashSet<Term> = facts.map(|fact| fact.term.clone()).collect();
     let was_retrying: FxHashSet<u64> = retrying(&saved.mind.agenda).map(|retry| retry.0).collect();
+    let new_goals = plans.program.code.goals.iter().filter(|goal| !saved.goals.contains(&goal.fingerprint));
+    new_goals.for_each(|goal| report.restart("initial goal", name_of(&goal.clause.head)));
     let mut instance = PlansInstance { agent: plans.program.restore(saved)?, plans };
+    let (code, CompiledPlans { program, lexicon }) = (&instance.agent.program.code, &*instance.plans);
+    if !Arc::ptr_eq(code, &program.code) {
+        // The plans that it has yet to finish may wait for a fact that the new ones never ask about.
+        instance.plans =
+            Arc::new(CompiledPlans { program: program.clone(), lexicon: lexicon.for_code(code, turn.words) });
+    }
     for fact in instance.plans.parameter_facts(turn) {
         // An edit of the file's own value is no reason to lose the one that the host gave.
         if believed.contains(&fact) && instance.beliefs().all(|belief| *belief != fact) {
@@ -58,6 +66,7 @@ pub fn restore(
         acting.extend(is_acting(intention).then_some(intention.id));
     }
     turn.cancel(|action| !acting.contains(&action.owner));
+    instance.withdraw_questions(turn);
     Ok(instance)
 }
 

@@ -58,7 +58,7 @@ fn spell(words: &Words, id: WordId) -> Option<Word> {
 
 /// The beliefs that a program states or adds. Each hides the host's fact of its name.
 fn own_beliefs(code: &Code) -> impl Iterator<Item = Key> {
-    let steps = code.plans.iter().flat_map(|plan| &plan.steps);
+    let steps = code.plans.iter().filter(|plan| code.is_written(plan.span)).flat_map(|plan| &plan.steps);
     let added =
         steps.filter(|step| matches!(step.work, Work::Add { .. } | Work::Replace)).map(|step| &step.term);
     code.beliefs.iter().map(|belief| &belief.clause.head).chain(added).filter_map(Term::key)
@@ -73,15 +73,8 @@ pub fn compile(sources: &[Source], words: &Words) -> Result<(Program, Lexicon), 
         goals: words.with_role(Role::Goal).map(|(_, goal)| key(&goal.name, goal.parameters.len())).collect(),
     };
     let code = crate::load::compile(sources, &spelt, &lints)?;
-    let keyed = || ids.iter().zip(&spelt).map(|(&id, word)| (id, word.key));
-    let percepts = || keyed().filter(|word| words.get(word.0).role == Role::Percept);
-    let hidden: BTreeSet<Key> = own_beliefs(&code).chain(percepts().map(|word| word.1)).collect();
-    let asked: BTreeSet<Key> = queries(&code).into_iter().map(|query| query.0).collect();
-    let facts = keyed().filter(|(id, key)| {
-        words.get(*id).role == Role::Fact && asked.contains(key) && !hidden.contains(key)
-    });
-    let perceived = facts.chain(percepts()).collect();
-    Ok((Program { code: Arc::new(code), vocabulary: Arc::default() }, Lexicon { ids, perceived }))
+    let lexicon = Lexicon { ids, perceived: Vec::new() }.for_code(&code, words);
+    Ok((Program { code: Arc::new(code), vocabulary: Arc::default() }, lexicon))
 }
 
 /// A fact's or a function's value, as the answers to a query.
@@ -93,6 +86,18 @@ fn answers(value: Value) -> Vec<Term> {
 }
 
 impl Lexicon {
+    /// One that perceives what this code asks about.
+    pub fn for_code(&self, code: &Code, words: &Words) -> Lexicon {
+        let keyed = || self.ids.iter().zip(&code.words).map(|(&id, word)| (id, word.key));
+        let percepts = || keyed().filter(|word| words.get(word.0).role == Role::Percept);
+        let hidden: BTreeSet<Key> = own_beliefs(code).chain(percepts().map(|word| word.1)).collect();
+        let asked: BTreeSet<Key> = queries(code).into_iter().map(|query| query.0).collect();
+        let facts = keyed().filter(|(id, key)| {
+            words.get(*id).role == Role::Fact && asked.contains(key) && !hidden.contains(key)
+        });
+        Lexicon { ids: self.ids.clone(), perceived: facts.chain(percepts()).collect() }
+    }
+
     /// One that perceives nothing of the names of these beliefs.
     pub fn without(&self, beliefs: &[Term]) -> Lexicon {
         let others = self.perceived.iter().filter(|(_, key)| beliefs.iter().all(|it| it.key() != Some(*key)));

@@ -4,7 +4,7 @@ use cunning_logic::machine::{Detached, SolveError, known};
 use cunning_logic::{Symbol, Term};
 use serde::{Deserialize, Serialize};
 
-use super::agenda::Awaited;
+use super::agenda::{Awaited, Waiting};
 use super::beliefs::is_source;
 use super::steps::Outcome;
 use super::waits::{Patience, duration};
@@ -142,7 +142,16 @@ impl Thinker<'_> {
     }
 
     fn take_answer(&mut self, from: Symbol, number: u64, answer: &Detached) -> Result<(), SolveError> {
-        let Some(mut waiting) = self.mind.agenda.sleeping.take_asker(number) else { return Ok(()) };
+        let waiting = self.mind.agenda.sleeping.take_asker(number);
+        waiting.map_or(Ok(()), |waiting| self.give_answer(waiting, from, answer))
+    }
+
+    pub fn give_answer(
+        &mut self,
+        mut waiting: Waiting,
+        from: Symbol,
+        answer: &Detached,
+    ) -> Result<(), SolveError> {
         self.take_up(&mut waiting.intention);
         let (bindings, is_no) = (&mut waiting.intention.bindings, answer.term == Term::Atom(known::FALSE));
         let answer = if is_no { answer.term.clone() } else { marked(&bindings.attach(answer), Some(from)) };

@@ -9,6 +9,7 @@ use super::failure::Failure;
 use super::waits::Patience;
 use super::{Thinker, sourced};
 use crate::code::{END, Effect, Focus, Kind, Step, Work};
+use crate::refit::{is_half_done, is_replaced};
 use crate::vocabulary::misfit_message;
 use crate::{Verdict, WordKind};
 
@@ -85,6 +86,13 @@ impl Thinker<'_> {
                     jump(intention, *then);
                 }
                 Ok(Outcome::Proceed)
+            }
+            Work::While { .. } if step.span.file > self.code.built_in && self.leaves_old_loop(intention) => {
+                let frame = intention.cut_to(intention.frames.len() - 1);
+                let (kind, goal, entered) = (frame.kind, frame.goal.clone(), frame.entered);
+                intention.bindings.undo(entered);
+                *called = intention.bindings.resolve(&goal, 0)?;
+                Ok(Outcome::Call(kind))
             }
             Work::While { .. } | Work::For { .. } => self.go_round(&step.work, base, intention),
             Work::Act(word) => self.act(step, *word, base, intention),
@@ -201,6 +209,17 @@ impl Thinker<'_> {
             jump(intention, body);
         }
         Ok(Outcome::Proceed)
+    }
+
+    /// A `while` that an edit found in the middle of a pass gives way to the new plans when that pass is done.
+    #[cold]
+    fn leaves_old_loop(&self, intention: &Intention) -> bool {
+        let Intention { frames, loops, .. } = intention;
+        frames.last().zip(loops.last()).is_some_and(|(frame, inner)| {
+            inner.place == (frames.len(), frame.at)
+                && is_replaced(self.code, frame.plan)
+                && !is_half_done(self.code, frame.plan, frame.at)
+        })
     }
 
     fn enter_loop(

@@ -44,6 +44,8 @@ pub struct Suspended {
     stirred: BTreeSet<Place>,
     pursuers: Pursuers,
     added: Place,
+    /// The questions that have stopped waiting with no answer, since `think` last began.
+    pub given_up: Vec<u64>,
 }
 
 fn first_argument(literal: &Term) -> Option<u64> {
@@ -114,6 +116,9 @@ impl Suspended {
         waiting.signals().for_each(|signal| _ = self.signals.remove(&(signal, place)));
         self.stirred.remove(&place);
         self.pursuers.remove(place);
+        if let Awaited::Reply(number, _) = waiting.awaited {
+            self.given_up.push(number);
+        }
         Some(waiting)
     }
 
@@ -158,7 +163,7 @@ impl Suspended {
 
     pub fn take_asker(&mut self, number: u64) -> Option<Waiting> {
         let place = self.listening_for(Signal::Reply(number), Signal::Reply(number)).next()?;
-        self.remove(place)
+        self.remove(place).inspect(|_| _ = self.given_up.pop())
     }
 
     /// Has the conditions that read a fact solved again at the next event.

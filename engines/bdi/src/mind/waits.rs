@@ -118,6 +118,14 @@ impl Thinker<'_> {
     }
 
     fn time_out(&mut self, mut waiting: Waiting) -> Result<(), SolveError> {
+        // An answer that has come by now may hold a tuple, which would be lost.
+        if let Awaited::Reply(number, _) = waiting.awaited
+            && let Some(index) =
+                self.mind.inbox.iter().position(|it| it.force.is_none() && it.number == number)
+            && let Some(answer) = self.mind.inbox.remove(index)
+        {
+            return self.give_answer(waiting, answer.from, &answer.content);
+        }
         self.take_up(&mut waiting.intention);
         match &waiting.awaited {
             Awaited::Event(..) | Awaited::Condition if waiting.elapsed.is_none() => self.fail(

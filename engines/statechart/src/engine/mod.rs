@@ -10,14 +10,15 @@ use std::time::Duration;
 use cunning_core::{BrainElement, Problem, Problems, Reading, ReadingKind, Role, Source};
 use cunning_engine::{
     ActionId, Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Output, Progress,
-    ReloadReport, Remap, SavedState, TestFile, Turn, Words, decode, encode, reading,
+    ReloadReport, Remap, SavedState, TestFile, Turn, WordId, Words, decode, encode, reading,
 };
 use cunning_expr::{Handle, Type, Value};
 use cunning_logic::machine::fingerprint;
 
 use self::reload::EntryWork;
+use crate::model::Model;
 use crate::step::Notice;
-use crate::{Agent, Chart, Detail, Event, Saved, Scratch, Trail};
+use crate::{Agent, Chart, Detail, Event, Saved, Scratch, Trail, bits};
 
 /// Runs `.scxml` files.
 pub const ENGINE: Engine = Engine {
@@ -208,18 +209,39 @@ impl ChartInstance {
     }
 }
 
-/// The event for the next action, from this one on, that has ended. Each event may cancel those after it.
-fn next_ending(from: &mut ActionId, turn: &mut Turn<'_>) -> Option<Event> {
+/// The event for the next action, from this one on, that has ended, with its word and its owner. Each event may cancel
+/// those after it.
+fn next_ending(from: &mut ActionId, turn: &mut Turn<'_>) -> Option<(Event, WordId, u64)> {
     loop {
         let action =
             turn.actions.running.iter().find(|action| (*from..turn.first_new_action).contains(&action.id))?;
-        let (id, word) = (action.id, action.word);
+        let (id, word, owner) = (action.id, action.word, action.owner);
         from.0 = id.0 + 1;
         let progress = turn.poll(id);
         if let Some((word, (_, ending))) = word.zip(ENDINGS.iter().find(|ending| Some(ending.0) == progress))
         {
-            return Some(Event::new(&format!("{}.{ending}", turn.words.get(word).name)));
+            return Some((Event::new(&format!("{}.{ending}", turn.words.get(word).name)), word, owner));
         }
+    }
+}
+
+/// The states that wait for another run of an action than the one that `owner` began, which has ended.
+fn waiting_for_another(
+    model: &Model,
+    agent: &Agent,
+    (word, owner): (WordId, u64),
+    turn: &Turn<'_>,
+) -> Vec<usize> {
+    let runs = turn.actions.running.iter().filter(|action| action.word == Some(word));
+    let others: Vec<u64> = runs.map(|action| action.owner).collect();
+    let is_waiting = |&state: &usize| {
+        let mut lineage = model.lineage(state).map(|it| fingerprint(&model.states[it].id));
+        lineage.find(|id| *id == owner || others.contains(id)).is_some_and(|nearest| nearest != owner)
+    };
+    if others.is_empty() {
+        Vec::new()
+    } else {
+        bits::members(agent.active(&model.layout)).filter(is_waiting).collect()
     }
 }
 
@@ -232,7 +254,9 @@ impl Instance for ChartInstance {
     fn step(&mut self, elapsed: Duration, turn: &mut Turn<'_>) -> Result<Activity, Problem> {
         self.work(turn, |chart, agent, turn, scratch| {
             let mut from = ActionId::default();
-            while let Some(event) = next_ending(&mut from, turn) {
+            while let Some((event, word, owner)) = next_ending(&mut from, turn).filter(|_| agent.is_running())
+            {
+                scratch.deaf = waiting_for_another(&chart.model, agent, (word, owner), turn);
                 chart.send_in_full(agent, &event, turn, scratch)?;
             }
             chart.advance(agent, elapsed, turn, scratch)

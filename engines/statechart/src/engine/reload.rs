@@ -1,14 +1,14 @@
 //! What becomes of an agent's states, timers and actions when its chart is edited.
 //!
 //! A state that is kept is not entered again. But it may now wait for a timer or an action that the edit added to its
-//! `<onentry>`, and would then wait for ever. So those, and only those, are started.
+//! `<onentry>`, and would then wait for ever. So those are started, and an action that it no longer has is cancelled.
 
 use cunning_core::{Problem, Role};
 use cunning_engine::{ReloadReport, Turn};
 use cunning_expr::Vocabulary;
 use cunning_logic::machine::fingerprint;
 
-use crate::model::{Model, ROOT, Statement};
+use crate::model::{Model, ROOT, Statement, Transition};
 use crate::step::{Notice, Run};
 use crate::{Agent, Chart, Saved, bits};
 
@@ -38,6 +38,35 @@ pub fn entry_work(chart: &Chart<Turn<'static>>, agent: &Agent) -> EntryWork {
     work.collect()
 }
 
+fn calls(block: &[Statement]) -> Vec<&Statement> {
+    let within = |statement| match statement {
+        &Statement::If(ref branches) => branches.iter().flat_map(|branch| calls(&branch.1)).collect(),
+        Statement::Call(_) => vec![statement],
+        _ => Vec::new(),
+    };
+    block.iter().flat_map(within).collect()
+}
+
+fn leading_to(model: &Model, state: usize) -> impl Iterator<Item = &Transition> {
+    model.transitions.iter().filter(move |transition| transition.targets.first() == Some(&state))
+}
+
+/// The calls whose actions may belong to a state.
+fn calls_of(model: &Model, index: usize) -> impl Iterator<Item = &Statement> {
+    let state = &model.states[index];
+    let others = model.transitions.iter().filter(move |transition| match transition.targets.first() {
+        None => transition.source == index,
+        Some(&target) => model.states[target].kind.is_history() && model.is_inside(target, index),
+    });
+    let defaults =
+        state.histories.iter().chain([&index]).map(|&it| &model.states[it].on_default).collect::<Vec<_>>();
+    (leading_to(model, index).chain(others).map(|transition| &transition.content))
+        .chain(state.descendants.clone().map(|inner| &model.states[inner].on_exit))
+        .chain(defaults)
+        .chain([&state.on_entry])
+        .flat_map(|block| calls(block))
+}
+
 pub fn resume(
     mut run: Run<'_, '_, Turn<'static>>,
     saved: &Saved,
@@ -53,9 +82,12 @@ pub fn resume(
         }
     }
     fit.states.iter().for_each(|&state| report.keep("state", &model.states[state].id));
-    let owners: Vec<u64> =
-        fit.states.iter().chain([&ROOT]).map(|&it| fingerprint(&model.states[it].id)).collect();
-    run.context.cancel(|action| !owners.contains(&action.owner));
+    let name_of = |statement| work_of(statement, model, vocabulary).map(|work| work.1);
+    let cancelled = run.context.cancel(|action| {
+        let owner =
+            fit.states.iter().chain([&ROOT]).find(|&&it| fingerprint(&model.states[it].id) == action.owner);
+        owner.is_none_or(|&owner| calls_of(model, owner).all(|call| name_of(call) != Some(&action.name)))
+    });
     run.resume(saved, &fit)?;
 
     let active: Vec<usize> =
@@ -66,12 +98,23 @@ pub fn resume(
         if !fit.states.contains(&index) {
             report.restart("state", &state.id);
         } else if let Some(started) = started.as_ref().filter(|_| run.agent.is_running()) {
-            for statement in &state.on_entry {
+            // One that has lost an action may have it under another name, on the transition that leads to it.
+            let owner = fingerprint(&state.id);
+            let has_lost = cancelled.iter().any(|action| action.owner == owner);
+            let ways_in = leading_to(model, index).filter(|_| has_lost).flat_map(|it| &it.content);
+            for statement in
+                state.on_entry.iter().chain(ways_in.filter(|it| matches!(it, Statement::Call(_))))
+            {
                 let Some((kind, name)) = work_of(statement, model, vocabulary) else { continue };
                 let words = run.context.words;
                 let is_instant = matches!(statement, Statement::Call(_))
                     && words.find(Role::Action, name).is_none_or(|word| !words.get(word).runs);
-                if !is_instant && started.iter().all(|(id, work)| (id, work.as_str()) != (&state.id, name)) {
+                let is_running =
+                    run.context.actions.running.iter().any(|it| (it.owner, &*it.name) == (owner, name));
+                if !is_instant
+                    && !is_running
+                    && started.iter().all(|(id, work)| (id, work.as_str()) != (&state.id, name))
+                {
                     report.restart(kind, name);
                     run.notify(|| Notice::Acting(&state.id));
                     run.execute(std::slice::from_ref(statement));

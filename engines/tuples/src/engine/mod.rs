@@ -253,6 +253,11 @@ impl CentresInstance {
     /// An event or `tell` adds a tuple and `untell` takes one. `askOne` reads one, unless it is itself a primitive.
     fn read_mail(&mut self, mail: Mail, turn: &mut Turn<'_>) -> Result<(), Problem> {
         let call = match &mail.content {
+            &Content::Withdrawal(number) => {
+                return self.withdraw(|asked| {
+                    matches!(asked.mail, Some(Mail { content: Content::Message { question, .. }, .. }) if question == number)
+                });
+            }
             Content::Event(event) => Term::literal("out", (turn.words.event_literal(event),)),
             Content::Message { force, literal, .. } => match force.map_or("", Symbol::name) {
                 "tell" => Term::literal("out", (literal.clone(),)),
@@ -267,14 +272,16 @@ impl CentresInstance {
     }
 
     /// A tuple that was taken for a request, and not yet handed over, is put back.
-    fn withdraw(&mut self, who: Symbol) -> Result<(), Problem> {
-        for (ticket, asked) in self.waiting.extract_if(.., |_, asked| asked.who == who).collect::<Vec<_>>() {
+    fn withdraw(&mut self, matches: impl Fn(&Asked) -> bool) -> Result<(), Problem> {
+        for (ticket, asked) in self.waiting.extract_if(.., |_, asked| matches(asked)).collect::<Vec<_>>() {
             let taken = self
                 .centres
                 .cancel(ticket)
                 .filter(|_| matches!(asked.request.primitive, Primitive::In | Primitive::Uin));
             taken
-                .map(|tuple| self.centres.request(who, asked.centre, Request::new(Primitive::Out, tuple)))
+                .map(|tuple| {
+                    self.centres.request(asked.who, asked.centre, Request::new(Primitive::Out, tuple))
+                })
                 .transpose()?;
         }
         Ok(())
@@ -312,7 +319,7 @@ impl Instance for CentresInstance {
         self.prepare(turn);
         let taken = match input {
             Input::Request { who, call } => self.request(who, &call, None, turn),
-            Input::Withdraw(who) => self.withdraw(who),
+            Input::Withdraw(who) => self.withdraw(|asked| asked.who == who),
             Input::Mail(mail) => self.read_mail(mail, turn),
             _ => Ok(()),
         };
