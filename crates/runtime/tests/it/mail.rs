@@ -102,6 +102,8 @@ fn a_hosts_request_waits_and_is_served_later_unless_it_is_withdrawn() {
     assert_eq!(game.play(1), ["yard: served: in(job(1)) for elf"]);
 }
 
+type Way = fn(&mut Game);
+
 const ASKER: &str = "!go. +!go <- .send(yard, askOne, in(job(_)), A); .print(A).";
 
 fn put_job(game: &mut Game) {
@@ -112,7 +114,7 @@ fn put_job(game: &mut Game) {
 
 #[test]
 fn an_asker_is_answered_when_its_receiver_goes_away() {
-    let ways: [fn(&mut Game); 2] = [
+    let ways: [Way; 2] = [
         |game| assert!(game.runtime.despawn(ME, &mut game.world)),
         |game| {
             drop(game.runtime.restore(&game.runtime.save(), |it| (it != ME).then_some(it), &mut game.world))
@@ -135,7 +137,7 @@ fn no_tuple_is_taken_for_an_asker_that_no_longer_waits() {
     const ANN: Handle = Handle(2);
     let (impatient, fickle) =
         (ASKER.replace("A);", "A, 150);"), format!("{ASKER} +noise(_) <- .drop_intention(go)."));
-    let ways: [(&str, fn(&mut Game)); 4] = [
+    let ways: [(&str, Way); 4] = [
         (ASKER, |game| assert!(game.runtime.despawn(ANN, &mut game.world))),
         (ASKER, |game| {
             drop(game.runtime.restore(&game.runtime.save(), |it| (it != ANN).then_some(it), &mut game.world))

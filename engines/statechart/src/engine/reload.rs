@@ -39,12 +39,12 @@ pub fn entry_work(chart: &Chart<Turn<'static>>, agent: &Agent) -> EntryWork {
 }
 
 fn calls(block: &[Statement]) -> Vec<&Statement> {
-    let within = |statement| match statement {
-        &Statement::If(ref branches) => branches.iter().flat_map(|branch| calls(&branch.1)).collect(),
+    let within = block.iter().flat_map(|statement| match statement {
+        Statement::If(branches) => branches.iter().flat_map(|branch| calls(&branch.1)).collect(),
         Statement::Call(_) => vec![statement],
         _ => Vec::new(),
-    };
-    block.iter().flat_map(within).collect()
+    });
+    within.collect()
 }
 
 fn leading_to(model: &Model, state: usize) -> impl Iterator<Item = &Transition> {
