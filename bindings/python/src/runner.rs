@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use cunning_engine::{Remap, decode, encode};
 use cunning_runtime::{
-    Decision, Identity, Input, Limits, Output, Problem, SavedBrain, SavedState, Seed, StepContext, Words,
-    engine_for,
+    Decision, Identity, Input, Limits, Output, Problem, SavedBrain, Seed, StepContext, Words, engine_for,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyMapping, PyTuple};
