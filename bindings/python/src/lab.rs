@@ -113,7 +113,7 @@ pub fn tournament<'py>(
         let guests = PythonBrains { names, seat, raised: &raised, interrupt };
         let lab = Lab::open(GAMES, &results, "results", threads, interrupt)?.with_guests(&guests);
         Job::Tournament(Tournament { brains, seeds: seeds.1 })
-            .run(&lab, &Arena { game, setup, series_length: SERIES_LENGTH })
+            .run(&lab, &Arena { game: game.into(), setup, series_length: SERIES_LENGTH })
     });
     if let Some(error) = raised.into_inner() {
         return Err(error);

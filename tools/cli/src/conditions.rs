@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use cunning_catalog::GAMES;
 use cunning_core::games::{BrainSpec, Files, GameInfo, PERSON, Setup, split_setting};
 use cunning_core::{Problem, Seed, Source};
+use cunning_lab::Simulator;
 
 use crate::folder::Folder;
 
@@ -26,9 +28,23 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    pub fn setup(&self, game: &'static GameInfo) -> Result<Setup, Problem> {
+    pub fn setup(&self, game: &Simulator) -> Result<Setup, Problem> {
         let mut setup = Setup::new(Seed(self.seed));
         setup.set = self.set.clone();
+        match game {
+            Simulator::Shipped(game) => self.open_files(game.info(), &mut setup)?,
+            Simulator::Program(_) if self.map.is_some() => return Err(only_for_shipped("--map")),
+            Simulator::Program(_) if self.folder.shipped => return Err(only_for_shipped("--shipped")),
+            Simulator::Program(_) => {
+                if let Some(rules) = &self.rules {
+                    setup.files.insert(game.rules_file()?, Source::read(rules)?);
+                }
+            }
+        }
+        Ok(setup)
+    }
+
+    fn open_files(&self, game: &'static GameInfo, setup: &mut Setup) -> Result<(), Problem> {
         setup.files =
             self.rules.as_ref().map_or_else(|| self.folder.files(), |it| self.folder.files_beside(it));
         if let Some(rules) = &self.rules {
@@ -38,8 +54,21 @@ impl Conditions {
         if let Some(map) = &self.map {
             setup.map = Some(open_map(map, &mut setup.files, game)?.name().to_owned());
         }
-        Ok(setup)
+        Ok(())
     }
+}
+
+/// A shipped game by its name, or the user's own by its folder, which is a path from `base`.
+pub fn find_game(name: &str, base: &Path) -> Result<Simulator, Problem> {
+    let game = Simulator::find(GAMES, name, base)?;
+    if let Simulator::Program(program) = &game {
+        eprintln!("note: the game is {}", program.describe());
+    }
+    Ok(game)
+}
+
+pub fn only_for_shipped(flag: &str) -> Problem {
+    Problem::new(format!("`{flag}` is only for the shipped games"))
 }
 
 /// A rule value may name a file, as `data=gamemaster.json` does. That is a path from the current folder.
@@ -77,7 +106,11 @@ fn ships(game: &GameInfo, name: &str) -> bool {
 }
 
 /// Reads a brain's file into the set-up, if it has one, and gives its name for a seat.
-pub fn admit(game: &GameInfo, setup: &mut Setup, brain: &str) -> Result<String, Problem> {
+pub fn admit(game: &Simulator, setup: &mut Setup, brain: &str) -> Result<String, Problem> {
+    let game = match game {
+        Simulator::Shipped(game) => game.info(),
+        Simulator::Program(program) => return program.admit(setup, brain),
+    };
     if brain.trim() == PERSON {
         return Err(Problem::new("a person can only play in the studio"));
     }

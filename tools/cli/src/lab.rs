@@ -4,13 +4,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use cunning_catalog::GAMES;
-use cunning_core::games::{GameDescriptor, Setup};
+use cunning_core::games::Setup;
 use cunning_core::{Problem, Problems, Source};
 use cunning_lab::{Arena, Balance, Calibrate, Compare, Experiment, Job, Lab, Observer, Report, Tournament};
 use cunning_lab::{RulesOutput, claim_report};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::conditions::{Conditions, admit};
+use crate::conditions::{Conditions, admit, find_game};
 use crate::failure::{Done, Failure, print_json, print_warnings};
 use crate::folder::{Folder, folder_of, name_files_taken};
 use crate::output::stdout;
@@ -95,7 +95,7 @@ pub enum Measure {
 
 #[derive(clap::Args)]
 pub struct Place {
-    /// One of those that `cunning games` lists
+    /// One of those that `cunning games` lists, or a folder with a cunning.toml, such as . or ./heist
     game: String,
     #[command(flatten)]
     conditions: Conditions,
@@ -108,7 +108,7 @@ pub struct Place {
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// The SQLite file that matches are kept in. Those already in it are not played again
+    /// The SQLite file that matches are kept in. Those of a shipped game that are already in it are not played again
     #[arg(long, value_name = "FILE", default_value = "lab.db")]
     results: PathBuf,
     /// The HTML report to write [default: the command's or the experiment's name, with .html]
@@ -179,8 +179,9 @@ impl Measure {
                 let files = Folder { shipped: false }.files_in(folders.collect());
                 let experiment =
                     Experiment { source: Source::read(&file)?, files, is_shipped: folder.shipped };
-                output
-                    .deliver(Path::new(file.file_name().unwrap_or_default()), None, |lab| experiment.run(lab))
+                let find = |name: &str| find_game(name, file.parent().unwrap_or(&file));
+                let name = Path::new(file.file_name().unwrap_or_default());
+                output.deliver(name, None, |lab| experiment.run_with(lab, find))
             }
         }
     }
@@ -196,14 +197,14 @@ impl Place {
         out: Option<&Path>,
         job: impl FnOnce(Seater<'_>) -> Result<Job, Problem>,
     ) -> Done {
-        let game = GameDescriptor::find(GAMES, &self.game)?;
-        let mut setup: Setup = self.conditions.setup(game.info())?;
-        let job = job(&mut |brain| admit(game.info(), &mut setup, brain))?;
-        print_warnings(&game.start(setup.clone())?.warnings());
+        let game = find_game(&self.game, Path::new(""))?;
+        let mut setup: Setup = self.conditions.setup(&game)?;
+        let job = job(&mut |brain| admit(&game, &mut setup, brain))?;
+        print_warnings(&game.prepare(setup.clone(), None)?.warnings);
         let arena = Arena { game, setup, series_length: self.series };
         let rules = match &job {
             Job::Balance(balance) => {
-                let usual = PathBuf::from(format!("{}-balanced.toml", self.game));
+                let usual = PathBuf::from(format!("{}-balanced.toml", arena.game.name()));
                 // Any other file may be the user's, with edits to those very values.
                 let varied = if out.is_none() { balance.varied(&arena) } else { Vec::new() };
                 let mut rules = RulesOutput::claim(out.unwrap_or(&usual), &arena.rules_file()?, &varied)?;

@@ -17,6 +17,7 @@ mod games;
 mod host;
 mod lab;
 mod lines;
+mod match_report;
 mod matches;
 mod new;
 mod output;

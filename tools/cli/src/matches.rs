@@ -1,20 +1,18 @@
-use std::io::{self, Write};
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use cunning_catalog::GAMES;
-use cunning_core::games::{
-    BrainSpec, Fault, GameDescriptor, GameInfo, Match, MemoryFiles, Output, Progress, Replay, Seat, Setup,
-};
-use cunning_core::{Problem, Problems, Seed, Ticks};
+use cunning_core::games::{BrainSpec, GameInfo, MemoryFiles, Output, Progress, Replay, Setup};
+use cunning_core::{Problem, Problems, Seed};
+use cunning_lab::{Prepared, Simulator};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use serde::Serialize;
 
-use crate::conditions::{Conditions, admit};
-use crate::failure::{Done, Failure, print_json, print_warnings};
+use crate::conditions::{Conditions, admit, find_game, only_for_shipped};
+use crate::failure::{Done, Failure, print_warnings};
 use crate::folder::name_files_taken;
-use crate::output::{stdout, stop_if_unread};
+use crate::match_report::MatchReport;
+use crate::output::stop_if_unread;
 
 /// Results are printed in order after each batch, which must be large enough to keep the threads busy.
 const BATCH_PER_THREAD: usize = 32;
@@ -25,7 +23,7 @@ const BATCH_PER_THREAD: usize = 32;
     after_help = "Example:\n  cunning match brawler --seat scripted:skill=0.9 --set mode=waves --matches 10"
 )]
 pub struct Play {
-    /// One of those that `cunning games` lists
+    /// One of those that `cunning games` lists, or a folder with a cunning.toml, such as . or ./heist
     game: String,
     /// A built-in name or a file, with options after a colon; once for each seat, in order
     #[arg(long = "seat", value_name = "BRAIN")]
@@ -46,78 +44,73 @@ pub struct Play {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Report {
-    seed: u64,
-    ticks: Ticks,
-    seconds: f64,
-    winner: Option<Seat>,
-    scores: Vec<i64>,
-    checksum: String,
-    #[serde(skip)]
-    measures: Vec<f64>,
-    #[serde(skip)]
-    faults: Vec<Fault>,
-    #[serde(skip)]
-    memories: Vec<Option<Vec<u8>>>,
-}
-
 impl Play {
     pub fn run(&self) -> Done {
-        let game = GameDescriptor::find(GAMES, &self.game)?;
+        let game = find_game(&self.game, Path::new(""))?;
         // A trial start reads the files once, and reports a mistake before any work is done.
-        let mut setup = self.conditions.setup(game.info())?;
+        let mut setup = self.conditions.setup(&game)?;
         setup.seats =
-            self.seats.iter().map(|seat| admit(game.info(), &mut setup, seat)).collect::<Result<_, _>>()?;
-        let mut setup = game.start(setup)?.setup().clone();
-        self.claim_replays(game.info(), &setup)?;
-        let mut keeping = MemoryFiles::open(&game, &mut setup, |name| Ok(name.into()))?;
-        let trial = game.start(setup.clone())?;
+            self.seats.iter().map(|seat| admit(&game, &mut setup, seat)).collect::<Result<_, _>>()?;
+        let mut setup = game.prepare(setup, None)?.setup;
+        let mut keeping = match &game {
+            Simulator::Shipped(game) => {
+                self.claim_replays(game.info(), &setup)?;
+                Some(MemoryFiles::open(game, &mut setup, |name| Ok(name.into()))?)
+            }
+            Simulator::Program(_) if self.record.is_some() => return Err(only_for_shipped("--record").into()),
+            Simulator::Program(_) => None,
+        };
+        let Prepared { learns: is_series, warnings, .. } = game.prepare(setup.clone(), None)?;
         name_files_taken();
-        print_warnings(&trial.warnings());
+        print_warnings(&warnings);
 
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = self.jobs.map_or_else(cores, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
-        let is_series = trial.learns();
         let batch = if is_series { 1 } else { threads * BATCH_PER_THREAD };
 
         let progress = if self.matches > 1 { ProgressBar::new(self.matches) } else { ProgressBar::hidden() };
         let mut faulty = false;
         for first in (0..self.matches).step_by(batch) {
             // Replays and memories are wanted whether or not anybody reads the results.
-            if self.record.is_none() && keeping.written_seats().next().is_none() {
+            if self.record.is_none() && keeping.iter().all(|it| it.written_seats().next().is_none()) {
                 stop_if_unread().map_err(|cut_short| if faulty { Failure::Reported } else { cut_short })?;
             }
             let indexes = first..self.matches.min(first.saturating_add(batch as u64));
-            let play = |index, keeping| self.play(game, &setup, index, keeping).inspect(|_| progress.inc(1));
+            let play = |index, keeping| self.play(&game, &setup, index, keeping).inspect(|_| progress.inc(1));
             let reports: Vec<_> = match is_series {
-                true => vec![play(first, Some(&mut keeping))],
+                true => vec![play(first, keeping.as_mut())],
                 false => pool.install(|| indexes.into_par_iter().map(|index| play(index, None)).collect()),
             };
             for report in reports {
                 let report = report?;
-                progress.suspend(|| self.print(game.info(), &report))?;
-                faulty |= !report.faults.is_empty();
+                progress.suspend(|| report.print(&game.seats(), self.json))?;
+                faulty |= report.is_faulty();
                 if is_series {
                     setup.memories = report.memories;
                 }
             }
         }
         progress.finish_and_clear();
-        keeping.close()?;
+        keeping.map(MemoryFiles::close).transpose()?;
         if faulty { Err(Failure::Reported) } else { Ok(()) }
     }
 
     fn play(
         &self,
-        game: GameDescriptor,
+        game: &Simulator,
         setup: &Setup,
         index: u64,
         mut keeping: Option<&mut MemoryFiles>,
-    ) -> Result<Report, Problems> {
+    ) -> Result<MatchReport, Problems> {
         let mut setup = setup.clone();
         setup.seed = Seed(self.conditions.seed.wrapping_add(index));
+        let game = match game {
+            Simulator::Shipped(game) => game,
+            Simulator::Program(program) => {
+                return Ok(MatchReport::of_program(setup.seed, program.play(&setup, &|| false)?));
+            }
+        };
         let mut playing = if self.record.is_some() { game.record(setup)? } else { game.start(setup)? };
         while playing.step()? == Progress::Played {
             if let Some(keeping) = &mut keeping {
@@ -127,7 +120,7 @@ impl Play {
         if let Some((path, replay)) = self.record.as_deref().zip(playing.replay()) {
             replay.write(&self.replay_path(path, playing.setup().seed))?;
         }
-        Ok(Report::of(&playing))
+        Ok(MatchReport::of(game.info(), &playing))
     }
 
     /// Refuses now what could not be written later.
@@ -160,51 +153,5 @@ impl Play {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{seed}"));
         path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
-    }
-
-    fn print(&self, game: &GameInfo, report: &Report) -> Done {
-        for fault in &report.faults {
-            let who = fault.seat.map_or("the rules", |Seat(seat)| game.seats[seat].name);
-            eprintln!(
-                "seed {}, tick {}: an agent of {who} was stopped\n{}\n",
-                report.seed, fault.tick, fault.problem
-            );
-        }
-        if self.json {
-            return print_json(report);
-        }
-        let result =
-            report.winner.map_or("a draw".to_owned(), |Seat(seat)| format!("{} wins", game.seats[seat].name));
-        let scores =
-            game.seats.iter().zip(&report.scores).map(|(seat, score)| format!("{} {score}", seat.name));
-        let measures = game
-            .measures
-            .iter()
-            .zip(&report.measures)
-            .map(|(measure, value)| format!("{} {value}", measure.name));
-        let (scores, measures) =
-            (scores.collect::<Vec<_>>().join(", "), measures.collect::<Vec<_>>().join(", "));
-        let Report { seed, seconds, ticks, .. } = report;
-        Ok(writeln!(
-            stdout(),
-            "seed {seed}: {result} after {seconds:.1} s ({ticks} ticks); scores: {scores}; {measures}"
-        )?)
-    }
-}
-
-impl Report {
-    fn of(played: &Match) -> Report {
-        let outcome = played.outcome();
-        Report {
-            seed: played.setup().seed.0,
-            ticks: played.tick(),
-            seconds: played.seconds(),
-            winner: outcome.winner,
-            scores: outcome.scores,
-            checksum: format!("{:016x}", played.checksum()),
-            measures: played.measures(),
-            faults: played.faults().to_vec(),
-            memories: played.memories(),
-        }
     }
 }

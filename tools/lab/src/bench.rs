@@ -10,11 +10,11 @@ use cunning_core::{Problem, Problems, Seed};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Report;
 use crate::bout::{self, Bout, Guests, Workers};
 use crate::duel::FailedBlocks;
 use crate::report::ShortNames;
-use crate::results::{Memories, Record, Results};
+use crate::results::{Memories, Record, Results, stored_name};
+use crate::{Prepared, Report, Simulator};
 
 /// Matches that go to a worker together: enough to repay the journey, and little to lose.
 const LARGEST_BATCH: usize = 16;
@@ -44,10 +44,12 @@ pub struct Lab<'a> {
     pub(crate) observer: &'a dyn Observer,
     guests: Option<&'a dyn Guests>,
     workers: Option<&'a dyn Workers>,
-    results: Mutex<Results>,
+    pub(crate) results: Mutex<Results>,
+    /// The run that the job is, if its game is a program.
+    pub(crate) program_run: Mutex<Option<i64>>,
     /// The results file, as a replay's name begins.
     pub(crate) name: String,
-    pool: rayon::ThreadPool,
+    pub(crate) pool: rayon::ThreadPool,
     expected: AtomicU64,
     done: AtomicU64,
     reused: AtomicU64,
@@ -61,8 +63,8 @@ pub struct Lab<'a> {
 
 /// A set-up that is known to start: all that decides a match, but for the seed and what was learnt before.
 pub(crate) struct Fixture {
-    id: String,
-    pub game: GameDescriptor,
+    pub id: String,
+    pub game: Simulator,
     pub setup: Setup,
     pub learns: bool,
 }
@@ -70,7 +72,7 @@ pub(crate) struct Fixture {
 impl Fixture {
     /// The same for two that differ only in how their rules are spelt, or in settings that change no value.
     pub fn essence(&self) -> String {
-        let (setup, rules_file) = (&self.setup, self.game.info().rules_file);
+        let (setup, rules_file) = (&self.setup, self.game.rules_file().unwrap_or_default());
         let rules = setup.files.opened().find(|file| file.0 == rules_file).map(|file| file.1);
         let rules = rules.and_then(|rules| {
             crate::toml_text::with_settings(rules, &setup.set).ok()?.toml::<toml::Table>().ok()
@@ -97,7 +99,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn digest(of: &impl serde::Serialize) -> String {
+pub(crate) fn digest(of: &impl serde::Serialize) -> String {
     format!("{:016x}", xxh3_64(&encode(of)))
 }
 
@@ -114,13 +116,14 @@ impl<'a> Lab<'a> {
         let pool = pool.map_err(|error| Problem::new(format!("cannot start threads: {error}")))?;
         let (results, name) = (Mutex::new(Results::open_to_write(results)?), name.to_owned());
         let file_names = Mutex::new(BTreeSet::from([name.clone()]));
-        let (expected, done, reused, log, failures) = Default::default();
+        let (expected, done, reused, log, failures, program_run) = Default::default();
         Ok(Lab {
             games,
             observer,
             guests: None,
             workers: None,
             results,
+            program_run,
             name,
             pool,
             expected,
@@ -167,34 +170,51 @@ impl<'a> Lab<'a> {
         }
     }
 
-    pub(crate) fn fixture(&self, game: GameDescriptor, setup: Setup) -> Result<Arc<Fixture>, Problems> {
+    /// Checks that the lab can play a set-up, and stores nothing.
+    pub(crate) fn prepare(&self, game: &Simulator, setup: Setup) -> Result<Prepared, Problems> {
+        let Simulator::Shipped(shipped) = game else { return game.prepare(setup, None) };
         for brain in setup.seats.iter().filter(|brain| !self.guests.is_some_and(|guests| guests.has(brain))) {
-            if brain == PERSON || BrainSpec::parse(game.info(), brain)?.memory().is_some() {
+            if brain == PERSON || BrainSpec::parse(shipped.info(), brain)?.memory().is_some() {
                 let problem = Problem::new(format!("the lab cannot seat `{brain}`"));
                 return Err(problem
                     .with_help("it seats brains only, and keeps their memories with its results")
                     .into());
             }
         }
-        let trial = bout::start(game, setup.clone(), self.guests)?;
-        let (named, mut setup) = (setup.seats, trial.setup().clone());
+        game.prepare(setup, self.guests)
+    }
+
+    pub(crate) fn fixture(&self, game: &Simulator, setup: Setup) -> Result<Arc<Fixture>, Problems> {
+        let named = setup.seats.clone();
+        let Prepared { mut setup, learns, .. } = self.prepare(game, setup)?;
         setup.seats.splice(..named.len(), named);
         setup.seed = Seed(0);
         let values = setup.set.iter().filter_map(|change| Some(split_setting(change)?.1));
         let names = setup.files.opened().flat_map(|(name, source)| [name, source.name()]).chain(values);
         lock(&self.file_names).extend(names.map(str::to_owned));
-        let id = digest(&(bout::build_of(game), game.info().name, &setup));
-        lock(&self.results).add_setup(&id, game.info().name, &setup)?;
-        Ok(Arc::new(Fixture { id, game, setup, learns: trial.learns() }))
+        let (build, name) = match game {
+            Simulator::Shipped(game) => (bout::build_of(*game), game.info().name.to_owned()),
+            Simulator::Program(program) => {
+                (String::new(), stored_name(program.name(), lock(&self.program_run).unwrap_or_default()))
+            }
+        };
+        let id = digest(&(build, &name, &setup));
+        lock(&self.results).add_setup(&id, &name, &setup)?;
+        Ok(Arc::new(Fixture { id, game: game.clone(), setup, learns }))
     }
 
     pub(crate) fn play(&self, all: &[Series]) -> Result<Vec<Played>, Problems> {
         let share = all.len().div_ceil(4 * self.pool.current_num_threads());
-        let batch = if self.workers.is_some() { share.clamp(1, LARGEST_BATCH) } else { 1 };
-        let play =
-            || all.par_chunks(batch).with_max_len(1).map(|together| self.play_together(together)).collect();
-        let played: Result<Vec<Vec<Played>>, Problems> = self.pool.install(play);
-        Ok(played?.into_iter().flatten().collect())
+        let size = if self.workers.is_some() { share.clamp(1, LARGEST_BATCH) } else { 1 };
+        let mut batches: Vec<(usize, &[Series])> = all.chunks(size).enumerate().collect();
+        // A program is stopped when most of its matches so far have failed, so those must be a fair sample.
+        if lock(&self.program_run).is_some() {
+            batches.sort_by_cached_key(|(index, _)| xxh3_64(&(*index as u64).to_le_bytes()));
+        }
+        let play = |(index, together)| Ok((index, self.play_together(together)?));
+        let played: Result<BTreeMap<usize, Vec<Played>>, Problems> =
+            self.pool.install(|| batches.into_par_iter().with_max_len(1).map(play).collect());
+        Ok(played?.into_values().flatten().collect())
     }
 
     /// The first match of each series makes one batch, then the second of each, and so on.
@@ -211,19 +231,34 @@ impl<'a> Lab<'a> {
                 let id = digest(&(&fixture.id, seed, &previous));
                 let found = lock(&self.results).find(&id)?;
                 if let Some(found) = found {
-                    self.reused.fetch_add(1, Relaxed);
-                    self.count(fixture, found, played);
+                    if let Simulator::Program(program) = &fixture.game {
+                        program.count_reused();
+                    }
+                    let is_new_to_job = self.count(fixture, found, played);
+                    self.reused.fetch_add(is_new_to_job.into(), Relaxed);
                     continue;
                 }
                 let mut setup = fixture.setup.clone();
                 (setup.seed, setup.memories) = (Seed(*seed), std::mem::take(&mut played.memories));
-                let (game, build) = (fixture.game.info().name.to_owned(), bout::build_of(fixture.game));
-                bouts.push(Bout { id, game, build, setup });
-                waiting.push((fixture, previous, played));
+                match &fixture.game {
+                    Simulator::Shipped(game) => {
+                        let (game, build) = (game.info().name.to_owned(), bout::build_of(*game));
+                        bouts.push(Bout { id, game, build, setup });
+                        waiting.push((fixture, previous, played));
+                    }
+                    Simulator::Program(program) => {
+                        let attempt = program.play(&setup, &|| self.observer.has_left())?;
+                        self.keep(
+                            fixture,
+                            None,
+                            (Record::of_program(id, &setup, attempt), Vec::new()),
+                            played,
+                        )?;
+                    }
+                }
             }
             for ((fixture, previous, played), result) in waiting.into_iter().zip(self.play_bouts(bouts)?) {
-                lock(&self.results).add(&fixture.id, previous.as_deref(), &result.0, &result.1)?;
-                self.count(fixture, result, played);
+                self.keep(fixture, previous.as_deref(), result, played)?;
             }
         }
         Ok(all)
@@ -240,11 +275,28 @@ impl<'a> Lab<'a> {
         }
     }
 
-    fn count(&self, fixture: &Fixture, (record, memories): (Record, Memories), played: &mut Played) {
+    fn keep(
+        &self,
+        fixture: &Fixture,
+        previous: Option<&str>,
+        result: (Record, Memories),
+        played: &mut Played,
+    ) -> Result<(), Problem> {
+        if !result.0.is_left_out {
+            lock(&self.results).add(&fixture.id, previous, &result.0, &result.1)?;
+        }
+        self.count(fixture, result, played);
+        Ok(())
+    }
+
+    /// Returns whether the job had not met this match before.
+    fn count(&self, fixture: &Fixture, (record, memories): (Record, Memories), played: &mut Played) -> bool {
         let label = [fixture.setup.seats.join(" v "), fixture.setup.set.join(" ")].join("  ");
-        lock(&self.log).insert((label.trim_end().to_owned(), record.seed, record.id.clone()), record.clone());
+        let earlier = lock(&self.log)
+            .insert((label.trim_end().to_owned(), record.seed, record.id.clone()), record.clone());
         played.records.push(record);
         played.memories = memories;
         self.observer.counted(self.done.fetch_add(1, Relaxed) + 1, self.expected.load(Relaxed));
+        earlier.is_none()
     }
 }

@@ -6,6 +6,7 @@ use cunning_core::games::{GameDescriptor, Match, PERSON, Progress, Seat, Setup, 
 use cunning_core::{Problem, Problems, Seed};
 use serde::{Deserialize, Serialize};
 
+use crate::Number;
 use crate::results::{Forfeit, Memories, Record};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -13,6 +14,10 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The code that plays a game. Matches that other code played may have gone otherwise.
 pub(crate) fn build_of(game: GameDescriptor) -> String {
     format!("{VERSION} (build {})", game.build())
+}
+
+pub(crate) fn stopped() -> Problem {
+    Problem::new("the run was stopped; run it again to resume").into_warning()
 }
 
 /// A brain from outside, in one match: from a view as numbers and the legal choices, to one choice from each list.
@@ -95,20 +100,21 @@ impl Bout {
         });
         let forfeit = play_out(&mut playing, seated.collect(), is_unwanted);
         if forfeit.is_none() && !playing.is_over() {
-            return Err(Problem::new("the run was stopped; run it again to resume").into_warning().into());
+            return Err(stopped().into());
         }
         let outcome = playing.outcome();
         let record = Record {
             id: self.id,
             seed: seed.0,
             ticks: playing.tick().0,
-            seconds: playing.seconds(),
+            seconds: Some(playing.seconds()),
             winner: outcome.winner.filter(|_| forfeit.is_none()).map(|seat| seat.0),
-            scores: outcome.scores,
+            scores: outcome.scores.into_iter().map(|score| Number(score as f64)).collect(),
             measures: playing.measures(),
             second_seat_measures: playing.measures_for(Seat(1)),
             checksum: format!("{:016x}", playing.checksum()),
             forfeit,
+            ..Record::default()
         };
         Ok((record, playing.memories()))
     }

@@ -1,52 +1,45 @@
 //! Two brains against each other, in a game of any number of seats.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use cunning_core::games::{GameDescriptor, Setup};
-use cunning_core::{Problem, Problems};
+use cunning_core::Problems;
+use cunning_core::games::Setup;
 
-use crate::Lab;
 use crate::bench::{Fixture, Played, Series, lock};
 use crate::results::Record;
+use crate::seating::{Lineup, Seating};
 use crate::statistics::mean;
+use crate::{Lab, Simulator};
 
-/// The brains take alternate seats, and then each other's. A *block* is one seed played both ways, or for a learner
-/// one series of seeds; blocks are independent, and so are the unit of all statistics.
+/// A *block* is one seed played in each way that the [`Seating`] has, or for a learner one series of seeds; blocks are
+/// independent, and so are the unit of all statistics.
 pub struct Duel {
-    ways: [Arc<Fixture>; 2],
+    pub seating: Seating,
+    ways: Vec<Way>,
     first_seed: u64,
     /// Seeds in a block.
     length: u64,
 }
 
+struct Way {
+    fixture: Arc<Fixture>,
+    lineup: Lineup,
+}
+
 /// How one block went.
 #[derive(Clone, Copy)]
 pub struct Block {
-    /// The first brain's, with a draw as half.
-    pub score: f64,
-    /// In half of its matches or more, the rules failed or the brains forfeited in turn. Its even score then tells nothing.
+    /// The first brain's, with a draw as half. There is none if a match was left out, since the rest would be one-sided.
+    pub score: Option<f64>,
+    /// It has no score; or in half of its matches or more, the rules failed or the brains forfeited in turn, so that
+    /// its even score tells nothing.
     pub has_failed: bool,
 }
 
-impl Block {
-    fn of(ways: &[Played]) -> Block {
-        let matches = || {
-            let ways = ways.iter().enumerate();
-            ways.flat_map(|(first, way)| way.records.iter().map(move |record| (first, record)))
-        };
-        let won = |(first, record): (usize, &Record)| record.won_by(|seat| (seat + first) % 2 == 0);
-        let forfeits = |result| matches().filter(|&it| it.1.forfeit.is_some() && won(it) == result).count();
-        let failed = forfeits(None) + 2 * forfeits(Some(0.0)).min(forfeits(Some(1.0)));
-        Block {
-            score: mean(matches().map(|it| won(it).unwrap_or(0.5))),
-            has_failed: 2 * failed >= matches().count(),
-        }
-    }
-}
-
 pub fn scores(blocks: &[Block]) -> Vec<f64> {
-    blocks.iter().map(|block| block.score).collect()
+    blocks.iter().filter_map(|block| block.score).collect()
 }
 
 /// How many of some blocks have failed.
@@ -68,39 +61,55 @@ impl FailedBlocks {
 }
 
 impl Duel {
+    /// See [`Seating::of`] for `are_opponents`.
     pub fn new(
         lab: &Lab<'_>,
-        game: GameDescriptor,
+        game: &Simulator,
         setup: &Setup,
         brains: [&str; 2],
         series_length: u32,
+        are_opponents: bool,
     ) -> Result<Duel, Problems> {
-        let seats = game.start(setup.clone())?.setup().seats.len();
-        if seats < 2 {
-            return Err(Problem::new("two brains need two seats or more").into());
-        }
-        let way = |first: usize| {
+        let defaults = game.prepare(setup.clone(), None)?.setup.seats;
+        let seated = |lineup: &[Option<usize>]| {
             let mut setup = setup.clone();
-            setup.seats = (0..seats).map(|seat| brains[(seat + first) % 2].to_owned()).collect();
-            lab.fixture(game, setup)
+            let seats = lineup.iter().zip(&defaults);
+            setup.seats =
+                seats.map(|(brain, default)| brain.map_or(&**default, |it| brains[it]).to_owned()).collect();
+            setup
         };
-        let ways = [way(0)?, way(1)?];
-        let length = if ways.iter().any(|way| way.learns) { series_length.into() } else { 1 };
-        Ok(Duel { ways, first_seed: setup.seed.0, length })
+        let duel = |fits: [Vec<usize>; 2]| -> Result<Duel, Problems> {
+            let seating = Seating::of(fits, are_opponents);
+            let way = |lineup: Lineup| Ok(Way { fixture: lab.fixture(game, seated(&lineup))?, lineup });
+            let ways: Vec<Way> =
+                seating.lineups(defaults.len()).into_iter().map(way).collect::<Result<_, Problems>>()?;
+            let length = if ways.iter().any(|way| way.fixture.learns) { series_length.into() } else { 1 };
+            Ok(Duel { seating, ways, first_seed: setup.seed.0, length })
+        };
+        let fitting = |brain: usize| {
+            let alone =
+                |seat| (0..defaults.len()).map(|it| (it == seat).then_some(brain)).collect::<Lineup>();
+            seats_that_fit(defaults.len(), |seat| lab.prepare(game, seated(&alone(seat))).map(drop))
+        };
+        // Most brains fit every seat, and to try each seat alone takes a start of the game.
+        let every_seat = || (0..defaults.len()).collect();
+        duel([every_seat(), every_seat()]).or_else(|_| duel([fitting(0)?, fitting(1)?]))
     }
 
     pub fn learns(&self) -> bool {
-        self.ways.iter().any(|way| way.learns)
+        self.ways.iter().any(|way| way.fixture.learns)
     }
 
     /// Matches in a block.
     pub fn size(&self) -> usize {
-        2 * self.length as usize
+        self.ways.len() * self.length as usize
     }
 
-    fn series(&self, block: usize) -> [Series; 2] {
-        let seed = |step| self.first_seed.wrapping_add(block as u64 * self.length + step);
-        self.ways.each_ref().map(|way| (0..self.length).map(|step| (way.clone(), seed(step))).collect())
+    fn series(&self, block: usize) -> impl Iterator<Item = Series> {
+        let seed = move |step| self.first_seed.wrapping_add(block as u64 * self.length + step);
+        self.ways
+            .iter()
+            .map(move |way| (0..self.length).map(|step| (way.fixture.clone(), seed(step))).collect())
     }
 
     pub fn play(&self, lab: &Lab<'_>, blocks: Range<usize>) -> Result<Vec<Block>, Problems> {
@@ -112,11 +121,71 @@ impl Duel {
         duels: &[&Duel],
         blocks: Range<usize>,
     ) -> Result<Vec<Vec<Block>>, Problems> {
-        let all: Vec<Series> =
-            duels.iter().flat_map(|duel| blocks.clone().flat_map(|block| duel.series(block))).collect();
-        let played: Vec<Block> = lab.play(&all)?.chunks(2).map(Block::of).collect();
-        lock(&lab.failures).add(&played);
-        Ok(played.chunks(blocks.len().max(1)).map(<[Block]>::to_vec).collect())
+        // Paired duels share a brain's matches against the defaults, which are played once.
+        let (mut all, mut places) = (Vec::new(), BTreeMap::new());
+        let mut place_of = |series: Series| {
+            *places.entry((series[0].0.id.clone(), series[0].1, series.len())).or_insert_with(|| {
+                all.push(series);
+                all.len() - 1
+            })
+        };
+        let mut places_of = |duel: &Duel| -> Vec<Vec<usize>> {
+            blocks.clone().map(|block| duel.series(block).map(&mut place_of).collect()).collect()
+        };
+        let wanted: Vec<_> = duels.iter().map(|duel| places_of(duel)).collect();
+        let played = lab.play(&all)?;
+        let judged = |(duel, blocks): (&&Duel, Vec<Vec<usize>>)| {
+            let judge =
+                |ways: Vec<usize>| duel.judge(&ways.iter().map(|&at| &played[at]).collect::<Vec<_>>());
+            let blocks: Vec<Block> = blocks.into_iter().map(judge).collect();
+            lock(&lab.failures).add(&blocks);
+            blocks
+        };
+        Ok(duels.iter().zip(wanted).map(judged).collect())
+    }
+
+    fn judge(&self, ways: &[&Played]) -> Block {
+        let matches = || {
+            let ways = ways.iter().enumerate();
+            ways.flat_map(|(way, played)| played.records.iter().map(move |record| (way, record)))
+        };
+        if matches().any(|(_, record)| record.is_left_out) {
+            return Block { score: None, has_failed: true };
+        }
+        let won = |(way, record): (usize, &Record)| record.won_by(|seat| self.is_for_first(way, seat));
+        let forfeits = |result| matches().filter(|&it| it.1.forfeit.is_some() && won(it) == result).count();
+        let failed = forfeits(None) + 2 * forfeits(Some(0.0)).min(forfeits(Some(1.0)));
+        let score = match (&self.seating, mean(matches().map(|it| won(it).unwrap_or(0.5)))) {
+            // Against defaults that nearly always win, or lose, only the seat's own score tells two brains apart.
+            (&Seating::Paired(seat), 0.5) if matches().all(|it| it.1.forfeit.is_none()) => {
+                let total = |way: usize| ways[way].records.iter().map(|it| it.scores[seat].0).sum::<f64>();
+                0.5 + 0.5 * (f64::from(total(0) > total(1)) - f64::from(total(0) < total(1)))
+            }
+            (_, score) => score,
+        };
+        Block { score: Some(score), has_failed: 2 * failed >= matches().count() }
+    }
+
+    /// Whether a seat's win counts for the first brain or for the second.
+    fn is_for_first(&self, way: usize, seat: usize) -> Option<bool> {
+        match self.ways[way].lineup.get(seat)? {
+            Some(brain) => Some(*brain == 0),
+            // To beat one brain of a pair is to help the other.
+            None => matches!(self.seating, Seating::Paired(_)).then_some(way == 1),
+        }
+    }
+}
+
+/// If there is none, the error is that of the seat with the fewest problems, which is likely the one that was meant.
+fn seats_that_fit(
+    seats: usize,
+    try_seat: impl Fn(usize) -> Result<(), Problems>,
+) -> Result<Vec<usize>, Problems> {
+    let trials: Vec<_> = (0..seats).map(try_seat).collect();
+    let fitting: Vec<usize> = (0..seats).filter(|&seat| trials[seat].is_ok()).collect();
+    match trials.into_iter().filter_map(Result::err).min_by_key(|problems| problems.0.len()) {
+        Some(problems) if fitting.is_empty() => Err(problems),
+        _ => Ok(fitting),
     }
 }
 
@@ -129,20 +198,29 @@ pub struct RoundRobin {
 impl RoundRobin {
     pub fn new(
         lab: &Lab<'_>,
-        game: GameDescriptor,
+        game: &Simulator,
         setup: &Setup,
         brains: &[String],
         series_length: u32,
     ) -> Result<RoundRobin, Problems> {
         let pairs = (0..brains.len()).flat_map(|a| (a + 1..brains.len()).map(move |b| (a, b)));
         let duel = |(a, b): (usize, usize)| {
-            Ok((a, b, Duel::new(lab, game, setup, [&brains[a], &brains[b]], series_length)?))
+            Ok((a, b, Duel::new(lab, game, setup, [&brains[a], &brains[b]], series_length, false)?))
         };
         Ok(RoundRobin { pairs: pairs.map(duel).collect::<Result<_, Problems>>()?, count: brains.len() })
     }
 
     pub fn duels(&self) -> Vec<&Duel> {
         self.pairs.iter().map(|pair| &pair.2).collect()
+    }
+
+    /// The different matches in one block of every pair.
+    pub fn size(&self) -> usize {
+        let ways = self
+            .pairs
+            .iter()
+            .flat_map(|(.., duel)| duel.ways.iter().map(|way| (&way.fixture.id, duel.length)));
+        ways.collect::<BTreeSet<_>>().iter().map(|way| way.1 as usize).sum()
     }
 
     /// The row's score against the column, from the first brain's score in each pair.

@@ -1,4 +1,4 @@
-//! Measures brains and rules. It knows games only through their contracts.
+//! Measures brains and rules. It knows games only through their contracts, or as programs that answer requests.
 //!
 //! Every match is stored under a digest of all that decides it, and every job is a pure function of its matches.
 //! Running a job again therefore resumes it, and gives the same report on any number of threads.
@@ -10,15 +10,23 @@ mod bench;
 mod bout;
 mod duel;
 mod jobs;
+mod number;
 mod outputs;
+mod program;
 mod report;
 mod results;
+mod resume;
+mod seating;
+mod simulator;
 mod statistics;
 mod toml_text;
 
 pub use bench::{Lab, Observer};
 pub use bout::{Guest, Guests, Workers, play_batch};
 pub use jobs::{Arena, Balance, Calibrate, Compare, Experiment, Job, Tournament};
+pub use number::Number;
 pub use outputs::{RulesOutput, claim_report};
+pub use program::{Answer, Program};
 pub use report::{Report, Summary};
 pub use results::open_replay;
+pub use simulator::{Prepared, Simulator};

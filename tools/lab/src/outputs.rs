@@ -6,7 +6,7 @@ use cunning_core::games::{Files, Output, split_setting};
 use cunning_core::{Problem, Problems, Source};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Arena, Report, toml_text};
+use crate::{Arena, Report, Simulator, toml_text};
 
 /// Begins the last line of a rules file that `balance` wrote. A digest of the rest follows, which tells if it was edited.
 const STAMP: &str = "# Written by `cunning balance`, which will not replace it once it is edited. ";
@@ -57,12 +57,13 @@ impl RulesOutput {
         arena: &Arena,
         varied: Vec<String>,
     ) -> Result<Vec<String>, Problems> {
+        let Simulator::Shipped(game) = arena.game else { return Ok(Vec::new()) };
         let file_in = |change: &str| {
             let value = split_setting(change)?.1;
             arena.setup.files.opened().map(|file| file.0).find(|name| *name == value)
         };
         let folder = Path::new(".").join(self.path()).with_file_name("");
-        let beside = Files::in_folders(vec![folder], |_| ()).or_shipped(arena.game.info());
+        let beside = Files::in_folders(vec![folder], |_| ()).or_shipped(game.info());
         if arena
             .setup
             .set

@@ -1,5 +1,6 @@
 //! The results file: every match that was played, with all that is needed to play it again.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
 
@@ -9,7 +10,9 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
+use crate::bench::digest;
 use crate::bout::play_out;
+use crate::{Answer, Number};
 
 /// "Cunl" in ASCII.
 const APPLICATION: i32 = 0x4375_6e6c;
@@ -20,26 +23,34 @@ CREATE TABLE setups (id TEXT PRIMARY KEY, game TEXT NOT NULL, seats TEXT NOT NUL
 CREATE TABLE matches (
   id TEXT PRIMARY KEY, setup TEXT NOT NULL, seed INTEGER NOT NULL, previous TEXT, result TEXT NOT NULL, memories BLOB
 ) STRICT;";
+/// Made when a program is first measured. A reader that does not know it loses nothing, so the version stays.
+const RUNS: &str = "CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY, job TEXT NOT NULL, finished INTEGER NOT NULL) STRICT";
 
 /// For each seat, what its brain has learnt.
 pub type Memories = Vec<Option<Vec<u8>>>;
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// How one match went.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     pub id: String,
     pub seed: u64,
     pub ticks: u32,
-    pub seconds: f64,
+    pub seconds: Option<f64>,
     pub winner: Option<usize>,
-    pub scores: Vec<i64>,
+    pub scores: Vec<Number>,
     pub measures: Vec<f64>,
     /// What the measures are for whoever had the second seat; see `Game::measures_for`.
     #[serde(default)]
     pub second_seat_measures: Vec<Option<f64>>,
     pub checksum: String,
     pub forfeit: Option<Forfeit>,
+    /// A program's measures, which it does not declare beforehand.
+    #[serde(default)]
+    pub named_measures: BTreeMap<String, f64>,
+    /// A program gave no result, for the reason in `forfeit`. Such a match is in no figure, and is not stored.
+    #[serde(skip)]
+    pub is_left_out: bool,
 }
 
 /// The failure that ended a match.
@@ -50,7 +61,33 @@ pub struct Forfeit {
     pub reason: String,
 }
 
+/// What the `game` column has for a program. The slash tells it from a shipped game; it is no path, and is never opened.
+pub fn stored_name(program: &str, run: i64) -> String {
+    format!("{program}/{run}")
+}
+
 impl Record {
+    pub fn of_program(id: String, setup: &Setup, attempt: Result<Answer, String>) -> Record {
+        let blank = Record { id, seed: setup.seed.0, ..Record::default() };
+        match attempt {
+            Ok(Answer { winner, scores, seconds, measures, failed, error }) => Record {
+                checksum: digest(&(winner, &scores, seconds, &measures, failed)),
+                winner: winner.filter(|_| failed.is_none()),
+                forfeit: failed.map(|seat| Forfeit {
+                    seat: Some(seat),
+                    reason: error.unwrap_or_else(|| "the program gave no reason".to_owned()),
+                }),
+                scores,
+                seconds,
+                named_measures: measures,
+                ..blank
+            },
+            Err(reason) => {
+                Record { forfeit: Some(Forfeit { seat: None, reason }), is_left_out: true, ..blank }
+            }
+        }
+    }
+
     /// The seat that won. A forfeit makes a winner only where it leaves one seat.
     pub fn winning_seat(&self) -> Option<usize> {
         match &self.forfeit {
@@ -59,11 +96,12 @@ impl Record {
         }
     }
 
-    /// 1 if one of a side's seats won or an opponent forfeited, 0 for the reverse, and `None` for a draw.
-    pub fn won_by(&self, is_ours: impl Fn(usize) -> bool) -> Option<f64> {
+    /// 1 if a seat of ours won or one of theirs forfeited, and 0 for the reverse. It is `None` for a draw, or if that
+    /// seat is on neither side.
+    pub fn won_by(&self, is_ours: impl Fn(usize) -> Option<bool>) -> Option<f64> {
         match &self.forfeit {
-            Some(forfeit) => forfeit.seat.map(|seat| f64::from(!is_ours(seat))),
-            None => self.winner.map(|seat| f64::from(is_ours(seat))),
+            Some(forfeit) => is_ours(forfeit.seat?).map(|is_ours| f64::from(!is_ours)),
+            None => is_ours(self.winner?).map(f64::from),
         }
     }
 }
@@ -210,6 +248,45 @@ impl Results {
         })
     }
 
+    /// The last run of a program's job, if it was stopped.
+    pub fn unfinished_run(&self, job: &str) -> Result<Option<i64>, Problem> {
+        self.attempt(|file| {
+            file.execute_batch(RUNS)?;
+            Ok(file.query_row("SELECT max(id) FROM runs WHERE job = ? AND NOT finished", [job], |row| {
+                row.get(0)
+            })?)
+        })
+    }
+
+    pub fn begin_run(&self, job: &str) -> Result<i64, Problem> {
+        self.attempt(|file| {
+            file.execute("INSERT INTO runs (job, finished) VALUES (?, FALSE)", [job])?;
+            Ok(file.last_insert_rowid())
+        })
+    }
+
+    pub fn finish_runs(&self, job: &str) -> Result<(), Problem> {
+        self.attempt(|file| {
+            Ok(file.execute("UPDATE runs SET finished = TRUE WHERE job = ?", [job]).map(drop)?)
+        })
+    }
+
+    /// Some matches of a game, from as many of its set-ups as can be.
+    pub fn sample(&self, game: &str, count: usize) -> Result<Vec<(Setup, Record)>, Problem> {
+        self.attempt(|file| {
+            let mut query = file.prepare(
+                "SELECT setups.setup, result FROM matches JOIN setups ON setups.id = matches.setup WHERE game = ?
+                 ORDER BY row_number() OVER (PARTITION BY setups.id ORDER BY matches.id), matches.id LIMIT ?",
+            )?;
+            let rows = query.query_map(params![game, count as i64], |row| row.try_into())?;
+            let read = |row: rusqlite::Result<(Vec<u8>, String)>| {
+                let (setup, result) = row?;
+                Ok((unpack(&setup)?, serde_json::from_str(&result)?))
+            };
+            rows.map(read).collect()
+        })
+    }
+
     fn replay(self, games: &[GameDescriptor], id: &str) -> Result<Replay, Problems> {
         let missing = || Problem::new(format!("there is no match `{id}`")).in_file(&self.name);
         let (record, _) = self.find(id)?.ok_or_else(missing)?;
@@ -218,6 +295,12 @@ impl Results {
             let (game, setup, previous): (_, Vec<u8>, _) = file.query_row(query, [id], |row| row.try_into())?;
             Ok((game, unpack(&setup)?, previous))
         })?;
+        if let Some((program, _)) = game.split_once('/') {
+            let problem =
+                Problem::new(format!("{program} is a program of your own, so its matches have no replay"));
+            let help = format!("play it again with `cunning match FOLDER --seed {}`", record.seed);
+            return Err(problem.in_file(&self.name).with_help(help).into());
+        }
         setup.seed = Seed(record.seed);
         if let Some(previous) = previous {
             setup.memories = self.find(&previous)?.ok_or_else(missing)?.1;

@@ -40,7 +40,11 @@ fn perform(task: Task, folder: &Folder, reporter: &Reporter) -> Result<Report, P
             (setup.set, setup.files) = (set, folder.files());
             job.run(
                 &lab,
-                &Arena { game: GameDescriptor::find(folder.games, &game)?, setup, series_length: series },
+                &Arena {
+                    game: GameDescriptor::find(folder.games, &game)?.into(),
+                    setup,
+                    series_length: series,
+                },
             )
         }
     }

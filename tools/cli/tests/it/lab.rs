@@ -5,6 +5,8 @@ use crate::Desk;
 mod experiments;
 mod failures;
 mod files;
+mod programs;
+mod sides;
 
 const QUICK_DEATHMATCH: &str = "--set map=cistern.map --set frag_limit=2 --set minutes=0.5";
 

@@ -113,10 +113,10 @@ impl Search<'_> {
         let kept = job.keep.iter().flat_map(|keep| {
             job.brains
                 .iter()
-                .map(|brain| Duel::new(lab, arena.game, &setup, [keep, brain], arena.series_length))
+                .map(|brain| Duel::new(lab, &arena.game, &setup, [keep, brain], arena.series_length, false))
         });
         let kept = kept.collect::<Result<_, _>>()?;
-        Ok((changes, RoundRobin::new(lab, arena.game, &setup, &job.brains, arena.series_length)?, kept))
+        Ok((changes, RoundRobin::new(lab, &arena.game, &setup, &job.brains, arena.series_length)?, kept))
     }
 
     /// Tries each set of values on the same new seeds. The kept brain plays a quarter as many, but for the check.
@@ -129,7 +129,10 @@ impl Search<'_> {
             let score = |(blocks, duel): (Vec<Block>, &Duel)| {
                 let mut failures = FailedBlocks::default();
                 failures.add(&blocks);
-                (Estimate::of_share(&duel::scores(&blocks), duel.size()), failures.are_most())
+                // With no block to go by, the search still needs a number; the failures mark it as worthless.
+                let scores = Some(duel::scores(&blocks)).filter(|scores| !scores.is_empty());
+                let unknown = Estimate { value: 0.5, low: 0.0, high: 1.0 };
+                (scores.map_or(unknown, |it| Estimate::of_share(&it, duel.size())), failures.are_most())
             };
             Ok(played.into_iter().zip(duels).map(score).collect::<Vec<_>>().into_iter())
         };
@@ -283,7 +286,7 @@ impl Search<'_> {
     fn report(&self, before: &Trial, after: &Trial, trail: &[f64], headline: &str) -> Report {
         let (brains, order) = (&self.job.brains, (0..self.job.brains.len()).collect::<Vec<_>>());
         let mut report =
-            Report::new(self.lab, format!("Balancing {}", self.arena.game.info().name), headline.to_owned());
+            Report::new(self.lab, format!("Balancing {}", self.arena.game.name()), headline.to_owned());
         let knob = |(knob, &share): (&Knob, &f64)| {
             vec![Cell::from(&knob.key), Cell::Number(knob.now), Cell::Number(knob.value(share))]
         };

@@ -1,4 +1,3 @@
-use cunning_core::games::{BrainSpec, OptionValues};
 use cunning_core::{Problem, Problems};
 use serde::Deserialize;
 use serde_json::json;
@@ -6,6 +5,7 @@ use ts_rs::TS;
 
 use super::Arena;
 use crate::duel::scores;
+use crate::program::split_brain;
 use crate::report::{Cell, Plot, Table};
 use crate::statistics::{Estimate, Search};
 use crate::{Lab, Report};
@@ -36,10 +36,16 @@ impl Calibrate {
         let mut blocks_played = 0;
         // Every try is on seeds of its own, so that the check at the end is on fresh ones.
         let mut play = |value: f64, matches: usize| -> Result<(Vec<f64>, usize), Problems> {
-            let duel = arena.duel(lab, &self.brain_at(value), &self.against)?;
+            let duel = arena.duel(lab, [&self.brain_at(value), &self.against], true)?;
             let first = blocks_played;
             blocks_played += matches.div_ceil(duel.size()).max(4);
-            Ok((scores(&duel.play(lab, first..blocks_played)?), duel.size()))
+            let scores = scores(&duel.play(lab, first..blocks_played)?);
+            if 2 * scores.len() < blocks_played - first {
+                let problem = Problem::new(format!("most seeds of {} failed", self.brain_at(value)));
+                let example = Report::new(lab, String::new(), String::new()).forfeits().next();
+                return Err(problem.with_help(example.unwrap_or_default()).into());
+            }
+            Ok((scores, duel.size()))
         };
         while let Some(value) = search.next() {
             let (scores, size) = play(value, PROBE)?;
@@ -82,31 +88,24 @@ impl Calibrate {
     }
 
     fn range(&self, arena: &Arena) -> Result<(f64, f64), Problem> {
-        let (info, name) = (arena.game.info(), &self.option);
+        let name = &self.option;
         if !(self.target > 0.0 && self.target < 1.0) {
             return Err(Problem::new("the target is a share between 0 and 1").with_help("for 65%, give 0.65"));
         }
-        let spec = BrainSpec::parse(info, &self.brain)?;
-        if spec.gives(name) {
-            return Err(Problem::new(format!(
+        let (brain, options) = arena.game.number_options(&self.brain)?;
+        match options.iter().find(|option| option.name == *name) {
+            Some(option) if option.is_given => Err(Problem::new(format!(
                 "`{}` already sets `{name}`, which is what is to be found",
                 self.brain
-            )));
+            ))),
+            Some(option) => Ok((option.least, option.most)),
+            None => Err(Problem::new(format!("the brain `{brain}` has no number option `{name}`"))
+                .suggesting(name, options.iter().map(|option| &option.name))),
         }
-        let options =
-            info.brains.iter().filter(|brain| brain.name == spec.name()).flat_map(|brain| brain.options);
-        let numbers = options.filter_map(|option| match option.values {
-            OptionValues::Number { least, most, .. } => Some((option.name, (least, most))),
-            _ => None,
-        });
-        numbers.clone().find(|number| number.0 == name).map(|number| number.1).ok_or_else(|| {
-            Problem::new(format!("the brain `{}` has no number option `{name}`", spec.name()))
-                .suggesting(name, numbers.map(|number| number.0))
-        })
     }
 
     fn brain_at(&self, value: f64) -> String {
-        let has_options = self.brain.match_indices(':').any(|(at, _)| at != 1);
+        let has_options = split_brain(&self.brain).1.is_some();
         format!("{}{}{}={}", self.brain, if has_options { ',' } else { ':' }, self.option, rounded(value))
     }
 

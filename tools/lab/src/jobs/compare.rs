@@ -6,6 +6,7 @@ use ts_rs::TS;
 use super::Arena;
 use crate::bench::lock;
 use crate::report::{Cell, Plot, Table};
+use crate::seating::Seating;
 use crate::statistics::{ConfidenceSequence, Estimate, Verdict};
 use crate::{Lab, Report};
 
@@ -26,23 +27,21 @@ pub struct Compare {
 
 impl Compare {
     pub(super) fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
-        let duel = arena.duel(lab, &self.a, &self.b)?;
+        let duel = arena.duel(lab, [&self.a, &self.b], false)?;
         let (mut sequence, mut trail, mut blocks) = (ConfidenceSequence::new(), Vec::new(), 0);
         loop {
             let batch = LEAST_BATCH.div_ceil(duel.size()).max(2).max(blocks / 6);
             for block in duel.play(lab, blocks..blocks + batch)? {
                 blocks += 1;
                 // Failures score evenly, and would pass for evidence that the brains are alike.
-                if block.has_failed {
-                    continue;
-                }
-                sequence.add(block.score);
+                let Some(score) = block.score.filter(|_| !block.has_failed) else { continue };
+                sequence.add(score);
                 trail.push(((blocks * duel.size()) as f64, sequence.estimate().percent()));
                 if sequence.verdict().is_some() {
-                    return Ok(self.report(lab, arena, &sequence, &trail));
+                    return Ok(self.report(lab, arena, &duel.seating, &sequence, &trail));
                 }
             }
-            let report = || self.report(lab, arena, &sequence, &trail);
+            let report = || self.report(lab, arena, &duel.seating, &sequence, &trail);
             if blocks >= LEAST_BLOCKS_TO_GIVE_UP && lock(&lab.failures).are_most() {
                 return Ok(report());
             }
@@ -54,6 +53,7 @@ impl Compare {
         &self,
         lab: &Lab<'_>,
         arena: &Arena,
+        seating: &Seating,
         sequence: &ConfidenceSequence,
         trail: &[(f64, Estimate)],
     ) -> Report {
@@ -65,8 +65,17 @@ impl Compare {
             Some(Verdict::Same) => "is within 5 points of",
             None => "cannot yet be told from",
         };
-        let title = format!("{a} against {b}, in {}", arena.game.info().name);
-        let mut report = Report::new(lab, title, format!("{a} {finding} {b}."));
+        let title = format!("{a} against {b}, in {}", arena.game.name());
+        let seats = arena.game.seats();
+        let named = |own: &[usize]| own.iter().map(|&seat| seats[seat]).collect::<Vec<_>>().join(" and ");
+        let how = match seating {
+            Seating::Swapped(_) => String::new(),
+            Seating::Opposed([ours, theirs]) => {
+                format!(" They kept their seats: {} against {}.", named(ours), named(theirs))
+            }
+            Seating::Paired(seat) => format!(" Each played as {} on the same seeds.", seats[*seat]),
+        };
+        let mut report = Report::new(lab, title, format!("{a} {finding} {b}.{how}"));
         let row = vec![a.into(), Cell::Range(score.percent()), Cell::Number(matches)];
         report.tables = vec![Table::new("Score", ["brain", "score %", "matches"], [row])];
         let thinned = trail.iter().rev().step_by(trail.len().div_ceil(200).max(1)).rev().copied().collect();

@@ -1,12 +1,12 @@
 use cunning_core::games::{Files, GameDescriptor};
-use cunning_core::{Problems, Source};
+use cunning_core::{Problem, Problems, Source};
 use serde_json::{Value, json};
 
 use super::findings::Findings;
 use super::plan::Planner;
 use super::study::Plan;
 use super::{MOST_MATCHES, within};
-use crate::{Lab, Report};
+use crate::{Lab, Report, Simulator};
 
 const WHOSE: &str = "Wins and scores are the first brain's.";
 
@@ -21,18 +21,47 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// Plays whatever the results lack, and reports.
+    /// Plays whatever the results lack, and reports. Its game must be a shipped one, so it starts no program.
     pub fn run(&self, lab: &Lab<'_>) -> Result<Report, Problems> {
+        self.run_with(lab, |name| match Simulator::is_folder(name) {
+            true => Err(Problem::new("only `cunning experiment` runs a game of your own")),
+            false => Ok(GameDescriptor::find(lab.games, name)?.into()),
+        })
+    }
+
+    /// As [`Experiment::run`], on whatever game `find` makes of the name in the file.
+    pub fn run_with(
+        &self,
+        lab: &Lab<'_>,
+        find: impl FnOnce(&str) -> Result<Simulator, Problem>,
+    ) -> Result<Report, Problems> {
         let source = &self.source;
         let plan: Plan = source.toml()?;
-        let game = GameDescriptor::find(lab.games, plan.game.get_ref())
-            .map_err(|problem| source.at(plan.game.span(), problem))?;
+        let game = find(plan.game.get_ref()).map_err(|problem| match problem.file {
+            Some(_) => problem,
+            None => source.at(plan.game.span(), problem),
+        })?;
         within("the number of studies", plan.study.len(), 1, 64)
             .map_err(|problem| problem.in_file(source.name()))?;
-        let mut files = self.files.clone().or_shipped(game.info());
-        for (name, text) in game.info().files.iter().filter(|_| self.is_shipped) {
-            files.insert(name, Source::new(name, text));
+        lab.run_job(&game, &source.text(), || self.play(lab, &plan, &game))
+    }
+
+    fn files_for(&self, game: &Simulator) -> Files {
+        let mut files = self.files.clone();
+        match game {
+            Simulator::Shipped(game) => {
+                files = files.or_shipped(game.info());
+                for (name, text) in game.info().files.iter().filter(|_| self.is_shipped) {
+                    files.insert(name, Source::new(name, text));
+                }
+            }
+            Simulator::Program(program) => program.supply(&mut files),
         }
+        files
+    }
+
+    fn play(&self, lab: &Lab<'_>, plan: &Plan, game: &Simulator) -> Result<Report, Problems> {
+        let (source, files) = (&self.source, self.files_for(game));
         let (mut all, mut matches) = (Vec::new(), 0);
         for study in &plan.study {
             let arms = Planner::new(lab, source, &files, game, plan.seed.into(), study).arms()?;
@@ -44,9 +73,8 @@ impl Experiment {
         lab.expect(matches);
 
         let report = |findings: &[Findings<'_>]| {
-            let title =
-                plan.title.clone().unwrap_or_else(|| format!("An experiment in {}", game.info().name));
-            let (name, records) = (game.info().name, || findings.iter().flat_map(Findings::records));
+            let title = plan.title.clone().unwrap_or_else(|| format!("An experiment in {}", game.name()));
+            let (name, records) = (game.name(), || findings.iter().flat_map(Findings::records));
             let played = records().count();
             let has_finished_any = records().any(|record| record.forfeit.is_none());
             let headline = match played {
@@ -74,6 +102,6 @@ impl Experiment {
                 lab.draft(|| report(&findings));
             }
         }
-        Ok(lab.publish(report(&findings)))
+        Ok(report(&findings))
     }
 }

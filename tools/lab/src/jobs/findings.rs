@@ -1,18 +1,17 @@
 //! The figures of one study. They follow each brain, whichever seat `swap` has moved it to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use cunning_core::games::GameDescriptor;
 use serde_json::{Value, json};
 
 use super::plan::Arm;
 use super::study::Study;
-use crate::Report;
 use crate::bench::Played;
 use crate::report::{Cell, Plot, Table};
 use crate::results::Record;
 use crate::statistics::{Estimate, mean};
+use crate::{Report, Simulator};
 
 /// A learning curve averages this many matches into each point, if the series is long enough for ten.
 const CURVE_POINTS: usize = 10;
@@ -22,7 +21,7 @@ const FAVOURITES: usize = 5;
 pub struct Findings<'a> {
     pub title: String,
     pub study: &'a Study,
-    pub game: GameDescriptor,
+    pub game: &'a Simulator,
     pub arms: Vec<(&'a Arm, Vec<Played>)>,
 }
 
@@ -48,7 +47,7 @@ impl<'a> Seated<'a> {
     }
 
     fn score(self) -> Option<f64> {
-        Some(*self.finished()?.scores.get(self.seat_of(0))? as f64)
+        Some(self.finished()?.scores.get(self.seat_of(0))?.0)
     }
 
     fn measure(self, at: usize) -> Option<f64> {
@@ -69,6 +68,7 @@ impl Findings<'_> {
             let matches = ways.iter().enumerate().flat_map(|(way, played)| {
                 played.records[steps.clone()]
                     .iter()
+                    .filter(|record| !record.is_left_out)
                     .map(move |record| Seated { record, is_swapped: way == 1 })
             });
             mean(matches.filter_map(&read))
@@ -86,7 +86,7 @@ impl Findings<'_> {
     }
 
     fn figures(&self, played: &[Played], has_forfeits: bool) -> Vec<(String, Estimate)> {
-        let (info, counted) = (self.game.info(), || self.study.skip as usize..self.study.series as usize);
+        let (names, counted) = (self.game.seats(), || self.study.skip as usize..self.study.series as usize);
         let share = |is: &dyn Fn(Seated<'_>) -> bool| self.share(played, counted(), is);
         let average = |read: &dyn Fn(Seated<'_>) -> Option<f64>| {
             Estimate::of_mean(&self.by_repeat(played, counted(), read))
@@ -96,17 +96,24 @@ impl Findings<'_> {
 
         let mut figures = vec![("wins %".to_owned(), share(&|it| it.is_won_by(0)))];
         figures.extend(
-            others.map(|brain| {
-                (format!("{} wins %", info.seats[brain].name), share(&|it| it.is_won_by(brain)))
-            }),
+            others.map(|brain| (format!("{} wins %", names[brain]), share(&|it| it.is_won_by(brain)))),
         );
         figures.push(("draws %".to_owned(), share(&|it| it.record.winning_seat().is_none())));
         figures.extend(has_forfeits.then(|| ("forfeits %".to_owned(), share(&|it| it.finished().is_none()))));
         figures.push(("score".to_owned(), average(&|it| it.score())));
-        figures.push(("seconds".to_owned(), average(&|it| Some(it.finished()?.seconds))));
-        let measures = info.measures.iter().enumerate();
-        figures
-            .extend(measures.map(|(at, measure)| (measure.name.to_owned(), average(&|it| it.measure(at)))));
+        figures.push(("seconds".to_owned(), average(&|it| it.finished()?.seconds)));
+        if let Simulator::Shipped(game) = self.game {
+            let measures = game.info().measures.iter().enumerate();
+            figures.extend(
+                measures.map(|(at, measure)| (measure.name.to_owned(), average(&|it| it.measure(at)))),
+            );
+        }
+        for name in self.records().flat_map(|record| record.named_measures.keys()).collect::<BTreeSet<_>>() {
+            // A program may call a measure `score`, which must not hide the lab's own column.
+            let is_taken = figures.iter().any(|figure| figure.0 == *name);
+            let column = if is_taken { format!("measures.{name}") } else { name.clone() };
+            figures.push((column, average(&|it| it.finished()?.named_measures.get(name).copied())));
+        }
         figures
     }
 
@@ -147,7 +154,7 @@ impl Findings<'_> {
         let (title, mut rows, mut facts, mut bars) = (&self.title, Vec::new(), Vec::new(), Vec::new());
         let (mut columns, mut curves, mut liked) =
             (Vec::<String>::new(), [Vec::new(), Vec::new()], Vec::new());
-        let has_forfeits = self.records().any(|record| record.forfeit.is_some());
+        let has_forfeits = self.records().any(|record| record.forfeit.is_some() && !record.is_left_out);
         let figures: Vec<_> =
             self.arms.iter().map(|(_, played)| self.figures(played, has_forfeits)).collect();
         if let Some(widest) = figures.iter().max_by_key(|figures| figures.len()) {

@@ -12,7 +12,7 @@ mod tournament;
 pub use balance::Balance;
 pub use calibrate::Calibrate;
 pub use compare::Compare;
-use cunning_core::games::{GameDescriptor, Setup};
+use cunning_core::games::Setup;
 use cunning_core::{Problem, Problems, Source};
 pub use experiment::Experiment;
 use serde::Deserialize;
@@ -22,7 +22,7 @@ use ts_rs::TS;
 use crate::duel::Duel;
 use crate::report::{Cell, Table};
 use crate::statistics::Estimate;
-use crate::{Lab, Report};
+use crate::{Lab, Report, Simulator};
 
 const MOST_BRAINS: usize = 32;
 const MOST_MATCHES: usize = 1_000_000;
@@ -46,7 +46,7 @@ pub enum Job {
 /// Where a job's matches are played.
 pub struct Arena {
     /// The game.
-    pub game: GameDescriptor,
+    pub game: Simulator,
     /// Its files and rules, and the first seed. The job fills the seats.
     pub setup: Setup,
     /// The matches in a learner's series.
@@ -57,25 +57,25 @@ impl Job {
     /// Plays whatever the results lack, and reports.
     pub fn run(&self, lab: &Lab<'_>, arena: &Arena) -> Result<Report, Problems> {
         within("the length of a series", arena.series_length as usize, 1, 10_000)?;
-        let report = match self {
+        let job = (format!("{self:?}"), &arena.setup, arena.series_length);
+        lab.run_job(&arena.game, &job, || match self {
             Job::Tournament(job) => job.run(lab, arena),
             Job::Compare(job) => job.run(lab, arena),
             Job::Calibrate(job) => job.run(lab, arena),
             Job::Balance(job) => job.run(lab, arena),
-        };
-        Ok(lab.publish(report?))
+        })
     }
 }
 
 impl Arena {
     /// The rules file that its matches are played by, without the set-up's changes to it.
     pub fn rules_file(&self) -> Result<Source, Problems> {
-        let mut files = self.game.start(self.setup.clone())?.setup().files.clone();
-        Ok(files.open(self.game.info().rules_file)?)
+        let mut files = self.game.prepare(self.setup.clone(), None)?.setup.files;
+        Ok(files.open(self.game.rules_file()?)?)
     }
 
-    fn duel(&self, lab: &Lab<'_>, a: &str, b: &str) -> Result<Duel, Problems> {
-        Duel::new(lab, self.game, &self.setup, [a, b], self.series_length)
+    fn duel(&self, lab: &Lab<'_>, brains: [&str; 2], are_opponents: bool) -> Result<Duel, Problems> {
+        Duel::new(lab, &self.game, &self.setup, brains, self.series_length, are_opponents)
     }
 }
 

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use cunning_core::games::{Files, GameDescriptor, Setup};
+use cunning_core::games::{Files, Setup};
 use cunning_core::{Problem, Problems, Source};
 use toml::Spanned;
 
 use super::study::{Copy, LABEL, Study, Text, plain};
 use super::within;
 use crate::bench::{Fixture, Series};
-use crate::{Lab, toml_text};
+use crate::{Lab, Simulator, toml_text};
 
 /// One row of a study's report.
 pub struct Arm {
@@ -29,7 +29,7 @@ type Point<'a> = Vec<(&'a Text, String)>;
 pub struct Planner<'a> {
     lab: &'a Lab<'a>,
     source: &'a Source,
-    game: GameDescriptor,
+    game: &'a Simulator,
     files: &'a Files,
     first_seed: u64,
     study: &'a Spanned<Study>,
@@ -44,7 +44,7 @@ impl<'a> Planner<'a> {
         lab: &'a Lab<'a>,
         source: &'a Source,
         files: &'a Files,
-        game: GameDescriptor,
+        game: &'a Simulator,
         first_seed: u64,
         study: &'a Spanned<Study>,
     ) -> Planner<'a> {
@@ -198,13 +198,13 @@ impl<'a> Planner<'a> {
         let mut ways = vec![self.lab.fixture(self.game, with_copies(None))?];
         if self.study.get_ref().swap {
             let mut setup = with_copies(None);
-            within("the number of seats to swap", setup.seats.len(), 2, self.game.info().seats.len())?;
+            within("the number of seats to swap", setup.seats.len(), 2, self.game.seats().len())?;
             setup.seats.swap(0, 1);
             ways.push(self.lab.fixture(self.game, setup)?);
         }
         // A match that reads a copy cannot start without it, or else opens the file that it stands in for.
-        let is_read = |name: &&Text| match self.game.start(with_copies(Some(name))) {
-            Ok(trial) => trial.setup().files.opened().any(|file| file.0 == name.get_ref()),
+        let is_read = |name: &&Text| match self.game.prepare(with_copies(Some(name)), None) {
+            Ok(trial) => trial.setup.files.opened().any(|file| file.0 == name.get_ref()),
             Err(_) => true,
         };
         let unproven =

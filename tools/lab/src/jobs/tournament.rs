@@ -4,7 +4,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::{Arena, MOST_MATCHES, distinct, payoff_table, within};
-use crate::duel::{self, Duel, RoundRobin};
+use crate::duel::{self, Block, Duel, RoundRobin};
 use crate::report::{Cell, Plot, Table};
 use crate::statistics::{Estimate, mean, ratings};
 use crate::{Lab, Report};
@@ -28,24 +28,24 @@ impl Tournament {
         distinct(&self.brains)?;
         let mut brains = self.brains.clone();
         brains.sort();
-        let league = RoundRobin::new(lab, arena.game, &arena.setup, &brains, arena.series_length)?;
+        let league = RoundRobin::new(lab, &arena.game, &arena.setup, &brains, arena.series_length)?;
         let duels = league.duels();
         let blocks = self.seeds.unwrap_or(USUAL_BLOCKS[usize::from(duels.iter().any(|duel| duel.learns()))]);
-        let matches = blocks.saturating_mul(duels.iter().map(|duel| duel.size()).sum());
+        let matches = blocks.saturating_mul(league.size());
         within("the number of seeds", blocks, 2, MOST_MATCHES)?;
         within("the number of matches", matches, 1, MOST_MATCHES)?;
         lab.expect(matches);
 
         let stride = if lab.observer.wants_drafts() { blocks.div_ceil(DRAFTS).max(2) } else { blocks };
-        let mut scores = vec![Vec::new(); duels.len()];
+        let mut played = vec![Vec::new(); duels.len()];
         loop {
-            let next = scores[0].len()..blocks.min(scores[0].len() + stride);
-            scores
+            let next = played[0].len()..blocks.min(played[0].len() + stride);
+            played
                 .iter_mut()
                 .zip(Duel::play_all(lab, &duels, next)?)
-                .for_each(|(all, more)| all.extend(duel::scores(&more)));
-            let report = || report(lab, arena, &brains, &league, &scores);
-            if scores[0].len() == blocks {
+                .for_each(|(all, more)| all.extend(more));
+            let report = || report(lab, arena, &brains, &league, &played);
+            if played[0].len() == blocks {
                 return Ok(report());
             }
             lab.draft(report);
@@ -58,23 +58,35 @@ fn report(
     arena: &Arena,
     brains: &[String],
     league: &RoundRobin,
-    scores: &[Vec<f64>],
+    blocks: &[Vec<Block>],
 ) -> Report {
-    let pairs = || league.pairs.iter().zip(scores);
-    let rated =
-        ratings(brains.len(), &pairs().map(|(&(a, b, _), scores)| (a, b, &scores[..])).collect::<Vec<_>>());
-    let shares: Vec<_> =
-        pairs().map(|((a, b, duel), scores)| (*a, *b, Estimate::of_share(scores, duel.size()))).collect();
+    let aligned: Vec<Vec<f64>> = blocks
+        .iter()
+        .map(|blocks| blocks.iter().map(|block| block.score.unwrap_or(f64::NAN)).collect())
+        .collect();
+    let aligned = league.pairs.iter().zip(&aligned).map(|(&(a, b, _), scores)| (a, b, &scores[..]));
+    let mut rated = ratings(brains.len(), &aligned.collect::<Vec<_>>());
+    let shares: Vec<_> = (league.pairs.iter().zip(blocks))
+        .map(|((a, b, duel), blocks)| (*a, *b, Estimate::of_share(&duel::scores(blocks), duel.size())))
+        .collect();
     let payoffs = league.payoffs(shares.iter().map(|share| share.2.value));
     let overall = |brain: usize| {
-        mean((0..brains.len()).filter(|&other| other != brain).map(|other| payoffs[brain][other]))
+        let others = (0..brains.len()).filter(|&other| other != brain);
+        mean(others.map(|other| payoffs[brain][other]).filter(|score| !score.is_nan()))
     };
-    let mut order: Vec<usize> = (0..brains.len()).collect();
+    // A brain whose every block was left out has no rating, and comes last.
+    let (mut order, unrated): (Vec<usize>, Vec<usize>) =
+        (0..brains.len()).partition(|&it| !overall(it).is_nan());
     order.sort_by(|&a, &b| rated[b].value.total_cmp(&rated[a].value));
+    let bars = order.iter().map(|&brain| (brains[brain].clone(), rated[brain])).collect();
+    for brain in unrated {
+        rated[brain] = Estimate { value: f64::NAN, low: f64::NAN, high: f64::NAN };
+        order.push(brain);
+    }
 
-    let matches: usize = pairs().map(|(pair, scores)| pair.2.size() * scores.len()).sum();
+    let matches = league.size() * blocks[0].len();
     let headline = format!("{} rates highest, over {matches} matches.", brains[order[0]]);
-    let mut report = Report::new(lab, format!("A tournament of {}", arena.game.info().name), headline);
+    let mut report = Report::new(lab, format!("A tournament of {}", arena.game.name()), headline);
     let row = |&brain: &usize| {
         vec![
             Cell::from(&brains[brain]),
@@ -86,10 +98,7 @@ fn report(
         Table::new("Ratings", ["brain", "rating", "score %"], order.iter().map(row)),
         payoff_table("The row's score against the column, %", brains, &order, &shares),
     ];
-    report.plots = vec![Plot::bars(
-        "Ratings",
-        order.iter().map(|&brain| (brains[brain].clone(), rated[brain])).collect(),
-    )];
+    report.plots = vec![Plot::bars("Ratings", bars)];
     let rating = |&brain: &usize| {
         let Estimate { value, low, high } = rated[brain];
         json!({"brain": brains[brain], "rating": value, "low": low, "high": high, "score": overall(brain)})

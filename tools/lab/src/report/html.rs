@@ -53,8 +53,13 @@ impl Report {
         for plot in &self.plots {
             page += &format!("<h2>{}</h2>{}", encode_text(&plot.title), plot.svg());
         }
-        page += "<h2>Matches</h2><p><small>To open a match, give its replay's name to <code>cunning replay</code> or \
-                 <code>cunning why</code>, in the folder that the job ran in.</small></p>\n";
+        page += "<h2>Matches</h2>";
+        let has_replays = self.matches.iter().all(|listed| !listed.replay.is_empty());
+        if has_replays {
+            page += "<p><small>To open a match, give its replay's name to <code>cunning replay</code> or \
+                     <code>cunning why</code>, in the folder that the job ran in.</small></p>\n";
+        }
+        let columns = 2 + usize::from(has_replays);
         for group in self.matches.chunk_by(|a, b| (a.forfeited, &a.lineup) == (b.forfeited, &b.lineup)) {
             let row = |Listed { seed, result, replay, .. }: &Listed| {
                 let link = format!(
@@ -62,9 +67,9 @@ impl Report {
                     utf8_percent_encode(replay, NON_ALPHANUMERIC),
                     encode_text(replay)
                 );
-                vec![seed.clone(), encode_text(result).into_owned(), link]
+                [seed.clone(), encode_text(result).replace('\n', "<br>"), link][..columns].to_vec()
             };
-            let rows = [["seed", "result", "replay"].map(str::to_owned).into()]
+            let rows = [["seed", "result", "replay"].map(str::to_owned)[..columns].to_vec()]
                 .into_iter()
                 .chain(group.iter().map(row));
             let (lineup, kind) =

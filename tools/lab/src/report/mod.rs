@@ -54,7 +54,7 @@ struct Listed {
     seed: String,
     result: String,
     forfeited: bool,
-    /// The name that opens it.
+    /// The name that opens it, or nothing for a match of a program.
     replay: String,
 }
 
@@ -111,6 +111,7 @@ impl Cell {
     fn shown(&self) -> ShownCell {
         let (value, interval) = match *self {
             Cell::Text(ref text) => (text.clone(), None),
+            Cell::Number(number) if number.is_nan() => ("none".to_owned(), None),
             Cell::Number(number) => (number.to_string(), None),
             Cell::Range(Estimate { value, .. }) if value.is_nan() => ("none".to_owned(), None),
             Cell::Range(Estimate { value, low, high }) => {
@@ -159,20 +160,23 @@ impl Table {
 
 impl Report {
     pub(crate) fn new(lab: &Lab<'_>, title: String, headline: String) -> Report {
+        let is_program = lock(&lab.program_run).is_some();
         let listed = |((lineup, ..), record): (&(String, u64, String), &crate::results::Record)| {
+            let length = record.seconds.map(|seconds| format!(" in {seconds:.0} s")).unwrap_or_default();
             let result = match (&record.forfeit, record.winner) {
+                (Some(forfeit), _) if record.is_left_out => format!("left out, since {}", forfeit.reason),
                 (Some(forfeit), _) => {
                     let who = forfeit
                         .seat
                         .map_or("the rules failed".to_owned(), |seat| format!("seat {} forfeits", seat + 1));
-                    format!("{who} at tick {}: {}", record.ticks, forfeit.reason)
+                    let when = if is_program { String::new() } else { format!(" at tick {}", record.ticks) };
+                    format!("{who}{when}: {}", forfeit.reason)
                 }
-                (_, Some(seat)) => {
-                    format!("seat {} wins in {:.0} s, {:?}", seat + 1, record.seconds, record.scores)
-                }
-                _ => format!("a draw in {:.0} s, {:?}", record.seconds, record.scores),
+                (_, Some(seat)) => format!("seat {} wins{length}, {:?}", seat + 1, record.scores),
+                _ => format!("a draw{length}, {:?}", record.scores),
             };
-            let (seed, replay) = (record.seed.to_string(), format!("{}@{}", lab.name, record.id));
+            let seed = record.seed.to_string();
+            let replay = if is_program { String::new() } else { format!("{}@{}", lab.name, record.id) };
             Listed { lineup: lineup.clone(), seed, result, forfeited: record.forfeit.is_some(), replay }
         };
         let mut matches: Vec<Listed> = lock(&lab.log).iter().map(listed).collect();
@@ -203,7 +207,8 @@ impl Report {
                 _ => Value::Null,
             };
         }
-        let headline = "Nothing was measured: both brains, or the rules, failed on most seeds.".to_owned();
+        let game = if lock(&lab.program_run).is_some() { "program" } else { "rules" };
+        let headline = format!("Nothing was measured: both brains, or the {game}, failed on most seeds.");
         Report { facts, succeeded: false, ..Report::new(lab, self.title, headline) }
     }
 
@@ -226,7 +231,8 @@ impl Report {
     pub fn forfeits(&self) -> impl Iterator<Item = String> {
         let forfeited = self.matches.iter().take_while(|listed| listed.forfeited);
         forfeited.map(|Listed { lineup, seed, result, replay, .. }| {
-            format!("seed {seed} of {lineup}: {result} (replay {replay})")
+            let replay = if replay.is_empty() { String::new() } else { format!(" (replay {replay})") };
+            format!("seed {seed} of {lineup}: {result}{replay}")
         })
     }
 

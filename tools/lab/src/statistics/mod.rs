@@ -53,7 +53,7 @@ impl Estimate {
     pub fn of_share(shares: &[f64], size: usize) -> Estimate {
         const Z: f64 = 1.959_964;
         let Estimate { value, low, high } = Estimate::of_mean(shares);
-        if shares.len() < 2 && size > 1 {
+        if shares.is_empty() || (shares.len() < 2 && size > 1) {
             return Estimate { value, low: 0.0, high: 1.0 };
         }
         let count = (shares.len() * size) as f64;

@@ -8,7 +8,8 @@ const RESAMPLES: usize = 400;
 /// Each pair starts with this much of a block won by either side, which keeps a clean sweep finite.
 const PRIOR: f64 = 0.25;
 
-/// `pairs` has two brains, and the first's score in each block. The ratings average 0, and a lead of 400 is odds of ten to one.
+/// `pairs` has two brains, and the first's score in each block, which is not a number if the block was left out.
+/// The ratings average 0, and a lead of 400 is odds of ten to one.
 /// Intervals come from a Bayesian bootstrap over blocks, which all pairs share because they share seeds.
 pub fn ratings(brains: usize, pairs: &[(usize, usize, &[f64])]) -> Vec<Estimate> {
     let blocks = pairs.first().map_or(0, |pair| pair.2.len());
@@ -16,9 +17,10 @@ pub fn ratings(brains: usize, pairs: &[(usize, usize, &[f64])]) -> Vec<Estimate>
         let weights: Vec<f64> = (0..blocks).map(|_| weigh()).collect();
         let mut wins = vec![vec![0.0; brains]; brains];
         for &(a, b, scores) in pairs {
-            let won: f64 = scores.iter().zip(&weights).map(|(score, weight)| score * weight).sum();
-            (wins[a][b], wins[b][a]) =
-                (won + PRIOR * weigh(), weights.iter().sum::<f64>() - won + PRIOR * weigh());
+            let counted = || scores.iter().zip(&weights).filter(|(score, _)| !score.is_nan());
+            let won: f64 = counted().map(|(score, weight)| score * weight).sum();
+            let all: f64 = counted().map(|(_, weight)| weight).sum();
+            (wins[a][b], wins[b][a]) = (won + PRIOR * weigh(), all - won + PRIOR * weigh());
         }
         fit(&wins)
     };
