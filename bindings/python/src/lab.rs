@@ -9,7 +9,9 @@ use std::time::Duration;
 use cunning_catalog::GAMES;
 use cunning_core::games::{Files, GameDescriptor};
 use cunning_core::{Problem, Problems, Seed, Source};
-use cunning_lab::{Arena, Experiment, Guest, Guests, Job, Lab, Observer, Tournament, Workers, claim_report};
+use cunning_lab::{
+    Arena, Experiment, Guest, Guests, Job, Lab, Observer, Simulator, Tournament, Workers, claim_report,
+};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -111,7 +113,7 @@ pub fn tournament<'py>(
     let threads = usize::from(!names.is_empty());
     let report = run(py, |interrupt| {
         let guests = PythonBrains { names, seat, raised: &raised, interrupt };
-        let lab = Lab::open(GAMES, &results, "results", threads, interrupt)?.with_guests(&guests);
+        let lab = Lab::open(&results, "results", threads, interrupt)?.with_guests(&guests);
         Job::Tournament(Tournament { brains, seeds: seeds.1 })
             .run(&lab, &Arena { game: game.into(), setup, series_length: SERIES_LENGTH })
     });
@@ -156,9 +158,15 @@ pub fn experiment(
     );
     run(py, |interrupt| {
         let page = claim_report(&page, &results)?;
-        let lab = Lab::open(GAMES, &results, &results.display().to_string(), at_once, interrupt)?
-            .with_workers(&workers);
-        let report = experiment.run(&lab)?;
+        let lab =
+            Lab::open(&results, &results.display().to_string(), at_once, interrupt)?.with_workers(&workers);
+        let report = experiment.run(&lab, |name| {
+            let game = Simulator::find(GAMES, name, file.parent().unwrap_or(&file))?;
+            if let Simulator::Program(program) = &game {
+                eprintln!("note: the game is {}", program.describe());
+            }
+            Ok(game)
+        })?;
         page.write(report.html().as_bytes())?;
         let (text, json) = (report.to_string(), report.json().to_string());
         Ok((text, json, lab.reused(), report.warnings(), report.succeeded()))

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cunning_catalog::GAMES;
 use cunning_core::games::Setup;
 use cunning_core::{Problem, Problems, Source};
 use cunning_lab::{Arena, Balance, Calibrate, Compare, Experiment, Job, Lab, Observer, Report, Tournament};
@@ -181,7 +180,7 @@ impl Measure {
                     Experiment { source: Source::read(&file)?, files, is_shipped: folder.shipped };
                 let find = |name: &str| find_game(name, file.parent().unwrap_or(&file));
                 let name = Path::new(file.file_name().unwrap_or_default());
-                output.deliver(name, None, |lab| experiment.run_with(lab, find))
+                output.deliver(name, None, |lab| experiment.run(lab, find))
             }
         }
     }
@@ -233,7 +232,6 @@ impl Output {
         let style = ProgressStyle::with_template("{spinner} {pos} matches").expect("the template is valid");
         let meter = Meter(ProgressBar::no_length().with_style(style));
         let lab = Lab::open(
-            GAMES,
             &self.results,
             &self.results.display().to_string(),
             self.jobs.unwrap_or(0).into(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cunning_core::games::{BrainSpec, GameDescriptor, PERSON, Setup, encode, split_setting};
+use cunning_core::games::{BrainSpec, PERSON, Setup, encode, split_setting};
 use cunning_core::{Problem, Problems, Seed};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -40,7 +40,6 @@ pub trait Observer: Sync {
 
 /// Runs jobs, and keeps their matches in one results file.
 pub struct Lab<'a> {
-    pub(crate) games: &'a [GameDescriptor],
     pub(crate) observer: &'a dyn Observer,
     guests: Option<&'a dyn Guests>,
     workers: Option<&'a dyn Workers>,
@@ -106,7 +105,6 @@ pub(crate) fn digest(of: &impl serde::Serialize) -> String {
 impl<'a> Lab<'a> {
     /// Opens or makes a results file. `name` is how reports refer to it, and 0 `threads` means one for each core.
     pub fn open(
-        games: &'a [GameDescriptor],
         results: &Path,
         name: &str,
         threads: usize,
@@ -118,7 +116,6 @@ impl<'a> Lab<'a> {
         let file_names = Mutex::new(BTreeSet::from([name.clone()]));
         let (expected, done, reused, log, failures, program_run) = Default::default();
         Ok(Lab {
-            games,
             observer,
             guests: None,
             workers: None,
@@ -192,13 +189,9 @@ impl<'a> Lab<'a> {
         let values = setup.set.iter().filter_map(|change| Some(split_setting(change)?.1));
         let names = setup.files.opened().flat_map(|(name, source)| [name, source.name()]).chain(values);
         lock(&self.file_names).extend(names.map(str::to_owned));
-        let (build, name) = match game {
-            Simulator::Shipped(game) => (bout::build_of(*game), game.info().name.to_owned()),
-            Simulator::Program(program) => {
-                (String::new(), stored_name(program.name(), lock(&self.program_run).unwrap_or_default()))
-            }
-        };
-        let id = digest(&(build, &name, &setup));
+        let name =
+            lock(&self.program_run).map_or(game.name().to_owned(), |run| stored_name(game.name(), run));
+        let id = digest(&(game.build(), &name, &setup));
         lock(&self.results).add_setup(&id, &name, &setup)?;
         Ok(Arc::new(Fixture { id, game: game.clone(), setup, learns }))
     }
@@ -231,62 +224,41 @@ impl<'a> Lab<'a> {
                 let id = digest(&(&fixture.id, seed, &previous));
                 let found = lock(&self.results).find(&id)?;
                 if let Some(found) = found {
-                    if let Simulator::Program(program) = &fixture.game {
-                        program.count_reused();
-                    }
+                    fixture.game.count(&found.0)?;
                     let is_new_to_job = self.count(fixture, found, played);
                     self.reused.fetch_add(is_new_to_job.into(), Relaxed);
                     continue;
                 }
                 let mut setup = fixture.setup.clone();
                 (setup.seed, setup.memories) = (Seed(*seed), std::mem::take(&mut played.memories));
-                match &fixture.game {
-                    Simulator::Shipped(game) => {
-                        let (game, build) = (game.info().name.to_owned(), bout::build_of(*game));
-                        bouts.push(Bout { id, game, build, setup });
-                        waiting.push((fixture, previous, played));
-                    }
-                    Simulator::Program(program) => {
-                        let attempt = program.play(&setup, &|| self.observer.has_left())?;
-                        self.keep(
-                            fixture,
-                            None,
-                            (Record::of_program(id, &setup, attempt), Vec::new()),
-                            played,
-                        )?;
-                    }
-                }
+                let bout = Bout { id, game: fixture.game.address(), build: fixture.game.build(), setup };
+                bouts.push((&fixture.game, bout));
+                waiting.push((fixture, previous, played));
             }
             for ((fixture, previous, played), result) in waiting.into_iter().zip(self.play_bouts(bouts)?) {
-                self.keep(fixture, previous.as_deref(), result, played)?;
+                if !result.0.is_left_out {
+                    lock(&self.results).add(&fixture.id, previous.as_deref(), &result.0, &result.1)?;
+                }
+                self.count(fixture, result, played);
             }
         }
         Ok(all)
     }
 
-    fn play_bouts(&self, bouts: Vec<Bout>) -> Result<Vec<(Record, Memories)>, Problems> {
+    fn play_bouts(&self, bouts: Vec<(&Simulator, Bout)>) -> Result<Vec<(Record, Memories)>, Problems> {
         match self.workers.filter(|_| !bouts.is_empty() && self.guests.is_none() && !self.observer.has_left())
         {
-            Some(workers) => bout::send(&bouts, workers),
+            Some(workers) => {
+                let (games, bouts): (Vec<_>, Vec<_>) = bouts.into_iter().unzip();
+                let results = bout::send(&bouts, workers)?;
+                games.iter().zip(&results).try_for_each(|(game, result)| game.count(&result.0))?;
+                Ok(results)
+            }
             None => bouts
                 .into_iter()
-                .map(|bout| bout.play(self.games, self.guests, &|| self.observer.has_left()))
+                .map(|(game, bout)| bout.play(game, self.guests, &|| self.observer.has_left()))
                 .collect(),
         }
-    }
-
-    fn keep(
-        &self,
-        fixture: &Fixture,
-        previous: Option<&str>,
-        result: (Record, Memories),
-        played: &mut Played,
-    ) -> Result<(), Problem> {
-        if !result.0.is_left_out {
-            lock(&self.results).add(&fixture.id, previous, &result.0, &result.1)?;
-        }
-        self.count(fixture, result, played);
-        Ok(())
     }
 
     /// Returns whether the job had not met this match before.

@@ -1,20 +1,16 @@
 //! Plays one match: here, with brains from outside if there are any, or for another machine.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use cunning_core::games::{GameDescriptor, Match, PERSON, Progress, Seat, Setup, decode, encode};
 use cunning_core::{Problem, Problems, Seed};
 use serde::{Deserialize, Serialize};
 
-use crate::Number;
 use crate::results::{Forfeit, Memories, Record};
+use crate::{Number, Simulator};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// The code that plays a game. Matches that other code played may have gone otherwise.
-pub(crate) fn build_of(game: GameDescriptor) -> String {
-    format!("{VERSION} (build {})", game.build())
-}
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(crate) fn stopped() -> Problem {
     Problem::new("the run was stopped; run it again to resume").into_warning()
@@ -39,11 +35,12 @@ pub trait Workers: Sync {
 }
 
 /// A match that is to be played.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Bout {
     pub id: String,
+    /// See [`Simulator::address`].
     pub game: String,
-    /// See [`build_of`].
+    /// See [`Simulator::build`].
     pub build: String,
     pub setup: Setup,
 }
@@ -61,8 +58,26 @@ pub fn play_batch(games: &[GameDescriptor], batch: &[u8]) -> Result<Vec<u8>, Pro
         ))
         .into());
     }
-    let played = decode::<Vec<Bout>>(&bouts)?.into_iter().map(|bout| bout.play(games, None, &|| false));
-    Ok(encode(&played.collect::<Result<Vec<_>, _>>()?))
+    let bouts: Vec<Bout> = decode(&bouts)?;
+    let mut played = Vec::new();
+    // A program is started once for all of its matches.
+    for alike in bouts.chunk_by(|a, b| (&a.game, &a.build) == (&b.game, &b.build)) {
+        let game = Simulator::find(games, &alike[0].game, Path::new(""))?;
+        if game.build() != alike[0].build {
+            let message = format!("the lab has Cunning {}, and this worker {}", alike[0].build, game.build());
+            let help = match game {
+                Simulator::Shipped(_) => "install the same package on every machine",
+                Simulator::Program(_) => {
+                    "keep the game's folder the same on every machine while the job runs"
+                }
+            };
+            return Err(Problem::new(message).with_help(help).into());
+        }
+        for bout in alike {
+            played.push(bout.clone().play(&game, None, &|| false)?);
+        }
+    }
+    Ok(encode(&played))
 }
 
 /// Starts a match in which the guests' seats are people's.
@@ -80,16 +95,18 @@ pub(crate) fn start(
 impl Bout {
     pub fn play(
         self,
-        games: &[GameDescriptor],
+        game: &Simulator,
         guests: Option<&dyn Guests>,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<(Record, Memories), Problems> {
-        let (game, names, seed) =
-            (GameDescriptor::find(games, &self.game)?, self.setup.seats.clone(), self.setup.seed);
-        if build_of(game) != self.build {
-            let message = format!("the lab has Cunning {}, and this worker {}", self.build, build_of(game));
-            return Err(Problem::new(message).with_help("install the same package on every machine").into());
-        }
+        let game = match game {
+            Simulator::Shipped(game) => *game,
+            Simulator::Program(program) => {
+                let attempt = program.play(&self.setup, is_unwanted)?;
+                return Ok((Record::of_program(self.id, &self.setup, attempt), Vec::new()));
+            }
+        };
+        let (names, seed) = (self.setup.seats.clone(), self.setup.seed);
         let mut playing = start(game, self.setup, guests)?;
         let seated = names.iter().enumerate().filter_map(|(seat, name)| {
             let guests = guests.filter(|guests| guests.has(name))?;

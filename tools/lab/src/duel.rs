@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use cunning_core::Problems;
 use cunning_core::games::Setup;
+use cunning_core::{Problem, Problems};
 
 use crate::bench::{Fixture, Played, Series, lock};
 use crate::results::Record;
@@ -89,7 +89,9 @@ impl Duel {
         let fitting = |brain: usize| {
             let alone =
                 |seat| (0..defaults.len()).map(|it| (it == seat).then_some(brain)).collect::<Lineup>();
-            seats_that_fit(defaults.len(), |seat| lab.prepare(game, seated(&alone(seat))).map(drop))
+            seats_that_fit(&game.seats()[..defaults.len()], |seat| {
+                lab.prepare(game, seated(&alone(seat))).map(drop)
+            })
         };
         // Most brains fit every seat, and to try each seat alone takes a start of the game.
         let every_seat = || (0..defaults.len()).collect();
@@ -178,15 +180,26 @@ impl Duel {
 
 /// If there is none, the error is that of the seat with the fewest problems, which is likely the one that was meant.
 fn seats_that_fit(
-    seats: usize,
+    seats: &[&str],
     try_seat: impl Fn(usize) -> Result<(), Problems>,
 ) -> Result<Vec<usize>, Problems> {
-    let trials: Vec<_> = (0..seats).map(try_seat).collect();
-    let fitting: Vec<usize> = (0..seats).filter(|&seat| trials[seat].is_ok()).collect();
-    match trials.into_iter().filter_map(Result::err).min_by_key(|problems| problems.0.len()) {
-        Some(problems) if fitting.is_empty() => Err(problems),
-        _ => Ok(fitting),
+    let problems: Vec<Vec<Problem>> =
+        (0..seats.len()).map(|seat| try_seat(seat).err().map(|it| it.0).unwrap_or_default()).collect();
+    let fewest = problems.iter().map(Vec::len).min().unwrap_or(0);
+    let best: Vec<usize> = (0..seats.len()).filter(|&seat| problems[seat].len() == fewest).collect();
+    if fewest == 0 {
+        return Ok(best);
     }
+    if best.iter().all(|&seat| problems[seat] == problems[best[0]]) {
+        return Err(Problems(problems[best[0]].clone()));
+    }
+    let told = |&seat: &usize| {
+        problems[seat].iter().cloned().map(move |mut problem| {
+            problem.message = format!("as {}: {}", seats[seat], problem.message);
+            problem
+        })
+    };
+    Err(Problems(best.iter().flat_map(told).collect()))
 }
 
 /// Every pair of some brains.

@@ -26,7 +26,7 @@ pub use bout::{Guest, Guests, Workers, play_batch};
 pub use jobs::{Arena, Balance, Calibrate, Compare, Experiment, Job, Tournament};
 pub use number::Number;
 pub use outputs::{RulesOutput, claim_report};
-pub use program::{Answer, Program};
+pub use program::{Answer, Program, ProgramOutline};
 pub use report::{Report, Summary};
 pub use results::open_replay;
 pub use simulator::{Prepared, Simulator};

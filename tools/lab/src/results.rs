@@ -49,7 +49,7 @@ pub struct Record {
     #[serde(default)]
     pub named_measures: BTreeMap<String, f64>,
     /// A program gave no result, for the reason in `forfeit`. Such a match is in no figure, and is not stored.
-    #[serde(skip)]
+    #[serde(default)]
     pub is_left_out: bool,
 }
 
@@ -86,6 +86,11 @@ impl Record {
                 Record { forfeit: Some(Forfeit { seat: None, reason }), is_left_out: true, ..blank }
             }
         }
+    }
+
+    /// Why it is left out, if it is.
+    pub fn left_out(&self) -> Option<&str> {
+        self.forfeit.as_ref().filter(|_| self.is_left_out).map(|forfeit| forfeit.reason.as_str())
     }
 
     /// The seat that won. A forfeit makes a winner only where it leaves one seat.

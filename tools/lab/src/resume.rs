@@ -21,7 +21,7 @@ impl Lab<'_> {
         work: impl FnOnce() -> Result<Report, Problems>,
     ) -> Result<Report, Problems> {
         let Simulator::Program(program) = game else { return Ok(self.publish(work()?)) };
-        let job = digest(&(program.fingerprint(), job));
+        let job = digest(&(&program.fingerprint, job));
         let stopped = lock(&self.results).unfinished_run(&job)?;
         let run = match stopped {
             Some(run) if self.plays_as_before(program, run)? => run,

@@ -8,6 +8,7 @@ use cunning_core::{Problem, Problems};
 
 use crate::bout::{self, Guests};
 use crate::program::Program;
+use crate::results::Record;
 
 /// A game that can play a match without a window.
 #[derive(Clone)]
@@ -99,6 +100,31 @@ impl Simulator {
                 Prepared { setup: program.complete(setup)?, learns: false, warnings: Vec::new() }
             }
         })
+    }
+
+    /// The name by which another machine finds it.
+    pub(crate) fn address(&self) -> String {
+        match self {
+            Simulator::Shipped(game) => game.info().name.to_owned(),
+            Simulator::Program(program) => program.absolute_folder.display().to_string(),
+        }
+    }
+
+    /// The code that plays it, as far as that is known. Matches that other code played may have gone otherwise.
+    pub(crate) fn build(&self) -> String {
+        let build = match self {
+            Simulator::Shipped(game) => game.build(),
+            Simulator::Program(program) => &program.fingerprint,
+        };
+        format!("{} (build {build})", bout::VERSION)
+    }
+
+    /// Takes note of a match that was played elsewhere or earlier. The error stops a program whose matches mostly fail.
+    pub(crate) fn count(&self, record: &Record) -> Result<(), Problem> {
+        match self {
+            Simulator::Shipped(_) => Ok(()),
+            Simulator::Program(program) => program.count(record.seed, record.left_out()),
+        }
     }
 
     /// The ranges that `balance` varies when it is given none.

@@ -8,6 +8,7 @@ use std::time::UNIX_EPOCH;
 use cunning_core::games::{Files, GameDescriptor, Match, Output, Replay, Setup};
 use cunning_core::{BrainKind, Problem, Problems, Source};
 use cunning_debugger::BrainTest;
+use cunning_lab::{Program, ProgramOutline};
 
 use crate::messages::{ReplayListing, Update};
 use crate::picked::PICKED;
@@ -31,6 +32,10 @@ impl Folder {
         Folder { games, attached: None, host: None, path, offered: None }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn offer_replay(&mut self, name: &str, replay: Replay) {
         self.offered = Some((name.to_owned(), Arc::new(replay)));
     }
@@ -45,7 +50,11 @@ impl Folder {
                     || extensions.into_iter().any(|kind| name.ends_with(&format!(".{kind}")))
             })
         };
+        let program =
+            self.stored(Program::MANIFEST).and_then(|it| it.as_ref().map(ProgramOutline::read).transpose());
         Update::Home {
+            program_problem: program.as_ref().err().cloned(),
+            program: program.ok().flatten(),
             folder: self.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             files: names_in(&self.path).into_iter().filter(is_a_games).collect(),
             replays: self.replays(),
@@ -108,7 +117,7 @@ impl Folder {
         })
     }
 
-    /// Where a file of the folder is, or would be written.
+    /// Where a file of the folder is, or would be written. A file that names a command is never written.
     pub fn place_for(&self, name: &str) -> Result<PathBuf, Problem> {
         let local = self.local(name);
         let path = self.path.join(local);
@@ -116,6 +125,16 @@ impl Folder {
         let is_new_here =
             parent.is_some_and(|parent| parent.starts_with(&self.path)) && path.symlink_metadata().is_err();
         let found = self.files().path_in_folder(local)?.or(is_new_here.then_some(path));
+        let manifest = self.path.join(Program::MANIFEST).canonicalize().ok();
+        let is_manifest =
+            |path: &Path| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(Program::MANIFEST));
+        if is_manifest(Path::new(local))
+            || found.as_deref().is_some_and(|it| is_manifest(it) || manifest.as_deref() == Some(it))
+        {
+            return Err(
+                Problem::new("this file names a command, so the studio does not write it").in_file(name)
+            );
+        }
         found.ok_or_else(|| Problem::new("this must be a file in the studio's folder").in_file(name))
     }
 
@@ -133,7 +152,7 @@ impl Folder {
         let is_brain = |name: &String| {
             cunning_runtime::engine_for(name).is_ok()
                 && !name.ends_with(BrainTest::ENDING)
-                && name != "Cargo.toml"
+                && !["Cargo.toml", Program::MANIFEST].contains(&name.as_str())
         };
         names_in(&self.path)
             .into_iter()
@@ -171,4 +190,25 @@ fn names_in(folder: &Path) -> Vec<String> {
     let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort();
     names
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_for_a_programs_manifest_can_be_written() {
+        let temporary = tempfile::tempdir().unwrap();
+        let path = temporary.path().canonicalize().unwrap();
+        let folder = Folder::new(&[], path.clone());
+        let is_refused =
+            |name: &str| folder.place_for(name).is_err_and(|it| it.message.contains("names a command"));
+        assert!(is_refused("cunning.toml") && is_refused("./Cunning.TOML"));
+
+        fs::write(path.join("real.toml"), "").unwrap();
+        assert!(folder.place_for("real.toml").is_ok());
+        std::os::unix::fs::symlink("real.toml", path.join("cunning.toml")).unwrap();
+        std::os::unix::fs::symlink("cunning.toml", path.join("guard.scxml")).unwrap();
+        assert!(["cunning.toml", "real.toml", "guard.scxml"].into_iter().all(is_refused));
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use cunning_core::games::{GameDescriptor, Setup};
-use cunning_core::{Problems, Seed, Source};
-use cunning_lab::{Arena, Experiment, Lab, Observer, Report};
+use cunning_core::games::Setup;
+use cunning_core::{Problem, Problems, Seed, Source};
+use cunning_lab::{Arena, Experiment, Lab, Observer, Report, Simulator};
 
 use crate::background_job::{Runner, Work};
 use crate::folder::Folder;
@@ -17,9 +17,9 @@ struct Reporter<'a> {
     runner: &'a Runner,
 }
 
-pub fn work(run: u32, task: Task, folder: Arc<Folder>) -> Work {
+pub fn work(run: u32, task: Task, shown_command: Option<Vec<String>>, folder: Arc<Folder>) -> Work {
     Box::new(move |runner| {
-        Ok(match perform(task, &folder, &Reporter { run, runner }) {
+        Ok(match perform(task, shown_command.as_deref(), &folder, &Reporter { run, runner }) {
             Ok(report) => {
                 Update::LabReport { run, summary: Box::new(report.summary()), html: Some(report.html()) }
             }
@@ -28,25 +28,37 @@ pub fn work(run: u32, task: Task, folder: Arc<Folder>) -> Work {
     })
 }
 
-fn perform(task: Task, folder: &Folder, reporter: &Reporter) -> Result<Report, Problems> {
-    let lab = Lab::open(folder.games, &folder.place_for(RESULTS)?, RESULTS, 0, reporter)?;
+fn perform(
+    task: Task,
+    shown_command: Option<&[String]>,
+    folder: &Folder,
+    reporter: &Reporter,
+) -> Result<Report, Problems> {
+    let lab = Lab::open(&folder.place_for(RESULTS)?, RESULTS, 0, reporter)?;
+    let find = |name: &str| find_game(name, shown_command, folder);
     match task {
         Task::Experiment { name, text } => {
             Experiment { source: Source::new(&name, &text), files: folder.files(), is_shipped: false }
-                .run(&lab)
+                .run(&lab, find)
         }
         Task::Job { game, set, seed, series, job } => {
             let mut setup = Setup::new(Seed(seed.into()));
             (setup.set, setup.files) = (set, folder.files());
-            job.run(
-                &lab,
-                &Arena {
-                    game: GameDescriptor::find(folder.games, &game)?.into(),
-                    setup,
-                    series_length: series,
-                },
-            )
+            job.run(&lab, &Arena { game: find(&game)?, setup, series_length: series })
         }
+    }
+}
+
+fn find_game(name: &str, shown_command: Option<&[String]>, folder: &Folder) -> Result<Simulator, Problem> {
+    if Simulator::is_folder(name) && !matches!(name, "." | "./") {
+        return Err(Problem::new("the studio runs only the program in its own folder, which is `.`"));
+    }
+    match Simulator::find(folder.games, name, folder.path())? {
+        Simulator::Program(program) if shown_command != Some(program.command()) => {
+            Err(Problem::new("the page has not shown the command that `cunning.toml` now has")
+                .with_help("reload the page, and choose this folder's game under Game"))
+        }
+        game => Ok(game),
     }
 }
 

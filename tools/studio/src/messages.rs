@@ -9,7 +9,7 @@ use cunning_core::{BrainElement, HostDeclaration, Problem, Reading, Ticks};
 use cunning_debugger::{
     Alternative, Coverage, Expectation, Hit, Parting, Reason, Search, Trigger, Verdict, Window,
 };
-use cunning_lab::{Job, Summary};
+use cunning_lab::{Job, ProgramOutline, Summary};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -147,6 +147,9 @@ pub enum Request {
     Lab {
         run: u32,
         task: Task,
+        /// The command of the folder's program, if the page showed it beside Run. No other is started.
+        #[serde(default)]
+        shown_command: Option<Vec<String>>,
     },
     StopLab,
 }
@@ -189,6 +192,9 @@ pub enum Update {
         replays: Vec<ReplayListing>,
         /// Whether `Attach` has something to show.
         has_own_game: bool,
+        /// What the folder's `cunning.toml` describes, or else what is wrong with it.
+        program: Option<ProgramOutline>,
+        program_problem: Option<Problem>,
     },
     /// The values that the folder keeps: before the first `Home`, in answer to `Remember`, and when they change.
     Remembered {

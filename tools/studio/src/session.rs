@@ -152,9 +152,9 @@ impl Session {
                 self.open(Opened::Match(Box::new(match_subject)), false);
             }
             Request::Attach => self.open(Opened::Attached(Box::new(Attached::open(&self.folder)?)), false),
-            Request::Lab { run, task } => {
+            Request::Lab { run, task, shown_command } => {
                 self.lab = Some(BackgroundJob::start(
-                    crate::lab::work(run, task, self.folder.clone()),
+                    crate::lab::work(run, task, shown_command, self.folder.clone()),
                     &self.updates,
                 ))
             }

@@ -5,7 +5,7 @@ use crate::Desk;
 mod experiments;
 mod failures;
 mod files;
-mod programs;
+pub mod programs;
 mod sides;
 
 const QUICK_DEATHMATCH: &str = "--set map=cistern.map --set frag_limit=2 --set minutes=0.5";

@@ -1,6 +1,7 @@
 //! The studio's server, spoken to as its page does.
 
 mod matches;
+mod programs;
 mod state;
 
 use std::io::{BufRead, BufReader, Write};

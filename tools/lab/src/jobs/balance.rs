@@ -9,6 +9,7 @@ use super::{Arena, distinct, payoff_table, within};
 use crate::bench::lock;
 use crate::duel::{self, Block, Duel, FailedBlocks, RoundRobin};
 use crate::report::{Cell, Plot, Table};
+use crate::seating::Seating;
 use crate::statistics::{Estimate, equilibrium, fullest_mix, mean, normal};
 use crate::{Lab, Report, toml_text};
 
@@ -121,11 +122,14 @@ impl Search<'_> {
 
     /// Tries each set of values on the same new seeds. The kept brain plays a quarter as many, but for the check.
     fn try_all(&mut self, candidates: Vec<Vec<f64>>, blocks: usize) -> Result<Vec<Trial>, Problems> {
-        let first = self.blocks_played;
-        self.blocks_played += blocks;
         let all = candidates.iter().map(|shares| self.duels(shares)).collect::<Result<Vec<_>, _>>()?;
+        // Brains that keep their seats play each seed once, so they need twice the seeds for as many matches.
+        let is_one_way =
+            all.iter().flat_map(|it| it.1.duels()).any(|duel| matches!(duel.seating, Seating::Opposed(_)));
+        let (first, stretch) = (self.blocks_played, 1 + usize::from(is_one_way));
+        self.blocks_played += stretch * blocks;
         let play = |duels: Vec<&Duel>, blocks: usize| -> Result<_, Problems> {
-            let played = Duel::play_all(self.lab, &duels, first..first + blocks)?;
+            let played = Duel::play_all(self.lab, &duels, first..first + stretch * blocks)?;
             let score = |(blocks, duel): (Vec<Block>, &Duel)| {
                 let mut failures = FailedBlocks::default();
                 failures.add(&blocks);

@@ -1,4 +1,4 @@
-use cunning_core::games::{Files, GameDescriptor};
+use cunning_core::games::Files;
 use cunning_core::{Problem, Problems, Source};
 use serde_json::{Value, json};
 
@@ -21,16 +21,8 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// Plays whatever the results lack, and reports. Its game must be a shipped one, so it starts no program.
-    pub fn run(&self, lab: &Lab<'_>) -> Result<Report, Problems> {
-        self.run_with(lab, |name| match Simulator::is_folder(name) {
-            true => Err(Problem::new("only `cunning experiment` runs a game of your own")),
-            false => Ok(GameDescriptor::find(lab.games, name)?.into()),
-        })
-    }
-
-    /// As [`Experiment::run`], on whatever game `find` makes of the name in the file.
-    pub fn run_with(
+    /// Plays whatever the results lack, and reports. `find` gets the game's name, and decides whether a program may run.
+    pub fn run(
         &self,
         lab: &Lab<'_>,
         find: impl FnOnce(&str) -> Result<Simulator, Problem>,

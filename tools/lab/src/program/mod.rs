@@ -6,6 +6,7 @@ mod files;
 mod group;
 mod log;
 mod manifest;
+mod outline;
 mod playing;
 mod process;
 mod rules;
@@ -19,6 +20,7 @@ pub use brains::split_brain;
 use cunning_core::games::{Files, Setup};
 use cunning_core::{Problem, Source};
 use manifest::Manifest;
+pub use outline::ProgramOutline;
 use playing::Playing;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
@@ -31,7 +33,9 @@ use crate::toml_text;
 pub struct Program {
     /// As the user wrote it.
     folder: PathBuf,
-    absolute_folder: PathBuf,
+    pub(crate) absolute_folder: PathBuf,
+    /// Changes with all that it is known to depend on: its manifest, its files, and any file that the command names.
+    pub(crate) fingerprint: String,
     source: Source,
     manifest: Manifest,
     /// Those that go with every request.
@@ -49,7 +53,8 @@ struct Request<'a> {
 }
 
 impl Program {
-    pub(crate) const MANIFEST: &str = "cunning.toml";
+    /// The file that makes a folder a program's.
+    pub const MANIFEST: &str = "cunning.toml";
 
     pub(crate) fn open(folder: &Path) -> Result<Program, Problem> {
         let folder: PathBuf = folder.components().collect();
@@ -63,12 +68,31 @@ impl Program {
         let files = files::read_sent(&folder, &manifest, &source)?;
         let rules = manifest.rules.as_ref().map(|name| files::read(&folder, name.get_ref(), name, &source));
         let rules = rules.transpose()?;
-        Ok(Program { folder, absolute_folder, source, manifest, files, rules, playing: Playing::default() })
+        let named =
+            manifest.command.get_ref().iter().map(|word| folder.join(word)).filter(|path| path.is_file());
+        let named: Vec<_> = named.map(|path| std::fs::read(path).ok().map(|bytes| xxh3_64(&bytes))).collect();
+        let texts: Vec<_> = files.values().chain(&rules).chain([&source]).map(Source::text).collect();
+        let fingerprint = digest(&(absolute_folder.to_string_lossy(), named, texts));
+        Ok(Program {
+            folder,
+            absolute_folder,
+            fingerprint,
+            source,
+            manifest,
+            files,
+            rules,
+            playing: Playing::default(),
+        })
+    }
+
+    /// The program and its arguments.
+    pub fn command(&self) -> &[String] {
+        self.manifest.command.get_ref()
     }
 
     /// The command and its folder, to show to the user.
     pub fn describe(&self) -> String {
-        let command = self.manifest.command.get_ref().join(" ");
+        let command = self.command().join(" ");
         format!("`{}` in {}", log::printable(&command, usize::MAX), self.folder.display())
     }
 
@@ -111,19 +135,6 @@ impl Program {
             is_given: given.contains(&name),
         });
         Ok((brain, options.collect()))
-    }
-
-    /// Changes with all that it is known to depend on: its manifest, its files, and any file that the command names.
-    pub(crate) fn fingerprint(&self) -> String {
-        let named = self.manifest.command.get_ref().iter().map(|word| self.folder.join(word));
-        let named =
-            named.filter(|path| path.is_file()).map(|path| std::fs::read(path).ok().map(|it| xxh3_64(&it)));
-        let texts = self.files.values().chain(&self.rules).chain([&self.source]).map(Source::text);
-        digest(&(
-            self.absolute_folder.to_string_lossy(),
-            named.collect::<Vec<_>>(),
-            texts.collect::<Vec<_>>(),
-        ))
     }
 
     /// Adds its own files, but for those that something already stands in for.

@@ -64,7 +64,7 @@ impl Program {
         // Reports are shared, and a stack trace spells out the folder.
         let folder = self.absolute_folder.join("").display().to_string();
         let attempt = attempt.map_err(|why| if folder.len() > 1 { why.replace(&folder, "") } else { why });
-        self.count(seed, &attempt)?;
+        self.count(seed, attempt.as_ref().err().map(String::as_str))?;
         Ok(attempt)
     }
 
@@ -74,20 +74,16 @@ impl Program {
         tally.problem().filter(|_| tally.failed > tally.answered).map_or(Ok(()), Err)
     }
 
-    /// Takes note of a match that a stopped job had played, so that those left to try again are not most of the run.
-    pub(crate) fn count_reused(&self) {
-        lock(&self.playing.tally).answered += 1;
-    }
-
-    fn count(&self, seed: u64, attempt: &Attempt) -> Result<(), Problem> {
+    /// Takes note of a match, and of why it is left out if it is. The error stops the run.
+    pub(crate) fn count(&self, seed: u64, left_out: Option<&str>) -> Result<(), Problem> {
         let mut tally = lock(&self.playing.tally);
-        let Err(why) = attempt else {
+        let Some(why) = left_out else {
             tally.answered += 1;
             return Ok(());
         };
         tally.failed += 1;
         if tally.example.as_ref().is_none_or(|example| seed < example.0) {
-            tally.example = Some((seed, why.clone()));
+            tally.example = Some((seed, why.to_owned()));
         }
         match tally.problem().filter(|_| tally.failed >= tally.answered + LEAD_OF_FAILURES) {
             Some(problem) => Err(self.playing.stop.get_or_init(|| problem).clone()),
@@ -100,7 +96,8 @@ impl Program {
         if is_unwanted() {
             return Err(stopped());
         }
-        let mut process = match self.playing.idle.lock().ok().and_then(|mut idle| idle.pop()) {
+        let idle = lock(&self.playing.idle).pop();
+        let mut process = match idle {
             Some(process) => process,
             None => self.start()?,
         };
@@ -122,7 +119,7 @@ impl Program {
     }
 
     fn start(&self) -> Result<Process, Problem> {
-        let (words, folder) = (self.manifest.command.get_ref(), &self.absolute_folder);
+        let (words, folder) = (self.command(), &self.absolute_folder);
         // Systems differ in which folder a relative path starts from.
         let is_path = words[0].contains(std::path::is_separator);
         let mut command =

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, afterEach, before, beforeEach, test } from "node:test";
 import { launchBrowser, openStudio } from "./studio.mjs";
 
@@ -207,4 +208,24 @@ test("the RTS and the trainer seat an adaptive opponent too, and one's page neve
   await Promise.all([adapted, page.getByLabel("Opponent").selectOption("adaptive")]);
   const [harder] = await Promise.all([studio.until("started"), page.getByLabel("Your wins").selectOption("25%")]);
   assert.equal(harder.seats[1], "tuned:level=2.76");
+});
+
+test("the folder's own program is measured once Run is pressed with its command shown", async () => {
+  cpSync(new URL("../../../cli/tests/inputs/heist", import.meta.url), studio.folder, { recursive: true });
+  await studio.go("lab");
+  await page.getByLabel("Game").selectOption("heist (this folder)");
+  await page.getByText('["node","game.mjs"]').waitFor();
+  assert.ok(!existsSync(join(studio.folder, "starts.log")));
+  for (const [job, headline] of [
+    ["calibrate", /^watch:skill=0\.\d+ scores .* against sneaky/],
+    ["experiment", /^40 matches of heist/],
+    ["tournament", /^bold rates highest/],
+  ]) {
+    await press(job);
+    await press("Run");
+    await page.getByRole("heading", { name: headline }).waitFor();
+  }
+  await page.locator(".findings summary").click();
+  await page.getByRole("cell", { name: "seed 3", exact: true }).first().waitFor();
+  assert.equal(await page.getByRole("link", { name: "seed 3" }).count(), 0);
 });

@@ -6,10 +6,8 @@ import { createInterface } from "node:readline";
 const twist = fs.existsSync("twist.js") ? fs.readFileSync("twist.js", "utf8") : "";
 const misbehave = new Function("request", "answer", "fs", "spawn", twist);
 
-function roll(seed) {
-  const mixed = Math.imul(seed ^ (seed >>> 3), 0x9e3779b1);
-  return (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0) / 2 ** 32;
-}
+// Any few seeds in a row are spread evenly, so that small samples are fair.
+const roll = (seed) => (seed * 0.618034) % 1;
 
 fs.appendFileSync("starts.log", "started\n");
 for await (const line of createInterface({ input: process.stdin })) {

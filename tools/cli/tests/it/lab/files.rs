@@ -138,9 +138,9 @@ fn matches_that_other_code_played_are_not_reused() {
     }
     let desk = Desk::new();
     let reused = |game: GameDescriptor| {
-        let (games, mut setup) = ([game], Setup::default());
+        let mut setup = Setup::default();
         setup.set = vec!["limit=4".to_owned()];
-        let lab = Lab::open(&games, &desk.path("lab.db"), "lab.db", 1, &Nobody).unwrap();
+        let lab = Lab::open(&desk.path("lab.db"), "lab.db", 1, &Nobody).unwrap();
         let job = Tournament { brains: vec!["random".to_owned(), "scripted".to_owned()], seeds: Some(2) };
         Job::Tournament(job).run(&lab, &Arena { game: game.into(), setup, series_length: 1 }).unwrap();
         lab.reused()

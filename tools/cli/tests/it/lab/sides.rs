@@ -61,6 +61,9 @@ fn two_enemy_charts_of_the_brawler_are_compared() {
     let out = desk.ok("compare brawler enemy.scxml still.scxml");
     assert!(out.starts_with("./enemy.scxml is better than still.scxml. Each played as gang"), "{out}");
 
+    // It is one mistake from fitting the gang, and one from fitting the hero.
+    desk.edit("still.scxml", "cond=\"hasToken &amp;&amp; cornered", "event=\"never\" cond=\"hasToken");
+    desk.refused("compare brawler enemy.scxml still.scxml", "as gang: nothing sends the event `never`");
     desk.edit("enemy.scxml", "target=\"", "target=\"Nowhere");
     desk.refused("compare brawler enemy.scxml still.scxml", "Nowhere");
 }

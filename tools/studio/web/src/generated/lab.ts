@@ -73,9 +73,22 @@ lineup: string,
  */
 seed: string, result: string, forfeited: boolean, 
 /**
- * The name that opens it.
+ * The name that opens it, or nothing for a match of a program.
  */
 replay: string, };
+
+/**
+ * What the studio's page shows of a program.
+ */
+export type ProgramOutline = { name: string, command: Array<string>, 
+/**
+ * Each seat's name, and the brains that fit it.
+ */
+seats: Array<[string, Array<string>]>, 
+/**
+ * Each brain's name, and its options.
+ */
+brains: Array<[string, Array<string>]>, };
 
 export type ShownCell = { value: string, 
 /**

@@ -72,12 +72,10 @@ export function Findings({
         </p>
         <table>
           {matches.map(({ lineup, seed, result, replay }) => (
-            <tr key={replay}>
+            <tr key={replay || `${lineup} ${seed}`}>
               <td>{lineup}</td>
-              <td>
-                <a href={`#/replay/${encodeURIComponent(replay)}`}>seed {seed}</a>
-              </td>
-              <td>{result}</td>
+              <td>{replay ? <a href={`#/replay/${encodeURIComponent(replay)}`}>seed {seed}</a> : `seed ${seed}`}</td>
+              <td class="result">{result}</td>
             </tr>
           ))}
         </table>

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { GameInfo } from "../generated/core";
+import type { Problem } from "../generated/core";
 import { Choice } from "../shell/Choice";
 import { useLive } from "../shell/live";
 import { remembered } from "../shell/settings";
-import type { Studio } from "../shell/studio";
+import type { Studio, UpdateOf } from "../shell/studio";
 import { dialsOf, examples } from "./examples";
 import { FORMS, type Kind, taskOf, type Values } from "./forms";
+import { type LabGame, ofProgram, ofShipped } from "./games";
 import { Outcome } from "./Outcome";
 import { typedFor, valuesIn } from "./typed";
 import "./lab.css";
@@ -14,18 +15,27 @@ import "./lab.css";
 const chosenKind = remembered<string>("lab.kind", "tournament");
 const chosenGame = remembered<string>("lab.game", "trainer");
 
-export function Lab({ studio, games }: { studio: Studio; games: GameInfo[] }): JSX.Element {
-  const gameName = useLive(chosenGame);
-  const game = games.find(({ name }) => name === gameName) ?? games[0];
+export function Lab({ studio, home }: { studio: Studio; home: UpdateOf<"home"> }): JSX.Element {
+  const games = [...(home.program ? [ofProgram(home.program)] : []), ...home.games.map(ofShipped)];
+  const chosen = useLive(chosenGame);
+  const game = games.find(({ label }) => label === chosen) ?? games[0];
   return (
     <main class="lab">
-      {game && <JobForm studio={studio} games={games} game={game} />}
+      {game && <JobForm studio={studio} games={games} game={game} problem={home.programProblem} />}
       <Outcome line={studio.lab} />
     </main>
   );
 }
 
-function JobForm({ studio, games, game }: { studio: Studio; games: GameInfo[]; game: GameInfo }): JSX.Element {
+interface JobFormProps {
+  studio: Studio;
+  games: LabGame[];
+  game: LabGame;
+  /** What is wrong with the folder's `cunning.toml`. */
+  problem: Problem | null;
+}
+
+function JobForm({ studio, games, game, problem }: JobFormProps): JSX.Element {
   const [named, typed] = [useLive(chosenKind), useMemo(() => typedFor(game.name), [game.name])];
   useLive(typed);
   const kind = (named in FORMS ? named : "tournament") as Kind;
@@ -41,7 +51,7 @@ function JobForm({ studio, games, game }: { studio: Studio; games: GameInfo[]; g
   const run = (event: Event): void => {
     event.preventDefault();
     try {
-      studio.lab.run(taskOf(kind, game.name, current()));
+      studio.lab.run(taskOf(kind, game.name, current()), game.command);
     } catch (error) {
       studio.lab.refuse((error as Error).message);
     }
@@ -60,8 +70,16 @@ function JobForm({ studio, games, game }: { studio: Studio; games: GameInfo[]; g
         ))}
       </nav>
       <p>{FORMS[kind].about}</p>
-      <Choice label="Game" choice={chosenGame} among={games.map(({ name }) => name)} />
-      {!isPossible && <p role="note">No brain of {game.name} has a number option, so there is nothing to calibrate.</p>}
+      <Choice label="Game" choice={chosenGame} among={games.map(({ label }) => label)} />
+      {problem && (
+        <p role="note">
+          This folder's game cannot be chosen. cunning.toml{problem.excerpt && `:${problem.excerpt.line}`}:{" "}
+          {problem.message}
+        </p>
+      )}
+      {!isPossible && (
+        <p role="note">No brain of {game.label} has a number option, so there is nothing to calibrate.</p>
+      )}
       {fields.map(({ name, label, isList }) => {
         const bound = { id: `lab-${name}`, value: values[name] ?? "", spellcheck: false };
         return (
@@ -80,6 +98,11 @@ function JobForm({ studio, games, game }: { studio: Studio; games: GameInfo[]; g
         );
       })}
       {kind === "experiment" && <input type="file" accept=".toml" aria-label="Open an experiment" onChange={open} />}
+      {game.command && (
+        <p role="note" class="command">
+          Run starts this command in the studio's folder: <code>{JSON.stringify(game.command)}</code>
+        </p>
+      )}
       <footer>
         <button type="submit" class="button primary" disabled={!isPossible}>
           Run
@@ -89,10 +112,10 @@ function JobForm({ studio, games, game }: { studio: Studio; games: GameInfo[]; g
         </button>
       </footer>
       <details>
-        <summary>The brains of {game.name}</summary>
+        <summary>The brains of {game.label}</summary>
         {game.brains.map(({ name, summary: about, options }) => (
           <p key={name}>
-            <b>{name}</b> {about} {options.length > 0 && `Options: ${options.map((option) => option.name).join(", ")}.`}
+            <b>{name}</b> {about} {options.length > 0 && `Options: ${options.join(", ")}.`}
           </p>
         ))}
       </details>

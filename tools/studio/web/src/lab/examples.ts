@@ -1,5 +1,5 @@
-import type { GameInfo } from "../generated/core";
 import type { Values } from "./forms";
+import type { LabGame } from "./games";
 
 /** What a game's description cannot tell: which brains are worth meeting, and which rules might even them. */
 const EXAMPLES: Record<string, Values> = {
@@ -26,18 +26,14 @@ const EXAMPLES: Record<string, Values> = {
 };
 
 /** The brains' options that `calibrate` can search. */
-export function dialsOf({ brains }: GameInfo): { brain: string; option: string }[] {
-  return brains.flatMap((brain) =>
-    brain.options.flatMap(({ name, values }) =>
-      values.kind === "number" ? [{ brain: brain.name, option: name }] : [],
-    ),
-  );
+export function dialsOf({ brains }: LabGame): { brain: string; option: string }[] {
+  return brains.flatMap(({ name, numbers }) => numbers.map((option) => ({ brain: name, option })));
 }
 
 /** What the forms hold at first: something worth running, as it stands. */
-export function examples(game: GameInfo): Values {
+export function examples(game: LabGame): Values {
   const names = game.brains.map((brain) => brain.name).slice(0, 4);
-  const usual = game.seats[1]?.defaultBrain ?? "";
+  const usual = game.opponent;
   const dials = dialsOf(game);
   const dial = dials.find(({ brain }) => brain === usual) ?? dials.at(-1);
   const grid = JSON.stringify(names.slice(0, 2));
@@ -46,7 +42,8 @@ export function examples(game: GameInfo): Values {
     strategies: names.join("\n"),
     a: names[0] ?? "",
     b: usual,
-    against: usual,
+    // A program's brain may fit only one seat, and so cannot meet itself.
+    against: (game.command && names.find((name) => name !== dial?.brain)) || usual,
     tuned: dial?.brain ?? "",
     option: dial?.option ?? "",
     text: `game = "${game.name}"\n\n[[study]]\nseats = ["{brain}"]\nrepeats = 20\ngrid.brain = ${grid}\n`,

@@ -20,18 +20,19 @@ const IDLE: State = { phase: "idle", attempt: 0, done: 0, expected: 0, summary: 
 /** The page's end of the lab: its one job, and the latest that the server has said of it. */
 export class LabLine {
   readonly state = new Live(IDLE);
-  private task: Task | null = null;
+  private last: [Task, string[] | null] | null = null;
 
   constructor(private readonly send: (request: Request) => void) {}
 
-  run(task: Task): void {
-    this.task = task;
+  /** The server starts a program only if its command is `shownCommand`. */
+  run(task: Task, shownCommand: string[] | null): void {
+    this.last = [task, shownCommand];
     this.begin({ phase: "running" });
-    this.send({ type: "lab", run: this.state.value.attempt, task });
+    this.send({ type: "lab", run: this.state.value.attempt, task, shownCommand });
   }
 
   resume(): void {
-    if (this.task) this.run(this.task);
+    if (this.last) this.run(...this.last);
   }
 
   stop(): void {

@@ -79,7 +79,7 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
       ) : home && route === "#/attach" ? (
         <OwnGame key={connection} studio={studio} />
       ) : home && route === "#/lab" ? (
-        <Lab studio={studio} games={home.games} />
+        <Lab studio={studio} home={home} />
       ) : (
         home && <Home home={home} />
       )}

@@ -1,10 +1,5 @@
 //! No stale figures, no command that the user did not name, and no process left behind.
 
-use cunning_catalog::GAMES;
-use cunning_core::Source;
-use cunning_core::games::Files;
-use cunning_lab::{Experiment, Lab, Observer};
-
 use super::{desk_with_heist, take_log, take_requests, twisted};
 use crate::Desk;
 use crate::lab::stored;
@@ -54,11 +49,7 @@ fn a_stopped_job_starts_again_if_its_files_or_its_results_have_changed() {
 }
 
 #[test]
-fn neither_a_results_file_nor_the_studios_experiments_start_a_program() {
-    struct Nobody;
-    impl Observer for Nobody {
-        fn counted(&self, _: u64, _: u64) {}
-    }
+fn a_results_file_starts_no_program() {
     let desk = desk_with_heist();
     desk.ok(JOB);
     take_log(&desk, "starts");
@@ -67,12 +58,6 @@ fn neither_a_results_file_nor_the_studios_experiments_start_a_program() {
     desk.refused(&format!("replay lab.db@{id} --verify"), "have no replay");
     file.execute("UPDATE setups SET game = './heist'", []).unwrap();
     desk.refused(&format!("why lab.db@{id} --tick 1"), "have no replay");
-
-    let text = format!("game = '{}'\n[[study]]\nseats = []\nrepeats = 1", desk.path("heist").display());
-    let experiment =
-        Experiment { source: Source::new("e.toml", &text), files: Files::default(), is_shipped: false };
-    let lab = Lab::open(GAMES, &desk.path("other.db"), "other.db", 1, &Nobody).unwrap();
-    assert!(experiment.run(&lab).err().unwrap().to_string().contains("only `cunning experiment`"));
     assert!(take_log(&desk, "starts").is_empty());
 }
 
