@@ -49,12 +49,14 @@ impl Program {
     /// Plays a set-up that [`Simulator::prepare`](crate::Simulator::prepare) has completed. An error ends the whole run.
     pub fn play(&self, setup: &Setup, is_unwanted: &dyn Fn() -> bool) -> Result<Attempt, Problem> {
         let (request, seed) = (self.request(setup)?, setup.seed.0);
-        let attempt = || {
-            self.attempt(&request, seed, is_unwanted)
+        let attempt = |process| {
+            self.attempt(process, &request, seed, is_unwanted)
                 .map_err(|it| self.playing.stop.get_or_init(|| it).clone())
         };
-        let attempt = match attempt()? {
-            Err(_) => attempt()?,
+        let idle = lock(&self.playing.idle).pop();
+        let attempt = match attempt(idle)? {
+            // Another idle process may have died as well, so the last try gets a new one.
+            Err(_) => attempt(None)?,
             answered => answered,
         };
         let attempt = attempt.and_then(|answer| match (&answer.error, answer.failed) {
@@ -91,12 +93,17 @@ impl Program {
         }
     }
 
-    fn attempt(&self, request: &str, seed: u64, is_unwanted: &dyn Fn() -> bool) -> Result<Attempt, Problem> {
+    fn attempt(
+        &self,
+        idle: Option<Process>,
+        request: &str,
+        seed: u64,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Attempt, Problem> {
         let is_unwanted = || is_unwanted() || self.playing.stop.get().is_some();
         if is_unwanted() {
             return Err(stopped());
         }
-        let idle = lock(&self.playing.idle).pop();
         let mut process = match idle {
             Some(process) => process,
             None => self.start()?,

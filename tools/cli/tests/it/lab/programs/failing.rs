@@ -14,7 +14,7 @@ fn a_program_that_dies_is_started_again_and_the_match_is_tried_once_more() {
     assert_eq!((json!(seeds), take_log(&desk, "starts").len()), (json!([1, 2, 2, 3]), 2));
 
     desk.write("heist/twist.js", "fs.writeSync(1, JSON.stringify(answer)); process.exit(0)");
-    assert_eq!(desk.ok("match ./heist --matches 3 --jobs 1").lines().count(), 3);
+    assert_eq!(desk.ok("match ./heist --matches 12 --jobs 4").lines().count(), 12);
 }
 
 #[test]
@@ -65,6 +65,13 @@ fn a_brain_that_never_finishes_a_match_gets_no_verdict_and_no_rating() {
     let ratings = &desk.json("tournament ./heist bold coin lucky watch --seeds 4")["ratings"];
     assert_eq!((&ratings[3]["brain"], &ratings[3]["rating"]), (&json!("bold"), &json!(null)));
     assert!(ratings[2]["rating"].is_number());
+
+    let study = "seats = ['{brain}']\nrepeats = 3\ngrid.brain = ['bold', 'coin', 'lucky']";
+    desk.write("e.toml", &format!("game = './heist'\n[[study]]\n{study}"));
+    let arms = &desk.json("experiment e.toml")["studies"][0]["arms"];
+    assert!(
+        arms[0]["figures"]["wins %"]["value"].is_null() && arms[1]["figures"]["wins %"]["value"].is_number()
+    );
 
     desk.write("heist/twist.js", "if (request.seats[1].options.skill === 1) answer.error = 'too keen'");
     desk.refused("calibrate ./heist watch --option skill --against bold --target 0.5", "too keen");
