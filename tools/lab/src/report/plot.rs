@@ -108,12 +108,15 @@ fn draw_bars(area: &Area<'_>, bars: &[(String, Estimate)]) -> Drawn {
     mesh.label_style(lettering()).x_label_formatter(&short).draw()?;
     for (row, (name, estimate)) in bars.iter().enumerate() {
         let row = row as f64;
+        area.draw_text(name, &lettering(), (14, chart.backend_coord(&(0.0, row)).1 - 6))?;
+        if estimate.value.is_nan() {
+            continue;
+        }
         chart.draw_series(LineSeries::new(
             bounds(*estimate).map(|bound| (bound, row)),
             INKS[1].stroke_width(3),
         ))?;
         chart.draw_series([Circle::new((estimate.value, row), 5, INKS[0].filled())])?;
-        area.draw_text(name, &lettering(), (14, chart.backend_coord(&(estimate.value, row)).1 - 6))?;
     }
     Ok(())
 }
