@@ -216,6 +216,7 @@ test("the folder's own program is measured once Run is pressed with its command 
   await page.getByLabel("Game").selectOption("heist (this folder)");
   await page.getByText('["node","game.mjs"]').waitFor();
   assert.ok(!existsSync(join(studio.folder, "starts.log")));
+  await page.getByLabel("Brains", { exact: true }).fill("sneaky\nbold\nwatch");
   for (const [job, headline] of [
     ["calibrate", /^watch:skill=0\.\d+ scores .* against sneaky/],
     ["experiment", /^40 matches of heist/],
