@@ -5,16 +5,16 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cunning_core::games::{BrainSpec, GameDescriptor, PERSON, Setup, encode, split_setting};
+use cunning_core::games::{BrainSpec, PERSON, Setup, encode, split_setting};
 use cunning_core::{Problem, Problems, Seed};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Report;
 use crate::bout::{self, Bout, Guests, Workers};
 use crate::duel::FailedBlocks;
 use crate::report::ShortNames;
-use crate::results::{Memories, Record, Results};
+use crate::results::{Memories, Record, Results, stored_name};
+use crate::{Prepared, Report, Simulator};
 
 /// Matches that go to a worker together: enough to repay the journey, and little to lose.
 const LARGEST_BATCH: usize = 16;
@@ -40,14 +40,15 @@ pub trait Observer: Sync {
 
 /// Runs jobs, and keeps their matches in one results file.
 pub struct Lab<'a> {
-    pub(crate) games: &'a [GameDescriptor],
     pub(crate) observer: &'a dyn Observer,
     guests: Option<&'a dyn Guests>,
     workers: Option<&'a dyn Workers>,
-    results: Mutex<Results>,
+    pub(crate) results: Mutex<Results>,
+    /// The run that the job is, if its game is a program.
+    pub(crate) program_run: Mutex<Option<i64>>,
     /// The results file, as a replay's name begins.
     pub(crate) name: String,
-    pool: rayon::ThreadPool,
+    pub(crate) pool: rayon::ThreadPool,
     expected: AtomicU64,
     done: AtomicU64,
     reused: AtomicU64,
@@ -61,8 +62,8 @@ pub struct Lab<'a> {
 
 /// A set-up that is known to start: all that decides a match, but for the seed and what was learnt before.
 pub(crate) struct Fixture {
-    id: String,
-    pub game: GameDescriptor,
+    pub id: String,
+    pub game: Simulator,
     pub setup: Setup,
     pub learns: bool,
 }
@@ -70,7 +71,7 @@ pub(crate) struct Fixture {
 impl Fixture {
     /// The same for two that differ only in how their rules are spelt, or in settings that change no value.
     pub fn essence(&self) -> String {
-        let (setup, rules_file) = (&self.setup, self.game.info().rules_file);
+        let (setup, rules_file) = (&self.setup, self.game.rules_file().unwrap_or_default());
         let rules = setup.files.opened().find(|file| file.0 == rules_file).map(|file| file.1);
         let rules = rules.and_then(|rules| {
             crate::toml_text::with_settings(rules, &setup.set).ok()?.toml::<toml::Table>().ok()
@@ -97,14 +98,13 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn digest(of: &impl serde::Serialize) -> String {
+pub(crate) fn digest(of: &impl serde::Serialize) -> String {
     format!("{:016x}", xxh3_64(&encode(of)))
 }
 
 impl<'a> Lab<'a> {
     /// Opens or makes a results file. `name` is how reports refer to it, and 0 `threads` means one for each core.
     pub fn open(
-        games: &'a [GameDescriptor],
         results: &Path,
         name: &str,
         threads: usize,
@@ -114,13 +114,13 @@ impl<'a> Lab<'a> {
         let pool = pool.map_err(|error| Problem::new(format!("cannot start threads: {error}")))?;
         let (results, name) = (Mutex::new(Results::open_to_write(results)?), name.to_owned());
         let file_names = Mutex::new(BTreeSet::from([name.clone()]));
-        let (expected, done, reused, log, failures) = Default::default();
+        let (expected, done, reused, log, failures, program_run) = Default::default();
         Ok(Lab {
-            games,
             observer,
             guests: None,
             workers: None,
             results,
+            program_run,
             name,
             pool,
             expected,
@@ -167,34 +167,47 @@ impl<'a> Lab<'a> {
         }
     }
 
-    pub(crate) fn fixture(&self, game: GameDescriptor, setup: Setup) -> Result<Arc<Fixture>, Problems> {
+    /// Checks that the lab can play a set-up, and stores nothing.
+    pub(crate) fn prepare(&self, game: &Simulator, setup: Setup) -> Result<Prepared, Problems> {
+        let Simulator::Shipped(shipped) = game else { return game.prepare(setup, None) };
         for brain in setup.seats.iter().filter(|brain| !self.guests.is_some_and(|guests| guests.has(brain))) {
-            if brain == PERSON || BrainSpec::parse(game.info(), brain)?.memory().is_some() {
+            if brain == PERSON || BrainSpec::parse(shipped.info(), brain)?.memory().is_some() {
                 let problem = Problem::new(format!("the lab cannot seat `{brain}`"));
                 return Err(problem
                     .with_help("it seats brains only, and keeps their memories with its results")
                     .into());
             }
         }
-        let trial = bout::start(game, setup.clone(), self.guests)?;
-        let (named, mut setup) = (setup.seats, trial.setup().clone());
+        game.prepare(setup, self.guests)
+    }
+
+    pub(crate) fn fixture(&self, game: &Simulator, setup: Setup) -> Result<Arc<Fixture>, Problems> {
+        let named = setup.seats.clone();
+        let Prepared { mut setup, learns, .. } = self.prepare(game, setup)?;
         setup.seats.splice(..named.len(), named);
         setup.seed = Seed(0);
         let values = setup.set.iter().filter_map(|change| Some(split_setting(change)?.1));
         let names = setup.files.opened().flat_map(|(name, source)| [name, source.name()]).chain(values);
         lock(&self.file_names).extend(names.map(str::to_owned));
-        let id = digest(&(bout::build_of(game), game.info().name, &setup));
-        lock(&self.results).add_setup(&id, game.info().name, &setup)?;
-        Ok(Arc::new(Fixture { id, game, setup, learns: trial.learns() }))
+        let name =
+            lock(&self.program_run).map_or(game.name().to_owned(), |run| stored_name(game.name(), run));
+        let id = digest(&(game.build(), &name, &setup));
+        lock(&self.results).add_setup(&id, &name, &setup)?;
+        Ok(Arc::new(Fixture { id, game: game.clone(), setup, learns }))
     }
 
     pub(crate) fn play(&self, all: &[Series]) -> Result<Vec<Played>, Problems> {
         let share = all.len().div_ceil(4 * self.pool.current_num_threads());
-        let batch = if self.workers.is_some() { share.clamp(1, LARGEST_BATCH) } else { 1 };
-        let play =
-            || all.par_chunks(batch).with_max_len(1).map(|together| self.play_together(together)).collect();
-        let played: Result<Vec<Vec<Played>>, Problems> = self.pool.install(play);
-        Ok(played?.into_iter().flatten().collect())
+        let size = if self.workers.is_some() { share.clamp(1, LARGEST_BATCH) } else { 1 };
+        let mut batches: Vec<(usize, &[Series])> = all.chunks(size).enumerate().collect();
+        // A program is stopped when most of its matches so far have failed, so those must be a fair sample.
+        if lock(&self.program_run).is_some() {
+            batches.sort_by_cached_key(|(index, _)| xxh3_64(&(*index as u64).to_le_bytes()));
+        }
+        let play = |(index, together)| Ok((index, self.play_together(together)?));
+        let played: Result<BTreeMap<usize, Vec<Played>>, Problems> =
+            self.pool.install(|| batches.into_par_iter().with_max_len(1).map(play).collect());
+        Ok(played?.into_values().flatten().collect())
     }
 
     /// The first match of each series makes one batch, then the second of each, and so on.
@@ -211,40 +224,51 @@ impl<'a> Lab<'a> {
                 let id = digest(&(&fixture.id, seed, &previous));
                 let found = lock(&self.results).find(&id)?;
                 if let Some(found) = found {
-                    self.reused.fetch_add(1, Relaxed);
-                    self.count(fixture, found, played);
+                    fixture.game.count(&found.0)?;
+                    let is_new_to_job = self.count(fixture, found, played);
+                    self.reused.fetch_add(is_new_to_job.into(), Relaxed);
                     continue;
                 }
                 let mut setup = fixture.setup.clone();
                 (setup.seed, setup.memories) = (Seed(*seed), std::mem::take(&mut played.memories));
-                let (game, build) = (fixture.game.info().name.to_owned(), bout::build_of(fixture.game));
-                bouts.push(Bout { id, game, build, setup });
+                let bout = Bout { id, game: fixture.game.address(), build: fixture.game.build(), setup };
+                bouts.push((&fixture.game, bout));
                 waiting.push((fixture, previous, played));
             }
             for ((fixture, previous, played), result) in waiting.into_iter().zip(self.play_bouts(bouts)?) {
-                lock(&self.results).add(&fixture.id, previous.as_deref(), &result.0, &result.1)?;
+                if !result.0.is_left_out {
+                    lock(&self.results).add(&fixture.id, previous.as_deref(), &result.0, &result.1)?;
+                }
                 self.count(fixture, result, played);
             }
         }
         Ok(all)
     }
 
-    fn play_bouts(&self, bouts: Vec<Bout>) -> Result<Vec<(Record, Memories)>, Problems> {
+    fn play_bouts(&self, bouts: Vec<(&Simulator, Bout)>) -> Result<Vec<(Record, Memories)>, Problems> {
         match self.workers.filter(|_| !bouts.is_empty() && self.guests.is_none() && !self.observer.has_left())
         {
-            Some(workers) => bout::send(&bouts, workers),
+            Some(workers) => {
+                let (games, bouts): (Vec<_>, Vec<_>) = bouts.into_iter().unzip();
+                let results = bout::send(&bouts, workers)?;
+                games.iter().zip(&results).try_for_each(|(game, result)| game.count(&result.0))?;
+                Ok(results)
+            }
             None => bouts
                 .into_iter()
-                .map(|bout| bout.play(self.games, self.guests, &|| self.observer.has_left()))
+                .map(|(game, bout)| bout.play(game, self.guests, &|| self.observer.has_left()))
                 .collect(),
         }
     }
 
-    fn count(&self, fixture: &Fixture, (record, memories): (Record, Memories), played: &mut Played) {
+    /// Returns whether the job had not met this match before.
+    fn count(&self, fixture: &Fixture, (record, memories): (Record, Memories), played: &mut Played) -> bool {
         let label = [fixture.setup.seats.join(" v "), fixture.setup.set.join(" ")].join("  ");
-        lock(&self.log).insert((label.trim_end().to_owned(), record.seed, record.id.clone()), record.clone());
+        let earlier = lock(&self.log)
+            .insert((label.trim_end().to_owned(), record.seed, record.id.clone()), record.clone());
         played.records.push(record);
         played.memories = memories;
         self.observer.counted(self.done.fetch_add(1, Relaxed) + 1, self.expected.load(Relaxed));
+        earlier.is_none()
     }
 }

@@ -9,6 +9,7 @@ use super::{Arena, distinct, payoff_table, within};
 use crate::bench::lock;
 use crate::duel::{self, Block, Duel, FailedBlocks, RoundRobin};
 use crate::report::{Cell, Plot, Table};
+use crate::seating::Seating;
 use crate::statistics::{Estimate, equilibrium, fullest_mix, mean, normal};
 use crate::{Lab, Report, toml_text};
 
@@ -113,23 +114,29 @@ impl Search<'_> {
         let kept = job.keep.iter().flat_map(|keep| {
             job.brains
                 .iter()
-                .map(|brain| Duel::new(lab, arena.game, &setup, [keep, brain], arena.series_length))
+                .map(|brain| Duel::new(lab, &arena.game, &setup, [keep, brain], arena.series_length, false))
         });
         let kept = kept.collect::<Result<_, _>>()?;
-        Ok((changes, RoundRobin::new(lab, arena.game, &setup, &job.brains, arena.series_length)?, kept))
+        Ok((changes, RoundRobin::new(lab, &arena.game, &setup, &job.brains, arena.series_length)?, kept))
     }
 
     /// Tries each set of values on the same new seeds. The kept brain plays a quarter as many, but for the check.
     fn try_all(&mut self, candidates: Vec<Vec<f64>>, blocks: usize) -> Result<Vec<Trial>, Problems> {
-        let first = self.blocks_played;
-        self.blocks_played += blocks;
         let all = candidates.iter().map(|shares| self.duels(shares)).collect::<Result<Vec<_>, _>>()?;
+        // Brains that keep their seats play each seed once, so they need twice the seeds for as many matches.
+        let is_one_way =
+            all.iter().flat_map(|it| it.1.duels()).any(|duel| matches!(duel.seating, Seating::Opposed(_)));
+        let (first, stretch) = (self.blocks_played, 1 + usize::from(is_one_way));
+        self.blocks_played += stretch * blocks;
         let play = |duels: Vec<&Duel>, blocks: usize| -> Result<_, Problems> {
-            let played = Duel::play_all(self.lab, &duels, first..first + blocks)?;
+            let played = Duel::play_all(self.lab, &duels, first..first + stretch * blocks)?;
             let score = |(blocks, duel): (Vec<Block>, &Duel)| {
                 let mut failures = FailedBlocks::default();
                 failures.add(&blocks);
-                (Estimate::of_share(&duel::scores(&blocks), duel.size()), failures.are_most())
+                // With no block to go by, the search still needs a number; the failures mark it as worthless.
+                let scores = Some(duel::scores(&blocks)).filter(|scores| !scores.is_empty());
+                let unknown = Estimate { value: 0.5, low: 0.0, high: 1.0 };
+                (scores.map_or(unknown, |it| Estimate::of_share(&it, duel.size())), failures.are_most())
             };
             Ok(played.into_iter().zip(duels).map(score).collect::<Vec<_>>().into_iter())
         };
@@ -283,7 +290,7 @@ impl Search<'_> {
     fn report(&self, before: &Trial, after: &Trial, trail: &[f64], headline: &str) -> Report {
         let (brains, order) = (&self.job.brains, (0..self.job.brains.len()).collect::<Vec<_>>());
         let mut report =
-            Report::new(self.lab, format!("Balancing {}", self.arena.game.info().name), headline.to_owned());
+            Report::new(self.lab, format!("Balancing {}", self.arena.game.name()), headline.to_owned());
         let knob = |(knob, &share): (&Knob, &f64)| {
             vec![Cell::from(&knob.key), Cell::Number(knob.now), Cell::Number(knob.value(share))]
         };
