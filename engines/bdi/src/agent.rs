@@ -8,7 +8,7 @@ use cunning_logic::{Symbol, Term};
 use crate::code::Kind;
 use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
 use crate::vocabulary::Outside;
-use crate::{DebugView, Message, Program, Saved};
+use crate::{DebugView, Message, Program, Saved, Vocabulary};
 
 const LINES_KEPT: usize = 8;
 
@@ -103,16 +103,16 @@ impl<H: Host> Agent<H> {
         budget: u32,
         context: &mut H::Context<'_>,
     ) -> Result<Thought, Problem> {
-        let vocabulary = self.program.vocabulary.clone();
-        self.think_with(elapsed, budget, &mut (&*vocabulary, context))
+        self.think_with(elapsed, budget, |vocabulary| (vocabulary, context))
     }
 
-    pub(crate) fn think_with(
-        &mut self,
+    pub(crate) fn think_with<'a, O: Outside>(
+        &'a mut self,
         elapsed: Duration,
         budget: u32,
-        host: &mut dyn Outside,
+        host: impl FnOnce(&'a Vocabulary<H>) -> O,
     ) -> Result<Thought, Problem> {
+        let host = &mut host(&self.program.vocabulary);
         self.notes.output.clear();
         self.notes.decisions.clear();
         self.notes.entered.clear();

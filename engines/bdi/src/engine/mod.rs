@@ -215,7 +215,7 @@ impl Instance for PlansInstance {
             limits.memory.map_or(agent.memory_limit, |bytes| bytes.try_into().unwrap_or(usize::MAX));
         let before = agent.steps();
         let thought =
-            agent.think_with(elapsed, limits.steps_a_turn, &mut Relay { lexicon: &self.plans.lexicon, turn });
+            agent.think_with(elapsed, limits.steps_a_turn, |_| Relay { lexicon: &self.plans.lexicon, turn });
         turn.outputs.extend(agent.drain_decisions().map(Output::Decided));
         turn.outputs.extend(agent.drain_entered().map(Output::Entered));
         turn.outputs.extend(agent.drain_output().map(|output| match output {
