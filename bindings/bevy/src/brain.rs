@@ -4,8 +4,7 @@ use std::time::Duration;
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 use cunning_runtime::{
-    ActionId, CompiledBrain, Identity, Input, Output, Problem, Runner, SavedBrain, Seed, StepContext, Text,
-    Value,
+    ActionId, CompiledBrain, Identity, Input, Output, Runner, SavedBrain, Seed, StepContext, Text, Value,
 };
 
 use crate::{Body, BrainFile, Brains, Engine};
@@ -87,13 +86,12 @@ impl<E: Engine> Brain<E> {
 /// Brings a brain up to date with any save and with its file, and then lets it think.
 pub fn take_turn(
     runner: &mut Runner,
-    (latest, saved): (&CompiledBrain, Option<SavedBrain>),
-    inputs: impl Iterator<Item = Input>,
+    (latest, saved): (&CompiledBrain, Option<Box<SavedBrain>>),
+    inputs: &mut Vec<Input>,
     elapsed: Duration,
     context: &mut StepContext<'_>,
 ) {
-    let mut refusals: Vec<Problem> = Vec::new();
-    match saved.map(|saved| Runner::restore(latest, saved, context)) {
+    match saved.map(|saved| Runner::restore(latest, *saved, context)) {
         Some(Ok((restored, _))) => *runner = restored,
         Some(Err(problem)) => runner.stop(problem, context),
         None if runner.brain().is(latest) => {}
@@ -102,7 +100,9 @@ pub fn take_turn(
             context.outputs.push(Output::Reloaded(latest.name().to_owned(), report));
         }
     }
-    refusals.extend(inputs.filter_map(|input| runner.tell(input).err()));
-    context.outputs.extend(refusals.into_iter().map(Output::Refused));
+    if !inputs.is_empty() {
+        let refusals = inputs.drain(..).filter_map(|input| runner.tell(input).err());
+        context.outputs.extend(refusals.map(Output::Refused));
+    }
     runner.step(elapsed, context);
 }

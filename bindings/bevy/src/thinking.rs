@@ -117,10 +117,12 @@ pub fn think<E: Engine>(
                 }
                 let Some(runner) = &mut brain.runner else { return };
                 let place = thinker.saved.iter().position(|(file, _)| file == latest.name());
-                let saved = place.map(|place| thinker.saved.remove(place).1);
+                let saved = place.map(|place| Box::new(thinker.saved.remove(place).1));
                 let elapsed = now.saturating_sub(brain.thought_at.replace(now).unwrap_or(now));
-                let percepts = setup.perceive.as_ref().map(|perceive| Input::Percepts(perceive(&body)));
-                let inputs = percepts.into_iter().chain(brain.news.drain(..)).chain(question.clone());
+                // An `Input` is large, so a crowd is quicker if none is moved where there is none.
+                let inputs = &mut brain.news;
+                setup.perceive.iter().for_each(|perceive| inputs.insert(0, Input::Percepts(perceive(&body))));
+                question.iter().for_each(|question| inputs.push(question.clone()));
                 {
                     let environment = &mut setup.words.bind(&mut body);
                     let mut context = StepContext::new(environment, outputs);
@@ -128,6 +130,9 @@ pub fn think<E: Engine>(
                     StudioLink::observe(studio, entity.to_bits(), runner, &mut context, |runner, context| {
                         take_turn(runner, (latest, saved), inputs, elapsed, context);
                     });
+                }
+                if outputs.is_empty() {
+                    return;
                 }
                 for output in outputs.drain(..) {
                     match (&setup.hear, &output) {

@@ -290,7 +290,9 @@ impl Runner {
                 None => brain.compiled().start(turn).map(|started| instance.insert(started)),
             };
             started.and_then(|instance| {
-                inbox.drain(..).try_for_each(|input| instance.input(input, turn))?;
+                if !inbox.is_empty() {
+                    inbox.drain(..).try_for_each(|input| instance.input(input, turn))?;
+                }
                 work(&mut **instance, turn)
             })
         };

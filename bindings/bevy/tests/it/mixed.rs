@@ -136,3 +136,22 @@ fn a_misspelt_parameter_or_event_is_a_fault_message() {
         drain::<Fault>(&mut app).into_iter().map(|fault| fault.problem.help.unwrap()).collect();
     assert_eq!(helps, ["did you mean `pace`?", "did you mean `charge`?"]);
 }
+
+#[test]
+fn a_question_ends_when_either_of_its_entities_is_despawned() {
+    let asker = "!go. +!go <- .send(yard, askOne, in(job(_)), A); if (A == false) { praise(handle(0)) } else { praise(handle(1)) }.";
+    let mut app = camp();
+    let yard = spawn(&mut app, "yard", ("yard.rsp", ""));
+    let first = spawn(&mut app, "ann", ("ann.asl", asker));
+    frames(&mut app, 3);
+    for (name, path) in [("bob", "bob.asl"), ("cy", "cy.asl")] {
+        spawn(&mut app, name, (path, asker));
+    }
+    frames(&mut app, 3);
+    app.world_mut().despawn(first);
+    let call = runtime::literal("out", runtime::literal("job", 7));
+    brain(&mut app, yard).tell(Input::Request { who: "boss".into(), call });
+    assert_eq!(frames(&mut app, 3), ["praise 1"]);
+    app.world_mut().despawn(yard);
+    assert_eq!(frames(&mut app, 3), ["praise 0"]);
+}

@@ -181,15 +181,28 @@ fn an_answer_goes_only_to_the_brain_and_the_life_that_asked() {
 }
 
 #[test]
-fn mail_that_spells_an_event_is_checked_and_leaves_no_belief() {
+fn mail_that_spells_an_event_leaves_no_belief() {
     let plans = "!go. +!go <- .send(captain, tell, noise(null)); .send(captain, tell, noise(null)).";
-    let soldier = SOLDIER.replace("name=\"who\"", "name=\"whom\"");
-    let mut game = Game::new(&[
-        ("soldier.scxml", &soldier),
-        ("bob.asl", plans),
-        ("captain.asl", "+noise(W) <- greet(W)."),
-    ]);
+    let mut game = Game::new(&[("bob.asl", plans), ("captain.asl", "+noise(W) <- greet(W).")]);
     assert_eq!(game.play(2), ["greet nobody"; 2]);
-    game.runtime.tell(ME, Event::new("order.flank").with("side", 1)).unwrap();
-    assert!(game.play(2).last().unwrap().contains("`noise` has no `whom`"));
+}
+
+#[test]
+fn a_slip_in_a_charts_mail_is_found_when_it_loads_or_else_when_it_arrives() {
+    let soldier = SOLDIER.replace("\"who\"", "\"whom\"");
+    let first =
+        |chart: &str| CompiledBrain::inspect(&[Source::new("a.scxml", chart)], words().words()).remove(0);
+    assert_eq!(first(&soldier).help.unwrap(), "did you mean `who`?");
+    assert_eq!(
+        first(&SOLDIER.replace("noise", "noize")).message,
+        "there is no event `noize`, but there is `noise`"
+    );
+
+    let mut game = Game::new(&[("captain.asl", "+noise(W) <- greet(W).")]);
+    game.runtime.add_kind("stranger", &["*"], Vocabulary::<In<World>>::new());
+    let chart = r##"<scxml><state id="A"><onentry>
+        <send target="#_scxml_captain" event="noise"><param name="whom" expr="1"/></send></onentry></state></scxml>"##;
+    game.runtime.load(&[Source::new("a.scxml", chart)]).unwrap();
+    game.runtime.spawn(Agent::new(Handle(2), "stranger").brain("a.scxml")).unwrap();
+    assert!(game.play(2).pop().unwrap().contains("`noise` has no `whom`"));
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use cunning_core::is_misspelling;
 use cunning_expr::{Host, Text, WordKind};
 
 use super::Loader;
@@ -18,6 +19,7 @@ impl<'a, H: Host> Loader<'a, H> {
         self.check_reach();
         self.check_order();
         self.check_variables(root);
+        self.check_mail(root);
     }
 
     fn check_events(&mut self, root: Element<'a>) {
@@ -64,6 +66,28 @@ impl<'a, H: Host> Loader<'a, H> {
             .filter(|id| !ids.contains(id.text))
         {
             self.warn(id.span(), format!("no `<send>` has the id `{}`", id.text));
+        }
+    }
+
+    /// Mail is for a brain that may have other words, so only a slip in a declared event is a mistake.
+    fn check_mail(&mut self, root: Element<'a>) {
+        let events = self.vocabulary.words().filter(|word| word.kind == WordKind::Event);
+        let events: Vec<_> = events.cloned().collect();
+        for send in root.all_named("send").filter(|&send| receiver(send).is_some()) {
+            let name = send.required("event");
+            if let Some(event) = events.iter().find(|event| event.name == name.text) {
+                let fields = || event.parameters.iter().map(|field| field.0.as_str());
+                let given = send.children().map(|param| param.required("name"));
+                for odd in given.filter(|given| fields().all(|field| field != given.text)) {
+                    let message = format!("`{}` has no `{}`", name.text, odd.text);
+                    self.report(|source| source.error(odd.span(), message).suggesting(odd.text, fields()));
+                }
+            } else if let Some(meant) = events.iter().find(|event| is_misspelling(name.text, &event.name)) {
+                self.warn(
+                    name.span(),
+                    format!("there is no event `{}`, but there is `{}`", name.text, meant.name),
+                );
+            }
         }
     }
 
