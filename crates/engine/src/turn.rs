@@ -111,6 +111,6 @@ impl Turn<'_> {
 
     /// How explanations name a handle.
     pub fn name(&self, handle: Handle) -> String {
-        self.environment.name(handle).unwrap_or_else(|| self.directory.describe(handle))
+        self.directory.name_in(self.environment, handle)
     }
 }

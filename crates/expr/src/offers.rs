@@ -6,7 +6,7 @@ use cunning_core::{HostDeclaration, Parameter, Reading, ReadingKind, Role};
 
 use crate::{Callback, Host, Namer, Type, Value, Vocabulary, Word, WordKind};
 
-type Offer<H> = (HostDeclaration, Callback<H>);
+type BoundWord<H> = (HostDeclaration, Callback<H>);
 
 impl<H: Host> Vocabulary<H> {
     /// Every word, for a manifest or an editor.
@@ -85,7 +85,7 @@ impl<H: Host> Vocabulary<H> {
 
     /// Each word with what it runs, and what names a handle.
     #[doc(hidden)]
-    pub fn into_parts(self) -> (Vec<Offer<H>>, Option<Namer<H>>) {
+    pub fn into_parts(self) -> (Vec<BoundWord<H>>, Option<Namer<H>>) {
         let callbacks = self.words.iter().map(|(word, index)| match word.kind {
             WordKind::Action => Callback::Do(self.doers[*index].clone()),
             WordKind::Event => Callback::None,

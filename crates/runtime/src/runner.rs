@@ -252,7 +252,7 @@ impl Runner {
 
     /// The host's facts as it would read them now, and then its own variables or beliefs.
     pub fn knows(&self, environment: &dyn Environment, directory: &Directory) -> Vec<Reading> {
-        let name = |handle| environment.name(handle).unwrap_or_else(|| directory.describe(handle));
+        let name = |handle| directory.name_in(environment, handle);
         let facts = self.brain.words().with_role(Role::Fact);
         let facts = facts
             .map(|(word, fact)| reading(ReadingKind::Fact, &fact.name, environment.read(word, &[]), &name));

@@ -63,18 +63,16 @@ impl StudioLink {
             .filter(|problem| problem.severity == Severity::Error)
             .for_each(|problem| link.report_fault(problem));
         let Some(mut trace) = trace else { return result };
-        for output in context.outputs.split_off(first) {
+        let is_explanation = |output: &mut Output| matches!(output, Output::Decided(_) | Output::Entered(_));
+        let said = match host_listens {
+            true => context.outputs[first..].to_vec(),
+            false => context.outputs.extract_if(first.., is_explanation).collect(),
+        };
+        for output in said {
             match output {
-                Output::Decided(decision) if !host_listens => _ = trace.decided([decision]),
-                Output::Entered(element) if !host_listens => _ = trace.entered([element]),
-                _ => {
-                    match &output {
-                        Output::Decided(decision) => _ = trace.decided([decision.clone()]),
-                        Output::Entered(element) => _ = trace.entered([element.clone()]),
-                        _ => {}
-                    }
-                    context.outputs.push(output);
-                }
+                Output::Decided(decision) => _ = trace.decided([decision]),
+                Output::Entered(element) => _ = trace.entered([element]),
+                _ => {}
             }
         }
         let StepContext { environment, directory, .. } = &*context;
@@ -83,7 +81,7 @@ impl StudioLink {
         }
         trace.knows(|| runner.knows(*environment, directory));
         if let Some(instance) = runner.instance() {
-            let name = |handle| environment.name(handle).unwrap_or_else(|| directory.describe(handle));
+            let name = |handle| directory.name_in(*environment, handle);
             trace.mind(runner.brain().engine().name, || instance.debug_view(&name));
         }
         result

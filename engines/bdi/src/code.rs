@@ -216,6 +216,11 @@ impl Code {
         span.file == self.built_in
     }
 
+    /// Whether it is from an earlier version of the files, kept for an intention to finish.
+    pub fn is_outdated(&self, span: Span) -> bool {
+        span.file > self.built_in
+    }
+
     /// Whether it is in the program's files as they are now.
     pub fn is_written(&self, span: Span) -> bool {
         span.file < self.built_in

@@ -75,7 +75,7 @@ fn may_never_end(code: &Code, plan: u32, intention: &Intention, index: usize, is
 /// Whether no event can choose this plan any more.
 pub fn is_replaced(code: &Code, index: u32) -> bool {
     let plan = &code.plans[index as usize];
-    plan.span.file > code.built_in && !code.relevant(plan.kind, plan.trigger.key()).contains(&index)
+    code.is_outdated(plan.span) && !code.relevant(plan.kind, plan.trigger.key()).contains(&index)
 }
 
 /// Whether a plan has changed something on its way to a step, which its later steps may undo or its context refuse.
@@ -118,7 +118,7 @@ pub fn with_subgoals(mut plans: BTreeSet<u32>, code: &Code) -> BTreeSet<u32> {
 
 /// A replaced plan may call a goal that the edit has renamed or deleted. It gets the plans that the goal had.
 pub fn keep_lost_subgoals(code: &mut Code, in_use: &FxHashSet<u64>) {
-    let old = || (0..).zip(&code.plans).filter(|plan| plan.1.span.file > code.built_in);
+    let old = || (0..).zip(&code.plans).filter(|plan| code.is_outdated(plan.1.span));
     let mut unread: Vec<&Plan> =
         old().map(|it| it.1).filter(|plan| in_use.contains(&plan.fingerprint)).collect();
     let mut lost = FxHashMap::<_, Vec<u32>>::default();

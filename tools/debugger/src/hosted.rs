@@ -13,7 +13,7 @@ use cunning_runtime::{
     Words, engine_for, is_brain,
 };
 
-use crate::{BrainTest, StandIn, Step};
+use crate::{BrainTest, Step, StubHost};
 
 /// The words that a file may use, and anything to say about how they were found.
 pub struct Fit {
@@ -152,9 +152,9 @@ pub(crate) fn run_test(
     engine_for(source.name()).map_err(|problem| given.at("brain", problem))?;
     // A test gives beliefs and features of its own, which no manifest need declare.
     let words = Words::new(fit(source, kinds)?.words.declared(), Strictness::Lenient)?;
-    let mut world = StandIn {
+    let mut world = StubHost {
         answers: test.beliefs.iter().filter_map(|it| it.parse().ok()).collect(),
-        ..StandIn::default()
+        ..StubHost::default()
     };
     for (id, word) in words.with_role(Role::Fact).chain(words.with_role(Role::Function)) {
         let value = given.fact(&word.name, words.gives(id).unwrap_or(Type::Number))?;
@@ -163,7 +163,7 @@ pub(crate) fn run_test(
     let of_guessed_kinds = kinds.iter().filter(|kind| kind.files.is_empty()).flat_map(|kind| &kind.words);
     given.facts.extend(of_guessed_kinds.filter(|word| word.gives.is_some()).map(|word| word.name.clone()));
 
-    let vocabulary = StandIn::vocabulary(&words)?;
+    let vocabulary = StubHost::vocabulary(&words)?;
     let (brain, mut outputs) =
         (CompiledBrain::new(std::slice::from_ref(source), vocabulary.words())?, Vec::new());
     let mut me = Me { id: Handle(0), world: &mut world };

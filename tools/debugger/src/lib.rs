@@ -16,7 +16,7 @@ mod lanes;
 mod ledger;
 mod names;
 mod run;
-mod stand_in;
+mod stub_host;
 mod trigger;
 mod why;
 
@@ -32,6 +32,6 @@ pub use ledger::DecisionLog;
 use names::is_called;
 pub use names::is_same_agent;
 pub use run::{Run, Step};
-pub use stand_in::StandIn;
+pub use stub_host::StubHost;
 pub use trigger::{Hit, Search, Trigger};
 pub use why::{Alternative, Reason, Remark};

@@ -87,7 +87,7 @@ impl Thinker<'_> {
                 }
                 Ok(Outcome::Proceed)
             }
-            Work::While { .. } if step.span.file > self.code.built_in && self.leaves_old_loop(intention) => {
+            Work::While { .. } if self.code.is_outdated(step.span) && self.leaves_old_loop(intention) => {
                 let frame = intention.cut_to(intention.frames.len() - 1);
                 let (kind, goal, entered) = (frame.kind, frame.goal.clone(), frame.entered);
                 intention.bindings.undo(entered);

@@ -58,8 +58,7 @@ fn calls_of(model: &Model, index: usize) -> impl Iterator<Item = &Statement> {
         None => transition.source == index,
         Some(&target) => model.states[target].kind.is_history() && model.is_inside(target, index),
     });
-    let defaults =
-        state.histories.iter().chain([&index]).map(|&it| &model.states[it].on_default).collect::<Vec<_>>();
+    let defaults = state.histories.iter().copied().chain([index]).map(|it| &model.states[it].on_default);
     (leading_to(model, index).chain(others).map(|transition| &transition.content))
         .chain(state.descendants.clone().map(|inner| &model.states[inner].on_exit))
         .chain(defaults)

@@ -14,7 +14,7 @@ pub const HERO_CHART: &str = "hero.scxml";
 pub const PARTNER_CHART: &str = "partner.scxml";
 
 /// A chart, and the words of the characters that it plays.
-pub struct Part {
+pub struct BoundChart {
     pub brain: CompiledBrain,
     pub vocabulary: Vocabulary<Gym>,
 }
@@ -22,15 +22,15 @@ pub struct Part {
 /// One seat's charts.
 #[derive(Clone)]
 pub enum Cast {
-    Single(Arc<Part>),
+    Single(Arc<BoundChart>),
     /// In the order of the classes.
-    ByClass(Vec<Arc<Part>>),
+    ByClass(Vec<Arc<BoundChart>>),
 }
 
-impl Part {
-    fn new(source: &Source, role: ChartRole<'_>, rules: &Rules) -> Result<Arc<Part>, Problems> {
+impl BoundChart {
+    fn new(source: &Source, role: ChartRole<'_>, rules: &Rules) -> Result<Arc<BoundChart>, Problems> {
         let vocabulary = Vocabulary::from(role.words(rules));
-        Ok(Arc::new(Part {
+        Ok(Arc::new(BoundChart {
             brain: CompiledBrain::new(std::slice::from_ref(source), vocabulary.words())?,
             vocabulary,
         }))
@@ -46,7 +46,7 @@ impl Cast {
             (_, Some(file)) => (ChartRole::Enemy(None), file),
             (_, None) => return Cast::by_class(rules, files),
         };
-        Ok(Cast::Single(Part::new(&files.open(name)?, part, rules)?))
+        Ok(Cast::Single(BoundChart::new(&files.open(name)?, part, rules)?))
     }
 
     fn by_class(rules: &Rules, files: &mut Files) -> Result<Cast, Problems> {
@@ -58,19 +58,19 @@ impl Cast {
                 }
                 _ => problem,
             })?;
-            charts.push(Part::new(&source, ChartRole::Enemy(Some(class)), rules)?);
+            charts.push(BoundChart::new(&source, ChartRole::Enemy(Some(class)), rules)?);
         }
         Ok(Cast::ByClass(charts))
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = &Arc<Part>> {
+    pub fn parts(&self) -> impl Iterator<Item = &Arc<BoundChart>> {
         match self {
             Cast::Single(part) => std::slice::from_ref(part).iter(),
             Cast::ByClass(parts) => parts.iter(),
         }
     }
 
-    pub fn part(&self, role: Role, rules: &Rules) -> &Arc<Part> {
+    pub fn part(&self, role: Role, rules: &Rules) -> &Arc<BoundChart> {
         let is_its_own =
             |(_, class): (_, &Class)| rules.class(role).is_some_and(|own| std::ptr::eq(own, class));
         match self {
@@ -109,7 +109,7 @@ fn inspect_chart(source: &Source, rules: &Rules) -> Result<Vec<Problem>, Problem
         [(HERO_CHART, ChartRole::Hero), (PARTNER_CHART, ChartRole::Partner)].into_iter().chain(classes);
     let named: Vec<ChartRole> = usual.filter(|(name, _)| is_named(name)).map(|(_, part)| part).collect();
     let compile =
-        |part: &ChartRole| Part::new(source, *part, rules).map(|part| part.brain.warnings().to_vec());
+        |part: &ChartRole| BoundChart::new(source, *part, rules).map(|part| part.brain.warnings().to_vec());
     let errors = |result: &Result<_, Problems>| result.as_ref().err().map_or(0, |problems| problems.0.len());
     let result = match named.is_empty() {
         true => [ChartRole::Enemy(None), ChartRole::Hero, ChartRole::Partner]

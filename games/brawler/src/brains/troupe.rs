@@ -8,7 +8,7 @@ use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
 use cunning_core::{BrainElement, Problem, Problems, Reading, Seed};
 use cunning_runtime::{Directory, Identity, Runner, SavedBrain};
 
-use super::casting::{Cast, Part};
+use super::casting::{BoundChart, Cast};
 use super::huddle::{Huddle, SavedHuddle};
 use super::motor::Motor;
 use super::words::{self, Situation};
@@ -32,7 +32,7 @@ pub struct Troupe {
 
 #[derive(Clone)]
 struct Actor {
-    part: Arc<Part>,
+    part: Arc<BoundChart>,
     runner: Runner,
     motor: Motor,
 }

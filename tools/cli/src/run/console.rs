@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 use std::time::Duration;
 
 use cunning_core::{Problem, Severity, Source};
-use cunning_debugger::StandIn;
+use cunning_debugger::StubHost;
 use cunning_runtime::{Engine, Handle, Input, Instance, Output, Phase, ReplyStatus, Report, Runner, Runtime};
 
 use super::script::{Line, Reader};
@@ -21,8 +21,8 @@ const MOST_SHOWN: usize = 20;
 const MOST_ROUNDS: u32 = 100_000;
 
 pub struct Console {
-    runtime: Runtime<StandIn>,
-    world: StandIn,
+    runtime: Runtime<StubHost>,
+    world: StubHost,
     /// For all the agents that work by themselves, if there are any.
     budget: Option<u64>,
     used: u64,
@@ -31,10 +31,10 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(runtime: Runtime<StandIn>, budget: Option<u64>) -> Console {
+    pub fn new(runtime: Runtime<StubHost>, budget: Option<u64>) -> Console {
         Console {
             runtime,
-            world: StandIn::default(),
+            world: StubHost::default(),
             budget,
             used: 0,
             warnings: 0,

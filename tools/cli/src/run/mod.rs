@@ -4,7 +4,7 @@ mod script;
 use std::path::{Path, PathBuf};
 
 use cunning_core::{BrainKind, Problems, Seed, Source};
-use cunning_debugger::{StandIn, hosted};
+use cunning_debugger::{StubHost, hosted};
 use cunning_runtime::{Agent, Engine, Handle, Limits, Runtime, Vocabulary, engine_for};
 
 use self::console::Console;
@@ -98,12 +98,12 @@ impl Run {
         (name, brains): &Member,
         agents: usize,
         kinds: Option<&[BrainKind]>,
-        runtime: &mut Runtime<StandIn>,
+        runtime: &mut Runtime<StubHost>,
     ) -> Result<Agent, Problems> {
         let (mut agent, mut limits) = (Agent::new(handle, name), Limits::default());
         for (engine, sources) in brains {
             let words = hosted::fit(&sources[0], kinds.unwrap_or_default())?.words;
-            runtime.add_kind(name, &["*"], StandIn::vocabulary(&words)?);
+            runtime.add_kind(name, &["*"], StubHost::vocabulary(&words)?);
             runtime.load(sources)?;
             agent = agent.brain(sources[0].name());
             let budget = self.budget.unwrap_or(engine.console.budget);

@@ -9,7 +9,7 @@ use cunning_runtime::{
 };
 
 #[derive(Default)]
-pub struct StandIn {
+pub struct StubHost {
     /// Of facts, and of functions whatever their arguments. One that is left out is 0, false or empty.
     pub values: BTreeMap<String, Value>,
     /// A query has those of these that match it, such as `map.free(2, 3)`.
@@ -21,8 +21,8 @@ pub struct StandIn {
     pub is_running: bool,
 }
 
-impl StandIn {
-    pub fn vocabulary(words: &Words) -> Result<Vocabulary<In<StandIn>>, Problem> {
+impl StubHost {
+    pub fn vocabulary(words: &Words) -> Result<Vocabulary<In<StubHost>>, Problem> {
         let mut vocabulary = Vocabulary::new().strictness(words.strictness);
         for (id, word) in (0..).map(WordId).zip(words.declared()) {
             vocabulary.declare(word.clone(), binding(word, words.gives(id)))?;
@@ -45,18 +45,18 @@ impl StandIn {
     }
 }
 
-fn binding(word: &HostDeclaration, gives: Option<Type>) -> Binding<In<StandIn>> {
+fn binding(word: &HostDeclaration, gives: Option<Type>) -> Binding<In<StubHost>> {
     let name = word.name.clone();
     match (word.role, gives) {
         (_, Some(kind)) => {
             let unset = if kind == Type::Number { Value::Number(0.0) } else { kind.unset() };
-            Binding::Read(Arc::new(move |me: &Me<'_, StandIn>, _| {
+            Binding::Read(Arc::new(move |me: &Me<'_, StubHost>, _| {
                 me.world.values.get(&name).copied().unwrap_or(unset)
             }))
         }
         (Role::Query, _) => {
             let inputs = word.parameters.iter().take_while(|parameter| parameter.kind == "in").count();
-            Binding::Ask(Arc::new(move |me: &Me<'_, StandIn>, asked| {
+            Binding::Ask(Arc::new(move |me: &Me<'_, StubHost>, asked| {
                 let is_its_own = |known: &&Term| {
                     known.name().is_some_and(|it| it.name().trim_start_matches("host.") == name)
                 };
@@ -67,14 +67,14 @@ fn binding(word: &HostDeclaration, gives: Option<Type>) -> Binding<In<StandIn>> 
             }))
         }
         (Role::Action, _) if word.runs => {
-            Binding::Run(Arc::new(move |me: &mut Me<'_, StandIn>, arguments, call| {
+            Binding::Run(Arc::new(move |me: &mut Me<'_, StubHost>, arguments, call| {
                 me.world.act(&name, arguments.iter().map(|it| it.to_term()), call.phase)
             }))
         }
-        (Role::Action, _) => Binding::Do(Arc::new(move |me: &mut Me<'_, StandIn>, arguments| {
+        (Role::Action, _) => Binding::Do(Arc::new(move |me: &mut Me<'_, StubHost>, arguments| {
             me.world.act(&name, arguments.iter().map(|it| it.to_term()), Phase::Start);
         })),
-        (Role::Deed, _) => Binding::DoWithTerms(Arc::new(move |me: &mut Me<'_, StandIn>, arguments| {
+        (Role::Deed, _) => Binding::DoWithTerms(Arc::new(move |me: &mut Me<'_, StubHost>, arguments| {
             Ok(match me.world.act(&name, arguments.iter().cloned(), Phase::Start) {
                 Progress::Running => Verdict::Underway,
                 Progress::Succeeded => Verdict::Done,
