@@ -9,6 +9,7 @@ mod host;
 mod problem;
 mod random;
 mod reading;
+mod shape;
 mod source;
 mod ticks;
 
@@ -18,6 +19,7 @@ pub use host::{BrainKind, Host, HostDeclaration, Parameter, Role, Scale};
 pub use problem::{Excerpt, Problem, Problems, Severity, is_misspelling};
 pub use random::{Seed, Stream};
 pub use reading::{ExactValue, Reading, ReadingKind};
+pub use shape::{Geometry, Point, Shape};
 pub use source::{Place, Source};
 pub use ticks::Ticks;
 

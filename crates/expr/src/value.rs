@@ -10,6 +10,12 @@ use crate::Text;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Handle(pub u64);
 
+impl From<Handle> for u64 {
+    fn from(handle: Handle) -> u64 {
+        handle.0
+    }
+}
+
 /// What kind of [`Value`] an expression has. It is known before the expression runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

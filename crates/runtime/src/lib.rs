@@ -13,8 +13,8 @@ mod studio;
 pub use brain::CompiledBrain;
 pub use cunning_attach::Manifest;
 pub use cunning_core::{
-    BrainElement, BrainKind, Candidate, Decision, Host, HostDeclaration, Parameter, Problem, Problems,
-    Reading, Role, Seed, Severity, Source, Status,
+    BrainElement, BrainKind, Candidate, Decision, Geometry, Host, HostDeclaration, Parameter, Point, Problem,
+    Problems, Reading, Role, Seed, Severity, Shape, Source, Status,
 };
 pub use cunning_engine::{
     ActionCall, ActionId, Activity, Binding, Content, DebugView, Directory, Engine, Environment, Identity,

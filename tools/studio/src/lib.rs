@@ -92,6 +92,7 @@ impl Studio {
 /// Writes the TypeScript types of the messages between the page and the server.
 #[doc(hidden)]
 pub fn export_message_types(config: &ts_rs::Config) -> Result<(), ts_rs::ExportError> {
+    attached::scene::WorldScene::export_all(config)?;
     messages::Request::export_all(config)?;
     messages::Update::export_all(config)
 }

@@ -4,6 +4,7 @@
 mod edits;
 mod line;
 mod record;
+pub mod scene;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

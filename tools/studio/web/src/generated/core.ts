@@ -259,6 +259,11 @@ brains: Array<BrainInfo>,
 measures: Array<MeasureInfo>, };
 
 /**
+ * The extent of a [`Shape`].
+ */
+export type Geometry = { "point": { at: Point, radius: number, } } | { "path": { through: Array<Point>, } } | { "cone": { at: Point, towards: Point, angle: number, reach: number, } } | { "box": { from: Point, to: Point, } } | { "label": { at: Point, text: string, } } | { "grid": { from: Point, to: Point, columns: number, cells: Array<boolean>, } };
+
+/**
  * One word of a host's vocabulary, as plain data. With a list of them, tools check and complete brain files
  * without the game.
  */
@@ -407,6 +412,11 @@ file: string,
  * Counted from 1.
  */
 line: number, };
+
+/**
+ * A place in the game's own units. One that is made from two numbers has a third of 0.
+ */
+export type Point = [number, number, number];
 
 /**
  * Something wrong with a person's input, with its place and, where there is one, a way out.
