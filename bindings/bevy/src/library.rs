@@ -57,7 +57,7 @@ pub fn compile<E: Engine>(
         let mut studio = studio.as_mut().map(|studio| &mut studio.0);
         if shelved.tried.replace(source.clone()).is_none() {
             let kind = || brains.words.words().kind(source.name(), &[source.name()]);
-            studio.iter_mut().for_each(|studio| studio.link.describe_kind(kind()));
+            studio.iter_mut().for_each(|studio| studio.describe_kind(kind()));
         }
         let problems = match compile_one(source, brains) {
             Ok(compiled) => {

@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, ReleaseStateQueryData};
 use bevy_time::Time;
 use bevy_utils::Parallel;
-use cunning_runtime::{Input, Output, StepContext, StudioLink};
+use cunning_runtime::{CallBuffer, Input, Output, Recorder, StepContext};
 
 use crate::brain::{Thinker, take_turn};
 use crate::library::Library;
@@ -73,11 +73,12 @@ pub struct Workbench<K: Kind> {
     deeds: Vec<Acted<K>>,
     said: Vec<Said>,
     outputs: Vec<Output>,
+    calls: CallBuffer,
 }
 
 impl<K: Kind> Default for Workbench<K> {
     fn default() -> Self {
-        Workbench { deeds: Vec::new(), said: Vec::new(), outputs: Vec::new() }
+        Workbench { deeds: Vec::new(), said: Vec::new(), outputs: Vec::new(), calls: CallBuffer::default() }
     }
 }
 
@@ -94,7 +95,7 @@ pub fn think<E: Engine>(
     mut benches: Local<Parallel<Workbench<E::Kind>>>,
 ) {
     let (now, studio, setup) = (time.elapsed(), studio.as_ref().map(|studio| &studio.0), &library.brains);
-    let (directory, tick) = (&society.directory, StudioLink::tick_at(now));
+    let (directory, tick) = (&society.directory, Recorder::tick_at(now));
     for range in rota.take_turns(time.delta()) {
         let Some(due) = rota.members.get_range(range).filter(|due| !due.is_empty()) else { continue };
         brains.par_iter_many_unique_mut(due).for_each_init(
@@ -102,7 +103,7 @@ pub fn think<E: Engine>(
             |bench, found| {
                 let Ok((entity, mut brain, mut thinker, senses)) = found else { return };
                 // Thinking is not a change: `enrol` looks only at brains that are new or have been told something.
-                let (brain, Workbench { deeds, said, outputs }) =
+                let (brain, Workbench { deeds, said, outputs, calls }) =
                     (brain.bypass_change_detection(), &mut **bench);
                 let Some((latest, question)) =
                     library.files.get(&brain.file.id()).and_then(|file| file.compiled.as_ref())
@@ -127,9 +128,16 @@ pub fn think<E: Engine>(
                     let environment = &mut setup.words.bind(&mut body);
                     let mut context = StepContext::new(environment, outputs);
                     (context.directory, context.tick) = (directory, tick);
-                    StudioLink::observe(studio, entity.to_bits(), runner, &mut context, |runner, context| {
-                        take_turn(runner, (latest, saved), inputs, elapsed, context);
-                    });
+                    let recorder = studio.map(|studio| (studio, calls));
+                    Recorder::observe(
+                        recorder,
+                        (handle_of(entity), 0),
+                        runner,
+                        &mut context,
+                        |runner, context| {
+                            take_turn(runner, (latest, saved), inputs, elapsed, context);
+                        },
+                    );
                 }
                 if outputs.is_empty() {
                     return;
@@ -145,6 +153,7 @@ pub fn think<E: Engine>(
     }
     let (mut deeds, mut sayings) = (Vec::new(), Vec::new());
     for bench in benches.iter_mut() {
+        studio.inspect(|studio| studio.flush(&mut bench.calls));
         deeds.append(&mut bench.deeds);
         sayings.append(&mut bench.said);
     }

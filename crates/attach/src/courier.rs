@@ -4,19 +4,22 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use serde::Serialize;
 
 use crate::handshake::Acceptor;
+use crate::log::{SharedLog, Slice};
 use crate::wire::{self, Game, News, Order};
 
 /// The courier polls, because waking a sleeping thread would cost the game a system call in every frame.
 const ROUND: Duration = Duration::from_millis(15);
 /// A studio that takes nothing for this long is let go.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// Of the log in one round, so that other news is not kept waiting.
+const MOST_SLICES: usize = 4;
 
 /// A mind that is turned into JSON only on the courier's thread.
 pub struct DeferredJson(pub Box<dyn Fn() -> serde_json::Value + Send>);
@@ -34,6 +37,7 @@ pub struct Shared {
     pub dropped: AtomicU64,
     pub is_attached: AtomicBool,
     pub has_changed: AtomicBool,
+    pub log: OnceLock<SharedLog>,
     game: Mutex<Arc<Game>>,
 }
 
@@ -56,6 +60,8 @@ struct Visitor {
     reader: thread::JoinHandle<io::Result<()>>,
     /// The tick and the count of dropped reports that it has been told.
     told: Option<(u32, u64)>,
+    /// The last part of the log that it was sent.
+    sent: Option<Slice>,
 }
 
 impl Drop for Visitor {
@@ -97,7 +103,7 @@ impl Courier {
         })?;
         self.shared.has_changed.store(true, Relaxed);
         self.shared.dropped.store(0, Relaxed);
-        Ok(Visitor { writer: BufWriter::new(stream), reader, told: None })
+        Ok(Visitor { writer: BufWriter::new(stream), reader, told: None, sent: None })
     }
 
     fn tell(&self, visitor: &mut Visitor, mut news: Vec<News<DeferredJson>>) -> io::Result<()> {
@@ -112,6 +118,13 @@ impl Courier {
             news.extend([News::Tick(now.0), News::Dropped(now.1)]);
         }
         news.iter().try_for_each(|item| visitor.writer.write_all(&wire::line(item)))?;
+        for _ in 0..MOST_SLICES {
+            let next = self.shared.log.get().and_then(|log| log.lock().after(visitor.sent));
+            let Some((slice, bytes)) = next else { break };
+            visitor.writer.write_all(&wire::line(&News::<()>::Log(slice)))?;
+            visitor.writer.write_all(&bytes)?;
+            visitor.sent = Some(slice);
+        }
         visitor.writer.flush()
     }
 }

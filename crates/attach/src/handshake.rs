@@ -10,7 +10,7 @@ use std::net::{TcpListener, TcpStream};
 use crate::secret::{self, LENGTH, Secret};
 
 /// No web page can send this, so none can reach a game through the port.
-pub const GREETING: &str = "cunning attach 2\n";
+pub const GREETING: &str = "cunning attach 3\n";
 /// Past this many that have yet to prove themselves, the earliest is let go.
 const MOST_CALLERS: usize = 64;
 

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
@@ -6,13 +7,14 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, Source};
+use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, Shape, Source};
 
 use crate::courier::{Courier, DeferredJson, Shared};
 use crate::handshake::Acceptor;
+use crate::log::SharedLog;
 use crate::secret::Secret;
 use crate::wire::{Game, MOST_WATCHED, News, Order};
-use crate::{Manifest, Trace};
+use crate::{IS_SHIPPING, Manifest, Trace};
 
 /// Past this many that wait to be sent, reports are dropped.
 const MOST_WAITING: usize = 1024;
@@ -35,6 +37,10 @@ pub struct Link {
     bounds: (u64, u64),
     sought: String,
     reloads: Vec<Source>,
+    /// The orders that are for the host's recorder, if it has one.
+    passed_on: Vec<Order>,
+    /// Each with whether it is yet to be sent.
+    layers: BTreeMap<String, (Vec<Shape>, bool)>,
     next_roster: Instant,
     next_minds: Instant,
 }
@@ -44,20 +50,21 @@ impl Link {
     ///
     /// Only a studio of the same user can attach: the two share a secret, through a file in that user's home.
     pub fn listen(name: &str, ticks_per_second: u32, port: u16) -> io::Result<Link> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        // A game that could never be attached to hears of that now.
-        Secret::of_user()?;
-        let (port, shared) = (listener.local_addr()?.port(), Arc::new(Shared::default()));
+        let shared = Arc::new(Shared::default());
         *shared.game() = Arc::new(Game { name: name.to_owned(), ticks_per_second, ..Game::default() });
         let ((news, outbox), (inbox, orders)) = (mpsc::sync_channel(MOST_WAITING), mpsc::sync_channel(16));
-        let courier = Courier {
-            acceptor: Acceptor::new(listener)?,
-            shared: shared.clone(),
-            news: outbox,
-            orders: inbox,
-        };
-        std::thread::Builder::new().name("cunning-attach".into()).spawn(move || courier.run())?;
-        let ((tick, watched, bounds, sought, reloads), now) = (Default::default(), Instant::now());
+        let mut port = port;
+        if !IS_SHIPPING {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+            // A game that could never be attached to hears of that now.
+            Secret::of_user()?;
+            port = listener.local_addr()?.port();
+            let acceptor = Acceptor::new(listener)?;
+            let courier = Courier { acceptor, shared: shared.clone(), news: outbox, orders: inbox };
+            std::thread::Builder::new().name("cunning-attach".into()).spawn(move || courier.run())?;
+        }
+        let (tick, watched, bounds, sought, reloads, passed_on, layers) = Default::default();
+        let now = Instant::now();
         let orders = Mutex::new(orders);
         Ok(Link {
             port,
@@ -69,6 +76,8 @@ impl Link {
             bounds,
             sought,
             reloads,
+            passed_on,
+            layers,
             next_roster: now,
             next_minds: now,
         })
@@ -81,7 +90,7 @@ impl Link {
 
     /// Whether a studio is there.
     pub fn is_attached(&self) -> bool {
-        self.shared.is_attached.load(Relaxed)
+        !IS_SHIPPING && self.shared.is_attached.load(Relaxed)
     }
 
     /// Adds a vocabulary's `offers()`, so that the editor can check and complete.
@@ -99,8 +108,10 @@ impl Link {
         self.change(|game| {
             game.files.retain(|file| file.0.name() != source.name());
             game.files.push((source.clone(), parts));
-            game.refusal.clear();
-            game.faults.retain(|fault| fault.file.as_deref().is_some_and(|file| file != source.name()));
+            let is_of_another =
+                |problem: &Problem| problem.file.as_deref().is_some_and(|it| it != source.name());
+            game.refusal.retain(is_of_another);
+            game.faults.retain(is_of_another);
         });
     }
 
@@ -109,9 +120,13 @@ impl Link {
         std::mem::take(&mut self.reloads)
     }
 
-    /// Says why an edited file was not taken up.
+    /// Says why an edited file was not taken up. The studio shows that until the file is offered or refused again.
     pub fn refuse(&mut self, problems: impl Into<Problems>) {
-        self.change(|game| game.refusal = problems.into().0);
+        let Problems(problems) = problems.into();
+        self.change(|game| {
+            game.refusal.retain(|old| old.file.is_some() && problems.iter().all(|new| new.file != old.file));
+            game.refusal.extend(problems);
+        });
     }
 
     /// Says why a brain has stopped, as when its chart loops. The studio shows that until the file is offered again.
@@ -135,20 +150,28 @@ impl Link {
         let now = Instant::now();
         for order in self.orders.get_mut().unwrap_or_else(PoisonError::into_inner).try_iter().take(16) {
             match order {
+                Order::Reload(source) => {
+                    if self.shared.game().files.iter().any(|file| file.0.name() == source.name()) {
+                        self.reloads.retain(|earlier| earlier.name() != source.name());
+                        self.reloads.push(source);
+                    }
+                }
+                order if self.shared.log.get().is_some() => self.passed_on.push(order),
                 Order::Watch(ids) => {
                     self.watched = ids.into_iter().take(MOST_WATCHED).map(|id| (id, true.into())).collect();
                     let ids = self.watched.iter().map(|entry| entry.0);
                     self.bounds = ids.clone().min().zip(ids.max()).unwrap_or_default();
                 }
-                Order::Find(text) => (self.sought, self.next_roster) = (text.to_lowercase(), now),
-                Order::Reload(source)
-                    if self.shared.game().files.iter().any(|file| file.0.name() == source.name()) =>
-                {
-                    self.reloads.retain(|earlier| earlier.name() != source.name());
-                    self.reloads.push(source);
+                Order::Find(text) => {
+                    (self.sought, self.next_roster) = (text.to_lowercase(), now);
+                    // Each studio that attaches says this first.
+                    self.layers.values_mut().for_each(|layer| layer.1 = true);
                 }
-                Order::Reload(_) => {}
+                _ => {}
             }
+        }
+        for (name, (shapes, is_unsent)) in self.layers.iter_mut().filter(|layer| layer.1.1) {
+            *is_unsent = self.news.try_send(News::Layer(tick, name.clone(), shapes.clone())).is_err();
         }
         if now >= self.next_minds {
             self.next_minds = now + MIND_EVERY;
@@ -189,13 +212,37 @@ impl Link {
         }
     }
 
+    /// Has the studio draw these shapes from the next frame on, in place of those of the same layer.
+    pub fn draw<I: IntoIterator<Item = Shape>>(&mut self, layer: &str, shapes: impl FnOnce() -> I) {
+        if !IS_SHIPPING {
+            let (shapes, drawn) =
+                (shapes().into_iter().collect(), self.layers.entry(layer.to_owned()).or_default());
+            if drawn.0 != shapes {
+                *drawn = (shapes, true);
+            }
+        }
+    }
+
+    /// Sends this in place of reports.
+    #[doc(hidden)]
+    pub fn send_log(&mut self, log: &SharedLog) {
+        self.shared.log.get_or_init(|| log.clone());
+        self.change(|game| game.records = true);
+    }
+
+    #[doc(hidden)]
+    pub fn take_orders(&mut self) -> Vec<Order> {
+        std::mem::take(&mut self.passed_on)
+    }
+
     pub(crate) fn send(&self, news: News<DeferredJson>) {
         if self.news.try_send(news).is_err() {
             self.shared.dropped.fetch_add(1, Relaxed);
         }
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Game)) {
+    #[doc(hidden)]
+    pub fn change(&mut self, change: impl FnOnce(&mut Game)) {
         change(Arc::make_mut(&mut self.shared.game()));
         self.shared.has_changed.store(true, Relaxed);
     }

@@ -2,9 +2,11 @@
 
 use std::io::{self, BufRead, Read};
 
-use cunning_core::{BrainElement, BrainKind, Decision, Problem, Reading, Source};
+use cunning_core::{BrainElement, BrainKind, Decision, Problem, Reading, Shape, Source};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+use crate::log::Slice;
 
 /// Room for the largest source, with JSON's escapes.
 pub const LONGEST_LINE: u64 = 24 << 20;
@@ -17,6 +19,25 @@ pub enum Order {
     /// Narrows the roster to the names that contain this.
     Find(String),
     Reload(Source),
+    Pause(bool),
+    /// Lets a paused game play one frame.
+    Step,
+    Breakpoints(Vec<Breakpoint>),
+    /// The studio has looked at the halt of this number.
+    Release(u32),
+    /// Goes back to this tick, and plays on from there with these files.
+    Fork(u32, Vec<Source>),
+    LeaveFork,
+}
+
+/// What a game can tell of a breakpoint. It halts after a frame that fits, until the studio has tested the rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Breakpoint {
+    /// Ids, labels and other names of elements; none for any.
+    pub names: Vec<String>,
+    /// Empty for any.
+    pub agent: String,
+    pub needs_facts: bool,
 }
 
 /// `State` is a mind in its engine's own form.
@@ -29,6 +50,10 @@ pub enum News<State> {
     Roster(Vec<(u64, String)>),
     Report(Report<State>),
     Incident(u32, String),
+    /// A layer's shapes from this tick on.
+    Layer(u32, String, Vec<Shape>),
+    /// Its bytes follow its line.
+    Log(Slice),
     /// So many reports have been dropped, because the studio fell behind.
     Dropped(u64),
 }
@@ -39,10 +64,15 @@ pub struct Game {
     pub ticks_per_second: u32,
     pub kinds: Vec<BrainKind>,
     pub files: Vec<(Source, Vec<BrainElement>)>,
-    /// Why the last reload was refused.
+    /// Why the last edit of each file was refused.
     pub refusal: Vec<Problem>,
     /// Why brains have stopped since their files were offered.
     pub faults: Vec<Problem>,
+    /// Whether it sends a recording in place of reports.
+    pub records: bool,
+    pub can_pause: bool,
+    /// The first tick that it can be forked from, if it can be.
+    pub forks_from: Option<u32>,
 }
 
 /// One watched agent's tick.

@@ -6,6 +6,9 @@ mod element;
 #[cfg(feature = "games")]
 pub mod games;
 mod host;
+#[cfg(feature = "output")]
+#[doc(hidden)]
+pub mod output;
 mod problem;
 mod random;
 mod reading;
@@ -20,7 +23,7 @@ pub use problem::{Excerpt, Problem, Problems, Severity, is_misspelling};
 pub use random::{Seed, Stream};
 pub use reading::{ExactValue, Reading, ReadingKind};
 pub use shape::{Geometry, Point, Shape};
-pub use source::{Place, Source};
+pub use source::{Place, Source, read_at_most};
 pub use ticks::Ticks;
 
 /// False in the build that the benchmarks compare with, to show what explanations cost while they are off.

@@ -39,6 +39,8 @@ pub enum ReadingKind {
     Derived,
     /// Prose.
     Remark,
+    /// What a recorded brain did not read, so that nobody knows it.
+    Unrecorded,
 }
 
 /// A [`Reading`]'s value, with nothing lost.

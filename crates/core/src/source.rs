@@ -144,7 +144,8 @@ impl Source {
 }
 
 /// Reads a whole file, unless it is larger than `limit` bytes.
-pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
+#[doc(hidden)]
+pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     let read = || -> io::Result<Vec<u8>> {
         let file = File::open(path)?;
         let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize + 1);

@@ -13,7 +13,7 @@ const MOST_RUNNING: usize = 1024;
 pub struct ActionId(pub u64);
 
 /// Why the host's function for an action is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
     /// The brain has just asked for it.
     Start,
@@ -24,7 +24,7 @@ pub enum Phase {
 }
 
 /// One call of the host's function for an action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ActionCall {
     /// The same from its start to its end.
     pub id: ActionId,

@@ -3,6 +3,7 @@ use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
 use cunning_expr::{Handle, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::Environment;
 
@@ -12,6 +13,17 @@ pub struct Directory {
     names: BTreeMap<Handle, Arc<str>>,
     handles: BTreeMap<Arc<str>, Handle>,
     departures: u64,
+}
+
+/// Whom a brain would send mail to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Addressee {
+    /// The agent of this name.
+    Named(String),
+    /// The agent of this handle.
+    Handle(Handle),
+    /// All of them.
+    Everyone,
 }
 
 impl Directory {
@@ -66,6 +78,17 @@ impl Directory {
     /// The handle of the agent that has this name.
     pub fn handle(&self, name: &str) -> Option<Handle> {
         self.handles.get(name).copied()
+    }
+
+    /// The names of the agents that fit.
+    pub fn look_up(&self, addressee: &Addressee) -> Vec<Arc<str>> {
+        match addressee {
+            Addressee::Named(name) => {
+                self.handles.get_key_value(&**name).map(|it| it.0.clone()).into_iter().collect()
+            }
+            Addressee::Handle(handle) => self.name(*handle).cloned().into_iter().collect(),
+            Addressee::Everyone => self.names.values().cloned().collect(),
+        }
     }
 
     /// Everyone, by handle.

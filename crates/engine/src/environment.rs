@@ -1,8 +1,10 @@
+use std::sync::Arc;
+
 use cunning_core::Host;
 use cunning_expr::{Handle, Text, Value};
 use cunning_logic::{Misfit, Term, Verdict};
 
-use crate::{ActionCall, Progress, WordId, Words};
+use crate::{ActionCall, Addressee, Directory, Progress, WordId, Words};
 
 /// All that a brain learns of the world, and all that it does there. [`Vocabulary::bind`](crate::Vocabulary::bind)
 /// makes one; a binding to another language may implement it.
@@ -23,6 +25,11 @@ pub trait Environment {
     /// How explanations name a handle, if the host has a name for it.
     fn name(&self, _handle: Handle) -> Option<String> {
         None
+    }
+
+    /// The names of the agents that mail could reach. It passes through here so that a recording has it.
+    fn look_up(&self, addressee: &Addressee, directory: &Directory) -> Vec<Arc<str>> {
+        directory.look_up(addressee)
     }
 }
 

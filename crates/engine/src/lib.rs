@@ -18,7 +18,7 @@ mod vocabulary;
 mod words;
 
 pub use actions::{ActionCall, ActionId, Actions, Phase, Progress, RunningAction};
-pub use directory::Directory;
+pub use directory::{Addressee, Directory};
 pub use engine::{Activity, Compiled, Console, DebugView, Engine, Instance, TestFile};
 pub use environment::{Environment, NoEnvironment, Overridden, Sensing};
 pub use input::{Content, Input, Mail, Ticket};

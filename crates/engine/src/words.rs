@@ -3,12 +3,13 @@ use std::sync::Arc;
 use cunning_core::{BrainKind, Host, HostDeclaration, Problem, Role, is_misspelling};
 use cunning_expr::{Callback, Event, MOST_ARGUMENTS, Text, Type, Value};
 use cunning_logic::{Misfit, Symbol, Term};
+use serde::{Deserialize, Serialize};
 
 use crate::terms::literal_of;
 use crate::{ToTerm, from_term};
 
 /// A word's place among a host's [`Words`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WordId(pub usize);
 
 /// Finds the argument that a word which takes terms cannot use, so that one which is written out fails at load.
@@ -16,7 +17,7 @@ pub type ArgumentCheck = fn(&[Term]) -> Option<Misfit>;
 
 /// What becomes of a belief, a lottery or a tuple that neither the file nor the host declares. Another agent may
 /// supply it, so it need not be a mistake.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Strictness {
     /// It is at most a warning.
     Lenient,

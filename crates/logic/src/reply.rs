@@ -1,11 +1,13 @@
 //! What a host answers when it is called with terms.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Term;
 use crate::symbol::known;
 use crate::term::Form;
 
 /// What became of an action.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Verdict {
     /// The intention goes on at the next `think`, when it has seen the effect.

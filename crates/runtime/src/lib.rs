@@ -5,30 +5,33 @@ mod engines;
 #[cfg(feature = "games")]
 mod games;
 mod questions;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it is for Cunning's own tools")]
+pub mod recording;
 mod runner;
 mod runtime;
 mod saved;
 mod studio;
 
 pub use brain::CompiledBrain;
-pub use cunning_attach::Manifest;
+pub use cunning_attach::{IS_SHIPPING, Manifest};
 pub use cunning_core::{
     BrainElement, BrainKind, Candidate, Decision, Geometry, Host, HostDeclaration, Parameter, Point, Problem,
     Problems, Reading, Role, Seed, Severity, Shape, Source, Status,
 };
 pub use cunning_engine::{
-    ActionCall, ActionId, Activity, Binding, Content, DebugView, Directory, Engine, Environment, Identity,
-    Input, Instance, Item, Limits, Mail, NoEnvironment, Output, Phase, Progress, ReloadReport, Reply,
-    ReplyStatus, Row, RunningAction, SavedState, Strictness, TestFile, Ticket, ToTerm, Vocabulary, WordId,
-    Words, from_term, literal,
+    ActionCall, ActionId, Activity, Addressee, Binding, Content, DebugView, Directory, Engine, Environment,
+    Identity, Input, Instance, Item, Limits, Mail, NoEnvironment, Output, Phase, Progress, ReloadReport,
+    Reply, ReplyStatus, Row, RunningAction, SavedState, Strictness, TestFile, Ticket, ToTerm, Vocabulary,
+    WordId, Words, from_term, literal,
 };
 pub use cunning_expr::{Event, Handle, Text, Type, Value};
 pub use cunning_logic::{Misfit, Symbol, Term, Verdict, answer};
 pub use engines::*;
+pub use recording::{CallBuffer, RecordOptions, Recorder};
 pub use runner::{Runner, StepContext};
 pub use runtime::{Agent, In, Me, Report, Runtime};
 pub use saved::{SavedAgent, SavedAgents, SavedBrain};
-pub use studio::StudioLink;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/runtime.md")]

@@ -4,14 +4,16 @@
 use std::any::Any;
 use std::time::Duration;
 
+use cunning_attach::IS_SHIPPING;
 use cunning_core::{Problem, Reading, ReadingKind, Role};
 use cunning_engine::{
     ActionId, Actions, Activity, Content, DebugView, Directory, Environment, Identity, Input, Instance, Mail,
-    Output, Progress, ReloadReport, RunningAction, SavedState, TestFile, Turn, reading,
+    NoEnvironment, Output, Progress, ReloadReport, RunningAction, SavedState, TestFile, Turn, reading,
 };
 use cunning_expr::Handle;
 
 use crate::questions::Questions;
+use crate::recording::{Tape, Taping};
 use crate::{CompiledBrain, SavedBrain};
 
 /// More inputs than this cannot wait for one step.
@@ -29,6 +31,8 @@ pub struct Runner {
     actions: Actions,
     /// `None` until it has had to do with mail.
     questions: Option<Box<Questions>>,
+    /// `None` unless it is being recorded.
+    tape: Option<Box<Tape>>,
 }
 
 /// What a host lends to a brain for one call.
@@ -44,12 +48,20 @@ pub struct StepContext<'a> {
     pub explains: bool,
     /// Dates what its panel shows.
     pub tick: u32,
+    pub(crate) taping: Option<Taping<'a>>,
 }
 
 impl<'a> StepContext<'a> {
     /// With nobody to send mail to, and no explanations.
     pub fn new(environment: &'a mut dyn Environment, outputs: &'a mut Vec<Output>) -> StepContext<'a> {
-        StepContext { environment, outputs, directory: Directory::EMPTY, explains: false, tick: 0 }
+        StepContext {
+            environment,
+            outputs,
+            directory: Directory::EMPTY,
+            explains: false,
+            tick: 0,
+            taping: None,
+        }
     }
 }
 
@@ -64,6 +76,7 @@ impl Runner {
             inbox: Vec::new(),
             actions: Actions::default(),
             questions: None,
+            tape: None,
         }
     }
 
@@ -101,13 +114,13 @@ impl Runner {
 
     /// Starts it if need be, and has it take all that it has been told, with no time passing.
     pub fn catch_up(&mut self, context: &mut StepContext<'_>) {
-        self.run(context, |_, _| Ok(()));
+        self.run(None, context);
     }
 
     /// Has it take all that it has been told, in order. Then it hears which of its actions have ended, and then the
     /// time passes.
     pub fn step(&mut self, elapsed: Duration, context: &mut StepContext<'_>) -> Activity {
-        self.run(context, |instance, turn| instance.step(elapsed, turn))
+        self.run(Some(elapsed), context)
     }
 
     /// Takes up another version of its files, and keeps what still fits. A brain that a fault has stopped starts
@@ -115,6 +128,7 @@ impl Runner {
     pub fn reload(&mut self, brain: &CompiledBrain, context: &mut StepContext<'_>) -> ReloadReport {
         let (old, mut report) = (std::mem::replace(&mut self.brain, brain.clone()), ReloadReport::default());
         self.find_actions();
+        self.break_tape();
         if self.fault.is_some() || old.engine().name != brain.engine().name {
             self.halt(context);
             (self.instance, self.fault) = (None, None);
@@ -174,6 +188,7 @@ impl Runner {
 
     /// Cancels its running actions, withdraws its questions and answers `false` to those of others, before it is dropped.
     pub fn halt(&mut self, context: &mut StepContext<'_>) {
+        self.break_tape();
         self.actions.cancel(|_| true, context.environment);
         context
             .outputs
@@ -212,7 +227,9 @@ impl Runner {
 
     /// Changes how much it may do from now on.
     pub fn set_limits(&mut self, limits: cunning_engine::Limits) {
-        self.identity.limits = limits;
+        if std::mem::replace(&mut self.identity.limits, limits) != limits {
+            self.break_tape();
+        }
     }
 
     /// What has stopped it.
@@ -242,6 +259,7 @@ impl Runner {
 
     /// The same, to change it.
     pub fn instance_as_mut<T: Instance>(&mut self) -> Option<&mut T> {
+        self.break_tape();
         (self.instance.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
@@ -270,31 +288,77 @@ impl Runner {
         placed.unwrap_or_else(|| Problem::new(message).in_file(self.brain.name()))
     }
 
-    fn run<T: Default>(
+    /// Makes a call as a recording has it: its inputs are as the brain read them, and its mail goes out unnumbered.
+    #[doc(hidden)]
+    pub fn play(
         &mut self,
+        inputs: Vec<Input>,
+        ended: &[(ActionId, Progress)],
+        elapsed: Option<Duration>,
         context: &mut StepContext<'_>,
-        work: impl FnOnce(&mut dyn Instance, &mut Turn<'_>) -> Result<T, Problem>,
-    ) -> T {
-        if self.fault.is_some() {
-            return T::default();
+    ) {
+        ended.iter().for_each(|&(action, progress)| _ = self.finish(action, progress == Progress::Succeeded));
+        self.inbox = inputs;
+        self.inbox.retain(|input| self.brain.compiled().takes(input));
+        if let Err(problem) = self.think(elapsed, context) {
+            self.inbox.clear();
+            self.stop(problem, &mut StepContext::new(&mut NoEnvironment, context.outputs));
         }
+    }
+
+    pub(crate) fn inbox(&self) -> &[Input] {
+        &self.inbox
+    }
+
+    /// Those that it has yet to hear of.
+    #[inline]
+    pub(crate) fn ended_actions(&self) -> Vec<(ActionId, Progress)> {
+        let ended = self.actions.running.iter().filter(|action| action.progress != Progress::Running);
+        ended.map(|action| (action.id, action.progress)).collect()
+    }
+
+    #[inline]
+    pub(crate) fn tape_number(&self) -> Option<u32> {
+        Some(self.tape.as_ref()?.number)
+    }
+
+    pub(crate) fn has_the_state_of(&self, other: &Runner) -> bool {
+        let state = |runner: &Runner| {
+            let actions: Vec<_> = runner.actions.running.iter().map(|action| action.id).collect();
+            (runner.save().state, actions, runner.actions.next_id)
+        };
+        state(self) == state(other)
+    }
+
+    /// It starts if need be and takes its inputs, and then any time passes. An error is a fault.
+    #[inline]
+    pub(crate) fn think(
+        &mut self,
+        elapsed: Option<Duration>,
+        context: &mut StepContext<'_>,
+    ) -> Result<Activity, Problem> {
+        let Runner { brain, identity, instance, inbox, actions, fault: None, .. } = self else {
+            return Ok(Activity::default());
+        };
+        let turn = &mut turn(brain, identity, actions, context);
+        let instance = match instance {
+            Some(instance) => instance,
+            None => instance.insert(brain.compiled().start(turn)?),
+        };
+        if !inbox.is_empty() {
+            inbox.drain(..).try_for_each(|input| instance.input(input, turn))?;
+        }
+        elapsed.map_or(Ok(Activity::default()), |elapsed| instance.step(elapsed, turn))
+    }
+
+    fn run(&mut self, elapsed: Option<Duration>, context: &mut StepContext<'_>) -> Activity {
         if self.questions.is_some() || self.inbox.iter().any(|input| matches!(input, Input::Mail(_))) {
             self.open_mail(context.directory);
         }
-        let (Runner { brain, identity, instance, inbox, actions, .. }, said) =
-            (&mut *self, context.outputs.len());
-        let result = {
-            let turn = &mut turn(brain, identity, actions, context);
-            let started = match instance {
-                Some(instance) => Ok(instance),
-                None => brain.compiled().start(turn).map(|started| instance.insert(started)),
-            };
-            started.and_then(|instance| {
-                if !inbox.is_empty() {
-                    inbox.drain(..).try_for_each(|input| instance.input(input, turn))?;
-                }
-                work(&mut **instance, turn)
-            })
+        let said = context.outputs.len();
+        let result = match context.taping.is_some() && !IS_SHIPPING {
+            true => self.think_on_tape(elapsed, context),
+            false => self.think(elapsed, context),
         };
         if context.outputs.len() > said {
             self.post_mail(said, context);
@@ -303,8 +367,27 @@ impl Runner {
             // It may not have started, and what it has opened must not be answered twice.
             self.inbox.clear();
             self.stop(problem, context);
-            T::default()
+            Activity::default()
         })
+    }
+
+    fn think_on_tape(
+        &mut self,
+        elapsed: Option<Duration>,
+        context: &mut StepContext<'_>,
+    ) -> Result<Activity, Problem> {
+        let mut taping = context.taping.take();
+        let mut tape = self.tape.take().or_else(|| taping.as_ref()?.recorder.admit(self));
+        let result = match tape.as_mut().zip(taping.as_mut()) {
+            Some((tape, taping)) => tape.record(self, elapsed, context, taping),
+            None => self.think(elapsed, context),
+        };
+        (self.tape, context.taping) = (tape, taping);
+        result
+    }
+
+    fn break_tape(&mut self) {
+        self.tape.iter_mut().for_each(|tape| tape.is_broken = true);
     }
 
     fn open_mail(&mut self, directory: &Directory) {
@@ -380,7 +463,7 @@ fn turn<'a>(
     }
 }
 
-/// A clone goes on exactly as the original would.
+/// A clone goes on exactly as the original would. To a recorder it is another brain.
 impl Clone for Runner {
     fn clone(&self) -> Runner {
         Runner {
@@ -391,6 +474,7 @@ impl Clone for Runner {
             inbox: self.inbox.clone(),
             actions: self.actions.clone(),
             questions: self.questions.clone(),
+            tape: None,
         }
     }
 }

@@ -14,7 +14,6 @@ mod inspect;
 mod journal;
 mod matches;
 mod memory_files;
-mod output;
 mod portable;
 mod reflex;
 mod replay;
@@ -24,6 +23,7 @@ mod setup;
 mod stored;
 mod table;
 
+pub use crate::output::{Output, write_whole};
 pub use brain_spec::BrainSpec;
 pub use checksum::Checksum;
 pub use contract::{Brain, Game, Playable, Seating};
@@ -37,7 +37,6 @@ pub use journal::Notes;
 pub use journal::{Explanation, Fault, Incident, Journal, Mind, Watch};
 pub use matches::{Match, Progress};
 pub use memory_files::{MemoryFile, MemoryFiles};
-pub use output::{Output, write_whole};
 pub use reflex::reflex;
 pub use replay::Replay;
 #[doc(hidden)]

@@ -53,38 +53,22 @@ impl Agent {
 }
 
 /// An agent that has been spawned.
+#[derive(Clone)]
 pub(super) struct Character {
     pub handle: Handle,
     pub name: Arc<str>,
-    /// How many were spawned before it.
-    pub serial: u64,
     pub explains: bool,
     pub brains: Vec<Seated>,
 }
 
+#[derive(Clone)]
 pub(super) struct Seated {
     pub runner: Runner,
     /// An index into the runtime's kinds.
     pub kind: usize,
 }
 
-/// The studio lists each brain apart.
-pub(super) fn link_id(serial: u64, brain: usize) -> u64 {
-    serial * MOST_BRAINS as u64 + brain as u64
-}
-
 impl Character {
-    pub fn roster(&self) -> impl Iterator<Item = (u64, String)> {
-        self.brains.iter().enumerate().map(|(index, brain)| {
-            let name = if index == 0 {
-                self.name.to_string()
-            } else {
-                format!("{}/{}", self.name, brain.runner.brain().name())
-            };
-            (link_id(self.serial, index), name)
-        })
-    }
-
     /// The brains that can take an input. If none can, the refusal with a suggestion is the likeliest to be of use.
     pub fn takers(&self, input: &Input) -> Result<Vec<usize>, Problem> {
         let (mut takers, mut refusals) = (Vec::new(), Vec::new());
@@ -148,6 +132,7 @@ impl<W: 'static> Runtime<W> {
         self.characters[place] = None;
         self.places.remove(&agent);
         self.directory.remove(agent);
+        self.flush_recording();
         true
     }
 
@@ -161,8 +146,7 @@ impl<W: 'static> Runtime<W> {
             return Err(taken(handle, &name, &self.directory));
         }
         self.places.insert(handle, self.characters.len());
-        self.characters.push(Some(Character { handle, name, serial: self.spawned, explains: false, brains }));
-        self.spawned += 1;
+        self.characters.push(Some(Character { handle, name, explains: false, brains }));
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::{Report, Runtime};
 use crate::{CompiledBrain, engine_for, is_brain};
 
+#[derive(Clone)]
 pub(super) struct Loaded {
     pub brain: CompiledBrain,
     /// An index into the runtime's kinds.
@@ -105,8 +106,9 @@ impl<W: 'static> Runtime<W> {
             Ok(Loaded { brain: CompiledBrain::new(&sources, brain.words())?, kind: *kind })
         });
         let edited = edited.collect::<Result<Vec<_>, Problems>>();
-        let edited = edited
-            .inspect_err(|it| self.studio.iter_mut().for_each(|studio| studio.refuse(&source, true, it)))?;
+        let edited = edited.inspect_err(|it| {
+            self.recorder_mut().into_iter().for_each(|recorder| recorder.refuse(&source, true, it))
+        })?;
         if edited.is_empty() {
             return Err(self.unknown(source.name()).into());
         }
@@ -129,6 +131,7 @@ impl<W: 'static> Runtime<W> {
                 }
             }
         }
+        self.flush_recording();
         Ok(report)
     }
 
@@ -193,7 +196,7 @@ impl<W: 'static> Runtime<W> {
     }
 
     fn shelve(&mut self, loaded: Loaded) {
-        self.studio.iter_mut().for_each(|studio| studio.offer(&loaded.brain));
+        self.recorder_mut().into_iter().for_each(|recorder| recorder.offer(&loaded.brain));
         self.report_problems(loaded.brain.name(), Problems(loaded.brain.warnings().to_vec()));
         self.brains.insert(loaded.brain.name().to_owned(), loaded);
     }
@@ -202,7 +205,7 @@ impl<W: 'static> Runtime<W> {
         problems.0.into_iter().for_each(|problem| self.report_on_file(file, Output::Problem(problem)));
     }
 
-    fn report_on_file(&mut self, file: &str, output: Output) {
+    pub(super) fn report_on_file(&mut self, file: &str, output: Output) {
         self.reports.push(Report { agent: None, about: file.into(), output });
     }
 }

@@ -1,12 +1,13 @@
-//! All of a game's agents: their files, their turns, their mail and the studio.
+//! All of a game's agents: their files, their turns and their mail.
 
 mod agent;
+mod debugging;
 mod files;
+mod forks;
 mod report;
 mod save;
 
 use std::collections::{BTreeMap, HashMap};
-use std::io;
 use std::marker::PhantomData;
 use std::time::Duration;
 
@@ -17,10 +18,11 @@ use cunning_expr::Handle;
 use cunning_logic::prolog::atom;
 
 pub use self::agent::Agent;
-use self::agent::{Character, link_id};
+use self::agent::Character;
 use self::files::{Folder, Loaded};
+use self::forks::Saves;
 pub use self::report::Report;
-use crate::{Runner, StepContext, StudioLink};
+use crate::{CallBuffer, IS_SHIPPING, Recorder, Runner, StepContext};
 
 /// The host of a [`Runtime`]'s vocabularies: `Vocabulary<In<World>>`. Their functions are given a [`Me`].
 pub struct In<W>(PhantomData<fn() -> W>);
@@ -53,12 +55,14 @@ pub struct Runtime<W: 'static> {
     /// In the order spawned. One that is despawned leaves a gap until the next step.
     characters: Vec<Option<Character>>,
     places: HashMap<Handle, usize>,
-    spawned: u64,
     directory: Directory,
     clock: Duration,
     tick: u32,
     activity: Activity,
-    studio: Option<StudioLink>,
+    recorder: Option<Box<Recorder>>,
+    /// Those that the recorder is yet to be given.
+    calls: CallBuffer,
+    saves: Option<Saves<W>>,
     outputs: Vec<Output>,
     /// For the next step to return.
     reports: Vec<Report>,
@@ -67,8 +71,8 @@ pub struct Runtime<W: 'static> {
 impl<W: 'static> Runtime<W> {
     /// Every brain may use these words, unless its file is given a [kind](Runtime::add_kind) of its own.
     pub fn new(words: impl Into<Vocabulary<In<W>>>, seed: Seed) -> Runtime<W> {
-        let (kinds, brains, folders, characters, places, spawned) = Default::default();
-        let (directory, clock, tick, activity, studio, outputs, reports) = Default::default();
+        let (kinds, brains, folders, characters, places) = Default::default();
+        let (directory, clock, tick, activity, recorder, calls, saves, outputs, reports) = Default::default();
         let mut runtime = Runtime {
             seed,
             kinds,
@@ -76,12 +80,13 @@ impl<W: 'static> Runtime<W> {
             folders,
             characters,
             places,
-            spawned,
             directory,
             clock,
             tick,
             activity,
-            studio,
+            recorder,
+            calls,
+            saves,
             outputs,
             reports,
         };
@@ -93,27 +98,13 @@ impl<W: 'static> Runtime<W> {
     pub fn add_kind(&mut self, name: &str, files: &[&str], words: impl Into<Vocabulary<In<W>>>) {
         let vocabulary = words.into();
         let described = vocabulary.words().kind(name, files);
-        self.studio.iter_mut().for_each(|studio| studio.link.describe_kind(described.clone()));
+        self.recorder_mut().into_iter().for_each(|recorder| recorder.describe_kind(described.clone()));
         self.kinds.push(Kind { described, vocabulary });
     }
 
     /// Its kinds and their words, for `cunning check --host` and the other commands.
     pub fn manifest(&self) -> Manifest {
         Manifest::of_kinds(self.kinds.iter().rev().map(|kind| kind.described.clone()).collect())
-    }
-
-    /// Lets `cunning studio --attach PORT` show every brain, and send edits. Port 0 takes any free one of 127.0.0.1;
-    /// the port is returned. Only a studio of the same user can attach, so leave this out of a build for players.
-    pub fn attach_studio(&mut self, game: &str, port: u16) -> io::Result<u16> {
-        let studio = self.studio.insert(StudioLink::listen(game, port)?);
-        self.kinds.iter().for_each(|kind| studio.link.describe_kind(kind.described.clone()));
-        self.brains.values().for_each(|loaded| studio.offer(&loaded.brain));
-        Ok(studio.link.port())
-    }
-
-    /// Marks something that happened on the studio's timeline, such as "the alarm goes off".
-    pub fn mark(&self, text: &str) {
-        self.studio.iter().for_each(|studio| studio.link.mark(text));
     }
 
     /// Gives each agent its turn, in the order spawned, and each of its brains in the order given.
@@ -123,9 +114,9 @@ impl<W: 'static> Runtime<W> {
     pub fn step(&mut self, elapsed: Duration, world: &mut W) -> Vec<Report> {
         self.clock = self.clock.saturating_add(elapsed);
         // In a game of turns no time may pass at all, and the studio must still tell its steps apart.
-        self.tick = StudioLink::tick_at(self.clock).max(self.tick.saturating_add(elapsed.is_zero().into()));
+        self.tick = Recorder::tick_at(self.clock).max(self.tick.saturating_add(elapsed.is_zero().into()));
         self.close_gaps();
-        self.hear_studio(world);
+        self.begin_frame(world);
         self.give_turns(world, |runner, context| runner.step(elapsed, context))
     }
 
@@ -179,6 +170,7 @@ impl<W: 'static> Runtime<W> {
             }
             self.pass_on(place);
         }
+        self.flush_recording();
         refusal.map_or(Ok(answers), Err)
     }
 
@@ -280,6 +272,7 @@ impl<W: 'static> Runtime<W> {
                 self.pass_on(place);
             }
         }
+        self.flush_recording();
         std::mem::take(&mut self.reports)
     }
 
@@ -287,15 +280,6 @@ impl<W: 'static> Runtime<W> {
         if self.characters.len() > self.places.len() {
             self.characters.retain(Option::is_some);
             self.places = self.agents().zip(0..).collect();
-        }
-    }
-
-    fn hear_studio(&mut self, world: &mut W) {
-        let Some(StudioLink { link }) = &mut self.studio else { return };
-        link.frame(self.tick);
-        link.roster(|| self.characters.iter().flatten().flat_map(Character::roster));
-        for source in link.reloads() {
-            self.reload_and_report(source, world);
         }
     }
 
@@ -307,12 +291,20 @@ impl<W: 'static> Runtime<W> {
         call: impl FnOnce(&mut Runner, &mut StepContext<'_>) -> T,
     ) -> T {
         let character = self.characters[place].as_mut().expect("a place that is listed is filled");
-        let (id, seat) = (link_id(character.serial, brain), &mut character.brains[brain]);
+        let (id, seat) = ((character.handle, brain as u8), &mut character.brains[brain]);
         let mut me = Me { id: character.handle, world };
         let environment = &mut self.kinds[seat.kind].vocabulary.bind(&mut me);
         let (directory, explains, tick) = (&self.directory, character.explains, self.tick);
-        let context = &mut StepContext { environment, outputs: &mut self.outputs, directory, explains, tick };
-        StudioLink::observe(self.studio.as_ref(), id, &mut seat.runner, context, call)
+        let context = &mut StepContext {
+            environment,
+            outputs: &mut self.outputs,
+            directory,
+            explains,
+            tick,
+            taping: None,
+        };
+        let recorder = self.recorder.as_deref().filter(|_| !IS_SHIPPING).map(|it| (it, &mut self.calls));
+        Recorder::observe(recorder, id, &mut seat.runner, context, call)
     }
 
     /// Delivers the mail that a brain has sent, and keeps the rest of what it said for the host.

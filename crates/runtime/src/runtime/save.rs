@@ -57,7 +57,7 @@ impl<W: 'static> Runtime<W> {
             }
             restored.push((handle, name, seats, outputs));
         }
-        (self.characters, self.places, self.directory, self.spawned) = Default::default();
+        (self.characters, self.places, self.directory) = Default::default();
         (self.clock, self.tick) = (clock, tick);
         let mut said = Vec::new();
         for (handle, name, seats, outputs) in restored {

@@ -7,14 +7,14 @@ use crate::*;
 
 const TICKS: u32 = 60;
 
-fn game(specimen: &Specimen, seed: u64) -> Game {
+pub fn game(specimen: &Specimen, seed: u64) -> Game {
     let mut game = Game::loading(&[(specimen.file, specimen.text)], seed);
     game.runtime.spawn(Agent::new(ME, "me").brain(specimen.file)).unwrap();
     game
 }
 
 /// Offers an input of every kind in turn, of which a brain takes those that it can.
-fn tick(game: &mut Game) -> Vec<Report> {
+pub fn tick(game: &mut Game) -> Vec<Report> {
     let (tick, foe) = (game.world.tick, game.world.foe());
     let request = |call: Term| Input::Request { who: Symbol::new("elf"), call };
     let inputs = [

@@ -4,6 +4,7 @@ mod actions;
 mod conformance;
 mod files;
 mod mail;
+mod recording;
 mod reloading;
 mod specimens;
 mod studio;

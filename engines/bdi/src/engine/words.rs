@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cunning_core::{Host, Problems, Role, Source};
-use cunning_engine::{Binding, Progress, Strictness, ToTerm, Turn, WordId, Words, from_term};
+use cunning_engine::{Addressee, Binding, Progress, Strictness, ToTerm, Turn, WordId, Words, from_term};
 use cunning_expr::{Type, Value};
 use cunning_logic::machine::{Form, Key};
 use cunning_logic::prolog::text_of;
@@ -161,17 +161,23 @@ impl Outside for Relay<'_, '_> {
     }
 
     fn find_agent(&self, name: &Term) -> Option<Symbol> {
-        let directory = self.turn.directory;
-        let handle = match (name, from_term(name, Type::Handle)) {
-            (_, Ok(Value::Handle(Some(handle)))) => handle,
-            (Term::Atom(name), _) => directory.handle(&text_of(*name))?,
-            _ => directory.handle(name.as_text()?)?,
+        let addressee = match (name, from_term(name, Type::Handle)) {
+            (_, Ok(Value::Handle(Some(handle)))) => Addressee::Handle(handle),
+            (Term::Atom(name), _) => Addressee::Named(text_of(*name).to_string()),
+            _ => Addressee::Named(name.as_text()?.to_owned()),
         };
-        directory.name(handle).map(|name| Symbol::new(name))
+        self.look_up(&addressee).pop()
     }
 
     fn all_agents(&self) -> Vec<Symbol> {
-        self.turn.directory.iter().map(|(_, name)| Symbol::new(name)).collect()
+        self.look_up(&Addressee::Everyone)
+    }
+}
+
+impl Relay<'_, '_> {
+    fn look_up(&self, addressee: &Addressee) -> Vec<Symbol> {
+        let names = self.turn.environment.look_up(addressee, self.turn.directory);
+        names.iter().map(|name| Symbol::new(name)).collect()
     }
 }
 

@@ -138,6 +138,7 @@ impl Attached {
                 self.reach(Ticks(tick));
                 self.record.mark(Ticks(tick), text, size);
             }
+            News::Layer(..) | News::Log(_) => {}
             News::Dropped(count) => self.dropped = count,
         }
     }

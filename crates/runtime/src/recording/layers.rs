@@ -1,0 +1,75 @@
+//! The shapes that a game has drawn, at any tick.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use cunning_core::Shape;
+use cunning_engine::{decode, encode};
+
+/// A layer that is larger is not drawn. It has room for some 50,000 shapes.
+const MOST_BYTES: usize = 2 << 20;
+
+#[derive(Clone, Default)]
+pub struct Layers {
+    by_name: BTreeMap<Arc<str>, Layer>,
+    last_order: usize,
+}
+
+#[derive(Clone)]
+pub struct Layer {
+    pub name: Arc<str>,
+    /// The lowest was drawn first.
+    pub order: usize,
+    /// Each lasts until the next. The shapes are in postcard.
+    versions: VecDeque<(u32, Arc<[u8]>)>,
+    has_changed: bool,
+}
+
+impl Layers {
+    pub fn draw(&mut self, tick: u32, name: &str, shapes: &[Shape]) {
+        self.add(tick, name, &encode(&shapes));
+    }
+
+    pub(super) fn add(&mut self, tick: u32, name: &str, shapes: &[u8]) {
+        let layer = self.by_name.entry(name.into()).or_insert_with_key(|name| {
+            self.last_order += 1;
+            Layer {
+                name: name.clone(),
+                order: self.last_order,
+                versions: VecDeque::new(),
+                has_changed: false,
+            }
+        });
+        if layer.versions.back().is_none_or(|last| *last.1 != *shapes) {
+            layer.has_changed |= !layer.versions.is_empty();
+            layer.versions.push_back((tick, shapes.into()));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Layer> {
+        self.by_name.values()
+    }
+
+    pub fn forget_before(&mut self, tick: u32) {
+        self.by_name.retain(|_, Layer { versions, .. }| {
+            versions.drain(..versions.partition_point(|it| it.0 <= tick).saturating_sub(1));
+            versions.len() > 1 || versions.iter().any(|it| it.1.len() > 1)
+        });
+    }
+}
+
+impl Layer {
+    /// Whether it has been the same at every tick from this one.
+    pub fn is_constant_from(&self, tick: u32) -> bool {
+        !self.has_changed && self.versions.iter().all(|version| version.0 <= tick)
+    }
+
+    pub fn shapes_at(&self, tick: u32) -> Vec<Shape> {
+        let version =
+            self.versions.partition_point(|it| it.0 <= tick).checked_sub(1).map(|it| &self.versions[it].1);
+        version
+            .filter(|bytes| bytes.len() <= MOST_BYTES)
+            .and_then(|bytes| decode(bytes).ok())
+            .unwrap_or_default()
+    }
+}
