@@ -21,6 +21,7 @@ mod match_report;
 mod matches;
 mod new;
 mod output;
+mod recording;
 mod replay;
 mod rts;
 mod run;

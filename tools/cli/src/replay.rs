@@ -15,9 +15,9 @@ use crate::studio::Serve;
 #[command(about = "Open a replay in the studio, or check that it plays as recorded")]
 #[command(after_help = "Example:\n  cunning replay r.replay --verify")]
 pub struct Open {
-    /// Written by `cunning match --record` or by the studio; or RESULTS@MATCH, from a report of the lab
+    /// Written by `cunning match --record`, by the studio or by your own game; or RESULTS@MATCH, from a report of the lab
     file: PathBuf,
-    /// Re-run its actions by the rules, and compare the checksums on the way
+    /// Re-run its actions by the rules, and compare the checksums on the way. For your own game, re-run its brains
     #[arg(long)]
     verify: bool,
     /// Print the verification as JSON
@@ -29,6 +29,14 @@ pub struct Open {
 
 impl Open {
     pub fn run(&self) -> Done {
+        if let Some(recording) = crate::recording::open(&self.file)? {
+            if self.verify {
+                return crate::recording::verify(&recording, self.json);
+            }
+            let mut studio = self.studio.bind()?;
+            studio.show_recording(&self.file.file_name().unwrap_or_default().to_string_lossy(), recording);
+            return self.studio.serve(studio);
+        }
         let replay = cunning_lab::open_replay(GAMES, &self.file.to_string_lossy(), |name| Ok(name.into()))?;
         let game = GameDescriptor::find(GAMES, replay.game())?;
         if !self.verify {

@@ -14,7 +14,7 @@ use crate::failure::{Done, print_json};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cunning why r.replay --tick 600 --agent enemy-1 --not Attack")]
 pub struct Why {
-    /// A replay
+    /// A replay, or a recording of your own game
     file: PathBuf,
     /// The moment to ask about
     #[arg(long, value_name = "T")]
@@ -30,6 +30,9 @@ pub struct Why {
     json: bool,
 }
 
+/// Each agent's name and record, and the elements of their files.
+pub type Decisions = (Vec<(String, DecisionLog)>, Vec<BrainElement>);
+
 struct Answer {
     agent: String,
     /// The latest that chose something or, with `--not`, that weighed the option. Then any later one that changed nothing.
@@ -39,22 +42,12 @@ struct Answer {
 
 impl Why {
     pub fn run(&self) -> Done {
-        let replay = cunning_lab::open_replay(GAMES, &self.file.to_string_lossy(), |name| Ok(name.into()))?;
-        if Ticks(self.tick) > replay.ticks() {
-            let message = format!("the replay ends at tick {}, before tick {}", replay.ticks(), self.tick);
-            return Err(Problem::new(message).into());
-        }
-        let mut run = Run::new(GameDescriptor::find(GAMES, replay.game())?.re_run(Arc::new(replay))?);
-        let accounts = self.gather(&mut run)?;
-        let faults = run.playing.faults().iter().map(|fault| fault.problem.clone().into_warning());
-        run.playing
-            .divergence()
-            .cloned()
-            .into_iter()
-            .chain(faults)
-            .for_each(|warning| eprintln!("{warning}\n"));
-
-        let parts = run.playing.parts();
+        let (accounts, parts) = match crate::recording::open(&self.file)? {
+            Some(recording) => {
+                crate::recording::decisions(&recording, Ticks(self.tick), self.agent.as_deref())?
+            }
+            None => self.play_replay()?,
+        };
         let (answers, mut problems): (Vec<_>, Vec<_>) = accounts
             .into_iter()
             .map(|(agent, account)| self.ask(agent, &account, &parts))
@@ -74,6 +67,24 @@ impl Why {
             value
         };
         print_json(&told.map(as_json).collect::<Vec<_>>())
+    }
+
+    fn play_replay(&self) -> Result<Decisions, Problems> {
+        let replay = cunning_lab::open_replay(GAMES, &self.file.to_string_lossy(), |name| Ok(name.into()))?;
+        if Ticks(self.tick) > replay.ticks() {
+            let message = format!("the replay ends at tick {}, before tick {}", replay.ticks(), self.tick);
+            return Err(Problem::new(message).into());
+        }
+        let mut run = Run::new(GameDescriptor::find(GAMES, replay.game())?.re_run(Arc::new(replay))?);
+        let accounts = self.gather(&mut run)?;
+        let faults = run.playing.faults().iter().map(|fault| fault.problem.clone().into_warning());
+        run.playing
+            .divergence()
+            .cloned()
+            .into_iter()
+            .chain(faults)
+            .for_each(|warning| eprintln!("{warning}\n"));
+        Ok((accounts, run.playing.parts()))
     }
 
     /// Plays to the tick. An agent that is asked about by name may have left the game by then.

@@ -62,7 +62,7 @@ impl Comparison {
     }
 }
 
-fn choices(step: &Step, agent: AgentId) -> Vec<Arc<Explanation>> {
+pub(crate) fn choices(step: &Step, agent: AgentId) -> Vec<Arc<Explanation>> {
     step.explanations
         .iter()
         .filter(|explanation| explanation.id == agent && explanation.chose)
@@ -72,7 +72,7 @@ fn choices(step: &Step, agent: AgentId) -> Vec<Arc<Explanation>> {
 
 type Pair = (Option<Arc<Explanation>>, Option<Arc<Explanation>>);
 
-fn first_difference(was: &[Arc<Explanation>], now: &[Arc<Explanation>]) -> Option<Pair> {
+pub(crate) fn first_difference(was: &[Arc<Explanation>], now: &[Arc<Explanation>]) -> Option<Pair> {
     let same = was.iter().zip(now).take_while(|(was, now)| is_same_choice(was, now)).count();
     (same < was.len().max(now.len())).then(|| (was.get(same).cloned(), now.get(same).cloned()))
 }

@@ -12,7 +12,6 @@ use crate::Step;
 
 const MOST_LABELS: usize = 20_000;
 const LONGEST_LABEL: usize = 80;
-const MOST_SHOWN: usize = 48;
 const MOST_COLUMNS: u32 = 2000;
 
 #[derive(Clone, Default)]
@@ -63,6 +62,8 @@ pub struct Mark {
 }
 
 impl Lanes {
+    pub const MOST_SHOWN: usize = 48;
+
     /// `doing` is asked of those that chose or entered something. Without its answer, their lane shows the last choice.
     pub fn record(&mut self, step: &Step, doing: impl Fn(AgentId) -> Option<String>) {
         let tick = step.tick;
@@ -98,6 +99,10 @@ impl Lanes {
     pub fn mark(&mut self, tick: Ticks, Incident { agent, text }: Incident) {
         let text = self.intern(&text);
         self.marks.push((tick, agent, text));
+    }
+
+    pub fn remove(&mut self, agent: AgentId) {
+        self.lanes.remove(&agent);
     }
 
     /// All that have had a lane.
@@ -142,7 +147,7 @@ impl Lanes {
         let mut lanes: Vec<_> =
             self.lanes.iter().filter(|(_, lane)| lane.life.0 <= to && lane.life.1 >= from).collect();
         lanes.sort_by_key(|(_, lane)| (lane.life.0 - now).max(now - lane.life.1));
-        lanes.truncate(MOST_SHOWN);
+        lanes.truncate(Lanes::MOST_SHOWN);
         lanes.sort_by_key(|lane| lane.0);
         let picture = |(&agent, lane): (&AgentId, &Lane)| LaneView {
             agent,

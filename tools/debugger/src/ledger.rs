@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use cunning_core::games::Explanation;
-use cunning_core::{BrainElement, Candidate, Decision, Miss, Status, Ticks};
+use cunning_core::{BrainElement, Candidate, Decision, Miss, ReadingKind, Status, Ticks};
 
 use crate::names::Identity;
 
@@ -48,13 +48,14 @@ impl Standing {
     fn update(&mut self, weighed: &Arc<Explanation>, index: usize) {
         let (tick, option) = (weighed.tick, &weighed.options[index]);
         (self.weighed, self.index) = (weighed.clone(), index);
-        self.last_possible = (option.status != Status::Blocked).then_some(tick).or(self.last_possible);
+        let is_possible = option.status != Status::Blocked && !is_untested(option);
+        self.last_possible = is_possible.then_some(tick).or(self.last_possible);
         self.last_taken = (option.status == Status::Chosen).then_some(tick).or(self.last_taken);
         match option.miss {
             Some(miss) if self.nearest.is_none_or(|nearest| miss.is_nearer_than(&nearest.1)) => {
                 self.nearest = Some((tick, miss))
             }
-            None if option.status != Status::Blocked => self.nearest = None,
+            None if is_possible => self.nearest = None,
             _ => {}
         }
     }
@@ -112,6 +113,11 @@ impl DecisionLog {
             self.standings = by_age.into_iter().skip(MOST_LABELS / 2).collect();
         }
     }
+}
+
+/// Whether it lost to an earlier option before it was tested, in a recording that lacks what it would have read.
+pub(crate) fn is_untested(option: &Candidate) -> bool {
+    option.status == Status::Outscored && option.readings.iter().any(|it| it.kind == ReadingKind::Unrecorded)
 }
 
 fn abridge(explanation: &mut Arc<Explanation>) {

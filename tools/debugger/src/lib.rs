@@ -15,6 +15,7 @@ mod known;
 mod lanes;
 mod ledger;
 mod names;
+pub mod recorded;
 mod run;
 mod stub_host;
 mod trigger;

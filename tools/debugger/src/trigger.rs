@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use cunning_core::games::{AgentId, Match};
-use cunning_core::{Place, Problem, Reading, ReadingKind, Seed, Ticks};
+use cunning_core::{BrainElement, Place, Problem, Reading, ReadingKind, Seed, Ticks};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -35,6 +35,14 @@ pub struct Hit {
 impl Trigger {
     pub fn needs_facts(&self) -> bool {
         !self.condition.trim().is_empty()
+    }
+
+    /// The ids of the elements that it is on, and its own text, by which an option that no file lists may go.
+    pub fn names_among(&self, elements: &[BrainElement]) -> Vec<String> {
+        let name = self.name.trim().replace('→', "->");
+        let ids =
+            elements.iter().filter(|element| is_called(*element, &name)).map(|element| element.id.clone());
+        if name.is_empty() { Vec::new() } else { ids.chain([name.clone()]).collect() }
     }
 
     /// For each agent that did the thing: a hit, `None` if the condition failed, or why it could not be tested.

@@ -11,7 +11,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
-use crate::ledger::Standing;
+use crate::ledger::{Standing, is_untested};
 use crate::names::Identity;
 use crate::{DecisionLog, is_called};
 
@@ -179,6 +179,7 @@ impl DecisionLog {
         let (tick, option) = (standing.weighed.tick, standing.option());
         let verdict = match option.status {
             Status::Chosen => "it was taken",
+            Status::Outscored if is_untested(option) => "it lost",
             Status::Outscored => "it was possible, but lost",
             Status::Blocked => "it was ruled out",
         };

@@ -86,6 +86,12 @@ impl Breakpoints {
         self.save(folder, |all| all.retain(|other| other.id != id && !removed.contains(&other.trigger)))
     }
 
+    /// Those that can stop the subject now.
+    pub fn armed(&self) -> Vec<Trigger> {
+        let armed = self.all.iter().filter(|breakpoint| self.is_armed && !breakpoint.has_lost_its_line);
+        armed.map(|breakpoint| breakpoint.stored.trigger.clone()).collect()
+    }
+
     pub fn needs_facts(&self) -> bool {
         self.is_armed && self.all.iter().any(|breakpoint| breakpoint.stored.trigger.needs_facts())
     }

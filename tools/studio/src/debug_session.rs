@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use cunning_core::{Problem, Problems};
 use tokio::sync::mpsc::Sender;
 
-use crate::attached::Attached;
+use crate::attached::{RecordedGame, TracedGame};
 use crate::background_job::BackgroundJob;
 use crate::breakpoints::Breakpoints;
 use crate::editor::{self, Editor};
@@ -27,7 +27,8 @@ const MOST_COVERED: u32 = 10_000;
 
 pub enum Opened {
     Match(Box<MatchSubject>),
-    Attached(Box<Attached>),
+    Traced(Box<TracedGame>),
+    Recorded(Box<RecordedGame>),
 }
 
 pub struct DebugSession {
@@ -38,6 +39,7 @@ pub struct DebugSession {
     search: Option<BackgroundJob>,
     coverage: Option<BackgroundJob>,
     test: Option<BackgroundJob>,
+    trial: Option<BackgroundJob>,
     next_answers: Instant,
     next_files: Instant,
     frame_owed: bool,
@@ -48,15 +50,28 @@ impl Opened {
     pub fn subject(&mut self) -> &mut dyn Subject {
         match self {
             Opened::Match(match_subject) => &mut **match_subject,
-            Opened::Attached(attached) => &mut **attached,
+            Opened::Traced(game) => &mut **game,
+            Opened::Recorded(game) => &mut **game,
         }
     }
 
     pub fn match_subject(&mut self) -> Result<&mut MatchSubject, Problem> {
         match self {
             Opened::Match(match_subject) => Ok(match_subject),
-            Opened::Attached(_) => Err(Problem::new("this cannot be done with an attached game")),
+            _ => Err(Problem::new("this cannot be done with an attached game")),
         }
+    }
+
+    /// A user's game says whether it records only when it answers, and another may answer later on the same port.
+    fn follow_game(&mut self) {
+        let other = match self {
+            Opened::Match(_) => None,
+            Opened::Traced(game) => game.give_way().map(|game| Opened::Recorded(Box::new(game))),
+            Opened::Recorded(game) => {
+                TracedGame::in_place_of(game).map(|game| Opened::Traced(Box::new(game)))
+            }
+        };
+        other.into_iter().for_each(|other| *self = other);
     }
 }
 
@@ -64,9 +79,10 @@ impl DebugSession {
     pub fn new(opened: Opened, paused: bool, folder: &Folder) -> DebugSession {
         let game = match &opened {
             Opened::Match(match_subject) => match_subject.game().info().name,
-            Opened::Attached(_) => "attached",
+            _ => "attached",
         };
-        let ((subscription, editor, search, coverage, test), now) = (Default::default(), Instant::now());
+        let ((subscription, editor, search, coverage, test, trial), now) =
+            (Default::default(), Instant::now());
         let (transport, next_answers, next_files) =
             (Transport::new(paused, Breakpoints::load(game, folder)), now, now + FILES_EVERY);
         DebugSession {
@@ -77,6 +93,7 @@ impl DebugSession {
             search,
             coverage,
             test,
+            trial,
             next_answers,
             next_files,
             frame_owed: true,
@@ -85,7 +102,7 @@ impl DebugSession {
     }
 
     pub fn time_to_spare(&mut self) -> Duration {
-        let is_listening = matches!(self.opened, Opened::Attached(_));
+        let is_listening = !matches!(self.opened, Opened::Match(_));
         let subject = self.opened.subject();
         let idle =
             if self.frame_owed || self.answers_owed || is_listening { SHORTEST_FRAME } else { FILES_EVERY };
@@ -111,8 +128,7 @@ impl DebugSession {
             Request::Pause { paused } => transport.paused = paused,
             Request::Speed { factor } => transport.speed = Transport::checked_speed(factor)?,
             Request::Step => {
-                opened.subject().fall_behind();
-                opened.subject().step(false);
+                opened.subject().step_once();
                 transport.paused = true;
             }
             Request::StepToChoice { is_forward } => {
@@ -129,15 +145,9 @@ impl DebugSession {
             }
             Request::Select { agent } => {
                 subscription.selected = agent;
-                if let (Opened::Attached(attached), Some(agent)) = (opened, agent) {
-                    attached.watch(agent);
-                }
+                opened.subject().select(agent);
             }
-            Request::Find { text } => {
-                if let Opened::Attached(attached) = opened {
-                    attached.find(text);
-                }
-            }
+            Request::Find { text } => opened.subject().find(text),
             Request::Inquire { topic } => subscription.topic = topic,
             Request::Look { span, columns } => (subscription.span, subscription.columns) = (span, columns),
             Request::Search { trigger } => {
@@ -152,13 +162,30 @@ impl DebugSession {
             Request::Cover { matches } => {
                 self.coverage = Some(BackgroundJob::start(opened.subject().cover(matches, folder)?, updates))
             }
+            Request::TryEdits { unsaved } => {
+                let Opened::Recorded(game) = opened else {
+                    return Err(Problem::new("only a game on the runtime is recorded").into());
+                };
+                self.trial = Some(BackgroundJob::start(
+                    game.try_edits(&Draft::all(&unsaved, folder)?, folder)?,
+                    updates,
+                ));
+                transport.paused = true;
+            }
+            Request::Fork { unsaved, .. } if let Opened::Recorded(game) = opened => {
+                game.fork(Draft::all(&unsaved, folder)?, folder)?;
+                transport.paused = false;
+            }
             Request::Fork { taken, unsaved } => {
                 opened.match_subject()?.fork(taken, Draft::all(&unsaved, folder)?, folder)?;
                 (transport.paused, transport.speed) =
                     (true, if taken.is_some() { 1.0 } else { transport.speed });
             }
             Request::LeaveFork => {
-                opened.match_subject()?.leave_fork();
+                match opened {
+                    Opened::Recorded(game) => game.leave_fork(),
+                    _ => opened.match_subject()?.leave_fork(),
+                }
                 transport.paused = true;
             }
             Request::Keep { expectation, must_pass } => {
@@ -172,9 +199,11 @@ impl DebugSession {
                 self.test = Some(BackgroundJob::start(work, updates))
             }
             Request::SaveReplay => {
-                return Ok(Some(Update::Saved {
-                    name: folder.save_replay(&*opened.match_subject()?.recording()?)?,
-                }));
+                let name = match opened {
+                    Opened::Recorded(game) => game.save(folder)?,
+                    _ => folder.save_replay(&*opened.match_subject()?.recording()?)?,
+                };
+                return Ok(Some(Update::Saved { name }));
             }
             Request::OpenFile { file } => return Ok(self.editor.open(file, opened.subject(), folder)?),
             Request::CheckFile { file, text, edition } => {
@@ -203,6 +232,7 @@ impl DebugSession {
     /// Lets time pass, and gives what the page must not miss.
     pub fn advance(&mut self, folder: &Folder, are_breakpoints_armed: bool) -> Vec<Update> {
         self.transport.breakpoints.is_armed = are_breakpoints_armed;
+        self.opened.follow_game();
         let (subject, now, mut news) = (self.opened.subject(), Instant::now(), Vec::new());
         if now >= self.next_files {
             subject.reload(folder);

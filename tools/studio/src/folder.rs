@@ -9,11 +9,12 @@ use cunning_core::games::{Files, GameDescriptor, Match, Output, Replay, Setup};
 use cunning_core::{BrainKind, Problem, Problems, Source};
 use cunning_debugger::BrainTest;
 use cunning_lab::{Program, ProgramOutline};
+use cunning_runtime::recording::{self, Recording};
 
 use crate::messages::{ReplayListing, Update};
 use crate::picked::PICKED;
 
-const REPLAYS: &str = "replays";
+pub const REPLAYS: &str = "replays";
 /// Where the studio keeps what it remembers.
 pub const OWN_FOLDER: &str = ".cunning";
 const MOST_LISTED: usize = 100;
@@ -25,11 +26,12 @@ pub struct Folder {
     pub host: Option<Vec<BrainKind>>,
     path: PathBuf,
     offered: Option<(String, Arc<Replay>)>,
+    pub offered_recording: Option<(String, Recording)>,
 }
 
 impl Folder {
     pub fn new(games: &'static [GameDescriptor], path: PathBuf) -> Folder {
-        Folder { games, attached: None, host: None, path, offered: None }
+        Folder { games, attached: None, host: None, path, offered: None, offered_recording: None }
     }
 
     pub fn path(&self) -> &Path {
@@ -94,6 +96,15 @@ impl Folder {
                 .ok_or_else(|| Problem::new(format!("there is no replay `{name}`")))
         };
         cunning_lab::open_replay(self.games, name, locate).map(Arc::new)
+    }
+
+    pub fn open_recording(&self, name: &str) -> Result<Recording, Problem> {
+        if let Some((_, recording)) = self.offered_recording.as_ref().filter(|offered| offered.0 == name) {
+            return Ok(recording.clone());
+        }
+        let path = self.files().path_in_folder(name)?;
+        let path = path.ok_or_else(|| Problem::new(format!("there is no recording `{name}`")))?;
+        Recording::read(&path).map_err(|problem| problem.in_file(name))
     }
 
     /// Writes a replay under a name that is not yet taken, and returns that.
@@ -173,7 +184,10 @@ impl Folder {
 
     fn replays(&self) -> Vec<ReplayListing> {
         let saved = names_in(&self.path.join(REPLAYS)).into_iter().map(|name| format!("{REPLAYS}/{name}"));
-        let names = names_in(&self.path).into_iter().chain(saved).filter(|name| name.ends_with(".replay"));
+        let names = names_in(&self.path)
+            .into_iter()
+            .chain(saved)
+            .filter(|name| name.ends_with(".replay") || name.ends_with(recording::ENDING));
         let listing = |name: String| {
             let modified = self.files().path_in_folder(&name).ok()??.metadata().ok()?.modified().ok()?;
             Some(ReplayListing { name, modified: modified.duration_since(UNIX_EPOCH).ok()?.as_secs_f64() })

@@ -27,7 +27,7 @@ pub struct Fork {
 /// The editor's text of a file, which a fork uses without writing it.
 #[derive(Clone)]
 pub struct Draft {
-    source: Source,
+    pub source: Source,
     /// What the folder held then, if it could be read.
     stored: Option<Option<Source>>,
 }
@@ -38,6 +38,11 @@ impl Draft {
             Ok(Draft { source: editor::draft(file, text)?, stored: folder.stored(file).ok() })
         };
         unsaved.iter().map(draft).collect()
+    }
+
+    /// Whether its file has been saved since, from the page or from anywhere.
+    pub fn is_saved(&self, folder: &Folder) -> bool {
+        folder.stored(self.source.name()).ok() != self.stored
     }
 }
 
@@ -77,10 +82,8 @@ impl Fork {
         })
     }
 
-    /// Lets go of the drafts whose files have been saved since, from the page or from anywhere.
     pub fn drop_saved_drafts(&mut self, folder: &Folder) {
-        let is_saved = |draft: &mut Draft| folder.stored(draft.source.name()).ok() != draft.stored;
-        if self.drafts.extract_if(.., is_saved).count() > 0 {
+        if self.drafts.extract_if(.., |draft| draft.is_saved(folder)).count() > 0 {
             self.told = None;
         }
     }

@@ -32,6 +32,7 @@ use std::path::PathBuf;
 
 use cunning_core::BrainKind;
 use cunning_core::games::{GameDescriptor, Replay};
+use cunning_runtime::recording::{ENDING, Recording};
 use ts_rs::TS;
 
 use access::Access;
@@ -56,9 +57,21 @@ impl Studio {
 
     /// Offers a replay from anywhere, and makes [`Studio::address`] open it.
     pub fn show_replay(&mut self, name: &str, replay: Replay) {
-        let encoded = percent_encoding::utf8_percent_encode(name, percent_encoding::NON_ALPHANUMERIC);
-        self.first_route = format!("#/replay/{encoded}");
+        self.open_first(name);
         self.folder.offer_replay(name, replay);
+    }
+
+    /// The same, for the recording of a user's game.
+    pub fn show_recording(&mut self, name: &str, recording: Recording) {
+        // The page tells it from a replay by its ending.
+        let name = format!("{}{ENDING}", name.trim_end_matches(ENDING));
+        self.open_first(&name);
+        self.folder.offered_recording = Some((name, recording));
+    }
+
+    fn open_first(&mut self, replay: &str) {
+        let encoded = percent_encoding::utf8_percent_encode(replay, percent_encoding::NON_ALPHANUMERIC);
+        self.first_route = format!("#/replay/{encoded}");
     }
 
     /// Shows the game that listens on this port of loopback, and makes [`Studio::address`] open it.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use cunning_core::games::{AgentId, AgentInfo, Explanation, GameInfo, Mind, Outcome, Seat, TunableValue};
 use cunning_core::{BrainElement, HostDeclaration, Problem, Reading, Ticks};
+use cunning_debugger::recorded::Trial;
 use cunning_debugger::{
     Alternative, Coverage, Expectation, Hit, Parting, Reason, Search, Trigger, Verdict, Window,
 };
@@ -118,6 +119,10 @@ pub enum Request {
         unsaved: Vec<(String, String)>,
     },
     LeaveFork,
+    /// Gives a recording's inputs, from the tick shown, to the brains as they are now. `unsaved` is as for a fork.
+    TryEdits {
+        unsaved: Vec<(String, String)>,
+    },
     /// Runs the selected agent's moment as a test, and writes it into the folder `tests`.
     Keep {
         expectation: Expectation,
@@ -141,7 +146,7 @@ pub enum Request {
         text: String,
         base: Option<String>,
     },
-    /// Writes the match so far into the folder `replays`.
+    /// Writes the match so far, or a user's game's recording, into the folder `replays`.
     SaveReplay,
     /// Starts a task of the lab in place of any that is running. `run` marks the updates about it.
     Lab {
@@ -226,13 +231,13 @@ pub enum Update {
         resumes: bool,
         is_fork: bool,
     },
-    /// How the line to an attached game stands.
     Attached {
-        name: String,
-        port: Option<u16>,
-        is_connected: bool,
-        ticks_per_second: u32,
-        dropped: f64,
+        #[serde(flatten)]
+        game: OwnGame,
+    },
+    /// What has come of `TryEdits` so far.
+    Tried {
+        trial: Box<Trial>,
     },
     /// The fork that is shown, and what is known of it so far. It follows each `Started` of one.
     Forked {
@@ -381,6 +386,26 @@ pub enum Update {
     },
     /// The last refusal no longer holds: its file has changed, or such a request has since succeeded.
     RefusalLifted,
+}
+
+/// A user's own game, and how the line to it stands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(export_to = "messages.ts")]
+pub struct OwnGame {
+    pub name: String,
+    pub port: Option<u16>,
+    pub is_connected: bool,
+    pub ticks_per_second: u32,
+    /// How many reports have been lost, of a game that is not recorded.
+    pub dropped: f64,
+    pub is_recorded: bool,
+    /// Whether it is a recording's file, with no game.
+    pub is_file: bool,
+    /// In a file, the agent to look at first.
+    pub faulty: Option<AgentId>,
+    pub can_pause: bool,
+    pub can_fork: bool,
 }
 
 /// A breakpoint, and how it has fared in this match.

@@ -9,7 +9,7 @@ use cunning_core::games::{GameDescriptor, PERSON, Setup};
 use cunning_core::{Problem, Problems, Seed};
 use tokio::sync::mpsc::Sender;
 
-use crate::attached::Attached;
+use crate::attached::{RecordedGame, TracedGame};
 use crate::background_job::BackgroundJob;
 use crate::debug_session::{DebugSession, FILES_EVERY, Opened};
 use crate::folder::Folder;
@@ -145,13 +145,18 @@ impl Session {
                 let update = self.remembered.write(id, values, revision, &self.folder);
                 self.send(update);
             }
+            Request::OpenReplay { name } if name.ends_with(cunning_runtime::recording::ENDING) => {
+                let game = RecordedGame::of_file(self.folder.open_recording(&name)?);
+                let paused = game.opens_at_a_fault();
+                self.open(Opened::Recorded(Box::new(game)), paused);
+            }
             Request::OpenReplay { name } => {
                 let replay = self.folder.open_replay(&name)?;
                 let match_subject =
                     MatchSubject::replay(GameDescriptor::find(self.folder.games, replay.game())?, replay)?;
                 self.open(Opened::Match(Box::new(match_subject)), false);
             }
-            Request::Attach => self.open(Opened::Attached(Box::new(Attached::open(&self.folder)?)), false),
+            Request::Attach => self.open(Opened::Traced(Box::new(TracedGame::open(&self.folder)?)), false),
             Request::Lab { run, task, shown_command } => {
                 self.lab = Some(BackgroundJob::start(
                     crate::lab::work(run, task, shown_command, self.folder.clone()),

@@ -29,11 +29,21 @@ pub trait Subject {
     fn has_ended(&self) -> bool;
     /// Shows the next tick, if there is one yet.
     fn step(&mut self, notes_facts: bool) -> Option<Step>;
+    /// The same, for a person who presses Step.
+    fn step_once(&mut self) {
+        self.fall_behind();
+        self.step(false);
+    }
     fn seek(&mut self, tick: Ticks);
     /// Whether it keeps its own time, so that steps are due as soon as they can be taken.
     fn sets_the_pace(&self) -> bool;
     /// It has been paused, and so no longer keeps its own time.
     fn fall_behind(&mut self) {}
+    /// Tells it the breakpoints that its steps are tested against.
+    fn arm(&mut self, _triggers: Vec<Trigger>) {}
+    fn select(&mut self, _agent: Option<AgentId>) {}
+    /// Narrows its agents to the names that contain this, if it has too many to list.
+    fn find(&mut self, _text: String) {}
     /// Does what can be done between ticks, and says whether anything to be seen has changed.
     fn work(&mut self, until: Instant) -> bool;
     /// Whether [`Subject::work`] has more to do at once.

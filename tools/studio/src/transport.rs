@@ -65,7 +65,12 @@ impl Transport {
         if self.paused {
             subject.fall_behind();
         }
-        while !self.paused && subject.sets_the_pace() && self.advance(subject) {
+        subject.arm(self.breakpoints.armed());
+        while !self.paused
+            && subject.sets_the_pace()
+            && now.elapsed() < LONGEST_CATCH_UP
+            && self.advance(subject)
+        {
             has_moved = true;
         }
         let tick = Duration::from_secs_f64(1.0 / (f64::from(subject.ticks_per_second()) * self.speed));

@@ -22,7 +22,7 @@ pub struct Layer {
     pub order: usize,
     /// Each lasts until the next. The shapes are in postcard.
     versions: VecDeque<(u32, Arc<[u8]>)>,
-    has_changed: bool,
+    is_constant: bool,
 }
 
 impl Layers {
@@ -37,12 +37,13 @@ impl Layers {
                 name: name.clone(),
                 order: self.last_order,
                 versions: VecDeque::new(),
-                has_changed: false,
+                is_constant: false,
             }
         });
         if layer.versions.back().is_none_or(|last| *last.1 != *shapes) {
-            layer.has_changed |= !layer.versions.is_empty();
             layer.versions.push_back((tick, shapes.into()));
+            layer.is_constant =
+                layer.versions.len() == 1 && layer.shapes_at(tick).iter().all(|it| it.agent.is_none());
         }
     }
 
@@ -59,9 +60,9 @@ impl Layers {
 }
 
 impl Layer {
-    /// Whether it has been the same at every tick from this one.
+    /// Whether it had been drawn by this tick, has never changed, and has nothing to do with agents, which come and go.
     pub fn is_constant_from(&self, tick: u32) -> bool {
-        !self.has_changed && self.versions.iter().all(|version| version.0 <= tick)
+        self.is_constant && self.versions.iter().all(|version| version.0 <= tick)
     }
 
     pub fn shapes_at(&self, tick: u32) -> Vec<Shape> {

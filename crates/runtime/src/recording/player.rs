@@ -94,7 +94,7 @@ impl Player {
         let Some((tick, bytes, offset)) = next.filter(|next| next.0 <= until) else { return Ok(None) };
         self.offset = offset;
         let call = Call::decode(tick, bytes, self.runner.brain().words())?;
-        let Played { outputs, difference } = replay(&mut self.runner, &call, recording, explains);
+        let Played { outputs, difference, .. } = replay(&mut self.runner, &call, recording, explains);
         if let Some(difference) = difference {
             let nothing = || "does nothing".to_owned();
             let how = match difference {

@@ -13,13 +13,15 @@ use cunning_logic::{Misfit, Term, Verdict};
 
 use super::call::is_same;
 use super::{Answer, Call, Effect, Recording};
-use crate::{Runner, StepContext};
+use crate::{CompiledBrain, Runner, StepContext};
 
 /// What came of giving a recorded call to a brain.
 pub struct Played {
     pub outputs: Vec<Output>,
     /// The first way in which it left the recording.
     pub difference: Option<Difference>,
+    /// The names of the words that it asked in vain.
+    pub unknown: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +44,25 @@ pub fn replay(runner: &mut Runner, call: &Call, recording: &Recording, explains:
     replay_once(runner, call, recording, explains)
 }
 
+/// Has a runner take up edited files just before a recorded call. Any action that this leads to is a difference.
+pub fn take_up(runner: &mut Runner, brain: &CompiledBrain, next: &Call, recording: &Recording) -> Played {
+    let answers = next.answers.iter().filter(|answer| !answer.is_an_action()).cloned().collect();
+    let call = Call { answers, effects: Vec::new(), ..next.clone() };
+    answer(runner, (&call, recording), false, |runner, context| _ = runner.reload(brain, context))
+}
+
 fn replay_once(runner: &mut Runner, call: &Call, recording: &Recording, explains: bool) -> Played {
+    answer(runner, (call, recording), explains, |runner, context| {
+        runner.play(call.inputs.clone(), &call.ended, call.elapsed, context)
+    })
+}
+
+fn answer(
+    runner: &mut Runner,
+    (call, recording): (&Call, &Recording),
+    explains: bool,
+    work: impl FnOnce(&mut Runner, &mut StepContext<'_>),
+) -> Played {
     let (words, mut outputs) = (runner.brain().words().clone(), Vec::new());
     let (used, (unknown, difference)) = (vec![Cell::new(false); call.answers.len()], Default::default());
     let mut host = RecordedHost {
@@ -58,7 +78,7 @@ fn replay_once(runner: &mut Runner, call: &Call, recording: &Recording, explains
     };
     let (was_stopped, mut context) = (runner.fault().is_some(), StepContext::new(&mut host, &mut outputs));
     (context.explains, context.tick) = (explains, call.tick);
-    runner.play(call.inputs.clone(), &call.ended, call.elapsed, &mut context);
+    work(runner, &mut context);
 
     if let Some(undone) = host.next_action() {
         host.differ(Difference::Deed { was: Some(host.describe(&call.answers[undone])), now: None });
@@ -67,7 +87,7 @@ fn replay_once(runner: &mut Runner, call: &Call, recording: &Recording, explains
     let same = call.effects.iter().zip(&effects).take_while(|(was, now)| encode(was) == encode(now)).count();
     if same < effects.len().max(call.effects.len()) {
         let [was, now] = [&call.effects, &effects].map(|all| all.get(same).map(describe_effect));
-        // Mail has variables and numbers that an edit may change to no effect.
+        // An edit may number the variables of a request otherwise.
         if was != now || !matches!(effects[same], Effect::Reply(..)) {
             host.differ(Difference::Deed { was, now });
         }
@@ -78,7 +98,7 @@ fn replay_once(runner: &mut Runner, call: &Call, recording: &Recording, explains
             decision.options.iter_mut().for_each(|option| disclaim(option, &unknown));
         }
     }
-    Played { outputs, difference: host.difference.take() }
+    Played { outputs, difference: host.difference.take(), unknown }
 }
 
 /// An option that was weighed only to explain it must not be judged by values that nobody has.
@@ -92,12 +112,14 @@ fn disclaim(option: &mut Candidate, unknown: &[String]) {
         option.readings.iter().any(|reading| reads(name, reading))
             || option.condition.iter().any(|it| it == last || words_in(it).iter().any(|word| word == last))
     };
-    if let Some(name) = unknown.iter().find(is_used).filter(|_| option.status != Status::Chosen) {
-        option.reason =
-            format!("it was not tested, because another came first, so `{name}` was not recorded");
-        option.readings = vec![Reading::shown_as(ReadingKind::Unrecorded, name, "not recorded", None)];
+    let unrecorded = |name: &String| Reading::shown_as(ReadingKind::Unrecorded, name, "not recorded", None);
+    let readings: Vec<_> = unknown.iter().filter(is_used).map(unrecorded).collect();
+    let Some(Reading { name, .. }) = readings.first() else { return };
+    if option.status != Status::Chosen {
+        option.reason = format!("another came first, so it was not tested, and `{name}` was not recorded");
         (option.status, option.miss, option.score) = (Status::Outscored, None, None);
     }
+    option.readings = readings;
 }
 
 fn has_two_answers(call: &Call, words: &Words) -> bool {

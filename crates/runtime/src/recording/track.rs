@@ -23,6 +23,8 @@ pub struct Track {
     pub(super) segments: VecDeque<Arc<Segment>>,
     /// How many segments came before those.
     pub(super) forgotten: usize,
+    /// The recorder's, for the last brain that had this track.
+    pub(super) number: u32,
 }
 
 /// A snapshot, and the calls from there to the next.

@@ -91,6 +91,11 @@ impl Recording {
         self.tracks.get(&id)
     }
 
+    /// The recorder's number for a brain that is not gone.
+    pub fn number_of(&self, id: TrackId) -> Option<u32> {
+        self.track(id).filter(|track| track.end().is_none()).map(|track| track.number)
+    }
+
     /// The files of each brain as they were at a tick or, for one that comes later, as they first are.
     pub fn files_at(&self, tick: u32) -> Vec<&Arc<BrainFiles>> {
         let mut found = BTreeMap::new();
@@ -245,10 +250,9 @@ impl Recording {
             agent,
             segments: [].into(),
             forgotten: 0,
+            number: brain,
         });
-        if !track.segments.is_empty() && track.end().is_none() {
-            self.living.retain(|_, living| *living != id);
-        }
+        self.living.remove(&std::mem::replace(&mut track.number, brain));
         self.living.insert(brain, id);
         id
     }

@@ -1,7 +1,9 @@
 //! The thread that calls an attached game until it answers, and listens to it.
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
@@ -14,19 +16,29 @@ use serde_json::value::RawValue;
 const RETRY: Duration = Duration::from_millis(500);
 /// Past this many, the game's own end drops reports.
 const MOST_WAITING: usize = 4096;
+/// Of a log, past which the game's own end waits. No slice of one is larger.
+const MOST_BYTES: u64 = 64 << 20;
 
-/// A mind stays text until it is looked at.
-pub type Heard = News<Box<RawValue>>;
+pub struct Heard {
+    /// A mind stays text until it is looked at.
+    pub news: News<Box<RawValue>>,
+    /// Of its line.
+    pub size: usize,
+    /// Those of a slice of the log.
+    pub bytes: Vec<u8>,
+}
 
 enum Event {
     Opened(TcpStream),
-    Heard(Heard, usize),
+    Heard(Box<Heard>),
     /// With the reason, if whatever listens on the port was not let in.
     Closed(Option<Problem>),
 }
 
 pub struct Line {
     events: Receiver<Event>,
+    /// How many of the log's bytes are among those.
+    waiting: Arc<AtomicU64>,
     stream: Option<TcpStream>,
     /// Whether the game has answered on this connection.
     pub is_connected: bool,
@@ -37,22 +49,25 @@ pub struct Line {
 impl Line {
     pub fn to(port: u16) -> Line {
         let (sender, events) = mpsc::sync_channel(MOST_WAITING);
+        let waiting = Arc::<AtomicU64>::default();
+        let count = waiting.clone();
         std::thread::spawn(move || {
-            while sender.send(Event::Closed(call(port, &sender).err())).is_ok() {
+            while sender.send(Event::Closed(call(port, &sender, &count).err())).is_ok() {
                 std::thread::sleep(RETRY);
             }
         });
-        Line { events, stream: None, is_connected: false, problem: None }
+        Line { events, waiting, stream: None, is_connected: false, problem: None }
     }
 
-    /// The next thing that the game has said, with its size in bytes.
-    pub fn hear(&mut self) -> Option<(Heard, usize)> {
+    /// The next thing that the game has said.
+    pub fn hear(&mut self) -> Option<Heard> {
         loop {
             match self.events.try_recv().ok()? {
                 Event::Opened(stream) => self.stream = Some(stream),
-                Event::Heard(news, size) => {
+                Event::Heard(heard) => {
                     self.problem = None;
-                    return Some((news, size));
+                    self.waiting.fetch_sub(heard.bytes.len() as u64, Relaxed);
+                    return Some(*heard);
                 }
                 Event::Closed(problem) => {
                     (self.stream, self.is_connected, self.problem) = (None, false, problem)
@@ -87,7 +102,7 @@ impl Drop for Line {
 }
 
 /// Lasts as long as one connection. To find no game there, or to lose it, is no error.
-fn call(port: u16, events: &SyncSender<Event>) -> Result<(), Problem> {
+fn call(port: u16, events: &SyncSender<Event>, waiting: &Arc<AtomicU64>) -> Result<(), Problem> {
     let Ok(stream) = open(port, events) else { return Ok(()) };
     let secret = Secret::of_user().map_err(|error| Problem::new(error.to_string()))?;
     handshake::introduce(&stream, &secret).map_err(|_| {
@@ -96,10 +111,27 @@ fn call(port: u16, events: &SyncSender<Event>) -> Result<(), Problem> {
         )
     })?;
     let mut reader = BufReader::new(stream);
-    while let Ok((news, size)) = wire::read(&mut reader)
-        && events.send(Event::Heard(news, size)).is_ok()
-    {}
+    while let Ok(heard) = read(&mut reader) {
+        waiting.fetch_add(heard.bytes.len() as u64, Relaxed);
+        if events.send(Event::Heard(Box::new(heard))).is_err() {
+            break;
+        }
+        // The other reference is the line's, until that is dropped.
+        while waiting.load(Relaxed) > MOST_BYTES && Arc::strong_count(waiting) > 1 {
+            std::thread::sleep(RETRY / 50);
+        }
+    }
     Ok(())
+}
+
+fn read(reader: &mut BufReader<TcpStream>) -> io::Result<Heard> {
+    let (news, size) = wire::read(reader)?;
+    let length = if let News::Log(slice) = &news { slice.length } else { 0 };
+    if length > MOST_BYTES {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    let mut bytes = vec![0; length as usize];
+    reader.read_exact(&mut bytes).map(|()| Heard { news, size, bytes })
 }
 
 fn open(port: u16, events: &SyncSender<Event>) -> io::Result<TcpStream> {

@@ -17,6 +17,7 @@ export function brief(runs: number): string {
 export function Coverage({ studio, playsMatches }: { studio: Studio; playsMatches: boolean }): JSX.Element {
   const { probe } = studio;
   const [covered, covering] = [useLive(probe.covered), useLive(probe.covering)];
+  const isRecorded = useLive(probe.attached)?.isRecorded;
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     if (!covering) probe.covered.set(null);
@@ -40,7 +41,10 @@ export function Coverage({ studio, playsMatches }: { studio: Studio; playsMatche
         </form>
         <p class="quiet" role="status">
           {covered && playsMatches && `Counted over ${matches} ${matches === 1 ? "match" : "matches"}. `}
-          {!playsMatches && "This counts what the watched agents have reported. "}
+          {!playsMatches &&
+            (isRecorded
+              ? "This counts every agent, over the whole recording. "
+              : "This counts what the watched agents have reported. ")}
           The counts also show on the chart and beside the source.
         </p>
       </section>

@@ -15,6 +15,7 @@ import { Knew } from "./Knew";
 import { SourceLink } from "./links";
 import { StudioContext, TABS, type Tab } from "./probe";
 import { Stops } from "./Stops";
+import { EditButtons } from "./Trial";
 import { Why } from "./Why";
 import "./debugger.css";
 
@@ -54,7 +55,7 @@ export function Debugger({ studio, ticksPerSecond, game }: Props): JSX.Element {
           {tab === "Source" && <Source studio={studio} />}
           {tab === "Coverage" && <Coverage studio={studio} playsMatches={game !== null} />}
         </div>
-        {game && <ForkButtons studio={studio} game={game} />}
+        {game ? <ForkButtons studio={studio} game={game} /> : <EditButtons studio={studio} />}
       </aside>
     </StudioContext.Provider>
   );

@@ -32,7 +32,7 @@ export function ForkButtons({ studio, game }: { studio: Studio; game: GameInfo }
   );
 }
 
-function choice(explanation: Explanation | null): string {
+export function choice(explanation: Explanation | null): string {
   const chosen = explanation?.options.filter(({ status }) => status === "chosen") ?? [];
   return chosen.map(({ label }) => arrowed(label)).join(", ") || "nothing new";
 }

@@ -40,7 +40,7 @@ export function Knew({ studio, hasView }: { studio: Studio; hasView: boolean }):
         <table class="facts">
           <tbody>
             {facts.slice(0, MOST_SHOWN).map((fact, index) => (
-              <tr key={fact.name + index}>
+              <tr key={fact.name + index} class={fact.kind === "unrecorded" ? "quiet" : ""}>
                 <th scope="row">{fact.name}</th>
                 <td>{fact.value}</td>
               </tr>

@@ -2,20 +2,24 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useLive } from "../shell/live";
 import { ProblemList } from "../shell/ProblemList";
-import type { Studio } from "../shell/studio";
+import type { Studio, UpdateOf } from "../shell/studio";
 import { Transport } from "../shell/Transport";
+import { World } from "../world/World";
 import { Agents } from "./Agents";
 import { Debugger } from "./Debugger";
 import { Source } from "./editor/Source";
+import { ForkBar } from "./Fork";
 import { Timeline } from "./Timeline";
+import { TrialBar } from "./Trial";
 
-/** The user's own game. It draws itself, so its agents stand where the picture would. */
-export function OwnGame({ studio }: { studio: Studio }): JSX.Element {
-  const attached = useLive(studio.probe.attached);
+/** The user's own game: the one that is attached, or the file `recording`. */
+export function OwnGame({ studio, recording }: { studio: Studio; recording?: string }): JSX.Element {
+  const [game, isForked] = [useLive(studio.probe.attached), useLive(studio.probe.forked) !== null];
   useLayoutEffect(() => {
-    studio.send({ type: "attach" });
+    studio.send(recording ? { type: "openReplay", name: recording } : { type: "attach" });
     const unwatch = studio.frame.watch((frame) => {
-      if (studio.selected.value === null && frame?.agents[0]) studio.select(frame.agents[0].id, true);
+      const first = studio.probe.attached.value?.faulty ?? frame?.agents[0]?.id;
+      if (studio.selected.value === null && first !== undefined) studio.select(first, true);
     });
     return () => {
       unwatch();
@@ -23,32 +27,42 @@ export function OwnGame({ studio }: { studio: Studio }): JSX.Element {
     };
   }, []);
 
-  if (!attached || attached.port === null) {
+  if (!game || (game.port === null && !game.isFile)) {
     return (
       <main class="alone">
-        {attached && <Source studio={studio} />}
+        {game && <Source studio={studio} />}
         <ProblemList studio={studio} />
       </main>
     );
   }
-  const { name, port, isConnected, ticksPerSecond, dropped } = attached;
+  const { name, ticksPerSecond } = game;
   return (
     <main class="match attached">
+      {isForked ? <ForkBar studio={studio} /> : <TrialBar studio={studio} />}
       <div class="arena">
-        <h1>{name || "Your game"}</h1>
-        <p role="status">
-          {isConnected
-            ? `● Attached on port ${port}. Pausing holds only this view; the game goes on.`
-            : `○ Waiting for a game on port ${port}. It serves one page at a time.`}
-          {dropped > 0 && ` ${dropped} reports were dropped, because the studio fell behind.`}
-        </p>
-        <input
-          type="search"
-          aria-label="Find an agent"
-          placeholder="Find an agent by name"
-          onInput={({ currentTarget }) => studio.send({ type: "find", text: currentTarget.value })}
-        />
-        <Agents studio={studio} />
+        <header>
+          <h1>{name || "Your game"}</h1>
+          <p role="status">{describe(game)}</p>
+        </header>
+        <div class="worlds">
+          {isForked && studio.twin && (
+            <section aria-label="Original">
+              <World studio={studio.twin} />
+            </section>
+          )}
+          <section aria-label={isForked ? "Fork" : undefined}>
+            <World studio={studio} />
+          </section>
+        </div>
+        <div class="roster">
+          <input
+            type="search"
+            aria-label="Find an agent"
+            placeholder="Find an agent by name"
+            onInput={({ currentTarget }) => studio.send({ type: "find", text: currentTarget.value })}
+          />
+          <Agents studio={studio} />
+        </div>
       </div>
       <ProblemList studio={studio} />
       <Transport studio={studio} isPlayed={false} ticksPerSecond={ticksPerSecond} lanesSwitch={null} />
@@ -56,4 +70,12 @@ export function OwnGame({ studio }: { studio: Studio }): JSX.Element {
       <Debugger studio={studio} ticksPerSecond={ticksPerSecond} game={null} />
     </main>
   );
+}
+
+function describe({ port, isFile, isConnected, canPause, dropped }: UpdateOf<"attached">): string {
+  if (isFile) return "This is a recording. Its brains are run again here, with no game.";
+  if (!isConnected) return `○ Waiting for a game on port ${port}. It serves one page at a time.`;
+  const pausing = canPause ? "Pausing stops the game too." : "Pausing holds only this view; the game goes on.";
+  const lost = dropped > 0 ? ` ${dropped} reports were dropped, because the studio fell behind.` : "";
+  return `● Attached on port ${port}. ${pausing}${lost}`;
 }

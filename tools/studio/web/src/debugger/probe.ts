@@ -23,6 +23,7 @@ export class Probe {
   readonly breakpointProblem = new Live<Problem | null>(null);
   readonly attached = new Live<UpdateOf<"attached"> | null>(null);
   readonly forked = new Live<UpdateOf<"forked"> | null>(null);
+  readonly tried = new Live<UpdateOf<"tried"> | null>(null);
   readonly outline = new Live<UpdateOf<"outline"> | null>(null);
   readonly lanes = new Live<UpdateOf<"lanes"> | null>(null);
   readonly why = new Live<UpdateOf<"why"> | null>(null);
@@ -54,7 +55,7 @@ export class Probe {
 
   /** A match has begun or, with null, the page has left them. Coverage lasts from one to the next. */
   begin(match: UpdateOf<"started"> | null): void {
-    for (const live of [this.forked, this.stopped, this.found]) live.set(null);
+    for (const live of [this.forked, this.tried, this.stopped, this.found]) live.set(null);
     if (match?.resumes) return;
     for (const live of [
       this.attached,
@@ -138,6 +139,7 @@ export class Probe {
         break;
       case "attached":
       case "forked":
+      case "tried":
       case "outline":
       case "lanes":
       case "why":

@@ -468,7 +468,7 @@ exact: ExactValue | null, };
 /**
  * What sort of thing a [`Reading`] is.
  */
-export type ReadingKind = "fact" | { "call": string } | "variable" | "eventData" | "belief" | "derived" | "remark";
+export type ReadingKind = "fact" | { "call": string } | "variable" | "eventData" | "belief" | "derived" | "remark" | "unrecorded";
 
 /**
  * How a [`HostDeclaration`] is used.

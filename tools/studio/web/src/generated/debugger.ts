@@ -10,6 +10,8 @@ export type Alternative = { label: string,
  */
 status: Status | null, };
 
+export type Change = { "type": "decision", was: Explanation | null, now: Explanation | null, } | { "type": "action", was: string | null, now: string | null, } | { "type": "unknown", asked: string, isAFact: boolean, } | { "type": "fault", problem: Problem, } | { "type": "nothing", isCutShort: boolean, };
+
 export type Count = { part: BrainElement, runs: number, 
 /**
  * In how many of the matches.
@@ -26,6 +28,8 @@ export type Expectation = { about: string, option: string, should: boolean,
  * Ticks, counting the moment's own.
  */
 within: number, };
+
+export type Finding = { agent: AgentId, name: string, tick: Ticks, change: Change, };
 
 export type Hit = { tick: Ticks, 
 /**
@@ -88,6 +92,24 @@ passedOver: number,
  * Why nothing could be found: a name that nothing has, or a condition that could never be tested.
  */
 problem: Problem | null, reached: Ticks, isDone: boolean, };
+
+export type Trial = { from: Ticks, to: Ticks, edited: Array<string>, 
+/**
+ * How many brains run those files, and how many of them would differ or cannot be told.
+ */
+tried: number, differing: number, unknown: number, 
+/**
+ * The selected agent's, if it runs one of those files.
+ */
+own: Finding | null, 
+/**
+ * The earliest of all who would differ or cannot be told.
+ */
+findings: Array<Finding>, 
+/**
+ * The first tick in which anyone would differ. The recorded world does not apply after it.
+ */
+partsAt: Ticks | null, isDone: boolean, };
 
 /**
  * What to stop on, or to search for.

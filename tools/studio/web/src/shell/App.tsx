@@ -29,6 +29,7 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
   const [, activity, name] = /^#\/(play|watch|replay)\/(.+)$/.exec(route) ?? [];
   const subject = name && new URLSearchParams(`name=${name}`).get("name");
   const inMatch = (activity === "play" || activity === "watch" || activity === "replay") && subject;
+  const isRecording = activity === "replay" && !!subject && subject.endsWith(".recording");
   return (
     <>
       <header class="top">
@@ -56,7 +57,7 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         <Switch setting={settings.sound} label="Sound" />
         <Switch setting={settings.music} label="Music" />
         <Switch setting={settings.highDetail} label="High detail" />
-        {inMatch && <Switch setting={mindSwitch(activity, subject)} label="Mind" />}
+        {inMatch && !isRecording && <Switch setting={mindSwitch(activity, subject)} label="Mind" />}
       </header>
       {isRefused ? (
         <main class="stopped">
@@ -74,6 +75,8 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
             Run <code>cunning studio</code> again, and this page will find it.
           </p>
         </main>
+      ) : home && isRecording ? (
+        <OwnGame key={`${connection}${route}`} studio={studio} recording={subject} />
       ) : home && inMatch ? (
         <MatchScreen key={`${connection}${route}`} studio={studio} activity={activity} subject={subject} />
       ) : home && route === "#/attach" ? (

@@ -27,6 +27,10 @@ export function ProblemList({ studio }: { studio: Studio }): JSX.Element | null 
     setDismissed([...dismissed, ...gone]);
     studio.refusals.set(refusals.filter((refusal) => !isAmong(refusal, gone)));
   };
+  const opener = ({ file, excerpt }: Problem): (() => void) | undefined =>
+    file && excerpt && studio.probe.isShown && studio.probe.outline.value?.files.includes(file)
+      ? () => studio.probe.reveal({ file, line: excerpt.line })
+      : undefined;
   if (problems.length === 0) return null;
   return (
     <div class="problems" role="alert">
@@ -39,7 +43,7 @@ export function ProblemList({ studio }: { studio: Studio }): JSX.Element | null 
         </p>
       )}
       {problems.slice(0, MOST_SHOWN).map((problem) => (
-        <ProblemCard key={keyOf(problem)} problem={problem} dismiss={() => dismiss([problem])} />
+        <ProblemCard key={keyOf(problem)} problem={problem} dismiss={() => dismiss([problem])} open={opener(problem)} />
       ))}
       {problems.length > MOST_SHOWN && <p class="tally">And {problems.length - MOST_SHOWN} more.</p>}
     </div>
@@ -57,9 +61,12 @@ function isAmong(problem: Problem, others: Problem[]): boolean {
 export function ProblemCard({
   problem: { severity, file, excerpt, message, help },
   dismiss,
+  open,
 }: {
   problem: Problem;
   dismiss?: () => void;
+  /** Shows its line in the editor. */
+  open?: () => void;
 }): JSX.Element {
   return (
     <div class={`problem ${severity}`}>
@@ -69,7 +76,12 @@ export function ProblemCard({
         </button>
       )}
       <p>
-        {file && <b>{excerpt ? `${file}:${excerpt.line}:${excerpt.column}` : file}</b>} <Prose text={message} />
+        {file && <b>{excerpt ? `${file}:${excerpt.line}:${excerpt.column}` : file}</b>} <Prose text={message} />{" "}
+        {open && (
+          <button type="button" class="link" onClick={open}>
+            Show the line
+          </button>
+        )}
       </p>
       {excerpt && <Line excerpt={excerpt} />}
       {help && (

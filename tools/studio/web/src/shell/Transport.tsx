@@ -26,6 +26,7 @@ export function clock(ticks: number, ticksPerSecond: number): string {
 export function Transport({ studio, isPlayed, ticksPerSecond, lanesSwitch }: Props): JSX.Element {
   const frame = useLive(studio.frame, panelRest());
   const match = useLive(studio.match);
+  const isRecorded = useLive(studio.probe.attached)?.isRecorded;
   const [dragged, setDragged] = useState<number | null>(null);
   const { tick = 0, first = 0, end = 0, paused = true, outcome = null } = frame ?? {};
   const [isLive, isStill] = [match?.length === null, paused || outcome !== null];
@@ -106,9 +107,9 @@ export function Transport({ studio, isPlayed, ticksPerSecond, lanesSwitch }: Pro
       )}
       {match?.seed && <small>seed {match.seed}</small>}
       {lanesSwitch && <Switch setting={lanesSwitch} label="Lanes" />}
-      {isLive && match?.game !== "" && (
+      {isLive && (match?.game !== "" || isRecorded) && (
         <button type="button" onClick={() => studio.send({ type: "saveReplay" })}>
-          Save replay
+          {isRecorded ? "Save recording" : "Save replay"}
         </button>
       )}
     </footer>

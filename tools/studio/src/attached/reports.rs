@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use cunning_attach::wire::Report;
 use cunning_core::games::{AgentId, AgentInfo, Explanation, Incident, Mind};
-use cunning_core::{Reading, Ticks};
+use cunning_core::{Reading, Shape, Ticks};
 use cunning_debugger::{DecisionLog, Lanes, Step};
+use cunning_runtime::recording::Layers;
 use serde_json::value::RawValue;
 
 /// Of reports as they were sent. Past it, the oldest quarter is forgotten.
 const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
-pub struct Record {
+pub struct Reports {
     entries: VecDeque<RecordedReport>,
     bytes: usize,
     /// How many of the entries lie at or before the tick shown.
@@ -23,6 +24,7 @@ pub struct Record {
     /// Whether files have been reloaded since the last entry.
     pub was_reloaded: bool,
     pub lanes: Lanes,
+    pub layers: Layers,
     pub first: Ticks,
     /// That of the last report or mark.
     pub latest: Ticks,
@@ -37,9 +39,9 @@ struct RecordedReport {
     size: usize,
 }
 
-impl Record {
-    pub fn starting(first: Ticks) -> Record {
-        Record { first, latest: first, ..Record::default() }
+impl Reports {
+    pub fn starting(first: Ticks) -> Reports {
+        Reports { first, latest: first, ..Reports::default() }
     }
 
     pub fn add(&mut self, agent: AgentInfo, report: Report<Box<RawValue>>, size: usize) {
@@ -66,7 +68,16 @@ impl Record {
 
     pub fn mark(&mut self, tick: Ticks, text: String, size: usize) {
         self.lanes.mark(tick, Incident { agent: None, text });
-        // An empty entry, so that marks are forgotten in their turn.
+        self.add_blank(tick, size);
+    }
+
+    pub fn draw(&mut self, tick: Ticks, layer: &str, shapes: &[Shape], size: usize) {
+        self.layers.draw(tick.0, layer, shapes);
+        self.add_blank(tick, size);
+    }
+
+    /// So that marks and shapes are forgotten in their turn.
+    fn add_blank(&mut self, tick: Ticks, size: usize) {
         let step = Arc::new(Step { tick, ..Step::default() });
         self.entries.push_back(RecordedReport {
             step,
@@ -86,6 +97,7 @@ impl Record {
                     (oldest.step.tick, self.bytes - oldest.size, self.shown.saturating_sub(1));
             }
             self.lanes.forget_before(self.first);
+            self.layers.forget_before(self.first.0);
         }
     }
 
