@@ -36,3 +36,7 @@ pub use saved::{SavedAgent, SavedAgents, SavedBrain};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/runtime.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/recordings.md")]
+struct RecordingsManual;

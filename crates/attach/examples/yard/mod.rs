@@ -1,5 +1,7 @@
 //! A game with no picture: guards walk round a yard, and a thief runs round it the other way.
 
+use cunning_core::Shape;
+use std::f32::consts::TAU;
 use std::time::Duration;
 
 use cunning_attach::Link;
@@ -63,6 +65,11 @@ impl Yard {
             if is_noisy {
                 link.mark("the thief knocks something over");
             }
+            let on_the_wall = |place: f32| [f32::cos, f32::sin].map(|axis| 50.0 * axis(place / ROUND * TAU));
+            let guards = (0..20).zip(&self.guards);
+            link.draw("guards", || {
+                guards.map(|(id, guard): (u64, _)| Shape::point(on_the_wall(guard.1.place), 1.5).of(id))
+            });
         }
         let (Yard { chart, guards, scratch }, link) = (self, link.as_deref());
         let thief = ROUND - (tick as f32 * 0.25) % ROUND;

@@ -19,9 +19,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     loop {
         let began = std::time::Instant::now();
         if !(can_stop && runtime.is_paused(&mut plaza)) {
-            runtime.draw("dog", || {
-                [Shape::point(plaza.dog, 1.0).colour(0xff_6040), Shape::label(plaza.dog, "dog")]
-            });
+            runtime.draw("dog", || [Shape::point(plaza.dog, 1.0).colour(0xff_6040)]);
             runtime.step(FRAME, &mut plaza).iter().take(3).for_each(|report| eprintln!("{report}"));
             plaza.advance();
         }

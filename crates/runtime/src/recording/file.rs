@@ -92,6 +92,20 @@ mod writing {
         }
     }
 
+    /// A game that panics is the fault that most needs a recording.
+    impl Drop for Recorder {
+        fn drop(&mut self) {
+            let has_panicked = !cunning_attach::IS_SHIPPING && std::thread::panicking();
+            if let Some(folder) = self.options.fault_folder.as_ref().filter(|_| has_panicked) {
+                self.mark("the game panics");
+                match write_new(folder, &self.options.game, &pack(&self.log.lock())) {
+                    Ok(path) => eprintln!("{} shows what the brains did before the panic", path.display()),
+                    Err(problem) => eprintln!("{problem}"),
+                }
+            }
+        }
+    }
+
     /// Writes a recording into a folder, under the game's name and the first number that is free.
     pub fn write_new(folder: &Path, game: &str, bytes: &[u8]) -> Result<PathBuf, Problem> {
         let words = game.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());

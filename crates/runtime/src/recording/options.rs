@@ -44,6 +44,7 @@ impl RecordOptions {
     }
 
     /// Writes the recording into this folder when a fault stops a brain: once for each fault, and at most eight times.
+    /// A panic that drops the recorder writes one too.
     pub fn on_fault(self, folder: impl Into<PathBuf>) -> RecordOptions {
         RecordOptions { fault_folder: Some(folder.into()), ..self }
     }

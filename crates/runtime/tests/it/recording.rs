@@ -225,6 +225,15 @@ fn a_fault_writes_one_file_and_a_foreign_file_is_not_replaced() {
 }
 
 #[test]
+fn a_game_that_panics_leaves_its_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = recorded(Game::new(&[("guard.scxml", GUARD)]), |it| it.on_fault(folder.path()));
+    let crashed = std::thread::spawn(move || panic!("{} lines were logged", game.play(9).len())).join();
+    let recording = Recording::read(&folder.path().join("test-1.recording")).unwrap();
+    assert!(crashed.is_err() && recording.end() == 54 && recording.marks[0].text == "the game panics");
+}
+
+#[test]
 fn a_damaged_recording_is_an_error_and_never_a_panic() {
     let files: Vec<_> = specimens().map(|specimen| (specimen.file, specimen.text)).collect();
     let mut game = recorded(Game::loading(&files, 1), |it| it);

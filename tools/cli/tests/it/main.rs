@@ -12,6 +12,7 @@ mod hosted;
 mod lab;
 mod outputs;
 mod playing;
+mod recordings;
 mod running;
 mod stored;
 mod studio;

@@ -21,7 +21,7 @@ fn stored(name: &str, make: impl FnOnce() -> Vec<u8>) -> PathBuf {
     path
 }
 
-fn read(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+pub fn read(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
     fs::read(stored(name, make)).unwrap()
 }
 

@@ -24,6 +24,10 @@ impl AllAgents {
     /// The next tick in which any brain is called, unless that is later than `until`. In a recording that grows, a tick
     /// may come twice. The step's agents are those that chose or entered something.
     pub fn next(&mut self, recording: &Recording, until: Ticks, notes_facts: bool) -> Option<Step> {
+        // No player is put at a tick that the recording has yet to reach.
+        if until.0 < self.reached {
+            return None;
+        }
         let tick = recording.tracks().filter_map(|track| self.next_tick(recording, track)).min()?;
         if tick > until.0 {
             return None;

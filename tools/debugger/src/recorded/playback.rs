@@ -63,10 +63,11 @@ impl Playback {
         Some(histories.insert_mut(0, own).1.at(&self.recording, track, tick).map(look))
     }
 
-    /// Those that are in the game at a tick and whose names contain a text, in lower case.
-    pub fn agents<'a>(&'a self, tick: Ticks, sought: &'a str) -> impl Iterator<Item = &'a Track> {
-        let fits = move |track: &&Track| sought.is_empty() || track.label.to_lowercase().contains(sought);
-        self.recording.tracks().filter(move |track| track.is_alive_at(tick.0)).filter(fits)
+    /// Those whose names contain a text, in lower case.
+    pub fn agents<'a>(&'a self, sought: &'a str) -> impl Iterator<Item = &'a Track> {
+        self.recording
+            .tracks()
+            .filter(move |track| sought.is_empty() || track.label.to_lowercase().contains(sought))
     }
 
     /// The errors that brains had met by a tick, in the files that they still ran then.
@@ -76,15 +77,12 @@ impl Playback {
         errors.map(|(tick, track, problem)| (Ticks(*tick), AgentId(track.0), problem))
     }
 
-    /// Draws these agents' lanes further, in this order, for as long as there is time. Other lanes go if there are many.
+    /// Draws these agents' lanes further, in this order, for as long as there is time. Other lanes go.
     /// It says whether it drew anything.
     pub fn draw_lanes(&mut self, agents: &[AgentId], has_time: impl Fn() -> bool) -> bool {
         let Playback { recording, lanes, painters, .. } = self;
-        if painters.len() > Lanes::MOST_SHOWN {
-            let others = painters.extract_if(.., |id, _| !agents.contains(&AgentId(id.0)));
-            others.for_each(|(id, _)| lanes.remove(AgentId(id.0)));
-        }
-        let mut has_drawn = false;
+        let others = painters.extract_if(.., |id, _| !agents.contains(&AgentId(id.0)));
+        let mut has_drawn = others.map(|(id, _)| lanes.remove(AgentId(id.0))).count() > 0;
         for track in agents.iter().filter_map(|&agent| track_of(recording, agent)) {
             let start = || Player::near(track, recording.first()).ok();
             let painter = painters.entry(track.id).or_insert_with(start);

@@ -38,6 +38,10 @@ async function open(...flags) {
 test("one of 10,000 guards is watched, stopped on, wound back, kept as a test and reloaded", async () => {
   const port = await startGame("0");
   const page = await open("--attach", port);
+  await studio.until(
+    "frame",
+    ({ scene }) => scene.layers[0]?.shapes.filter(({ agent }) => agent !== null).length === 20,
+  );
   await page.getByLabel("Find an agent").fill("guard-9999");
   await studio.press("guard-9999");
   await page.getByLabel(/guard-9999's lane: \w/).waitFor();

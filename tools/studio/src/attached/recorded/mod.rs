@@ -87,9 +87,13 @@ impl RecordedGame {
         self.run.recording()
     }
 
-    /// The selected agent is always among them.
+    /// Those that the search finds and that were in the game at the tick shown, and the selected one.
     fn listed(&self, most: usize) -> Vec<&Track> {
-        let mut listed: Vec<_> = self.run.playback.agents(self.tick, &self.sought).take(most).collect();
+        let found = self.run.playback.agents(&self.sought).filter(|track| track.is_alive_at(self.tick.0));
+        self.with_selected(found.take(most).collect())
+    }
+
+    fn with_selected<'a>(&'a self, mut listed: Vec<&'a Track>) -> Vec<&'a Track> {
         let selected = self.selected.and_then(|agent| track_of(self.recording(), agent));
         listed.extend(selected.filter(|own| listed.iter().all(|track| track.id != own.id)));
         listed
@@ -175,8 +179,14 @@ impl RecordedGame {
 
     /// It says whether anything is new.
     fn draw_lanes(&mut self, until: Instant) -> bool {
-        let mut agents: Vec<_> =
-            self.listed(Lanes::MOST_SHOWN - 1).iter().map(|track| AgentId(track.id.0)).collect();
+        // While there is room, those that have left or are yet to come have lanes too.
+        let all: Vec<_> = self.run.playback.agents(&self.sought).take(Lanes::MOST_SHOWN).collect();
+        let tracks = if all.len() < Lanes::MOST_SHOWN {
+            self.with_selected(all)
+        } else {
+            self.listed(Lanes::MOST_SHOWN - 1)
+        };
+        let mut agents: Vec<_> = tracks.iter().map(|track| AgentId(track.id.0)).collect();
         agents.sort_by_key(|&agent| Some(agent) != self.selected);
         let has_drawn = self.run.playback.draw_lanes(&agents, || Instant::now() < until);
         self.is_drawing_lanes = Instant::now() >= until;

@@ -248,7 +248,7 @@ impl Subject for RecordedGame {
         for track in self.recording().tracks() {
             if let Some(name) =
                 track.files_at(self.tick.0).map(|it| it.name()).filter(|it| !files.contains(it))
-                && let Ok(player) = Player::before(self.recording(), track, self.tick.0 + 1)
+                && let Ok(player) = Player::before(self.recording(), track, (self.tick + Ticks::ONE).0)
             {
                 files.push(name);
                 known.add_facts(
