@@ -72,6 +72,16 @@ impl World {
         World { functions, entities, failures: RefCell::default() }
     }
 
+    /// Calls a function that is about no agent. `None` if it raises.
+    pub fn call(&self, function: &Callback, argument: Option<&Py<PyAny>>) -> Option<Py<PyAny>> {
+        Python::attach(|py| {
+            let call =
+                || self.functions.bind(py).get_item(function.index)?.call1(PyTuple::new(py, argument)?);
+            let note = |error| self.failures.borrow_mut().add(py, error, format!("in `{}`", function.word));
+            call().map(Bound::unbind).map_err(note).ok()
+        })
+    }
+
     /// Raises the first exception of the call, with the others as its notes.
     pub fn raise_failures(self, py: Python<'_>) -> PyResult<()> {
         let Failures { noted, count } = self.failures.into_inner();

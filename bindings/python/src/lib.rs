@@ -12,6 +12,7 @@ mod memories;
 mod reports;
 mod runner;
 mod runtime;
+mod shapes;
 mod state;
 mod tactician;
 mod terms;
@@ -34,6 +35,8 @@ mod _native {
     use crate::runner::{CompiledBrain, Runner};
     #[pymodule_export]
     use crate::runtime::Runtime;
+    #[pymodule_export]
+    use crate::shapes::Shape;
     #[pymodule_export]
     use crate::state::BrainState;
     #[pymodule_export]

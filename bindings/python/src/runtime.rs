@@ -6,16 +6,17 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use cunning_logic::prolog::atom;
 use cunning_runtime::{
-    ActionId, Agent, Content, Handle, Input, Mail, Output, Problem, Problems, Report, Seed, Source, Symbol,
-    Words,
+    ActionId, Agent, Content, Handle, Input, Mail, Output, Problem, Problems, RecordOptions, Report, Seed,
+    Source, Symbol, Words,
 };
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping};
 use pyo3::{PyTraverseError, PyVisit};
 
-use crate::callbacks::World;
+use crate::callbacks::{Callback, World};
 use crate::convert::{Dict, Text, class, duration, entries, raise};
+use crate::shapes::Shape;
 use crate::state::BrainState;
 use crate::terms::Spelling::Shared;
 use crate::values::{remapping, to_python};
@@ -88,6 +89,11 @@ impl Runtime {
 
 fn named(name: &str, source: Text) -> PyResult<Source> {
     Ok(source.read(name)?.renamed(name))
+}
+
+fn callable<'a, 'py>(name: &str, given: &'a Bound<'py, PyAny>) -> PyResult<&'a Bound<'py, PyAny>> {
+    let error = || PyTypeError::new_err(format!("`{name}` must be a function, such as a lambda"));
+    given.is_callable().then_some(given).ok_or_else(error)
 }
 
 #[pymethods]
@@ -293,6 +299,63 @@ impl Runtime {
     #[pyo3(signature = (game, port = 0))]
     fn attach_studio(&self, game: &str, port: u16) -> PyResult<u16> {
         Ok(self.lock()?.core.attach_studio(game, port)?)
+    }
+
+    #[pyo3(signature = (game, *, always = Vec::new(), memory = None, most_brains = None, on_fault = None))]
+    fn record(
+        &self,
+        game: &str,
+        always: Vec<String>,
+        memory: Option<usize>,
+        most_brains: Option<u32>,
+        on_fault: Option<PathBuf>,
+    ) -> PyResult<()> {
+        let options = memory.into_iter().fold(RecordOptions::new(game).always(always), RecordOptions::memory);
+        let options = most_brains.into_iter().fold(options, RecordOptions::most_brains);
+        self.lock()?.core.record(on_fault.into_iter().fold(options, RecordOptions::on_fault)).map_err(raise)
+    }
+
+    #[getter]
+    fn is_recording(&self) -> PyResult<bool> {
+        Ok(self.lock()?.core.is_recording())
+    }
+
+    fn recording(&self) -> PyResult<Option<Vec<u8>>> {
+        Ok(self.lock()?.core.recording())
+    }
+
+    fn write_recording(&self, path: PathBuf) -> PyResult<()> {
+        self.lock()?.core.write_recording(path).map_err(raise)
+    }
+
+    fn draw(&self, layer: &str, shapes: &Bound<'_, PyAny>) -> PyResult<()> {
+        let shapes = callable("shapes", shapes)?;
+        if self.is_recording()? {
+            // Outside the lock, so that a label can say what an agent is `doing`.
+            let shapes = shapes.call0()?.try_iter()?.map(|shape| Ok(shape?.cast::<Shape>()?.get().0.clone()));
+            let shapes = shapes.collect::<PyResult<Vec<_>>>()?;
+            self.lock()?.core.draw(layer, || shapes);
+        }
+        Ok(())
+    }
+
+    fn is_paused(&self, py: Python<'_>) -> PyResult<bool> {
+        self.in_world(py, |hosted, world| Ok::<_, Problem>(hosted.core.is_paused(world)))
+    }
+
+    fn offer_saves(&self, save: &Bound<'_, PyAny>, load: &Bound<'_, PyAny>) -> PyResult<()> {
+        let functions = self.functions.bind(save.py());
+        let keep = |word: &str, function| {
+            functions.append(callable(word, function)?)?;
+            PyResult::Ok(Callback { index: functions.len() - 1, word: word.to_owned() })
+        };
+        let (save, load) = (keep("save", save)?, keep("load", load)?);
+        // A save that raised has been reported, and there is nothing of it to load.
+        self.lock()?.core.offer_saves(
+            move |world| world.call(&save, None),
+            move |world, saved| saved.iter().for_each(|saved| drop(world.call(&load, Some(saved)))),
+        );
+        Ok(())
     }
 
     fn mark(&self, text: &str) -> PyResult<()> {

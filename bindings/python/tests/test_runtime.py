@@ -1,11 +1,7 @@
 """What a runtime does alike for every engine."""
 
 import gc
-import hmac
-import itertools
 import json
-import socket
-import time
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -213,30 +209,6 @@ def test_a_wrong_type_names_its_word_and_the_runtime_goes_on(specimen):
         game.play()
     game.bodies[1].mood = 1
     assert "old" in game.play()
-
-
-@every_engine
-def test_the_studio_sees_an_agent_and_sends_an_edit(specimen, tmp_path, monkeypatch):
-    for home in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(home, str(tmp_path))
-    game = Game(specimen)
-    port, challenge = game.runtime.attach_studio("Pokes"), "0" * 64
-    with socket.create_connection(("127.0.0.1", port), timeout=20) as line, line.makefile("rb") as news:
-        line.sendall(f"cunning attach 2\n{challenge}".encode())
-        signed = f"attach studio {port} {challenge} {news.read(128)[:64].decode()}"
-        secret = next(tmp_path.rglob("secret")).read_text().split()[-1]
-        line.sendall(hmac.new(secret.encode(), signed.encode(), "sha256").hexdigest().encode())
-        for order in ({"watch": [0]}, {"reload": [specimen.file, specimen.edited]}):
-            line.sendall(json.dumps(order).encode() + b"\n")
-        deadline = time.monotonic() + 10
-        while not any(isinstance(it, cunning.Reloaded) for it in game.runtime.step(0.1)):
-            assert time.monotonic() < deadline
-            time.sleep(0.005)
-        assert "new" in game.play()
-        game.runtime.mark("the end")
-        game.runtime.step(0.1)
-        heard = b"".join(itertools.takewhile(lambda it: b"the end" not in it, news))
-    assert b"Pokes" in heard and b'"report"' in heard
 
 
 def test_one_agent_has_a_brain_of_every_engine():

@@ -2,7 +2,7 @@
 
 from ._brains import Chart, ChartAgent, Chooser, Plans, PlansAgent, Weights
 from ._environments import env, parallel_env, vector_env
-from ._native import BrainState, CaseBase, Centres, Error, Recall, Runtime, Ticket, games
+from ._native import BrainState, CaseBase, Centres, Error, Recall, Runtime, Shape, Ticket, games
 from ._reports import (
     Activity,
     Decided,
@@ -57,6 +57,7 @@ __all__ = [
     "RunningAction",
     "Runtime",
     "Served",
+    "Shape",
     "Term",
     "Ticket",
     "Value",

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar, final, overload
 
@@ -22,7 +22,12 @@ _Floats: TypeAlias = NDArray[np.float32]
 _Flags: TypeAlias = NDArray[np.bool_]
 _Told: TypeAlias = tuple[_Floats, _Flags, _Flags, _Floats, _Floats]
 _Facts: TypeAlias = dict[str, Any] | None
+# Two or three numbers, in the game's own units.
+_Place: TypeAlias = Sequence[float] | NDArray[Any]
+# `0xRRGGBB`, or red, green and blue from 0 to 255. `None` leaves it to the studio.
+_Colour: TypeAlias = int | tuple[int, int, int] | None
 _A = TypeVar("_A")
+_Saved = TypeVar("_Saved")
 _A_co = TypeVar("_A_co", covariant=True)
 
 class _Entities(Protocol[_A_co]):
@@ -133,9 +138,89 @@ class Runtime(Generic[_A]):
     def manifest(self) -> str:
         """Its kinds and their words as JSON, for `cunning check --host` and the other commands."""
     def attach_studio(self, game: str, port: int = 0) -> int:
-        """Lets `cunning studio --attach PORT` show every brain and send edits. It returns the port; 0 takes any."""
+        """Lets `cunning studio --attach PORT` show and rewind every brain, and send edits.
+
+        It begins to `record`, if that has not been asked for. It returns the port; 0 takes any.
+        """
+    def record(
+        self,
+        game: str,
+        *,
+        always: Sequence[str] = (),
+        memory: int | None = None,
+        most_brains: int | None = None,
+        on_fault: _Path | None = None,
+    ) -> None:
+        """Records all that each brain is told from now on, so that it can be run again with no game.
+
+        The facts in `always` are recorded even if no brain reads them. Past `memory` bytes, 64 MiB by default, the
+        oldest are forgotten. At most `most_brains` are recorded at once, 10,000 by default. When a fault stops a brain,
+        the recording is written into the folder `on_fault`.
+        """
+    @property
+    def is_recording(self) -> bool:
+        """Whether `record` or `attach_studio` has taken effect."""
+    def recording(self) -> bytes | None:
+        """What `write_recording` would write, or `None` if nothing is being recorded."""
+    def write_recording(self, path: _Path) -> None:
+        """Writes a file for `cunning replay` and `cunning why`. Its name should end in `.recording`."""
+    def draw(self, layer: str, shapes: Callable[[], Iterable[Shape]]) -> None:
+        """Has the studio draw these shapes from the next step on, in place of those of the same layer.
+
+        Layers are painted in the order in which they were first drawn. `shapes` is called at once, but only while the
+        runtime records. It may use the runtime.
+        """
+    def is_paused(self) -> bool:
+        """Whether the studio wants the game to skip this frame, its `step` included.
+
+        A game that asks before each frame can be paused and stepped, and stops at breakpoints.
+        """
+    def offer_saves(self, save: Callable[[], _Saved], load: Callable[[_Saved], object]) -> None:
+        """Lets the studio fork the game. `is_paused` calls `save` twice a second, and `load` to go back.
+
+        One save may be loaded many times, so both must copy. A save should not refer to the runtime, or neither is freed.
+        """
     def mark(self, text: str) -> None:
         """Marks something that happened on the studio's timeline."""
+
+@final
+class Shape:
+    """Something for the studio to draw. A click on it selects the agent whose handle is `agent`."""
+
+    @staticmethod
+    def point(at: _Place, radius: float, *, colour: _Colour = None, agent: int | None = None) -> Shape:
+        """A disc or a ball."""
+    @staticmethod
+    def line(start: _Place, end: _Place, *, colour: _Colour = None, agent: int | None = None) -> Shape:
+        """A straight line."""
+    @staticmethod
+    def path(through: Iterable[_Place], *, colour: _Colour = None, agent: int | None = None) -> Shape:
+        """Lines from each place to the next."""
+    @staticmethod
+    def cone(
+        at: _Place, towards: _Place, angle: float, reach: float, *, colour: _Colour = None, agent: int | None = None
+    ) -> Shape:
+        """A field of view. `towards` is a direction, and `angle` is the whole width in radians."""
+    @staticmethod
+    def box(start: _Place, end: _Place, *, colour: _Colour = None, agent: int | None = None) -> Shape:
+        """A rectangle or a block along the axes, between two opposite corners."""
+    @staticmethod
+    def label(at: _Place, text: str, *, colour: _Colour = None, agent: int | None = None) -> Shape:
+        """A few words."""
+    @staticmethod
+    def grid(
+        start: _Place,
+        end: _Place,
+        columns: int,
+        cells: Iterable[object],
+        *,
+        colour: _Colour = None,
+        agent: int | None = None,
+    ) -> Shape:
+        """Tiles between two opposite corners, row after row from `start`. Those that are true are filled.
+
+        A row runs along x. The rows follow one another along y, or along z if the corners differ more in that.
+        """
 
 @final
 class BrainState:
