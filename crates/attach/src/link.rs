@@ -150,11 +150,11 @@ impl Link {
         let now = Instant::now();
         for order in self.orders.get_mut().unwrap_or_else(PoisonError::into_inner).try_iter().take(16) {
             match order {
-                Order::Reload(source) => {
-                    if self.shared.game().files.iter().any(|file| file.0.name() == source.name()) {
-                        self.reloads.retain(|earlier| earlier.name() != source.name());
-                        self.reloads.push(source);
-                    }
+                Order::Reload(source)
+                    if self.shared.game().files.iter().any(|file| file.0.name() == source.name()) =>
+                {
+                    self.reloads.retain(|earlier| earlier.name() != source.name());
+                    self.reloads.push(source);
                 }
                 order if self.shared.log.get().is_some() => self.passed_on.push(order),
                 Order::Watch(ids) => {

@@ -51,6 +51,13 @@ impl Layers {
         self.by_name.values()
     }
 
+    /// As they were at a tick.
+    pub(super) fn until(&self, tick: u32) -> Layers {
+        let mut layers = self.clone();
+        layers.by_name.values_mut().for_each(|layer| layer.versions.retain(|version| version.0 <= tick));
+        layers
+    }
+
     pub fn forget_before(&mut self, tick: u32) {
         self.by_name.retain(|_, Layer { versions, .. }| {
             versions.drain(..versions.partition_point(|it| it.0 <= tick).saturating_sub(1));

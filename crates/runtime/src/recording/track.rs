@@ -134,6 +134,20 @@ impl Track {
         self.segments.back_mut().map(Arc::make_mut)
     }
 
+    /// As it was at a tick, if it had begun.
+    pub(super) fn until(&self, tick: u32) -> Option<Track> {
+        let mut track = self.clone();
+        track.segments.retain(|segment| segment.tick <= tick);
+        let (last, mut length) = (track.open_segment()?, 0);
+        while let Some((_, _, next)) = last.call_at(length).filter(|call| call.0 <= tick) {
+            length = next;
+        }
+        last.calls.truncate(length);
+        last.positions.retain(|position| position.0 <= tick);
+        last.end.take_if(|end| *end > tick);
+        Some(track)
+    }
+
     /// It says whether anything is left.
     pub(super) fn forget_before(&mut self, tick: u32) -> bool {
         let count = self.segments.partition_point(|segment| segment.tick < tick).saturating_sub(1);

@@ -13,6 +13,9 @@ use super::{BrainFiles, Layers, Track, TrackId};
 /// Each takes many times its size in the log. A full log of a real game has a tenth as many.
 const MOST_RECORDS: usize = 3_000_000;
 
+/// A brain's agent, its file and its rank.
+type BrainKey = (Arc<str>, Arc<str>, u8);
+
 /// A copy shares the calls, so it is quick to make one for another thread.
 #[derive(Clone, Default)]
 pub struct Recording {
@@ -24,8 +27,8 @@ pub struct Recording {
     first: Option<u32>,
     end: u32,
     tracks: BTreeMap<TrackId, Track>,
-    /// By its agent's name, its file's and its rank, each brain's id and label.
-    known: BTreeMap<(Arc<str>, Arc<str>, u8), (TrackId, Arc<str>)>,
+    /// Each brain's id and label.
+    known: BTreeMap<BrainKey, (TrackId, Arc<str>)>,
     labels: HashSet<Arc<str>>,
     last_id: u32,
     /// By the recorder's numbers, the brains that are not gone.
@@ -56,6 +59,24 @@ impl Recording {
     pub fn sequel(&self) -> Recording {
         let (known, labels) = (self.known.clone(), self.labels.clone());
         Recording { game: self.game.clone(), known, labels, last_id: self.last_id, ..Recording::default() }
+    }
+
+    /// Its past, for a fork whose log begins with these entries to go on from.
+    pub fn past_of(&self, entries: &[u8]) -> Recording {
+        let mut past = self.sequel();
+        if let Ok((Entry::Chunk { tick, .. }, _)) = postcard::take_from_bytes(entries)
+            && (self.first()..=self.end).contains(&tick)
+        {
+            past.tracks = self.tracks().filter_map(|track| Some((track.id, track.until(tick)?))).collect();
+            past.marks = self.marks.iter().take_while(|mark| mark.tick <= tick).cloned().collect();
+            (past.names, past.named_at) = (self.names.clone(), self.named_at.clone());
+            past.names.retain(|_, names| {
+                names.retain(|name| name.0 <= tick);
+                !names.is_empty()
+            });
+            (past.first, past.end, past.layers) = (self.first, tick, self.layers.until(tick));
+        }
+        past
     }
 
     /// Takes the next whole entries of its log.

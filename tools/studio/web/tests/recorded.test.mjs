@@ -134,7 +134,7 @@ test("a game that offers it stops at a breakpoint, is stepped, and is forked and
   await studio.press("Fork here");
   const { parting, edited } = await parted;
   assert.deepEqual([parting.tick, parting.name, edited], [tick, name, ["walker.scxml"]]);
-  await studio.until("frame", (frame) => frame.twin !== null && frame.tick > tick + 20);
+  await studio.until("frame", (frame) => frame.twin !== null && frame.first === 1 && frame.tick > tick + 20);
   await studio.press("Jump to the parting");
   await studio.shows(tick);
   assert.deepEqual([dog(studio.latest.frame), dog(studio.latest.frame.twin)], [then, then]);

@@ -149,7 +149,8 @@ impl RecordedGame {
         if !self.run.can_take(&slice) || is_a_fork && !has_forked {
             let left = self.begin_run();
             if let Some(fork) = self.fork.as_mut().filter(|_| is_a_fork) {
-                fork.original.get_or_insert(left);
+                self.run = RecordedRun::of(fork.original.get_or_insert(left).recording().past_of(bytes));
+                self.tick = fork.from - Ticks::ONE;
                 (fork.comparison, fork.told) = (ForkComparison::from(fork.from), None);
                 self.pace.live_from = Some(fork.from + Ticks::ONE);
                 self.announce();
