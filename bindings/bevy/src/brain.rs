@@ -14,6 +14,15 @@ use crate::{Body, BrainFile, Brains, Engine};
 pub struct Thinker {
     /// Each with the name of its file, until the brain that runs that file has its next turn.
     pub(crate) saved: Vec<(String, SavedBrain)>,
+    /// A bit for each plugin that it has a brain of, in the order in which they were added.
+    pub(crate) plugins: u64,
+}
+
+impl Thinker {
+    /// The place among its brains of the one whose plugin has this bit. The studio lists each place apart.
+    pub(crate) fn rank(&self, plugin: u64) -> u8 {
+        (self.plugins & (plugin - 1)).count_ones() as u8
+    }
 }
 
 /// An entity's brain. It starts at its first turn after its file has loaded, and takes up each new version of that.

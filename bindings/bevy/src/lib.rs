@@ -20,7 +20,7 @@ pub use engine::{Brains, Engine};
 pub use file::BrainFile;
 pub use plugin::{BrainPlugin, Thinking};
 pub use society::{handle_of, restore_brains, save_brains};
-pub use studio::{Studio, StudioPlugin};
+pub use studio::{Studio, StudioPlugin, studio_lets_run};
 #[cfg(any(
     feature = "bdi",
     feature = "cases",

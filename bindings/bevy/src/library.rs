@@ -54,7 +54,7 @@ pub fn compile<E: Engine>(
         else {
             continue;
         };
-        let mut studio = studio.as_mut().map(|studio| &mut studio.0);
+        let mut studio = studio.as_mut().and_then(|studio| studio.recorder_mut());
         if shelved.tried.replace(source.clone()).is_none() {
             let kind = || brains.words.words().kind(source.name(), &[source.name()]);
             studio.iter_mut().for_each(|studio| studio.describe_kind(kind()));

@@ -6,11 +6,12 @@ use bevy_asset::AssetApp;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
+use crate::brain::Thinker;
 use crate::file::Loader;
 use crate::library::{Library, compile};
 use crate::society::{Society, forget};
 use crate::thinking::{Pace, Rota, enrol, think};
-use crate::{Acted, BrainFile, Brains, Engine, Fault, Said};
+use crate::{Acted, Brain, BrainFile, Brains, Engine, Fault, Said, studio_lets_run};
 
 /// The systems in which brains think.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,11 +64,18 @@ impl<E: Engine> Plugin for BrainPlugin<E> {
         }
         let brains =
             self.brains.lock().ok().and_then(|mut brains| brains.take()).expect("a plugin is built once");
-        app.world_mut().resource_mut::<Society>().plug::<E>();
+        let bit = app.world_mut().resource_mut::<Society>().plug::<E>(brains.words.words());
+        app.add_observer(move |added: On<Add<Brain<E>>>, mut thinkers: Query<&mut Thinker>| {
+            thinkers.get_mut(added.entity).into_iter().for_each(|mut thinker| thinker.plugins |= bit);
+        });
+        app.add_observer(move |gone: On<Remove<Brain<E>>>, mut thinkers: Query<&mut Thinker>| {
+            thinkers.get_mut(gone.entity).into_iter().for_each(|mut thinker| thinker.plugins &= !bit);
+        });
+        let systems = (enrol::<E>, compile::<E>, think::<E>.run_if(studio_lets_run));
         app.insert_resource(Library::<E>::new(brains))
-            .insert_resource(Rota::<E>::new(self.pace))
+            .insert_resource(Rota::<E>::new(self.pace, bit))
             .add_message::<Acted<E::Kind>>()
-            .add_systems(self.schedule, (enrol::<E>, compile::<E>, think::<E>).chain().in_set(Thinking));
+            .add_systems(self.schedule, systems.chain().in_set(Thinking));
     }
 }
 

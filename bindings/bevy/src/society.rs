@@ -1,9 +1,12 @@
 //! What concerns all brains together, whichever plugins run them: their names, their mail and their save.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use cunning_runtime::{Directory, Handle, Input, Mail, Problem, Runner, SavedAgent, SavedAgents, SavedBrain};
+use cunning_runtime::{
+    Directory, Handle, Input, Mail, Problem, Role, Runner, SavedAgent, SavedAgents, SavedBrain, Words,
+};
 
 use crate::brain::Thinker;
 use crate::{Brain, Engine, Fault};
@@ -19,6 +22,8 @@ pub struct Society {
     /// For the names of those that have none of their own.
     numbered: u64,
     plugins: Vec<Plugged>,
+    /// Of every plugin's vocabulary.
+    pub facts: BTreeSet<String>,
 }
 
 /// Reaches an entity's brain of one plugin.
@@ -30,7 +35,9 @@ struct Plugged {
 }
 
 impl Society {
-    pub fn plug<E: Engine>(&mut self) {
+    /// Gives the plugin's bit among a [`Thinker`]'s.
+    pub fn plug<E: Engine>(&mut self, words: &Words) -> u64 {
+        self.facts.extend(words.with_role(Role::Fact).map(|fact| fact.1.name.clone()));
         self.plugins.push(Plugged {
             deliver: |world, entity, mail| {
                 let brain = world.get_mut::<Brain<E>>(entity)?.into_inner();
@@ -51,6 +58,7 @@ impl Society {
                 Some(runner)
             },
         });
+        1 << (self.plugins.len() - 1).min(63)
     }
 
     /// An entity goes by its `Name` if no other has that, and else by a numbered one.
@@ -137,7 +145,9 @@ pub fn restore_brains(
         saved.agents.iter().map(|agent| check(agent, &mut directory)).collect::<Result<Vec<_>, _>>()?;
     world.resource_mut::<Society>().directory = directory;
     for (entity, agent) in entities.into_iter().zip(saved.agents) {
-        world.entity_mut(entity).insert(Thinker { saved: agent.brains });
+        if let Some(mut thinker) = world.get_mut::<Thinker>(entity) {
+            thinker.saved = agent.brains;
+        }
     }
     Ok(())
 }

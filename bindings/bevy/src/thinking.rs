@@ -28,6 +28,8 @@ pub struct Pace {
 #[derive(Resource)]
 pub struct Rota<E: 'static> {
     pace: Pace,
+    /// Its plugin's, among a [`Thinker`]'s.
+    bit: u64,
     members: EntityIndexSet,
     next: usize,
     /// The part of a turn that was left over from the last frame.
@@ -36,8 +38,8 @@ pub struct Rota<E: 'static> {
 }
 
 impl<E> Rota<E> {
-    pub fn new(pace: Pace) -> Rota<E> {
-        Rota { pace, members: EntityIndexSet::default(), next: 0, owed: 0.0, engine: PhantomData }
+    pub fn new(pace: Pace, bit: u64) -> Rota<E> {
+        Rota { pace, bit, members: EntityIndexSet::default(), next: 0, owed: 0.0, engine: PhantomData }
     }
 
     /// Whose turn it is: up to the end of the list, and then from its start.
@@ -94,8 +96,9 @@ pub fn think<E: Engine>(
     mut commands: Commands,
     mut benches: Local<Parallel<Workbench<E::Kind>>>,
 ) {
-    let (now, studio, setup) = (time.elapsed(), studio.as_ref().map(|studio| &studio.0), &library.brains);
-    let (directory, tick) = (&society.directory, Recorder::tick_at(now));
+    let (now, studio, setup) =
+        (time.elapsed(), studio.as_deref().and_then(Studio::recorder), &library.brains);
+    let (directory, tick, bit) = (&society.directory, Recorder::tick_at(now), rota.bit);
     for range in rota.take_turns(time.delta()) {
         let Some(due) = rota.members.get_range(range).filter(|due| !due.is_empty()) else { continue };
         brains.par_iter_many_unique_mut(due).for_each_init(
@@ -131,7 +134,7 @@ pub fn think<E: Engine>(
                     let recorder = studio.map(|studio| (studio, calls));
                     Recorder::observe(
                         recorder,
-                        (handle_of(entity), 0),
+                        (handle_of(entity), studio.map_or(0, |_| thinker.rank(bit))),
                         runner,
                         &mut context,
                         |runner, context| {

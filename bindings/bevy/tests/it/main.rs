@@ -3,6 +3,7 @@
 mod engines;
 mod mixed;
 mod running;
+mod studio;
 
 use std::time::{Duration, Instant};
 

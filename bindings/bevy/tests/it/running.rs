@@ -1,9 +1,3 @@
-use std::io::{BufReader, Write};
-use std::net::TcpStream;
-
-use cunning_attach::handshake;
-use cunning_attach::secret::Secret;
-use cunning_attach::wire::{self, News, Order};
 use cunning_bevy::statechart::{Event, Statechart, Vocabulary};
 
 use crate::*;
@@ -132,35 +126,4 @@ fn a_brain_that_loops_is_reported_once_and_starts_when_its_file_is_mended() {
         Source::new("orc.scxml", CHART);
     app.update();
     assert!(brain(&mut app, orc).is_in("Calm"));
-}
-
-#[test]
-fn the_studio_lists_watches_and_reloads() {
-    let mut app = app(plugin());
-    app.add_plugins(StudioPlugin::new("Cave", 0));
-    let orc = crowd(&mut app, CHART, 3)[2];
-    app.world_mut().entity_mut(orc).insert(Name::new("Grub"));
-    brain(&mut app, orc).tell(Event::new("hit"));
-    let mut stream = TcpStream::connect(("127.0.0.1", app.world().resource::<Studio>().port())).unwrap();
-    stream.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
-    handshake::introduce(&stream, &Secret::of_user().unwrap()).unwrap();
-    let mut incoming = BufReader::new(stream.try_clone().unwrap());
-    let mut hear = |app: &mut App| {
-        app.update();
-        wire::read::<News<serde_json::Value>>(&mut incoming).unwrap().0
-    };
-    until(
-        &mut app,
-        |app| matches!(hear(app), News::Roster(roster) if roster.contains(&(orc.to_bits(), "Grub".into()))),
-    );
-    for order in [
-        Order::Watch(vec![orc.to_bits()]),
-        Order::Reload(Source::new("orc.scxml", &CHART.replace("30", "60"))),
-    ] {
-        stream.write_all(&wire::line(&order)).unwrap();
-    }
-    until(
-        &mut app,
-        |app| matches!(hear(app), News::Report(report) if report.doing.as_deref() == Some("Flee")),
-    );
 }
