@@ -6,7 +6,7 @@ use cunning_core::{BrainElement, Problem, Problems, Reading, Source};
 use cunning_expr::{Handle, Type, Value};
 use serde::{Serialize, Serializer};
 
-use crate::{Input, ReloadReport, Remap, Turn, Words};
+use crate::{Input, ReloadReport, Remap, Turn, UnknownName, Words};
 
 type Compile = fn(&[Source], &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems>;
 type RemapHandles = fn(&[u8], &mut Remap<'_>) -> Result<Vec<u8>, Problem>;
@@ -81,8 +81,26 @@ pub trait Compiled: Send + Sync {
         turn: &mut Turn<'_>,
     ) -> Result<Box<dyn Instance>, Problem>;
 
-    /// Puts an agent in the situation that a test's file describes, and lets it decide.
-    fn run_test(self: Arc<Self>, test: &mut dyn TestFile, turn: &mut Turn<'_>) -> Result<(), Problem>;
+    /// A new agent that has the states, beliefs or tuples that a test's file lists.
+    fn start_in_test(
+        self: Arc<Self>,
+        _test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
+        self.start(turn)
+    }
+
+    /// The same for a test that has no steps. It also gives the agent that test's event, and lets it decide.
+    fn run_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem>;
+
+    /// The names in an input that neither its files nor the host has.
+    fn unknown_names(&self, _input: &Input, _words: &Words) -> Vec<UnknownName> {
+        Vec::new()
+    }
 }
 
 /// One agent's brain. An error from `input` or `step` is a fault, after which neither is called again.
@@ -166,6 +184,9 @@ pub trait TestFile {
 
     /// Places a problem at a dotted key.
     fn at(&self, key: &str, problem: Problem) -> Problem;
+
+    /// Refuses a name at a dotted key, unless the test may mean it.
+    fn check_name(&self, key: &str, unknown: UnknownName) -> Result<(), Problem>;
 
     /// A fact that is a number, and 0 if it is left out.
     fn number(&mut self, name: &str) -> Result<f64, Problem> {

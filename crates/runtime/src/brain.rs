@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use cunning_core::{BrainElement, Problem, Problems, Source};
-use cunning_engine::{Compiled, Engine, Input, Mail, Strictness, Words};
+use cunning_engine::{Compiled, Engine, Input, Mail, Strictness, UnknownName, Words};
 use cunning_expr::{Text, Value};
 
 use crate::engine_for;
@@ -124,6 +124,16 @@ impl CompiledBrain {
             }
             _ => Ok(input),
         }
+    }
+
+    /// The names in an input that neither its files nor the host has. It would let them pass, so a test looks for them.
+    pub fn unknown_names(&self, input: &Input) -> Vec<UnknownName> {
+        self.0.compiled.unknown_names(input, self.words())
+    }
+
+    /// What an agent can be given at its start, each with its type if it must have one.
+    pub fn parameters(&self) -> Vec<(String, Option<cunning_expr::Type>)> {
+        self.0.compiled.parameters()
     }
 
     /// Refuses a parameter that none of an agent's brains has, or that has another type there.

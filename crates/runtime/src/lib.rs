@@ -22,8 +22,8 @@ pub use cunning_core::{
 pub use cunning_engine::{
     ActionCall, ActionId, Activity, Addressee, Binding, Content, DebugView, Directory, Engine, Environment,
     Identity, Input, Instance, Item, Limits, Mail, NoEnvironment, Output, Phase, Progress, ReloadReport,
-    Reply, ReplyStatus, Row, RunningAction, SavedState, Strictness, TestFile, Ticket, ToTerm, Vocabulary,
-    WordId, Words, from_term, literal, reading,
+    Reply, ReplyStatus, Row, RunningAction, SavedState, Strictness, TestFile, Ticket, ToTerm, UnknownName,
+    Vocabulary, WordId, Words, from_term, literal, reading,
 };
 pub use cunning_expr::{Event, Handle, Text, Type, Value};
 pub use cunning_logic::{Misfit, Symbol, Term, Verdict, answer};

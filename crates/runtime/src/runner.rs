@@ -209,10 +209,26 @@ impl Runner {
             .is_some()
     }
 
-    /// Runs a kept test in place of starting.
-    pub fn run_test(mut self, test: &mut dyn TestFile, context: &mut StepContext<'_>) -> Result<(), Problem> {
-        let Runner { brain, identity, actions, .. } = &mut self;
-        brain.compiled().run_test(test, &mut turn(brain, identity, actions, context))
+    /// Starts it with the states, beliefs or tuples that a test lists.
+    pub fn start_in_test(
+        &mut self,
+        test: &mut dyn TestFile,
+        context: &mut StepContext<'_>,
+    ) -> Result<(), Problem> {
+        let Runner { brain, identity, actions, instance, .. } = self;
+        *instance = Some(brain.compiled().start_in_test(test, &mut turn(brain, identity, actions, context))?);
+        Ok(())
+    }
+
+    /// Starts it so for a test that has no steps, and lets it decide.
+    pub fn run_test(
+        &mut self,
+        test: &mut dyn TestFile,
+        context: &mut StepContext<'_>,
+    ) -> Result<(), Problem> {
+        let Runner { brain, identity, actions, instance, .. } = self;
+        *instance = Some(brain.compiled().run_test(test, &mut turn(brain, identity, actions, context))?);
+        Ok(())
     }
 
     /// The version of its files that it runs.

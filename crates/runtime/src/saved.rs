@@ -53,6 +53,11 @@ impl SavedBrain {
         }
     }
 
+    /// Whose it is.
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
     /// The same bytes on every machine.
     pub fn to_bytes(&self) -> Vec<u8> {
         encode(self)

@@ -245,7 +245,11 @@ impl Compiled for CompiledCases {
         Ok(Box::new(CasesInstance { compiled: self, state, history: History::default() }))
     }
 
-    fn run_test(self: Arc<Self>, test: &mut dyn TestFile, turn: &mut Turn<'_>) -> Result<(), Problem> {
+    fn run_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
         let features = self.sheet.schema().features().iter().zip(&self.facts);
         let situation =
             features.map(|(feature, fact)| match fact.map(|word| turn.environment.read(word, &[])) {
@@ -256,7 +260,7 @@ impl Compiled for CompiledCases {
         let decision =
             self.sheet.retrieve(&situation).map(|recall| self.explain(&self.sheet, &situation, recall));
         turn.outputs.extend(decision.map(Output::Decided));
-        Ok(())
+        self.start(turn)
     }
 }
 

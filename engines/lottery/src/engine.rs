@@ -7,7 +7,7 @@ use std::time::Duration;
 use cunning_core::{BrainElement, Problem, Problems, Reading, ReadingKind, Role, Severity, Source};
 use cunning_engine::{
     Activity, Compiled, Console, DebugView, Engine, Input, Instance, Output, Overridden, ReloadReport,
-    Sensing, Strictness, TestFile, Turn, Words, decode, encode, reading,
+    Sensing, Strictness, TestFile, Turn, UnknownName, Words, decode, encode, reading,
 };
 use cunning_expr::{Handle, Text, Type, Typed, Value};
 use toml::de::{DeTable, DeValue};
@@ -163,7 +163,11 @@ impl Compiled for CompiledWeights {
     }
 
     /// A test must not hang on a draw, so the likeliest option of each lottery counts as chosen.
-    fn run_test(self: Arc<Self>, test: &mut dyn TestFile, turn: &mut Turn<'_>) -> Result<(), Problem> {
+    fn run_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
         let mut chooser = Chooser::new(turn.identity.seed, test.number(LEVEL)?);
         chooser.explains = true;
         let facts = Overridden {
@@ -177,7 +181,13 @@ impl Compiled for CompiledWeights {
             draw.winner = open.max_by(|a, b| a.1.chance.total_cmp(&b.1.chance)).map(|ticket| ticket.0);
             turn.outputs.push(Output::Decided(draw.decision()));
         }
-        Ok(())
+        self.start(turn)
+    }
+
+    fn unknown_names(&self, input: &Input, words: &Words) -> Vec<UnknownName> {
+        let Input::Event(event) = input else { return Vec::new() };
+        let awaited = self.weights.model.lotteries.iter().flat_map(|terms| &terms.until);
+        Vec::from_iter(UnknownName::of_event(event.name.as_str(), awaited.map(String::as_str), words))
     }
 }
 

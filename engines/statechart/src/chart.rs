@@ -78,6 +78,10 @@ impl<H: Host> Chart<H> {
         context: &mut H::Context<'_>,
         scratch: &mut Scratch,
     ) -> Result<Agent, Problem> {
+        self.restore(&self.resting_in(states, time, seed)?, context, scratch)
+    }
+
+    pub(crate) fn resting_in(&self, states: &[&str], time: Duration, seed: Seed) -> Result<Saved, Problem> {
         let (model, mut active) = (&self.model, std::collections::BTreeSet::new());
         for &id in states {
             let state = model.state_by_id.get(id).ok_or_else(|| {
@@ -89,7 +93,7 @@ impl<H: Host> Chart<H> {
         let ids =
             active.into_iter().filter(|&state| state != ROOT).map(|state| model.states[state].id.clone());
         let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX).min(u64::MAX / 2);
-        self.restore(&Saved::resting(ids, nanoseconds, seed.stream()), context, scratch)
+        Ok(Saved::resting(ids, nanoseconds, seed.stream()))
     }
 
     /// Delivers an event, and runs until the agent has settled.

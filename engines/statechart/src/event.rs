@@ -39,6 +39,12 @@ impl Classes {
         self.by_text[name.index()] = self.of_name(name.as_str()) as u32;
     }
 
+    /// In no order.
+    #[cfg(feature = "engine")]
+    pub(crate) fn descriptors(&self) -> impl Iterator<Item = &str> {
+        self.by_descriptor.keys().map(String::as_str)
+    }
+
     pub(crate) fn count(&self) -> usize {
         self.wider.len()
     }

@@ -1,8 +1,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use cunning_catalog::GAMES;
 use cunning_core::Problem;
+use cunning_core::games::Output;
 use cunning_debugger::{BrainTest, Verdict};
 use rayon::prelude::*;
 use serde_json::json;
@@ -11,6 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::failure::{Done, Failure, print_json};
 use crate::folder::{Folder, folder_of, name_files_taken};
 use crate::host::Host;
+use crate::junit::{self, TestResult};
 use crate::output::stdout;
 use crate::why::print_reasons;
 
@@ -31,6 +34,9 @@ pub struct Test {
     /// Print one JSON array
     #[arg(long)]
     json: bool,
+    /// Also write the results to this file as JUnit XML, for a CI server
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
 }
 
 impl Test {
@@ -39,21 +45,29 @@ impl Test {
         if let Some(brains) = self.brains.as_ref().filter(|brains| !brains.is_dir()) {
             return Err(about(brains, "this is not a folder").into());
         }
+        let report = self
+            .junit
+            .as_ref()
+            .map(|path| Output::claim(path, "JUnit report", junit::is_report))
+            .transpose()?;
         let run = |path: &PathBuf| {
-            BrainTest::run(path, GAMES, &self.folder.files_in(self.folders_for(path)), &host)
+            let began = Instant::now();
+            let result = BrainTest::run(path, GAMES, &self.folder.files_in(self.folders_for(path)), &host);
+            TestResult { path: path.clone(), result, took: began.elapsed() }
         };
-        let results: Vec<_> = paths.par_iter().map(|path| (path, run(path))).collect();
+        let results: Vec<_> = paths.par_iter().map(run).collect();
         name_files_taken();
+        report.map(|report| report.write(junit::report(&results).as_bytes())).transpose()?;
         let passed =
-            results.iter().filter(|result| result.1.as_ref().is_ok_and(|verdict| verdict.passed)).count();
+            results.iter().filter(|test| test.result.as_ref().is_ok_and(|verdict| verdict.passed)).count();
         if self.json {
-            let rows = results.iter().map(|(file, result)| match result {
+            let rows = results.iter().map(|TestResult { path: file, result, .. }| match result {
                 Ok(Verdict { passed, summary, reasons }) => json!({ "file": file.to_string_lossy(), "passed": passed, "summary": summary, "reasons": reasons }),
                 Err(problems) => json!({ "file": file.to_string_lossy(), "passed": false, "problems": problems.0 }),
             });
             print_json(&rows.collect::<Vec<_>>())?;
         } else {
-            for (path, result) in &results {
+            for TestResult { path, result, .. } in &results {
                 match result {
                     Ok(Verdict { passed, summary, reasons }) => {
                         writeln!(

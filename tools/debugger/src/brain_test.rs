@@ -5,16 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Files, GameDescriptor, Match, PERSON, Replay};
-use cunning_core::{BrainElement, BrainKind, Problem, Problems, Source, Ticks};
+use cunning_core::{BrainKind, Problem, Problems, Source, Ticks};
+use cunning_runtime::Manifest;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{DecisionLog, Reason, Step, edited_files, hosted, is_called, is_same_agent};
+use crate::judge::{Judge, LONGEST_WITHIN};
+use crate::{DecisionLog, Step, Verdict, edited_files, hosted, is_same_agent, step_test};
 
 const FORMAT: u32 = 1;
-const LONGEST_WITHIN: u32 = 100_000;
 
-/// The file. It has either `replay`, `tick` and `agent`, or `brain` and what that is given.
+/// A file of format 1. It has either `replay`, `tick` and `agent`, or `brain` and what that is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BrainTest {
@@ -25,6 +26,7 @@ pub struct BrainTest {
     tick: Option<u32>,
     agent: Option<String>,
     pub(crate) brain: Option<String>,
+    host: Option<String>,
     #[serde(rename = "in", default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) states: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -34,7 +36,9 @@ pub struct BrainTest {
     pub(crate) event: Option<String>,
     should: Option<String>,
     should_not: Option<String>,
-    within: Option<u32>,
+    pub(crate) within: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) undeclared: Vec<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) facts: BTreeMap<String, toml::Value>,
 }
@@ -48,16 +52,6 @@ pub struct Expectation {
     pub should: bool,
     /// Ticks, counting the moment's own.
     pub within: u32,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-#[ts(export_to = "debugger.ts")]
-pub struct Verdict {
-    pub passed: bool,
-    /// What was expected, and what happened.
-    pub summary: String,
-    /// For a failure, why.
-    pub reasons: Vec<Reason>,
 }
 
 impl BrainTest {
@@ -89,8 +83,17 @@ impl BrainTest {
         self.replay = self.replay.as_ref().map(|_| name.to_owned());
     }
 
+    pub fn brain(&self) -> Option<&str> {
+        self.brain.as_deref()
+    }
+
     pub fn rename_brain(&mut self, rename: impl FnOnce(&str) -> String) {
         self.brain = self.brain.as_deref().map(rename);
+    }
+
+    /// It does nothing to a moment of a match, which needs no manifest.
+    pub fn name_manifest(&mut self, name: &str) {
+        self.host = self.brain.as_ref().map(|_| name.to_owned());
     }
 
     pub fn to_toml(&self) -> String {
@@ -98,6 +101,7 @@ impl BrainTest {
     }
 
     /// Reads a moment's file and runs it. Each brain or rules file comes from `brains`, or else as shipped.
+    /// With no kinds in `host`, they are those of the manifest that the test names.
     pub fn run(
         path: &Path,
         games: &[GameDescriptor],
@@ -115,7 +119,14 @@ impl BrainTest {
             let file = file.and_then(|file| file.ok_or_else(missing));
             Ok(Replay::read(&file.map_err(|problem| source.at_key("replay", problem))?)?)
         };
-        BrainTest::run_source(&source, find_replay, games, brains, host)
+        let named = if host.is_empty() { named_manifest(path, &source)? } else { None };
+        BrainTest::run_source(
+            &source,
+            find_replay,
+            games,
+            brains,
+            named.as_ref().map_or(host, Manifest::kinds),
+        )
     }
 
     /// The same, for a test that need not be in a file.
@@ -128,20 +139,16 @@ impl BrainTest {
     ) -> Result<Verdict, Problems> {
         let at = |key: &str, message: &str| source.at_key(key, Problem::new(message));
         let table: toml::Table = source.toml()?;
-        if table.get("format").is_some_and(|format| format.as_integer() != Some(FORMAT.into())) {
-            return Err(at("format", &format!("this release reads tests of format {FORMAT}")).into());
+        match table.get("format").map(|format| format.as_integer().and_then(|it| u32::try_from(it).ok())) {
+            Some(Some(FORMAT)) => {}
+            Some(Some(step_test::FORMAT)) => return step_test::run(source, brains, host),
+            Some(_) => return Err(at("format", "this release reads tests of formats 1 and 2").into()),
+            None => {
+                return Err(at("format", "missing key `format`").with_help("begin with `format = 2`").into());
+            }
         }
         let moment: BrainTest = source.toml()?;
-        let (wanted, should) = match (&moment.should, &moment.should_not) {
-            (Some(wanted), None) => (wanted, true),
-            (None, Some(wanted)) => (wanted, false),
-            _ => return Err(at("should_not", "a test has either `should` or `should_not`").into()),
-        };
-        let within = moment.within.unwrap_or(1);
-        if !(1..=LONGEST_WITHIN).contains(&within) {
-            return Err(at("within", &format!("`within` is from 1 to {LONGEST_WITHIN} ticks")).into());
-        }
-        let mut trial = Trial { wanted, should, ..Trial::default() };
+        let mut judge = Judge::new(source, (&moment.should, &moment.should_not), moment.within)?;
         match (&moment.replay, moment.tick, &moment.agent, &moment.brain) {
             (Some(name), Some(tick), Some(agent), None) => {
                 let replay = find_replay(name)?;
@@ -163,7 +170,7 @@ impl BrainTest {
                     )
                     .into());
                 }
-                if trial.play(fork, found.id, within)? == 0 {
+                if play(&mut judge, fork, found.id, moment.within.unwrap_or(1))? == 0 {
                     let problem = at(
                         "tick",
                         &format!("nothing is played after tick {tick}, so there is nothing to test"),
@@ -175,19 +182,33 @@ impl BrainTest {
                 let brain = brains
                     .on_disk(brain)?
                     .ok_or_else(|| at("brain", &format!("there is no file `{brain}` among the brains")))?;
-                let (step, parts) = hosted::run_test(&brain, host, &moment, source)?;
-                trial.parts = parts;
-                trial.take_in(&step, AgentId(0));
+                hosted::run_test(&brain, host, &moment, source, &mut judge)?;
             }
             _ => {
                 return Err(at("format", "a test has either `replay`, `tick` and `agent`, or `brain`").into());
             }
         }
         let who = moment.agent.as_ref().or(moment.brain.as_ref()).map_or("", String::as_str);
-        Ok(trial
-            .verdict(who)
-            .map_err(|problem| source.at_key(if should { "should" } else { "should_not" }, problem))?)
+        Ok(judge.verdict(who)?)
     }
+}
+
+/// The manifest at a test's `host`, which is a path from its own folder.
+fn named_manifest(test: &Path, source: &Source) -> Result<Option<Manifest>, Problem> {
+    let table: toml::Table = source.toml()?;
+    let Some(name) = table.get("host").and_then(toml::Value::as_str) else { return Ok(None) };
+    // A link to a test leads to its manifest too.
+    let places = [Some(test.to_owned()), test.canonicalize().ok()].into_iter().flatten();
+    let file = places.map(|test| test.with_file_name("").join(name)).find(|file| file.is_file()).ok_or_else(
+        || {
+            let problem = Problem::new(format!("there is no manifest `{name}` beside this test"));
+            source.at_key(
+                "host",
+                problem.with_help("write `runtime.manifest().to_json()` there, or name one with --host"),
+            )
+        },
+    )?;
+    Manifest::read(&Source::read(file)?).map(Some)
 }
 
 /// The recorded brains bring the match to its moment, and then the current ones take over.
@@ -215,68 +236,20 @@ fn resume(game: GameDescriptor, replay: Replay, tick: Ticks, brains: &Files) -> 
     Ok(fork)
 }
 
-#[derive(Default)]
-struct Trial<'a> {
-    wanted: &'a str,
-    should: bool,
-    parts: Vec<BrainElement>,
-    account: DecisionLog,
-    /// The first time that it chose the option.
-    taken: Option<(Ticks, String)>,
-    is_timed: bool,
-    /// Where the match stopped, if that was before the test's time was up.
-    cut_short_at: Option<Ticks>,
-}
-
-impl Trial<'_> {
-    /// Gives the number of ticks that it played.
-    fn play(&mut self, mut fork: Match, agent: AgentId, within: u32) -> Result<u32, Problems> {
-        (self.parts, self.account, self.is_timed) = (fork.parts(), DecisionLog::opened(fork.tick()), true);
-        let mut played = 0;
-        while played < within && self.taken.is_none() {
-            let Some(step) = Step::of(&mut fork)? else {
-                self.cut_short_at = Some(fork.tick());
-                break;
-            };
-            self.take_in(&step, agent);
-            played += 1;
-        }
-        // A brain that has been stopped chooses nothing, and would pass every `should_not`.
-        let fault =
-            fork.faults().iter().find(|fault| fault.problem.severity == cunning_core::Severity::Error);
-        fault.map_or(Ok(played), |fault| Err(fault.problem.clone().into()))
-    }
-
-    fn take_in(&mut self, step: &Step, agent: AgentId) {
-        step.file_under(agent, &mut self.account);
-        let deed = step.deeds().find(|deed| deed.0 == agent && is_called(deed.1, self.wanted));
-        self.taken = deed.map(|deed| (step.tick, deed.1.label.to_owned()));
-    }
-
-    /// A name that nothing has is an error, or a misspelt `should_not` would pass for ever.
-    fn verdict(&self, who: &str) -> Result<Verdict, Problem> {
-        let (wanted, reasons) = (self.wanted, self.account.why_not(self.wanted, &self.parts));
-        let is_written = self.parts.iter().any(|part| is_called(part, wanted));
-        if self.taken.is_none() && reasons.is_err() && !is_written {
-            let known = self.parts.iter().flat_map(|part| crate::names::Identity::from(part).spellings());
-            return Err(
-                Problem::new(format!("the brains have nothing called `{wanted}`")).suggesting(wanted, known)
-            );
-        }
-        let passed = self.should == self.taken.is_some();
-        let when = |tick: Ticks| if self.is_timed { format!(" at tick {tick}") } else { String::new() };
-        let until = self
-            .cut_short_at
-            .map(|tick| format!(" before the match stopped at tick {tick}"))
-            .unwrap_or_default();
-        let summary = match (&self.taken, self.should) {
-            (Some((tick, label)), true) => format!("{who} chose `{label}`{}", when(*tick)),
-            (Some((tick, label)), false) => {
-                format!("{who} should not choose `{wanted}`, but chose `{label}`{}", when(*tick))
-            }
-            (None, true) => format!("{who} should choose `{wanted}`, but did not{until}"),
-            (None, false) => format!("{who} did not choose `{wanted}`{until}"),
+/// Gives the number of ticks that it played.
+fn play(judge: &mut Judge<'_>, mut fork: Match, agent: AgentId, within: u32) -> Result<u32, Problems> {
+    (judge.parts, judge.account, judge.dated) =
+        (fork.parts(), DecisionLog::opened(fork.tick()), Some("at tick"));
+    let mut played = 0;
+    while played < within && judge.taken.is_none() {
+        let Some(step) = Step::of(&mut fork)? else {
+            judge.cut_short_at = Some(fork.tick());
+            break;
         };
-        Ok(Verdict { passed, summary, reasons: reasons.ok().filter(|_| !passed).unwrap_or_default() })
+        judge.take_in(&step, agent);
+        played += 1;
     }
+    // A brain that has been stopped chooses nothing, and would pass every `should_not`.
+    let fault = fork.faults().iter().find(|fault| fault.problem.severity == cunning_core::Severity::Error);
+    fault.map_or(Ok(played), |fault| Err(fault.problem.clone().into()))
 }

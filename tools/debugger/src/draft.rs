@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use cunning_core::games::Explanation;
 use cunning_core::{DecisionTrigger, ExactValue, HostDeclaration, Problem, Reading, ReadingKind, Status};
 
+use crate::judge::LONGEST_WITHIN;
 use crate::{BrainTest, Expectation};
 
 /// A test that puts a brain where it was at this decision. `known` is what its agent last said that it knew.
@@ -21,6 +22,7 @@ pub fn draft(
         return Err(by_hand("only a moment of a chart, plans or weights can be kept from an attached game"));
     };
     let mut test = BrainTest::expecting(expectation);
+    test.within = Some(expectation.within.min(LONGEST_WITHIN)).filter(|&within| within > 1);
     (test.brain, test.states) = (Some(place.file.to_string()), decision.states.clone());
     if let Some(DecisionTrigger::Event(event) | DecisionTrigger::Goal(event)) = &decision.trigger {
         test.event = Some(event.clone());

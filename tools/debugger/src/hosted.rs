@@ -3,17 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
-use cunning_core::games::{AgentId, Explanation};
-use cunning_core::{
-    BrainElement, BrainKind, HostDeclaration, Problem, Problems, Role, Seed, Severity, Source, Ticks,
-};
+use cunning_core::games::AgentId;
+use cunning_core::{BrainKind, HostDeclaration, Problem, Problems, Role, Seed, Severity, Source, Ticks};
 use cunning_runtime::{
-    CompiledBrain, Handle, Identity, Me, Output, Runner, StepContext, Strictness, TestFile, Type, Value,
+    CompiledBrain, Handle, Identity, Me, Runner, StepContext, Strictness, TestFile, Type, UnknownName, Value,
     Words, engine_for, is_brain,
 };
 
+use crate::judge::{Judge, refuse_undeclared};
 use crate::{BrainTest, Step, StubHost};
+
+/// The studio's, for a game of the user's.
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 /// The words that a file may use, and anything to say about how they were found.
 pub struct Fit {
@@ -139,15 +142,23 @@ impl TestFile for Given<'_> {
     fn at(&self, key: &str, problem: Problem) -> Problem {
         self.file.at_key(key, problem)
     }
+
+    /// A test of this format may list things that play no part, so only what is nearly a known name is refused.
+    fn check_name(&self, key: &str, unknown: UnknownName) -> Result<(), Problem> {
+        let checked =
+            if unknown.is_near { refuse_undeclared(unknown, &self.test.undeclared) } else { Ok(()) };
+        checked.map_err(|problem| self.at(key, problem))
+    }
 }
 
-/// Puts a brain in the situation of a test. Gives what it decides there, and its elements.
+/// Puts a brain in the situation of a test of format 1, and lets it decide for `within` ticks.
 pub(crate) fn run_test(
     source: &Source,
     kinds: &[BrainKind],
     test: &BrainTest,
     file: &Source,
-) -> Result<(Step, Vec<BrainElement>), Problems> {
+    judge: &mut Judge<'_>,
+) -> Result<(), Problems> {
     let mut given = Given { test, file, facts: BTreeSet::new(), keys: BTreeSet::new() };
     engine_for(source.name()).map_err(|problem| given.at("brain", problem))?;
     // A test gives beliefs and features of its own, which no manifest need declare.
@@ -170,26 +181,23 @@ pub(crate) fn run_test(
     let environment = &mut vocabulary.bind(&mut me);
     let mut context = StepContext::new(environment, &mut outputs);
     context.explains = true;
-    Runner::new(brain.clone(), Identity::new("me", Seed(1))).run_test(&mut given, &mut context)?;
+    let mut runner = Runner::new(brain.clone(), Identity::new("me", Seed(1)));
+    runner.run_test(&mut given, &mut context)?;
     given.refuse_unused()?;
 
-    let (mut step, agent) = (Step::default(), AgentId(0));
-    for output in outputs {
-        match output {
-            Output::Decided(decision) => {
-                step.explanations.push(Arc::new(Explanation::new(
-                    agent,
-                    source.name().to_owned(),
-                    Ticks::ZERO,
-                    decision,
-                )));
-            }
-            Output::Entered(element) => step.entered.push((agent, element)),
-            other => other
-                .problem()
-                .filter(|it| it.severity == Severity::Error)
-                .map_or(Ok(()), |it| Err(it.clone()))?,
+    let within = test.within.unwrap_or(1);
+    (judge.parts, judge.dated) = (brain.elements(), (within > 1).then_some("at tick"));
+    for tick in 0..within {
+        if tick > 0 {
+            runner.step(TICK, &mut context);
+        }
+        judge.take_in(
+            &Step::of_outputs(source.name(), Ticks(tick), std::mem::take(context.outputs))?,
+            AgentId(0),
+        );
+        if judge.taken.is_some() {
+            break;
         }
     }
-    Ok((step, brain.elements()))
+    Ok(())
 }

@@ -52,6 +52,15 @@ pub(crate) fn is_called<'a>(thing: impl Into<Identity<'a>>, wanted: &str) -> boo
         || thing.source.is_some_and(is_here)
 }
 
+/// An id without its hash, if it has one: `+!roam` for `+!roam/0b7e44d2~2`.
+pub(crate) fn stem_of(id: &str) -> Option<&str> {
+    let (stem, hash) = id.rsplit_once('/')?;
+    hash.split('~')
+        .next()
+        .filter(|hash| hash.len() == 8 && hash.bytes().all(|it| it.is_ascii_hexdigit()))
+        .map(|_| stem)
+}
+
 /// Whether a person who types `wanted` means the agent of this name.
 pub fn is_same_agent(name: &str, wanted: &str) -> bool {
     name.eq_ignore_ascii_case(wanted.trim())

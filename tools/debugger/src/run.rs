@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, AgentInfo, Explanation, Match, Progress, Watch};
-use cunning_core::{BrainElement, Candidate, Problems, Reading, Status, Ticks};
+use cunning_core::{BrainElement, Candidate, Problem, Problems, Reading, Severity, Status, Ticks};
+use cunning_runtime::Output;
 
 use crate::DecisionLog;
 use crate::names::Identity;
@@ -35,6 +36,29 @@ impl Step {
         let notes = playing.take_notes();
         let explanations = notes.explanations.into_iter().map(Arc::new).collect();
         Ok(Some(Step { tick, agents, explanations, entered: notes.entered, facts: notes.facts }))
+    }
+
+    /// From what one brain has said, as that of agent 0. An error among it is returned.
+    pub(crate) fn of_outputs(name: &str, tick: Ticks, outputs: Vec<Output>) -> Result<Step, Problem> {
+        let (mut step, agent) = (Step { tick, ..Step::default() }, AgentId(0));
+        for output in outputs {
+            match output {
+                Output::Decided(decision) => {
+                    step.explanations.push(Arc::new(Explanation::new(
+                        agent,
+                        name.to_owned(),
+                        tick,
+                        decision,
+                    )));
+                }
+                Output::Entered(element) => step.entered.push((agent, element)),
+                other => other
+                    .problem()
+                    .filter(|it| it.severity == Severity::Error)
+                    .map_or(Ok(()), |it| Err(it.clone()))?,
+            }
+        }
+        Ok(step)
     }
 
     /// The options that were taken, each with its decision.

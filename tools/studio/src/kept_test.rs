@@ -2,21 +2,69 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use cunning_attach::Manifest;
 use cunning_core::games::{AgentId, Replay, write_whole};
-use cunning_core::{Problem, Problems, Source};
-use cunning_debugger::{BrainTest, Expectation};
+use cunning_core::{BrainKind, Problem, Problems, Source};
+use cunning_debugger::{BrainTest, Expectation, StepDraft, hosted};
 
 use crate::background_job::Work;
 use crate::folder::Folder;
+use crate::kept_manifest::add_kind;
 use crate::messages::Update;
 use crate::subject::Subject;
 
 const TESTS: &str = "tests";
+const MANIFEST: &str = "manifest.json";
 /// The test's name while it is tried.
 const DRAFT: &str = "draft";
 
-/// Keeps two requests for the same test from both finding that it is not there.
+/// Keeps two requests from both finding that a test is not there, or from losing each other's words in the manifest.
 static KEEPING: Mutex<()> = Mutex::new(());
+
+/// A moment as a test that has yet to be written.
+pub enum TestDraft {
+    /// Of a shipped game, with the replay that leads up to it.
+    Match(BrainTest, Box<Replay>),
+    /// Of a game that only reports its decisions.
+    Decision(BrainTest),
+    Recording(StepDraft),
+}
+
+impl TestDraft {
+    /// Names its brain as the folder does, and gives the kind that its manifest must have, if it needs one.
+    fn localise(&mut self, folder: &Folder, host: &[BrainKind]) -> Result<Option<BrainKind>, Problem> {
+        let local = |name: &str| folder.local(name).to_owned();
+        match self {
+            TestDraft::Match(..) => Ok(None),
+            TestDraft::Decision(test) => {
+                test.rename_brain(local);
+                test.name_manifest(MANIFEST);
+                let Some(name) = test.brain() else { return Ok(None) };
+                let fit =
+                    folder.files().on_disk(name)?.map(|source| hosted::fit(&source, host)).transpose()?;
+                Ok(fit.map(|fit| fit.words.kind(name, &[name])))
+            }
+            TestDraft::Recording(draft) => {
+                draft.rename_brain(local);
+                Ok(Some(draft.kind().clone()))
+            }
+        }
+    }
+
+    fn text(&mut self, replay_name: &str) -> String {
+        match self {
+            TestDraft::Match(test, _) | TestDraft::Decision(test) => {
+                test.rename_replay(replay_name);
+                test.to_toml()
+            }
+            TestDraft::Recording(draft) => draft.to_toml(MANIFEST),
+        }
+    }
+
+    fn replay(&self) -> Option<&Replay> {
+        if let TestDraft::Match(_, replay) = self { Some(replay) } else { None }
+    }
+}
 
 /// With `must_pass`, a test that fails is not written either.
 pub fn keep(
@@ -30,13 +78,16 @@ pub fn keep(
     let (draft, host) =
         (agent.and_then(|agent| subject.moment(agent, &expectation)), subject.kinds().to_vec());
     let try_and_write = move || -> Result<Update, Problems> {
-        let (mut moment, replay) = draft?;
-        moment.rename_brain(|name| folder.local(name).to_owned());
-        let source = Source::new(DRAFT, &moment.to_toml());
-        let find_replay = |_: &str| replay.clone().ok_or_else(|| Problem::new("there is no replay").into());
-        let verdict = BrainTest::run_source(&source, find_replay, folder.games, &folder.files(), &host)?;
+        let mut draft = draft?;
+        let kind = draft.localise(&folder, &host)?;
+        let manifest = kind.clone().map(|kind| manifest_with(kind, &folder)).transpose()?;
+        let (source, kinds) =
+            (Source::new(DRAFT, &draft.text("")), manifest.as_ref().map_or(&[][..], Manifest::kinds));
+        let find_replay =
+            |_: &str| draft.replay().cloned().ok_or_else(|| Problem::new("there is no replay").into());
+        let verdict = BrainTest::run_source(&source, find_replay, folder.games, &folder.files(), kinds)?;
         let (file, text) = match verdict.passed || !must_pass {
-            true => Some(write(moment, replay.as_ref(), &stem(&expectation), &folder)?).unzip(),
+            true => Some(write(draft, kind, &stem(&expectation), &folder)?).unzip(),
             false => (None, None),
         };
         Ok(Update::Kept { file, text, verdict: Some(verdict), problems: Vec::new() })
@@ -51,6 +102,17 @@ pub fn keep(
     })
 }
 
+/// The tests' manifest as it would be with this kind. Any other file of its name is an error, and so is never replaced.
+fn manifest_with(kind: BrainKind, folder: &Folder) -> Result<Manifest, Problem> {
+    let held = folder.files().on_disk(&format!("{TESTS}/{MANIFEST}"))?.map(|source| Manifest::read(&source));
+    let held = held.transpose().map_err(|it| {
+        it.with_help("kept tests need this name for the game's manifest; move the file away")
+    })?;
+    let mut kinds = held.map(|manifest| manifest.kinds().to_vec()).unwrap_or_default();
+    add_kind(&mut kinds, kind);
+    Ok(Manifest::of_kinds(kinds))
+}
+
 fn stem(Expectation { about, option, .. }: &Expectation) -> String {
     let about = if about.trim().is_empty() { option } else { about };
     let words = about.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
@@ -60,18 +122,20 @@ fn stem(Expectation { about, option, .. }: &Expectation) -> String {
 
 /// Numbers the name so that no file has it, unless the same test is there already. Gives the file's name and text.
 fn write(
-    mut moment: BrainTest,
-    replay: Option<&Replay>,
+    mut draft: TestDraft,
+    kind: Option<BrainKind>,
     stem: &str,
     folder: &Folder,
 ) -> Result<(String, String), Problem> {
     let _turn = KEEPING.lock().unwrap_or_else(PoisonError::into_inner);
-    let (tests, recording) = (folder.make_inner(TESTS)?, replay.map(Replay::to_bytes));
+    let (tests, recording) = (folder.make_inner(TESTS)?, draft.replay().map(Replay::to_bytes));
+    if let Some(kind) = kind {
+        write_whole(&tests.join(MANIFEST), manifest_with(kind, folder)?.to_json().as_bytes())?;
+    }
     for number in 1u64.. {
         let (name, replay_name) =
             (format!("{stem}-{number}{}", BrainTest::ENDING), format!("{stem}-{number}.replay"));
-        moment.rename_replay(&replay_name);
-        let (text, paths) = (moment.to_toml(), [tests.join(&name), tests.join(&replay_name)]);
+        let (text, paths) = (draft.text(&replay_name), [tests.join(&name), tests.join(&replay_name)]);
         let files = paths.iter().zip([Some(text.as_bytes()), recording.as_deref()]);
         let mut files = files.filter_map(|(path, bytes)| Some((path, bytes?)));
         if paths.iter().all(|path| path.symlink_metadata().is_err()) {

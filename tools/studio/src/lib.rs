@@ -11,6 +11,7 @@ mod editor;
 mod folder;
 mod fork;
 mod http;
+mod kept_manifest;
 mod kept_test;
 mod lab;
 mod learners;

@@ -15,6 +15,7 @@ use serde_json::Value;
 use crate::background_job::Work;
 use crate::folder::Folder;
 use crate::fork::{Draft, Fork, edits};
+use crate::kept_test::TestDraft;
 use crate::learners::Learners;
 use crate::messages::{Update, View, name_and_text};
 use crate::picked::PICKED;
@@ -433,14 +434,10 @@ impl Subject for MatchSubject {
         }))
     }
 
-    fn moment(
-        &self,
-        agent: AgentId,
-        expectation: &Expectation,
-    ) -> Result<(BrainTest, Option<Replay>), Problems> {
+    fn moment(&self, agent: AgentId, expectation: &Expectation) -> Result<TestDraft, Problems> {
         let agent =
             self.agent(agent).ok_or_else(|| Problem::new("that agent is not in the game at this tick"))?;
         let (moment, replay) = BrainTest::of_match(self.shown(), &agent.name, expectation)?;
-        Ok((moment, Some(replay)))
+        Ok(TestDraft::Match(moment, replay.into()))
     }
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use cunning_core::games::{AgentId, AgentInfo, Mind, Replay, TunableValue};
+use cunning_core::games::{AgentId, AgentInfo, Mind, TunableValue};
 use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
-use cunning_debugger::{BrainTest, DecisionLog, Expectation, KnownNames, Lanes, Step, Trigger};
+use cunning_debugger::{DecisionLog, Expectation, KnownNames, Lanes, Step, Trigger};
 
 use crate::background_job::Work;
 use crate::folder::Folder;
+use crate::kept_test::TestDraft;
 use crate::messages::{Update, View};
 
 /// Whose eyes a frame is seen through.
@@ -80,12 +81,8 @@ pub trait Subject {
 
     fn search(&mut self, trigger: Trigger) -> Work;
     fn cover(&self, matches: u32, folder: &Folder) -> Result<Work, Problems>;
-    /// The tick shown as a test, with its replay if it needs one.
-    fn moment(
-        &self,
-        agent: AgentId,
-        expectation: &Expectation,
-    ) -> Result<(BrainTest, Option<Replay>), Problems>;
+    /// The tick shown as a test.
+    fn moment(&self, agent: AgentId, expectation: &Expectation) -> Result<TestDraft, Problems>;
 
     /// What a breakpoint or a search could name, as far as is known at the tick shown.
     fn known_names(&self) -> KnownNames {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use cunning_core::{BrainElement, Problem, Problems, Reading, Source};
 use cunning_engine::{
     Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Mail, Output, ReloadReport,
-    SavedState, TestFile, ToTerm, Turn, Words, decode, encode,
+    SavedState, TestFile, ToTerm, Turn, UnknownName, Words, decode, encode,
 };
 use cunning_expr::{Handle, Type};
 use cunning_logic::machine::{Clause, Key, known};
@@ -72,6 +72,13 @@ impl From<Saved> for SavedState {
 }
 
 impl CompiledPlans {
+    fn instance(self: Arc<Self>, turn: &Turn<'_>) -> PlansInstance {
+        let agent = self.program.start(&turn.identity.name, turn.identity.seed);
+        let (facts, mut instance) = (self.parameter_facts(turn), PlansInstance { plans: self, agent });
+        facts.into_iter().for_each(|fact| instance.replace_stated(fact));
+        instance
+    }
+
     /// The facts of one argument that the files state, such as `bravery(0.5)`.
     fn settings(&self) -> impl Iterator<Item = Key> {
         let facts = self.program.code.beliefs.iter().filter(|belief| belief.clause.body.is_none());
@@ -118,10 +125,7 @@ impl Compiled for CompiledPlans {
     }
 
     fn start(self: Arc<Self>, turn: &mut Turn<'_>) -> Result<Box<dyn Instance>, Problem> {
-        let agent = self.program.start(&turn.identity.name, turn.identity.seed);
-        let (facts, mut instance) = (self.parameter_facts(turn), PlansInstance { plans: self, agent });
-        facts.into_iter().for_each(|fact| instance.replace_stated(fact));
-        Ok(Box::new(instance))
+        Ok(Box::new(self.instance(turn)))
     }
 
     fn restore(
@@ -133,8 +137,24 @@ impl Compiled for CompiledPlans {
         Ok(Box::new(reload::restore(self, decode(saved)?, report, turn)?))
     }
 
-    fn run_test(self: Arc<Self>, test: &mut dyn TestFile, turn: &mut Turn<'_>) -> Result<(), Problem> {
-        test::run(self, test, turn)
+    fn start_in_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
+        Ok(Box::new(test::start(self, test, turn)?))
+    }
+
+    fn run_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
+        Ok(Box::new(test::run(self, test, turn)?))
+    }
+
+    fn unknown_names(&self, input: &Input, words: &Words) -> Vec<UnknownName> {
+        test::unknown_names(self, input, words)
     }
 }
 

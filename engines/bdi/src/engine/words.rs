@@ -57,7 +57,7 @@ fn spell(words: &Words, id: WordId) -> Option<Word> {
 }
 
 /// The beliefs that a program states or adds. Each hides the host's fact of its name.
-fn own_beliefs(code: &Code) -> impl Iterator<Item = Key> {
+pub fn own_beliefs(code: &Code) -> impl Iterator<Item = Key> {
     let steps = code.plans.iter().filter(|plan| code.is_written(plan.span)).flat_map(|plan| &plan.steps);
     let added =
         steps.filter(|step| matches!(step.work, Work::Add { .. } | Work::Replace)).map(|step| &step.term);

@@ -10,7 +10,7 @@ use std::time::Duration;
 use cunning_core::{BrainElement, Problem, Problems, Reading, ReadingKind, Role, Source};
 use cunning_engine::{
     ActionId, Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Output, Progress,
-    ReloadReport, Remap, SavedState, TestFile, Turn, WordId, Words, decode, encode, reading,
+    ReloadReport, Remap, SavedState, TestFile, Turn, UnknownName, WordId, Words, decode, encode, reading,
 };
 use cunning_expr::{Handle, Type, Value};
 use cunning_logic::machine::fingerprint;
@@ -173,8 +173,25 @@ impl Compiled for CompiledChart {
         Ok(Box::new(instance))
     }
 
-    fn run_test(self: Arc<Self>, test: &mut dyn TestFile, turn: &mut Turn<'_>) -> Result<(), Problem> {
-        with_scratch(&mut Trail::default(), turn, |turn, scratch| test::run(&self.0, test, turn, scratch))
+    fn start_in_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
+        Ok(Box::new(test::start(self, test, turn)?))
+    }
+
+    fn run_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
+        Ok(Box::new(test::run(self, test, turn)?))
+    }
+
+    fn unknown_names(&self, input: &Input, words: &Words) -> Vec<UnknownName> {
+        let Input::Event(event) = input else { return Vec::new() };
+        Vec::from_iter(UnknownName::of_event(event.name.as_str(), self.0.model.classes.descriptors(), words))
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use cunning_core::{Problem, Role, Source, is_misspelling};
 use cunning_engine::{Strictness, Words};
+use cunning_logic::Term;
 use cunning_logic::machine::Key;
 use cunning_logic::prolog::atom;
 use cunning_logic::syntax::{Span, Syntax};
@@ -25,26 +26,25 @@ pub struct Use<'a> {
     span: Span,
 }
 
-pub fn uses(sources: &[Source]) -> Result<Vec<Use<'_>>, Problem> {
+/// The primitive that this calls, if its first argument is a tuple.
+pub fn on_one_tuple(call: &Term) -> Option<Primitive> {
     use Primitive::*;
+    let primitive = Primitive::named(call.name()?.name(), call.arguments().len())?;
+    matches!(primitive, Out | Rd | In | Rdp | Inp | No | Nop | RdAll | InAll | Urd | Uin | Urdp | Uinp)
+        .then_some(primitive)
+}
+
+pub fn uses(sources: &[Source]) -> Result<Vec<Use<'_>>, Problem> {
     let mut found = Vec::new();
     for source in sources {
         for (clause, _) in &clauses(source)? {
             let event = clause.parts.first().filter(|_| is_named(&clause.term, "reaction"));
             let mut open: Vec<&Syntax> = vec![clause];
             while let Some(call) = open.pop() {
-                let primitive =
-                    call.term.name().and_then(|name| Primitive::named(name.name(), call.parts.len()));
-                match (primitive, call.parts.first()) {
-                    (
-                        Some(
-                            primitive @ (Out | Rd | In | Rdp | Inp | No | Nop | RdAll | InAll | Urd | Uin
-                            | Urdp | Uinp),
-                        ),
-                        Some(tuple),
-                    ) => {
-                        let writes =
-                            primitive == Out && !event.is_some_and(|event| std::ptr::eq(event, call));
+                match (on_one_tuple(&call.term), call.parts.first()) {
+                    (Some(primitive), Some(tuple)) => {
+                        let writes = primitive == Primitive::Out
+                            && !event.is_some_and(|event| std::ptr::eq(event, call));
                         found.extend(tuple.term.key().map(|key| Use {
                             key,
                             writes,

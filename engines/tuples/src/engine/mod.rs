@@ -12,9 +12,10 @@ use std::time::Duration;
 use cunning_core::{BrainElement, Problem, Problems, Severity, Source};
 use cunning_engine::{
     Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Mail, Output, ReloadReport,
-    Remap, ReplyStatus, SavedState, TestFile, ToTerm, Turn, Words, decode, encode,
+    Remap, ReplyStatus, SavedState, TestFile, ToTerm, Turn, UnknownName, Words, decode, encode,
 };
 use cunning_expr::{Handle, Type};
+use cunning_logic::machine::Key;
 use cunning_logic::{Symbol, Term};
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,8 @@ struct CompiledLaws {
     centres: Vec<(Symbol, Laws)>,
     /// The tuples of one argument that the reactions read.
     settings: Vec<Symbol>,
+    /// All that they read or write.
+    tuples: Vec<Key>,
     warnings: Vec<Problem>,
 }
 
@@ -88,7 +91,8 @@ fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, 
     warnings.extend(centres.iter().flat_map(|centre| centre.1.warnings()).cloned());
     let settings =
         uses.iter().filter(|used| used.key.arity == 1 && !used.writes).map(|used| used.key.name).collect();
-    Ok(Arc::new(CompiledLaws { centres, settings, warnings }))
+    let tuples = uses.iter().map(|used| used.key).collect();
+    Ok(Arc::new(CompiledLaws { centres, settings, tuples, warnings }))
 }
 
 fn read_line(line: &Source, who: &str) -> Result<Input, Problem> {
@@ -114,6 +118,18 @@ impl From<Centres> for SavedState {
 }
 
 impl CompiledLaws {
+    fn parameter_tuples(&self, turn: &Turn<'_>) -> Vec<Term> {
+        let given = turn
+            .identity
+            .parameters
+            .iter()
+            .map(|(name, value)| (Symbol::new(name.as_str()), value.to_term()));
+        let tuples = given
+            .filter(|it| self.settings.contains(&it.0))
+            .map(|(name, value)| Term::literal(name, (value,)));
+        tuples.collect()
+    }
+
     /// Every centre is there, with its first tuples, before any timer can fire or link to it.
     fn found(&self, tuples: Vec<Term>, turn: &mut Turn<'_>) -> Result<CentresInstance, Problem> {
         let mut centres = Centres::new(turn.identity.seed);
@@ -157,15 +173,7 @@ impl Compiled for CompiledLaws {
     }
 
     fn start(self: Arc<Self>, turn: &mut Turn<'_>) -> Result<Box<dyn Instance>, Problem> {
-        let given = turn
-            .identity
-            .parameters
-            .iter()
-            .map(|(name, value)| (Symbol::new(name.as_str()), value.to_term()));
-        let tuples = given
-            .filter(|it| self.settings.contains(&it.0))
-            .map(|(name, value)| Term::literal(name, (value,)));
-        Ok(Box::new(self.found(tuples.collect(), turn)?))
+        Ok(Box::new(self.found(self.parameter_tuples(turn), turn)?))
     }
 
     fn restore(
@@ -189,8 +197,24 @@ impl Compiled for CompiledLaws {
         Ok(Box::new(instance))
     }
 
-    fn run_test(self: Arc<Self>, test: &mut dyn TestFile, turn: &mut Turn<'_>) -> Result<(), Problem> {
-        test::run(&self, test, turn)
+    fn start_in_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
+        Ok(Box::new(test::start(&self, test, turn)?))
+    }
+
+    fn run_test(
+        self: Arc<Self>,
+        test: &mut dyn TestFile,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Instance>, Problem> {
+        Ok(Box::new(test::run(&self, test, turn)?))
+    }
+
+    fn unknown_names(&self, input: &Input, words: &Words) -> Vec<UnknownName> {
+        Vec::from_iter(test::unknown_name(self, input, words))
     }
 }
 

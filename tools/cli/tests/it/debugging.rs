@@ -59,7 +59,7 @@ fn a_test_that_cannot_run_is_a_failure_with_its_cause() {
         ("337", "901", "ends at tick 900"),
         ("337\nagent = 'enemy-2'", "900\nagent = 'hero'", "nothing is played after tick 900"),
         ("r.replay", "../r.replay", "outside the folder"),
-        ("format = 1", "format = 2", "format 1"),
+        ("format = 1", "format = 3", "formats 1 and 2"),
     ] {
         desk.write("tests/a.test.toml", &MOMENT.replace(from, to));
         desk.refused("test tests", cause);
@@ -197,6 +197,7 @@ fn an_attached_games_lottery_is_shown_and_its_history_starts_afresh_with_its_clo
     );
     assert_eq!(page.next("kept")["file"], "tests/hook-1.test.toml");
     assert!(desk.read("tests/hook-1.test.toml").contains("brain = \"boxer.toml\""));
+    assert!(desk.ok("test tests").ends_with("1 of 1 passed\n"));
 
     restart.send(0).unwrap();
     page.next_where("frame", |frame| frame["end"].as_u64().unwrap() < 100_000);

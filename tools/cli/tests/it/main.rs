@@ -14,8 +14,10 @@ mod outputs;
 mod playing;
 mod recordings;
 mod running;
+mod starter;
 mod stored;
 mod studio;
+mod testing;
 mod trainer;
 
 use std::fs;

@@ -201,6 +201,51 @@ fn a_kept_test_runs_with_its_manifest() {
 }
 
 #[test]
+fn a_test_of_each_engine_that_was_kept_from_a_recording_goes_on_from_its_state() {
+    use cunning_debugger::{Expectation, StepDraft};
+    use cunning_runtime::*;
+    let files = [
+        (
+            "a.scxml",
+            r#"<scxml><state id="A"><onentry><send event="due" delay="2.5s"/></onentry><transition event="due" cond="health > 50" target="B"/></state><state id="B"/></scxml>"#,
+            "B",
+        ),
+        (
+            "b.asl",
+            "!go. +!go <- +met(orc); .wait(1500); !greet. @greet +!greet : met(orc) & health(H) & H > 50. +!greet.",
+            "greet",
+        ),
+        ("c.toml", "[c]\nx = { when = 'health > 50' }\ny = { when = 'health <= 50' }", "x"),
+        ("d.csv", "solution,health\ncharge,90\nhide,10", "charge"),
+        ("e.rsp", "reaction(out(key), completion, (in(door), out(open))).", "e.rsp:1"),
+    ];
+    let (words, me) = (Vocabulary::<In<()>>::new().fact("health", "", |_| 80.0), Handle(1));
+    let mut runtime = Runtime::new(words, Seed(1));
+    runtime.record(RecordOptions::new("Stored")).unwrap();
+    files.iter().for_each(|(name, text, _)| runtime.load(&[Source::new(name, text)]).unwrap());
+    runtime.spawn(files.iter().fold(Agent::new(me, "me"), |agent, file| agent.brain(file.0))).unwrap();
+    runtime.request(me, "elf", "out(door)", &mut ()).unwrap();
+    (0..3).for_each(|_| drop(runtime.step(Duration::from_secs(1), &mut ())));
+    ["c", "d"].into_iter().for_each(|choice| drop(runtime.choose(me, choice, &mut ()).unwrap()));
+    runtime.request(me, "elf", "out(key)", &mut ()).unwrap();
+
+    let (recording, desk) =
+        (recording::Recording::from_bytes(&runtime.recording().unwrap()).unwrap(), Desk::new());
+    let copy = |name: &str, make: &dyn Fn() -> String| {
+        fs::write(desk.path(name), read(&format!("kept/{name}"), || make().into())).unwrap();
+    };
+    copy("manifest.json", &|| runtime.manifest().to_json());
+    for (name, text, option) in files {
+        let track = recording.tracks().find(|it| it.files_at(180).unwrap().name() == name).unwrap();
+        let should = Expectation { about: String::new(), option: option.to_owned(), should: true, within: 1 };
+        let draft = || StepDraft::new(&recording, track, cunning_core::Ticks(180), &should).unwrap();
+        copy(name, &|| text.to_owned());
+        copy(&format!("{name}-2.test.toml"), &|| draft().to_toml("manifest.json"));
+    }
+    assert!(desk.ok("test .").ends_with("5 of 5 passed\n"));
+}
+
+#[test]
 fn a_manifest_of_kinds_and_a_runtimes_agents_of_every_engine_open() {
     use cunning_runtime::*;
     let words = Vocabulary::<In<Vec<String>>>::new().fact("health", "", |_| 80.0).running_action(

@@ -53,6 +53,13 @@ fn a_moment_of_each_engine_passes_or_fails_by_what_it_is_given() {
             "1",
             "9",
         ),
+        (
+            "g.scxml",
+            CHART,
+            "in = ['Patrol']; should = 'Flee'; within = #; facts = { health = 10 }",
+            "70",
+            "50",
+        ),
         ("w.toml", WEIGHTS, "should = 'attack'; facts = { health = # }", "90", "10"),
         ("a.asl", PLANS, "event = '!act'; should = 'shoot'; beliefs = ['sees(orc, #)']", "3", "30"),
         ("l.rsp", LAWS, "event = 'out(fell)'; should = 'l.rsp:1'; tuples = ['#']", "armed", "bare"),
@@ -84,6 +91,16 @@ fn a_mistake_in_a_test_is_an_error_and_never_a_pass() {
     }
     for (brain, text, test, error) in [
         ("a.asl", PLANS, "should_not = 'shoot'; event = '!atc'", "did you mean `act/0`?"),
+        ("a.asl", PLANS, "should_not = 'shoot'; beliefs = ['ses(orc, 3)']", "did you mean `sees`?"),
+        ("a.asl", PLANS, "should_not = 'shoot'; beliefs = ['sees(orc)']", "did you mean `sees/2`?"),
+        ("l.rsp", LAWS, "should_not = 'l.rsp:1'; event = 'out(fel)'", "did you mean `fell`?"),
+        ("l.rsp", LAWS, "should_not = 'l.rsp:1'; tuples = ['armd']", "did you mean `armed`?"),
+        (
+            "g.scxml",
+            &CHART.replace("\"hit\"", "\"*\"").replace("_event.data.damage", "6"),
+            "should_not = 'Flee'; event = 'hitt'",
+            "did you mean `hit`?",
+        ),
         ("a.asl", PLANS, "should_not = 'shoot'; in = ['Patrol']", "takes no `in`"),
         ("w.toml", WEIGHTS, "should_not = 'attack'; event = 'hit'", "takes no `event`"),
     ] {

@@ -5,7 +5,10 @@ mod drafts;
 mod forks;
 mod guard;
 mod hosted;
+mod kept;
 mod questions;
+mod stealth;
+mod steps;
 mod winding;
 
 use cunning_catalog::GAMES;

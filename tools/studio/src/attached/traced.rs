@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use cunning_attach::wire::{MOST_WATCHED, News, Order};
-use cunning_core::games::{AgentId, AgentInfo, Mind, Replay, TunableValue};
+use cunning_core::games::{AgentId, AgentInfo, Mind, TunableValue};
 use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
-use cunning_debugger::{BrainTest, Coverage, DecisionLog, Expectation, Lanes, Search, Step, Trigger, draft};
+use cunning_debugger::{Coverage, DecisionLog, Expectation, Lanes, Search, Step, Trigger, draft, hosted};
 
 use super::connection::Connection;
 use super::line::Heard;
@@ -17,6 +17,7 @@ use super::scene::{Scenery, WorldScene};
 use super::{RecordedGame, started};
 use crate::background_job::Work;
 use crate::folder::Folder;
+use crate::kept_test::TestDraft;
 use crate::messages::{OwnGame, Update, View, name_and_text};
 use crate::subject::{Eyes, Subject};
 
@@ -284,15 +285,15 @@ impl Subject for TracedGame {
         }))
     }
 
-    fn moment(
-        &self,
-        agent: AgentId,
-        expectation: &Expectation,
-    ) -> Result<(BrainTest, Option<Replay>), Problems> {
+    fn moment(&self, agent: AgentId, expectation: &Expectation) -> Result<TestDraft, Problems> {
         let account = self.record.account(agent);
         let decision = account.last_weighing(&expectation.option).or(account.latest.clone());
         let decision = decision.ok_or_else(|| Problem::new("that agent has reported no decision yet"))?;
-        let words: Vec<_> = self.kinds().iter().flat_map(|kind| kind.words.clone()).collect();
-        Ok((draft(&decision, &self.record.knows(agent), &words, expectation)?, None))
+        let place = decision.options.iter().find_map(|option| option.source.as_ref());
+        let source =
+            self.sources().into_iter().find(|it| place.is_some_and(|place| *place.file == *it.name()));
+        let fit = source.map(|source| hosted::fit(&source, self.kinds())).transpose()?;
+        let words = fit.as_ref().map_or(&[][..], |fit| fit.words.declared());
+        Ok(TestDraft::Decision(draft(&decision, &self.record.knows(agent), words, expectation)?))
     }
 }

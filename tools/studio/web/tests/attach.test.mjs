@@ -58,7 +58,7 @@ test("one of 10,000 guards is watched, stopped on, wound back, kept as a test an
   await page.getByText(/guard-9999 chose \w+ → Chase/).waitFor();
   await studio.press("Keep");
   await page.getByText("It passes now").waitFor();
-  assert.match(studio.cunning("test", "tests", "--host", "host.json"), /1 of 1 passed/);
+  assert.match(studio.cunning("test", "tests"), /1 of 1 passed/);
   await studio.press("Back a tick");
   await page.getByText(/guard-9999 chose \w+ → Chase/).waitFor({ state: "detached" });
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use cunning_attach::wire::Order;
-use cunning_core::games::{AgentId, AgentInfo, Mind, Replay, TunableValue};
+use cunning_core::games::{AgentId, AgentInfo, Mind, TunableValue};
 use cunning_core::{
     BrainElement, BrainKind, HostDeclaration, Problem, Problems, Reading, Role, Source, Ticks,
 };
-use cunning_debugger::recorded::{AgentState, AllAgents, agent_of};
+use cunning_debugger::recorded::{AgentState, AllAgents, agent_of, track_of};
 use cunning_debugger::{
-    BrainTest, Coverage, DecisionLog, Expectation, KnownNames, Lanes, Search, Step, Trigger,
+    Coverage, DecisionLog, Expectation, KnownNames, Lanes, Search, Step, StepDraft, Trigger,
 };
 use cunning_runtime::recording::{Player, Recording};
 
@@ -20,6 +20,7 @@ use crate::attached::fork::GameFork;
 use crate::attached::scene::{Dot, WorldScene};
 use crate::background_job::Work;
 use crate::folder::Folder;
+use crate::kept_test::TestDraft;
 use crate::messages::{OwnGame, Update, View, name_and_text};
 use crate::subject::{Eyes, Subject};
 use crate::transport::SHORTEST_FRAME;
@@ -230,12 +231,10 @@ impl Subject for RecordedGame {
         }))
     }
 
-    fn moment(
-        &self,
-        _agent: AgentId,
-        _expectation: &Expectation,
-    ) -> Result<(BrainTest, Option<Replay>), Problems> {
-        Err(Problem::new("keeping a test from a recording is to be wired").into())
+    fn moment(&self, agent: AgentId, expectation: &Expectation) -> Result<TestDraft, Problems> {
+        let track = track_of(self.recording(), agent)
+            .ok_or_else(|| Problem::new("that agent is not in the recording"))?;
+        Ok(TestDraft::Recording(StepDraft::new(self.recording(), track, self.tick, expectation)?))
     }
 
     /// To run every agent for its names would take too long, so it asks one for each file.

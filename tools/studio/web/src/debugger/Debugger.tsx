@@ -49,7 +49,7 @@ export function Debugger({ studio, ticksPerSecond, game }: Props): JSX.Element {
         <Stop studio={studio} />
         <div class="tabpanel" role="tabpanel" aria-label={tab} key={tab}>
           {tab === "Mind" && <MindPanel studio={studio} ticksPerSecond={ticksPerSecond} />}
-          {tab === "Why" && <Why studio={studio} ticksPerSecond={game && ticksPerSecond} />}
+          {tab === "Why" && <Why studio={studio} usualWithin={game ? ticksPerSecond : 1} />}
           {tab === "Knew" && <Knew studio={studio} hasView={game !== null} />}
           {tab === "Stops" && <Stops studio={studio} />}
           {tab === "Source" && <Source studio={studio} />}

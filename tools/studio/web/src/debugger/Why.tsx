@@ -12,8 +12,8 @@ import { SourceLink, TickLink, Verdict } from "./links";
 const MOST_OFFERED = 60;
 const SIGNS = { chosen: "✓", outscored: "–", blocked: "✕" };
 
-/** `ticksPerSecond` is null for a game of the user's own, whose moments have no length. */
-export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond: number | null }): JSX.Element {
+/** `usualWithin` is the length in ticks that a test has unless another is typed. */
+export function Why({ studio, usualWithin }: { studio: Studio; usualWithin: number }): JSX.Element {
   const { probe } = studio;
   const [why, not, name] = [useLive(probe.why, panelRest()), useLive(probe.not), useSelectedName(studio)];
   if (!why) return <p class="quiet">Select a character.</p>;
@@ -53,7 +53,7 @@ export function Why({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond
           ))}
         </details>
       </section>
-      <Keep studio={studio} name={name} last={why.reasons[0]} ticksPerSecond={ticksPerSecond} />
+      <Keep studio={studio} name={name} last={why.reasons[0]} usualWithin={usualWithin} />
     </>
   );
 }
@@ -87,10 +87,10 @@ interface KeepProps {
   name: string;
   /** Its last choice, which the test is about until another option is typed. */
   last: Reason | undefined;
-  ticksPerSecond: number | null;
+  usualWithin: number;
 }
 
-function Keep({ studio, name, last, ticksPerSecond }: KeepProps): JSX.Element {
+function Keep({ studio, name, last, usualWithin }: KeepProps): JSX.Element {
   const [kept, isKeeping] = [useLive(studio.probe.kept), useLive(studio.probe.isKeeping)];
   const [typed, setTyped] = useState<string | null>(null);
   const option = typed ?? last?.label ?? "";
@@ -101,7 +101,7 @@ function Keep({ studio, name, last, ticksPerSecond }: KeepProps): JSX.Element {
     if (studio.probe.isKeeping.value) return;
     const form = new FormData(event.target as HTMLFormElement);
     const [about, should] = [String(form.get("about")), form.get("should") === "should"];
-    const expectation = { about, option, should, within: Number(form.get("within") ?? 1) };
+    const expectation = { about, option, should, within: Number(form.get("within")) };
     studio.probe.kept.set(null);
     studio.probe.isKeeping.set(true);
     if (from === null) studio.send({ type: "pause", paused: true });
@@ -129,12 +129,10 @@ function Keep({ studio, name, last, ticksPerSecond }: KeepProps): JSX.Element {
             }}
           />
         </label>
-        {ticksPerSecond !== null && (
-          <label>
-            within <input type="number" name="within" required min={1} max={100000} defaultValue={ticksPerSecond} />{" "}
-            ticks{from !== null && ` from ${from}`}
-          </label>
-        )}
+        <label>
+          within <input type="number" name="within" required min={1} max={100000} defaultValue={usualWithin} /> ticks
+          {from !== null && ` from ${from}`}
+        </label>
         <input class="wide" type="text" name="about" aria-label="What it is about" placeholder="What it is about" />
         <button type="submit" disabled={isKeeping}>
           Keep

@@ -1,0 +1,1 @@
+!go. +!go <- +met(orc); .wait(1500); !greet. @greet +!greet : met(orc) & health(H) & H > 50. +!greet.
