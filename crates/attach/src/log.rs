@@ -11,6 +11,8 @@ pub struct Log {
     pub run: Run,
     /// Each with the count of the bytes before it, forgotten ones included.
     chunks: VecDeque<(u64, Vec<u8>)>,
+    /// The room of a chunk that was forgotten. Fresh memory would cost the game a page fault for every few calls.
+    spare: Vec<u8>,
 }
 
 /// Tells one log from another.
@@ -41,7 +43,7 @@ impl SharedLog {
 
 impl Log {
     pub fn of(run: Run) -> Log {
-        Log { run, chunks: VecDeque::new() }
+        Log { run, ..Log::default() }
     }
 
     /// How many bytes it has ever been given.
@@ -59,8 +61,11 @@ impl Log {
     }
 
     pub fn begin_chunk(&mut self) {
-        self.chunks.back_mut().into_iter().for_each(|last| last.1.shrink_to_fit());
-        self.chunks.push_back((self.end(), Vec::new()));
+        if let Some((_, last)) = self.chunks.back_mut() {
+            last.shrink_to(last.len() + last.len() / 32);
+        }
+        self.spare.clear();
+        self.chunks.push_back((self.end(), std::mem::take(&mut self.spare)));
     }
 
     pub fn append(&mut self, bytes: &[u8]) {
@@ -74,7 +79,7 @@ impl Log {
     pub fn trim_to(&mut self, size: usize) -> bool {
         let count = self.chunks.len();
         while self.size() > size && self.chunks.len() > 1 {
-            self.chunks.pop_front();
+            self.spare = self.chunks.pop_front().unwrap_or_default().1;
         }
         self.chunks.len() < count
     }

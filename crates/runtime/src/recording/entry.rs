@@ -4,6 +4,7 @@
 use cunning_core::{HostDeclaration, Problem, Source};
 use cunning_engine::Strictness;
 use cunning_expr::Handle;
+use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -19,7 +20,8 @@ pub enum Entry<'a> {
     Files(&'a str),
     /// A brain's state before its next call.
     Snapshot(#[serde(borrow)] Snapshot<'a>),
-    /// A [`Call`](super::Call) on the brain of this number.
+    /// A [`Call`](super::Call) on the brain of this number, as [its difference](super::delta) from the one before. The
+    /// first after a snapshot has none before it.
     Call(u32, #[serde(with = "serde_bytes")] &'a [u8]),
     Position(u32, [f32; 3]),
     /// The brain of this number is gone.
@@ -61,7 +63,35 @@ pub struct StoredFiles {
 
 #[inline]
 pub fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
-    postcard::to_io(value, bytes).expect("recorded types have no sequence of unknown length");
+    postcard::serialize_with_flavor(value, Appending(bytes))
+        .expect("recorded types have no sequence of unknown length")
+}
+
+/// Postcard's own flavours take a vector by value, or go through `io::Write`, which is too slow for every answer.
+struct Appending<'a>(&'a mut Vec<u8>);
+
+impl Flavor for Appending<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes {
+            // Most are varints of one byte, for which a call of `memcpy` is the larger part.
+            [byte] => self.0.push(*byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
 }
 
 pub fn damaged() -> Problem {

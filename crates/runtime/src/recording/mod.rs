@@ -4,6 +4,7 @@
 //! each brain, and a [`Player`] runs one track. Only the recorder and its options are for games; the rest may change.
 
 mod call;
+mod delta;
 mod entry;
 mod file;
 mod layers;

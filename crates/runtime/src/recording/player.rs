@@ -5,7 +5,7 @@ use cunning_engine::{NoEnvironment, Output};
 
 use super::entry::damaged;
 use super::track::Segment;
-use super::{Call, Difference, Played, Recording, Track, TrackId, replay};
+use super::{Call, Difference, Played, Recording, Track, TrackId, delta, replay};
 use crate::{Runner, SavedBrain, StepContext};
 
 /// One brain at a place in its track. It goes on as the recording grows.
@@ -16,6 +16,7 @@ pub struct Player {
     segment: usize,
     /// Of its next call there.
     offset: usize,
+    last_call: Vec<u8>,
     breaks: u32,
     divergence: Option<Problem>,
 }
@@ -41,6 +42,7 @@ impl Player {
             runner,
             segment: track.forgotten + index,
             offset: 0,
+            last_call: Vec::new(),
             breaks: 0,
             divergence: None,
         })
@@ -93,6 +95,7 @@ impl Player {
         let next = track.segment(self.segment).and_then(|segment| segment.call_at(self.offset));
         let Some((tick, bytes, offset)) = next.filter(|next| next.0 <= until) else { return Ok(None) };
         self.offset = offset;
+        let bytes = delta::read(&mut self.last_call, bytes).ok_or_else(damaged)?;
         let call = Call::decode(tick, bytes, self.runner.brain().words())?;
         let Played { outputs, difference, .. } = replay(&mut self.runner, &call, recording, explains);
         if let Some(difference) = difference {
@@ -117,6 +120,7 @@ impl Player {
             && let Some(next) = track.segment(self.segment + 1).filter(|next| next.tick <= until)
         {
             (self.segment, self.offset) = (self.segment + 1, 0);
+            self.last_call.clear();
             let recorded = restore(next)?;
             // Where they agree, its own runner is kept for the history that its panel shows.
             let is_same = recorded.brain() == self.runner.brain() && recorded.has_the_state_of(&self.runner);

@@ -269,14 +269,16 @@ impl Recorder {
 
     fn begin_chunk(&mut self) {
         let chunk = self.options.memory / CHUNKS;
-        self.log.lock().begin_chunk();
+        {
+            let mut log = self.log.lock();
+            log.trim_to(self.options.memory - chunk);
+            log.begin_chunk();
+        }
         self.write(&Entry::Chunk { game: &self.options.game, tick: self.tick() });
         self.write_layers(true);
         lock(&self.files).clear();
-        let mut log = self.log.lock();
         // What each chunk repeats must not be most of it.
-        self.chunk_limit = chunk.max(4 * log.last_chunk_size());
-        log.trim_to(self.options.memory - chunk);
+        self.chunk_limit = chunk.max(4 * self.log.lock().last_chunk_size());
     }
 
     /// The new ones, or else those that are in the log already.

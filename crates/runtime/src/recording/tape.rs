@@ -13,7 +13,7 @@ use cunning_logic::{Misfit, Term, Verdict};
 
 use super::call::Given;
 use super::entry::{Entry, Snapshot, append};
-use super::{Answer, Effect, Recorder, TICKS_A_SECOND};
+use super::{Answer, Effect, Recorder, TICKS_A_SECOND, delta};
 use crate::{Runner, StepContext};
 
 /// A fact of this name that is a vector is always recorded, and draws its agent.
@@ -27,6 +27,7 @@ pub struct CallBuffer {
     pub(super) entries: Vec<u8>,
     /// The call that is being made.
     call: Vec<u8>,
+    difference: Vec<u8>,
     facts: Vec<(WordId, Value)>,
 }
 
@@ -58,6 +59,7 @@ pub(crate) struct Tape {
     snapshot_size: usize,
     /// Of its calls since that snapshot.
     calls_size: usize,
+    last_call: Vec<u8>,
     always: Vec<WordId>,
     position: Option<(WordId, Option<[f32; 3]>)>,
     /// The last few handles whose names it has recorded.
@@ -76,7 +78,7 @@ impl Drop for Tape {
 impl Tape {
     pub(super) fn new(roll: &Arc<Roll>) -> Box<Tape> {
         roll.living.fetch_add(1, Relaxed);
-        let (due, snapshot_size, calls_size, always, position, named) = Default::default();
+        let (due, snapshot_size, calls_size, last_call, always, position, named) = Default::default();
         let (number, roll) = (roll.last_number.fetch_add(1, Relaxed), roll.clone());
         Box::new(Tape {
             number,
@@ -84,6 +86,7 @@ impl Tape {
             due,
             snapshot_size,
             calls_size,
+            last_call,
             always,
             position,
             named,
@@ -116,6 +119,7 @@ impl Tape {
         self.due =
             (recorder.length() + bytes, recorder.tick().saturating_add(share(SNAPSHOT_EVERY.into()) as u32));
         (self.snapshot_size, self.calls_size, self.named) = (saved.len(), 0, Default::default());
+        self.last_call.clear();
 
         let words = runner.brain().words();
         self.always =
@@ -159,7 +163,7 @@ impl Tape {
             return Ok(Activity::default());
         }
         self.read_facts(runner, context.environment, taping);
-        let CallBuffer { entries, call, facts } = taping.buffer;
+        let CallBuffer { entries, call, difference, facts } = taping.buffer;
         let (inputs, ended) = (runner.inbox().into(), runner.ended_actions());
         call.clear();
         append(
@@ -181,8 +185,10 @@ impl Tape {
         let result = runner.think(elapsed, &mut listened);
 
         append(&(None::<Answer>, Effect::all(&context.outputs[said..], result.is_err())), call);
-        append(&Entry::Call(self.number, call), entries);
-        self.calls_size += call.len();
+        difference.clear();
+        delta::write(&mut self.last_call, call, difference);
+        append(&Entry::Call(self.number, difference), entries);
+        self.calls_size += difference.len();
         result
     }
 }
