@@ -90,11 +90,12 @@ impl Studio {
 
     #[inline]
     pub(crate) fn recorder(&self) -> Option<&Recorder> {
-        self.recorder.as_ref().filter(|_| !IS_SHIPPING)
+        if IS_SHIPPING { None } else { self.recorder.as_ref() }
     }
 
+    #[inline]
     pub(crate) fn recorder_mut(&mut self) -> Option<&mut Recorder> {
-        self.recorder.as_mut().filter(|_| !IS_SHIPPING)
+        if IS_SHIPPING { None } else { self.recorder.as_mut() }
     }
 }
 
