@@ -1,11 +1,12 @@
 //! What one person can do.
 
+use crate::museum::MUSEUM;
 use crate::vector::Place;
 use crate::world::{News, World};
 
 impl World {
     pub fn set_out(&mut self, who: u64, to: Place, gait: &str) {
-        let route = self.senses(who).routes().towards(to.into());
+        let route = self.senses(who).routes(Some(MUSEUM.tile(to.into()))).towards(to.into());
         let me = &mut self.people[who as usize];
         (me.route, me.is_running) = (route, gait == "run");
     }

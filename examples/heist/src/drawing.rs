@@ -26,7 +26,7 @@ const BLUE: u32 = 0x6cc7ff;
 const PINK: u32 = 0xff8ae2;
 const GREY: u32 = 0x8d83a3;
 /// A guard's sight is drawn as this many thin cones, so that walls cast shadows in it.
-const RAYS: u32 = 16;
+const RAYS: u32 = 24;
 
 fn everyone(world: &World) -> impl Iterator<Item = (u64, &Person)> {
     (0..).zip(&world.people)
@@ -43,6 +43,11 @@ fn colour_of(person: &Person) -> u32 {
 fn square(at: Vector, half: f64) -> Shape {
     let corner = Vector::new(half, half);
     Shape::boxed((at - corner).place(), (at + corner).place())
+}
+
+/// The studio widens its view to take in whatever is drawn.
+fn indoors(at: Vector) -> Vector {
+    Vector::new(at.x.clamp(0.0, MUSEUM.width as f64), at.y.clamp(0.0, MUSEUM.height as f64))
 }
 
 fn sight(world: &World) -> Vec<Shape> {
@@ -100,7 +105,7 @@ fn people(world: &World) -> Vec<Shape> {
     if let Some((at, time)) = world.noise.filter(|(_, time)| world.time() - time < 0.4) {
         let radius = world.rules.guard.hearing * (world.time() - time + STEP) / 0.4;
         let round = (0..=32).map(|step| Vector::from_angle(f64::from(step) * std::f64::consts::TAU / 32.0));
-        shapes.push(Shape::path(round.map(|out| (at + out * radius).place())).colour(GREY));
+        shapes.push(Shape::path(round.map(|out| indoors(at + out * radius).place())).colour(GREY));
     }
     shapes
 }

@@ -18,6 +18,9 @@ pub struct Museum {
     pub width: usize,
     pub height: usize,
     tiles: Vec<u8>,
+    middles: Vec<Vector>,
+    /// Each with the cost of the step there.
+    neighbours: Vec<Vec<(Tile, u32)>>,
 }
 
 /// The cheapest way from one tile to each other. A straight step costs 10.
@@ -31,7 +34,11 @@ impl Museum {
     fn new(plan: &str) -> Museum {
         let tiles: Vec<u8> = plan.lines().rev().flat_map(str::bytes).collect();
         let height = plan.lines().count();
-        Museum { width: tiles.len() / height, height, tiles }
+        let width = tiles.len() / height;
+        let middle = |tile| Vector::new((tile % width) as f64 + 0.5, (tile / width) as f64 + 0.5);
+        let middles = (0..tiles.len()).map(middle).collect();
+        let plan = Museum { width, height, tiles, middles, neighbours: Vec::new() };
+        Museum { neighbours: plan.tiles().map(|tile| plan.steps_from(tile).collect()).collect(), ..plan }
     }
 
     pub fn tiles(&self) -> std::ops::Range<Tile> {
@@ -44,7 +51,7 @@ impl Museum {
     }
 
     pub fn middle(&self, tile: Tile) -> Vector {
-        Vector::new((tile % self.width) as f64 + 0.5, (tile / self.width) as f64 + 0.5)
+        self.middles[tile]
     }
 
     pub fn is_wall(&self, tile: Tile) -> bool {
@@ -61,8 +68,9 @@ impl Museum {
             .all(|n| !self.is_wall(self.tile(from + (to - from) * (f64::from(n) / f64::from(samples)))))
     }
 
-    /// `extra` is what it costs to enter each tile, beside the step itself.
-    pub fn routes(&self, from: Vector, extra: &[u32]) -> Routes {
+    /// `extra` is what it costs to enter each tile, beside the step itself. The search ends at the first tile that,
+    /// with its cost, `is_far_enough`; the ways to dearer tiles are then unfinished.
+    pub fn routes(&self, from: Vector, extra: &[u32], is_far_enough: impl Fn(Tile, u32) -> bool) -> Routes {
         let mut routes =
             Routes { costs: vec![None; self.tiles.len()], previous: vec![None; self.tiles.len()] };
         routes.costs[self.tile(from)] = Some(0);
@@ -71,7 +79,10 @@ impl Museum {
             if routes.costs[tile] != Some(cost) {
                 continue;
             }
-            for (next, step) in self.neighbours(tile) {
+            if is_far_enough(tile, cost) {
+                break;
+            }
+            for &(next, step) in &self.neighbours[tile] {
                 let cost = cost + step + extra[next];
                 if routes.costs[next].is_none_or(|known| cost < known) {
                     (routes.costs[next], routes.previous[next]) = (Some(cost), Some(tile));
@@ -83,7 +94,7 @@ impl Museum {
     }
 
     /// Nobody cuts a wall's corner.
-    fn neighbours(&self, tile: Tile) -> impl Iterator<Item = (Tile, u32)> {
+    fn steps_from(&self, tile: Tile) -> impl Iterator<Item = (Tile, u32)> {
         let floor = move |right, up| {
             let x = (tile % self.width).checked_add_signed(right).filter(|&x| x < self.width)?;
             let y = (tile / self.width).checked_add_signed(up).filter(|&y| y < self.height)?;
@@ -106,7 +117,8 @@ impl Routes {
 
     /// The places to pass, with the next one last. It ends as near to `goal` as can be reached.
     pub fn towards(&self, goal: Vector) -> Vec<Vector> {
-        let end = self.best(|tile, _| MUSEUM.middle(tile).distance(goal));
+        let within = Some(MUSEUM.tile(goal)).filter(|&tile| self.costs[tile].is_some());
+        let end = within.unwrap_or_else(|| self.best(|tile, _| MUSEUM.middle(tile).distance(goal)));
         let back = std::iter::successors(Some(end), |&tile| self.previous[tile]);
         back.filter(|&tile| tile == end || self.previous[tile].is_some())
             .map(|tile| MUSEUM.middle(tile))

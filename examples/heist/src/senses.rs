@@ -19,7 +19,7 @@ pub fn landmarks(kind: &str) -> Vec<Place> {
 
 /// A place a short walk from `near`. `which` is from 0 to 1.
 pub fn nook(near: Place, which: f64) -> Place {
-    let routes = MUSEUM.routes(near.into(), &vec![0; MUSEUM.tiles().len()]);
+    let routes = MUSEUM.routes(near.into(), &vec![0; MUSEUM.tiles().len()], |_, cost| cost > 60);
     let is_nook = |&tile: &Tile| routes.costs[tile].is_some_and(|cost| (30..=60).contains(&cost));
     let nooks: Vec<Tile> = MUSEUM.tiles().filter(is_nook).collect();
     nooks.get((which * nooks.len() as f64) as usize).map_or(near, |&tile| MUSEUM.middle(tile).place())
@@ -75,7 +75,7 @@ impl Senses<'_> {
         if !jewels.is_empty() {
             return jewels[number % jewels.len()].place();
         }
-        let routes = self.routes();
+        let routes = self.routes(None);
         let exits = MUSEUM.marked(b'E').into_iter();
         exits.min_by_key(|&exit| routes.costs[MUSEUM.tile(exit)]).unwrap_or(self.me.at).place()
     }
@@ -89,11 +89,13 @@ impl Senses<'_> {
         let score = |tile, cost| {
             self.foes_within(MEMORY).fold(f64::from(cost), |sum, foe| sum + threat(MUSEUM.middle(tile), foe))
         };
-        MUSEUM.middle(self.routes().best(score)).place()
+        MUSEUM.middle(self.routes(None).best(score)).place()
     }
 
-    pub fn routes(&self) -> Routes {
-        MUSEUM.routes(self.me.at, &if self.me.role == Role::Thief { self.danger() } else { self.crowding() })
+    /// To one tile, or to all.
+    pub fn routes(&self, goal: Option<Tile>) -> Routes {
+        let extra = if self.me.role == Role::Thief { self.danger() } else { self.crowding() };
+        MUSEUM.routes(self.me.at, &extra, |tile, _| Some(tile) == goal)
     }
 
     /// Guards who run take different ways, and so close in from several sides.

@@ -71,8 +71,10 @@ impl World {
     /// Whether a guard who stands at `eye` would see someone at `place`.
     pub fn is_in_view(&self, eye: Vector, facing: Vector, place: Vector) -> bool {
         let distance = eye.distance(place);
-        let is_ahead = facing.dot(place - eye) >= distance * (self.rules.angle / 2.0).cos();
-        distance <= self.guards_sight() && (is_ahead || distance < ELBOW_ROOM) && MUSEUM.is_clear(eye, place)
+        let is_ahead = || facing.dot(place - eye) >= distance * (self.rules.angle / 2.0).cos();
+        distance <= self.guards_sight()
+            && (is_ahead() || distance < ELBOW_ROOM)
+            && MUSEUM.is_clear(eye, place)
     }
 
     /// Plays one step, and returns what has happened since the last.

@@ -14,11 +14,16 @@ from world import STEP, THIEF, World
 AMBER, RED, GREEN, BLUE, PINK, GREY = 0xFFD166, 0xFF5A5A, 0x6FDC9A, 0x6CC7FF, 0xFF8AE2, 0x8D83A3
 COLOURS = {"thief": GREEN, "guard": AMBER, "captain": BLUE, "radio": BLUE}
 # A guard's sight is drawn as this many thin cones, so that walls cast shadows in it.
-RAYS = 16
+RAYS = 24
 
 
 def square(at: complex, half: float, colour: int) -> Shape:
     return Shape.box(place(at - half * (1 + 1j)), place(at + half * (1 + 1j)), colour=colour)
+
+
+def indoors(at: complex) -> complex:
+    """The studio widens its view to take in whatever is drawn."""
+    return complex(min(max(at.real, 0), WIDTH), min(max(at.imag, 0), HEIGHT))
 
 
 def sight(world: World) -> Iterator[Shape]:
@@ -59,7 +64,7 @@ def people(world: World) -> Iterator[Shape]:
         yield Shape.point(place(thief.at + thief.facing * complex(-0.55, (carried - 1) * 0.3)), 0.14, colour=PINK)
     if world.noise and (age := world.time - world.noise[1]) < 0.4:
         radius = world.rules["guard.hearing"] * (age + STEP) / 0.4
-        ring = [world.noise[0] + cmath.rect(radius, step * math.tau / 32) for step in range(33)]
+        ring = [indoors(world.noise[0] + cmath.rect(radius, step * math.tau / 32)) for step in range(33)]
         yield Shape.path(map(place, ring), colour=GREY)
 
 

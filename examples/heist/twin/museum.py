@@ -85,7 +85,8 @@ class Routes:
 
     def towards(self, goal: complex) -> list[complex]:
         """The places to pass, with the next one last. It ends as near to `goal` as can be reached."""
-        back = [self.best(lambda tile: distance(MIDDLES[tile], goal))]
+        is_within = tile_at(goal) in self.costs
+        back = [tile_at(goal) if is_within else self.best(lambda tile: distance(MIDDLES[tile], goal))]
         while self.previous.get(back[-1]) in self.previous:
             back.append(self.previous[back[-1]])
         return [MIDDLES[tile] for tile in back]

@@ -178,6 +178,16 @@ test("shapes that make no sense are left out, and the rest are drawn", async () 
   assert.equal(await page.locator("img, b").count(), 0);
 });
 
+test("labels that fall on one another are set apart, and each can be clicked", async () => {
+  const label = (colour, agent) => shape({ label: { at: [5, 5, 0], text: "████" } }, colour, agent);
+  await show([floor([10, 10, 0]), layer("words", 1, label(RED, 1), label(GREEN, 2))]);
+  for (const [index, colour] of [RED, GREEN].entries()) {
+    const { x, y } = await find(colour);
+    await page.mouse.click(x, y);
+    assert.equal(await selected(), index + 1);
+  }
+});
+
 test("one of 10,000 dots can be clicked", async () => {
   const crowd = Array.from({ length: 10_000 }, (_, n) => ({ agent: n, name: `${n}`, at: [n % 100, (n / 100) | 0, 0] }));
   await show([layer("pin", 0, shape({ point: { at: [42, 17, 0], radius: 8 } }, RED))], crowd);

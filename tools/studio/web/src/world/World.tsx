@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { AgentId } from "../generated/core";
 import type { WorldScene } from "../generated/messages";
 import { Live } from "../shell/live";
 import { settings } from "../shell/settings";
@@ -33,7 +34,7 @@ export function World({ studio }: { studio: Studio }): JSX.Element {
       picture = {
         content: shownOf(content),
         view: camera.projection(canvas.canvas.clientWidth, canvas.canvas.clientHeight),
-        selected: studio.selected.value,
+        selected: bodyOf(studio, content),
         showsNames: !hidden.value.includes(NAMES),
       };
       clear(canvas);
@@ -67,9 +68,16 @@ export function World({ studio }: { studio: Studio }): JSX.Element {
     <div class="world">
       <canvas ref={element} tabIndex={0} data-steered aria-label={studio.isTwin ? "The original world" : "The world"} />
       {isEmpty && !studio.isTwin && <HowToDraw />}
-      {legend && !isEmpty && !studio.isTwin && <Toolbar legend={legend} camera={camera} hidden={hidden} />}
+      {legend && !isEmpty && <Toolbar legend={legend} camera={camera} hidden={hidden} />}
     </div>
   );
+}
+
+/** An agent's later brains are listed as `NAME/FILE`, and have its body. */
+function bodyOf({ selected, frame }: Studio, { dots }: Content): AgentId | null {
+  const name = frame.value?.agents?.find(({ id }) => id === selected.value)?.name;
+  const owner = name?.includes("/") && dots.find((dot) => name.startsWith(`${dot.name}/`));
+  return owner && !dots.some(({ agent }) => agent === selected.value) ? owner.agent : selected.value;
 }
 
 function shownOf({ layers, dots }: Content): Content {

@@ -1,13 +1,13 @@
 import type { AgentId, Geometry } from "../generated/core";
 import type { DrawnLayer, DrawnShape } from "../generated/messages";
 import type { Pixel, Projection } from "./camera";
-import { type Content, isFinitePoint } from "./content";
+import type { Content } from "./content";
+import { LABEL_FONT, placeLabels } from "./labels";
 import { type Marker, markers } from "./markers";
 import { Outline } from "./outlines";
 
-export const LABEL_FONT = '600 12px system-ui, "Segoe UI", "Liberation Sans", sans-serif';
 const NAME_FONT = '10px system-ui, "Segoe UI", "Liberation Sans", sans-serif';
-const [INK, TEXT, FAINT, ACCENT, DOT, WALL] = ["#0e0c14", "#efe9f5", "#c4bbd6", "#ffa23a", "#6cc7ff", "#4b4263"];
+const [INK, TEXT, FAINT, ACCENT, DOT, WALL] = ["#0e0c14", "#efe9f5", "#c4bbd6", "#ffa23a", "#6cc7ff", "#383049"];
 const LAYER_COLOURS = ["#6cc7ff", "#6fdc9a", "#ffd166", "#ff7a78", "#c79bff", "#5fe0d0"];
 /** Among more agents than this, only the selected one is named. */
 const MOST_NAMED = 40;
@@ -18,9 +18,9 @@ const MOST_IN_A_PATH = 250;
 const OPACITY: Record<string, [number, number]> = {
   point: [1, 0],
   path: [0, 0.6],
-  cone: [0.17, 0.3],
+  cone: [0.22, 0.3],
   box: [0.2, 0.8],
-  grid: [0.62, 1],
+  grid: [1, 0.25],
 };
 
 export interface Picture {
@@ -45,10 +45,8 @@ export function paint(canvas: CanvasRenderingContext2D, { content, view, selecte
   }
   // Words go over everything, whatever their layer.
   canvas.font = LABEL_FONT;
-  for (const { shapes } of content.layers)
-    for (const { geometry, colour } of shapes)
-      if ("label" in geometry && isFinitePoint(geometry.label.at))
-        paintText(canvas, geometry.label.text, view.at(geometry.label.at), colour === null ? TEXT : css(colour));
+  for (const { text, at, colour } of placeLabels(canvas, content, view))
+    paintText(canvas, text, at, colour === null ? TEXT : css(colour));
 }
 
 /** Neighbours that look alike are painted as one, which is quicker and leaves no seam between them. */
@@ -71,6 +69,7 @@ function paintLayer(
     canvas.globalAlpha = Math.min(1, areas * boost);
     canvas.fill(outline.areas);
     [canvas.globalAlpha, canvas.lineWidth] = [Math.min(1, lines * boost), 1.25 * boost];
+    if (kind === "grid") canvas.strokeStyle = FAINT;
     canvas.stroke(outline.lines);
     [outline, count] = [new Outline(), 0];
   }

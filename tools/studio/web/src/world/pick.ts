@@ -1,9 +1,9 @@
 import type { AgentId, Geometry } from "../generated/core";
 import type { Pixel, Projection } from "./camera";
-import { isFinitePoint } from "./content";
+import { LABEL_FONT, LABEL_HEIGHT, placeLabels } from "./labels";
 import { markers } from "./markers";
 import { Outline } from "./outlines";
-import { LABEL_FONT, type Picture } from "./paint";
+import type { Picture } from "./paint";
 
 /** Pixels by which a click may miss. */
 const REACH = 6;
@@ -19,20 +19,18 @@ export function pick(canvas: CanvasRenderingContext2D, { content, view }: Pictur
   canvas.save();
   canvas.resetTransform();
   [canvas.lineWidth, canvas.font] = [REACH, LABEL_FONT];
-  const shape = content.layers
-    .flatMap(({ shapes }) => shapes)
-    .findLast(({ agent, geometry }) => agent !== null && covers(canvas, geometry, view, pixel));
+  const label = placeLabels(canvas, content, view).findLast(
+    ({ agent, at, width }) =>
+      agent !== null && Math.abs(at[0] - pixel[0]) <= width / 2 && Math.abs(at[1] - pixel[1]) <= LABEL_HEIGHT / 2,
+  );
+  const shapes = content.layers.flatMap((layer) => layer.shapes);
+  const hit =
+    label ?? shapes.findLast(({ agent, geometry }) => agent !== null && covers(canvas, geometry, view, pixel));
   canvas.restore();
-  return shape?.agent ?? null;
+  return hit?.agent ?? null;
 }
 
 function covers(canvas: CanvasRenderingContext2D, geometry: Geometry, view: Projection, pixel: Pixel): boolean {
-  if ("label" in geometry) {
-    const { at, text } = geometry.label;
-    const [x, y] = view.at(at);
-    const isLevel = isFinitePoint(at) && Math.abs(y - pixel[1]) <= 8;
-    return isLevel && Math.abs(x - pixel[0]) <= canvas.measureText(text).width / 2;
-  }
   const { areas, lines } = new Outline().add(geometry, view);
   return canvas.isPointInPath(areas, ...pixel) || canvas.isPointInStroke(lines, ...pixel);
 }
