@@ -23,6 +23,9 @@ export function placeLabels(canvas: CanvasRenderingContext2D, { layers }: Conten
       if (!("label" in geometry && isFinitePoint(geometry.label.at))) continue;
       const { text } = geometry.label;
       const [at, { width }] = [view.at(geometry.label.at), canvas.measureText(text)];
+      // One whose place is in view is kept wholly in view.
+      const edge = canvas.canvas.clientWidth;
+      if (at[0] >= 0 && at[0] <= edge) at[0] = Math.max(width / 2, Math.min(edge - width / 2, at[0]));
       const inLine = placed.length < MOST_MOVED ? placed : [];
       const beside = inLine.filter((other) => Math.abs(other.at[0] - at[0]) < (other.width + width) / 2);
       for (const other of beside.sort((a, b) => b.at[1] - a.at[1]))
