@@ -123,7 +123,10 @@ test("the heist's tutorial: rewind, ask why not, edit, try it, keep a test and c
   await studio.press("Keep");
   await page.getByText("It passes now").waitFor();
 
+  const escaped = studio.until("frame", (frame) => frame.twin && labels(frame).includes("THE THIEF ESCAPES"));
   await studio.press(told("Fork here"));
+  await escaped;
+  await page.getByText(`${told("tick 3000")}: the thief escapes`).waitFor();
   await page.getByText("At tick 2300 cy chose").filter({ hasText: "and now chooses" }).waitFor();
   for (const name of ["Original", "Fork"]) await page.getByRole("region", { name }).locator("canvas").waitFor();
   await page.getByText("Decide → Sweep").first().waitFor();
