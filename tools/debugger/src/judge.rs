@@ -1,8 +1,9 @@
 //! Judges what an agent chose against what a test of any format expects.
 
 use cunning_core::games::AgentId;
-use cunning_core::{BrainElement, Problem, Source, Ticks};
+use cunning_core::{BrainElement, Candidate, Problem, Source, Status, Ticks};
 use cunning_runtime::UnknownName;
+use cunning_runtime::recording::uses_word;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -68,8 +69,20 @@ impl<'a> Judge<'a> {
 
     pub fn take_in(&mut self, step: &Step, agent: AgentId) {
         step.file_under(agent, &mut self.account);
+        self.taken = self.taken_in(step, agent);
+    }
+
+    pub fn taken_in(&self, step: &Step, agent: AgentId) -> Option<(Ticks, String)> {
         let deed = step.deeds().find(|deed| deed.0 == agent && is_called(deed.1, self.wanted));
-        self.taken = deed.map(|deed| (step.tick, deed.1.label.to_owned()));
+        deed.map(|deed| (step.tick, deed.1.label.to_owned()))
+    }
+
+    /// Whether any of these words of the host's was weighed in a step, up to the decision that took the option.
+    pub fn rests_on(&self, step: &Step, words: &[String]) -> bool {
+        let is_it = |option: &Candidate| option.status == Status::Chosen && is_called(option, self.wanted);
+        let last = step.explanations.iter().position(|decision| decision.options.iter().any(is_it));
+        let decisions = step.explanations.iter().take(last.map_or(usize::MAX, |last| last + 1));
+        decisions.flat_map(|it| &it.options).any(|option| words.iter().any(|word| uses_word(option, word)))
     }
 
     /// A name that nothing has is an error, or a misspelt `should_not` would pass for ever.

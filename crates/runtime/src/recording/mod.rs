@@ -23,7 +23,7 @@ pub use file::{ENDING, is_a_recording, pack};
 pub use layers::{Layer, Layers};
 pub use options::RecordOptions;
 pub use player::{Player, Rerun};
-pub use recorded_host::{Difference, Played, replay, take_up};
+pub use recorded_host::{Difference, Played, replay, take_up, uses_word};
 pub use recorder::Recorder;
 pub(crate) use recorder::Timeline;
 pub use tape::CallBuffer;

@@ -101,19 +101,21 @@ fn answer(
     Played { outputs, difference: host.difference.take(), unknown }
 }
 
+/// Whether an option's condition or score uses the host's word of this name.
+pub fn uses_word(option: &Candidate, name: &str) -> bool {
+    let is_read = |reading: &Reading| match &reading.kind {
+        ReadingKind::Call(function) => function == name,
+        kind => *kind == ReadingKind::Fact && reading.name == name,
+    };
+    let last = name.rsplit('.').next().unwrap_or(name);
+    option.readings.iter().any(is_read)
+        || option.condition.iter().any(|it| it == last || words_in(it).iter().any(|word| word == last))
+}
+
 /// An option that was weighed only to explain it must not be judged by values that nobody has.
 fn disclaim(option: &mut Candidate, unknown: &[String]) {
-    let reads = |name: &String, reading: &Reading| match &reading.kind {
-        ReadingKind::Call(function) => function == name,
-        kind => *kind == ReadingKind::Fact && reading.name == *name,
-    };
-    let is_used = |name: &&String| {
-        let last = name.rsplit('.').next().unwrap_or(name);
-        option.readings.iter().any(|reading| reads(name, reading))
-            || option.condition.iter().any(|it| it == last || words_in(it).iter().any(|word| word == last))
-    };
     let unrecorded = |name: &String| Reading::shown_as(ReadingKind::Unrecorded, name, "not recorded", None);
-    let readings: Vec<_> = unknown.iter().filter(is_used).map(unrecorded).collect();
+    let readings: Vec<_> = unknown.iter().filter(|name| uses_word(option, name)).map(unrecorded).collect();
     let Some(Reading { name, .. }) = readings.first() else { return };
     if option.status != Status::Chosen {
         option.reason = format!("another came first, so it was not tested, and `{name}` was not recorded");

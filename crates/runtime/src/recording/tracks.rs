@@ -259,7 +259,12 @@ impl Recording {
         let agent: Arc<str> = agent.into();
         let (id, label) = self.known.entry((agent.clone(), file.into(), rank)).or_insert_with(|| {
             let is_first = rank == 0 && !self.labels.contains(&agent);
-            let label = if is_first { agent.clone() } else { format!("{agent}/{file}").into() };
+            let short = format!("{agent}/{}", file.rsplit('/').next().unwrap_or(file));
+            let label = match (is_first, self.labels.contains(&*short)) {
+                (true, _) => agent.clone(),
+                (_, false) => short.into(),
+                _ => format!("{agent}/{file}").into(),
+            };
             self.labels.insert(label.clone());
             self.last_id += 1;
             (TrackId(self.last_id), label)

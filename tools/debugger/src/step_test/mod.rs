@@ -58,15 +58,39 @@ pub fn run(source: &Source, brains: &Files, host: &[BrainKind]) -> Result<Verdic
     // Explaining reads more than deciding does. So one copy of the agent explains, and another finds what is missing.
     let begin = |explains| Play::start(&brain, &start, (&facts, &agents), explains);
     let (mut deciding, mut explaining) = (begin(false)?, begin(true)?);
-    for ((step, elapsed), number) in turns.zip(1..) {
+    for ((step, elapsed), number) in turns.clone().zip(1..) {
         deciding.step(step, elapsed);
-        deciding.refuse_missing(source, step, number)?;
-        let said =
-            Step::of_outputs(&name, Ticks(number), explaining.step(step, elapsed)).map_err(|problem| {
+        let missing = deciding.refuse_missing(source, step, number);
+        let said = match Step::of_outputs(&name, Ticks(number), explaining.step(step, elapsed)) {
+            Ok(said) => said,
+            Err(problem) => {
                 let span = step.input_span.clone().unwrap_or(step.span.clone());
-                if problem.file.is_some() { problem } else { source.at(span, problem) }
-            })?;
+                return missing.and(Err(if problem.file.is_some() {
+                    problem
+                } else {
+                    source.at(span, problem)
+                }
+                .into()));
+            }
+        };
         judge.take_in(&said, AgentId(0));
+        // What follows from a choice, such as the new state's actions, may well ask what the test does not say.
+        let is_taken_with_other_guesses = || {
+            let mut contrary = begin(true).ok()?.guessing_otherwise();
+            let last = turns
+                .clone()
+                .take(number as usize)
+                .map(|(step, elapsed)| contrary.step(step, elapsed))
+                .last();
+            judge.taken_in(&Step::of_outputs(&name, Ticks(number), last?).ok()?, AgentId(0))
+        };
+        if missing.is_err()
+            && (judge.taken.is_none()
+                || judge.rests_on(&said, &deciding.missing_words())
+                || is_taken_with_other_guesses().is_none())
+        {
+            missing?;
+        }
         if judge.taken.is_some() {
             break;
         }

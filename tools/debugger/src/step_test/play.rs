@@ -51,6 +51,17 @@ impl Play {
         std::mem::take(&mut self.outputs)
     }
 
+    /// Has each value that the test lacks be something other than unset.
+    pub fn guessing_otherwise(mut self) -> Play {
+        self.world.guesses_otherwise = true;
+        self
+    }
+
+    pub fn missing_words(&self) -> Vec<String> {
+        let word = |missing: &Missing| missing.key.split('(').next().unwrap_or_default().to_owned();
+        self.world.missing.borrow().iter().map(word).collect()
+    }
+
     pub fn missing_keys(&self) -> Vec<String> {
         self.world.missing.borrow().iter().take(MOST_NAMED).map(|missing| missing.key.clone()).collect()
     }

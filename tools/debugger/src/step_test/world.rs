@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use cunning_core::Role;
 use cunning_runtime::{
-    ActionCall, Environment, Misfit, Phase, Progress, Symbol, Term, Type, Value, Verdict, WordId, Words,
-    answer,
+    ActionCall, Environment, Handle, Misfit, Phase, Progress, Symbol, Term, Type, Value, Verdict, WordId,
+    Words, answer,
 };
 
 use super::terms::{Syntax, renumbered};
@@ -42,6 +42,8 @@ pub struct ScriptedWorld {
     pub actions: Vec<ActionResult>,
     /// What was asked for and is not in the test.
     pub missing: RefCell<BTreeSet<Missing>>,
+    /// Whether such a value is true, large or somebody, in place of unset.
+    pub guesses_otherwise: bool,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -101,7 +103,7 @@ impl Changes {
 impl ScriptedWorld {
     pub fn new(words: &Arc<Words>) -> ScriptedWorld {
         let (now, actions, missing) = Default::default();
-        ScriptedWorld { words: words.clone(), now, actions, missing }
+        ScriptedWorld { words: words.clone(), now, actions, missing, guesses_otherwise: false }
     }
 
     pub fn apply(&mut self, changes: &Changes) {
@@ -144,7 +146,14 @@ impl Environment for ScriptedWorld {
                 fact_key(&self.words, word, key.1.as_deref()),
                 &spell_value(example, Some(kind)),
             );
-            kind.unset()
+            match kind {
+                _ if !self.guesses_otherwise => kind.unset(),
+                Type::Boolean => true.into(),
+                Type::Text => "?".into(),
+                Type::Vector => [1e6; 3].into(),
+                Type::Handle => Handle(0).into(),
+                _ => 1e6.into(),
+            }
         })
     }
 

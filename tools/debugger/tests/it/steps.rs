@@ -16,7 +16,17 @@ const CHART: &str = r#"<scxml>
   <state id="Flee"><onentry><do action="run()"/></onentry><transition event="run.done" target="Rest"/></state>
   <state id="Fight"/><state id="Rest"/>
 </scxml>"#;
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 7] = [
+    (
+        "h.scxml",
+        r#"<scxml><datamodel><data id="left" expr="0"/></datamodel>
+  <state id="Calm"><transition event="bell" target="Count"/></state>
+  <state id="Count">
+    <onentry><assign location="left" expr="health"/></onentry>
+    <transition cond="left > 50" target="Fight"/><transition target="Flee"/>
+  </state>
+  <state id="Fight"/><state id="Flee"/></scxml>"#,
+    ),
     ("g.scxml", CHART),
     (
         "w.toml",
@@ -164,6 +174,17 @@ fn a_value_is_missing_only_if_the_brain_needs_it_to_decide() {
     let problem =
         run("a.asl", "should_not = 'shoot'; beliefs = ['sees(orc)']; [[steps]]; inputs = [{ goal = 'act' }]");
     assert!(problem.unwrap_err().contains("under `[queries]`, add a line such as `\"near(5, orc)\" = []`"));
+}
+
+#[test]
+fn a_value_that_is_asked_for_after_the_choice_is_not_missed_but_one_that_leads_to_it_is() {
+    let bell = |expectation: &str| {
+        run("h.scxml", &format!("{expectation}; [[steps]]; inputs = [{{ event = 'bell' }}]"))
+    };
+    assert_eq!((bell("should = 'Count'"), bell("should_not = 'Count'")), (Ok(true), Ok(false)));
+    for expectation in ["should = 'Flee'", "should_not = 'Fight'"] {
+        assert!(bell(expectation).unwrap_err().contains("needs `health`"), "{expectation}");
+    }
 }
 
 #[test]
