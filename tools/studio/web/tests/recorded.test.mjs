@@ -141,7 +141,7 @@ test("a game that offers it stops at a breakpoint, is stepped, and is forked and
   if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/fork.png` });
 
   await studio.press("Leave the fork");
-  await page.getByLabel("Original").waitFor({ state: "detached" });
+  await page.getByRole("region", { name: "Original" }).waitFor({ state: "detached" });
   assert.equal(await rest(), present);
   await studio.press("To now");
   await studio.until("frame", (frame) => frame.tick > present + 30 && frame.first === 1);
