@@ -1,9 +1,10 @@
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use cunning_catalog::GAMES;
-use cunning_core::games::GameDescriptor;
+use cunning_core::Problem;
+use cunning_core::games::{GameDescriptor, Progress};
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
@@ -23,6 +24,9 @@ pub struct Open {
     /// Print the verification as JSON
     #[arg(long, requires = "verify")]
     json: bool,
+    /// Print one line of JSON for each tick: an array with each seat's action, or null
+    #[arg(long, conflicts_with = "verify")]
+    actions: bool,
     #[command(flatten)]
     studio: Serve,
 }
@@ -32,6 +36,10 @@ impl Open {
         if let Some(recording) = crate::recording::open(&self.file)? {
             if self.verify {
                 return crate::recording::verify(&recording, self.json);
+            } else if self.actions {
+                let problem =
+                    Problem::new("a recording of your own game has no seats, and so no actions of seats");
+                return Err(problem.with_help("`cunning why` shows what its brains decided").into());
             }
             let mut studio = self.studio.bind()?;
             studio.show_recording(&self.file.file_name().unwrap_or_default().to_string_lossy(), recording);
@@ -39,6 +47,13 @@ impl Open {
         }
         let replay = cunning_lab::open_replay(GAMES, &self.file.to_string_lossy(), |name| Ok(name.into()))?;
         let game = GameDescriptor::find(GAMES, replay.game())?;
+        if self.actions {
+            let (mut playing, mut out) = (game.play_back(Arc::new(replay))?, BufWriter::new(stdout()));
+            while playing.step()? == Progress::Played {
+                writeln!(out, "{}", playing.last_actions())?;
+            }
+            return Ok(out.flush()?);
+        }
         if !self.verify {
             let mut studio = self.studio.bind()?;
             studio.show_replay(&self.file.file_name().unwrap_or_default().to_string_lossy(), replay);

@@ -214,6 +214,11 @@ impl Match {
         self.tick() >= limit || game.is_over()
     }
 
+    /// A JSON array of what each seat did in the last tick; `null` if it had nothing to do, or its action was refused.
+    pub fn last_actions(&self) -> String {
+        self.table.last_actions()
+    }
+
     /// Whether an action, in the game's JSON form, answers a question that has passed.
     pub fn is_late(&self, seat: Seat, action: &Value) -> bool {
         self.table.is_late(seat, action)

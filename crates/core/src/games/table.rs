@@ -23,6 +23,7 @@ pub(super) trait AnyTable: Send {
     fn play_back<'t>(&mut self, journal: &mut Journal, tape: &'t [u8]) -> Option<(&'t [u8], Option<Seat>)>;
     fn submit(&mut self, seat: Seat, action: Value) -> Result<(), String>;
     fn is_late(&self, seat: Seat, action: &Value) -> bool;
+    fn last_actions(&self) -> String;
     fn choose(&mut self, seat: Seat, chosen: &[usize]) -> Result<(), String>;
     fn reload_rules(&mut self, setup: &mut Setup) -> Result<(), Problems>;
     fn reload_brains(&mut self, setup: &mut Setup) -> Result<(), Problems>;
@@ -290,6 +291,10 @@ impl<G: Game> AnyTable for Table<G> {
 
     fn submit(&mut self, seat: Seat, action: Value) -> Result<(), String> {
         self.queue(seat, |_| serde_json::from_value(action).map_err(|error| error.to_string()))
+    }
+
+    fn last_actions(&self) -> String {
+        serde_json::to_string(&self.actions).expect("an action is plain data")
     }
 
     fn is_late(&self, seat: Seat, action: &Value) -> bool {

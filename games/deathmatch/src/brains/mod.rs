@@ -59,7 +59,7 @@ const fn case_options(markers: &'static [&'static str]) -> [OptionInfo; 6] {
         ),
         OptionInfo {
             name: "markers",
-            summary: "How a reward changes a marker.",
+            summary: "How a reward changes a marker; `frozen` is the control, in which it does not.",
             values: OptionValues::Word { choices: markers },
         },
         OptionInfo {
@@ -70,7 +70,7 @@ const fn case_options(markers: &'static [&'static str]) -> [OptionInfo; 6] {
     ]
 }
 
-const OURS: &[OptionInfo] = &case_options(&["optimistic", "classic", "printed"]);
+const OURS: &[OptionInfo] = &case_options(&["optimistic", "classic", "printed", "frozen"]);
 
 pub const BRAINS: &[BrainInfo] = &[
     BrainInfo { name: "random", summary: "Gives its body any order.", extension: None, options: &[SKILL] },
@@ -90,7 +90,7 @@ pub const BRAINS: &[BrainInfo] = &[
         name: "cases-classic",
         summary: "The published design: 112 fixed cases, whose markers add up their rewards.",
         extension: None,
-        options: &case_options(&["classic", "printed", "optimistic"]),
+        options: &case_options(&["classic", "printed", "optimistic", "frozen"]),
     },
     BrainInfo {
         name: "cases-frozen",

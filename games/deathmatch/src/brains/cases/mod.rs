@@ -1,5 +1,5 @@
-//! The bot that reasons from cases: it describes its situation, recalls a case, runs that behaviour for a few
-//! seconds, and judges the result.
+//! The bot that reasons from cases: it describes its situation, recalls a case, runs that behaviour for a
+//! while, and judges the result.
 
 mod embodied;
 mod load;
@@ -31,6 +31,7 @@ pub const CASES: &str = "cases.csv";
 pub const WIDEST_WINDOW: usize = 1000;
 const CLASSIC: &str = "cases-classic";
 const FROZEN: &str = "cases-frozen";
+const FROZEN_MARKERS: &str = "frozen";
 /// How often `cases` tries any case at all, in case it proves lucky.
 const OFF_CHANCE: f64 = 0.03;
 /// A variant becomes a case of its own after a reward that beats the usual by this much.
@@ -58,7 +59,8 @@ struct Temper {
     learns: bool,
     scheme: String,
     metric: String,
-    rule: MarkerRule,
+    /// `None` if its markers never change.
+    rule: Option<MarkerRule>,
     window: usize,
 }
 
@@ -91,7 +93,8 @@ impl Temper {
 
     fn learning(&self, seed: Seed) -> Learning {
         let mut learning = Learning::new(seed);
-        (learning.rule, learning.window) = (self.rule, Some(self.window));
+        let usual = if self.is_ours { MarkerRule::Optimistic } else { MarkerRule::Classic };
+        (learning.rule, learning.window) = (self.rule.unwrap_or(usual), Some(self.window));
         learning.most_learnt = if self.is_ours { learning.most_learnt } else { 0 };
         learning
     }
@@ -109,6 +112,7 @@ impl Temper {
         };
         let schema = Schema::new(self.measures(repertoire).map(weighed)).map_err(blame)?;
         let mut learning = self.learning(base.learning().seed);
+        learning.rule = self.rule.unwrap_or(base.learning().rule);
         learning.window.take_if(|window| *window == WIDEST_WINDOW && base.learning().window.is_none());
         base.retune(schema, learning)?;
         base.cases().iter().try_for_each(|case| repertoire.behaviour(case.solution()).map(drop))
@@ -150,7 +154,10 @@ impl Reasoner {
             learns: spec.name() != FROZEN,
             scheme: spec.word("reward").to_owned(),
             metric: (spec.number("metric").round() as u32).to_string(),
-            rule: spec.word("markers").parse()?,
+            rule: Some(spec.word("markers"))
+                .filter(|&rule| rule != FROZEN_MARKERS)
+                .map(str::parse)
+                .transpose()?,
             window: spec.number("window").round() as usize,
         };
         let repertoire = Arc::new(load(&files.open(BEHAVIOURS)?)?);
@@ -225,7 +232,10 @@ impl Reasoner {
             return;
         }
         let reward: f64 = self.last_reward.iter().map(|part| part.1).sum();
-        base.revise(trial.recall, &trial.situation, reward);
+        let has_markers = self.temper.rule.is_some();
+        if has_markers {
+            base.revise(trial.recall, &trial.situation, reward);
+        }
         if self.temper.is_ours {
             // Who lands the last blow is mostly luck, so tastes count damage as fractions of a frag.
             let mut reward_with = |frags: f64| -> f64 {
@@ -235,9 +245,12 @@ impl Reasoner {
             };
             let (none, one) = (reward_with(0.0), reward_with(1.0));
             let frags = f64::from(damage - trial.damage) / DAMAGE_TO_A_FRAG;
-            tastes.learn(&trial.behaviour, &self.repertoire, none + (one - none) * frags.min(2.0));
+            tastes.learn(&trial.behaviour, &self.repertoire, none + (one - none) * frags);
             let variant = self.repertoire.solution(&trial.behaviour);
-            if reward > base.usual_reward() + TRIUMPH && base.reuse(trial.recall) != Some(&variant) {
+            if has_markers
+                && reward > base.usual_reward() + TRIUMPH
+                && base.reuse(trial.recall) != Some(&variant)
+            {
                 base.retain(&trial.situation, variant, base.usual_reward());
             }
             base.set_notes(serde_json::json!(tastes).to_string());
@@ -247,7 +260,8 @@ impl Reasoner {
 
     fn reason(&mut self, now: &mut impl Embodied, agent: AgentId, journal: &mut Journal) {
         let Tally { is_alive, tick, .. } = now.tally();
-        if let Some(trial) = self.state.trial.take_if(|trial| !is_alive || tick >= trial.ends_at) {
+        // A run that a death cut short would pay for that twice, as a death and as all of its health.
+        if let Some(trial) = self.state.trial.take_if(|trial| is_alive && tick >= trial.ends_at) {
             self.judge(&trial, now.tally());
         }
         self.state.hunch.take_if(|_| !is_alive);
@@ -257,6 +271,7 @@ impl Reasoner {
         let State { trial, stream, .. } = &mut self.state;
         self.path = trial
             .iter()
+            .filter(|_| is_alive)
             .flat_map(|trial| self.repertoire.act(&trial.behaviour, trial.luck, now, stream))
             .collect();
     }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::repertoire::{Behaviour, Repertoire};
 
+/// Merits are for so many seconds of play, however long a behaviour runs.
+const SECONDS: f64 = 3.0;
 /// The variance of an untried option's merit.
 const IGNORANCE: f64 = 0.04;
 /// The variance of a reward, raised because the rewards of one life rise and fall together.
@@ -59,9 +61,10 @@ impl Tastes {
     }
 
     pub fn learn(&mut self, behaviour: &Behaviour, repertoire: &Repertoire, reward: f64) {
+        let length = f64::from(repertoire.seconds) / SECONDS;
         let keys: Vec<String> =
             behaviour.iter().enumerate().map(|(at, &style)| key(repertoire, at, style)).collect();
-        let (mut surprise, mut doubt) = (reward - self.usual.0, LUCK);
+        let (mut surprise, mut doubt) = (reward / length - self.usual.0, LUCK / length);
         for key in &keys {
             let (merit, variance) = *self.options.entry(key.clone()).or_insert((0.0, IGNORANCE));
             (surprise, doubt) = (surprise - merit, doubt + variance);
@@ -70,19 +73,23 @@ impl Tastes {
         self.usual.0 += surprise / self.usual.1.min(200.0);
         for (key, (merit, variance)) in &mut self.options {
             let gain = if keys.contains(key) && self.usual.1 > 1.0 { *variance / doubt } else { 0.0 };
-            (*merit, *variance) = (*merit + gain * surprise, IGNORANCE.min(*variance * (1.0 - gain) + DRIFT));
+            (*merit, *variance) =
+                (*merit + gain * surprise, IGNORANCE.min(*variance * (1.0 - gain) + DRIFT * length));
         }
     }
 }
 
 impl Hunch {
-    /// A behaviour, with each trait changed in which another option seems clearly better.
+    /// A behaviour, with each extra changed in which another option seems clearly better. Its other traits are what
+    /// the markers choose among.
     pub fn vary(&self, behaviour: &Behaviour, repertoire: &Repertoire) -> Behaviour {
         let choose = |(at, &own): (usize, &usize)| {
             let merit = |style: usize| {
                 self.0.get(&key(repertoire, at, style)).unwrap_or(&0.0) + f64::from(style == own) * LOYALTY
             };
-            (0..repertoire.traits[at].styles.len())
+            let styles = &repertoire.traits[at].styles;
+            (0..styles.len())
+                .filter(|_| styles[0].name.is_empty())
                 .max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
                 .unwrap_or(own)
         };
