@@ -22,7 +22,7 @@ fn an_edit_that_does_nothing_yet_says_so_until_it_is_undone() {
         ("rts", "", "rts.toml", "cost = 50", "cost = 51", ""),
         ("dungeon", "", "dungeon.toml", "life = 100", "life = 101", "`goblin.life`"),
         ("trainer", "", "trainer.toml", "cp_limit = 1500", "cp_limit = 1400", "`cp_limit`"),
-        ("deathmatch", "", "cases.csv", ",2,0,59,", ",3,0,59,", "without a memory"),
+        ("deathmatch", "", "cases.csv", ",22,0,59,", ",23,0,59,", "without a memory"),
     ] {
         let mut setup = Setup::new(Seed(1));
         setup.set.extend((!set.is_empty()).then(|| set.to_owned()));

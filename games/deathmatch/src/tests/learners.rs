@@ -46,23 +46,39 @@ fn each_reward_follows_its_formula() {
     }
 }
 
-/// The first seat's frags in the last three of ten matches.
-fn late_frags(brain: &str) -> i64 {
+/// The first seat's share of all frags in the last three of ten matches.
+fn late_share(brain: &str) -> f64 {
     let mut memories = Vec::new();
-    let frags = (0..10).map(|seed| {
+    let scores = (0..10).map(|seed| {
         let mut setup = setup(seed, &[brain], &[]);
         setup.memories = std::mem::take(&mut memories);
         let played = play(setup);
         memories = played.memories();
-        played.outcome().scores[0]
+        played.outcome().scores
     });
-    frags.collect::<Vec<_>>()[7..].iter().sum()
+    let late = &scores.collect::<Vec<_>>()[7..];
+    late.iter().map(|scores| scores[0]).sum::<i64>() as f64 / late.iter().flatten().sum::<i64>() as f64
 }
 
 #[test]
 fn the_learner_gets_better_at_whatever_it_is_rewarded_for() {
-    let [learner, frozen, coward] = ["cases", "cases-frozen", "cases:reward=flee"].map(late_frags);
-    assert!(learner > 2 * frozen && learner > 2 * coward && learner > 50, "{learner} {frozen} {coward}");
+    let [learner, frozen, coward] = ["cases", "cases-frozen", "cases:reward=flee"].map(late_share);
+    assert!(
+        learner > 0.25 && learner > 1.5 * frozen && learner > 1.5 * coward,
+        "{learner} {frozen} {coward}"
+    );
+}
+
+#[test]
+fn the_published_design_learns_by_its_markers_alone() {
+    let [learner, frozen] = ["cases-classic", "cases-classic:markers=frozen"].map(late_share);
+    assert!(learner > 0.24 && learner > 1.5 * frozen, "{learner} {frozen}");
+}
+
+#[test]
+fn frozen_markers_stay_as_they_were_while_the_tastes_learn() {
+    let base = base_after(setup(1, &["cases:markers=frozen"], &["minutes=2"]));
+    assert!(base.cases().len() == 112 && base.rewards() == 0 && base.notes().contains("flak"));
 }
 
 #[test]
@@ -71,7 +87,7 @@ fn a_mistake_in_the_behaviours_is_found_with_its_line() {
         ("then = \"in_danger\"", "then = \"in_dnager\"", "did you mean `in_danger`?"),
         ("else = \"walk\"", "else = \"needs_ammo\"", "leads back to itself"),
         ("health < 70", "helth < 70", "did you mean `health`?"),
-        ("fetch('armour')\"", "fetch('armor')\"", "did you mean `armour`?"),
+        ("fetch('armour')", "fetch('armor')", "did you mean `armour`?"),
         ("caution = 0.5", "cation = 0.5", "did you mean `caution`?"),
         ("range = [0, 8]", "range = [8, 0]", "from low to high"),
         ("\"1.2 * k\"", "\"'x'\"", "expected a number"),

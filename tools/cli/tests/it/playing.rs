@@ -132,3 +132,22 @@ fn a_kill_while_replays_are_written_leaves_each_one_whole() {
         }
     }
 }
+
+#[test]
+fn a_replay_of_each_game_prints_a_line_of_actions_for_each_tick() {
+    let desk = Desk::new();
+    for game in cunning_catalog::GAMES.iter().map(|game| game.info().name) {
+        let short = if game == "deathmatch" { "--set minutes=0.2" } else { "" };
+        let played = desk.json(&format!("match {game} {short} --record {game}.replay"));
+        let lines = desk.ok(&format!("replay {game}.replay --actions"));
+        let ticks: Vec<Vec<serde_json::Value>> =
+            lines.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+        assert_eq!(played["ticks"], ticks.len(), "{game}");
+        assert!(
+            ticks.iter().all(|seats| seats.len() == played["scores"].as_array().unwrap().len()),
+            "{game}"
+        );
+        assert!(ticks.iter().any(|seats| !seats[0].is_null() && seats[0] != ticks[0][0]), "{game}");
+        assert!(game != "deathmatch" || ticks[60][3]["trigger"].is_string() && ticks[60][3]["yaw"].is_u64());
+    }
+}
