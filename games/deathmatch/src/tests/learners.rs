@@ -78,7 +78,9 @@ fn the_published_design_learns_by_its_markers_alone() {
 #[test]
 fn frozen_markers_stay_as_they_were_while_the_tastes_learn() {
     let base = base_after(setup(1, &["cases:markers=frozen"], &["minutes=2"]));
-    assert!(base.cases().len() == 112 && base.rewards() == 0 && base.notes().contains("flak"));
+    assert_eq!((base.cases().len(), base.rewards()), (112, 0));
+    let tastes: serde_json::Value = serde_json::from_str(base.notes()).unwrap();
+    assert_eq!(tastes["usual"][1], 5.0, "five runs of 25 seconds begin in two minutes");
 }
 
 #[test]

@@ -50,7 +50,8 @@ fn a_base_goes_through_a_spreadsheet_and_can_be_reset() {
     desk.ok("cases export bot.db bot.csv");
     let lessons = uses(&desk, "bot.db");
     desk.ok("cases reset bot.db");
-    assert!(lessons > 10 && uses(&desk, "bot.db") == 0);
+    // Two runs of 25 seconds fit in the minute, and a third is judged at its end.
+    assert_eq!((lessons, uses(&desk, "bot.db")), (3, 0));
     desk.ok("cases import bot.db bot.csv");
     assert_eq!(desk.ok("cases export bot.db"), desk.read("bot.csv"));
 
