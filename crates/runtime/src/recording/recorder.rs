@@ -108,6 +108,10 @@ impl Recorder {
 
     /// Begins a frame, and hears what the studio wants.
     pub fn frame(&mut self, game_tick: u32) {
+        // A shipping build has no recorder, but the linker cannot always tell, and would keep all that this calls.
+        if IS_SHIPPING {
+            return;
+        }
         self.note_departures();
         let Timeline { tick, game_tick: last, .. } = &mut self.timeline;
         let passed = last.replace(game_tick).map_or(Some(game_tick), |last| game_tick.checked_sub(last));
