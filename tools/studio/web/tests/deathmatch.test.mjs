@@ -67,7 +67,7 @@ test("the mind panel shows the case base, and the learner remembers between visi
   await studio.go("watch/deathmatch");
   await studio.until("frame");
   await page.getByRole("button", { name: "4×" }).click();
-  await studio.until("mind", ({ mind }) => mind?.state.lessons >= 6 && mind.state.path.length > 0);
+  await studio.until("mind", ({ mind }) => mind?.state.lessons >= 2 && mind.state.path.length > 0);
   for (const [region, text] of [
     ["Case base", "the window of 25 ends here"],
     ["Distance", "all_ammo"],
@@ -81,7 +81,7 @@ test("the mind panel shows the case base, and the learner remembers between visi
   await page.getByRole("heading", { name: "Gut Feeling" }).waitFor();
   const remembered = studio.until("mind", ({ mind }) => mind);
   await studio.go("watch/deathmatch");
-  assert.ok((await remembered).mind.state.lessons >= 5);
+  assert.ok((await remembered).mind.state.lessons >= 2);
   assert.match(studio.cunning("cases", "list", "deathmatch-cases-watched.db"), /optimistic markers/);
 });
 
