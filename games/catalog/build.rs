@@ -23,6 +23,9 @@ fn main() -> io::Result<()> {
 }
 
 fn add(path: &Path, digest: &mut DefaultHasher) -> io::Result<()> {
+    if path.ends_with("src/tests") {
+        return Ok(());
+    }
     if path.is_dir() {
         return sorted_entries(path)?.iter().try_for_each(|entry| add(entry, digest));
     }

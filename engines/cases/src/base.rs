@@ -171,14 +171,23 @@ impl<S> CaseBase<S> {
     /// Keeps a new case, as if it had earned `reward` once. Nothing is kept if the base keeps no learnt cases,
     /// or the situation does not fit the schema.
     pub fn retain(&mut self, situation: &[f32], solution: S, reward: f64) -> Option<CaseId> {
+        let record = Record { sum: reward, count: 1.0, as_of: self.contents.experience.step, uses: 0 };
+        reward.is_finite().then(|| self.keep(situation, solution, record))?
+    }
+
+    /// Like [`CaseBase::retain`], but the case has a neutral marker, as a starting case does.
+    pub fn retain_untried(&mut self, situation: &[f32], solution: S) -> Option<CaseId> {
+        self.keep(situation, solution, Record::default())
+    }
+
+    fn keep(&mut self, situation: &[f32], solution: S, record: Record) -> Option<CaseId> {
         let Contents { schema, experience, cases, most_learnt, next_id, revision, seed, .. } =
             &mut self.contents;
-        if *most_learnt == 0 || schema.accept(situation).is_err() || !reward.is_finite() {
+        if *most_learnt == 0 || schema.accept(situation).is_err() {
             return None;
         }
         let id = CaseId(std::mem::replace(next_id, next_id.checked_add(1)?));
         *revision += 1;
-        let record = Record { sum: reward, count: 1.0, as_of: experience.step, uses: 0 };
         let case =
             Case { id, situation: situation.to_vec(), solution, record, learnt: true, revision: *revision };
 

@@ -25,7 +25,7 @@ impl Playable for Deathmatch {
     const INFO: &'static GameInfo = &GameInfo {
         name: "deathmatch",
         summary: "A first-person arena shooter, against a bot that remembers what worked on you.",
-        rules_version: 1,
+        rules_version: rules::RULES_VERSION,
         ticks_per_second: rules::TICKS_PER_SECOND,
         rules_file: rules::RULES_FILE,
         seats: rules::SEATS,
@@ -39,6 +39,7 @@ impl Playable for Deathmatch {
             "cases.csv",
             "cistern.map",
             "foundry.map",
+            "sluice.map",
             "spire.map"
         ],
     };

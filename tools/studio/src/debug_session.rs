@@ -223,6 +223,7 @@ impl DebugSession {
             | Request::ArmBreakpoints { .. }
             | Request::OpenReplay { .. }
             | Request::Attach
+            | Request::Clip { .. }
             | Request::Lab { .. }
             | Request::StopLab => {}
         }

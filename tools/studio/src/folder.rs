@@ -182,7 +182,7 @@ impl Folder {
         Files::in_folder(&self.path)
     }
 
-    fn replays(&self) -> Vec<ReplayListing> {
+    pub fn replays(&self) -> Vec<ReplayListing> {
         let saved = names_in(&self.path.join(REPLAYS)).into_iter().map(|name| format!("{REPLAYS}/{name}"));
         let names = names_in(&self.path)
             .into_iter()

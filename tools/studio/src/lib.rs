@@ -6,6 +6,7 @@ mod access;
 mod attached;
 mod background_job;
 mod breakpoints;
+mod clip;
 mod debug_session;
 mod editor;
 mod folder;

@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::clip::Clip;
+
 /// A message from the page.
 #[derive(Debug, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -49,6 +51,10 @@ pub enum Request {
     /// Opens one of the replays that `Home` or a report lists, in place of the current match.
     OpenReplay {
         name: String,
+    },
+    /// Ends the match, if any, and asks for a clip of this game from the folder's replays.
+    Clip {
+        game: String,
     },
     /// Shows the game named by `--attach` or `--host`, in place of the current match.
     Attach,
@@ -354,6 +360,10 @@ pub enum Update {
     /// differently. It replaces the list before it. The match goes on.
     Problems {
         problems: Vec<Problem>,
+    },
+    /// `None` if the folder's replays lack people, or bots.
+    Clip {
+        clip: Option<Box<Clip>>,
     },
     /// A saved file has taken effect.
     Reloaded {

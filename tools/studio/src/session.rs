@@ -11,6 +11,7 @@ use tokio::sync::mpsc::Sender;
 
 use crate::attached::{RecordedGame, TracedGame};
 use crate::background_job::BackgroundJob;
+use crate::clip;
 use crate::debug_session::{DebugSession, FILES_EVERY, Opened};
 use crate::folder::Folder;
 use crate::match_subject::MatchSubject;
@@ -27,6 +28,7 @@ pub struct Session {
     remembered: Remembered,
     refusal: Option<Refusal>,
     lab: Option<BackgroundJob>,
+    clip: Option<BackgroundJob>,
     debug_session: Option<DebugSession>,
     are_breakpoints_armed: bool,
     problems_shown: Vec<Problem>,
@@ -34,7 +36,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(folder: Arc<Folder>, updates: Sender<Update>) -> Session {
-        let (picked, remembered, refusal, lab, debug_session, problems_shown) = Default::default();
+        let (picked, remembered, refusal, lab, clip, debug_session, problems_shown) = Default::default();
         Session {
             folder,
             updates,
@@ -42,6 +44,7 @@ impl Session {
             remembered,
             refusal,
             lab,
+            clip,
             debug_session,
             are_breakpoints_armed: true,
             problems_shown,
@@ -126,7 +129,7 @@ impl Session {
     fn answer(&mut self, request: Request) -> Result<(), Problems> {
         match request {
             Request::Home => {
-                self.debug_session = None;
+                (self.debug_session, self.clip) = (None, None);
                 self.send(self.folder.home());
             }
             Request::Start { game, seats, set, seed, paused } => {
@@ -155,6 +158,15 @@ impl Session {
                 let match_subject =
                     MatchSubject::replay(GameDescriptor::find(self.folder.games, replay.game())?, replay)?;
                 self.open(Opened::Match(Box::new(match_subject)), false);
+            }
+            Request::Clip { game } => {
+                let (game, folder) = (GameDescriptor::find(self.folder.games, &game)?, self.folder.clone());
+                let mut stream = Seed(RandomState::new().hash_one(0)).stream();
+                let work = move |_: &_| {
+                    Ok(Update::Clip { clip: clip::cut(game, &folder, &mut stream)?.map(Box::new) })
+                };
+                (self.debug_session, self.clip) =
+                    (None, Some(BackgroundJob::start(Box::new(work), &self.updates)));
             }
             Request::Attach => self.open(Opened::Traced(Box::new(TracedGame::open(&self.folder)?)), false),
             Request::Lab { run, task, shown_command } => {

@@ -37,6 +37,11 @@ pub trait Game: Clone + Send + Serialize + DeserializeOwned + 'static {
         Ok(())
     }
 
+    /// Turns the bytes of a saved match of format 1 or 2, which start with the game's state, into today's layout.
+    fn migrate(saved: &[u8]) -> Result<Vec<u8>, Problem> {
+        Ok(saved.to_vec())
+    }
+
     /// For a file that a reload leaves unused, when an edit of it does take effect, such as "in the next match".
     fn takes_effect(_file: &str) -> Option<&'static str> {
         None

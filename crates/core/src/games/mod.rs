@@ -43,4 +43,4 @@ pub use replay::Replay;
 pub use rewind::Snapshot;
 pub use rules_file::{Limit, RuleError, RuleValues, TunableValue};
 pub use setup::{PERSON, Setup, split_setting};
-pub use stored::{decode, encode};
+pub use stored::{decode, decode_start, encode};

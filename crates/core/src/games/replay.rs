@@ -1,9 +1,10 @@
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::stored::{Format, MAX_BYTES};
-use super::{Outcome, Output, Seat, Setup};
+use super::{Outcome, Output, PERSON, Seat, Setup};
 use crate::source::{LONGEST_NAME, read_at_most};
 use crate::{Problem, Source, Ticks};
 
@@ -46,6 +47,19 @@ impl Replay {
     /// Its length.
     pub fn ticks(&self) -> Ticks {
         self.ticks
+    }
+
+    /// Who played each seat, a brain or [`PERSON`], and over which ticks. A seat that a person took over has two entries.
+    pub fn players(&self) -> Vec<(Seat, &str, Range<Ticks>)> {
+        let mut players = Vec::new();
+        for (seat, brain) in self.setup.seats.iter().enumerate().map(|(at, brain)| (Seat(at), brain.as_str()))
+        {
+            let taken = self.handovers.iter().find(|handover| handover.1 == seat && brain != PERSON);
+            let taken = taken.map_or(self.ticks, |handover| handover.0.min(self.ticks));
+            players.extend([(seat, brain, Ticks::ZERO..taken), (seat, PERSON, taken..self.ticks)]);
+        }
+        players.retain(|player| !player.2.is_empty());
+        players
     }
 
     /// The contents of a replay file. People share those, so it holds no absolute path.

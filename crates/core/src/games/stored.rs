@@ -25,7 +25,13 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 
 /// Reads what [`encode`] wrote.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
-    postcard::from_bytes(bytes).map_err(|error| Problem::new(format!("the stored data is damaged: {error}")))
+    decode_start(bytes).map(|(value, _)| value)
+}
+
+/// Reads the first of several values that [`encode`] wrote together, and returns the bytes of the rest.
+pub fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), Problem> {
+    postcard::take_from_bytes(bytes)
+        .map_err(|error| Problem::new(format!("the stored data is damaged: {error}")))
 }
 
 /// Like [`decode`], for a value that keeps its bulk in strings and byte strings.

@@ -100,6 +100,7 @@ pub(super) struct Table<G: Game> {
 impl<G: Playable> Table<G> {
     pub fn set_up(setup: &mut Setup, fill: Fill<'_>) -> Result<Box<dyn AnyTable>, Problems> {
         let (game, saved_players): (G, Vec<Vec<u8>>) = match fill {
+            Fill::Saved(saved, ..=2) => decode(&G::migrate(saved)?)?,
             Fill::Saved(saved, _) => decode(saved)?,
             _ => (G::start(setup)?, Vec::new()),
         };

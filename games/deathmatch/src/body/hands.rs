@@ -1,146 +1,189 @@
-//! Looking and shooting, with a person's limits.
+//! Turns what a bot means to do into controls, with a person's limits and habits.
 
-use std::f32::consts::{PI, TAU};
-
-use cunning_core::Stream;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use cunning_core::{Seed, Stream};
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::aim::{Aim, Quarry, angles_of};
+use super::keys::Keys;
+use super::legs::Stride;
 use super::limits::Limits;
+use super::mouse::{Mouse, Wish, shortest};
 use super::recollection::Foe;
-use crate::level::{WAIST, Weapon};
-use crate::rules::{EYE, Fire, TICK, Trigger, View, ticks};
+use super::second_fire::{self, Combo};
+use super::trigger::{Finger, Urge};
+use crate::level::HALF_BODY;
+use crate::rules::{Fire, Habits, TICK, Trigger, View, ticks};
 
-/// The hand's error is drawn anew this often.
-const WOBBLE_SECONDS: f32 = 0.4;
-/// However poor the aim, it misses by no more than this: with a shot that hits at once, and with a projectile.
-const WORST_MISS: [f32; 2] = [91.0, 250.0];
-/// Radians from where the bot thinks that it should aim, within which it fires.
-const CLOSE_ENOUGH: f32 = 0.12;
-
-/// In radians, for a skill whose error is 1.
-pub fn error_of(weapon: Weapon) -> f32 {
-    let degrees: f32 = match weapon {
-        Weapon::ShockRifle => 3.8,
-        Weapon::AssaultRifle => 4.4,
-        Weapon::LightningGun => 4.7,
-        Weapon::Minigun => 4.9,
-        _ => 3.3,
-    };
-    degrees.to_radians()
-}
+/// A weapon that takes longer than this between shots is not fired wildly.
+const SLOW_FIRE: f32 = 0.5;
+/// Radians by which an enemy may stray while the weapon reloads.
+const KEPT_IN_VIEW: f32 = 0.4;
+const WIDEST_MARK: f32 = 0.3;
+/// Radians from its mark within which it takes a careful shot: at a switch, or with the ball of a combo.
+const ON_THE_SPOT: f32 = 0.06;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Hands {
-    /// Across and up, each from -1 to 1 of the present bound.
-    wobble: Vec2,
-    wobbles_at: u32,
-    /// Who is being followed, since when, and the angles to them a tick ago.
-    tracking: Option<(usize, u32, Vec2)>,
+    /// What the mood is drawn from, and the tick at which it passes.
+    mood: (Seed, u32),
+    /// As that mood has them.
+    #[serde(skip)]
+    pub habits: Habits,
+    aim: Aim,
+    mouse: Mouse,
+    keys: Keys,
+    finger: Finger,
+    pub combo: Combo,
 }
 
-/// Yaw and pitch.
-pub fn angles_of(way: Vec3) -> Vec2 {
-    Vec2::new(libm::atan2f(way.y, way.x), libm::atan2f(way.z, way.xy().length()))
-}
-
-fn shortest(turn: Vec2) -> Vec2 {
-    Vec2::new((turn.x + PI).rem_euclid(TAU) - PI, turn.y)
-}
-
-/// One tick's turn: any steady pursuit, and a share of what is left.
-fn turn(gap: Vec2, pursuit: Vec2, limits: &Limits) -> Vec2 {
-    (pursuit + gap * (limits.bits * TICK * std::f32::consts::LN_2).min(1.0))
-        .clamp_length_max(limits.turn * TICK)
+/// What the eyes are on.
+#[derive(Clone, Copy)]
+pub enum Focus<'a> {
+    /// A direction, in which something may appear.
+    Watch(Vec3),
+    /// The direction of a switch to shoot.
+    Switch(Vec3),
+    Foe {
+        foe: &'a Foe,
+        is_shaken: bool,
+        lobs_from: f32,
+    },
 }
 
 impl Hands {
-    /// The angles after a tick of turning toward a direction.
-    pub fn look(&mut self, way: Vec3, view: &View<'_>, limits: &Limits) -> Vec2 {
-        let now = Vec2::new(view.me.yaw(), view.me.pitch());
-        self.tracking = None;
-        // A glance needs no precision, and so is quicker than an aim.
-        now + turn(shortest(angles_of(way) - now) * 2.0, Vec2::ZERO, limits)
+    /// Works out what is not saved.
+    pub fn fit(&mut self, view: &View<'_>) {
+        self.habits = view.rules.habits.in_a_mood(&mut self.mood.0.stream());
     }
 
-    /// The angles after a tick of aiming at a foe in sight, and the trigger.
-    pub fn aim(
+    pub fn pass_time(&mut self, view: &View<'_>, stream: &mut Stream) {
+        if view.tick >= self.mood.1 {
+            let lasts = ticks(view.rules.habits.mood_lasts.draw(stream));
+            self.mood = (Seed(stream.below(u32::MAX as usize) as u64), view.tick + lasts);
+            self.fit(view);
+        }
+    }
+
+    /// The yaw and pitch after this tick, and the trigger.
+    pub fn point(
         &mut self,
-        foe: &Foe,
-        was_hurt: bool,
-        lobs_from: f32,
+        focus: Focus<'_>,
         view: &View<'_>,
         limits: &Limits,
         stream: &mut Stream,
     ) -> (Vec2, Trigger) {
-        let View { me, tick, .. } = *view;
-        let (toward, distance) = (foe.last.position - me.position()).normalize_and_length();
-        let gun = &view.rules.weapons[me.weapon];
-        let secondary = me.weapon == Weapon::FlakCannon && distance > lobs_from && gun.secondary.is_some();
-        let fire = gun.fire(secondary);
-        let mark = mark(foe, fire, view);
-        let ideal = angles_of(mark - me.eye());
-
-        let followed = self.tracking.filter(|tracking| tracking.0 == foe.last.seat);
-        let since = followed.map_or(tick, |tracking| tracking.1);
-        let pursuit = followed.map_or(Vec2::ZERO, |tracking| shortest(ideal - tracking.2));
-        self.tracking = Some((foe.last.seat, since, ideal));
-        if tick >= self.wobbles_at {
-            self.wobble = Vec2::new(stream.between(-1.0, 1.0), stream.between(-0.4, 0.4));
-            self.wobbles_at = tick + ticks(WOBBLE_SECONDS);
-        }
-
-        let is_instant = fire.speed == 0.0;
-        let crossing = foe.last.velocity.reject_from_normalized(toward).length() / distance.max(1.0);
-        let unsettled = 1.0 - ((tick - since) as f32 / limits.settling.max(1) as f32).min(1.0);
-        let factors = [
-            if foe.last.velocity.length() < 20.0 {
-                0.9 - 0.1 * limits.row
-            } else {
-                (1.0 + crossing).min(5.0)
-            },
-            if was_hurt { 1.3 } else { 1.0 },
-            if me.motion.grounded { 1.0 } else { 1.6 - 0.04 * limits.row },
-            1.0 + unsettled * if is_instant { 1.25 } else { 0.5 },
-        ];
-        let bound = error_of(me.weapon) * limits.error * factors.iter().product::<f32>();
-        let worst =
-            (WORST_MISS[usize::from(!is_instant)] / distance.max(1.0)).clamp(3.8_f32.to_radians(), 0.7);
-        let meant = ideal + (self.wobble * bound).clamp_length_max(worst);
-
+        let (habits, mouse, View { me, tick, .. }) = (&self.habits, &mut self.mouse, *view);
         let now = Vec2::new(me.yaw(), me.pitch());
-        let angles = now + turn(shortest(meant - now - pursuit), pursuit, limits);
-        let is_on = shortest(meant - angles).length().min(shortest(ideal - angles).length()) < CLOSE_ENOUGH;
-        let is_ready = tick + 1 >= me.loaded_at.max(me.drawn_at);
-        let is_safe = || {
-            fire.splash == 0.0
-                || distance > fire.splash * 0.4
-                    && view
-                        .level
-                        .walls
-                        .is_clear(me.eye(), me.eye() + me.aim * distance.min(fire.splash) * 0.7)
+        let mut look = |angles: Vec2, target_motion| {
+            now + mouse.turn(Wish { gap: angles - now, target_motion }, tick, limits, habits, stream)
         };
-        let trigger = match fire.charge > 0.0 || is_on && is_ready && is_safe() {
-            false => Trigger::Released,
-            true if secondary => Trigger::Secondary,
-            true => Trigger::Primary,
+        let (angles, urge, miss) = match focus {
+            Focus::Watch(way) => (look(angles_of(way), None), Urge::Idle, f32::MAX),
+            Focus::Switch(way) => {
+                // It is a still mark, so the hand keeps on until it is there.
+                let angles =
+                    now + (shortest(angles_of(way) - now) * 0.15).clamp_length_max(limits.turn * TICK);
+                let is_on = shortest(angles_of(way) - angles).length() < ON_THE_SPOT;
+                (
+                    angles,
+                    Urge::Now(if is_on && tick % 20 < 10 { Trigger::Primary } else { Trigger::Released }),
+                    0.0,
+                )
+            }
+            Focus::Foe { foe, is_shaken, lobs_from } => {
+                let is_second = self.combo != Combo::None || second_fire::is_better(foe, lobs_from, view);
+                self.fight(foe, is_shaken, is_second, view, limits, stream)
+            }
         };
-        (angles, trigger)
+        let held = match urge {
+            Urge::Fire(trigger) | Urge::Now(trigger) => trigger,
+            Urge::Idle => me.controls.trigger,
+        };
+        let fire = view.rules.weapons[me.weapon].fire(held == Trigger::Secondary);
+        let is_loaded = tick + 1 >= me.loaded_at.max(me.drawn_at);
+        let is_wasteful = fire.interval > SLOW_FIRE && miss > self.habits.wild_shot.usual.to_radians()
+            || urge == Urge::Idle && tick < me.protected_until;
+        let is_a_mistake = held != Trigger::Released
+            && is_loaded
+            && me.is_alive()
+            && (is_wasteful || !is_safe(fire, focus, view));
+        let urge = if is_a_mistake { Urge::Now(Trigger::Released) } else { urge };
+        (angles, self.finger.work(urge, tick, &self.habits, stream))
+    }
+
+    /// The angles, what the finger should do, and how far off the bot thinks that it is.
+    fn fight(
+        &mut self,
+        foe: &Foe,
+        is_shaken: bool,
+        is_second: bool,
+        view: &View<'_>,
+        limits: &Limits,
+        stream: &mut Stream,
+    ) -> (Vec2, Urge, f32) {
+        let (habits, me) = (&self.habits, view.me);
+        let gun = &view.rules.weapons[me.weapon];
+        // A ball for a combo is not aimed at the feet, where it would burst too soon.
+        let fire = &Fire {
+            splash: if self.combo == Combo::None { gun.fire(is_second).splash } else { 0.0 },
+            ..*gun.fire(is_second)
+        };
+        let mark = self.aim.mark(Quarry { foe, fire, is_shaken }, view, limits, habits, stream);
+        let mut angles = Vec2::new(me.yaw(), me.pitch());
+        if matches!(self.combo, Combo::Flying(_)) {
+            self.mouse.hold_still();
+        } else {
+            // While a weapon reloads there is no hurry, and it saves its flick for the shot.
+            let is_reloading = view.tick + ticks(habits.readies.usual) < me.loaded_at.max(me.drawn_at);
+            let gap = shortest(mark.meant - angles);
+            let is_idle = is_reloading && gap.length() < KEPT_IN_VIEW;
+            let (gap, motion) = if is_idle { (Vec2::ZERO, Vec2::ZERO) } else { (gap, mark.motion) };
+            let wish = Wish { gap, target_motion: Some(motion) };
+            angles += self.mouse.turn(wish, view.tick, limits, habits, stream);
+        }
+        let miss = shortest(mark.meant - angles).length().min(shortest(mark.ideal - angles).length());
+        // A near enemy is a wide mark, and a blast makes it wider.
+        let width = (HALF_BODY.x + fire.splash / 3.0) / foe.last.position.distance(me.position()).max(1.0);
+        let miss = miss - width.min(WIDEST_MARK);
+        let is_on = miss < habits.trigger_slack.usual.to_radians();
+        let trigger = if is_second { Trigger::Secondary } else { Trigger::Primary };
+        match self.combo.trigger(foe, miss < ON_THE_SPOT, view) {
+            Some(trigger) => (angles, Urge::Now(trigger), 0.0),
+            None if fire.charge > 0.0 || fire.guards => (angles, Urge::Now(trigger), 0.0),
+            None => (angles, if is_on { Urge::Fire(trigger) } else { Urge::Idle }, miss),
+        }
+    }
+
+    /// The way that the keys are taking it, for a yaw.
+    pub fn course(&self, yaw: f32) -> Vec2 {
+        Vec2::from_angle(yaw).rotate(self.keys.pressed().normalize_or_zero())
+    }
+
+    /// Lets a key that is down come up sooner than it would have.
+    pub fn hurry(&mut self) {
+        self.keys.hurry(ticks(self.habits.quick_tap.usual));
+    }
+
+    /// Forward and left, each from -1 to 1.
+    pub fn walk(&mut self, stride: Stride, yaw: f32, tick: u32, stream: &mut Stream) -> Vec2 {
+        let way = Vec2::from_angle(-yaw).rotate(stride.way);
+        match stride.is_exact {
+            true => self.keys.follow_closely(way, tick, &self.habits, stream),
+            false => self.keys.follow(way, tick, &self.habits, stream),
+        }
+        let pace = if way == Vec2::ZERO { 1.0 } else { way.length() };
+        if pace > 0.99 { self.keys.pressed() } else { self.keys.pressed().normalize_or_zero() * pace }
     }
 }
 
-/// The point to shoot at: ahead of a runner, at the feet for a blast, and above for an arc.
-fn mark(foe: &Foe, fire: &Fire, view: &View<'_>) -> Vec3 {
-    let (eye, feet) = (view.me.eye(), foe.last.position);
-    let is_below = foe.last.grounded && feet.z < eye.z - 24.0;
-    let part = feet + if fire.splash > 100.0 && is_below { Vec3::Z * 6.0 } else { WAIST };
-    let part = if view.level.walls.is_clear(eye, part) { part } else { feet + EYE };
-    if fire.speed == 0.0 {
-        return part;
-    }
-    let distance = part.distance(eye);
-    let seconds =
-        2.0 * distance / (fire.speed + (fire.speed * fire.speed + 2.0 * fire.acceleration * distance).sqrt());
-    let fall = if fire.arcs { view.rules.movement.gravity * seconds * seconds / 2.0 } else { 0.0 };
-    part + foe.drift.with_z(0.0) * seconds.min(0.7) * 0.7 + Vec3::Z * fall
+/// Whether a blast would go off far enough from the bot itself.
+fn is_safe(fire: &Fire, focus: Focus<'_>, view: &View<'_>) -> bool {
+    let distance = match focus {
+        Focus::Foe { foe, .. } => foe.last.position.distance(view.me.position()),
+        _ => f32::MAX,
+    };
+    fire.splash == 0.0
+        || distance > fire.splash * 0.4
+            && view.open_share(view.me.aim * distance.min(fire.splash) * 0.7) == 1.0
 }

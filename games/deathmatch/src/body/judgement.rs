@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::order::{Goal, Need, Preference, Target};
 use super::recollection::Foe;
-use super::{Body, hands};
+use super::{Body, aim};
 use crate::level::{Goods, HALF_BODY, Weapon};
 use crate::nav::Atlas;
 use crate::rules::{View, ticks};
@@ -74,7 +74,7 @@ impl Body {
                 Preference::Suited | Preference::Only(_) => {
                     let flight =
                         if fire.speed > 0.0 { range / fire.speed.max(fire.top_speed / 2.0) } else { 0.0 };
-                    let miss = range * (hands::error_of(weapon) * self.limits.error + fire.spread)
+                    let miss = range * (aim::error_of(weapon) * self.limits.error + fire.spread)
                         + flight * rules.movement.run / 2.0;
                     let chance = ((HALF_BODY.x + fire.splash / 4.0) / miss).min(1.0);
                     let risk = if range < fire.splash { 0.3 } else { 1.0 };
@@ -91,7 +91,9 @@ impl Body {
             )
         };
         // What it spawned with is a last resort.
-        let found = best(me.usable(rules).filter(|&weapon| weapon > Weapon::AssaultRifle).map(score));
+        let is_fit =
+            |&weapon: &Weapon| weapon > Weapon::AssaultRifle || preference == Preference::Only(weapon);
+        let found = best(me.usable(rules).filter(is_fit).map(score));
         found.or(me.usable(rules).last()).unwrap_or(Weapon::ShieldGun)
     }
 

@@ -1,5 +1,8 @@
 use crate::rules::{Rules, ticks};
 
+/// The error of the default skill, for which the habits are written.
+const TYPICAL_ERROR: f32 = 2.4;
+
 /// What a skill allows. It sets these, and nothing else.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
@@ -12,6 +15,8 @@ pub struct Limits {
     pub reaction: u32,
     /// Times the weapon's own error.
     pub error: f32,
+    /// How loosely it follows a target, where the habits as written are 1.
+    pub sloppiness: f32,
     /// Ticks.
     pub settling: u32,
     /// The skill, from 0 to 7.
@@ -30,6 +35,7 @@ impl Limits {
             bits: at(hands.bits),
             reaction: ticks(at(hands.reaction)),
             error: at(hands.error),
+            sloppiness: at(hands.error) / TYPICAL_ERROR,
             settling: ticks(at(hands.settling)),
             row,
         }

@@ -1,30 +1,41 @@
 //! The one body that every brain steers: it notices, remembers, walks and aims, within the limits of its skill.
 
+mod aim;
 mod hands;
 mod judgement;
+mod keys;
 mod legs;
 mod limits;
+mod machines;
+mod migration;
+mod mouse;
 mod order;
 mod recollection;
+mod second_fire;
+mod trigger;
 
 use cunning_core::{Seed, Stream};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use hands::Hands;
+use hands::{Focus, Hands};
+use keys::ON_COURSE;
 use legs::{Ground, Legs, Stride};
 use limits::Limits;
 pub use order::{Goal, NEEDS, Need, Order, PREFERENCES, Preference, TARGETS};
 use recollection::{Foe, Recollection};
+use second_fire::Combo;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::level::Weapon;
 use crate::nav::Atlas;
-use crate::rules::{
-    Action, EYE, Legs as Spring, STRAIGHT_UP, TICK, Trigger, View, is_in_reach, ticks, to_angle,
-};
+use crate::rules::{Action, EYE, Legs as Spring, STRAIGHT_UP, TICK, View, is_in_reach, ticks, to_angle};
 
 /// A sound turns the head only from this near.
 const STARTLING: f32 = 500.0;
+/// From this near an item, it takes care not to run past it.
+const ARRIVING: f32 = 120.0;
+/// For so many ticks it keeps trying to dodge, since the keys may not be right at once.
+const DODGE_TICKS: u32 = 5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
@@ -74,6 +85,7 @@ impl Body {
     /// Works out what is not saved, and drops what no longer fits the level.
     pub fn fit(&mut self, view: &View<'_>, is_a_new_atlas: bool) {
         self.limits = Limits::of(self.skill, view.rules);
+        self.hands.fit(view);
         self.recollection.stocked_at.resize(view.level.items.len(), 0);
         if is_a_new_atlas {
             (self.legs, self.haunt) = Default::default();
@@ -85,7 +97,7 @@ impl Body {
         if view.me.is_alive() {
             self.legs.locate(view, atlas);
         } else {
-            (self.legs, self.hands, self.target, self.weapon, self.haunt) = Default::default();
+            (self.legs, self.hands.combo, self.target, self.weapon, self.haunt) = Default::default();
         }
     }
 
@@ -97,32 +109,63 @@ impl Body {
     }
 
     pub fn act(&mut self, view: &View<'_>, atlas: &Atlas) -> Action {
-        let me = view.me;
-        if !me.is_alive() {
-            return Action { yaw: me.controls.yaw, ..Action::default() };
-        }
-        self.arrive(view, atlas);
-        let (wish, legs) = self.stride(view, atlas);
-        let (angles, trigger) = match self.foe().copied().filter(|foe| foe.is_visible(view.tick)) {
-            Some(foe) => {
-                let was_hurt = self.recollection.pain.is_some_and(|(_, at)| view.tick < at + ticks(0.4));
-                self.hands.aim(&foe, was_hurt, self.order.lobs_from, view, &self.limits, &mut self.stream)
+        let View { me, tick, .. } = *view;
+        let foe = self.foe().copied();
+        self.hands.pass_time(view, &mut self.stream);
+        self.hands.combo.advance(foe.as_ref(), view, &self.hands.habits, &mut self.stream);
+        // The hands of the dead come to rest in their own time.
+        let mut stride = if me.is_alive() { self.stride(view, atlas) } else { Stride::default() };
+        let foe = foe.filter(|foe| foe.is_visible(tick) || matches!(self.hands.combo, Combo::Flying(_)));
+        let focus = match (&foe, stride.mark) {
+            _ if !me.is_alive() => Focus::Watch(me.aim),
+            (Some(foe), _) => {
+                let is_shaken = self.recollection.pain.is_some_and(|(_, at)| tick < at + ticks(0.4));
+                Focus::Foe { foe, is_shaken, lobs_from: self.order.lobs_from }
             }
-            None => (self.hands.look(self.interest(view), view, &self.limits), Trigger::Released),
+            (None, Some(switch)) => Focus::Switch(switch - me.eye()),
+            (None, None) => Focus::Watch(self.interest(view)),
         };
-        let stick = (Vec2::from_angle(-angles.x).rotate(wish) * 127.0)
-            .round()
-            .clamp(Vec2::splat(-127.0), Vec2::splat(127.0));
+        let (angles, trigger) = self.hands.point(focus, view, &self.limits, &mut self.stream);
+
+        let course = self.hands.course(angles.x);
+        let agreement = course.dot(stride.way.normalize_or_zero());
+        if me.is_alive() && course != Vec2::ZERO && agreement < ON_COURSE {
+            stride.is_exact |= legs::is_risky(course, view, atlas);
+            if foe.is_none() && stride.way != Vec2::ZERO && self.is_astray(agreement, view) {
+                self.hands.hurry();
+            }
+        }
+        let stick = (self.hands.walk(stride, angles.x, tick, &mut self.stream) * 127.0).round();
+        let is_off_course = self.hands.course(angles.x).dot(stride.way.normalize_or_zero()) < ON_COURSE;
+        // A leap needs a fresh press and the right keys, while a swimmer holds the jump key down.
+        let spring = match stride.spring {
+            Spring::Jump if view.level.liquid_at(me.position()).is_some() => Spring::Jump,
+            spring if spring == me.controls.legs || is_off_course => Spring::Run,
+            spring => spring,
+        };
+        let weapon = match focus {
+            Focus::Switch(_) => {
+                me.usable(view.rules).filter(|&it| view.rules.weapons[it].primary.splash == 0.0).last()
+            }
+            _ => self.weapon,
+        };
         Action {
             yaw: to_angle(angles.x).wrapping_sub(me.bearing),
             pitch: to_angle(angles.y).cast_signed().clamp(-STRAIGHT_UP, STRAIGHT_UP),
             forward: stick.x as i8,
             left: stick.y as i8,
             trigger,
-            legs: if legs == me.controls.legs { Spring::Run } else { legs },
-            weapon: self.weapon.filter(|&weapon| weapon != me.weapon),
+            legs: spring,
+            weapon: weapon.filter(|&weapon| weapon != me.weapon),
             throw: false,
         }
+    }
+
+    /// Whether its keys are taking it well off its route, or past an item. `agreement` is the cosine between the two.
+    fn is_astray(&self, agreement: f32, view: &View<'_>) -> bool {
+        let item = self.legs.destination.and_then(|landmark| view.level.items.get(landmark));
+        agreement < libm::cosf(self.hands.habits.strays.usual.min(180.0).to_radians())
+            || item.is_some_and(|item| item.position.distance(view.me.position()) < ARRIVING)
     }
 
     /// Moves on at once from an item that has been reached, whether or not it was there.
@@ -146,14 +189,22 @@ impl Body {
     }
 
     fn stride(&mut self, view: &View<'_>, atlas: &Atlas) -> Stride {
+        self.arrive(view, atlas);
         let enemy = self.foe().filter(|foe| foe.is_visible(view.tick)).map(|foe| foe.last.position);
-        let mut ground = Ground { view, atlas, stream: &mut self.stream };
-        let threat =
-            self.recollection.threat.filter(|&(_, at)| view.tick == at + self.limits.reaction * 2 / 3);
+        let mut ground = Ground { view, atlas, habits: &self.hands.habits, stream: &mut self.stream };
+        let noticed = |at: u32| at + self.limits.reaction * 2 / 3;
+        let threat = self
+            .recollection
+            .threat
+            .filter(|&(_, at)| (noticed(at)..noticed(at) + DODGE_TICKS).contains(&view.tick));
         let dodge = threat
             .and_then(|(way, _)| legs::dodge(way.xy(), &ground).or_else(|| legs::dodge(-way.xy(), &ground)));
         if let Some(stride) = dodge.or_else(|| self.legs.reflex(&mut ground)) {
             return stride;
+        }
+        if self.hands.combo.stands(view.tick) {
+            self.legs.stay(view.tick);
+            return Stride::exact(Vec2::ZERO);
         }
         if let (Goal::Engage(range), Some(enemy)) = (self.order.goal, enemy) {
             let range = if view.me.weapon == Weapon::ShieldGun { 0.0 } else { range };
@@ -161,8 +212,14 @@ impl Body {
                 return stride;
             }
         }
-        let (wish, spring) = self.legs.follow(&ground);
-        (if enemy.is_some() { wish } else { wish.clamp_length_max(self.order.pace) }, spring)
+        let stride = self.legs.travel(&ground);
+        let is_at_ease =
+            self.recollection.foes.is_empty() && !stride.is_exact && stride.spring == Spring::Run;
+        match is_at_ease && self.legs.pauses(&mut ground) {
+            true => Stride::default(),
+            false if enemy.is_some() => stride,
+            false => Stride { way: stride.way.clamp_length_max(self.order.pace), ..stride },
+        }
     }
 
     /// The direction to look in while there is nobody to aim at.
@@ -191,11 +248,8 @@ impl Body {
             remembered.or(heard.map(|noise| noise.0)).map(|place| place - me.eye())
         });
         let ahead = (self.legs.ahead - me.position()) * Vec3::new(1.0, 1.0, 0.4);
-        (lost.or(sensed).or(pain).or(noise)).unwrap_or(if ahead.xy().length() > 24.0 {
-            ahead
-        } else {
-            me.aim.with_z(0.0)
-        })
+        let ahead = Some(ahead).filter(|way| way.xy().length() > 24.0);
+        lost.or(sensed).or(pain).or(noise).or(ahead).unwrap_or(me.aim.with_z(0.0))
     }
 
     pub fn awareness(&self, tick: u32, atlas: &Atlas) -> Awareness {

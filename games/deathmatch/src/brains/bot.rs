@@ -129,7 +129,8 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
     }
 
     fn migrate(&self, saved: Vec<u8>) -> Result<Vec<u8>, Problem> {
-        let (body, tick, thinker): (Body, u32, Vec<u8>) = decode(&saved)?;
+        let (body, rest) = Body::migrate(&saved)?;
+        let (tick, thinker): (u32, Vec<u8>) = decode(rest)?;
         Ok(encode(&(body, tick, self.thinker.migrate(thinker)?)))
     }
 

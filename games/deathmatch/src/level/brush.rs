@@ -48,6 +48,11 @@ pub struct Brush {
 }
 
 impl Stuff {
+    /// What stops a player.
+    pub const BARRIERS: &[Stuff] = &[Stuff::Wall, Stuff::Sky, Stuff::Clip];
+    /// What stops a shot, or sight.
+    pub const WALLS: &[Stuff] = &[Stuff::Wall, Stuff::Sky];
+
     pub fn of(texture: &str) -> Stuff {
         let name = texture.rsplit('/').next().unwrap_or_default().to_lowercase();
         match name.strip_prefix(['*', '!']) {

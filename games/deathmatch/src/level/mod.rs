@@ -3,9 +3,11 @@
 mod brush;
 mod items;
 mod light;
+mod movers;
 mod read;
 mod scenery;
 mod solid;
+mod terrain;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -15,11 +17,14 @@ use cunning_core::{Problem, Source};
 use glam::{Vec3, vec3};
 pub use items::{Goods, Weapon};
 use light::Lighting;
+pub use movers::{Bounds, Mover, MoverKind};
 use read::Entity;
 pub use scenery::Scenery;
 pub use solid::Solid;
+pub use terrain::{FLOOR, Terrain};
 
 use crate::recent::Recent;
+use crate::rules::RULES_VERSION;
 
 /// Half of a player's box.
 pub const HALF_BODY: Vec3 = vec3(16.0, 16.0, 28.0);
@@ -34,10 +39,12 @@ const MOST_GATES: usize = 256;
 #[derive(Debug)]
 pub struct Level {
     pub source: Source,
+    /// Under version 1 nothing moves or swims: doors are open, and lifts and buttons are left out.
+    pub rules_version: u32,
     title: String,
-    /// What stops a player.
+    /// The fixed parts that stop a player.
     pub barriers: Solid,
-    /// What stops a shot, or sight.
+    /// The fixed parts that stop a shot, or sight.
     pub walls: Solid,
     pub liquids: Solid,
     pub low: Vec3,
@@ -45,6 +52,9 @@ pub struct Level {
     pub spawns: Vec<Spot>,
     pub items: Vec<Item>,
     pub gates: Vec<Gate>,
+    pub movers: Vec<Mover>,
+    /// Each mover's offset before anything has started it.
+    pub rest_offsets: Vec<Vec3>,
     pub warnings: Vec<Problem>,
     lighting: Lighting,
     scenery: OnceLock<Scenery>,
@@ -82,11 +92,15 @@ pub enum Effect {
 
 impl Level {
     pub fn load(source: &Source) -> Result<Arc<Level>, Problem> {
-        static RECENT: Recent<Source, Level> = Recent::new();
-        RECENT.get_or_make(source.clone(), || Level::read(source))
+        Level::load_under(RULES_VERSION, source)
     }
 
-    fn read(source: &Source) -> Result<Level, Problem> {
+    pub fn load_under(rules_version: u32, source: &Source) -> Result<Arc<Level>, Problem> {
+        static RECENT: Recent<(u32, Source), Level> = Recent::new();
+        RECENT.get_or_make((rules_version, source.clone()), || Level::read(rules_version, source))
+    }
+
+    fn read(rules_version: u32, source: &Source) -> Result<Level, Problem> {
         let mut entities = Vec::new();
         for entity in read::entities(source)? {
             if entity.class().is_empty() {
@@ -108,24 +122,29 @@ impl Level {
         let fixed = || entities.iter().filter(|pair| is_fixed(pair.0.class())).flat_map(|pair| &pair.1);
         let made_of =
             |kinds: &[Stuff]| Solid::new(fixed().filter(|brush| kinds.contains(&brush.stuff)).cloned());
+        let moves = |entity: &Entity<'_>| rules_version > 1 && MoverKind::of(entity.class()).is_some();
+        let movers = movers::read(&entities.iter().filter(|pair| moves(&pair.0)).collect::<Vec<_>>())?;
         let mut level = Level {
             source: source.clone(),
+            rules_version,
             title: world.text("message").unwrap_or(source.name()).to_owned(),
-            barriers: made_of(&[Stuff::Wall, Stuff::Sky, Stuff::Clip]),
-            walls: made_of(&[Stuff::Wall, Stuff::Sky]),
+            barriers: made_of(Stuff::BARRIERS),
+            walls: made_of(Stuff::WALLS),
             liquids: made_of(&[Stuff::Water, Stuff::Slime, Stuff::Lava]),
             low: fixed().map(|brush| brush.low).fold(Vec3::MAX, Vec3::min),
             high: fixed().map(|brush| brush.high).fold(Vec3::MIN, Vec3::max),
             spawns: Vec::new(),
             items: Vec::new(),
             gates: Vec::new(),
+            rest_offsets: movers.iter().map(|mover| mover.offset_at(0)).collect(),
+            movers,
             warnings: Vec::new(),
             lighting: Lighting::new(world)?,
             scenery: OnceLock::new(),
         };
 
         let mut ignored = Vec::new();
-        for (entity, brushes) in entities.iter().filter(|pair| !is_fixed(pair.0.class())) {
+        for (entity, brushes) in entities.iter().filter(|pair| !is_fixed(pair.0.class()) && !moves(&pair.0)) {
             if !level.place(entity, brushes, entities.iter().map(|pair| &pair.0))? {
                 ignored.push(entity);
             }
@@ -179,7 +198,7 @@ impl Level {
                 let Some(goods) = Goods::of(class, flags(entity)?) else { return Ok(is_harmless(class)) };
                 let middle =
                     entity.origin()? + if goods.is_a_crate() { vec3(16.0, 16.0, 8.0) } else { Vec3::Z * 8.0 };
-                let floor = self.barriers.sweep(middle, middle - Vec3::Z * 256.0, vec3(8.0, 8.0, 0.0));
+                let floor = self.at_rest().sweep(middle, middle - Vec3::Z * 256.0, vec3(8.0, 8.0, 0.0));
                 let position = middle - Vec3::Z * floor.map_or(8.0, |floor| floor.fraction * 256.0);
                 self.items.push(Item { goods, position });
                 return Ok(true);
@@ -206,6 +225,11 @@ impl Level {
         self.barriers.stuff_at(feet + WAIST, HALF_BODY).is_none()
     }
 
+    /// Whether a player is in up to the waist, and so swims.
+    pub fn is_deep_at(&self, feet: Vec3) -> bool {
+        self.rules_version > 1 && self.liquids.stuff_at(feet + WAIST, Vec3::ZERO).is_some()
+    }
+
     /// The liquid that a player stands in.
     pub fn liquid_at(&self, feet: Vec3) -> Option<Stuff> {
         self.liquids.stuff_at(feet + Vec3::Z * 2.0, Vec3::ZERO)
@@ -225,23 +249,27 @@ fn flags(entity: &Entity<'_>) -> Result<u32, Problem> {
     Ok(entity.number("spawnflags")?.unwrap_or(0.0) as u32)
 }
 
-/// Doors count as open, and the rest only decorate or serve other modes.
+/// These only decorate or serve other modes. Doors get here only where nothing moves.
 fn is_harmless(class: &str) -> bool {
     let kinds =
         ["info_", "ambient_", "path_", "monster_", "func_door", "trigger_changelevel", "target_position"];
     kinds.iter().any(|kind| class.starts_with(kind)) || class.ends_with("illusionary")
 }
 
-/// As Quake has it: ten times `speed`, with each part capped.
-fn push(entity: &Entity<'_>) -> Result<Vec3, Problem> {
-    let direction = match (entity.vector("angles")?, entity.number("angle")?) {
+/// The way that an entity points. An `angle` of -1 is up, and of -2 down.
+fn direction(entity: &Entity<'_>) -> Result<Vec3, Problem> {
+    Ok(match (entity.vector("angles")?, entity.number("angle")?) {
         (Some(angles), _) => heading(angles.y.to_radians(), -angles.x.to_radians()),
         (_, Some(-1.0)) => Vec3::Z,
         (_, Some(-2.0)) => Vec3::NEG_Z,
         (_, degrees) => heading(degrees.unwrap_or(0.0).to_radians(), 0.0),
-    };
+    })
+}
+
+/// As Quake has it: ten times `speed`, with each part capped.
+fn push(entity: &Entity<'_>) -> Result<Vec3, Problem> {
     let speed = entity.number("speed")?.unwrap_or(1000.0) * 10.0;
-    Ok((direction * speed).clamp(Vec3::splat(-2000.0), Vec3::splat(2000.0)))
+    Ok((direction(entity)? * speed).clamp(Vec3::splat(-2000.0), Vec3::splat(2000.0)))
 }
 
 /// The direction of a turn from the x axis and a tilt upward, in radians.

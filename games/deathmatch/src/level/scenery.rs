@@ -7,19 +7,21 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::brush::Face;
-use super::{Effect, Goods, Level, Stuff};
+use super::{Brush, Effect, Goods, Level, Mover, Stuff};
 
 const FINEST_GRID: f32 = 16.0;
 /// A larger level gets a coarser grid.
 const MOST_SAMPLES: f32 = 160_000.0;
 const LONGEST_GRID: f32 = 250.0;
 
-/// A level's fixed parts.
+/// What does not change during a match.
 #[derive(Debug, Serialize, TS)]
 #[ts(export_to = "deathmatch.ts")]
 pub struct Scenery {
     title: String,
     surfaces: Vec<Surface>,
+    /// In the order of `Scene.movers`, each where the map draws it.
+    movers: Vec<Vec<Surface>>,
     /// In the order of `Scene.stocked`.
     items: Vec<(Goods, [f32; 3])>,
     /// Whether each is a teleporter, else a pad; and its lowest and highest corners.
@@ -42,22 +44,35 @@ struct Surface {
 
 impl Scenery {
     pub(super) fn of(level: &Level) -> Scenery {
-        let brushes = level.walls.brushes().iter().chain(level.liquids.brushes());
-        let faces = brushes.flat_map(|brush| &brush.faces);
-        let faces = faces.filter(|face| face.texture != "skip" && Stuff::of(&face.texture) != Stuff::Sky);
-        let sheets: Vec<Sheet<'_>> = faces.map(Sheet::new).collect();
+        let sheets = sheets_of(level.walls.brushes().iter().chain(level.liquids.brushes()));
         let area: f32 = sheets.iter().map(|sheet| sheet.size.x * sheet.size.y).sum();
         let spacing = FINEST_GRID.max((area / MOST_SAMPLES).sqrt());
         let gate = |gate: &super::Gate| {
             (matches!(gate.effect, Effect::Teleport(_)), gate.brush.low.into(), gate.brush.high.into())
         };
+        // A face that a wall hides now may come out from behind it.
+        let moving = |mover: &Mover| {
+            let sheets = sheets_of(mover.walls.brushes().iter());
+            sheets.iter().map(|sheet| Surface { outer: false, ..sheet.lit(level, spacing) }).collect()
+        };
         Scenery {
             title: level.title.clone(),
-            surfaces: sheets.iter().filter_map(|sheet| sheet.lit(level, spacing)).collect(),
+            surfaces: (sheets.iter().filter(|sheet| sheet.shows(level, spacing)))
+                .map(|sheet| sheet.lit(level, spacing))
+                .collect(),
+            movers: level.movers.iter().map(moving).collect(),
             items: level.items.iter().map(|item| (item.goods, item.position.into())).collect(),
             gates: level.gates.iter().map(gate).collect(),
         }
     }
+}
+
+fn sheets_of<'a>(brushes: impl Iterator<Item = &'a Brush>) -> Vec<Sheet<'a>> {
+    let faces = brushes.flat_map(|brush| &brush.faces);
+    faces
+        .filter(|face| face.texture != "skip" && Stuff::of(&face.texture) != Stuff::Sky)
+        .map(Sheet::new)
+        .collect()
 }
 
 /// A face, and the rectangle round it in its own plane.
@@ -110,11 +125,13 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    fn lit(&self, level: &Level, spacing: f32) -> Option<Surface> {
-        let Face { normal, corners, texture } = self.face;
-        // A finer look, so that a face that shows only through a slit is kept.
-        self.samples(level, self.grid(spacing / 2.5)).flatten().next()?;
+    /// It looks more finely than the light is sampled, so that a face that shows only through a slit is kept.
+    fn shows(&self, level: &Level, spacing: f32) -> bool {
+        self.samples(level, self.grid(spacing / 2.5)).flatten().next().is_some()
+    }
 
+    fn lit(&self, level: &Level, spacing: f32) -> Surface {
+        let Face { normal, corners, texture } = self.face;
         let (low, high) = (
             corners.iter().copied().fold(Vec3::MAX, Vec3::min),
             corners.iter().copied().fold(Vec3::MIN, Vec3::max),
@@ -143,14 +160,7 @@ impl<'a> Sheet<'a> {
             [corner.x, corner.y, corner.z, share.x * (columns - 1) as f32, share.y * (rows - 1) as f32]
         };
         let corners = corners.iter().map(corner).collect();
-        Some(Surface {
-            texture: texture.clone(),
-            normal: (*normal).into(),
-            corners,
-            columns,
-            light: digits,
-            outer,
-        })
+        Surface { texture: texture.clone(), normal: (*normal).into(), corners, columns, light: digits, outer }
     }
 }
 

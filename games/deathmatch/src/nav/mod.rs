@@ -1,14 +1,16 @@
 //! What a bot knows of a level: the way from everywhere to each landmark. No route is searched for in play.
 
 mod mesh;
+mod survey;
+mod switches;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::convert::Infallible;
 use std::sync::{Arc, OnceLock};
 
 use cunning_core::Source;
 use glam::Vec3;
-pub use mesh::{Link, Mesh, Way};
+pub use mesh::{Link, Mesh, Place, Way};
 use petgraph::graph::DiGraph;
 
 use crate::level::Level;
@@ -23,8 +25,10 @@ const NO_WAY: u32 = u32::MAX;
 
 pub struct Atlas {
     pub mesh: Mesh,
-    /// The level's items in their order, then places spread between them.
+    /// The level's items in their order, then places spread between them, and then where to stand for each switch.
     pub landmarks: Vec<Landmark>,
+    /// By their movers, the landmarks of the switches that are worked by touch.
+    pub switches: BTreeMap<usize, usize>,
     /// For each place, the places that lead to it, with the cost.
     arrivals: Vec<Vec<(u32, u32)>>,
 }
@@ -39,15 +43,16 @@ pub struct Landmark {
 
 impl Atlas {
     pub fn of(level: &Level, figures: &Movement) -> Arc<Atlas> {
-        static RECENT: Recent<(Source, Movement), Atlas> = Recent::new();
-        let Ok(atlas) = RECENT.get_or_make((level.source.clone(), *figures), || {
+        static RECENT: Recent<(u32, Source, Movement), Atlas> = Recent::new();
+        let Ok(atlas) = RECENT.get_or_make((level.rules_version, level.source.clone(), *figures), || {
             Ok::<_, Infallible>(Atlas::derive(level, figures))
         });
         atlas
     }
 
     pub fn derive(level: &Level, figures: &Movement) -> Atlas {
-        let mesh = Mesh::derive(level, figures);
+        let mut mesh = Mesh::derive(level, figures);
+        let stands = switches::wire(&mut mesh, level, figures);
         let mut arrivals = vec![Vec::new(); mesh.places.len()];
         for (place, from) in mesh.places.iter().zip(0..) {
             place.links.iter().for_each(|link| arrivals[link.to as usize].push((from, link.cost)));
@@ -67,7 +72,11 @@ impl Atlas {
         let mut landmarks: Vec<Landmark> = level.items.iter().map(|item| beside(item.position)).collect();
 
         let is_roomy = |&index: &u32| {
-            is_open[index as usize] && !mesh.place(index).is_gate && mesh.place(index).clearance > 0
+            let place = mesh.place(index);
+            is_open[index as usize]
+                && !place.is_gate
+                && place.clearance > 0
+                && place.needs.or(place.rests_on).is_none()
         };
         let remoteness = |index: u32, from: Vec3| {
             ((mesh.place(index).position - from) * Vec3::new(1.0, 1.0, 2.5)).length()
@@ -81,7 +90,9 @@ impl Atlas {
             landmarks.push(landmark(position, Some(index)));
             candidates.iter_mut().for_each(|(least, other)| *least = least.min(remoteness(*other, position)));
         }
-        Atlas { mesh, landmarks, arrivals }
+        let switches = stands.keys().copied().zip(landmarks.len()..).collect();
+        landmarks.extend(stands.values().map(|&place| landmark(mesh.place(place).position, Some(place))));
+        Atlas { mesh, landmarks, switches, arrivals }
     }
 
     /// Whether places and landmarks have the same numbers in both.

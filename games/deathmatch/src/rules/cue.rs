@@ -61,6 +61,8 @@ pub enum Event {
     Landed {},
     Teleported {},
     Launched {},
+    /// They set a door, a lift or a button going.
+    Moved {},
 }
 
 impl Cue {

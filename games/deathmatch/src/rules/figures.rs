@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::Index;
+use std::sync::LazyLock;
 
 use cunning_core::Problem;
 use cunning_core::games::{Limit, RuleError, RuleValues};
 use serde::{Deserialize, Serialize};
 
+use super::habits::Habits;
 use crate::level::Weapon;
 
 pub const RULES_FILE: &str = "deathmatch.toml";
+pub const RULES_VERSION: u32 = 2;
 pub const TICKS_PER_SECOND: u32 = 60;
 pub const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
@@ -31,6 +34,37 @@ pub struct Rules {
     pub handling: Handling,
     pub weapons: Arsenal,
     pub hands: Hands,
+    #[serde(default = "shipped_habits")]
+    pub habits: Habits,
+    #[serde(default = "shipped_water")]
+    pub water: Water,
+}
+
+/// What the shipped file has for the tables that a user's file, or a replay's, may lack.
+#[derive(Deserialize)]
+struct OptionalTables {
+    habits: Habits,
+    water: Water,
+}
+
+static SHIPPED: LazyLock<OptionalTables> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../assets/deathmatch.toml")).expect("the shipped rules are tested")
+});
+
+pub fn shipped_habits() -> Habits {
+    SHIPPED.habits
+}
+
+pub fn shipped_water() -> Water {
+    SHIPPED.water
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Water {
+    pub swim: f32,
+    pub sink: f32,
+    pub drag: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -255,6 +289,9 @@ impl RuleValues for Rules {
         Limit("hands.view.*", 10.0, 203.0),
         Limit("hands.turn.*", 10.0, 900.0),
         Limit("hands.*.*", 0.0, 10.0),
+        Limit("habits.*.usual", 0.0, 1000.0),
+        Limit("habits.*.*", 0.0, 3.0),
+        Limit("water.*", 0.0, 5000.0),
     ];
 
     fn errors(&self) -> Vec<RuleError> {

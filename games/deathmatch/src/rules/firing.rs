@@ -105,9 +105,11 @@ impl Deathmatch {
 
     fn strike(&mut self, shot: Shot, fire: &Fire, from: Vec3, direction: Vec3) {
         let mut way = direction * fire.range;
-        way *= self.level.walls.ray(from, from + way).map_or(1.0, |hit| hit.fraction);
+        way *= self.terrain().ray(from, from + way).map_or(1.0, |hit| hit.fraction);
         let victim = self.first_player_on(shot.by, from, way);
         way *= victim.map_or(1.0, |victim| victim.1);
+
+        self.shoot_movers(shot.by, from, way);
 
         let is_a_beam = shot.weapon == Weapon::ShockRifle;
         let ball = self.projectiles.iter().position(|ball| {

@@ -77,11 +77,12 @@ impl Deathmatch {
         if fire.arcs {
             velocity.z -= self.rules.movement.gravity * TICK;
         }
-        let wall = self.level.walls.ray(position, position + velocity * TICK);
+        let wall = self.terrain().ray(position, position + velocity * TICK);
         let way = velocity * TICK * wall.map_or(1.0, |wall| wall.fraction);
         let victim = self.first_player_on(shot.by, position, way);
         let end = position + way * victim.map_or(1.0, |victim| victim.1);
         (projectile.position, projectile.velocity) = (end, velocity);
+        self.shoot_movers(shot.by, position, end - position);
 
         let outward = match (victim, wall) {
             (None, None) => return true,

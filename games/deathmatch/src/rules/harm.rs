@@ -69,8 +69,7 @@ impl Deathmatch {
             let player = &self.players[seat];
             let (share, middle) =
                 (1.0 - player.nearest_to(at).distance(at) / radius, player.position() + WAIST);
-            let is_exposed =
-                || [middle, player.eye()].iter().any(|&part| self.level.walls.is_clear(at, part));
+            let is_exposed = || [middle, player.eye()].iter().any(|&part| self.terrain().is_clear(at, part));
             if player.is_alive() && share > 0.0 && is_exposed() {
                 self.hurt(seat, shot, damage * share, (middle - at).normalize_or(Vec3::Z));
             }

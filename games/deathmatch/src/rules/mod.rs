@@ -5,7 +5,10 @@ mod cue;
 mod figures;
 mod firing;
 mod flight;
+mod habits;
 mod harm;
+mod machinery;
+mod migration;
 mod motion;
 mod numeric;
 mod pickups;
@@ -24,9 +27,12 @@ use cunning_core::games::{
     AgentId, AgentInfo, Checksum, Game, Incident, Journal, Outcome, RuleValues, Seat, SeatInfo, Setup,
 };
 use cunning_core::{Problem, Problems, Source, Stream, Ticks};
-pub use figures::{Fire, Movement, RULES_FILE, Rules, TICK, TICKS_PER_SECOND, ticks};
+pub use figures::{Fire, Movement, RULES_FILE, RULES_VERSION, Rules, TICK, TICKS_PER_SECOND, ticks};
 use flight::Projectile;
 use glam::Vec3;
+pub use habits::{Habit, Habits};
+use machinery::MoverState;
+pub use machinery::Phase;
 pub use motion::Motion;
 use pickups::Dropped;
 pub use pickups::is_in_reach;
@@ -39,7 +45,7 @@ use ts_rs::TS;
 use view::Senses;
 pub use view::{Sighting, View};
 
-use crate::level::Level;
+use crate::level::{Level, Terrain};
 
 const fn bot(name: &'static str) -> SeatInfo {
     SeatInfo { name, default_brain: "scripted", playable: false }
@@ -77,6 +83,9 @@ pub struct Score {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Deathmatch {
     pub(crate) rules: Arc<Rules>,
+    /// For each of the level's movers, its state, and how far that puts it from where the map draws it.
+    pub(crate) movers: Vec<MoverState>,
+    pub(crate) offsets: Vec<Vec3>,
     #[serde(serialize_with = "save_level", deserialize_with = "restore_level")]
     pub(crate) level: Arc<Level>,
     pub(crate) tick: u32,
@@ -95,11 +104,12 @@ pub struct Deathmatch {
 }
 
 fn save_level<S: Serializer>(level: &Arc<Level>, serializer: S) -> Result<S::Ok, S::Error> {
-    level.source.serialize(serializer)
+    (level.rules_version, &level.source).serialize(serializer)
 }
 
 fn restore_level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Level>, D::Error> {
-    Level::load(&Source::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    let (rules_version, source): (u32, Source) = Deserialize::deserialize(deserializer)?;
+    Level::load_under(rules_version, &source).map_err(serde::de::Error::custom)
 }
 
 pub fn read_rules(setup: &mut Setup) -> Result<Rules, Problems> {
@@ -109,7 +119,13 @@ pub fn read_rules(setup: &mut Setup) -> Result<Rules, Problems> {
 fn read_files(setup: &mut Setup) -> Result<(Arc<Rules>, Arc<Level>), Problems> {
     let rules = read_rules(setup)?;
     let map = setup.files.open(setup.map.as_ref().unwrap_or(&rules.map))?;
-    Ok((Arc::new(rules), Level::load(&map)?))
+    Ok((Arc::new(rules), Level::load_under(setup.rules_version(), &map)?))
+}
+
+impl Deathmatch {
+    pub(crate) fn terrain(&self) -> Terrain<'_> {
+        self.level.with(&self.offsets)
+    }
 }
 
 impl Game for Deathmatch {
@@ -125,11 +141,17 @@ impl Game for Deathmatch {
         )
     }
 
+    fn migrate(saved: &[u8]) -> Result<Vec<u8>, Problem> {
+        migration::migrate(saved)
+    }
+
     fn start(setup: &mut Setup) -> Result<Deathmatch, Problems> {
         let ((rules, level), seats) = (read_files(setup)?, setup.seats.len());
         let unborn =
             Player { died_at: Some(0), ..Player::spawn(level.spawns[0], Action::default(), 0, &rules) };
         let mut game = Deathmatch {
+            movers: vec![MoverState::default(); level.movers.len()],
+            offsets: level.rest_offsets.clone(),
             tick: 0,
             stream: setup.seed.derive("world", 0).stream(),
             players: vec![unborn; seats],
@@ -158,6 +180,10 @@ impl Game for Deathmatch {
             self.restocked_at = vec![0; level.items.len()];
             self.senses.fill(Senses::default());
         }
+        if level.source != self.level.source {
+            (self.movers, self.offsets) =
+                (vec![MoverState::default(); level.movers.len()], level.rest_offsets.clone());
+        }
         (self.rules, self.level) = (rules, level);
         for seat in 0..self.players.len() {
             if !self.level.has_room(self.players[seat].position()) {
@@ -172,8 +198,18 @@ impl Game for Deathmatch {
     }
 
     fn view(&self, Seat(seat): Seat) -> View<'_> {
-        let Deathmatch { tick, players, senses, scores, rules, level, .. } = self;
-        View { seat, tick: *tick, me: &players[seat], senses: &senses[seat], scores, rules, level }
+        let Deathmatch { tick, players, senses, scores, rules, level, movers, offsets, .. } = self;
+        View {
+            seat,
+            tick: *tick,
+            me: &players[seat],
+            senses: &senses[seat],
+            scores,
+            rules,
+            level,
+            movers,
+            offsets,
+        }
     }
 
     fn check(&self, _: Seat, action: &Action) -> Result<(), String> {
@@ -189,6 +225,7 @@ impl Game for Deathmatch {
     fn step(&mut self, actions: &[Option<Action>], _: &mut Journal) {
         self.tick += 1;
         while self.cues.pop_front_if(|cue| cue.tick + TICKS_PER_SECOND / 2 < self.tick).is_some() {}
+        self.run_movers();
         // Who goes first changes each tick, so that no seat wins every race to an item.
         let (count, first) = (self.players.len(), self.tick as usize);
         let seats = (first..first + count).map(|turn| turn % count);
@@ -206,6 +243,7 @@ impl Game for Deathmatch {
                     self.drop_weapon(seat, velocity);
                 }
                 self.travel(seat, &before);
+                self.touch_movers(seat);
                 self.collect(seat);
             }
         }
@@ -276,6 +314,7 @@ impl Game for Deathmatch {
             sum.add(&(player.motion, player.health, player.armour, player.ammo, player.weapon));
         }
         self.projectiles.iter().for_each(|projectile| sum.add(&projectile.position));
+        self.offsets.iter().for_each(|offset| sum.add(offset));
     }
 
     fn scene(&self, viewer: Option<Seat>) -> Scene {

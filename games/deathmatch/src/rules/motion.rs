@@ -3,11 +3,9 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::figures::{Movement, TICK};
-use crate::level::{Effect, HALF_BODY, Level, WAIST};
+use super::figures::{Movement, TICK, Water};
+use crate::level::{Effect, FLOOR, Terrain};
 
-/// The least upward part of a surface's normal that can be stood on: about 45 degrees.
-pub const FLOOR: f32 = 0.7;
 const FASTEST: f32 = 3000.0;
 /// The gravity that a map's pushes were made for.
 const QUAKE_GRAVITY: f32 = 800.0;
@@ -20,36 +18,33 @@ pub struct Motion {
     pub grounded: bool,
 }
 
-impl Level {
-    /// How far a player's feet get toward a point, and the normal of what stops them.
-    pub fn shove(&self, from: Vec3, to: Vec3) -> (Vec3, Option<Vec3>) {
-        match self.barriers.sweep(from + WAIST, to + WAIST, HALF_BODY) {
-            Some(hit) => (from.lerp(to, hit.fraction), Some(hit.normal)),
-            None => (to, None),
-        }
-    }
-
-    /// The floor that a player would drop onto within a depth.
-    pub fn floor_below(&self, feet: Vec3, depth: f32) -> Option<Vec3> {
-        let (landing, normal) = self.shove(feet, feet - Vec3::Z * depth);
-        (normal?.z >= FLOOR).then_some(landing)
-    }
-}
-
 impl Motion {
     /// Plays a tick. `wish` is at most 1 long. Returns the speed of any landing.
-    pub fn advance(&mut self, wish: Vec2, figures: &Movement, level: &Level) -> Option<f32> {
+    pub fn advance(&mut self, wish: Vec2, figures: &Movement, terrain: Terrain<'_>) -> Option<f32> {
         self.steer(wish, figures);
         if self.grounded {
-            self.walk(figures, level);
+            self.walk(figures, terrain);
             return None;
         }
         let pull = figures.gravity * TICK / 2.0;
         self.velocity = (self.velocity - Vec3::Z * pull).clamp_length_max(FASTEST);
         let falling = -self.velocity.z;
-        self.slide(level);
+        self.slide(terrain);
         self.velocity.z = if self.grounded { 0.0 } else { self.velocity.z - pull };
         self.grounded.then_some(falling)
+    }
+
+    /// Plays a tick in deep liquid. `wish` is at most 1 long.
+    pub fn swim(&mut self, wish: Vec3, water: &Water, figures: &Movement, terrain: Terrain<'_>) {
+        let wanted = wish * water.swim - Vec3::Z * water.sink * (1.0 - 4.0 * wish.z).clamp(0.0, 1.0);
+        self.velocity = self.velocity.move_towards(wanted, water.drag * TICK);
+        self.grounded &= wanted.z <= 0.0;
+        if self.grounded {
+            self.velocity.z = 0.0;
+            self.walk(figures, terrain);
+        } else {
+            self.slide(terrain);
+        }
     }
 
     pub fn launch(&mut self, velocity: Vec3) {
@@ -81,33 +76,33 @@ impl Motion {
         self.velocity = steered.extend(self.velocity.z);
     }
 
-    fn walk(&mut self, figures: &Movement, level: &Level) {
+    fn walk(&mut self, figures: &Movement, terrain: Terrain<'_>) {
         let start = *self;
-        if self.slide(level) {
-            let raised = level.shove(start.position, start.position + Vec3::Z * figures.step).0;
+        if self.slide(terrain) {
+            let raised = terrain.shove(start.position, start.position + Vec3::Z * figures.step).0;
             let mut stepped = Motion { position: raised, ..start };
-            stepped.slide(level);
+            stepped.slide(terrain);
             let progress = |motion: &Motion| (motion.position - start.position).truncate().length_squared();
             if progress(&stepped) > progress(self) + 0.001
-                && let Some(position) = level.floor_below(stepped.position, figures.step + 1.0)
+                && let Some(position) = terrain.floor_below(stepped.position, figures.step + 1.0)
             {
                 *self = Motion { position, ..stepped };
                 return;
             }
         }
         // Keeps to the ground on the way down stairs and slopes.
-        match level.floor_below(self.position, figures.step + 1.0) {
+        match terrain.floor_below(self.position, figures.step + 1.0) {
             Some(floor) => self.position = floor,
             None => self.grounded = false,
         }
     }
 
     /// Moves along whatever is in the way. Returns whether that was a wall.
-    fn slide(&mut self, level: &Level) -> bool {
+    fn slide(&mut self, terrain: Terrain<'_>) -> bool {
         let (mut way, mut wall) = (self.velocity * TICK, None::<Vec3>);
         for _ in 0..4 {
             let goal = self.position + way;
-            let (reached, met) = level.shove(self.position, goal);
+            let (reached, met) = terrain.shove(self.position, goal);
             (self.position, way) = (reached, goal - reached);
             let Some(mut normal) = met else { break };
             if normal.z >= FLOOR && (self.grounded || self.velocity.z <= 0.0) {

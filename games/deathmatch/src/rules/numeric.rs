@@ -47,7 +47,7 @@ pub fn observe(view: &View<'_>) -> Vec<f32> {
     let waist = me.position() + WAIST;
     numbers.extend((0..FEELERS).map(|feeler| {
         let way = Vec2::from_angle(me.yaw() + TAU * feeler as f32 / FEELERS as f32).extend(0.0) * FAR;
-        level.barriers.ray(waist, waist + way).map_or(1.0, |hit| hit.fraction)
+        view.terrain().sweep(waist, waist + way, Vec3::ZERO).map_or(1.0, |hit| hit.fraction)
     }));
     numbers
 }

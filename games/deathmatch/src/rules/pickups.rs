@@ -108,7 +108,7 @@ impl Deathmatch {
             let item = self.level.items[index];
             if is_in_reach(feet, item.position)
                 && self.restocked_at[index] <= self.tick
-                && self.level.walls.is_clear(feet + WAIST, item.position + WAIST)
+                && self.terrain().is_clear(feet + WAIST, item.position + WAIST)
                 && self.players[seat].receive(item.goods, self.tick, &self.rules)
             {
                 self.restocked_at[index] = self.tick + ticks(self.rules.respawn_of(item.goods));
@@ -139,7 +139,11 @@ impl Deathmatch {
         for dropped in self.dropped.iter_mut().filter(|dropped| dropped.velocity != Vec3::ZERO) {
             dropped.velocity.z -= self.rules.movement.gravity * TICK;
             let way = dropped.velocity * TICK;
-            let hit = self.level.barriers.sweep(dropped.position, dropped.position + way, Vec3::splat(4.0));
+            let hit = self.level.with(&self.offsets).sweep(
+                dropped.position,
+                dropped.position + way,
+                Vec3::splat(4.0),
+            );
             dropped.position += way * hit.map_or(1.0, |hit| hit.fraction);
             if let Some(hit) = hit {
                 dropped.velocity = if hit.normal.z > 0.0 { Vec3::ZERO } else { Vec3::NEG_Z };

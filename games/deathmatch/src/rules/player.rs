@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::action::{Action, to_angle, to_radians};
+use super::action::{Action, Legs, to_angle, to_radians};
 use super::figures::{Absorption, Rules, ticks};
 use super::motion::Motion;
 use crate::level::{HALF_BODY, Spot, WAIST, Weapon, heading};
@@ -127,6 +127,12 @@ impl Player {
     pub fn wish(&self) -> Vec2 {
         let stick = Vec2::new(self.controls.forward.into(), self.controls.left.into()) / 127.0;
         Vec2::from_angle(self.yaw()).rotate(stick.clamp_length_max(1.0))
+    }
+
+    /// The same in deep liquid, where forward is wherever they look, and a jump is up.
+    pub fn swimming_wish(&self) -> Vec3 {
+        let rise = self.aim.z * f32::from(self.controls.forward) / 127.0;
+        self.wish().extend(if self.controls.legs == Legs::Jump { 1.0 } else { rise }).clamp_length_max(1.0)
     }
 
     pub fn is_alive(&self) -> bool {

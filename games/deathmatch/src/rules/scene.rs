@@ -21,6 +21,8 @@ pub struct Scene {
     dropped: Vec<(Weapon, [f32; 3])>,
     /// For each of the level's items.
     stocked: Vec<bool>,
+    /// How far each door, lift and button is from where the map draws it.
+    movers: Vec<[f32; 3]>,
     /// Of the last half second.
     cues: Vec<Cue>,
     /// The latest deaths, newest first.
@@ -39,6 +41,8 @@ struct Figure {
     yaw: f32,
     pitch: f32,
     grounded: bool,
+    /// Whether their eyes are under a liquid.
+    submerged: bool,
     weapon: Weapon,
     died_at: Option<u32>,
     protected: bool,
@@ -83,6 +87,7 @@ impl Scene {
             yaw: player.yaw(),
             pitch: player.pitch(),
             grounded: player.motion.grounded,
+            submerged: game.level.liquid_at(player.eye()).is_some(),
             weapon: player.weapon,
             died_at: player.died_at,
             protected: game.tick < player.protected_until,
@@ -105,6 +110,7 @@ impl Scene {
                 .map(|dropped| (dropped.weapon, dropped.position.round().into()))
                 .collect(),
             stocked: game.restocked_at.iter().map(|&at| at <= game.tick).collect(),
+            movers: game.offsets.iter().map(|&offset| offset.into()).collect(),
             cues: game.cues.iter().copied().collect(),
             feed: game.feed.iter().copied().collect(),
         }

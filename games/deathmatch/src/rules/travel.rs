@@ -19,11 +19,20 @@ const LOUD_LANDING: f32 = 200.0;
 impl Deathmatch {
     pub(super) fn travel(&mut self, seat: usize, before: &Action) {
         let liquid = self.level.liquid_at(self.players[seat].position());
-        self.spring(seat, before, liquid.is_some());
+        let is_deep = liquid.is_some() && self.level.is_deep_at(self.players[seat].position());
+        if !is_deep {
+            self.spring(seat, before, liquid.is_some());
+        }
         self.jostle(seat);
 
         let (figures, player) = (&self.rules.movement, &mut self.players[seat]);
-        let landing = player.motion.advance(player.wish(), figures, &self.level);
+        let terrain = self.level.with(&self.offsets);
+        let landing = if is_deep {
+            player.motion.swim(player.swimming_wish(), &self.rules.water, figures, terrain);
+            Some(0.0)
+        } else {
+            player.motion.advance(player.wish(), figures, terrain)
+        };
         let at = player.position();
         if let Some(speed) = landing {
             player.may_dodge_at.get_or_insert(self.tick + ticks(figures.dodge_rest));
@@ -57,14 +66,14 @@ impl Deathmatch {
         }
     }
 
-    fn spring(&mut self, seat: usize, before: &Action, is_swimming: bool) {
+    fn spring(&mut self, seat: usize, before: &Action, is_wading: bool) {
         let (figures, player) = (&self.rules.movement, &mut self.players[seat]);
         let (legs, motion) = (player.controls.legs, player.motion);
         let is_pressed = legs != before.legs;
         let may_dodge = motion.grounded && player.may_dodge_at.is_some_and(|at| at <= self.tick);
         let is_at_the_top = player.may_jump_again && motion.velocity.z.abs() < figures.jump * NEAR_THE_TOP;
         match legs {
-            Legs::Jump if is_swimming => return player.motion.launch(motion.velocity.with_z(figures.jump)),
+            Legs::Jump if is_wading => return player.motion.launch(motion.velocity.with_z(figures.jump)),
             Legs::Jump if is_pressed && (motion.grounded || is_at_the_top) => {
                 player.may_jump_again = motion.grounded;
                 player.motion.launch(motion.velocity.with_z(figures.jump));

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::cue::Event;
 use super::figures::{Rules, ticks};
+use super::machinery::{MoverState, Phase};
 use super::player::Player;
 use super::{Deathmatch, Score};
-use crate::level::{Level, WAIST, Weapon};
+use crate::level::{Bounds, Level, Terrain, WAIST, Weapon};
 
 /// The cosine of half the widest field of view, 203 degrees. A bot's skill narrows it further.
 const WIDEST: f32 = -0.2;
@@ -18,6 +19,7 @@ const SIGHT: f32 = 8724.0;
 const LOOK_EVERY: usize = 4;
 const SPOT_PROJECTILES_EVERY: u32 = 6;
 const ITEM_SIGHT: f32 = 1200.0;
+const MOVER_EARSHOT: f32 = 640.0;
 /// A sound is placed only to within a cube of this size.
 const EAR: f32 = 192.0;
 
@@ -31,6 +33,8 @@ pub struct View<'a> {
     pub scores: &'a [Score],
     pub rules: &'a Rules,
     pub level: &'a Arc<Level>,
+    pub(super) movers: &'a [MoverState],
+    pub(super) offsets: &'a [Vec3],
 }
 
 /// What reached one player in the last tick.
@@ -66,6 +70,21 @@ impl View<'_> {
     pub fn ticks_left(&self) -> u32 {
         ticks(self.rules.minutes * 60.0).saturating_sub(self.tick)
     }
+
+    /// What a door, lift or button is doing, and where it is. One that is far off would give away who is using it.
+    pub fn mover(&self, index: usize) -> Option<(Phase, Bounds)> {
+        let bounds = self.level.movers.get(index)?.bounds.moved(self.offsets[index]);
+        (bounds.distance_to(self.me.eye()) < MOVER_EARSHOT).then_some((self.movers[index].phase, bounds))
+    }
+
+    /// How far the player can see in a direction, as a share of it.
+    pub fn open_share(&self, way: Vec3) -> f32 {
+        self.terrain().ray(self.me.eye(), self.me.eye() + way).map_or(1.0, |hit| hit.fraction)
+    }
+
+    pub(super) fn terrain(&self) -> Terrain<'_> {
+        self.level.with(self.offsets)
+    }
 }
 
 impl Player {
@@ -100,7 +119,7 @@ impl Deathmatch {
         let sees = |point: Vec3, range: f32| {
             me.eye().distance_squared(point) < range * range
                 && me.faces(point, WIDEST)
-                && self.level.walls.is_clear(me.eye(), point)
+                && self.terrain().is_clear(me.eye(), point)
         };
         for (other, player) in
             self.players.iter().enumerate().filter(|(other, player)| *other != seat && player.is_alive())

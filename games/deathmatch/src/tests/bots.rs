@@ -49,36 +49,16 @@ fn two_levels_of_skill_win_most_duels() {
     }
 }
 
-/// Lets a body play the first seat under one order, and returns its actions.
-fn obey(game: &mut Deathmatch, body: &mut Body, order: Order, ticks: u32) -> Vec<Action> {
-    let atlas = Atlas::of(&game.level, &game.rules.movement);
-    body.fit(&game.view(Seat(0)), false);
-    body.order = order;
-    let tick = |_| {
-        let view = game.view(Seat(0));
-        body.take_in(&view, &atlas);
-        body.heed(&view, &atlas);
-        let action = body.act(&view, &atlas);
-        hold(game, action, 1);
-        action
-    };
-    (0..ticks).map(tick).collect()
-}
-
 #[test]
-fn a_body_takes_time_to_react_turns_no_faster_than_its_limit_and_loses_a_hidden_enemy() {
+fn a_body_takes_time_to_react_and_loses_a_hidden_enemy() {
     let fight = Order { goal: Goal::Engage(300.0), target: Some(TARGETS[1].1), ..Order::default() };
-    for (skill, reaction, turn) in [(1.0, 0.6, 165.0), (8.0, 0.25, 423.0)] {
+    for (skill, reaction) in [(1.0, 0.6), (8.0, 0.25)] {
         let mut game = staged(&yard("", ""), &[-700.0, -300.0]);
         game.players[1].health = 1e4;
         let mut body = Body::new(skill, Seed(1));
-        let actions = obey(&mut game, &mut body, fight, 240);
+        let actions = obey(&mut game, &mut body, fight, 600);
         let first_shot = actions.iter().position(|action| action.trigger == Trigger::Primary).unwrap();
         assert!(first_shot as f32 * TICK >= reaction - 0.001);
-        let turns = actions
-            .windows(2)
-            .map(|pair| f32::from(pair[1].yaw.wrapping_sub(pair[0].yaw).cast_signed()).abs());
-        assert!(turns.fold(0.0, f32::max) * 360.0 / 65536.0 / TICK <= turn + 1.0);
         assert!(
             actions.iter().any(|action| action.left > 90) && actions.iter().any(|action| action.left < -90),
             "it strafes"

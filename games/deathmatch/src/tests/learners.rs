@@ -56,13 +56,20 @@ fn late_share(brain: &str) -> f64 {
         memories = played.memories();
         played.outcome().scores
     });
-    let late = &scores.collect::<Vec<_>>()[7..];
-    late.iter().map(|scores| scores[0]).sum::<i64>() as f64 / late.iter().flatten().sum::<i64>() as f64
+    share(&scores.collect::<Vec<_>>()[7..])
+}
+
+fn share(scores: &[Vec<i64>]) -> f64 {
+    scores.iter().map(|scores| scores[0]).sum::<i64>() as f64 / scores.iter().flatten().sum::<i64>() as f64
 }
 
 #[test]
 fn the_learner_gets_better_at_whatever_it_is_rewarded_for() {
-    let [learner, frozen, coward] = ["cases", "cases-frozen", "cases:reward=flee"].map(late_share);
+    let [learner, coward] = ["cases", "cases:reward=flee"].map(late_share);
+    // Each seed gives a bot that does not learn another window, which may be a lucky one.
+    let scores: Vec<_> =
+        (0..6).map(|seed| play(setup(seed, &["cases-frozen"], &[])).outcome().scores).collect();
+    let frozen = share(&scores);
     assert!(
         learner > 0.25 && learner > 1.5 * frozen && learner > 1.5 * coward,
         "{learner} {frozen} {coward}"
@@ -78,7 +85,8 @@ fn the_published_design_learns_by_its_markers_alone() {
 #[test]
 fn frozen_markers_stay_as_they_were_while_the_tastes_learn() {
     let base = base_after(setup(1, &["cases:markers=frozen"], &["minutes=2"]));
-    assert_eq!((base.cases().len(), base.rewards()), (112, 0));
+    assert!(base.cases().len() > 112, "it still breeds");
+    assert!(base.rewards() == 0 && base.cases().iter().all(|case| base.marker(case) == 0.0));
     let tastes: serde_json::Value = serde_json::from_str(base.notes()).unwrap();
     assert_eq!(tastes["usual"][1], 5.0, "five runs of 25 seconds begin in two minutes");
 }

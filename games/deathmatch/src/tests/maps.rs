@@ -67,16 +67,15 @@ fn entities_that_are_not_understood_share_one_warning() {
     let at = [("origin", "100 0 0")];
     let wall = block([300, -200, 0], [316, 200, 99], "wall");
     let entities = [
-        entity("func_plat", &[], &wall),
-        entity("func_door", &[], &wall),
+        entity("func_train", &[], &wall),
         entity("item_artifact_invisibility", &at, ""),
-        entity("func_plat", &[], ""),
+        entity("func_train", &[], ""),
         entity("weapon_supershotgun", &at, ""),
         entity("weapon_lightning", &[at[0], ("spawnflags", "2048")], ""),
     ];
     let level = Level::load(&Source::new("a.map", &yard("", &entities.concat()))).unwrap();
     let warnings: Vec<_> = level.warnings.iter().map(|warning| &warning.message).collect();
-    assert_eq!(warnings, ["these entities are left out: `func_plat`, `item_artifact_invisibility`"]);
+    assert_eq!(warnings, ["these entities are left out: `func_train`, `item_artifact_invisibility`"]);
     assert_eq!(
         level.items.iter().map(|item| item.goods).collect::<Vec<_>>(),
         [Goods::Weapon(Weapon::FlakCannon)]

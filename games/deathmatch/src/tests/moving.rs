@@ -1,17 +1,6 @@
 use super::*;
 use crate::rules::Legs;
 
-const FORWARD: Action = Action {
-    yaw: 0,
-    pitch: 0,
-    forward: 127,
-    left: 0,
-    trigger: crate::rules::Trigger::Released,
-    legs: Legs::Run,
-    weapon: None,
-    throw: false,
-};
-
 fn after_a_run(brushes: &str, entities: &str, ticks: u32) -> Deathmatch {
     let mut game = staged(&yard(brushes, entities), &[0.0]);
     hold(&mut game, FORWARD, ticks);

@@ -147,9 +147,10 @@ fn a_saved_match_of_each_game_plays_on_and_its_replay_verifies() {
             (0..60).for_each(|_| _ = playing.step().unwrap());
             playing.save()
         };
-        let [migrated, newest] = [2, 3].map(|format| {
-            let mut playing =
-                game.restore(&read(&format!("{}-{format}.saved", game.info().name), save)).unwrap();
+        let old = read(&format!("{}-2.saved", game.info().name), save);
+        let new = read(&format!("{}-3.saved", game.info().name), || game.restore(&old).unwrap().save());
+        let [migrated, newest] = [old, new].map(|saved| {
+            let mut playing = game.restore(&saved).unwrap();
             (0..540).for_each(|_| _ = playing.step().unwrap());
             assert!(playing.tick().0 > 120 && playing.faults().is_empty());
             game.play_back(playing.replay().unwrap().into()).unwrap().run().unwrap();

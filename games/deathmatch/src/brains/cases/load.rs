@@ -253,7 +253,7 @@ impl Loader<'_> {
                     *settled |=
                         styles.iter().all(|style| style.branches.iter().any(|given| given.0 == branch));
                 }
-                traits.push(Trait { styles });
+                traits.push(Trait { is_extra, styles });
             }
         }
         let mut styles = traits.iter().flat_map(|it| &it.styles);

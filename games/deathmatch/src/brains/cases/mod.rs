@@ -34,8 +34,6 @@ const FROZEN: &str = "cases-frozen";
 const FROZEN_MARKERS: &str = "frozen";
 /// How often `cases` tries any case at all, in case it proves lucky.
 const OFF_CHANCE: f64 = 0.03;
-/// A variant becomes a case of its own after a reward that beats the usual by this much.
-const TRIUMPH: f64 = 2.5;
 /// The damage that a frag takes, on average.
 const DAMAGE_TO_A_FRAG: f64 = 150.0;
 
@@ -91,10 +89,10 @@ impl Temper {
         repertoire.features.iter().filter(|measure| self.is_ours || !measure.is_extra)
     }
 
-    fn learning(&self, seed: Seed) -> Learning {
+    /// `unchanged` is the rule to keep if the markers are frozen.
+    fn learning(&self, seed: Seed, unchanged: MarkerRule) -> Learning {
         let mut learning = Learning::new(seed);
-        let usual = if self.is_ours { MarkerRule::Optimistic } else { MarkerRule::Classic };
-        (learning.rule, learning.window) = (self.rule.unwrap_or(usual), Some(self.window));
+        (learning.rule, learning.window) = (self.rule.unwrap_or(unchanged), Some(self.window));
         learning.most_learnt = if self.is_ours { learning.most_learnt } else { 0 };
         learning
     }
@@ -111,8 +109,7 @@ impl Temper {
             feature
         };
         let schema = Schema::new(self.measures(repertoire).map(weighed)).map_err(blame)?;
-        let mut learning = self.learning(base.learning().seed);
-        learning.rule = self.rule.unwrap_or(base.learning().rule);
+        let mut learning = self.learning(base.learning().seed, base.learning().rule);
         learning.window.take_if(|window| *window == WIDEST_WINDOW && base.learning().window.is_none());
         base.retune(schema, learning)?;
         base.cases().iter().try_for_each(|case| repertoire.behaviour(case.solution()).map(drop))
@@ -163,7 +160,10 @@ impl Reasoner {
         let repertoire = Arc::new(load(&files.open(BEHAVIOURS)?)?);
         let mut base = match memory {
             Some(memory) => decode(memory)?,
-            None => read_cases(&files.open(CASES)?, temper.learning(seed.derive("ties", 0)), &repertoire)?,
+            None => {
+                let usual = if temper.is_ours { MarkerRule::Optimistic } else { MarkerRule::Classic };
+                read_cases(&files.open(CASES)?, temper.learning(seed.derive("ties", 0), usual), &repertoire)?
+            }
         };
         temper.fit(&mut base, &repertoire).map_err(|problem| match problem.file {
             Some(_) => problem,
@@ -245,13 +245,14 @@ impl Reasoner {
             };
             let (none, one) = (reward_with(0.0), reward_with(1.0));
             let frags = f64::from(damage - trial.damage) / DAMAGE_TO_A_FRAG;
-            tastes.learn(&trial.behaviour, &self.repertoire, none + (one - none) * frags);
-            let variant = self.repertoire.solution(&trial.behaviour);
-            if has_markers
-                && reward > base.usual_reward() + TRIUMPH
-                && base.reuse(trial.recall) != Some(&variant)
-            {
-                base.retain(&trial.situation, variant, base.usual_reward());
+            let was_good = tastes.learn(&trial.behaviour, &self.repertoire, none + (one - none) * frags);
+            if was_good {
+                let child = tastes.hunch(&self.repertoire, stream).breed(&trial.behaviour, &self.repertoire);
+                let (situation, solution) = (&trial.situation, self.repertoire.solution(&child));
+                match has_markers {
+                    true => base.retain(situation, solution, reward),
+                    false => base.retain_untried(situation, solution),
+                };
             }
             base.set_notes(serde_json::json!(tastes).to_string());
         }
@@ -284,7 +285,8 @@ impl Thinker for Reasoner {
 
     fn reload(&mut self, _: &mut Situation<'_>, files: &mut Files) -> Result<(), Problems> {
         let edited = Arc::new(load(&files.open(BEHAVIOURS)?)?);
-        let (sheet, learning) = (files.open(CASES)?, self.temper.learning(Seed(0)));
+        let (sheet, learning) =
+            (files.open(CASES)?, self.temper.learning(Seed(0), self.state.base.learning().rule));
         let is = read_cases(&sheet, learning, &edited)?;
         let State { base, trial, .. } = &mut self.state;
         let features = base.schema().features().to_vec();
@@ -338,7 +340,14 @@ impl Thinker for Reasoner {
 
     fn finish(&mut self, now: &Situation<'_>) {
         if let Some(trial) = self.state.trial.take() {
-            self.judge(&trial, now.tally());
+            let tally = now.tally();
+            self.judge(
+                &trial,
+                Tally {
+                    health: if tally.is_alive { tally.health } else { now.view.rules.player.health },
+                    ..tally
+                },
+            );
         }
     }
 

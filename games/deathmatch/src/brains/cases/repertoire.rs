@@ -32,6 +32,7 @@ pub struct Measure {
 }
 
 pub struct Trait {
+    pub is_extra: bool,
     /// The first of an extra trait's has no name, and does nothing.
     pub styles: Vec<Style>,
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use cunning_core::Stream;
 use serde::{Deserialize, Serialize};
 
-use super::repertoire::{Behaviour, Repertoire};
+use super::repertoire::{Behaviour, Repertoire, Trait};
 
 /// Merits are for so many seconds of play, however long a behaviour runs.
 const SECONDS: f64 = 3.0;
@@ -60,7 +60,8 @@ impl Tastes {
         )
     }
 
-    pub fn learn(&mut self, behaviour: &Behaviour, repertoire: &Repertoire, reward: f64) {
+    /// Returns whether the behaviour did better than its options promised.
+    pub fn learn(&mut self, behaviour: &Behaviour, repertoire: &Repertoire, reward: f64) -> bool {
         let length = f64::from(repertoire.seconds) / SECONDS;
         let keys: Vec<String> =
             behaviour.iter().enumerate().map(|(at, &style)| key(repertoire, at, style)).collect();
@@ -69,6 +70,7 @@ impl Tastes {
             let (merit, variance) = *self.options.entry(key.clone()).or_insert((0.0, IGNORANCE));
             (surprise, doubt) = (surprise - merit, doubt + variance);
         }
+        let was_good = surprise > 0.0;
         self.usual.1 += 1.0;
         self.usual.0 += surprise / self.usual.1.min(200.0);
         for (key, (merit, variance)) in &mut self.options {
@@ -76,22 +78,35 @@ impl Tastes {
             (*merit, *variance) =
                 (*merit + gain * surprise, IGNORANCE.min(*variance * (1.0 - gain) + DRIFT * length));
         }
+        was_good
     }
 }
 
 impl Hunch {
-    /// A behaviour, with each extra changed in which another option seems clearly better. Its other traits are what
-    /// the markers choose among.
+    /// A behaviour, with each extra changed in which another option seems clearly better. It is run in place of a
+    /// case's own, whose other traits are what the markers choose among.
     pub fn vary(&self, behaviour: &Behaviour, repertoire: &Repertoire) -> Behaviour {
+        self.improve(behaviour, repertoire, |it| it.is_extra)
+    }
+
+    /// The same for every trait: the behaviour of a new case.
+    pub fn breed(&self, behaviour: &Behaviour, repertoire: &Repertoire) -> Behaviour {
+        self.improve(behaviour, repertoire, |_| true)
+    }
+
+    fn improve(
+        &self,
+        behaviour: &Behaviour,
+        repertoire: &Repertoire,
+        may_change: fn(&Trait) -> bool,
+    ) -> Behaviour {
         let choose = |(at, &own): (usize, &usize)| {
             let merit = |style: usize| {
                 self.0.get(&key(repertoire, at, style)).unwrap_or(&0.0) + f64::from(style == own) * LOYALTY
             };
-            let styles = &repertoire.traits[at].styles;
-            (0..styles.len())
-                .filter(|_| styles[0].name.is_empty())
-                .max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
-                .unwrap_or(own)
+            let it = &repertoire.traits[at];
+            let best = (0..it.styles.len()).max_by(|&a, &b| merit(a).total_cmp(&merit(b)));
+            best.filter(|_| may_change(it)).unwrap_or(own)
         };
         behaviour.iter().enumerate().map(choose).collect()
     }

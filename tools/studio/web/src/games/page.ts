@@ -18,6 +18,8 @@ export interface GamePage {
   Cover: FunctionComponent;
   /** Draws it and takes its controls. To play or watch, it starts the match itself. */
   View: FunctionComponent<ViewProps>;
+  /** A page on which the user guesses whether clips of it are of people or of bots. */
+  Quiz?: FunctionComponent<{ studio: Studio }>;
   /** Whether an opponent's mind would give away what a player should not know. */
   hasSecrets?: boolean;
   /** Whether it has no controls for a person. */

@@ -61,13 +61,17 @@ id: number, tick: number,
  */
 seat: number, at: [number, number, number], event: Event, };
 
-export type Event = { "fired": { weapon: Weapon, secondary: boolean, } } | { "traced": { weapon: Weapon, to: [number, number, number], } } | { "burst": { weapon: Weapon, radius: number, } } | { "hurt": { by: number, damage: number, from: [number, number, number], } } | { "parried": { by: number, } } | { "died": { by: number, weapon: Weapon | null, } } | { "took": { item: number | null, } } | { "spawned": Record<symbol, never> } | { "jumped": Record<symbol, never> } | { "landed": Record<symbol, never> } | { "teleported": Record<symbol, never> } | { "launched": Record<symbol, never> };
+export type Event = { "fired": { weapon: Weapon, secondary: boolean, } } | { "traced": { weapon: Weapon, to: [number, number, number], } } | { "burst": { weapon: Weapon, radius: number, } } | { "hurt": { by: number, damage: number, from: [number, number, number], } } | { "parried": { by: number, } } | { "died": { by: number, weapon: Weapon | null, } } | { "took": { item: number | null, } } | { "spawned": Record<symbol, never> } | { "jumped": Record<symbol, never> } | { "landed": Record<symbol, never> } | { "teleported": Record<symbol, never> } | { "launched": Record<symbol, never> } | { "moved": Record<symbol, never> };
 
 export type Figure = { name: string, score: Score, position: [number, number, number], velocity: [number, number, number], 
 /**
  * In radians.
  */
-yaw: number, pitch: number, grounded: boolean, weapon: Weapon, diedAt: number | null, protected: boolean, 
+yaw: number, pitch: number, grounded: boolean, 
+/**
+ * Whether their eyes are under a liquid.
+ */
+submerged: boolean, weapon: Weapon, diedAt: number | null, protected: boolean, 
 /**
  * Seconds of double damage.
  */
@@ -105,6 +109,10 @@ projectiles: Array<[Weapon, boolean, [number, number, number], [number, number, 
  */
 stocked: Array<boolean>, 
 /**
+ * How far each door, lift and button is from where the map draws it.
+ */
+movers: Array<[number, number, number]>, 
+/**
  * Of the last half second.
  */
 cues: Array<Cue>, 
@@ -114,9 +122,13 @@ cues: Array<Cue>,
 feed: Array<Cue>, };
 
 /**
- * A level's fixed parts.
+ * What does not change during a match.
  */
 export type Scenery = { title: string, surfaces: Array<Surface>, 
+/**
+ * In the order of `Scene.movers`, each where the map draws it.
+ */
+movers: Array<Array<Surface>>, 
 /**
  * In the order of `Scene.stocked`.
  */

@@ -16,6 +16,20 @@ trigger: Trigger, hasLostItsLine: boolean, count: number,
  */
 passedOver: number, problem: Problem | null, };
 
+export type Clip = { replay: string, seat: Seat, 
+/**
+ * A brain, or `person`.
+ */
+player: string, 
+/**
+ * The tick of the first scene.
+ */
+first: Ticks, scenery: unknown, 
+/**
+ * One for each tick, as that seat saw it.
+ */
+scenes: unknown[], };
+
 export type Dot = { agent: AgentId, name: string, at: Point, };
 
 export type DrawnLayer = { name: string, 
@@ -50,7 +64,7 @@ set: Array<string>,
 /**
  * `None` for a new one.
  */
-seed: number | null, paused: boolean, } | { "type": "supply", name: string, text: string | null, } | { "type": "remember", id: number, values: Record<string, string | number | boolean>, revision: number | null, } | { "type": "openReplay", name: string, } | { "type": "attach" } | { "type": "find", text: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "stepToChoice", isForward: boolean, } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "inquire", topic: Topic, } | { "type": "look", span: Ticks | null, columns: number, } | { "type": "addBreakpoint", trigger: Trigger, } | { "type": "removeBreakpoint", id: number, } | { "type": "armBreakpoints", isArmed: boolean, } | { "type": "search", trigger: Trigger, } | { "type": "cover", matches: number, } | { "type": "fork", taken: Seat | null, 
+seed: number | null, paused: boolean, } | { "type": "supply", name: string, text: string | null, } | { "type": "remember", id: number, values: Record<string, string | number | boolean>, revision: number | null, } | { "type": "openReplay", name: string, } | { "type": "clip", game: string, } | { "type": "attach" } | { "type": "find", text: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "stepToChoice", isForward: boolean, } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "inquire", topic: Topic, } | { "type": "look", span: Ticks | null, columns: number, } | { "type": "addBreakpoint", trigger: Trigger, } | { "type": "removeBreakpoint", id: number, } | { "type": "armBreakpoints", isArmed: boolean, } | { "type": "search", trigger: Trigger, } | { "type": "cover", matches: number, } | { "type": "fork", taken: Seat | null, 
 /**
  * Names and texts, which take the place of those files until they are saved.
  */
@@ -181,7 +195,7 @@ problem: Problem | null, } | { "type": "knew", agent: AgentId, facts: Array<Read
 /**
  * Whether `running` has an edit that the match does not play by.
  */
-isDeferred: boolean, offers: Array<HostDeclaration>, } | { "type": "checked", file: string, edition: number, problems: Array<Problem>, figures: Array<TunableValue>, } | { "type": "written", file: string, problem: Problem | null, } | { "type": "problems", problems: Array<Problem>, } | { "type": "reloaded", file: string, } | { "type": "saved", name: string, } | { "type": "labProgress", run: number, done: number, expected: number, } | { "type": "labReport", run: number, summary: Summary, html: string | null, } | { "type": "labFailed", run: number, problems: Array<Problem>, } | { "type": "refused", problems: Array<Problem>, } | { "type": "refusalLifted" };
+isDeferred: boolean, offers: Array<HostDeclaration>, } | { "type": "checked", file: string, edition: number, problems: Array<Problem>, figures: Array<TunableValue>, } | { "type": "written", file: string, problem: Problem | null, } | { "type": "problems", problems: Array<Problem>, } | { "type": "clip", clip: Clip | null, } | { "type": "reloaded", file: string, } | { "type": "saved", name: string, } | { "type": "labProgress", run: number, done: number, expected: number, } | { "type": "labReport", run: number, summary: Summary, html: string | null, } | { "type": "labFailed", run: number, problems: Array<Problem>, } | { "type": "refused", problems: Array<Problem>, } | { "type": "refusalLifted" };
 
 /**
  * A match at one tick.

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { OwnGame } from "../debugger/OwnGame";
-import { mindSwitch } from "../games";
+import { mindSwitch, pageOf } from "../games";
 import type { Problem } from "../generated/core";
 import { Lab } from "../lab/Lab";
 import { Home } from "./Home";
@@ -30,6 +30,8 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
   const subject = name && new URLSearchParams(`name=${name}`).get("name");
   const inMatch = (activity === "play" || activity === "watch" || activity === "replay") && subject;
   const isRecording = activity === "replay" && !!subject && subject.endsWith(".recording");
+  const quizzed = home?.games.find((game) => route === `#/guess/${game.name}`);
+  const Quiz = quizzed && pageOf(quizzed.name).Quiz;
   return (
     <>
       <header class="top">
@@ -81,6 +83,8 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         <MatchScreen key={`${connection}${route}`} studio={studio} activity={activity} subject={subject} />
       ) : home && route === "#/attach" ? (
         <OwnGame key={connection} studio={studio} />
+      ) : Quiz ? (
+        <Quiz key={connection} studio={studio} />
       ) : home && route === "#/lab" ? (
         <Lab studio={studio} home={home} />
       ) : (

@@ -71,6 +71,11 @@ function GameCard({ game }: { game: GameInfo }): JSX.Element {
           <a class="button" href={`#/watch/${game.name}`}>
             Watch them think
           </a>
+          {page.Quiz && (
+            <a class="button" href={`#/guess/${game.name}`}>
+              Person or bot?
+            </a>
+          )}
         </nav>
       </div>
     </article>

@@ -27,6 +27,7 @@ export class Studio {
   readonly match = new Live<UpdateOf<"started"> | null>(null);
   readonly frame = new Live<UpdateOf<"frame"> | null>(null);
   readonly scenery = new Live<unknown>(null);
+  readonly clip = new Live<UpdateOf<"clip"> | null>(null);
   readonly mind = new Live<UpdateOf<"mind"> | null>(null);
   readonly selected = new Live<AgentId | null>(null);
   readonly problems = new Live<Problem[]>([]);
@@ -149,6 +150,9 @@ export class Studio {
         break;
       case "mind":
         if (update.agent === this.selected.value) this.mind.set(update);
+        break;
+      case "clip":
+        this.clip.set(update);
         break;
       case "problems":
         this.problems.set(update.problems);

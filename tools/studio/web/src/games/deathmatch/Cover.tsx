@@ -10,7 +10,7 @@ import { Kit, pose, WHITE } from "./art/kit";
 const [WIDTH, HEIGHT] = [960, 540];
 
 function fighter(weapon: Weapon, yaw: number, grounded: boolean): Figure {
-  const state = { diedAt: null, protected: false, doubled: 0, guarding: false, kit: null };
+  const state = { diedAt: null, protected: false, doubled: 0, guarding: false, submerged: false, kit: null };
   return {
     name: "",
     score: { frags: 0, deaths: 0 },

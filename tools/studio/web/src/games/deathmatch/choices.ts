@@ -6,7 +6,7 @@ import { perActivity, rememberedPerActivity } from "../choices";
 import type { Activity } from "../page";
 
 /** The first is whatever the rules file says. */
-export const MAPS = ["standard", "cistern", "foundry", "spire"];
+export const MAPS = ["standard", "cistern", "foundry", "sluice", "spire"];
 export const LINE_UPS = ["mixed", "learners", "stock", "classic", "adaptive"];
 export const COUNTS = ["1", "3", "5", "7", "15"];
 export const SKILLS = ["1", "2", "3", "4", "5", "6", "7", "8"];

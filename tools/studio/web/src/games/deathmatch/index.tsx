@@ -2,6 +2,7 @@ import type { Scene } from "../../generated/deathmatch";
 import type { GamePage } from "../page";
 import { Arena } from "./Arena";
 import { Cover } from "./Cover";
+import { Quiz } from "./quiz/Quiz";
 import "./deathmatch.css";
 
 export const deathmatch: GamePage = {
@@ -9,6 +10,7 @@ export const deathmatch: GamePage = {
   engine: "Case-based reasoning",
   Cover,
   View: Arena,
+  Quiz,
   hasSecrets: true,
   drawsMinds: true,
   /** Only a person's own kit is in their scene, and their first opponent is the one to show. */

@@ -38,6 +38,7 @@ function notesOf({ event, seat }: Cue, listener: number): Note[] {
   if ("took" in event) return [note("triangle", 620, 620, 0.09, 0.25), note("triangle", 930, 930, 0.16, 0.25, 0.06)];
   if ("jumped" in event) return [note("noise", 350, 700, 0.09, 0.16)];
   if ("landed" in event) return [note("sine", 95, 45, 0.1, 0.3)];
+  if ("moved" in event) return [note("sawtooth", 62, 88, 0.6, 0.16), note("noise", 260, 420, 0.55, 0.22)];
   if ("launched" in event) return [note("sine", 110, 620, 0.35, 0.4)];
   return [note("triangle", 200, 1500, 0.35, 0.16)];
 }

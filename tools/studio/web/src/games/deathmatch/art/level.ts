@@ -29,8 +29,8 @@ varying vec4 vPlace;
 void main() {
   vMapping = mapping + vec4(0., 0., time * .05, time * .03) * pattern.y;
   vFinish = finish;
-  vPlace = vec4(position, pattern.x);
-  gl_Position = projectionMatrix * viewMatrix * vec4(position, 1.);
+  vPlace = vec4(position + modelMatrix[3].xyz, pattern.x);
+  gl_Position = projectionMatrix * viewMatrix * vec4(vPlace.xyz, 1.);
 }`;
 
 const FRAGMENT = `
@@ -94,7 +94,7 @@ function packLight(surfaces: Surface[]): [DataTexture, Map<Surface, [number, num
   return [Object.assign(texture, { magFilter: LinearFilter, minFilter: LinearFilter, needsUpdate: true }), corners];
 }
 
-/** The walls, floors, liquids and sky. */
+/** The walls, floors, liquids, movers and sky. */
 export class LevelArt extends Group {
   readonly flashAt = Array.from({ length: FLASHES }, () => new Vector4(0, 0, 0, 1));
   readonly flashColour = Array.from({ length: FLASHES }, () => new Vector3());
@@ -104,12 +104,13 @@ export class LevelArt extends Group {
   private readonly whole: ShaderMaterial;
   private readonly cut: ShaderMaterial;
   private readonly walls: Mesh[] = [];
+  private readonly movers: Mesh[];
   /** What is seen only from inside. */
   private readonly wrapping = new Group();
 
-  constructor({ surfaces }: Scenery, highDetail: boolean) {
+  constructor({ surfaces, movers }: Scenery, highDetail: boolean) {
     super();
-    const [[lights, corners], patterns] = [packLight(surfaces), { value: paintPatterns(highDetail) }];
+    const [[lights, corners], patterns] = [packLight([surfaces, ...movers].flat()), { value: paintPatterns(highDetail) }];
     const { time, ceiling, unproject } = this;
     const flashes = { flashAt: { value: this.flashAt }, flashColour: { value: this.flashColour } };
     const material = (defines: object, more: object = {}): ShaderMaterial =>
@@ -139,12 +140,21 @@ export class LevelArt extends Group {
       this.walls.push(mesh);
     }
 
+    this.movers = movers.map((faces) => new Mesh(weave(faces, corners, lights.image.height), this.whole));
+    for (const mover of this.movers) this.add(mover);
+    this.walls.push(...this.movers);
+
     const shaders = { vertexShader: SKY_VERTEX, fragmentShader: SKY_FRAGMENT };
     const sky = new Mesh(
       new PlaneGeometry(2, 2),
       new ShaderMaterial({ ...shaders, uniforms: { patterns, time, unproject } }),
     );
     this.add(this.wrapping.add(Object.assign(sky, { frustumCulled: false, renderOrder: 1 })));
+  }
+
+  /** Puts each door, lift and button so far from where the map draws it. */
+  shift(offsets: [number, number, number][]): void {
+    for (const [at, offset] of offsets.entries()) this.movers[at]?.position.set(...offset);
   }
 
   /** Takes away all that is above a height, to be seen from overhead; null puts it back. */

@@ -58,6 +58,7 @@ export class World {
     level.unproject.value.makeRotationFromQuaternion(camera.quaternion).multiply(camera.projectionMatrixInverse);
     const ceiling = viewpoint.isOverhead ? this.focus.z + CUT_ABOVE_FEET : null;
     level.cutAt(ceiling);
+    level.shift(scene.movers);
 
     kit.reset();
     kit.facing.copy(camera.quaternion);
