@@ -53,15 +53,33 @@ pub enum Focus<'a> {
 
 impl Hands {
     /// Works out what is not saved.
-    pub fn fit(&mut self, view: &View<'_>) {
-        self.habits = view.rules.habits.in_a_mood(&mut self.mood.0.stream());
+    pub fn fit(&mut self, view: &View<'_>, limits: &Limits) {
+        let habits = &mut self.habits;
+        *habits = view.rules.habits.in_a_mood(&mut self.mood.0.stream());
+        // The best players waste less time.
+        let Habits {
+            aim_stroke,
+            look_stroke,
+            look_rest,
+            forward_up,
+            side_up,
+            quick_tap,
+            stop_lasts,
+            trigger_up,
+            ..
+        } = habits;
+        for delay in
+            [aim_stroke, look_stroke, look_rest, forward_up, side_up, quick_tap, stop_lasts, trigger_up]
+        {
+            delay.usual *= limits.slowness;
+        }
     }
 
-    pub fn pass_time(&mut self, view: &View<'_>, stream: &mut Stream) {
+    pub fn pass_time(&mut self, view: &View<'_>, limits: &Limits, stream: &mut Stream) {
         if view.tick >= self.mood.1 {
             let lasts = ticks(view.rules.habits.mood_lasts.draw(stream));
             self.mood = (Seed(stream.below(u32::MAX as usize) as u64), view.tick + lasts);
-            self.fit(view);
+            self.fit(view, limits);
         }
     }
 

@@ -85,7 +85,7 @@ impl Body {
     /// Works out what is not saved, and drops what no longer fits the level.
     pub fn fit(&mut self, view: &View<'_>, is_a_new_atlas: bool) {
         self.limits = Limits::of(self.skill, view.rules);
-        self.hands.fit(view);
+        self.hands.fit(view, &self.limits);
         self.recollection.stocked_at.resize(view.level.items.len(), 0);
         if is_a_new_atlas {
             (self.legs, self.haunt) = Default::default();
@@ -111,7 +111,7 @@ impl Body {
     pub fn act(&mut self, view: &View<'_>, atlas: &Atlas) -> Action {
         let View { me, tick, .. } = *view;
         let foe = self.foe().copied();
-        self.hands.pass_time(view, &mut self.stream);
+        self.hands.pass_time(view, &self.limits, &mut self.stream);
         self.hands.combo.advance(foe.as_ref(), view, &self.hands.habits, &mut self.stream);
         // The hands of the dead come to rest in their own time.
         let mut stride = if me.is_alive() { self.stride(view, atlas) } else { Stride::default() };

@@ -4,16 +4,17 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::mesh::{AROUND, Link, MOST_PLACES, Mesh, Place, Way};
-use crate::level::{Effect, Level, Stuff, Terrain};
+use crate::level::{Effect, Level, Mover, Stuff, Terrain};
 use crate::rules::{Motion, Movement, TICK, ticks};
 
 const DEEPEST_DROP: f32 = 1024.0;
 const LONGEST_FLIGHT_SECONDS: f32 = 5.0;
+const LONGEST_RIDE_SECONDS: f32 = 20.0;
 /// The water above a place is searched for ledges in steps of this height.
 const SOUNDING: f32 = 24.0;
 
 pub fn survey(mesh: Mesh, level: &Level, figures: &Movement) -> Mesh {
-    let worked = |mover: &crate::level::Mover| {
+    let worked = |mover: &Mover| {
         let mut offsets = level.rest_offsets.clone();
         mover.team.iter().for_each(|&member| offsets[member] = level.movers[member].offset_at(u32::MAX));
         offsets
@@ -39,10 +40,10 @@ impl<'a> Survey<'a> {
         self.active.map_or(self.level.at_rest(), |mover| self.level.with(&self.worked[mover]))
     }
 
-    /// The first of the team of a mover that a player would meet on a way.
+    /// The first of the team of a door or lift that a player would meet on a way, unless it is too slow to wait for.
     fn mover_on(&self, terrain: Terrain<'_>, from: Vec3, to: Vec3) -> Option<usize> {
         let mover = &self.level.movers[terrain.mover_on(from, to)?];
-        (!mover.kind.is_a_switch()).then_some(mover.team[0])
+        (!mover.kind.is_a_switch() && mover.travel <= ticks(LONGEST_RIDE_SECONDS)).then_some(mover.team[0])
     }
 
     fn flood(&mut self) {
@@ -217,9 +218,10 @@ impl<'a> Survey<'a> {
         let (mover, before) = (&self.level.movers[number], self.active);
         let journey = mover.offset_at(u32::MAX) - mover.offset_at(0);
         let lift = if journey.xy().length() < 1.0 { journey } else { Vec3::ZERO };
+        let is_prompt = mover.wait.is_some_and(|wait| wait <= ticks(LONGEST_RIDE_SECONDS));
         // One with a field stays out for as long as it is stood on.
         let comes_back = before == Some(number) && mover.field.is_none() && lift != Vec3::ZERO;
-        if mover.wait.is_none() || before.is_some() && !comes_back {
+        if !is_prompt || before.is_some() && !comes_back {
             return;
         }
         let (lift, wait) = if comes_back { (-lift, mover.wait.unwrap_or(0)) } else { (lift, 0) };

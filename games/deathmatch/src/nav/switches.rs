@@ -30,8 +30,9 @@ pub fn wire(mesh: &mut Mesh, level: &Level, figures: &Movement) -> BTreeMap<usiz
     let (mut reaches, mut stands, mut hopeless) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for (number, links) in worked {
         let (mover, switches) = (&level.movers[number], switches_of(number, level));
-        let open_for =
-            mover.wait.map_or(f32::MAX, |wait| (wait + mover.travel) as f32 * TICK * figures.run * 0.8);
+        let open_for = mover
+            .wait
+            .map_or(f32::MAX, |wait| wait.saturating_add(mover.travel) as f32 * TICK * figures.run * 0.8);
         for (from, at) in links {
             let (feet, link) = (mesh.places[from].position, mesh.places[from].links[at]);
             if mover.team.iter().any(|&member| level.movers[member].is_touched_at(feet)) {

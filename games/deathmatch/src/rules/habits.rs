@@ -3,6 +3,9 @@
 use cunning_core::Stream;
 use serde::{Deserialize, Serialize};
 
+/// No draw is larger, so that one in seconds can always be counted in ticks.
+const LARGEST: f32 = 10_000.0;
+
 /// A figure that is different each time. People's timings are skewed toward the long side, so it varies by a factor.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,7 +22,7 @@ pub struct Habit {
 
 impl Habit {
     pub fn draw(self, stream: &mut Stream) -> f32 {
-        self.usual * factor(self.spread, stream)
+        (self.usual * factor(self.spread, stream)).min(LARGEST)
     }
 }
 
@@ -43,7 +46,7 @@ macro_rules! habits {
         impl Habits {
             /// The same habits, with each median moved as one mood has it.
             pub fn in_a_mood(mut self, stream: &mut Stream) -> Habits {
-                $(self.$name.usual *= factor(self.$name.mood, stream);)*
+                $(self.$name.usual = Habit { spread: self.$name.mood, ..self.$name }.draw(stream);)*
                 self
             }
         }

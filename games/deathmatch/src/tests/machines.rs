@@ -231,3 +231,28 @@ fn a_match_among_movers_goes_on_the_same_after_a_save() {
     restored.run().unwrap();
     assert_eq!(playing.scene(None), restored.scene(None));
 }
+
+#[test]
+fn movers_with_absurd_figures_are_played_among_without_harm() {
+    for key in ["speed", "wait", "lip", "height", "delay", "dmg", "t_width"] {
+        for value in
+            ["0.000001", "9999999", "-9999999"].into_iter().filter(|value| key != "speed" || *value > "0")
+        {
+            let mover = |class, x| {
+                entity(
+                    class,
+                    &[(key, value), ("target", "a"), ("targetname", "a")],
+                    &block([x, -50, 0], [x + 64, 50, 64], "door"),
+                )
+            };
+            let movers =
+                [("func_door", -200), ("func_plat", 60), ("func_door_secret", 200), ("func_button", -400)];
+            let mut setup = setup(1, &["scripted"; 4], &["map=odd.map", "minutes=0.2"]);
+            setup.files.insert(
+                "odd.map",
+                Source::new("odd.map", &yard("", &movers.map(|(class, x)| mover(class, x)).concat())),
+            );
+            assert!(play(setup).scene(None)["players"][0]["position"][0].is_number(), "{key} {value}");
+        }
+    }
+}
