@@ -83,9 +83,10 @@ fn every_arm_of_the_shipped_experiments_can_be_set_up() {
     for map in folder.join("situations").read_dir().unwrap().map(Result::unwrap) {
         std::fs::copy(map.path(), desk.path("situations").join(map.file_name())).unwrap();
     }
-    for game in ["brawler", "trainer", "rts", "deathmatch", "dungeon"] {
+    let studies = ["brawler", "trainer", "rts", "deathmatch", "dungeon"].map(|game| format!("{game}-study"));
+    for name in studies.into_iter().chain(["deathmatch-shipped-maps".to_owned()]) {
         // A last study that cannot be is refused only after all the others have been set up.
-        let text = std::fs::read_to_string(folder.join(format!("{game}-study.toml"))).unwrap();
+        let text = std::fs::read_to_string(folder.join(format!("{name}.toml"))).unwrap();
         desk.write("study.toml", &format!("{text}\n[[study]]\nseats = []\nrepeats = 0\n"));
         desk.refused("experiment study.toml", "`repeats` must be");
     }

@@ -5,7 +5,7 @@ import { folderValues } from "./remembered";
 import { remembered } from "./settings";
 import type { Studio } from "./studio";
 
-/** A value of the brain's option, and its rating in a tournament of the lab's, counted from 1,000. Both rise. docs/lab.md has the commands. */
+/** A value of the brain's option, and its rating in a tournament of the lab's, from any base. Both rise. docs/lab.md has the commands. */
 export type Ladder = [value: number, rating: number][];
 
 const RATES = ["25%", "35%", "50%", "65%", "80%"];

@@ -22,15 +22,16 @@ export const sensitivity = remembered<number>("deathmatch.sensitivity", 5);
 /** A level that the user loaded. */
 export const picked = perActivity(pickedFile("deathmatch.level"), pickedFile("deathmatch.level.watch"));
 
+/** Skill 3 is kept near 1,450 when this is measured again, so that the ratings that players have stored keep their meaning. */
 export const adaptive = new Adaptive("deathmatch", "scripted:skill=", [
-  [1, 1000],
-  [2, 1197],
-  [3, 1415],
-  [4, 1600],
-  [5, 1733],
-  [6, 1883],
-  [7, 2088],
-  [8, 2276],
+  [1, 1274],
+  [2, 1329],
+  [3, 1450],
+  [4, 1658],
+  [5, 1807],
+  [6, 1949],
+  [7, 2187],
+  [8, 2323],
 ]);
 
 /** A learner keeps its memory in the studio's folder, under a name of its own. */
