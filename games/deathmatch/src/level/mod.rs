@@ -122,8 +122,12 @@ impl Level {
         let fixed = || entities.iter().filter(|pair| is_fixed(pair.0.class())).flat_map(|pair| &pair.1);
         let made_of =
             |kinds: &[Stuff]| Solid::new(fixed().filter(|brush| kinds.contains(&brush.stuff)).cloned());
-        let moves = |entity: &Entity<'_>| rules_version > 1 && MoverKind::of(entity.class()).is_some();
-        let movers = movers::read(&entities.iter().filter(|pair| moves(&pair.0)).collect::<Vec<_>>())?;
+        let kind_of = |(entity, brushes): &(Entity<'_>, Vec<Brush>)| {
+            let has_a_shape = |&kind: &MoverKind| kind == MoverKind::Trigger || !brushes.is_empty();
+            MoverKind::of(entity.class()).filter(|kind| rules_version > 1 && has_a_shape(kind))
+        };
+        let moving = entities.iter().filter_map(|pair| Some((kind_of(pair)?, &pair.0, pair.1.as_slice())));
+        let movers = movers::read(&moving.collect::<Vec<_>>())?;
         let mut level = Level {
             source: source.clone(),
             rules_version,
@@ -144,7 +148,9 @@ impl Level {
         };
 
         let mut ignored = Vec::new();
-        for (entity, brushes) in entities.iter().filter(|pair| !is_fixed(pair.0.class()) && !moves(&pair.0)) {
+        for (entity, brushes) in
+            entities.iter().filter(|pair| !is_fixed(pair.0.class()) && kind_of(pair).is_none())
+        {
             if !level.place(entity, brushes, entities.iter().map(|pair| &pair.0))? {
                 ignored.push(entity);
             }
@@ -249,7 +255,7 @@ fn flags(entity: &Entity<'_>) -> Result<u32, Problem> {
     Ok(entity.number("spawnflags")?.unwrap_or(0.0) as u32)
 }
 
-/// These only decorate or serve other modes. Doors get here only where nothing moves.
+/// These only decorate or serve other modes. A door gets here only if it cannot move, and counts as open.
 fn is_harmless(class: &str) -> bool {
     let kinds =
         ["info_", "ambient_", "path_", "monster_", "func_door", "trigger_changelevel", "target_position"];

@@ -218,22 +218,18 @@ impl Mover {
     }
 }
 
-/// Reads the entities that [`MoverKind::of`] knows, and wires them together.
-pub fn read(entities: &[&(Entity<'_>, Vec<Brush>)]) -> Result<Vec<Mover>, Problem> {
-    if let Some((entity, _)) = entities.get(MOST_MOVERS) {
+/// Reads a level's movers, and wires them together.
+pub fn read(entities: &[(MoverKind, &Entity<'_>, &[Brush])]) -> Result<Vec<Mover>, Problem> {
+    if let Some((_, entity, _)) = entities.get(MOST_MOVERS) {
         let message =
             format!("this is past the limit of {MOST_MOVERS} doors, lifts, buttons and their triggers");
         return Err(entity.error("classname", message));
     }
     let (mut movers, mut links) = (Vec::new(), Vec::new());
-    for (entity, brushes) in entities {
-        let kind = MoverKind::of(entity.class()).unwrap_or(MoverKind::Trigger);
-        if brushes.is_empty() && kind != MoverKind::Trigger {
-            return Err(entity.error("classname", format!("this `{}` has no brush", entity.class())));
-        }
+    for &(kind, entity, brushes) in entities {
         let mut mover = Mover::read(kind, entity, brushes)?;
         let target = entity.text("target").filter(|name| !name.is_empty());
-        let is_target = |other: &usize| target.is_some() && entities[*other].0.text("targetname") == target;
+        let is_target = |other: &usize| target.is_some() && entities[*other].1.text("targetname") == target;
         mover.targets = (0..entities.len()).filter(is_target).collect();
         links.push(kind == MoverKind::Door && flags(entity)? & DOOR_IS_UNLINKED == 0);
         movers.push(mover);

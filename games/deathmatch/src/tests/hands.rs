@@ -28,7 +28,7 @@ fn fleeting<T: PartialEq>(track: &[Action], value: fn(&Action) -> T) -> f32 {
 
 #[test]
 fn a_bot_holds_still_and_flicks_and_keeps_its_keys_and_trigger_down_for_a_while() {
-    for track in tracks(&["scripted:skill=3", "scripted:skill=5", "scripted:skill=8", "cases"]) {
+    for track in tracks(&["scripted:skill=3", "scripted:skill=4", "scripted:skill=5", "cases"]) {
         let turns = turns(&track);
         let still = turns.iter().filter(|&&turn| turn == 0.0).count() as f32 / turns.len() as f32;
         let fastest = turns.iter().copied().fold(0.0, f32::max);

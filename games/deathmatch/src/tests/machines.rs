@@ -204,7 +204,6 @@ fn a_mistake_in_a_mover_is_refused_with_its_line_but_not_under_the_first_rules()
     for (wrong, line, told) in [
         (door(&[("speed", "fast")]), 19, "`speed` must be a number"),
         (door(&[("speed", "-5")]), 19, "`speed` must be above 0"),
-        (entity("func_plat", &[], ""), 17, "this `func_plat` has no brush"),
         (entity("trigger_relay", &[], "").repeat(513), 1553, "past the limit of 512"),
     ] {
         let map = Source::new("bad.map", &yard("", &wrong));

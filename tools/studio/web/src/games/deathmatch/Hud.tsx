@@ -90,7 +90,11 @@ export function Reticle({ scene: { cues, players }, seat }: Props): JSX.Element 
   const taken = blows.findLast(({ victim }) => victim === seat);
   const turn = taken && (players[seat]?.yaw ?? 0) - Math.atan2(taken.from[1], taken.from[0]);
   return (
-    <svg class={players[seat]?.submerged ? "reticle submerged" : "reticle"} viewBox="-90 -90 180 180" aria-hidden="true">
+    <svg
+      class={players[seat]?.submerged ? "reticle submerged" : "reticle"}
+      viewBox="-90 -90 180 180"
+      aria-hidden="true"
+    >
       <path d={CROSSHAIR} stroke="#0008" stroke-width={4} />
       <path d={CROSSHAIR} />
       {dealt && <path key={dealt.id} class="dealt" d="M-16-16l7 7M16-16l-7 7M-16 16l7-7M16 16l-7-7" />}

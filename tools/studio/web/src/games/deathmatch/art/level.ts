@@ -110,7 +110,10 @@ export class LevelArt extends Group {
 
   constructor({ surfaces, movers }: Scenery, highDetail: boolean) {
     super();
-    const [[lights, corners], patterns] = [packLight([surfaces, ...movers].flat()), { value: paintPatterns(highDetail) }];
+    const [[lights, corners], patterns] = [
+      packLight([surfaces, ...movers].flat()),
+      { value: paintPatterns(highDetail) },
+    ];
     const { time, ceiling, unproject } = this;
     const flashes = { flashAt: { value: this.flashAt }, flashColour: { value: this.flashColour } };
     const material = (defines: object, more: object = {}): ShaderMaterial =>

@@ -22,7 +22,7 @@ function seenFromFirstSeat(scene: Scene, seat: number): Scene {
   const swapIn = (cue: Cue): Cue => {
     const parts = Object.entries(cue.event).map(([kind, part]) => [
       kind,
-      "by" in part ? { ...part, by: swap(part.by) } : part,
+      "by" in part ? { ...part, by: swap(Number(part.by)) } : part,
     ]);
     return { ...cue, seat: swap(cue.seat), event: Object.fromEntries(parts) };
   };

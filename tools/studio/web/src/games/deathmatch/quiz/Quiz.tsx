@@ -44,7 +44,8 @@ export function Quiz({ studio }: { studio: Studio }): JSX.Element {
     ask();
   };
   useKeys(({ code, repeat }) => {
-    if (!repeat) ({ KeyP: () => guess("person"), KeyB: () => guess("bot"), KeyN: next })[code]?.();
+    const keys: Record<string, () => void> = { KeyP: () => guess("person"), KeyB: () => guess("bot"), KeyN: next };
+    if (!repeat) keys[code]?.();
   });
 
   return (
