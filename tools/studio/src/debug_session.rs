@@ -44,6 +44,8 @@ pub struct DebugSession {
     next_files: Instant,
     frame_owed: bool,
     answers_owed: bool,
+    /// Work is shown only when answers are due, so the last of it must be remembered until then.
+    has_unshown_work: bool,
 }
 
 impl Opened {
@@ -98,6 +100,7 @@ impl DebugSession {
             next_files,
             frame_owed: true,
             answers_owed: true,
+            has_unshown_work: false,
         }
     }
 
@@ -251,7 +254,9 @@ impl DebugSession {
         if is_sudden || has_played && (self.transport.paused || subject.has_ended()) {
             self.next_answers = now;
         }
-        self.frame_owed |= has_played || is_sudden || has_worked && is_due;
+        self.has_unshown_work |= has_worked;
+        let shows_work = is_due && std::mem::take(&mut self.has_unshown_work);
+        self.frame_owed |= has_played || is_sudden || shows_work;
         self.answers_owed |= has_played || is_sudden || has_worked;
         news
     }
