@@ -91,13 +91,13 @@ impl Hands {
         limits: &Limits,
         stream: &mut Stream,
     ) -> (Vec2, Trigger) {
-        let (habits, mouse, View { me, tick, .. }) = (&self.habits, &mut self.mouse, *view);
+        let View { me, tick, .. } = *view;
         let now = Vec2::new(me.yaw(), me.pitch());
-        let mut look = |angles: Vec2, target_motion| {
-            now + mouse.turn(Wish { gap: angles - now, target_motion }, tick, limits, habits, stream)
-        };
         let (angles, urge, miss) = match focus {
-            Focus::Watch(way) => (look(angles_of(way), None), Urge::Idle, f32::MAX),
+            Focus::Watch(way) => {
+                let wish = Wish { gap: angles_of(way) - now, target_motion: None };
+                (now + self.mouse.turn(wish, tick, limits, &self.habits, stream), Urge::Idle, f32::MAX)
+            }
             Focus::Switch(way) => {
                 // It is a still mark, so the hand keeps on until it is there.
                 let angles =

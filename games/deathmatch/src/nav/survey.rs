@@ -57,9 +57,12 @@ impl<'a> Survey<'a> {
             match self.level.gate_at(from) {
                 Some(gate) => self.pass(index, from, gate.effect),
                 None => {
+                    let top = self.swimmers_reach(from);
                     for side in AROUND.map(IVec2::from) {
                         self.try_side(index, from, side);
-                        self.try_swimming(index, from, side);
+                        if let Some(top) = top {
+                            self.try_swimming(index, from, top, side);
+                        }
                         self.try_door(index, from, side);
                     }
                     self.try_ride(index, from);
@@ -183,15 +186,19 @@ impl<'a> Survey<'a> {
         self.link(index, to, Way::Jump, 240.0);
     }
 
-    /// Swims up from the bottom to the highest ledge on one side: the shore, or the mouth of a tunnel.
-    fn try_swimming(&mut self, index: usize, from: Vec3, side: IVec2) {
+    /// How high a swimmer gets above a place, with a last jump out of the water. `None` if it is not deep.
+    fn swimmers_reach(&self, from: Vec3) -> Option<Vec3> {
         if !self.level.is_deep_at(from) {
-            return;
+            return None;
         }
-        let (terrain, beside) = (self.terrain(), self.mesh.middle_of(self.mesh.cell_of(from) + side));
         let heights = (1..(DEEPEST_DROP / 4.0) as usize).map(|step| from + Vec3::Z * 4.0 * step as f32);
         let surface = heights.take_while(|&feet| self.level.liquid_at(feet).is_some()).last().unwrap_or(from);
-        let top = terrain.shove(from, surface + Vec3::Z * self.jump_height()).0;
+        Some(self.terrain().shove(from, surface + Vec3::Z * self.jump_height()).0)
+    }
+
+    /// Swims up from the bottom to the highest ledge on one side: the shore, or the mouth of a tunnel.
+    fn try_swimming(&mut self, index: usize, from: Vec3, top: Vec3, side: IVec2) {
+        let (terrain, beside) = (self.terrain(), self.mesh.middle_of(self.mesh.cell_of(from) + side));
         let soundings = std::iter::successors(Some(top), |&feet| Some(feet - Vec3::Z * SOUNDING));
         let over = (soundings.take_while(|feet| feet.z > from.z + self.figures.step))
             .map(|feet| terrain.shove(feet, beside.extend(feet.z)))

@@ -4,7 +4,20 @@ import { WinRate } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
 import type { Activity } from "../page";
-import { adaptive, COUNTS, count, LINE_UPS, lineUp, MAPS, map, picked, SKILLS, sensitivity, skill } from "./choices";
+import {
+  adaptive,
+  COUNTS,
+  count,
+  LINE_UPS,
+  lineUp,
+  MAPS,
+  map,
+  picked,
+  SKILLS,
+  sensitivity,
+  skill,
+  withoutMemory,
+} from "./choices";
 import { Name, ranked } from "./Hud";
 
 const KEYS = [
@@ -122,7 +135,7 @@ export function Scoreboard({ title, scene, names, seats, children }: BoardProps)
             <th>
               <Name seat={seat} names={names} />
             </th>
-            <th>{seats[seat]?.replace(/,?memory=[^,]*/, "").replace(":skill=", ", skill ")}</th>
+            <th>{withoutMemory(seats[seat] ?? "").replace(":skill=", ", skill ")}</th>
             <td>{score.frags}</td>
             <td>{score.deaths}</td>
           </tr>

@@ -40,6 +40,11 @@ function brain(activity: Activity, name: string, memory: string): string {
   return `${name}:skill=${skill(activity).value}${keeps ? `,memory=deathmatch-${name}-${memory}.db` : ""}`;
 }
 
+/** A seat as it is shown to a player, who has no use for its file's name. */
+export function withoutMemory(seat: string): string {
+  return seat.replace(/,?memory=[^,]*/, "");
+}
+
 export function opponents(studio: Studio): string[] {
   if (lineUp.value === "adaptive") return adaptive.seats(studio, Number(count.value));
   const kinds: Record<string, string[]> = { learners: ["cases"], stock: ["scripted"], classic: ["cases-classic"] };

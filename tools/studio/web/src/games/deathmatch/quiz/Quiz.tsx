@@ -6,6 +6,7 @@ import { ProblemCard } from "../../../shell/ProblemList";
 import type { Studio } from "../../../shell/studio";
 import { clock } from "../../../shell/Transport";
 import { TICKS_PER_SECOND } from "../armoury";
+import { withoutMemory } from "../choices";
 import { count, type Kind } from "./guesses";
 import { Projector } from "./Projector";
 import { Tally } from "./Tally";
@@ -104,7 +105,7 @@ function Verdict({ clip, guess }: { clip: Clip; guess: Kind }): JSX.Element {
       <b>
         {isRight ? "Right" : "Wrong"}: it was a {kindOf(clip)}.
       </b>
-      {kindOf(clip) === "bot" && <code>{clip.player.replace(/,?memory=[^,]*/, "")}</code>}
+      {kindOf(clip) === "bot" && <code>{withoutMemory(clip.player)}</code>}
       <small>
         <a href={`#/replay/${encodeURIComponent(clip.replay)}`}>{clip.replay}</a>, from{" "}
         {clock(clip.first, TICKS_PER_SECOND)}
