@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use cunning_catalog::GAMES;
 use cunning_core::Source;
 use cunning_core::games::GameDescriptor;
-use cunning_trainer::commands::{Matchup, Workshop};
+use cunning_trainer::commands::{Matchup, Play, Workshop};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -44,6 +44,9 @@ enum Task {
         a: String,
         /// The same
         b: String,
+        /// Solve each battle exactly, so that an added move never lowers a rating; slower, and less like PvPoke
+        #[arg(long)]
+        best: bool,
     },
     /// Play every pair in a pool, and rank it
     #[command(
@@ -56,6 +59,9 @@ enum Task {
         /// For each side; or N,M for the row's and the column's
         #[arg(long, value_name = "N", default_value = "1", value_parser = shields)]
         shields: [u8; 2],
+        /// Solve each battle exactly, so that an added move never lowers a rating; slower, and less like PvPoke
+        #[arg(long)]
+        best: bool,
     },
     /// Read battles from stdin, one line of JSON each, and print what their decisions lead to
     #[command(after_help = "Example:\n  cunning trainer replay --data gamemaster.json < battles.jsonl")]
@@ -93,9 +99,11 @@ impl Trainer {
         name_files_taken();
         print_warnings(&workshop.warnings());
         match &self.task {
-            Task::Matchup { a, b } if self.json => print_json(&workshop.matchup([a, b])?),
-            Task::Matchup { a, b } => print_matchup(&workshop.matchup([a, b])?),
-            Task::Rank { pool, shields } => {
+            Task::Matchup { a, b, best } => {
+                let matchup = workshop.matchup([a, b], if *best { Play::Best } else { Play::Quick })?;
+                if self.json { print_json(&matchup) } else { print_matchup(&matchup) }
+            }
+            Task::Rank { pool, shields, best } => {
                 let pool = match pool {
                     Some(path) => workshop.read_pool(&Source::read(path)?)?,
                     None => workshop.usual_pool(),
@@ -103,8 +111,11 @@ impl Trainer {
                 print_warnings(&pool.warnings);
                 let ratings = (0..pool.species.len())
                     .into_par_iter()
-                    .map(|row| workshop.ratings(&pool, row, *shields))
-                    .collect();
+                    .map(|row| match best {
+                        true => workshop.best_ratings(&pool, row, *shields),
+                        false => Ok(workshop.ratings(&pool, row, *shields)),
+                    })
+                    .collect::<Result<_, _>>()?;
                 let ranking = Ranking { shields: *shields, species: pool.species, ratings };
                 if self.json { print_json(&ranking) } else { print_ranking(&ranking) }
             }

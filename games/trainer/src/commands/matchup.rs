@@ -3,10 +3,10 @@
 use cunning_core::Problem;
 use serde::Serialize;
 
-use super::{Workshop, recorded};
+use super::{Play, Workshop, recorded};
 use crate::data::Build;
 use crate::rules::{Battle, Deed, Event, Fighter, Order, Physics, Prompt, Side};
-use crate::sim::duel::{self, Contender};
+use crate::sim::duel::{self, Contender, Throw};
 use crate::sim::scenario::{self, SCENARIOS, contenders};
 
 #[derive(Serialize)]
@@ -29,13 +29,13 @@ pub struct Outcome {
     pub story: Vec<String>,
 }
 
-/// Plays the simulator's line by the real rules.
+/// Plays one of the simulator's lines by the real rules.
 pub(crate) fn enact(
     physics: &Physics,
     contenders: [Contender<'_>; 2],
+    line: &[Throw],
     mut witness: impl FnMut(&Battle, Event),
 ) -> Battle {
-    let line = duel::line(physics, contenders);
     let mut battle = Battle::new(
         *physics,
         contenders.map(|contender| Side::new(&[*contender.fighter], contender.shields)),
@@ -60,7 +60,7 @@ pub(crate) fn enact(
 
 impl Workshop {
     /// Each creature is `SPECIES`, or `SPECIES:FAST,CHARGED` with a second charged move if it has one.
-    pub fn matchup(&self, names: [&str; 2]) -> Result<Matchup, Problem> {
+    pub fn matchup(&self, names: [&str; 2], play: Play) -> Result<Matchup, Problem> {
         let [first, second] = names.map(|text| {
             let (species, moves) = text.split_once(':').unwrap_or((text, ""));
             let mut moves =
@@ -73,26 +73,36 @@ impl Workshop {
         let fighters = admitted.map(|admitted| Fighter::new(&self.league, admitted));
         let most = self.physics.shields;
         let counts = || (0..=most).flat_map(|own| (0..=most).map(move |foe| [own, foe]));
-        let battles =
-            SCENARIOS.into_iter().flat_map(|scenario| counts().map(move |shields| (scenario, shields)));
+        let (mut scores, mut battles) = (Vec::new(), Vec::new());
+        for scenario in SCENARIOS {
+            let outcome =
+                |shields| self.outcome(scenario.0, contenders(fighters.each_ref(), shields, scenario), play);
+            let outcomes: Vec<_> = counts().map(outcome).collect::<Result<_, _>>()?;
+            let rating = |[own, foe]: [u8; 2]| outcomes[usize::from(own * (most + 1) + foe)].ratings[0];
+            scores.push((scenario.0, scenario::mean([most; 2], rating)));
+            battles.extend(outcomes);
+        }
         Ok(Matchup {
             creatures: admitted
                 .map(|(species, spread, moves)| Build::of(&self.league, species, spread, moves)),
             cp: fighters.map(|fighter| fighter.cp),
-            scores: SCENARIOS
-                .map(|each| (each.0, scenario::score(&self.physics, fighters.each_ref(), [most; 2], each)))
-                .into(),
-            battles: battles
-                .map(|(scenario, shields)| {
-                    self.outcome(scenario.0, contenders(fighters.each_ref(), shields, scenario))
-                })
-                .collect(),
+            scores,
+            battles,
         })
     }
 
-    fn outcome(&self, scenario: &'static str, contenders: [Contender<'_>; 2]) -> Outcome {
+    fn outcome(
+        &self,
+        scenario: &'static str,
+        contenders: [Contender<'_>; 2],
+        play: Play,
+    ) -> Result<Outcome, Problem> {
+        let line = match play {
+            Play::Quick => duel::line(&self.physics, contenders),
+            Play::Best => self.solve(contenders)?.0,
+        };
         let mut story = Vec::new();
-        let end = enact(&self.physics, contenders, |battle, Event { side, deed, .. }| {
+        let end = enact(&self.physics, contenders, &line, |battle, Event { side, deed, .. }| {
             if let Deed::Threw { blow, damage, shielded, .. } = deed {
                 let (who, [first, second]) = (
                     &self.league.species(contenders[side].fighter.species).name,
@@ -107,13 +117,13 @@ impl Workshop {
             }
         });
         let shields = contenders.map(|contender| contender.shields);
-        Outcome {
+        Ok(Outcome {
             scenario,
             shields,
             ratings: recorded::ratings(&end),
             hp: end.sides.each_ref().map(Side::hp),
             turns: end.turn,
             story,
-        }
+        })
     }
 }

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 use crate::brains::slots;
 use crate::data::{Build, League, json, keys};
 use crate::rules::{Fighter, Physics, RULES_FILE, Rules, Trainer};
-use crate::sim::duel;
+use crate::sim::duel::{self, Contender, Throw};
 use crate::sim::scenario::{SCENARIOS, contenders};
 pub use matchup::{Matchup, Outcome};
 
@@ -23,6 +23,15 @@ const LARGEST_POOL: usize = 3000;
 pub struct Workshop {
     pub(crate) league: Arc<League>,
     pub(crate) physics: Physics,
+}
+
+/// How both sides play a duel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Play {
+    /// By habit and a short search, which is near to how PvPoke plays.
+    Quick,
+    /// Solved exactly.
+    Best,
 }
 
 /// Creatures to rank.
@@ -105,6 +114,20 @@ impl Workshop {
             duel::ratings(&self.physics, contenders([&pool.fighters[row], foe], shields, SCENARIOS[0]))[0]
         };
         pool.fighters.iter().map(rate).collect()
+    }
+
+    /// The same at best play.
+    pub fn best_ratings(&self, pool: &Pool, row: usize, shields: [u8; 2]) -> Result<Vec<i32>, Problem> {
+        let rate = |foe| Ok(self.solve(contenders([&pool.fighters[row], foe], shields, SCENARIOS[0]))?.1[0]);
+        pool.fighters.iter().map(rate).collect()
+    }
+
+    fn solve(&self, contenders: [Contender<'_>; 2]) -> Result<(Vec<Throw>, [i32; 2]), Problem> {
+        duel::best_play(&self.physics, contenders).ok_or_else(|| {
+            let [first, second] = contenders.map(|each| &self.league.species(each.fighter.species).key);
+            Problem::new(format!("`{first}` against `{second}` is too long a battle to solve"))
+                .with_help("give fewer shields or a shorter time limit, or leave out --best")
+        })
     }
 
     fn pool(&self, fighters: Vec<Fighter>, warnings: Vec<Problem>) -> Pool {

@@ -23,12 +23,15 @@ pub fn contenders(fighters: [&Fighter; 2], shields: [u8; 2], (_, styles): Scenar
 
 /// The first fighter's mean rating over every count of shields up to what each side has.
 pub fn score(physics: &Physics, fighters: [&Fighter; 2], shields: [u8; 2], scenario: Scenario) -> f64 {
+    mean(shields, |spent| duel::ratings(physics, contenders(fighters, spent, scenario))[0])
+}
+
+/// The mean of a rating over every count of shields up to what each side has.
+pub fn mean(shields: [u8; 2], rating: impl Fn([u8; 2]) -> i32) -> f64 {
     let (mut sum, mut total) = (0.0, 0.0);
     for (own, own_weight) in (0..=shields[0]).zip(SHIELD_WEIGHTS) {
         for (foe, foe_weight) in (0..=shields[1]).zip(SHIELD_WEIGHTS) {
-            sum += own_weight
-                * foe_weight
-                * f64::from(duel::ratings(physics, contenders(fighters, [own, foe], scenario))[0]);
+            sum += own_weight * foe_weight * f64::from(rating([own, foe]));
             total += own_weight * foe_weight;
         }
     }

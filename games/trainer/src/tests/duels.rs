@@ -1,22 +1,25 @@
 //! Properties of the one-against-one simulator, over every pair of the shipped creatures.
 
+use cunning_core::Stream;
+
 use super::*;
 use crate::commands::matchup::enact;
 use crate::data::Moveset;
 use crate::rules::{Physics, Side, rating};
-use crate::sim::duel::{line, ratings};
-use crate::sim::scenario::{SCENARIOS, contenders};
+use crate::sim::duel::{Contender, Throw, line, ratings};
+use crate::sim::scenario::{SCENARIOS, Scenario, contenders};
 
 fn rate(physics: &Physics, fighters: [&Fighter; 2], shields: [u8; 2]) -> i32 {
     ratings(physics, contenders(fighters, shields, SCENARIOS[0]))[0]
 }
 
-fn with_moves(workshop: &Workshop, fighter: &Fighter, first: usize, second: Option<usize>) -> Fighter {
+pub fn with_moves(workshop: &Workshop, fighter: &Fighter, first: usize, second: Option<usize>) -> Fighter {
     let id = |slot: usize| fighter.charged()[slot.min(fighter.charged().len() - 1)].id;
     let moves = Moveset { fast: fighter.fast.id, first: id(first), second: second.map(id) };
     let mut changed = Fighter::new(&workshop.league, (fighter.species, crate::data::Spread::LOWEST, moves));
     (changed.attack, changed.defence, changed.full_hp, changed.hp) =
         (fighter.attack, fighter.defence, fighter.full_hp, fighter.hp);
+    (changed.energy, changed.stages) = (fighter.energy, fighter.stages);
     changed
 }
 
@@ -41,40 +44,42 @@ pub fn reversals(workshop: &Workshop, pool: &[Fighter]) -> [(usize, usize); 2] {
     [by_move, by_shields].map(|cases| (cases.iter().filter(|&&reversed| reversed).count(), cases.len()))
 }
 
+/// Two of the pool, often in mid-fight, and sometimes with little time left.
+pub fn any_position(
+    workshop: &Workshop,
+    pool: &[Fighter],
+    dice: &mut Stream,
+) -> (Physics, [Fighter; 2], [u8; 2], Scenario) {
+    let fighters = [0, 1].map(|_| {
+        let mut fighter = *dice.pick(pool).unwrap();
+        if dice.chance(0.5) {
+            (fighter.hp, fighter.energy) =
+                (1 + dice.below(fighter.hp as usize) as i32, dice.below(101) as i32);
+            fighter.stages = [0, 1].map(|_| dice.below(9) as i8 - 4);
+        }
+        fighter
+    });
+    let time_limit = if dice.chance(0.2) { 500 * dice.below(80) as i32 } else { 240_000 };
+    let shields = [0, 1].map(|_| dice.below(3) as u8);
+    (Physics { time_limit, ..workshop.physics }, fighters, shields, *dice.pick(&SCENARIOS).unwrap())
+}
+
+/// The ratings that a line leads to by the real rules.
+pub fn enacted(physics: &Physics, both: [Contender<'_>; 2], line: &[Throw]) -> [i32; 2] {
+    let sides = enact(physics, both, line, |_, _| {}).sides;
+    let [first, second] = sides.each_ref().map(Side::fighter).map(|fighter| [fighter.hp, fighter.full_hp]);
+    [rating(first, second), rating(second, first)]
+}
+
 #[test]
 fn what_it_finds_is_what_the_real_rules_give_from_any_position() {
     let (workshop, mut dice) = (workshop(), Seed(1).stream());
     let pool = workshop.usual_pool().fighters;
     for _ in 0..4000 {
-        let fighters = [0, 1].map(|_| {
-            let mut fighter = *dice.pick(&pool).unwrap();
-            if dice.chance(0.5) {
-                (fighter.hp, fighter.energy) =
-                    (1 + dice.below(fighter.hp as usize) as i32, dice.below(101) as i32);
-                fighter.stages = [0, 1].map(|_| dice.below(9) as i8 - 4);
-            }
-            fighter
-        });
-        let physics = Physics {
-            time_limit: if dice.chance(0.2) { 500 * dice.below(80) as i32 } else { 240_000 },
-            ..workshop.physics
-        };
-        let both = contenders(
-            fighters.each_ref(),
-            [0, 1].map(|_| dice.below(3) as u8),
-            *dice.pick(&SCENARIOS).unwrap(),
-        );
-        let [first, second] = enact(&physics, both, |_, _| {})
-            .sides
-            .each_ref()
-            .map(Side::fighter)
-            .map(|fighter| [fighter.hp, fighter.full_hp]);
-        assert_eq!(
-            ratings(&physics, both),
-            [rating(first, second), rating(second, first)],
-            "{:?}",
-            line(&physics, both)
-        );
+        let (physics, fighters, shields, scenario) = any_position(&workshop, &pool, &mut dice);
+        let both = contenders(fighters.each_ref(), shields, scenario);
+        let line = line(&physics, both);
+        assert_eq!(ratings(&physics, both), enacted(&physics, both, &line), "{line:?}");
     }
 }
 

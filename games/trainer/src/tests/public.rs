@@ -73,6 +73,16 @@ fn the_simulator_names_the_same_winner_in_nine_cells_of_ten_with_the_reversals_t
 
 #[test]
 #[ignore = "needs CUNNING_DATA"]
+fn at_best_play_a_second_move_lowers_no_rating_in_either_pool() {
+    let (shipped, published) = (workshop(), published());
+    let pool = published.read_pool(&read("great-league-pool.json")).unwrap();
+    let lowered = [(&shipped, &shipped.usual_pool()), (&published, &pool)]
+        .map(|(workshop, pool)| super::best_play::lowered_by_a_second_move(workshop, &pool.fighters));
+    assert_eq!(lowered, [[481, 0, 5724], [1504, 0, 19_800]]);
+}
+
+#[test]
+#[ignore = "needs CUNNING_DATA"]
 fn the_published_data_and_slots_are_played_as_they_are() {
     let league = published().league;
     assert_eq!((league.all_species().count(), league.warnings().len()), (1585, 1));

@@ -56,6 +56,25 @@ fn rank_agrees_with_matchup_and_places_a_bad_entry() {
 }
 
 #[test]
+fn best_play_is_the_same_in_rank_and_matchup_and_a_second_move_lowers_none_of_its_ratings() {
+    let desk = Desk::new();
+    let ratings = |command: &str| -> Vec<i64> {
+        let battles = desk.json(&format!("trainer matchup {command}"))["battles"].clone();
+        battles.as_array().unwrap().iter().map(|battle| battle["ratings"][0].as_i64().unwrap()).collect()
+    };
+    let is_lowered = |flag: &str| {
+        let one = ratings(&format!("loafer:HEAD_BONK,BELLY_FLOP drippet {flag}"));
+        let two = ratings(&format!("loafer:HEAD_BONK,BELLY_FLOP,GRAND_FINALE drippet {flag}"));
+        two.iter().zip(&one).any(|(two, one)| two < one)
+    };
+    assert!(is_lowered("") && !is_lowered("--best"));
+
+    desk.write("pool.json", r#"[{"species": "loafer"}, {"species": "drippet"}]"#);
+    let ranking = desk.json("trainer rank --pool pool.json --best");
+    assert_eq!(ranking["ratings"][0][1], ratings("loafer drippet --best")[4]);
+}
+
+#[test]
 fn a_match_takes_its_data_slots_and_weights_from_files_and_its_replay_needs_none_of_them() {
     let desk = Desk::new();
     desk.ok("new trainer my");

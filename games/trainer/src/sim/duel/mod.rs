@@ -3,12 +3,16 @@
 //! After a charged move both sides are free, and until the next one they only trade fast moves, which is
 //! arithmetic. So the search steps from throw to throw. Each side has a habit that says what it would throw.
 //! Unless habit gives a clear winner, alpha-beta then looks for departures from it that change the result.
+//! That is quick, but may miss a better line. `best` solves the same duel exactly, and slowly.
 
+mod best;
 mod habit;
+mod position;
 mod search;
 
 use crate::data::Move;
-use crate::rules::{Fighter, Physics, rating};
+use crate::rules::{Fighter, MOST_ENERGY, Physics, rating};
+pub use best::best_play;
 
 /// For a battle that habit wins by less than this share of HP, how often each side may depart from habit.
 /// More finds a few more upsets, and costs speed.
@@ -96,9 +100,9 @@ struct Duel<'a> {
 
 /// The ratings of both sides.
 pub fn ratings(physics: &Physics, contenders: [Contender<'_>; 2]) -> [i32; 2] {
-    let Ending { hp, .. } = Duel::new(physics, contenders).play(contenders);
-    let [first, second] = [0, 1].map(|side| [hp[side], contenders[side].fighter.full_hp]);
-    [rating(first, second), rating(second, first)]
+    let mut duel = Duel::new(physics, contenders);
+    let Ending { hp, .. } = duel.play(contenders);
+    duel.ratings(hp)
 }
 
 /// The charged moves of the battle that [`ratings`] rates, of which the last for a side and turn stands; every other turn is a fast move.
@@ -144,7 +148,7 @@ impl<'a> Duel<'a> {
         }
     }
 
-    fn play(&mut self, contenders: [Contender<'_>; 2]) -> Ending {
+    fn start(&self, contenders: [Contender<'_>; 2]) -> State {
         let corner = |Contender { fighter, shields, .. }: Contender<'_>| Corner {
             hp: fighter.hp,
             energy: fighter.energy,
@@ -156,6 +160,11 @@ impl<'a> Duel<'a> {
         };
         let mut state = State { corners: contenders.map(corner), clock: 0, turn: 0 };
         self.assess(&mut state);
+        state
+    }
+
+    fn play(&mut self, contenders: [Contender<'_>; 2]) -> Ending {
+        let mut state = self.start(contenders);
         let by_habit = self.search(&state, i32::MIN, i32::MAX);
         let margin = f64::from(by_habit.lead.abs())
             / f64::from(self.kits[0].fighter.full_hp * self.kits[1].fighter.full_hp);
@@ -177,6 +186,46 @@ impl<'a> Duel<'a> {
         }
     }
 
+    /// Lands a charged move. True if its effect applies.
+    #[inline]
+    fn strike(&self, state: &mut State, side: usize, blow: usize, shielded: bool) -> bool {
+        let (figures, foe) = (self.kits[side].moves[blow].0, 1 - side);
+        state.corners[side].energy -= figures.energy;
+        // Only a chance needs the count, and positions that differ in nothing else are then the same.
+        let is_metered = figures.chance > 0.0 && figures.chance < 1.0;
+        state.corners[side].uses[blow] = state.corners[side].uses[blow].saturating_add(is_metered.into());
+        state.corners[foe].shields -= u8::from(shielded);
+        state.corners[foe].hp -= if shielded { 1 } else { state.corners[side].damage[blow] };
+        let effect = if is_metered {
+            meter_rises(figures.chance, state.corners[side].uses[blow])
+        } else {
+            figures.chance > 0.0
+        };
+        if effect {
+            state.corners[side].stages = self.physics.staged(state.corners[side].stages, figures.own_stages);
+            state.corners[foe].stages = self.physics.staged(state.corners[foe].stages, figures.foe_stages);
+            self.assess(state);
+        }
+        effect
+    }
+
+    #[inline]
+    fn land_fasts(&self, state: &mut State, side: usize, count: i32) {
+        let corner = &mut state.corners[side];
+        corner.energy = (corner.energy + count * self.kits[side].fighter.fast.energy).min(MOST_ENERGY);
+        state.corners[1 - side].hp -= count * corner.damage[2];
+    }
+
+    #[inline]
+    fn ratings(&self, hp: [i32; 2]) -> [i32; 2] {
+        let (first, second) = ([hp[0], self.kits[0].fighter.full_hp], [hp[1], self.kits[1].fighter.full_hp]);
+        [rating(first, second), rating(second, first)]
+    }
+
+    fn is_tie(&self) -> bool {
+        self.kits[0].fighter.attack == self.kits[1].fighter.attack
+    }
+
     fn assess(&self, state: &mut State) {
         for side in 0..2 {
             let (kit, foe) = (&self.kits[side], &self.kits[1 - side]);
@@ -190,4 +239,10 @@ impl<'a> Duel<'a> {
                 kit.factors.map(|(force, potency)| self.physics.damage_at(force, advantage, potency, 1.0));
         }
     }
+}
+
+/// Whether a move's effect applies on this use, counted from 1, by the meter that stands in for dice.
+fn meter_rises(chance: f64, uses: u8) -> bool {
+    let level = |uses: u8| (if chance == 0.5 { 0.0 } else { chance } + chance * f64::from(uses)) as u32;
+    level(uses) > level(uses - 1)
 }

@@ -2,7 +2,6 @@
 
 use super::habit::{Chance, Outlook};
 use super::{Duel, Ending, MOST_ENDINGS, State, Throw};
-use crate::rules::MOST_ENERGY;
 
 impl Duel<'_> {
     pub(super) fn search(&mut self, state: &State, alpha: i32, beta: i32) -> Ending {
@@ -122,17 +121,8 @@ impl Duel<'_> {
         alpha: i32,
         beta: i32,
     ) -> Ending {
-        let ((figures, slot), foe) = (self.kits[side].moves[blow], 1 - side);
-        state.corners[side].energy -= figures.energy;
-        state.corners[side].uses[blow] = state.corners[side].uses[blow].saturating_add(1);
-        state.corners[foe].shields -= u8::from(shielded);
-        state.corners[foe].hp -= if shielded { 1 } else { state.corners[side].damage[blow] };
-        let effect = figures.chance > 0.0 && meter_rises(figures.chance, state.corners[side].uses[blow]);
-        if effect {
-            state.corners[side].stages = self.physics.staged(state.corners[side].stages, figures.own_stages);
-            state.corners[foe].stages = self.physics.staged(state.corners[foe].stages, figures.foe_stages);
-            self.assess(&mut state);
-        }
+        let (slot, foe) = (self.kits[side].moves[blow].1, 1 - side);
+        let effect = self.strike(&mut state, side, blow, shielded);
         if let Some((line, _)) = &mut self.record {
             let throw = Throw { turn: state.turn as u32, side, slot, shielded, effect };
             line.push(throw);
@@ -147,8 +137,7 @@ impl Duel<'_> {
                 });
             }
         }
-        let (is_standing, is_tie) =
-            (state.corners[foe].hp > 0, self.kits[0].fighter.attack == self.kits[1].fighter.attack);
+        let (is_standing, is_tie) = (state.corners[foe].hp > 0, self.is_tie());
         let ending = match sequel {
             Sequel::Charged(reply) if is_standing || is_tie => {
                 state.clock += if is_tie && !shielded { 0 } else { self.physics.charged };
@@ -163,13 +152,6 @@ impl Duel<'_> {
             line.truncate(line.len() - 1 - usize::from(matches!(sequel, Sequel::Charged(_))));
         }
         ending
-    }
-
-    #[inline]
-    fn land_fasts(&self, state: &mut State, side: usize, count: i32) {
-        let corner = &mut state.corners[side];
-        corner.energy = (corner.energy + count * self.kits[side].fighter.fast.energy).min(MOST_ENERGY);
-        state.corners[1 - side].hp -= count * corner.damage[2];
     }
 
     fn end(&mut self, hp: [i32; 2]) -> Ending {
@@ -210,10 +192,4 @@ fn narrow(side: usize, ending: Ending, alpha: &mut i32, beta: &mut i32) -> bool 
 #[inline]
 fn better(side: usize, usual: Ending, other: Ending) -> Ending {
     if if side == 0 { other.lead > usual.lead } else { other.lead < usual.lead } { other } else { usual }
-}
-
-/// Whether a move's effect applies on this use, counted from 1, by the meter that stands in for dice.
-fn meter_rises(chance: f64, uses: u8) -> bool {
-    let level = |uses: u8| (if chance == 0.5 { 0.0 } else { chance } + chance * f64::from(uses)) as u32;
-    level(uses) > level(uses - 1)
 }
