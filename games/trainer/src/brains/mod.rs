@@ -1,13 +1,19 @@
 //! The brains that can take a trainer's seat.
 
 mod beliefs;
+mod catching;
 mod fighting;
 mod notebook;
 mod opponent;
 pub mod picking;
+#[cfg(test)]
+mod position_tests;
 mod random;
 mod roster;
+mod shielding;
 pub mod slots;
+mod switching;
+mod throwing;
 mod words;
 
 use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};

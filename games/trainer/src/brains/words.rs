@@ -46,6 +46,7 @@ facts! {
     farm_cost "farmCost": f64, "The share of its full HP that winning by fast moves alone would cost; infinite if it would faint.";
     turns_saved "turnsSaved": i32, "Free turns denied to the foe's fast move by throwing one or two fast moves later.";
     foe_ready "foeReady": bool, "The foe could throw before one more fast move is done.";
+    reserve_health "reserveHealth": f64, "The sum of its reserves' shares of full HP.";
     second "second": bool, "In `move`: this is its second charged move.";
     damage "damage": f64, "In `move`: this move's damage, as a share of the HP that the foe has left.";
     efficiency "efficiency": f64, "In `move`: this move's worth for its energy, where the best that it uses is 1.";
@@ -54,11 +55,17 @@ facts! {
     best_ready "bestReady": bool, "In `move`: it can afford its most efficient move.";
     cheap_damage "cheapDamage": f64, "In `move`: the `damage` of its cheapest move.";
     hurts_self "hurtsSelf": bool, "In `move`: this move lowers its user's stages.";
+    wait_gain "waitGain": f64, "In `move`, with `timing`: the gain from holding this move for one to three fast moves, or from saving for another.";
+    farm_gain "farmGain": f64, "With `farming`. In `move`: the gain from farming instead of throwing this. In `replace`: the gain from sending this creature instead of the other, if each farms where that pays.";
     threat "threat": f64, "In `shield` and `catch`: the worst move that the foe can afford, as a share of the full HP of who would take it.";
     least_threat "leastThreat": f64, "In `shield`: the same for the mildest.";
     staying_threat "stayingThreat": f64, "In `catch`: the `threat` to the fighter that is in.";
     swing "swing": f64, "In `shield`: how much higher its duel rating is if it shields the worst move than if it takes it.";
-    prospect "prospect": f64, "In `catch` and `replace`: this creature's no-bait score against the foe, from 0 to 1000.";
+    shield_gain "shieldGain": f64, "In `shield`, with `judgement`: the gain from shielding, as a mean over the moves that the foe can afford.";
+    switch_gain "switchGain": f64, "For a `switch` in `move`, in `catch`, and with `clock` in `strategy`: the gain from switching to this creature instead of staying.";
+    incoming_health "incomingHealth": f64, "For a `switch` or a `send`: the share of full HP of the creature that would come in.";
+    foe_due "foeDue": bool, "In `catch`: a sensible foe would throw on this turn.";
+    prospect "prospect": f64, "In `catch` and `replace`, and for a `switch` in `move`: this creature's no-bait score against the foe, from 0 to 1000.";
     weight "weight": f64, "In `slot` and `member`: the weight that the slots give it.";
     gap "gap": f64, "In `slot` and `member`: how far its difficulty is from the one sought; for a slot, that of its nearest member.";
     round "round": usize, "In `pick`: the round, from 1.";
@@ -120,7 +127,8 @@ pub fn reference() -> String {
     format!(
         "# What a trainer's weights can use\n\nA weights file has every lottery below, with any of its options, and the dials {}.\n\n\
          | Lottery | Options | Scenarios |\n|---|---|---|\n{lotteries}\n\
-         Each fact is as the opponent believes it to be. One that does not apply to a ticket is 0 or false.\n\n\
+         Each fact is as the opponent believes it to be. One that does not apply to a ticket is 0 or false.\n\
+         A gain is the difference between two [forecasts](trainer-opponent.md#forecasts), in whole creatures.\n\n\
          | Word | Is | Meaning |\n|---|---|---|\n{}",
         listed(&DIALS),
         vocabulary().words().map(row).collect::<String>()

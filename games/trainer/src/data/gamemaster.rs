@@ -266,6 +266,7 @@ impl League {
             fast,
             charged,
             spreads: OnceLock::new(),
+            typical_spread: OnceLock::new(),
             movesets: OnceLock::new(),
         });
         Ok(())

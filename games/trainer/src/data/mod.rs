@@ -63,6 +63,7 @@ pub struct Species {
     pub fast: Vec<MoveId>,
     pub charged: Vec<MoveId>,
     spreads: OnceLock<Vec<Spread>>,
+    typical_spread: OnceLock<Option<Spread>>,
     movesets: OnceLock<Vec<Moveset>>,
 }
 
@@ -180,7 +181,10 @@ impl League {
     pub fn typical_spread(&self, id: SpeciesId) -> Option<Spread> {
         let tried = [[0, 0, 0], [3, 13, 13], [15, 15, 15]].into_iter().filter_map(|ivs| self.raised(id, ivs));
         let product = |spread: &Spread| self.species(id).base.at(*spread).product();
-        tried.max_by(|a, b| product(a).total_cmp(&product(b)))
+        *self
+            .species(id)
+            .typical_spread
+            .get_or_init(|| tried.max_by(|a, b| product(a).total_cmp(&product(b))))
     }
 
     /// The species that a trainer could bring, each with its typical spread.

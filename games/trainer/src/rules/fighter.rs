@@ -103,6 +103,11 @@ impl Side {
         (0..TEAM_SIZE).filter(|&place| place != self.active && self.team[place].is_standing())
     }
 
+    /// In whole creatures.
+    pub fn reserve_health(&self) -> f64 {
+        self.reserves().map(|place| self.team[place].health()).sum()
+    }
+
     pub fn hp(&self) -> i32 {
         self.team.iter().map(|fighter| fighter.hp).sum()
     }

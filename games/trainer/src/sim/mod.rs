@@ -2,6 +2,7 @@
 
 pub mod coach;
 pub mod duel;
+pub mod forecast;
 pub mod playout;
 pub mod scenario;
 pub mod tactics;

@@ -3,12 +3,12 @@
 use cunning_core::Stream;
 use serde::{Deserialize, Serialize};
 
-use super::tactics::{Bout, edge};
-use crate::rules::{Battle, MOST_ENERGY, Order, Prompt, unwitnessed};
+use super::tactics::{Bout, CHEAP_FARM, edge};
+use crate::rules::{Battle, Order, Prompt, unwitnessed};
 
 /// How often the trainers do the other thing. Without it every playout of a position would be the same, and
 /// one lucky line would pass for a sure win.
-const WHIM: f64 = 0.12;
+const WHIM: f64 = 0.08;
 
 /// One side's answer to the battle's prompt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ fn answer(battle: &mut Battle, forced: [Option<Choice>; 2], dice: &mut Stream) {
         Prompt::Replace => {
             let places = [0, 1].map(|side| match forced[side] {
                 Some(Choice::Replace(place)) => Some(place),
-                _ if dice.chance(2.0 * WHIM) => None,
+                _ if dice.chance(3.0 * WHIM) => None,
                 _ => best_reserve(Bout::of(battle, side)).map(|(place, _)| place),
             });
             battle.replace(places, 0, &mut unwitnessed);
@@ -78,55 +78,50 @@ fn answer(battle: &mut Battle, forced: [Option<Choice>; 2], dice: &mut Stream) {
     }
 }
 
-fn best_reserve(Bout { physics, own, foe }: Bout<'_>) -> Option<(usize, f64)> {
+fn best_reserve(Bout { physics, own, foe, .. }: Bout<'_>) -> Option<(usize, f64)> {
     own.reserves()
         .map(|place| (place, edge(physics, &own.team[place], foe.fighter())))
         .max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 fn order(bout: Bout<'_>, turn: u32, dice: &mut Stream) -> Order {
-    let (own, foe) = (bout.own.fighter(), bout.foe.fighter());
-    let looks_up = bout.own.switch_clock == 0 && turn % 8 < u32::from(own.fast.turns);
+    let looks_up = bout.own.switch_clock == 0 && turn % 8 < u32::from(bout.own.fighter().fast.turns);
     if looks_up
         && dice.chance(0.6)
-        && own.health() > 0.5
-        && edge(bout.physics, own, foe) < 0.65
-        && let Some((place, 1.1..)) = best_reserve(bout)
+        && let Some(place) = better_reserve(bout)
     {
         return Order::Switch(place);
     }
-    let Some((cheap_slot, cheap)) = bout.affordable().min_by_key(|(_, blow)| blow.energy) else {
+    let Some((cheap_slot, _)) = bout.affordable().min_by_key(|(_, blow)| blow.energy) else {
         return Order::Fast;
     };
-    if bout.foe.reserves().next().is_some() && bout.cost_of_farming() < 0.15 {
-        return Order::Fast;
+    let usual = bout.usual_throw();
+    if dice.chance(WHIM) && bout.cost_of_farming() >= CHEAP_FARM {
+        return usual.map_or(Order::Charged(cheap_slot), |_| Order::Fast);
     }
-    let Some((hard_slot, hard)) = bout.affordable().max_by_key(|(_, blow)| bout.damage(blow)) else {
-        return Order::Fast;
-    };
-    if dice.chance(WHIM) {
-        return if dice.chance(0.5) { Order::Fast } else { Order::Charged(hard_slot) };
-    }
-    let is_shielded = bout.foe.shields > 0;
-    if bout.damage(cheap) >= foe.hp {
-        return Order::Charged(cheap_slot);
-    }
-    if !is_shielded && bout.damage(hard) >= foe.hp || bout.is_doomed() {
-        return Order::Charged(hard_slot);
-    }
-    let charged = own.charged();
-    let best = usize::from(charged.len() > 1 && bout.worth(&charged[1]) > bout.worth(&charged[0]));
-    if charged[best].energy > own.energy
-        || bout.turns_saved_by_waiting() > 0 && own.energy + own.fast.energy <= MOST_ENERGY
-    {
-        return Order::Fast;
-    }
-    Order::Charged(if is_shielded && dice.chance(0.5) { cheap_slot } else { best })
+    let baits = bout.foe.shields > 0 && dice.chance(0.5);
+    usual.map_or(Order::Fast, |slot| Order::Charged(if baits { cheap_slot } else { slot }))
 }
 
+/// It leaves a matchup more readily when the foe cannot answer with a switch.
+fn better_reserve(bout: Bout<'_>) -> Option<usize> {
+    let (own, is_foe_locked) =
+        (bout.own.fighter(), bout.foe.switch_clock > 0 || bout.foe.reserves().next().is_none());
+    let (leaves_below, needs) = if is_foe_locked { (0.9, 1.15) } else { (0.55, 1.2) };
+    if own.health() <= 0.5 || edge(bout.physics, own, bout.foe.fighter()) >= leaves_below {
+        return None;
+    }
+    best_reserve(bout).filter(|&(_, edge)| edge >= needs).map(|(place, _)| place)
+}
+
+/// It shields a throw that would leave it low, and more readily with few reserves to keep a shield for.
 fn shields(bout: Bout<'_>, dice: &mut Stream) -> bool {
-    let (own, theirs) = (bout.own.fighter(), bout.reversed());
-    let worst = theirs.affordable().map(|(_, blow)| theirs.damage(blow)).max().unwrap_or(0).min(own.hp);
-    bout.own.reserves().next().is_none()
-        || (f64::from(worst) / f64::from(own.full_hp) > 0.25 + 0.25 * dice.unit()) != dice.chance(WHIM)
+    let own = bout.own.fighter();
+    if bout.own.shields == 0 || bout.own.reserves().next().is_none() {
+        return true;
+    }
+    let harm = f64::from(bout.reversed().hardest_damage().min(own.hp)) / f64::from(own.full_hp);
+    let urge =
+        1.5 * harm - 1.3 * own.health() + 0.4 * f64::from(bout.own.shields) - 0.5 * bout.own.reserve_health();
+    urge + 0.25 > 0.6 * (dice.unit() - 0.5)
 }

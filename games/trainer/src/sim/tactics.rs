@@ -1,11 +1,16 @@
 //! The sums that a good player does in the middle of a fight.
 
 use crate::data::Move;
-use crate::rules::{Battle, Fighter, Physics, Side};
+use crate::rules::{Battle, Fighter, MOST_ENERGY, Physics, Side};
+
+/// A trainer wins by fast moves alone when that costs less than this share of its full HP.
+pub const CHEAP_FARM: f64 = 0.15;
 
 /// The two fighters in play, from one side's point of view.
 #[derive(Clone, Copy)]
 pub struct Bout<'a> {
+    pub battle: &'a Battle,
+    pub side: usize,
     pub physics: &'a Physics,
     pub own: &'a Side,
     pub foe: &'a Side,
@@ -13,11 +18,17 @@ pub struct Bout<'a> {
 
 impl<'a> Bout<'a> {
     pub fn of(battle: &'a Battle, side: usize) -> Bout<'a> {
-        Bout { physics: &battle.physics, own: &battle.sides[side], foe: &battle.sides[1 - side] }
+        Bout {
+            battle,
+            side,
+            physics: &battle.physics,
+            own: &battle.sides[side],
+            foe: &battle.sides[1 - side],
+        }
     }
 
     pub fn reversed(self) -> Bout<'a> {
-        Bout { own: self.foe, foe: self.own, ..self }
+        Bout { side: 1 - self.side, own: self.foe, foe: self.own, ..self }
     }
 
     pub fn damage(self, blow: &Move) -> i32 {
@@ -33,6 +44,16 @@ impl<'a> Bout<'a> {
     pub fn affordable(self) -> impl Iterator<Item = (usize, &'a Move)> {
         let fighter = self.own.fighter();
         fighter.charged().iter().enumerate().filter(|(_, blow)| blow.energy <= fighter.energy)
+    }
+
+    /// The most damage that it could throw now.
+    pub fn hardest_damage(self) -> i32 {
+        self.affordable().map(|(_, blow)| self.damage(blow)).max().unwrap_or(0)
+    }
+
+    /// Whether one more fast move would waste energy.
+    pub fn overflows(self) -> bool {
+        self.own.fighter().energy + self.own.fighter().fast.energy > MOST_ENERGY
     }
 
     /// How many of the foe's fast moves land in the coming turns.
@@ -91,6 +112,35 @@ impl<'a> Bout<'a> {
     /// Whether the foe could throw before one more fast move is done.
     pub fn is_foe_about_to_throw(self) -> bool {
         self.threat_within(i32::from(self.own.fighter().fast.turns) + 1) > 0
+    }
+
+    /// The slot of the move that a sensible trainer would throw on this turn, if any.
+    pub fn usual_throw(self) -> Option<usize> {
+        let (cheap_slot, cheap) = self.affordable().min_by_key(|(_, blow)| blow.energy)?;
+        let (hard_slot, hard) = self.affordable().max_by_key(|(_, blow)| self.damage(blow))?;
+        let (own, foe) = (self.own.fighter(), self.foe.fighter());
+        let knockout = match self.damage(cheap) >= foe.hp {
+            true => Some(cheap_slot),
+            false => (self.foe.shields == 0 && self.damage(hard) >= foe.hp).then_some(hard_slot),
+        };
+        if self.is_doomed() {
+            return knockout.or(Some(hard_slot));
+        }
+        let charged = own.charged();
+        let best = usize::from(charged.len() > 1 && self.worth(&charged[1]) > self.worth(&charged[0]));
+        let slot = knockout.or((charged[best].energy <= own.energy).then_some(best))?;
+        let has_next = self.foe.reserves().next().is_some();
+        let is_pressed = self.overflows() || knockout.is_some() && self.is_foe_about_to_throw();
+        let banks = knockout.is_some() && has_next && self.foe.shields == 0;
+        let holds = !is_pressed && (banks || self.turns_saved_by_waiting() > 0)
+            || has_next && self.cost_of_farming() < CHEAP_FARM;
+        (!holds).then_some(slot)
+    }
+
+    /// The same for one that farms, and so throws only energy that it would otherwise lose.
+    pub fn farmers_throw(self) -> Option<usize> {
+        self.affordable().next()?;
+        if self.overflows() || self.is_doomed() { self.usual_throw() } else { None }
     }
 }
 
