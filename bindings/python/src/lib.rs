@@ -1,5 +1,6 @@
 //! The native half of the Python package. `python/cunning/_native.pyi` describes it, and holds its documentation.
 
+mod adaptive;
 mod body;
 mod callbacks;
 mod cases;
@@ -21,6 +22,8 @@ mod vocabulary;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::adaptive::{Opponent, Player};
     #[pymodule_export]
     use crate::cases::{CaseBase, Recall};
     #[pymodule_export]

@@ -44,6 +44,8 @@ impl Playable for Deathmatch {
         ],
     };
 
+    const CURVE: Option<&'static str> = Some(include_str!("../assets/deathmatch-curve.toml"));
+
     const LIMITS: &'static [Limit] = rules::Rules::LIMITS;
 
     fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Deathmatch>>, Problems> {

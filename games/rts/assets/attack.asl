@@ -1,43 +1,51 @@
 // The Attack controller looks for weak points, destroys what it can reach, and strengthens weak sectors toward the enemy.
 
+// In the opening, every base stands alone.
+@lone_base
++!assault : count(foe, collector, 0) & count(foe, attack, 0) & not count(me, collector, 0) & not just_opened <- !finish_off; !assault.
+
+// A collector that opens the way to a far better shot than any that it has now.
 @weak_point
-+!assault : careful & map.weak_link(foe, LX, LY, Loss) & Loss >= 2 & map.guns(LX, LY, _, Guns) & Guns < 2
-        & clear_shot(LX, LY, X, Y) & tenable(X, Y, 2) <-
-    !cut_energy(X, Y, Loss); !assault.
++!assault : careful & best(collector, X, Y, Gain) & Gain > 0.4 & not (best(attack, _, _, Now) & Now > 0.35 * Gain) <-
+    !cut_energy(X, Y, Gain); !assault.
+
+// While there is ground to take, a poor shot is not worth its cost.
+@strike
++!assault : careful & best(attack, X, Y, Gain) & (Gain > 1.2 | Gain > 0.4 & not ground_to_take) <-
+    !propose(attack, math.min(86, math.round(40 + 42 * Gain)), build(attack, X, Y)); !assault.
+
 @press_on
 +!assault <- !destroy_structures; !assault.
 -!assault <- !propose(attack, 0, nothing); !assault.
 
-// The more that would go dark, the more urgent.
-+!cut_energy(X, Y, Loss) <- !propose(attack, math.min(86, 66 + 2 * Loss), build(attack, X, Y)).
+best(Kind, X, Y, Gain) :- .findall(site(A, B, G), map.forecast(Kind, A, B, G), [site(X, Y, Gain) | _]).
+just_opened :- count(me, collector, N) & .count(built(collector, _, _, _), N) & seconds(Now) & Now < 20.
+ground_to_take :- map.earning_site(_, _, Payback) & Payback < 45.
+
++!cut_energy(X, Y, Gain) <- !propose(attack, math.min(86, math.round(56 + 28 * Gain)), build(collector, X, Y)).
+
+@open_fire +!finish_off : base(foe, FX, FY) & map.firing_site(FX, FY, X, Y) <- !propose(attack, 87, build(attack, X, Y)).
+@close_in  +!finish_off : base(foe, FX, FY) & map.step_toward(FX, FY, X, Y) <- !propose(attack, 87, build(collector, X, Y)).
+@walled_in +!finish_off <- !destroy_structures.
 
 @storm_base
 +!destroy_structures : base(foe, FX, FY) & clear_shot(FX, FY, X, Y) & tenable(X, Y, 0) <-
     !propose(attack, 75, build(attack, X, Y)).
 
-@close_on_lone_base
-+!destroy_structures : .count(structure(foe, _, _, _, _), 1) & base(foe, FX, FY) & map.step_toward(FX, FY, X, Y) <-
-    !propose(attack, 60, build(collector, X, Y)).
-
 // Something that none of its guns covers yet, from a cell that none of theirs does.
 @free_shot
 +!destroy_structures : map.enemy_within(4, _, EX, EY) & not dark(foe, EX, EY) & map.guns(EX, EY, _, 0)
         & map.firing_site(EX, EY, X, Y) & map.guns(X, Y, 0, _) <-
-    !propose(attack, 55, build(attack, X, Y)).
+    !propose(attack, 62, build(attack, X, Y)).
 
 // Ground that is taken early need not be fought for.
-@take_ground
-+!destroy_structures : base(foe, FX, FY) & map.step_toward(FX, FY, X, Y) & map.nearest_enemy(X, Y, EX, EY) & not near(X, Y, EX, EY, 4) <-
-    !propose(attack, 50, build(collector, X, Y)).
-
-@join_fight
-+!destroy_structures : map.enemy_within(4, _, EX, EY) & not dark(foe, EX, EY) & map.guns(EX, EY, _, Guns) & Guns < 3
-        & map.firing_site(EX, EY, X, Y) & tenable(X, Y, 1) <-
-    !propose(attack, 40, build(attack, X, Y)).
-
 @advance
 +!destroy_structures : base(foe, FX, FY) & map.step_toward(FX, FY, X, Y) <-
-    !propose(attack, 35, build(collector, X, Y)).
+    !propose(attack, 58, build(collector, X, Y)).
+
+@join_fight
++!destroy_structures : map.forecast(attack, X, Y, Gain) & Gain > 0.2 <-
+    !propose(attack, 44, build(attack, X, Y)).
 
 @weak_sector
 +!destroy_structures : best_defended(EX, EY) & weak_sector(S) & map.sector_site(S, EX, EY, X, Y)

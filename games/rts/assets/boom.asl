@@ -1,20 +1,20 @@
-// Boom: nothing but collectors, unless it is attacked, until it earns as fast as it can spend. Then one long push.
+// Boom: nothing but collectors, unless a shot is too good to miss, until it is rich. Then one long push.
+// Each match it draws how rich it must be.
 
-!play.
+!start.
++!start <- .random(Greed); +enough(14 + 10 * Greed); !play.
 +!play <- !move; !play.
 
-rich :- income(me, Income) & Income >= 28.
+rich :- income(me, Income) & enough(Enough) & Income >= Enough.
 
 @mend     +!move : map.repair(X, Y, Length, Gain) & Length <= Gain & map.guns(X, Y, 0, _) <- !buy(collector, X, Y).
-@duel     +!move : map.enemy_within(4, attack, EX, EY) & threat(EX, EY, Guns) & Guns < 2 & map.firing_site(EX, EY, X, Y)
-                                                                            <- !buy(attack, X, Y).
-@earn     +!move : not rich & base(me, HomeX, HomeY) & map.sheltered_site(HomeX, HomeY, X, Y) <- !buy(collector, X, Y).
-@storm    +!move : base(foe, FX, FY) & map.firing_site(FX, FY, X, Y) & map.aim(X, Y, base, _, _) <- !buy(attack, X, Y).
-@fire     +!move : map.enemy_within(4, _, EX, EY) & not dark(foe, EX, EY) & map.guns(EX, EY, _, 0) & map.firing_site(EX, EY, X, Y)
-                                                                            <- !buy(attack, X, Y).
-@push     +!move : base(foe, FX, FY) & map.step_toward(FX, FY, X, Y)        <- !buy(collector, X, Y).
-@pile_on  +!move : map.enemy_within(4, _, EX, EY) & map.firing_site(EX, EY, X, Y) <- !buy(attack, X, Y).
-@hoard    +!move : base(foe, FX, FY) & map.sheltered_site(FX, FY, X, Y)     <- !buy(collector, X, Y).
+@snipe    +!move : map.forecast(attack, X, Y, Gain) & Gain > 1.2 <- !buy(attack, X, Y).
+@shield   +!move : map.forecast(defence, X, Y, Gain) & Gain > 1.5 <- !buy(defence, X, Y).
+@earn     +!move : not rich & map.earning_site(X, Y, Seconds) & Seconds < 90 <- !buy(collector, X, Y).
+@fire     +!move : map.forecast(attack, X, Y, Gain) & Gain > 0.6 <- !buy(attack, X, Y).
+@push     +!move : base(foe, FX, FY) & map.step_toward(FX, FY, X, Y) <- !buy(collector, X, Y).
+@pile_on  +!move : map.forecast(attack, X, Y, _) <- !buy(attack, X, Y).
+@hoard    +!move : map.earning_site(X, Y, _) <- !buy(collector, X, Y).
 @rest     +!move <- wait.
 
 // It saves up for what it cannot afford yet.

@@ -5,7 +5,8 @@
 //        └─ weaken ─── assault ─ cut_energy · destroy_structures     attack.asl
 //
 // Each turn every controller proposes one action, with an urgency from 0 to 100. The commander takes the most urgent,
-// or saves up for it. An action ends the turn: the step after it runs in the next, with fresh beliefs.
+// or saves up for it. Urgencies that are worked out stop at 86, below the answers that a situation demands.
+// An action ends the turn: the step after it runs in the next, with fresh beliefs.
 
 !win.
 
@@ -18,12 +19,14 @@
 +!command <-
     .wait(proposal(defence, _, _) & proposal(attack, _, _) & proposal(resources, _, _));
     !decide;
+    while (penniless) { wait };
     .abolish(proposal(_, _, _));
     !command.
 
 leads(Who, Action) :- proposal(Who, Urgency, Action) & top_urgency(Top) & Urgency >= Top.
 top_urgency(Top)   :- .findall(Urgency, proposal(_, Urgency, _), All) & .max(All, Top).
 
+penniless          :- resources(Held) & not (cost(_, Cost) & Held >= Cost).
 affordable(Action) :- not (Action = build(Kind, _, _) & cost(Kind, Cost) & resources(Held) & Held < Cost).
 
 @follow_defence   +!decide : leads(defence, Action) & affordable(Action)   <- !carry_out(Action).
@@ -45,14 +48,16 @@ affordable(Action) :- not (Action = build(Kind, _, _) & cost(Kind, Cost) & resou
 
 /* What the controllers share */
 
-// It keeps its builds of the last 30 seconds in mind, so as not to answer one danger over and over.
+// So as not to answer one danger over and over, it keeps each build in mind for two minutes.
 +!remember(Kind, X, Y) <-
     ?seconds(Now);
-    for (built(K, A, B, Then) & Now - Then > 30) { -built(K, A, B, Then) };
-    +built(Kind, X, Y, Now).
+    for (built(K, A, B, Then) & Now - Then > 120) { -built(K, A, B, Then) };
+    +built(Kind, X, Y, Now);
+    .random(Luck); -+luck(Luck).
 
-// The less its skill, the more often it overlooks what takes a sharp eye.
-careful :- skill(Skill) & .random(Luck) & Luck < 0.15 + Skill.
+// The less its skill, the more often it overlooks what takes a sharp eye. Its luck is drawn once for each build.
+luck(0).
+careful :- skill(Skill) & luck(Luck) & Luck < 0.4 + 0.6 * Skill.
 
 near(X1, Y1, X2, Y2, Reach) :- map.distance(X1, Y1, X2, Y2, Distance) & Distance <= Reach.
 

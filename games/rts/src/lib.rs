@@ -42,14 +42,16 @@ impl Playable for Rts {
     };
 
     const TUNABLE: &'static [&'static str] = &[
-        "collector.amount=1..5",
-        "collector.cost=30..70",
-        "attack.cost=40..100",
-        "attack.health=60..200",
-        "defence.cost=40..140",
-        "defence.health=100..350",
-        "resources=200..700",
+        "collector.interval=100..170",
+        "collector.cost=40..70",
+        "collector.health=100..260",
+        "attack.cost=50..100",
+        "attack.health=120..260",
+        "defence.cost=40..100",
+        "base.health=1500..4000",
     ];
+
+    const CURVE: Option<&'static str> = Some(include_str!("../assets/rts-curve.toml"));
 
     const LIMITS: &'static [Limit] = rules::Rules::LIMITS;
 

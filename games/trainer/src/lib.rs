@@ -37,6 +37,8 @@ impl Playable for Trainer {
         ],
     };
 
+    const CURVE: Option<&'static str> = Some(include_str!("../assets/trainer-curve.toml"));
+
     const LIMITS: &'static [Limit] = rules::Rules::LIMITS;
 
     fn brain(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Trainer>>, Problems> {

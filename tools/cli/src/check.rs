@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use cunning_adaptive::Curve;
 use cunning_attach::Manifest;
 use cunning_catalog::GAMES;
 use cunning_core::games::{Files, GameDescriptor};
@@ -32,7 +33,7 @@ pub struct Check {
     /// Print the problems as one JSON array
     #[arg(long)]
     json: bool,
-    /// Charts (.scxml), plans (.asl), reactions (.rsp), rules and weights (.toml), maps (.map), cases (.csv) and data (.json)
+    /// Charts (.scxml), plans (.asl), reactions (.rsp), rules, weights and curves (.toml), maps (.map), cases (.csv) and data (.json)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -68,6 +69,9 @@ impl Check {
     ) -> Result<Reading, Problem> {
         let source = Source::read(path)?;
         refuse_other_commands_file(&source)?;
+        if source.span_of_key("points").is_ok() && source.span_of_key("option").is_ok() {
+            return Ok((None, Curve::read(&source).err().into_iter().collect()));
+        }
         let files = self.folder.files_beside(path);
         let reading = match (host, game) {
             (Some(host), _) => hosted::inspect(&source, host)

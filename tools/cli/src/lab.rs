@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use cunning_core::games::Setup;
 use cunning_core::{Problem, Problems, Source};
 use cunning_lab::{Arena, Balance, Calibrate, Compare, Experiment, Job, Lab, Observer, Report, Tournament};
-use cunning_lab::{RulesOutput, claim_report};
+use cunning_lab::{RulesOutput, claim_curve, claim_report};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::conditions::{Conditions, admit, find_game};
@@ -38,9 +38,9 @@ pub enum Measure {
         /// The other
         b: String,
     },
-    /// Find the value of an option at which a brain gets a score
+    /// Find the value of an option at which a brain gets a score, or measure the curve for an adaptive opponent
     #[command(
-        after_help = "Example:\n  cunning calibrate rts bdi --option skill --against turtle --target 0.6"
+        after_help = "Example:\n  cunning calibrate rts bdi --option skill --against turtle --target 0.6\n  cunning calibrate rts bdi --option skill --curve rts-curve.toml"
     )]
     Calibrate {
         #[command(flatten)]
@@ -50,12 +50,15 @@ pub enum Measure {
         /// One of its number options
         #[arg(long, value_name = "NAME")]
         option: String,
-        /// Its opponent
-        #[arg(long, value_name = "BRAIN")]
-        against: String,
+        /// Its opponent [default for a curve: itself, at other values]
+        #[arg(long, value_name = "BRAIN", required_unless_present = "curve")]
+        against: Option<String>,
         /// Its share of the wins, between 0 and 1, with a draw as half
-        #[arg(long, value_name = "P")]
-        target: f64,
+        #[arg(long, value_name = "P", required_unless_present = "curve")]
+        target: Option<f64>,
+        /// Rate it across the option's whole range, and write that to this file
+        #[arg(long, value_name = "FILE", conflicts_with = "target")]
+        curve: Option<PathBuf>,
     },
     /// Tune the rules until none of some strategies dominates
     #[command(
@@ -73,6 +76,9 @@ pub enum Measure {
         /// A brain that must keep its record against the strategies
         #[arg(long, value_name = "BRAIN")]
         keep: Option<String>,
+        /// A range that one of the game's measures must stay in, such as median:seconds=180..300; once for each
+        #[arg(long, value_name = "MEASURE=LOW..HIGH")]
+        require: Vec<String>,
         /// Rounds of the search, each of which tries 16 sets of values
         #[arg(long, value_name = "N", default_value_t = 6)]
         generations: usize,
@@ -151,23 +157,20 @@ impl Measure {
             Measure::Compare { place, a, b } => {
                 place.run("compare", None, |seat| Ok(Job::Compare(Compare { a: seat(&a)?, b: seat(&b)? })))
             }
-            Measure::Calibrate { place, brain, option, against, target } => {
-                place.run("calibrate", None, |seat| {
-                    Ok(Job::Calibrate(Calibrate {
-                        brain: seat(&brain)?,
-                        option,
-                        against: seat(&against)?,
-                        target,
-                    }))
+            Measure::Calibrate { place, brain, option, against, target, curve } => {
+                place.run("calibrate", curve.as_deref(), |seat| {
+                    let (brain, against) = (seat(&brain)?, against.as_ref().map(seat).transpose()?);
+                    Ok(Job::Calibrate(Calibrate { brain, option, against, target, mean_rating: None }))
                 })
             }
-            Measure::Balance { place, brains, vary, keep, generations, out } => {
+            Measure::Balance { place, brains, vary, keep, require, generations, out } => {
                 place.run("balance", out.as_deref(), |seat| {
                     let keep = keep.as_ref().map(&mut *seat).transpose()?;
                     Ok(Job::Balance(Balance {
                         brains: brains.iter().map(seat).collect::<Result<_, _>>()?,
                         vary,
                         keep,
+                        require,
                         generations,
                     }))
                 })
@@ -180,7 +183,7 @@ impl Measure {
                     Experiment { source: Source::read(&file)?, files, is_shipped: folder.shipped };
                 let find = |name: &str| find_game(name, file.parent().unwrap_or(&file));
                 let name = Path::new(file.file_name().unwrap_or_default());
-                output.deliver(name, None, |lab| experiment.run(lab, find))
+                output.deliver(name, Product::None, |lab| experiment.run(lab, find))
             }
         }
     }
@@ -198,11 +201,17 @@ impl Place {
     ) -> Done {
         let game = find_game(&self.game, Path::new(""))?;
         let mut setup: Setup = self.conditions.setup(&game)?;
-        let job = job(&mut |brain| admit(&game, &mut setup, brain))?;
+        let mut job = job(&mut |brain| admit(&game, &mut setup, brain))?;
         print_warnings(&game.prepare(setup.clone(), None)?.warnings);
         let arena = Arena { game, setup, series_length: self.series };
-        let rules = match &job {
-            Job::Balance(balance) => {
+        let product = match (&mut job, out) {
+            (Job::Calibrate(calibrate), Some(path)) => {
+                let (curve, mean_rating) =
+                    claim_curve(path, &self.output.page(Path::new(name)), &self.output.results)?;
+                calibrate.mean_rating = mean_rating;
+                Product::Curve(curve)
+            }
+            (Job::Balance(balance), _) => {
                 let usual = PathBuf::from(format!("{}-balanced.toml", arena.game.name()));
                 // Any other file may be the user's, with edits to those very values.
                 let varied = if out.is_none() { balance.varied(&arena) } else { Vec::new() };
@@ -211,24 +220,47 @@ impl Place {
                     let name = rules.path().display();
                     eprintln!("note: {name} can name only files beside it, so play it with `--set {change}`");
                 }
-                Some(rules)
+                rules.keep_apart(&self.output.page(Path::new(name)), &self.output.results)?;
+                Product::Rules(rules)
             }
-            _ => None,
+            _ => Product::None,
         };
-        self.output.deliver(Path::new(name), rules, |lab| job.run(lab, &arena))
+        self.output.deliver(Path::new(name), product, |lab| job.run(lab, &arena))
+    }
+}
+
+/// The file that a job writes beside its report.
+enum Product {
+    None,
+    Rules(RulesOutput),
+    Curve(cunning_core::games::Output),
+}
+
+impl Product {
+    /// Returns its path, if the job found anything to write.
+    fn write(&self, report: &Report) -> Result<Option<&Path>, Problem> {
+        match (self, report.rules(), report.curve()) {
+            (Product::Rules(rules), Some(text), _) => rules.write(text).map(|()| Some(rules.path())),
+            (Product::Curve(curve), _, Some(text)) => {
+                curve.write(text.as_bytes()).map(|()| Some(curve.path()))
+            }
+            _ => Ok(None),
+        }
     }
 }
 
 impl Output {
+    fn page(&self, name: &Path) -> PathBuf {
+        self.report.clone().unwrap_or_else(|| name.with_extension("html"))
+    }
+
     fn deliver(
         &self,
         name: &Path,
-        rules: Option<RulesOutput>,
+        product: Product,
         run: impl FnOnce(&Lab<'_>) -> Result<Report, Problems>,
     ) -> Done {
-        let page = self.report.clone().unwrap_or_else(|| name.with_extension("html"));
-        let page = claim_report(&page, &self.results)?;
-        rules.iter().try_for_each(|rules| rules.keep_apart(page.path(), &self.results))?;
+        let page = claim_report(&self.page(name), &self.results)?;
         let style = ProgressStyle::with_template("{spinner} {pos} matches").expect("the template is valid");
         let meter = Meter(ProgressBar::no_length().with_style(style));
         let lab = Lab::open(
@@ -243,10 +275,7 @@ impl Output {
 
         page.write(report.html().as_bytes())?;
         eprintln!("wrote {}", page.path().display());
-        if let Some((rules, text)) = rules.zip(report.rules()) {
-            rules.write(text)?;
-            eprintln!("wrote {}", rules.path().display());
-        }
+        product.write(&report)?.into_iter().for_each(|path| eprintln!("wrote {}", path.display()));
         if lab.reused() > 0 {
             eprintln!("{} matches were already in {}", lab.reused(), self.results.display());
         }

@@ -29,13 +29,14 @@ struct Way {
 }
 
 /// How one block went.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Block {
     /// The first brain's, with a draw as half. There is none if a match was left out, since the rest would be one-sided.
     pub score: Option<f64>,
     /// It has no score; or in half of its matches or more, the rules failed or the brains forfeited in turn, so that
     /// its even score tells nothing.
     pub has_failed: bool,
+    pub records: Vec<Record>,
 }
 
 pub fn scores(blocks: &[Block]) -> Vec<f64> {
@@ -50,6 +51,12 @@ pub struct FailedBlocks {
 }
 
 impl FailedBlocks {
+    pub fn among(blocks: &[Block]) -> FailedBlocks {
+        let mut failures = FailedBlocks::default();
+        failures.add(blocks);
+        failures
+    }
+
     pub fn add(&mut self, blocks: &[Block]) {
         self.failed += blocks.iter().filter(|block| block.has_failed).count();
         self.all += blocks.len();
@@ -146,13 +153,29 @@ impl Duel {
         Ok(duels.iter().zip(wanted).map(judged).collect())
     }
 
+    /// Plays one match of each duel, on its seed of this number and in each of its ways in turn. Returns the first
+    /// brain's score, unless the match was left out.
+    pub fn play_once(lab: &Lab<'_>, duels: &[&Duel], turn: usize) -> Result<Vec<Option<f64>>, Problems> {
+        let way = |duel: &Duel| turn % duel.ways.len();
+        let series = |duel: &&Duel| {
+            vec![(duel.ways[way(duel)].fixture.clone(), duel.first_seed.wrapping_add(turn as u64))]
+        };
+        let played = lab.play(&duels.iter().map(series).collect::<Vec<_>>())?;
+        let score = |(duel, played): (&&Duel, Played)| {
+            let record = played.records.first().filter(|record| !record.is_left_out)?;
+            Some(record.won_by(|seat| duel.is_for_first(way(duel), seat)).unwrap_or(0.5))
+        };
+        Ok(duels.iter().zip(played).map(score).collect())
+    }
+
     fn judge(&self, ways: &[&Played]) -> Block {
         let matches = || {
             let ways = ways.iter().enumerate();
             ways.flat_map(|(way, played)| played.records.iter().map(move |record| (way, record)))
         };
+        let records = matches().map(|it| it.1.clone()).collect();
         if matches().any(|(_, record)| record.is_left_out) {
-            return Block { score: None, has_failed: true };
+            return Block { score: None, has_failed: true, records };
         }
         let won = |(way, record): (usize, &Record)| record.won_by(|seat| self.is_for_first(way, seat));
         let forfeits = |result| matches().filter(|&it| it.1.forfeit.is_some() && won(it) == result).count();
@@ -165,7 +188,7 @@ impl Duel {
             }
             (_, score) => score,
         };
-        Block { score: Some(score), has_failed: 2 * failed >= matches().count() }
+        Block { score: Some(score), has_failed: 2 * failed >= matches().count(), records }
     }
 
     /// Whether a seat's win counts for the first brain or for the second.

@@ -23,9 +23,9 @@ mod toml_text;
 
 pub use bench::{Lab, Observer};
 pub use bout::{Guest, Guests, Workers, play_batch};
-pub use jobs::{Arena, Balance, Calibrate, Compare, Experiment, Job, Tournament};
+pub use jobs::{Arena, Balance, Calibrate, Compare, Experiment, Job, Tournament, with_option};
 pub use number::Number;
-pub use outputs::{RulesOutput, claim_report};
+pub use outputs::{RulesOutput, claim_curve, claim_report};
 pub use program::{Answer, Program, ProgramOutline};
 pub use report::{Report, Summary};
 pub use results::open_replay;

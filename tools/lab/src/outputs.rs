@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use cunning_adaptive::Curve;
 use cunning_core::games::{Files, Output, split_setting};
 use cunning_core::{Problem, Problems, Source};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::statistics::mean;
 use crate::{Arena, Report, Simulator, toml_text};
 
 /// Begins the last line of a rules file that `balance` wrote. A digest of the rest follows, which tells if it was edited.
@@ -16,6 +18,15 @@ pub fn claim_report(path: &Path, results: &Path) -> Result<Output, Problem> {
     let report = Output::claim(path, "report", Report::is_html)?;
     keep_apart(&report, "results", results)?;
     Ok(report)
+}
+
+/// Claims the place of an adaptive opponent's curve, which may replace only an earlier one. Gives that one's mean rating too.
+pub fn claim_curve(path: &Path, report: &Path, results: &Path) -> Result<(Output, Option<f64>), Problem> {
+    let earlier = path.is_file().then(|| Curve::read(&Source::read(path).ok()?).ok()).flatten();
+    let output = Output::claim(path, "curve", |_| earlier.is_some())?;
+    keep_apart(&output, "report", report)?;
+    keep_apart(&output, "results", results)?;
+    Ok((output, earlier.map(|curve| mean(curve.points().iter().map(|point| point.1)))))
 }
 
 fn keep_apart(output: &Output, kind: &str, other: &Path) -> Result<(), Problem> {

@@ -223,6 +223,7 @@ impl DebugSession {
             | Request::Start { .. }
             | Request::Supply { .. }
             | Request::Remember { .. }
+            | Request::Rate { .. }
             | Request::ArmBreakpoints { .. }
             | Request::OpenReplay { .. }
             | Request::Attach

@@ -3,6 +3,7 @@
 #![doc(hidden)]
 
 mod access;
+mod adaptive;
 mod attached;
 mod background_job;
 mod breakpoints;

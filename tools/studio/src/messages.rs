@@ -34,6 +34,13 @@ pub enum Request {
         /// `None` for a new one.
         seed: Option<u32>,
         paused: bool,
+        /// Fills the seats that are called `adaptive`.
+        #[serde(default)]
+        adaptation: Option<Adaptation>,
+    },
+    /// Counts the result of the match against an adaptive opponent, once.
+    Rate {
+        winner: Option<Seat>,
     },
     /// Hands over a file that the user picked. Later matches on this connection can name it as `picked/NAME`.
     /// It replaces the one before. With no text, it is the folder's copy of an earlier one of that name.
@@ -165,6 +172,17 @@ pub enum Request {
     StopLab,
 }
 
+/// What the player asks of an adaptive opponent.
+#[derive(Debug, Deserialize, TS)]
+#[ts(export_to = "messages.ts")]
+pub struct Adaptation {
+    /// Their share of the wins.
+    pub wanted: f64,
+    /// What the page remembers of them, which the folder may have been unable to keep.
+    #[ts(type = "Record<string, number>")]
+    pub values: BTreeMap<String, Value>,
+}
+
 /// What the page wants to know of the selected agent.
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -217,6 +235,17 @@ pub enum Update {
         is_outdated: bool,
         /// Why they cannot be read or written.
         problem: Option<Problem>,
+    },
+    /// The answer to `Rate`. `next` is the value of `option` for the next match.
+    Rated {
+        rating: f64,
+        change: f64,
+        option: String,
+        next: f64,
+        is_at_limit: bool,
+        /// The values for the page to hold, if the folder could not keep them.
+        #[ts(type = "Record<string, number> | null")]
+        unkept: Option<BTreeMap<String, Value>>,
     },
     /// Each `Start` gets one, in order. `Started` or `Refused` follows.
     StartAnswered {

@@ -9,6 +9,7 @@ use cunning_core::games::{GameDescriptor, PERSON, Setup};
 use cunning_core::{Problem, Problems, Seed};
 use tokio::sync::mpsc::Sender;
 
+use crate::adaptive::AdaptiveMatch;
 use crate::attached::{RecordedGame, TracedGame};
 use crate::background_job::BackgroundJob;
 use crate::clip;
@@ -27,6 +28,7 @@ pub struct Session {
     picked: Option<Picked>,
     remembered: Remembered,
     refusal: Option<Refusal>,
+    adaptive: Option<AdaptiveMatch>,
     lab: Option<BackgroundJob>,
     clip: Option<BackgroundJob>,
     debug_session: Option<DebugSession>,
@@ -43,6 +45,7 @@ impl Session {
             picked,
             remembered,
             refusal,
+            adaptive: None,
             lab,
             clip,
             debug_session,
@@ -132,12 +135,22 @@ impl Session {
                 (self.debug_session, self.clip) = (None, None);
                 self.send(self.folder.home());
             }
-            Request::Start { game, seats, set, seed, paused } => {
+            Request::Start { game, mut seats, set, seed, paused, adaptation } => {
+                let game = GameDescriptor::find(self.folder.games, &game)?;
+                let adaptive = adaptation
+                    .map(|it| AdaptiveMatch::seat(game, &mut seats, it, &self.folder))
+                    .transpose()?;
                 let seed = seed.map_or_else(|| RandomState::new().hash_one(0) % 1_000_000, u64::from);
                 let mut setup = Setup::new(Seed(seed));
                 setup.endless = seats.iter().any(|brain| brain == PERSON);
                 (setup.seats, setup.set, setup.files) = (seats, set, self.folder.files());
-                self.start(GameDescriptor::find(self.folder.games, &game)?, setup, paused)?;
+                self.start(game, setup, paused)?;
+                self.adaptive = adaptive;
+            }
+            Request::Rate { winner } => {
+                let rated = self.adaptive.take().map(|it| it.count(winner, &self.folder)).transpose()?;
+                self.follow_folder();
+                rated.into_iter().for_each(|update| self.send(update));
             }
             Request::Supply { name, text } => {
                 // If this one is refused, the one before must not stand in for it.

@@ -2,7 +2,7 @@
 
 from ._brains import Chart, ChartAgent, Chooser, Plans, PlansAgent, Weights
 from ._environments import env, parallel_env, vector_env
-from ._native import BrainState, CaseBase, Centres, Error, Recall, Runtime, Shape, Ticket, games
+from ._native import BrainState, CaseBase, Centres, Error, Opponent, Player, Recall, Runtime, Shape, Ticket, games
 from ._reports import (
     Activity,
     Decided,
@@ -41,9 +41,11 @@ __all__ = [
     "Limits",
     "Logged",
     "LotteryTicket",
+    "Opponent",
     "Phase",
     "Plans",
     "PlansAgent",
+    "Player",
     "Printed",
     "Problem",
     "ProblemFound",

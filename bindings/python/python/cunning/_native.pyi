@@ -262,6 +262,32 @@ class Recall:
     def solution(self) -> str: ...
 
 @final
+class Opponent:
+    """An adaptive opponent, for one match."""
+
+    @property
+    def value(self) -> float:
+        """What to set the curve's option to."""
+    @property
+    def rating(self) -> float: ...
+    @property
+    def is_at_limit(self) -> bool:
+        """Whether the share that was asked for needs more strength than the curve has, or less."""
+
+@final
+class Player:
+    """A player's rating, on a curve that `cunning calibrate --curve` wrote. `saved` is what `save` gave."""
+
+    def __new__(cls, curve: _Source, saved: _Source | None = None) -> Player: ...
+    @property
+    def rating(self) -> float: ...
+    def opponent(self, wanted: float, count: int = 1) -> Opponent:
+        """The one against which, or against `count` of which, they should win the share `wanted`."""
+    def record(self, opponent: Opponent, outcome: Literal["win", "draw", "loss"]) -> float:
+        """Counts a match, and returns the change in the rating."""
+    def save(self) -> str: ...
+
+@final
 class CaseBase:
     """Each feature is `(least, most, weight)`, and each case a situation and a solution."""
 

@@ -215,6 +215,9 @@ pub trait Playable: Game {
     /// The rule values that balancing varies unless it is told others, each as `key=low..high`.
     const TUNABLE: &'static [&'static str] = &[];
 
+    /// What `calibrate --curve` wrote for its adaptive opponent, if it has one.
+    const CURVE: Option<&'static str> = None;
+
     /// The ranges of the numbers in its rules file.
     const LIMITS: &'static [Limit] = &[];
 

@@ -20,6 +20,7 @@ pub struct GameDescriptor {
     info: &'static GameInfo,
     build: &'static str,
     tunable: &'static [&'static str],
+    curve: Option<&'static str>,
     limits: &'static [Limit],
     offers: fn(&str) -> Vec<HostDeclaration>,
     set_up: SetUp,
@@ -38,6 +39,7 @@ impl GameDescriptor {
             info: G::INFO,
             build: "",
             tunable: G::TUNABLE,
+            curve: G::CURVE,
             limits: G::LIMITS,
             offers: G::offers,
             set_up: Table::<G>::set_up,
@@ -76,6 +78,11 @@ impl GameDescriptor {
     /// See [`Playable::TUNABLE`].
     pub fn tunable(&self) -> &'static [&'static str] {
         self.tunable
+    }
+
+    /// See [`Playable::CURVE`].
+    pub fn curve(&self) -> Option<&'static str> {
+        self.curve
     }
 
     /// See [`Playable::vocabulary`].

@@ -27,7 +27,7 @@ const fn plain(name: &'static str, summary: &'static str) -> BrainInfo {
 pub const BRAINS: &[BrainInfo] = &[
     plain("random", "Builds anything, anywhere that it can."),
     plain("rush", "Runs a line of collectors at the enemy, and opens fire at once."),
-    plain("turtle", "Earns behind a wall of guns and shields, which it then moves forward."),
+    plain("turtle", "Earns behind a wall in the middle of the map, and then moves forward."),
     plain("boom", "Builds a large income first, and then spends it on one push."),
     BrainInfo {
         name: "bdi",

@@ -64,7 +64,7 @@ pub fn percepts(survey: &Survey<'_>, turn: u32, skill: f64) -> Vec<Term> {
     all.extend(Kind::BUILT.map(|kind| Term::literal(names.cost, (kind, view.rules.of(kind).cost))));
     all.extend(survey.sites().iter().map(|(cell, _)| Term::literal(names.buildable, (cell.x, cell.y))));
     for (side, who) in [view.side, view.foe()].into_iter().zip(*SIDES) {
-        all.push(Term::literal(names.income, (who, view.income(side))));
+        all.push(Term::literal(names.income, (who, rounded(view.income(side), 100.0))));
         all.push(Term::literal(names.base, (who, survey.base(side).x, survey.base(side).y)));
         let live = |kind: Kind| view.board.of(side).filter(|structure| structure.is_live(side, kind)).count();
         all.extend(Kind::BUILT.map(|kind| Term::literal(names.count, (who, kind, live(kind)))));
@@ -80,13 +80,12 @@ pub fn percepts(survey: &Survey<'_>, turn: u32, skill: f64) -> Vec<Term> {
             all.extend((!structure.is_powered()).then(|| Term::literal(names.dark, (who, cell.x, cell.y))));
         }
     }
-    let threats = survey
-        .enemies_within(THREAT_REACH)
-        .into_iter()
-        .filter(|near| near.0.is_live(view.foe(), Kind::Attack));
-    all.extend(threats.map(|(gun, _)| {
-        Term::literal(names.threat, (gun.cell.x, gun.cell.y, survey.bearing(gun.cell).cover))
-    }));
+    let threats =
+        survey.enemies_within(THREAT_REACH).into_iter().filter(|near| near.is_live(view.foe(), Kind::Attack));
+    all.extend(
+        threats
+            .map(|gun| Term::literal(names.threat, (gun.cell.x, gun.cell.y, survey.bearing(gun.cell).cover))),
+    );
     all.extend(
         survey
             .under_fire()

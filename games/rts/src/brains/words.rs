@@ -60,6 +60,10 @@ fn pair(cell: Cell) -> (i32, i32) {
     (cell.x, cell.y)
 }
 
+fn prospect(cell: Cell, gain: f64) -> (i32, i32, f64) {
+    (cell.x, cell.y, (gain * 100.0).round() / 100.0)
+}
+
 impl Turn<'_> {
     /// A second action in one turn waits for the next.
     fn take(&mut self, action: Action) -> Verdict {
@@ -128,7 +132,7 @@ fn with_facts(words: Vocabulary<Field>) -> Vocabulary<Field> {
                 turn.survey
                     .enemies_within(reach)
                     .into_iter()
-                    .map(|(enemy, _)| (enemy.kind, enemy.cell.x, enemy.cell.y))
+                    .map(|enemy| (enemy.kind, enemy.cell.x, enemy.cell.y))
                     .collect::<Vec<_>>()
             },
         )
@@ -166,6 +170,16 @@ fn with_sites(words: Vocabulary<Field>) -> Vocabulary<Field> {
             "map.sheltered_site(AtX, AtY, X, Y)",
             "A cell for a collector that is only to earn: out of the enemy's reach and fed twice if it can be, and then near the given one.",
             |turn, (x, y)| turn.survey.sheltered_site(cell(x, y)).map(pair),
+        )
+        .query(
+            "map.earning_site(X, Y, Payback)",
+            "The cell, out of the enemy's range, where a collector would earn most, and the seconds that it would take to earn its cost. A cell that the enemy can get at is ranked as if it earned half.",
+            |turn, ()| turn.survey.earning_site().map(|(site, seconds)| (site.x, site.y, seconds.round())),
+        )
+        .query(
+            "map.forecast(Kind, X, Y, Gain)",
+            "Each cell where a structure would help in the fighting if nothing else were built, the best first. `Gain` is what it would destroy and save, less what it would lose, over its cost. A collector is judged together with the best attack structure that it makes possible.",
+            |turn, (kind,)| turn.survey.forecast(kind).iter().map(|it| prospect(it.cell, it.gain)).collect::<Vec<_>>(),
         )
 }
 

@@ -108,6 +108,11 @@ impl Board {
         self.of(side).find(|structure| structure.kind == Kind::Base)
     }
 
+    /// 0 once either has fallen.
+    pub fn distance_between_bases(&self) -> u32 {
+        self.base(0).zip(self.base(1)).map_or(0, |(a, b)| a.cell.distance(b.cell) as u32)
+    }
+
     pub fn powered(&self, side: usize) -> usize {
         self.of(side).filter(|structure| structure.is_powered()).count()
     }

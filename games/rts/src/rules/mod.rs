@@ -65,6 +65,7 @@ impl Rts {
         let mut board = Board::default();
         map.structures.into_iter().for_each(|(side, kind, cell)| board.add(side, kind, cell, &rules));
         board.rewire(&rules);
+        let rules = rules.for_distance(board.distance_between_bases());
         let (resources, (ready_at, tick, has_fallen, tallies, events)) =
             ([rules.resources; 2], Default::default());
         Rts {
@@ -106,6 +107,10 @@ impl Game for Rts {
         cunning_runtime::engine_for(file).is_err().then_some("in the next match")
     }
 
+    fn migrate(saved: &[u8]) -> Result<Vec<u8>, Problem> {
+        figures::migrate(saved)
+    }
+
     fn start(setup: &mut Setup) -> Result<Rts, Problems> {
         if setup.seats.len() != SEATS.len() {
             return Err(Problem::new("the rts needs both of its seats filled").into());
@@ -115,7 +120,7 @@ impl Game for Rts {
 
     /// A changed map is checked, and waits for the next match.
     fn reload(&mut self, setup: &mut Setup) -> Result<(), Problems> {
-        let rules = Arc::new(open(setup)?.0);
+        let rules = Arc::new(open(setup)?.0.for_distance(self.board.distance_between_bases()));
         for structure in &mut self.board.structures {
             let [was, is] = [&self.rules, &rules].map(|rules| u64::from(rules.of(structure.kind).health));
             structure.health = (u64::from(structure.health) * is).div_ceil(was) as u32;

@@ -74,6 +74,8 @@ pub struct Scene {
     events: Vec<Event>,
     /// For a base, a collector, an attack and a defence.
     figures: [Figures; 4],
+    /// What a collector yields more for each cell that it is the first to power.
+    per_cell: u32,
     recharge: Ticks,
     refund: f64,
     late: Ticks,
@@ -101,6 +103,7 @@ impl Scene {
             sides: [0, 1].map(standing),
             events: game.events.clone(),
             figures: Kind::ALL.map(|kind| game.rules.of(kind)),
+            per_cell: game.rules.collector.per_cell,
             recharge: game.rules.recharge,
             refund: game.rules.refund,
             late: game.rules.late.after,

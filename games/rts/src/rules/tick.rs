@@ -75,7 +75,7 @@ impl Rts {
             structure.charge = Ticks::ZERO;
             let (side, cell) = (structure.side, structure.cell);
             let Some(target) = structure.target.and_then(|id| self.board.index_of(id)) else {
-                self.pay(side, figures.amount);
+                self.pay(side, self.view_of(side).yield_of(&self.board.structures[index]));
                 continue;
             };
             let victim = &self.board.structures[target];

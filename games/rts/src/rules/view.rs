@@ -1,6 +1,6 @@
 use cunning_core::Ticks;
 
-use super::{Action, Board, Cell, Kind, Refusal, Rules, TICKS_PER_SECOND, Terrain};
+use super::{Action, Board, Cell, Kind, Refusal, Rules, Structure, TICKS_PER_SECOND, Terrain};
 
 /// What a seat knows: the whole board, and its own purse but not the other's.
 #[derive(Clone, Copy)]
@@ -28,12 +28,33 @@ impl View<'_> {
         self.terrain.is_ground(cell) && self.board.at(cell).is_none()
     }
 
+    /// The cells that a collector powers, and that neither its base nor an older collector does.
+    fn own_ground(&self, collector: &Structure) -> u32 {
+        let radius = self.rules.of(Kind::Collector).radius;
+        let elders: Vec<(Cell, i32)> =
+            (self.board.within(collector.cell, radius + self.rules.farthest_power()))
+                .filter(|near| near.kind.gives_power() && near.is_live(collector.side, near.kind))
+                .filter(|near| near.kind == Kind::Base || near.id < collector.id)
+                .map(|near| (near.cell, self.rules.of(near.kind).radius))
+                .collect();
+        let is_taken = |cell: Cell| elders.iter().any(|&(elder, radius)| elder.distance(cell) <= radius);
+        collector.cell.around(radius).filter(|&cell| self.terrain.is_ground(cell) && !is_taken(cell)).count()
+            as u32
+    }
+
+    /// What a powered base or collector yields in each of its intervals.
+    pub(crate) fn yield_of(&self, earner: &Structure) -> u32 {
+        let per_cell = if earner.kind == Kind::Collector { self.rules.collector.per_cell } else { 0 };
+        let from_ground = if per_cell == 0 { 0 } else { per_cell * self.own_ground(earner) };
+        self.rules.of(earner.kind).amount.saturating_add(from_ground)
+    }
+
     /// Resources a second.
     pub(crate) fn income(&self, side: usize) -> f64 {
         let earners =
             self.board.of(side).filter(|structure| structure.kind.gives_power() && structure.is_powered());
-        let figures = earners.map(|earner| self.rules.of(earner.kind));
-        figures.map(|figures| f64::from(figures.amount) / figures.interval.seconds(TICKS_PER_SECOND)).sum()
+        let interval = |earner: &Structure| self.rules.of(earner.kind).interval.seconds(TICKS_PER_SECOND);
+        earners.fold(0.0, |sum, earner| sum + f64::from(self.yield_of(earner)) / interval(earner))
     }
 
     /// The free cells that it powers, once each.

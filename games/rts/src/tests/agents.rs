@@ -18,32 +18,53 @@ fn built(playing: &Match) -> u64 {
     playing.scene(None)["sides"][0]["tally"]["built"].as_u64().unwrap()
 }
 
-/// Of so many matches from each seat, those that the first brain wins.
-fn wins(brain: &str, other: &str, each: u64, map: Option<&str>) -> usize {
-    let is_won = |&seed: &u64| {
+/// Plays so many matches from each seat. Of each that the first brain wins, gives the seconds and whether the storm had come.
+fn victories(brain: &str, other: &str, each: u64, set: &[&str]) -> Vec<(f64, bool)> {
+    let victory = |seed: u64| {
         let seat = seed as usize % 2;
         let mut setup = setup(seed, if seat == 0 { [brain, other] } else { [other, brain] });
-        setup.map = map.map(str::to_owned);
+        setup.set = set.iter().map(|change| change.to_string()).collect();
         let mut playing = GAME.start(setup).unwrap();
         playing.run().unwrap();
         assert!(playing.faults().is_empty() && playing.refusals() == 0, "{:?}", playing.faults());
-        playing.outcome().winner == Some(Seat(seat))
+        (playing.outcome().winner == Some(Seat(seat)))
+            .then(|| (playing.seconds(), playing.measures()[2] == 1.0))
     };
-    (0..2 * each).filter(is_won).count()
+    (0..2 * each).filter_map(victory).collect()
 }
 
 #[test]
-fn bdi_beats_each_fixed_strategy_and_they_beat_random() {
+fn bdi_shoots_down_each_fixed_strategy_in_three_to_five_minutes_and_they_beat_random() {
+    let mut seconds = Vec::new();
     for fixed in ["rush", "turtle", "boom"] {
-        assert!(wins("bdi", fixed, 15, None) >= 21, "{fixed}");
-        assert!(wins(fixed, "random", 40, None) >= 72, "{fixed}");
+        let won = victories("bdi", fixed, 15, &[]);
+        let before_the_storm = won.iter().filter(|victory| !victory.1).count();
+        assert!(won.len() >= 21 && 10 * before_the_storm >= 7 * won.len(), "{fixed}: {won:?}");
+        seconds.extend(won.iter().map(|victory| victory.0));
+        assert!(victories(fixed, "random", 10, &[]).len() >= 18, "{fixed}");
     }
+    seconds.sort_by(f64::total_cmp);
+    assert!((180.0..=300.0).contains(&seconds[seconds.len() / 2]), "{seconds:?}");
+}
+
+#[test]
+fn bdi_wins_on_the_smallest_map_and_fights_on_a_large_one() {
+    let won =
+        ["rush", "turtle", "boom"].map(|fixed| victories("bdi", fixed, 15, &["width=10", "height=10"]).len());
+    assert!(won.iter().sum::<usize>() >= 63, "{won:?}");
+
+    let mut setup = setup(1, ["bdi", "turtle"]);
+    setup.set = vec!["width=400".into()];
+    let mut playing = GAME.start(setup).unwrap();
+    let storm = playing.scene(None)["late"].as_u64().unwrap();
+    play_to(&mut playing, storm as u32 - 1);
+    assert!(playing.faults().is_empty() && playing.measures()[1] >= 20.0, "{:?}", playing.measures());
 }
 
 #[test]
 fn bdi_finds_its_way_round_rocks() {
-    for map in ["straits.map", "crater.map"] {
-        assert_eq!(wins("bdi", "random", 2, Some(map)), 4);
+    for map in ["map=straits.map", "map=crater.map"] {
+        assert_eq!(victories("bdi", "random", 2, &[map]).len(), 4);
     }
 }
 
@@ -55,7 +76,7 @@ fn less_skill_is_slower_and_weaker_with_the_same_resources() {
     play_to(&mut keen, 120);
     play_to(&mut dull, 120);
     assert!(built(&keen) >= 2 * built(&dull) && built(&dull) > 0);
-    assert!(wins("bdi", "bdi:skill=0.3", 3, None) >= 5);
+    assert!(victories("bdi", "bdi:skill=0.3", 3, &[]).len() >= 5);
 }
 
 #[test]

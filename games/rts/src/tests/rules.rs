@@ -116,6 +116,46 @@ fn late_in_a_match_shields_weaken_and_the_smaller_network_decays_faster() {
 }
 
 #[test]
+fn each_cell_pays_one_collector_and_passes_to_another_when_that_goes() {
+    let rows = "B.C.C#......b/..C........../............./.............";
+    let mut game = game_with(rows, &["collector.per_cell=10"]);
+    let yields = |game: &Rts| game.board.of(0).map(|own| game.view_of(0).yield_of(own)).collect::<Vec<_>>();
+    // The base has three columns of three rows. The rock pays nobody, and the last collector adds only a row.
+    assert_eq!(yields(&game), [3, 2 + 60, 2 + 50, 2 + 50]);
+    pass(&mut game, 20);
+    assert_eq!(game.resources[0], 300 + 62 + 52 + 52);
+    step(&mut game, [Action::Scrap(at(2, 0)), Action::Wait]);
+    assert_eq!(yields(&game), [3, 2 + 110, 2 + 50]);
+    assert_eq!(game.view_of(0).income(0), 3.0 / 4.0 + (112.0 + 52.0) / 2.0);
+}
+
+#[test]
+fn a_shipped_collector_on_open_ground_earns_faster_than_the_base() {
+    let rules = Rules::read(&Source::new(RULES_FILE, SHIPPED_RULES), &[]).unwrap();
+    let mut game = Rts::new(rules, Map::open_field(20, 20));
+    let of_base = game.view_of(0).income(0);
+    game.act([Action::Build(Kind::Collector, at(4, 4)), Action::Wait]);
+    assert!(game.view_of(0).income(0) > 2.0 * of_base);
+}
+
+#[test]
+fn the_storm_and_the_limit_come_later_where_the_bases_are_far_apart() {
+    let times = |width: u32, set: &[&str]| {
+        let mut setup = setup(1, ["random"; 2]);
+        setup.set = set.iter().map(|it| it.to_string()).chain([format!("width={width}")]).collect();
+        let mut playing = GAME.start(setup).unwrap();
+        let scene = playing.scene(None);
+        playing
+            .reload(&[(RULES_FILE.into(), Source::new(RULES_FILE, &format!("{SHIPPED_RULES}\n")))])
+            .unwrap();
+        assert_eq!(playing.scene(None), scene);
+        ["late", "limit"].map(|key| scene[key].as_u64().unwrap())
+    };
+    assert_eq!([times(10, &[]), times(20, &[]), times(120, &[])], [[3000, 6000], [3000, 6000], [5000, 8000]]);
+    assert_eq!(times(5000, &["late.per_cell=10000"]), [197_000, 200_000]);
+}
+
+#[test]
 fn the_enemys_purse_and_recharge_are_hidden() {
     let (before, mut after) = (game("B.C...c.b"), game("B.C...c.b"));
     (after.resources[1], after.ready_at[1]) = (7, Ticks(9));

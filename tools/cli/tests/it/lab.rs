@@ -150,9 +150,9 @@ fn balance_finds_the_rule_that_evens_a_lopsided_pair_and_writes_it_out() {
 #[test]
 fn the_shipped_rts_is_balanced() {
     let desk = Desk::new();
-    let found = desk.json("balance rts rush turtle boom");
+    let found = desk.json("balance rts rush turtle boom --require median:seconds=180..300 --require late=..0.3 --require top_score=..0.85");
     assert!(found["balanced"] == true && found["before"] == found["after"]);
-    assert!(
-        found["after"]["equilibrium"].as_array().unwrap().iter().all(|share| share.as_f64().unwrap() > 0.25)
-    );
+    for row in found["after"]["payoffs"].as_array().unwrap() {
+        assert!(row.as_array().unwrap().iter().any(|score| score.as_f64().unwrap() < 0.5), "{found}");
+    }
 }

@@ -10,7 +10,7 @@ mod study;
 mod tournament;
 
 pub use balance::Balance;
-pub use calibrate::Calibrate;
+pub use calibrate::{Calibrate, with_option};
 pub use compare::Compare;
 use cunning_core::games::Setup;
 use cunning_core::{Problem, Problems, Source};

@@ -28,6 +28,7 @@ pub struct Report {
     pub(crate) facts: Value,
     pub(crate) succeeded: bool,
     pub(crate) rules: Option<String>,
+    pub(crate) curve: Option<String>,
     matches: Vec<Listed>,
 }
 
@@ -70,6 +71,8 @@ pub struct Summary {
     matches: Vec<Listed>,
     /// The text of a rules file that the job wrote.
     rules: Option<String>,
+    /// The text of an adaptive opponent's curve.
+    curve: Option<String>,
 }
 
 #[derive(Serialize, TS)]
@@ -193,6 +196,7 @@ impl Report {
             facts: Value::Null,
             succeeded: true,
             rules: None,
+            curve: None,
             matches,
         }
     }
@@ -225,6 +229,11 @@ impl Report {
     /// The text of the rules file that `balance` found.
     pub fn rules(&self) -> Option<&str> {
         self.rules.as_deref()
+    }
+
+    /// The text of the curve that `calibrate` measured.
+    pub fn curve(&self) -> Option<&str> {
+        self.curve.as_deref()
     }
 
     /// A line for each match that a failure ended.
@@ -291,6 +300,7 @@ impl Report {
             plots: self.plots.iter().map(|plot| (plot.title.clone(), plot.svg())).collect(),
             matches: self.matches.iter().take(MOST_SUMMARISED).cloned().collect(),
             rules: self.rules.clone(),
+            curve: self.curve.clone(),
         }
     }
 }

@@ -10,7 +10,7 @@ mod tests;
 use cunning_core::Stream;
 pub use equilibrium::{equilibrium, fullest_mix};
 pub use ratings::ratings;
-pub use root::Search;
+pub use root::{Search, isotonic};
 pub use sequence::{ConfidenceSequence, Verdict};
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};

@@ -66,18 +66,7 @@ impl Search {
         let point = |(value, scores): &(f64, Vec<f64>)| {
             (value * sign, mean(scores.iter().copied()), scores.len() as f64)
         };
-        let mut points: Vec<_> = self.probes.iter().map(point).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut curve: Vec<(f64, f64, f64)> = Vec::new();
-        for mut next in points {
-            while let Some((value, level, weight)) = curve.pop_if(|last| last.1 >= next.1 || last.0 == next.0)
-            {
-                let share = weight / (weight + next.2);
-                next =
-                    (next.0 + (value - next.0) * share, next.1 + (level - next.1) * share, weight + next.2);
-            }
-            curve.push(next);
-        }
+        let curve = isotonic(self.probes.iter().map(point).collect());
         let (weakest, strongest) = if sign > 0.0 { self.range } else { (self.range.1, self.range.0) };
         match curve.iter().position(|point| point.1 >= score) {
             None => strongest,
@@ -88,4 +77,18 @@ impl Search {
             }
         }
     }
+}
+
+/// Pools points of a value, a level and a weight, until the level rises with the value.
+pub fn isotonic(mut points: Vec<(f64, f64, f64)>) -> Vec<(f64, f64, f64)> {
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut curve: Vec<(f64, f64, f64)> = Vec::new();
+    for mut next in points {
+        while let Some((value, level, weight)) = curve.pop_if(|last| last.1 >= next.1 || last.0 == next.0) {
+            let share = weight / (weight + next.2);
+            next = (next.0 + (value - next.0) * share, next.1 + (level - next.1) * share, weight + next.2);
+        }
+        curve.push(next);
+    }
+    curve
 }

@@ -179,35 +179,36 @@ test("the adaptive opponent weakens after a loss, heeds the wanted rate, and rem
   };
   await studio.go("play/deathmatch");
   await page.getByLabel("Opponents").selectOption("adaptive");
-  const rate = page.getByLabel("Your wins");
-  const next = async () => Number(/next skill ([\d.]+)/.exec(await page.getByText("Your wins").innerText())[1]);
-  const even = await next();
-  await rate.selectOption("25%");
-  await page.getByText(`next skill ${even})`).waitFor({ state: "detached" });
+  await page.getByLabel("How many").selectOption("1");
+  const even = await skillAfter("Fight");
+  await page.reload();
+  await page.getByLabel("Your wins (not rated yet)").selectOption("25%");
   const first = await skillAfter("Fight");
   assert.ok(first > even);
 
-  await page.getByRole("button", { name: "Change opponents" }).waitFor();
+  const told = await page.locator(".rating-change").innerText();
+  const [, before, after, next] = /(\d+) → (\d+).*skill (\d+(?:\.\d+)?)/s.exec(told).map(Number);
   const isDrawn = studio.latest.frame.outcome.winner === null;
+  assert.ok(isDrawn ? after > before && next > first : after < before && next < first, `${first}, and ${told}`);
   await page.reload();
-  const second = await next();
-  assert.ok(isDrawn ? second === first : second < first, `${first} then ${second}`);
-  assert.equal(await skillAfter("Fight"), second);
+  await page.getByLabel(`Your wins (rated ${after})`).waitFor();
+  assert.ok(Math.abs((await skillAfter("Fight")) - next) <= 0.005);
 });
 
 test("the RTS and the trainer seat an adaptive opponent too, and one's page never gets the other's frames", async () => {
   await studio.go("play/rts");
   await page.getByLabel("Opponent").selectOption("adaptive");
   const [rts] = await Promise.all([studio.until("started", ({ person }) => person === 0), press("Begin")]);
-  assert.deepEqual(rts.seats, ["person", "bdi:skill=0.25"]);
+  assert.match(rts.seats.join(), /^person,bdi:skill=0\.\d+$/);
   await studio.until("frame", ({ tick }) => tick > 5);
 
   await studio.go("play/trainer");
   await page.getByText("Your team").waitFor();
-  const adapted = studio.until("started", ({ seats }) => seats[1] === "tuned:level=1");
-  await Promise.all([adapted, page.getByLabel("Opponent").selectOption("adaptive")]);
+  const adapted = studio.until("started", ({ seats }) => seats[1].startsWith("tuned:level="));
+  const [even] = await Promise.all([adapted, page.getByLabel("Opponent").selectOption("adaptive")]);
   const [harder] = await Promise.all([studio.until("started"), page.getByLabel("Your wins").selectOption("25%")]);
-  assert.equal(harder.seats[1], "tuned:level=2.76");
+  const level = ({ seats }) => Number(seats[1].split("=")[1]);
+  assert.ok(level(harder) > level(even), `${even.seats} and then ${harder.seats}`);
 });
 
 test("the folder's own program is measured once Run is pressed with its command shown", async () => {

@@ -49,6 +49,9 @@ rtsTest("a person builds, is told what is illegal, and scraps", async (studio) =
   const warning = page.locator(".messages .warning");
   await warning.waitFor();
 
+  await page.mouse.move(...(await place(page, 4, 4)));
+  await page.locator(".hint", { hasText: "+1.2 a second" }).waitFor();
+
   // The second order comes within the recharge, and waits for it.
   const bothBuilt = until("frame", (frame) => mine(frame).length === 3);
   await click(4, 4);
@@ -67,7 +70,8 @@ rtsTest("a person builds, is told what is illegal, and scraps", async (studio) =
 
   await page.keyboard.press("Escape");
   await click(4, 4);
-  await page.getByLabel("Selected structure").getByText("80 / 80").waitFor();
+  await page.getByLabel("Selected structure").getByText("165 / 165").waitFor();
+  await page.getByLabel("Selected structure").getByText("1.23 a second").waitFor();
   await page.getByRole("button", { name: "Scrap" }).click();
   await page.locator(".messages .danger", { hasText: "Your line is cut: 1 structure dark" }).waitFor();
   assert.equal(latest.frame.scene.sides[1].resources, null);
@@ -75,7 +79,7 @@ rtsTest("a person builds, is told what is illegal, and scraps", async (studio) =
 
 rtsTest("what is unaffordable is disabled, and the camera turns and zooms", async (studio) => {
   const { page, edit } = studio;
-  edit("rts.toml", (text) => text.replace("cost = 90", "cost = 900"));
+  edit("rts.toml", (text) => text.replace("cost = 70", "cost = 700"));
   await begin(studio, "random");
   assert.ok(await page.getByRole("button", { name: "attack" }).isDisabled());
   assert.ok(await page.getByRole("button", { name: "defence" }).isEnabled());
@@ -97,7 +101,7 @@ rtsTest("what is unaffordable is disabled, and the camera turns and zooms", asyn
 rtsTest("a lost match ends in a verdict, and another can begin", async (studio) => {
   const { page, edit, until } = studio;
   edit("rts.toml", (text) =>
-    text.replace("after = 3000", "after = 30").replace("decay_behind = 10", "decay_behind = 900"),
+    text.replace("after = 3000", "after = 30").replace("decay_behind = 15", "decay_behind = 900"),
   );
   await begin(studio, "admiral");
   await page.getByRole("heading", { name: "Defeat" }).waitFor();
@@ -146,7 +150,7 @@ rtsTest(
 for (const speed of ["1×", "4×"])
   rtsTest(`five quick builds are all made, in order, at ${speed} on a page that lags`, async (studio) => {
     const { page, until, edit } = studio;
-    edit("rts.toml", (text) => text.replace("resources = 320", "resources = 900"));
+    edit("rts.toml", (text) => text.replace("resources = 380", "resources = 900"));
     // Each message reaches the game late, as it does when the machine is busy.
     await page.addInitScript(() => {
       const { send } = WebSocket.prototype;

@@ -76,7 +76,12 @@ test("a rating counts each tab's adaptive match, and no other match", async () =
       }
     };
   });
-  // At this rating the adaptive opponent is the captain, to the letter.
+  // By this curve, the adaptive opponent at this rating is the captain, to the letter.
+  const points = "[{ value = 0, rating = 1049 }, { value = 1, rating = 2249 }]";
+  writeFileSync(
+    join(studio.folder, "rts-curve.toml"),
+    `format = 1\nbrain = "bdi"\noption = "skill"\npoints = ${points}`,
+  );
   store(JSON.stringify({ format: 1, values: { "rts.adaptive.rating": 1649 } }));
   await studio.go("play/rts");
   const other = await studio.openTab("play/rts");

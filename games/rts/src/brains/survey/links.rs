@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use petgraph::algo::dominators;
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{DfsPostOrder, Walker};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
@@ -40,11 +41,15 @@ impl Survey<'_> {
             let Some(root) = board.index_at(self.base(side)).filter(|_| board.base(side).is_some()) else {
                 return Vec::new();
             };
-            let tree = dominators::simple_fast(&DiGraph::<(), ()>::from_edges(feeds), NodeIndex::new(root));
+            let (graph, root_node) = (DiGraph::<(), ()>::from_edges(feeds), NodeIndex::new(root));
+            let tree = dominators::simple_fast(&graph, root_node);
             let mut losses = vec![0; board.structures.len()];
-            let upstream =
-                (0..losses.len()).filter_map(|index| tree.strict_dominators(NodeIndex::new(index)));
-            upstream.flatten().for_each(|link| losses[link.index()] += 1);
+            // In this order, each structure comes before the links that it hangs on.
+            for node in DfsPostOrder::new(&graph, root_node).iter(&graph) {
+                if let Some(link) = tree.immediate_dominator(node) {
+                    losses[link.index()] += 1 + losses[node.index()];
+                }
+            }
             let mut links: Vec<_> = feeders
                 .filter(|feeder| feeder.0 != root)
                 .map(|(index, link)| (link.cell, losses[index]))

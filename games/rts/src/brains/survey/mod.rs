@@ -1,6 +1,8 @@
 //! The geometry that plans call on. It starts from the structures and never walks the map, so its cost does not grow with
 //! the cells. It ranks cells for a purpose; which purpose to serve is for the plans.
 
+mod fight;
+mod forecast;
 mod links;
 mod sectors;
 mod sites;
@@ -8,6 +10,8 @@ mod sites;
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
+use fight::Fight;
+use forecast::Prospect;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use sectors::SECTORS;
 
@@ -33,6 +37,8 @@ pub struct Survey<'a> {
     sites: OnceCell<Vec<(Cell, Bearing)>>,
     bearings: OnceCell<FxHashMap<Cell, Bearing>>,
     weak_links: [OnceCell<Vec<(Cell, usize)>>; 2],
+    fight: OnceCell<Fight<'a>>,
+    forecasts: [OnceCell<Vec<Prospect>>; Kind::ALL.len()],
 }
 
 impl<'a> Survey<'a> {
@@ -43,6 +49,8 @@ impl<'a> Survey<'a> {
             sites: OnceCell::new(),
             bearings: OnceCell::new(),
             weak_links: Default::default(),
+            fight: OnceCell::new(),
+            forecasts: Default::default(),
         }
     }
 
@@ -118,15 +126,22 @@ impl<'a> Survey<'a> {
         sites.min_by_key(|&(cell, bearing)| (key(cell, bearing), self.lot(cell))).map(|site| site.0)
     }
 
-    /// Enemy structures, with their distance from the nearest of its own, if that is at most `reach`. Nearest to its base first.
-    pub fn enemies_within(&self, reach: i32) -> Vec<(&'a Structure, i32)> {
-        let own: Vec<Cell> = self.own().map(|own| own.cell).collect();
-        let gap = |enemy: &'a Structure| {
-            Some((enemy, own.iter().map(|cell| cell.distance(enemy.cell)).min().filter(|&gap| gap <= reach)?))
-        };
-        let (mut near, home): (Vec<_>, _) =
-            (self.enemies().filter_map(gap).collect(), self.base(self.view.side));
-        near.sort_by_key(|(enemy, _)| {
+    /// A side's structures that have one of the other side's within `reach`.
+    fn in_contact(&self, side: usize, reach: i32) -> impl Iterator<Item = &'a Structure> {
+        let mut others: Vec<Cell> = self.view.board.of(1 - side).map(|other| other.cell).collect();
+        others.sort_unstable();
+        self.view.board.of(side).filter(move |&&Structure { cell, .. }| {
+            let first = others.partition_point(|other| cell.x - other.x > reach);
+            let mut columns = others[first..].iter().take_while(|other| other.x - cell.x <= reach);
+            columns.any(|other| other.distance(cell) <= reach)
+        })
+    }
+
+    /// Enemy structures within `reach` of one of its own, the nearest to its base first.
+    pub fn enemies_within(&self, reach: i32) -> Vec<&'a Structure> {
+        let mut near: Vec<_> = self.in_contact(self.view.foe(), reach).collect();
+        let home = self.base(self.view.side);
+        near.sort_by_key(|enemy| {
             (enemy.cell.distance(home), enemy.cell.straight(home), self.lot(enemy.cell))
         });
         near

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Bearing, Survey};
-use crate::rules::{Cell, Kind, Structure};
+use crate::rules::{Cell, Kind, Structure, TICKS_PER_SECOND};
 
 impl<'a> Survey<'a> {
     /// What an attack structure of its own on this cell would fire at.
@@ -77,6 +77,28 @@ impl<'a> Survey<'a> {
         let reached = feeders.map(|feeder| remoteness(feeder.cell)).min()?;
         let onward = cells.filter(|(cell, bearing)| bearing.exposure == 0 && remoteness(*cell) < reached);
         self.best(onward, |cell, _| remoteness(cell))
+    }
+
+    /// What a new collector would yield in each of its intervals.
+    pub(super) fn yield_at(&self, site: Cell) -> u64 {
+        let (figures, per_cell) = (self.view.rules.of(Kind::Collector), self.view.rules.collector.per_cell);
+        let ground = site.around(figures.radius).filter(|&cell| self.view.terrain.is_ground(cell));
+        let new = ground.filter(|&cell| self.bearing(cell).feeders == 0).count();
+        u64::from(figures.amount) + u64::from(per_cell) * new as u64
+    }
+
+    /// Where a collector would earn most, and the seconds in which it would earn its cost.
+    pub fn earning_site(&self) -> Option<(Cell, f64)> {
+        let figures = self.view.rules.of(Kind::Collector);
+        let unexposed = self.sites().iter().copied().filter(|site| site.1.exposure == 0);
+        let site = self.best(unexposed, |cell, bearing| {
+            (
+                Reverse(self.yield_at(cell) * if bearing.is_contested { 1 } else { 2 }),
+                Reverse(bearing.feeders.min(2)),
+            )
+        })?;
+        let intervals = f64::from(figures.cost) / Some(self.yield_at(site)).filter(|&it| it > 0)? as f64;
+        Some((site, intervals * figures.interval.seconds(TICKS_PER_SECOND)))
     }
 
     /// For a collector that is only to earn: out of the enemy's reach, fed twice if it can be, and as near to a cell as

@@ -7,6 +7,8 @@ mod safety;
 use std::fs;
 use std::path::Path;
 
+use cunning_adaptive::Curve;
+use cunning_core::Source;
 use serde_json::{Value, json};
 
 use crate::Desk;
@@ -116,6 +118,80 @@ fn windows_line_ends_and_byte_order_marks_change_nothing() {
     }
     desk.write("heist/twist.js", r"console.log(`\ufeff${JSON.stringify(answer)}\r`); return 'silent'");
     assert_eq!((desk.json("match ./heist"), take_requests(&desk)), before);
+}
+
+/// Two rules can even the game, and one of them does it by running matches into the clock.
+fn desk_with_a_clock() -> Desk {
+    let desk = desk_with_heist();
+    let twist = "const range = request.rules['alarm.range'];
+        const isTimedOut = (request.seed * 0.41421) % 1 < (range - 8) / 10;
+        if (isTimedOut) answer.winner = request.seed % 2;
+        Object.assign(answer, { seconds: isTimedOut ? 600 : 100, measures: { timed_out: Number(isTimedOut) } });";
+    desk.write("heist/twist.js", twist);
+    desk
+}
+
+#[test]
+fn balance_points_out_a_game_that_it_has_changed_and_keeps_to_constraints() {
+    let desk = desk_with_a_clock();
+    let job = "balance ./heist bold watch --vary alarm.range=8..18 --generations 3";
+    let told = desk.run(job).out;
+    assert!(
+        told.contains("The game has changed: in the strategies' matches, seconds went from 100 to"),
+        "{told}"
+    );
+
+    let ran = desk.run(&format!("{job} --require timed_out=..0.1 --json"));
+    let found: Value = serde_json::from_str(&ran.out).unwrap();
+    assert!(ran.status == 1 && found["balanced"] == false && found["after"]["meetsConstraints"] == true);
+
+    let found = desk.json(&format!(
+        "{job} --vary bold=-0.3..0.4 --require timed_out=..0.2 --require median:seconds=..100"
+    ));
+    let measures = &found["after"]["measures"];
+    assert!(found["balanced"] == true && measures["timed_out"]["value"].as_f64().unwrap() <= 0.2, "{found}");
+    assert_eq!(measures["median:seconds"]["value"], 100.0);
+}
+
+#[test]
+fn balanced_rules_that_break_a_constraint_are_changed_and_a_wrong_constraint_is_named() {
+    let desk = desk_with_a_clock();
+    let job = "balance ./heist sneaky watch --vary alarm.range=8..18 --generations 2";
+    let found = desk.json(&format!("{job} --require seconds=300.."));
+    assert!(found["before"]["meetsConstraints"] == false && found["balanced"] == true, "{found}");
+    let ran = desk.run(&format!("{job} --require seconds=..50"));
+    assert!(ran.out.contains("seconds is 100, and must be at most 50."));
+    desk.refused(&format!("{job} --require timed_uot=..1"), "it has draws, seconds, timed_out, top_score");
+    desk.refused("balance rts rush boom --require storm=..1", "rts has no measure `storm`");
+    for wrong in ["seconds", "seconds=..", "seconds=9..1", "seconds=nan..1", "seconds=0,5..1"] {
+        desk.refused(&format!("{job} --require {wrong}"), "is not a constraint");
+    }
+}
+
+#[test]
+fn calibrate_writes_a_curve_that_keeps_its_scale_and_replaces_no_other_file() {
+    let desk = desk_with_heist();
+    let job = "calibrate ./heist watch --option skill --against sneaky --curve";
+    let found = desk.json(&format!("{job} curve.toml"));
+    let curve = || Curve::read(&Source::new("", &desk.read("curve.toml"))).unwrap();
+    let rating = |value| curve().points().iter().find(|point| point.0 == value).unwrap().1;
+    // The guards win the share that is their skill, so from a half to three quarters is odds of three to one.
+    assert!(rating(0.0) == 1000.0 && (rating(0.75) - rating(0.5) - 191.0).abs() < 25.0, "{found}");
+    for run in found["standIns"].as_array().unwrap() {
+        assert!((run["won"].as_f64().unwrap() - run["wanted"].as_f64().unwrap()).abs() <= 0.05, "{found}");
+    }
+    desk.ok("check curve.toml");
+
+    let raised = curve().points().iter().map(|&(value, rating)| (value, rating + 500.0)).collect();
+    desk.write("curve.toml", &Curve::new("watch", "skill", raised).unwrap().to_string());
+    desk.ok(&format!("{job} curve.toml"));
+    assert!((rating(0.0) - 1500.0).abs() <= 1.0);
+
+    desk.refused(&format!("{job} heist/rules.toml"), "not an earlier curve");
+    desk.refused("calibrate ./heist watch --option skill --curve new.toml", "cannot play against itself");
+    desk.write("heist/twist.js", "answer.winner = request.seed % 2;");
+    desk.refused(&format!("{job} new.toml"), "makes no clear difference");
+    assert!(!desk.path("new.toml").exists());
 }
 
 #[test]

@@ -17,12 +17,16 @@ vary: Array<string>,
  */
 keep: string | null, 
 /**
+ * Ranges that the game's measures must stay in, each as `measure=low..high`.
+ */
+require: Array<string>, 
+/**
  * Each tries 16 sets of values.
  */
 generations: number, };
 
 /**
- * A search for the value of an option at which a brain gets a score.
+ * A search for the value of an option at which a brain gets a score, or a curve of its strength at every value.
  */
 export type Calibrate = { 
 /**
@@ -34,13 +38,17 @@ brain: string,
  */
 option: string, 
 /**
- * The opponent.
+ * The opponent. For a curve it may be left out, and the values then play each other.
  */
-against: string, 
+against: string | null, 
 /**
- * The score, between 0 and 1.
+ * The score, between 0 and 1; or none, for a curve.
  */
-target: number, };
+target: number | null, 
+/**
+ * What a curve's ratings are to average, so that players' ratings from an earlier one keep their meaning.
+ */
+meanRating?: number, };
 
 /**
  * A sequential test of two brains.
@@ -109,7 +117,11 @@ plots: Array<[string, string]>, matches: Array<Listed>,
 /**
  * The text of a rules file that the job wrote.
  */
-rules: string | null, };
+rules: string | null, 
+/**
+ * The text of an adaptive opponent's curve.
+ */
+curve: string | null, };
 
 /**
  * A round robin.

@@ -4,6 +4,19 @@ import type { Alternative, Coverage, Expectation, Hit, Parting, Reason, Search, 
 import type { Job, ProgramOutline, Summary } from "./lab";
 
 /**
+ * What the player asks of an adaptive opponent.
+ */
+export type Adaptation = { 
+/**
+ * Their share of the wins.
+ */
+wanted: number, 
+/**
+ * What the page remembers of them, which the folder may have been unable to keep.
+ */
+values: Record<string, number>, };
+
+/**
  * A breakpoint, and how it has fared in this match.
  */
 export type BreakpointStatus = { id: number, 
@@ -64,7 +77,11 @@ set: Array<string>,
 /**
  * `None` for a new one.
  */
-seed: number | null, paused: boolean, } | { "type": "supply", name: string, text: string | null, } | { "type": "remember", id: number, values: Record<string, string | number | boolean>, revision: number | null, } | { "type": "openReplay", name: string, } | { "type": "clip", game: string, } | { "type": "attach" } | { "type": "find", text: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "stepToChoice", isForward: boolean, } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "inquire", topic: Topic, } | { "type": "look", span: Ticks | null, columns: number, } | { "type": "addBreakpoint", trigger: Trigger, } | { "type": "removeBreakpoint", id: number, } | { "type": "armBreakpoints", isArmed: boolean, } | { "type": "search", trigger: Trigger, } | { "type": "cover", matches: number, } | { "type": "fork", taken: Seat | null, 
+seed: number | null, paused: boolean, 
+/**
+ * Fills the seats that are called `adaptive`.
+ */
+adaptation: Adaptation | null, } | { "type": "rate", winner: Seat | null, } | { "type": "supply", name: string, text: string | null, } | { "type": "remember", id: number, values: Record<string, string | number | boolean>, revision: number | null, } | { "type": "openReplay", name: string, } | { "type": "clip", game: string, } | { "type": "attach" } | { "type": "find", text: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "stepToChoice", isForward: boolean, } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "inquire", topic: Topic, } | { "type": "look", span: Ticks | null, columns: number, } | { "type": "addBreakpoint", trigger: Trigger, } | { "type": "removeBreakpoint", id: number, } | { "type": "armBreakpoints", isArmed: boolean, } | { "type": "search", trigger: Trigger, } | { "type": "cover", matches: number, } | { "type": "fork", taken: Seat | null, 
 /**
  * Names and texts, which take the place of those files until they are saved.
  */
@@ -119,7 +136,11 @@ answered: number | null, isOutdated: boolean,
 /**
  * Why they cannot be read or written.
  */
-problem: Problem | null, } | { "type": "startAnswered", isAccepted: boolean, } | { "type": "started", 
+problem: Problem | null, } | { "type": "rated", rating: number, change: number, option: string, next: number, isAtLimit: boolean, 
+/**
+ * The values for the page to hold, if the folder could not keep them.
+ */
+unkept: Record<string, number> | null, } | { "type": "startAnswered", isAccepted: boolean, } | { "type": "started", 
 /**
  * Empty for an attached game.
  */

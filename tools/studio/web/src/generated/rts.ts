@@ -35,7 +35,11 @@ events: Array<Event>,
 /**
  * For a base, a collector, an attack and a defence.
  */
-figures: [Figures, Figures, Figures, Figures], recharge: Ticks, refund: number, late: Ticks, limit: Ticks, };
+figures: [Figures, Figures, Figures, Figures], 
+/**
+ * What a collector yields more for each cell that it is the first to power.
+ */
+perCell: number, recharge: Ticks, refund: number, late: Ticks, limit: Ticks, };
 
 export type Standing = { 
 /**

@@ -19,7 +19,7 @@ function linked(html: string): string {
 
 /** A report, whole or as it stands. `html` is given once it is whole. */
 export function Findings({
-  summary: { title, headline, tables, plots, matches, rules },
+  summary: { title, headline, tables, plots, matches, rules, curve },
   html,
 }: {
   summary: Summary;
@@ -36,6 +36,7 @@ export function Findings({
           </h2>
         </div>
         {rules && <Download name="balanced.toml" text={rules} label="Save rules" />}
+        {curve && <Download name="curve.toml" text={curve} label="Save curve" />}
         {html && <Download name="report.html" text={linked(html)} label="Save report" />}
       </header>
       {tables.map(({ title: name, columns, rows }) => (

@@ -15,7 +15,7 @@ const EXAMPLES: Record<string, Values> = {
     strategies: "rival\nelite",
     vary: "battle.shields=0..3\nbattle.switch_clock=10000..90000",
   },
-  rts: { strategies: "rush\nturtle\nboom", against: "turtle" },
+  rts: { strategies: "rush\nturtle\nboom", against: "turtle", require: "median:seconds=180..300\nlate=..0.3" },
   deathmatch: {
     brains: "random\nscripted:skill=3\nscripted:skill=5",
     strategies: "scripted:skill=3\nscripted:skill=4",

@@ -36,12 +36,13 @@ export const FORMS: Record<Kind, Form> = {
     fields: [{ name: "a", label: "Brain" }, { name: "b", label: "Against" }, ...SHARED],
   },
   calibrate: {
-    about: "Finds the value of an option that gives a wanted score, and checks it on fresh seeds.",
+    about:
+      "Finds the value of an option that gives a wanted score, and checks it on fresh seeds. With no target, it measures the curve for an adaptive opponent.",
     fields: [
       { name: "tuned", label: "Brain" },
       { name: "option", label: "Option" },
       { name: "against", label: "Against" },
-      { name: "target", label: "Target, from 0 to 1" },
+      { name: "target", label: "Target, from 0 to 1 (empty for a curve)" },
       ...SHARED,
     ],
   },
@@ -51,6 +52,7 @@ export const FORMS: Record<Kind, Form> = {
       { name: "strategies", label: "Strategies", isList: true },
       { name: "vary", label: "Values to vary, as key=low..high", isList: true },
       { name: "keep", label: "A brain that must keep its record" },
+      { name: "require", label: "Measures to hold, as name=low..high", isList: true },
       { name: "generations", label: "Generations" },
       ...SHARED,
     ],
@@ -83,14 +85,15 @@ export function taskOf(kind: Kind, game: string, values: Values): Task {
       kind: "calibrate",
       brain: text("tuned"),
       option: text("option"),
-      against: text("against"),
-      target: number("target", false),
+      against: text("against") || null,
+      target: text("target") ? number("target", false) : null,
     }),
     balance: () => ({
       kind: "balance",
       brains: list("strategies"),
       vary: list("vary"),
       keep: text("keep") || null,
+      require: list("require"),
       generations: number("generations"),
     }),
   };

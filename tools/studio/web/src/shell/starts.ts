@@ -1,4 +1,3 @@
-import type { Outcome } from "../generated/core";
 import { Live } from "./live";
 import { acceptedChanges } from "./picked";
 
@@ -8,7 +7,8 @@ export interface Start {
   set: string[];
   /** Whether a game's view asked for it as it appeared, and not because of anything that the user did there. */
   isAutomatic: boolean;
-  onOutcome: ((outcome: Outcome) => void) | null;
+  /** Whether its result is still to be counted toward the player's rating. */
+  isRated: boolean;
 }
 
 /** Pairs each request to start a match with the server's answer. */
@@ -19,14 +19,11 @@ export class Starts {
   readonly refused = new Live<Start | null>(null);
   /** Set while a game's view is appearing. */
   isAutomatic = false;
-  /** Hears how the next match to be asked for ends, if it is played to its end. */
-  onNextOutcome: Start["onOutcome"] = null;
   /** Null stands for one whose screen has been left. */
   private asked: (Start | null)[] = [];
 
-  ask(seats: string[], set: string[]): void {
-    this.asked.push({ seats, set, isAutomatic: this.isAutomatic, onOutcome: this.onNextOutcome });
-    this.onNextOutcome = null;
+  ask(seats: string[], set: string[], isRated: boolean): void {
+    this.asked.push({ seats, set, isAutomatic: this.isAutomatic, isRated });
   }
 
   answer(isAccepted: boolean): void {
@@ -39,11 +36,11 @@ export class Starts {
     this.refused.set(isAccepted ? null : start);
   }
 
-  /** A match ends once, however often its end is shown. */
-  end(outcome: Outcome): void {
-    const listener = this.current?.onOutcome;
-    if (this.current) this.current.onOutcome = null;
-    listener?.(outcome);
+  /** Returns whether the result counts, which it does once, however often the end is shown. */
+  end(): boolean {
+    const isRated = this.current?.isRated ?? false;
+    if (this.current) this.current.isRated = false;
+    return isRated;
   }
 
   leave(): void {

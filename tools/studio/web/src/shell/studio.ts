@@ -1,6 +1,6 @@
 import { Probe } from "../debugger/probe";
 import type { AgentId, Problem } from "../generated/core";
-import type { Request, Update } from "../generated/messages";
+import type { Adaptation, Request, Update } from "../generated/messages";
 import { LabLine } from "../lab/line";
 import { admission } from "./access";
 import { hushed } from "./audio";
@@ -33,6 +33,8 @@ export class Studio {
   readonly problems = new Live<Problem[]>([]);
   readonly refusals = new Live<Problem[]>([]);
   readonly notice = new Live<Notice | null>(null);
+  /** Set once the match that is shown has moved the player's rating. */
+  readonly rated = new Live<UpdateOf<"rated"> | null>(null);
   readonly starts = new Starts();
   readonly lab = new LabLine((request) => this.send(request));
   readonly probe = new Probe((request) => this.send(request));
@@ -59,10 +61,11 @@ export class Studio {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
   }
 
-  start(game: string, seats: string[], set: string[]): void {
+  start(game: string, seats: string[], set: string[], adaptation: Adaptation | null = null): void {
     const seed = new URLSearchParams(location.search).get("seed");
-    if (this.socket?.readyState === WebSocket.OPEN) this.starts.ask(seats, set);
-    this.send({ type: "start", game, seats, set, seed: seed ? Number(seed) : null, paused: false });
+    if (this.socket?.readyState === WebSocket.OPEN)
+      this.starts.ask(seats, set, adaptation !== null && seats[0] === "person");
+    this.send({ type: "start", game, seats, set, seed: seed ? Number(seed) : null, paused: false, adaptation });
   }
 
   /** Ends the match, if there is one. */
@@ -88,6 +91,7 @@ export class Studio {
 
   private forgetMatch(next: UpdateOf<"started"> | null): void {
     for (const live of [this.frame, this.mind, ...(next?.resumes ? [] : [this.scenery, this.selected])]) live.set(null);
+    if (!next?.resumes) this.rated.set(null);
     this.sought = null;
     this.probe.begin(next);
     this.twin?.forgetMatch(next && { ...next, seats: this.originalSeats, person: null });
@@ -125,6 +129,10 @@ export class Studio {
       case "remembered":
         folderValues.receive(update, (request) => this.send(request));
         break;
+      case "rated":
+        folderValues.revise(() => update.unkept ?? {});
+        this.rated.set(update);
+        break;
       case "startAnswered":
         this.starts.answer(update.isAccepted);
         break;
@@ -140,7 +148,8 @@ export class Studio {
           this.select(this.sought.agent, true);
           this.sought = null;
         }
-        if (update.outcome && this.match.value?.isFork === false) this.starts.end(update.outcome);
+        if (update.outcome && this.match.value?.isFork === false && this.starts.end())
+          this.send({ type: "rate", winner: update.outcome.winner });
         if (this.match.value) this.frame.set(update);
         if (update.twin) hushed(() => this.twin?.frame.set({ ...update, ...update.twin }));
         break;

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Scene, Scenery } from "../../generated/deathmatch";
 import { Actions } from "../../shell/Actions";
+import { RatingChange } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
 import { useKeys, useLive } from "../../shell/live";
 import { settings } from "../../shell/settings";
@@ -24,7 +25,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
     startMatch(
       studio,
       activity,
-      activity === "watch" ? cast() : isBriefing ? Array(4).fill("scripted:skill=5") : ["person", ...opponents(studio)],
+      activity === "watch" ? cast() : isBriefing ? Array(4).fill("scripted:skill=5") : ["person", ...opponents()],
     );
   useLayoutEffect(() => {
     if (activity === "replay") return;
@@ -124,6 +125,7 @@ function Bout({ studio, match, controls, actions, grab, leave }: BoutProps): JSX
       <Vitals {...own} />
       {outcome && match.length === null ? (
         <Scoreboard title={verdict} {...board}>
+          <RatingChange studio={studio} />
           <Actions actions={actions} />
         </Scoreboard>
       ) : controls && !isLocked && !frame.paused ? (

@@ -89,7 +89,7 @@ export function MapChoice({ activity }: { activity: Activity }): JSX.Element {
 }
 
 export function Briefing({ begin }: { begin: () => void }): JSX.Element {
-  const [kind, opponents] = [useLive(lineUp), Number(useLive(count))];
+  const kind = useLive(lineUp);
   return (
     <section class="screen" aria-label="Briefing">
       <h1>Gut Feeling</h1>
@@ -99,7 +99,7 @@ export function Briefing({ begin }: { begin: () => void }): JSX.Element {
         <Choice label="Opponents" choice={lineUp} among={LINE_UPS} />
         <Choice label="How many" choice={count} among={COUNTS} />
         {kind === "adaptive" ? (
-          <WinRate adaptive={adaptive} opponents={opponents} />
+          <WinRate adaptive={adaptive} />
         ) : (
           <Choice label="Skill" choice={skill("play")} among={SKILLS} />
         )}

@@ -22,17 +22,7 @@ export const sensitivity = remembered<number>("deathmatch.sensitivity", 5);
 /** A level that the user loaded. */
 export const picked = perActivity(pickedFile("deathmatch.level"), pickedFile("deathmatch.level.watch"));
 
-/** Skill 3 is kept near 1,450 when this is measured again, so that the ratings that players have stored keep their meaning. */
-export const adaptive = new Adaptive("deathmatch", "scripted:skill=", [
-  [1, 1274],
-  [2, 1329],
-  [3, 1450],
-  [4, 1658],
-  [5, 1807],
-  [6, 1949],
-  [7, 2187],
-  [8, 2323],
-]);
+export const adaptive = new Adaptive("deathmatch");
 
 /** A learner keeps its memory in the studio's folder, under a name of its own. */
 function brain(activity: Activity, name: string, memory: string): string {
@@ -45,8 +35,8 @@ export function withoutMemory(seat: string): string {
   return seat.replace(/,?memory=[^,]*/, "");
 }
 
-export function opponents(studio: Studio): string[] {
-  if (lineUp.value === "adaptive") return adaptive.seats(studio, Number(count.value));
+export function opponents(): string[] {
+  if (lineUp.value === "adaptive") return Array<string>(Number(count.value)).fill("adaptive");
   const kinds: Record<string, string[]> = { learners: ["cases"], stock: ["scripted"], classic: ["cases-classic"] };
   const among = kinds[lineUp.value] ?? ["cases", "scripted", "scripted"];
   return Array.from({ length: Number(count.value) }, (_, at) =>
@@ -62,5 +52,10 @@ export function startMatch(studio: Studio, activity: Activity, seats: string[]):
   const [file, chosen] = [picked(activity).value, map(activity).value];
   if (file) studio.send({ type: "supply", ...file });
   const level = file ? `picked/${file.name}` : MAPS.indexOf(chosen) > 0 && `${chosen}.map`;
-  studio.start("deathmatch", seats, [`players=${seats.length}`, ...(level ? [`map=${level}`] : [])]);
+  studio.start(
+    "deathmatch",
+    seats,
+    [`players=${seats.length}`, ...(level ? [`map=${level}`] : [])],
+    adaptive.request(seats),
+  );
 }

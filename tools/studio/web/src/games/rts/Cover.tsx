@@ -73,6 +73,7 @@ function skirmish(): Scene {
     sides: [standing, standing],
     events,
     figures,
+    perCell: 0,
     recharge: 1,
     refund: 0,
     late: 9,

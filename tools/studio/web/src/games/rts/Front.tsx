@@ -96,7 +96,9 @@ function Battle({ studio, match, isBackdrop, actions }: BattleProps): JSX.Elemen
           <SectorKey studio={studio} />
           {isPlayed && !outcome && <BuildBar scene={scene} command={command} />}
           <Selection scene={scene} command={command} isPlayed={isPlayed} />
-          {outcome && match.length === null && <Verdict {...{ scene, tick, outcome, names, isPlayed, actions }} />}
+          {outcome && match.length === null && (
+            <Verdict {...{ studio, scene, tick, outcome, names, isPlayed, actions }} />
+          )}
         </>
       )}
     </>

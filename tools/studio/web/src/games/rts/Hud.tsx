@@ -3,14 +3,14 @@ import type { Kind, Scene, Structure } from "../../generated/rts";
 import { useKeys, useLive } from "../../shell/live";
 import { clock } from "../../shell/Transport";
 import { portrait } from "./art/portraits";
-import { figuresOf, KINDS, SIDES, shortfall, TICKS_PER_SECOND } from "./board";
+import { earnings, figuresOf, KINDS, SIDES, shortfall, TICKS_PER_SECOND } from "./board";
 import type { Command } from "./command";
 import type { News } from "./news";
 
 export const BUILT = KINDS.slice(1);
 export const PURPOSES: Record<Kind, string> = {
   base: "The source of all power. Lose it, and you lose.",
-  collector: "Earns, and carries power onward.",
+  collector: "Carries power onward, and earns from the new ground that it lights.",
   attack: "Fires at the nearest enemy.",
   defence: "Takes the hits meant for its neighbours.",
 };
@@ -88,9 +88,10 @@ export function BuildBar({ scene, command }: { scene: Scene; command: Command })
   );
 }
 
-function details(scene: Scene, { kind, health }: Structure): [string, string][] {
+function details(scene: Scene, { id, side, kind, cell, health }: Structure): [string, string][] {
   const { radius, amount, interval, health: full } = figuresOf(scene, kind);
-  const rate = `${+((amount * TICKS_PER_SECOND) / interval).toFixed(2)} a second`;
+  const each = kind === "collector" ? earnings(scene, side, cell, id) : (amount * TICKS_PER_SECOND) / interval;
+  const rate = `${+each.toFixed(2)} a second`;
   const life: [string, string] = ["Health", `${health} / ${full}`];
   if (kind === "defence") return [life, ["Shields within", `${radius}`]];
   return kind === "attack"

@@ -2,9 +2,10 @@ import type { JSX } from "preact";
 import type { Outcome } from "../../generated/core";
 import type { Scene, Standing } from "../../generated/rts";
 import { Actions } from "../../shell/Actions";
-import { WinRate } from "../../shell/Adaptive";
+import { RatingChange, WinRate } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
 import { useKeys, useLive } from "../../shell/live";
+import type { Studio } from "../../shell/studio";
 import { clock } from "../../shell/Transport";
 import { portrait } from "./art/portraits";
 import { SIDES, TICKS_PER_SECOND } from "./board";
@@ -53,6 +54,7 @@ const ROWS: [string, (standing: Standing) => number][] = [
 ];
 
 interface VerdictProps {
+  studio: Studio;
   scene: Scene;
   tick: number;
   outcome: Outcome;
@@ -61,7 +63,15 @@ interface VerdictProps {
   actions: Record<string, () => void>;
 }
 
-export function Verdict({ scene, tick, outcome: { winner }, names, isPlayed, actions }: VerdictProps): JSX.Element {
+export function Verdict({
+  studio,
+  scene,
+  tick,
+  outcome: { winner },
+  names,
+  isPlayed,
+  actions,
+}: VerdictProps): JSX.Element {
   const headline = winner === null ? "A draw" : isPlayed ? ["Victory", "Defeat"][winner] : `${SIDES[winner]} wins`;
   return (
     <section class={`screen verdict side${winner}`} aria-label="Result">
@@ -84,6 +94,7 @@ export function Verdict({ scene, tick, outcome: { winner }, names, isPlayed, act
           ))}
         </tbody>
       </table>
+      <RatingChange studio={studio} />
       <Actions actions={actions} />
     </section>
   );

@@ -20,23 +20,15 @@ export const opponent = remembered<string>("rts.opponent", "captain");
 export const map = rememberedPerActivity("rts.map", "standard");
 export const watched = [remembered<string>("rts.cyan", "admiral"), remembered<string>("rts.ember", "turtle")];
 
-export const adaptive = new Adaptive("rts", "bdi:skill=", [
-  [0, 1000],
-  [0.25, 1328],
-  [0.5, 1649],
-  [0.75, 1941],
-  [1, 2193],
-]);
+export const adaptive = new Adaptive("rts");
 
 /** Each seat is one of the opponents, `adaptive` or `person`. */
 export function startMatch(studio: Studio, seats: string[], chosenMap: string): void {
-  const brains = seats.flatMap((name) =>
-    name === "adaptive" ? adaptive.seats(studio) : name === "person" ? name : (BRAINS[name] ?? "bdi"),
-  );
-  studio.start("rts", brains, MAPS.indexOf(chosenMap) > 0 ? [`map=${chosenMap}.map`] : []);
+  const brains = seats.map((name) => (name === "adaptive" || name === "person" ? name : (BRAINS[name] ?? "bdi")));
+  studio.start("rts", brains, MAPS.indexOf(chosenMap) > 0 ? [`map=${chosenMap}.map`] : [], adaptive.request(brains));
 }
 
 /** What to call a seat that a match names by its brain. */
 export function nameOf(brain: string): string {
-  return OPPONENTS.find((name) => BRAINS[name] === brain) ?? brain;
+  return OPPONENTS.find((name) => BRAINS[name] === brain) ?? brain.replace("bdi:skill=", "skill ");
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action, Catalog, Scene } from "../../generated/trainer";
+import { RatingChange } from "../../shell/Adaptive";
 import { Choice } from "../../shell/Choice";
 import { useLive } from "../../shell/live";
 import type { ViewProps } from "../page";
@@ -69,6 +70,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
       )}
       {scene?.report && (
         <Review scene={scene} report={scene.report} names={names} isPlayed={isPlayed}>
+          <RatingChange studio={studio} />
           {(activity !== "replay" || scene.question === "proceed") && (
             <button type="button" class="go" onClick={scene.question === "proceed" ? () => act("proceed") : start}>
               {scene.question === "proceed" ? "Next round" : "Again"}

@@ -17,13 +17,7 @@ export const league = rememberedPerActivity("trainer.league", "usual");
 /** A data file that the user loaded. */
 export const picked = pickedFile("trainer.data");
 
-export const adaptive = new Adaptive("trainer", "tuned:level=", [
-  [0, 1000],
-  [1, 1103],
-  [2, 1228],
-  [3, 1315],
-  [4, 1464],
-]);
+export const adaptive = new Adaptive("trainer");
 
 export function startMatch(studio: Studio, activity: Activity): void {
   const [near, far] = [activity === "play" ? "person" : challenger.value, level(activity).value];
@@ -32,5 +26,5 @@ export function startMatch(studio: Studio, activity: Activity): void {
   const set = [`format=${format(activity).value}`];
   if (league(activity).value !== "usual") set.push(`cp_limit=${league(activity).value}`);
   if (file) set.push(`data=picked/${file.name}`);
-  studio.start("trainer", [near, ...(far === "adaptive" ? adaptive.seats(studio) : [far])], set);
+  studio.start("trainer", [near, far], set, adaptive.request([far]));
 }

@@ -1,14 +1,16 @@
 //! Searches for rule values by the cross-entropy method: each generation is drawn round the best of those before.
 
+mod measures;
+mod report;
+
 use cunning_core::{Problem, Problems, Source};
+use measures::{Constraint, Measures, TOP_SCORE, exactly};
 use serde::Deserialize;
-use serde_json::json;
 use ts_rs::TS;
 
-use super::{Arena, distinct, payoff_table, within};
+use super::{Arena, distinct, within};
 use crate::bench::lock;
 use crate::duel::{self, Block, Duel, FailedBlocks, RoundRobin};
-use crate::report::{Cell, Plot, Table};
 use crate::seating::Seating;
 use crate::statistics::{Estimate, equilibrium, fullest_mix, mean, normal};
 use crate::{Lab, Report, toml_text};
@@ -25,6 +27,10 @@ const TOLERANCE: f64 = 0.05;
 const WORST_IMBALANCE: f64 = 0.5;
 /// What moving a value across its whole range costs. It only settles ties, toward the smaller change.
 const THRIFT: f64 = 0.02;
+/// What a breach of a constraint costs: one of a quarter is as bad as the worst imbalance.
+const STRICTNESS: f64 = 2.0;
+/// And what any breach costs a finalist, so that one that meets them all wins if there is one.
+const VETO: f64 = 1.0;
 
 /// A search for rules under which the equilibrium uses every strategy.
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -36,6 +42,9 @@ pub struct Balance {
     pub vary: Vec<String>,
     /// A brain that should go on scoring as well as it does against the strategies.
     pub keep: Option<String>,
+    /// Ranges that the game's measures must stay in, each as `measure=low..high`.
+    #[serde(default)]
+    pub require: Vec<String>,
     /// Each tries 16 sets of values.
     pub generations: usize,
 }
@@ -58,6 +67,8 @@ struct Trial {
     /// The kept brain's score against each strategy.
     kept: Vec<Estimate>,
     imbalance: f64,
+    /// Of the strategies' matches, and of the kept brain's.
+    measures: [Measures; 2],
 }
 
 impl Knob {
@@ -95,6 +106,7 @@ struct Search<'a> {
     lab: &'a Lab<'a>,
     arena: &'a Arena,
     knobs: Vec<Knob>,
+    constraints: Vec<Constraint>,
     /// Every round is on seeds of its own.
     blocks_played: usize,
 }
@@ -128,40 +140,37 @@ impl Search<'_> {
             all.iter().flat_map(|it| it.1.duels()).any(|duel| matches!(duel.seating, Seating::Opposed(_)));
         let (first, stretch) = (self.blocks_played, 1 + usize::from(is_one_way));
         self.blocks_played += stretch * blocks;
-        let play = |duels: Vec<&Duel>, blocks: usize| -> Result<_, Problems> {
-            let played = Duel::play_all(self.lab, &duels, first..first + stretch * blocks)?;
-            let score = |(blocks, duel): (Vec<Block>, &Duel)| {
-                let mut failures = FailedBlocks::default();
-                failures.add(&blocks);
-                // With no block to go by, the search still needs a number; the failures mark it as worthless.
-                let scores = Some(duel::scores(&blocks)).filter(|scores| !scores.is_empty());
-                let unknown = Estimate { value: 0.5, low: 0.0, high: 1.0 };
-                (scores.map_or(unknown, |it| Estimate::of_share(&it, duel.size())), failures.are_most())
-            };
-            Ok(played.into_iter().zip(duels).map(score).collect::<Vec<_>>().into_iter())
+        let play = |duels: Vec<&Duel>, blocks: usize| {
+            Duel::play_all(self.lab, &duels, first..first + stretch * blocks).map(Vec::into_iter)
         };
-        let mut scores = play(all.iter().flat_map(|it| it.1.duels()).collect(), blocks)?;
-        let mut kept = play(
-            all.iter().flat_map(|it| &it.2).collect(),
-            if blocks == BLOCKS[2] { blocks } else { blocks / 4 },
-        )?;
+        let mut league_blocks = play(all.iter().flat_map(|it| it.1.duels()).collect(), blocks)?;
+        let kept_count = if blocks == BLOCKS[2] { blocks } else { blocks / 4 };
+        let mut kept_blocks = play(all.iter().flat_map(|it| &it.2).collect(), kept_count)?;
         let trial = |(shares, (changes, league, duels)): (Vec<f64>, (Vec<String>, RoundRobin, Vec<Duel>))| {
-            let (pairs, failed): (Vec<_>, Vec<bool>) = (league.pairs.iter().zip(&mut scores))
-                .map(|(&(a, b, _), (score, has_failed))| ((a, b, score), has_failed))
-                .unzip();
+            let played: Vec<Vec<Block>> = league_blocks.by_ref().take(league.pairs.len()).collect();
+            let played_kept: Vec<Vec<Block>> = kept_blocks.by_ref().take(duels.len()).collect();
+            let pairs: Vec<_> = league
+                .pairs
+                .iter()
+                .zip(&played)
+                .map(|((a, b, duel), blocks)| (*a, *b, score(duel, blocks)))
+                .collect();
             let payoffs = league.payoffs(pairs.iter().map(|pair| pair.2.value));
             // Values that make matches fail give even scores, which must not pass for balance.
-            let imbalance = if failed.contains(&true) { WORST_IMBALANCE } else { imbalance(&payoffs) };
-            Trial {
-                shares,
-                changes,
-                pairs,
-                payoffs,
-                kept: kept.by_ref().take(duels.len()).map(|kept| kept.0).collect(),
-                imbalance,
-            }
+            let has_failed = played.iter().any(|blocks| FailedBlocks::among(blocks).are_most());
+            let imbalance = if has_failed { WORST_IMBALANCE } else { imbalance(&payoffs) };
+            let mut measures = [&played, &played_kept].map(|played| Measures::of(&self.arena.game, played));
+            let top_score = payoffs.iter().flatten().copied().fold(0.0, f64::max);
+            measures[0].0.insert(TOP_SCORE.to_owned(), exactly(top_score));
+            let kept = duels.iter().zip(&played_kept).map(|(duel, blocks)| score(duel, blocks)).collect();
+            Trial { shares, changes, pairs, payoffs, kept, imbalance, measures }
         };
         Ok(candidates.into_iter().zip(all).map(trial).collect())
+    }
+
+    /// 0 if every constraint is met.
+    fn breach(&self, trial: &Trial) -> f64 {
+        self.constraints.iter().flat_map(|it| trial.measures.iter().map(|measures| it.breach(measures))).sum()
     }
 
     fn loss(&self, trial: &Trial, before: &Trial) -> f64 {
@@ -169,8 +178,18 @@ impl Search<'_> {
             mean(self.knobs.iter().zip(&trial.shares).map(|(knob, share)| (share - knob.share_now()).abs()));
         // Where one strategy sweeps the rest the imbalance is flat, and any loosening of its grip shows the way.
         let grip = trial.payoffs.iter().map(|row| mean(row.iter().copied())).fold(0.0, f64::max) - 0.5;
-        trial.imbalance + 0.2 * grip + 0.5 * trial.setback(before) + THRIFT * moved
+        trial.imbalance
+            + 0.2 * grip
+            + 0.5 * trial.setback(before)
+            + THRIFT * moved
+            + STRICTNESS * self.breach(trial)
     }
+}
+
+/// With no block to go by, the search still needs a number; the failures mark it as worthless.
+fn score(duel: &Duel, blocks: &[Block]) -> Estimate {
+    let scores = Some(duel::scores(blocks)).filter(|scores| !scores.is_empty());
+    scores.map_or(Estimate { value: 0.5, low: 0.0, high: 1.0 }, |it| Estimate::of_share(&it, duel.size()))
 }
 
 /// How far from even some strategy scores against a mix of them all, or how far above even one scores against every
@@ -226,20 +245,24 @@ impl Balance {
         let rules = toml_text::with_settings(&arena.rules_file()?, &arena.setup.set)?;
         let knobs = vary.iter().map(|text| Knob::parse(text, &rules)).collect::<Result<Vec<_>, _>>()?;
         let now: Vec<f64> = knobs.iter().map(Knob::share_now).collect();
-        let mut search = Search { job: self, lab, arena, knobs, blocks_played: 0 };
+        let constraints =
+            self.require.iter().map(|text| Constraint::parse(text)).collect::<Result<Vec<_>, _>>()?;
+        constraints.iter().try_for_each(|constraint| constraint.check(&arena.game, None))?;
+        let mut search = Search { job: self, lab, arena, knobs, constraints, blocks_played: 0 };
         // A range that the rules refuse is found out before anything is played.
         [0.0, 1.0].into_iter().try_for_each(|end| search.duels(&vec![end; now.len()]).map(drop))?;
 
         let before = search.try_all(vec![now.clone()], BLOCKS[2])?.remove(0);
-        if before.imbalance <= TOLERANCE {
-            let mut report =
-                search.report(&before, &before, &[before.imbalance], "These rules are balanced already.");
-            (report.rules, report.facts["balanced"]) = (Some(rules.text().to_owned()), true.into());
-            return Ok(report);
-        }
         if lock(&lab.failures).are_most() {
             let mut report = search.report(&before, &before, &[before.imbalance], "No search was made.");
             report.facts["balanced"] = false.into();
+            return Ok(report);
+        }
+        search.constraints.iter().try_for_each(|it| it.check(&arena.game, Some(&before.measures[0])))?;
+        if before.imbalance <= TOLERANCE && search.breach(&before) == 0.0 {
+            let mut report =
+                search.report(&before, &before, &[before.imbalance], "These rules are balanced already.");
+            (report.rules, report.facts["balanced"]) = (Some(rules.text().to_owned()), true.into());
             return Ok(report);
         }
         let mut stream = arena.setup.seed.derive("balance", 0).stream();
@@ -267,9 +290,12 @@ impl Balance {
         }
 
         let finalists = search.try_all(elite.into_iter().chain([now]).collect(), BLOCKS[1])?.into_iter();
-        let best = finalists.min_by(|a, b| search.loss(a, &before).total_cmp(&search.loss(b, &before)));
+        let loss = |it: &Trial| search.loss(it, &before) + VETO * f64::from(search.breach(it) > 0.0);
+        let best = finalists.min_by(|a, b| loss(a).total_cmp(&loss(b)));
         let after = search.try_all(best.into_iter().map(|best| best.shares).collect(), BLOCKS[2])?.remove(0);
-        let is_balanced = after.imbalance <= TOLERANCE && after.setback(&before) <= TOLERANCE;
+        let is_balanced = after.imbalance <= TOLERANCE
+            && after.setback(&before) <= TOLERANCE
+            && search.breach(&after) == 0.0;
         let headline = match is_balanced {
             true => {
                 "These rules are balanced: on fresh seeds, every strategy scores within 5 points of even against the mix below."
@@ -283,57 +309,5 @@ impl Balance {
         report.succeeded = is_balanced;
         report.facts["balanced"] = is_balanced.into();
         Ok(report)
-    }
-}
-
-impl Search<'_> {
-    fn report(&self, before: &Trial, after: &Trial, trail: &[f64], headline: &str) -> Report {
-        let (brains, order) = (&self.job.brains, (0..self.job.brains.len()).collect::<Vec<_>>());
-        let mut report =
-            Report::new(self.lab, format!("Balancing {}", self.arena.game.name()), headline.to_owned());
-        let knob = |(knob, &share): (&Knob, &f64)| {
-            vec![Cell::from(&knob.key), Cell::Number(knob.now), Cell::Number(knob.value(share))]
-        };
-        let mixes = [before, after].map(Trial::mix);
-        let share = |&brain: &usize| {
-            [Cell::from(&brains[brain])]
-                .into_iter()
-                .chain(mixes.iter().map(|mix| Cell::Number((mix[brain] * 100.0).round().abs())))
-                .collect()
-        };
-        report.tables = vec![
-            Table::new(
-                "Rule values",
-                ["key", "before", "after"],
-                self.knobs.iter().zip(&after.shares).map(knob),
-            ),
-            Table::new("Share of the equilibrium, %", ["brain", "before", "after"], order.iter().map(share)),
-            payoff_table("Before: the row's score against the column, %", brains, &order, &before.pairs),
-            payoff_table("After: the row's score against the column, %", brains, &order, &after.pairs),
-        ];
-        if let Some(keep) = &self.job.keep {
-            let row = |&at: &usize| {
-                vec![
-                    Cell::from(&brains[at]),
-                    Cell::Range(before.kept[at].percent()),
-                    Cell::Range(after.kept[at].percent()),
-                ]
-            };
-            report.tables.push(Table::new(
-                &format!("The score of {keep}, %"),
-                ["against", "before", "after"],
-                order.iter().map(row),
-            ));
-        }
-        let point = |(generation, &value): (usize, &f64)| {
-            (generation as f64, Estimate { value, low: value, high: value }.percent())
-        };
-        let curve = ("the best of each generation".to_owned(), trail.iter().enumerate().map(point).collect());
-        report.plots = vec![Plot::curves("Imbalance, in points", "generation", vec![curve])];
-        let [before, after] = [(before, &mixes[0]), (after, &mixes[1])].map(|(trial, mix)| {
-            json!({"set": trial.changes, "payoffs": trial.payoffs, "equilibrium": mix, "imbalance": trial.imbalance, "kept": trial.kept})
-        });
-        report.facts = json!({"brains": brains, "before": before, "after": after});
-        report
     }
 }

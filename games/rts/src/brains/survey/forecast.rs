@@ -1,0 +1,113 @@
+//! Judges a build by playing the fighting forward with it and without it.
+
+use std::cmp::Reverse;
+
+use super::Survey;
+use super::fight::{Fight, MOST_PIECES, Piece};
+use crate::rules::{Cell, Kind, Structure};
+
+/// A base is worth so many attack structures.
+const BASE_WORTH: f64 = 5.0;
+/// What a collector is worth more for each structure that it alone powers, as a share of its cost.
+const DEPENDANT: f64 = 0.5;
+/// Gains that are nearer than this are equal, and one below it is none.
+const GRAIN: f64 = 0.02;
+/// A collector and its gun.
+const MOST_NEW: usize = 2;
+
+/// A build, and what it would destroy and save, less what it would lose, over its cost.
+#[derive(Clone, Copy)]
+pub struct Prospect {
+    pub cell: Cell,
+    pub gain: f64,
+}
+
+impl<'a> Survey<'a> {
+    /// The cells where a structure would help if nothing else were built, the best first.
+    pub fn forecast(&self, kind: Kind) -> &[Prospect] {
+        self.forecasts[kind as usize].get_or_init(|| {
+            let (fight, side) = (self.fight(), self.view.side);
+            let without = fight.clone().play_out();
+            let prospect = |cell: Cell| {
+                let outcome = fight.with(self.new_piece(kind, cell)).play_out();
+                Prospect { cell, gain: (outcome - without) / self.cost(kind) }
+            };
+            let is_concerned = |piece: &Piece| match kind {
+                Kind::Defence => piece.side == side && self.bearing(piece.cell).exposure > 0,
+                _ => piece.side != side,
+            };
+            let radius = self.radius(if kind == Kind::Defence { kind } else { Kind::Attack });
+            let (powered, beyond): (Vec<_>, Vec<_>) = self
+                .cells_near(is_concerned, radius)
+                .into_iter()
+                .partition(|&cell| self.bearing(cell).feeders > 0);
+            let mut prospects: Vec<Prospect> = match kind.gives_power() {
+                true => beyond.into_iter().filter_map(|gun| self.staging(gun, without)).collect(),
+                false => powered.into_iter().map(prospect).collect(),
+            };
+            prospects.retain(|prospect| prospect.gain >= GRAIN);
+            prospects.sort_by_key(|it| (Reverse((it.gain / GRAIN) as i64), self.lot(it.cell)));
+            prospects
+        })
+    }
+
+    /// The free cells near some of the front's pieces, once each.
+    fn cells_near(&self, is_wanted: impl Fn(&Piece) -> bool, radius: i32) -> Vec<Cell> {
+        let pieces = self.fight().pieces().iter().filter(|piece| is_wanted(piece));
+        let mut cells: Vec<Cell> = pieces.flat_map(|piece| piece.cell.around(radius)).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells.retain(|&cell| self.view.is_free(cell));
+        cells
+    }
+
+    /// The collector that would power a gun on a cell beyond its reach, with the gain of the two together.
+    fn staging(&self, gun: Cell, without: f64) -> Option<Prospect> {
+        let stages = self.sites_near(gun, self.radius(Kind::Collector)).filter(|site| site.1.exposure == 0);
+        let cell = self.best(stages, |cell, bearing| (bearing.is_contested, Reverse(self.yield_at(cell))))?;
+        let mut fight = self.fight().with(self.new_piece(Kind::Collector, cell));
+        fight.add(self.new_piece(Kind::Attack, gun), false);
+        let cost = self.cost(Kind::Collector) + self.cost(Kind::Attack);
+        Some(Prospect { cell, gain: (fight.play_out() - without) / cost })
+    }
+
+    fn cost(&self, kind: Kind) -> f64 {
+        self.view.rules.of(kind).cost.max(1).into()
+    }
+
+    /// Less than 0 for the enemy's.
+    fn worth(&self, side: usize, kind: Kind, dependants: usize) -> f64 {
+        let cost = if kind == Kind::Base { BASE_WORTH * self.cost(Kind::Attack) } else { self.cost(kind) };
+        cost * (1.0 + DEPENDANT * dependants as f64) * if side == self.view.side { 1.0 } else { -1.0 }
+    }
+
+    fn new_piece(&self, kind: Kind, cell: Cell) -> Piece {
+        let side = self.view.side;
+        Piece::new(side, kind, cell, self.view.rules.of(kind).health, self.worth(side, kind, 0), None)
+    }
+
+    /// The structures that one more collector and its gun could reach. If they are too many, those nearest to its base.
+    fn fight(&self) -> &Fight<'a> {
+        self.fight.get_or_init(|| {
+            let (rules, home) = (self.view.rules, self.base(self.view.side));
+            let reach = self.radius(Kind::Attack) + 2 * rules.farthest_power();
+            let mut front: Vec<&Structure> = (0..2).flat_map(|side| self.in_contact(side, reach)).collect();
+            front.sort_by_key(|structure| structure.cell.distance(home));
+            front.truncate(MOST_PIECES - MOST_NEW);
+            front.sort_by_key(|structure| structure.id);
+            let mut fight = Fight::new(rules, self.view.is_late());
+            for &&Structure { side, kind, cell, health, feeder, target, .. } in &front {
+                let is_root =
+                    feeder.is_some_and(|it| it == cell || front.iter().all(|other| other.cell != it));
+                let target = target.and_then(|id| front.binary_search_by_key(&id, |other| other.id).ok());
+                let dependants =
+                    self.weak_links(side).iter().find(|link| link.0 == cell).map_or(0, |link| link.1);
+                fight.add(
+                    Piece::new(side, kind, cell, health, self.worth(side, kind, dependants), target),
+                    is_root,
+                );
+            }
+            fight
+        })
+    }
+}
