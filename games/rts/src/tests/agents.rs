@@ -9,7 +9,7 @@ fn shipped(name: &str) -> &'static str {
 }
 
 fn play_to(playing: &mut Match, tick: u32) {
-    while playing.tick() < Ticks(tick) {
+    while playing.tick() < Ticks(tick) && !playing.is_over() {
         playing.step().unwrap();
     }
 }
@@ -54,7 +54,7 @@ fn bdi_wins_on_the_smallest_map_and_fights_on_a_large_one() {
     assert!(won.iter().sum::<usize>() >= 63, "{won:?}");
 
     let mut setup = setup(1, ["bdi", "turtle"]);
-    setup.set = vec!["width=400".into()];
+    setup.set = vec!["width=350".into()];
     let mut playing = GAME.start(setup).unwrap();
     let storm = playing.scene(None)["late"].as_u64().unwrap();
     play_to(&mut playing, storm as u32 - 1);

@@ -11,6 +11,7 @@ use crate::Lab;
 use crate::duel::Duel;
 use crate::jobs::Arena;
 use crate::report::{Cell, Table};
+use crate::statistics::mean;
 
 const WANTED: [f64; 3] = [0.25, 0.5, 0.75];
 /// How far up the curve a stand-in is in its first match, and in its last.
@@ -92,16 +93,17 @@ pub fn play(
             counted[run].extend((turn >= SETTLING).then_some((score, f64::from(opponent.is_at_limit))));
         }
     }
-    let stand_in = |(((from, to), wanted), counted): (((f64, f64), f64), Vec<(f64, f64)>)| {
+    let stand_in = |run: usize| {
+        let (((from, to), wanted), counted) = (runs[run], &counted[run]);
         let (first, last) = (player_at(from), player_at(to));
         StandIn {
             player: if first == last { first } else { format!("{first}, improving to {last}") },
             wanted,
-            won: crate::statistics::mean(counted.iter().map(|it| it.0)),
-            at_limit: crate::statistics::mean(counted.iter().map(|it| it.1)),
+            won: mean(counted.iter().map(|it| it.0)),
+            at_limit: mean(counted.iter().map(|it| it.1)),
         }
     };
-    Ok(runs.into_iter().zip(counted).map(stand_in).collect())
+    Ok((0..runs.len()).map(stand_in).collect())
 }
 
 pub fn verdict(runs: &[StandIn]) -> String {
