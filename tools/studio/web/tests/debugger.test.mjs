@@ -312,7 +312,7 @@ test("a breakpoint's dot stays on its line through an edit and a restart", async
   await plan.click();
   await page.keyboard.press("F9");
   await dot.waitFor();
-  const moved = studio.until("breakpoints", ({ breakpoints }) => breakpoints[0].trigger.name === "attack.asl:8");
+  const moved = studio.until("breakpoints", ({ breakpoints }) => breakpoints[0].trigger.name === "attack.asl:18");
   studio.edit("attack.asl", (text) => `// one\n// two\n${text}`);
   await moved;
   await Promise.all([studio.until("started"), studio.restart()]);

@@ -142,8 +142,8 @@ rtsTest(
         ({ style }) => style.getPropertyValue("--value") !== "0%",
       ),
     );
-    edit("attack.asl", (text) => text.replace("map.weak_link", "map.week_link"));
-    await page.getByRole("alert").getByText("map.weak_link").waitFor();
+    edit("attack.asl", (text) => text.replace("map.firing_site", "map.fireing_site"));
+    await page.getByRole("alert").getByText("map.firing_site").waitFor();
   },
 );
 
