@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,9 @@ pub struct BrainElement {
     pub source: Place,
     /// When it is considered, as the end of a sentence: "in Move, on `hit`". Empty if there is nothing to say.
     pub when: String,
+    /// In a brain that another runs, the file and the id of each element there that runs it.
+    #[serde(default, rename = "runBy")]
+    pub run_by: Vec<(Arc<str>, String)>,
 }
 
 /// What a [`BrainElement`] is.
@@ -43,13 +47,16 @@ pub enum BrainElementKind {
     Case,
     /// What a case's solution is made of.
     Behaviour,
+    /// Of a behaviour tree.
+    Node,
 }
 
 impl BrainElement {
     /// An element whose id is its name, and which is called by any word of that.
     pub fn new(kind: BrainElementKind, name: impl Into<String>, source: Place) -> BrainElement {
         let name = name.into();
-        BrainElement { kind, id: name.clone(), names: words_in(&name), name, source, when: String::new() }
+        let (when, run_by) = Default::default();
+        BrainElement { kind, id: name.clone(), names: words_in(&name), name, source, when, run_by }
     }
 
     /// Gives it an id apart from its name.

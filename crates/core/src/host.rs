@@ -93,6 +93,38 @@ pub enum Role {
     Choice,
     /// A tuple that the host or an agent writes to a centre, or reads from one.
     Tuple,
+    /// A tree's leaf with ports that may be left out or written to. It is an action if it runs, and else a condition.
+    Leaf,
+    /// A tree's node that has one child.
+    Decorator,
+    /// A tree's node that has one child or more.
+    Control,
+}
+
+/// Whether a tree's node reads a port or writes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the type's own sentence names them")]
+pub enum Direction {
+    In,
+    Out,
+    InOut,
+}
+
+/// What a [`Parameter`] of a tree's node has beside its name and type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
+#[serde(deny_unknown_fields)]
+pub struct Port {
+    /// Whether the node reads it or writes it.
+    pub direction: Direction,
+    /// What it holds if a tree leaves it out, as a tree would write that.
+    #[serde(default)]
+    pub default: Option<String>,
+    /// What it means, for a designer.
+    #[serde(default)]
+    pub about: String,
 }
 
 /// One parameter of a [`HostDeclaration`].
@@ -107,6 +139,16 @@ pub struct Parameter {
     /// The strings that it may be; any, if there are none.
     #[serde(default)]
     pub choices: Vec<String>,
+    /// Only a tree's nodes have ports. Their types may have any name, and then hold any value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub port: Option<Port>,
+}
+
+impl Role {
+    /// Whether it is a node of the host's own, which only trees can use.
+    pub fn is_node(self) -> bool {
+        matches!(self, Role::Leaf | Role::Decorator | Role::Control)
+    }
 }
 
 impl HostDeclaration {
@@ -120,7 +162,7 @@ impl HostDeclaration {
 impl Parameter {
     /// One that may have any value of its kind.
     pub fn new(name: &str, kind: impl ToString) -> Parameter {
-        Parameter { name: name.to_owned(), kind: kind.to_string(), choices: Vec::new() }
+        Parameter { name: name.to_owned(), kind: kind.to_string(), choices: Vec::new(), port: None }
     }
 }
 

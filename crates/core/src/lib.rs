@@ -15,10 +15,13 @@ mod reading;
 mod shape;
 mod source;
 mod ticks;
+#[cfg(feature = "xml")]
+#[doc(hidden)]
+pub mod xml;
 
 pub use decision::{Candidate, Decision, DecisionTrigger, Miss, Status};
 pub use element::{BrainElement, BrainElementKind, ElementIds, words_in};
-pub use host::{BrainKind, Host, HostDeclaration, Parameter, Role, Scale};
+pub use host::{BrainKind, Direction, Host, HostDeclaration, Parameter, Port, Role, Scale};
 pub use problem::{Excerpt, Problem, Problems, Severity, is_misspelling};
 pub use random::{Seed, Stream};
 pub use reading::{ExactValue, Reading, ReadingKind};

@@ -63,12 +63,21 @@ pub struct RunningAction {
 }
 
 /// One brain's running actions, oldest first.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Actions {
     /// Those that have been started, and not yet heard of or cancelled.
     pub running: Vec<RunningAction>,
     /// The id that the next one gets.
     pub next_id: ActionId,
+    /// The memory of those that have ended, so that starting another allocates nothing.
+    #[serde(skip)]
+    spare: Vec<(String, Vec<Value>)>,
+}
+
+impl PartialEq for Actions {
+    fn eq(&self, other: &Actions) -> bool {
+        (&self.running, self.next_id) == (&other.running, other.next_id)
+    }
 }
 
 impl RunningAction {
@@ -82,7 +91,7 @@ impl RunningAction {
 }
 
 impl Actions {
-    /// It takes the place of the same action of the same owner.
+    /// It takes the place of the same action of the host's that the same owner runs.
     pub(crate) fn start(
         &mut self,
         owner: u64,
@@ -90,14 +99,40 @@ impl Actions {
         arguments: &[Value],
         environment: &mut dyn Environment,
     ) -> ActionId {
-        self.cancel(|action| action.owner == owner && action.word == Some(word), environment);
-        let (id, name, arguments) = (self.next_id, name.to_owned(), arguments.to_vec());
-        self.next_id.0 += 1;
-        let progress = if self.running.len() < MOST_RUNNING { Progress::Running } else { Progress::Failed };
-        let mut action = RunningAction { id, owner, name, arguments, progress, word: Some(word) };
+        if word != WordId::INNER {
+            self.cancel(|action| action.owner == owner && action.word == Some(word), environment);
+        }
+        let action = self.add(owner, (word, name), arguments);
         action.call(Phase::Start, environment);
-        self.running.push(action);
-        id
+        action.id
+    }
+
+    /// Lists an action that its engine starts and asks about by itself, so that it is saved and cancelled as any is.
+    pub fn add(
+        &mut self,
+        owner: u64,
+        (word, name): (WordId, &str),
+        arguments: &[Value],
+    ) -> &mut RunningAction {
+        let (id, (mut own_name, mut own_arguments)) = (self.next_id, self.spare.pop().unwrap_or_default());
+        self.next_id.0 = id.0.wrapping_add(1);
+        name.clone_into(&mut own_name);
+        arguments.clone_into(&mut own_arguments);
+        let progress = if self.running.len() < MOST_RUNNING { Progress::Running } else { Progress::Failed };
+        let (name, arguments, word) = (own_name, own_arguments, Some(word));
+        self.running.push_mut(RunningAction { id, owner, name, arguments, progress, word })
+    }
+
+    /// Forgets the one at this index, and tells the host nothing.
+    pub fn remove(&mut self, index: usize) {
+        let RunningAction { name, arguments, .. } = self.running.remove(index);
+        self.spare.push((name, arguments));
+    }
+
+    /// Cancels the one at this index.
+    pub fn cancel_at(&mut self, index: usize, environment: &mut dyn Environment) {
+        self.running[index].call(Phase::Cancel, environment);
+        self.remove(index);
     }
 
     /// Forgets it if it has ended. `None` if it was cancelled.
@@ -113,7 +148,7 @@ impl Actions {
         }
         let progress = self.running[index].progress;
         if progress != Progress::Running {
-            self.running.remove(index);
+            self.remove(index);
         }
         Some(progress)
     }

@@ -2,15 +2,17 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
-use cunning_core::{BrainElement, Problem, Problems, Reading, Source};
+use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Reading, Source};
 use cunning_expr::{Handle, Type, Value};
+use cunning_logic::Term;
 use serde::{Serialize, Serializer};
 
-use crate::{Input, ReloadReport, Remap, Turn, UnknownName, Words};
+use crate::{ActionId, FileUse, Input, Progress, ReloadReport, Remap, Turn, UnknownName, Words};
 
 type Compile = fn(&[Source], &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems>;
 type RemapHandles = fn(&[u8], &mut Remap<'_>) -> Result<Vec<u8>, Problem>;
 type ReadLine = fn(&Source, &str) -> Result<Input, Problem>;
+type StandIns = fn(&[Source], &Words) -> Vec<HostDeclaration>;
 
 /// One technique for making decisions. Each engine's crate has one, as `ENGINE`.
 #[derive(Debug)]
@@ -27,7 +29,9 @@ pub struct Engine {
     pub recognises: fn(&Source) -> bool,
     /// Whether several files can make one brain.
     pub joins_files: bool,
-    /// Resolves every name in one brain's files.
+    /// The other files that a file names. It finds none in a file that does not parse.
+    pub uses: fn(&Source) -> Vec<FileUse>,
+    /// Resolves every name in one brain's files, and in those that they include.
     pub compile: Compile,
     /// Rewrites the handles in what [`Instance::save`] wrote.
     pub remap_handles: RemapHandles,
@@ -48,6 +52,23 @@ pub struct Console {
     pub usage: &'static str,
     /// Reads a line that is in the engine's own language, given who says it.
     pub read_line: Option<ReadLine>,
+    /// Whether it takes a step only at the line `tick`, which prints its calls and its status.
+    pub is_ticked: bool,
+    /// Words for what its files call and the host lacks.
+    pub stand_ins: StandIns,
+}
+
+impl Console {
+    /// For a brain that acts only on the lines that every engine shares.
+    pub const PLAIN: Console = Console {
+        budget: 0,
+        is_autonomous: false,
+        is_shared: false,
+        usage: "",
+        read_line: None,
+        is_ticked: false,
+        stand_ins: |_, _| Vec::new(),
+    };
 }
 
 /// One brain's files, ready to run. It holds nothing of any one agent, so threads share it.
@@ -64,6 +85,16 @@ pub trait Compiled: Send + Sync {
     /// The names that [`Input::Choose`] may ask for.
     fn choices(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// All that it can answer to one of those. It is empty if it cannot tell.
+    fn options(&self, _choice: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether each step ends in success, in failure or still running, so that another brain can run it as an action.
+    fn is_an_action(&self) -> bool {
+        false
     }
 
     /// Whether an instance can be given this.
@@ -111,6 +142,21 @@ pub trait Instance: Any + Send + Sync {
     /// Moves its clock on, and does a bounded amount of work.
     fn step(&mut self, elapsed: Duration, turn: &mut Turn<'_>) -> Result<Activity, Problem>;
 
+    /// Takes up a goal that it [`takes`](Compiled::takes), for the action of an outer brain that waits for it.
+    fn adopt(&mut self, _action: ActionId, _goal: Term) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// How an outer brain's action stands: the goal that it gave, or else this whole brain. Its end is told once.
+    fn progress(&mut self, _action: ActionId) -> Progress {
+        Progress::Failed
+    }
+
+    /// Gives up what it does for that action, which the outer brain has cancelled.
+    fn abandon(&mut self, _action: ActionId, _turn: &mut Turn<'_>) -> Result<(), Problem> {
+        Ok(())
+    }
+
     /// Its whole state, by names, so that it outlives the process and this version of its files.
     fn save(&self) -> Vec<u8>;
 
@@ -155,6 +201,17 @@ pub struct Activity {
     pub steps: u64,
 }
 
+impl Activity {
+    /// That of two brains together.
+    pub fn and(self, other: Activity) -> Activity {
+        Activity {
+            is_busy: self.is_busy || other.is_busy,
+            next_alarm: self.next_alarm.into_iter().chain(other.next_alarm).min(),
+            steps: self.steps + other.steps,
+        }
+    }
+}
+
 /// An instance in the form of its engine's panel. It is turned into JSON only when it is written, on any thread.
 pub struct DebugView(Box<dyn Fn() -> serde_json::Value + Send>);
 
@@ -162,6 +219,15 @@ impl DebugView {
     /// From the engine's own type.
     pub fn new(view: impl Serialize + Send + 'static) -> DebugView {
         DebugView(Box::new(move || serde_json::json!(view)))
+    }
+
+    /// Adds the brains that it runs, as its field `inner`.
+    pub fn with_inner(self, inner: impl Serialize + Send + 'static) -> DebugView {
+        DebugView(Box::new(move || {
+            let mut view = self.0();
+            view["inner"] = serde_json::json!(inner);
+            view
+        }))
     }
 }
 

@@ -4,7 +4,7 @@ use cunning_core::Host;
 use cunning_expr::{Handle, Text, Value};
 use cunning_logic::{Misfit, Term, Verdict};
 
-use crate::{ActionCall, Addressee, Directory, Progress, WordId, Words};
+use crate::{ActionCall, Addressee, Directory, NodeCall, NodeOrder, Progress, WordId, Words};
 
 /// All that a brain learns of the world, and all that it does there. [`Vocabulary::bind`](crate::Vocabulary::bind)
 /// makes one; a binding to another language may implement it.
@@ -21,6 +21,19 @@ pub trait Environment {
 
     /// Does an action that takes any terms.
     fn act_on_terms(&mut self, word: WordId, arguments: &[Term]) -> Result<Verdict, Misfit>;
+
+    /// Asks one of the host's own nodes of a tree what to do next. Unless this is implemented, the call is made as an
+    /// action on terms, which is also how a recording and a kept test hold it.
+    fn tick_node(&mut self, word: WordId, call: &mut NodeCall<'_>) -> NodeOrder {
+        let verdict = self.act_on_terms(word, &call.to_terms());
+        call.take_verdict(verdict.unwrap_or(Verdict::Refused))
+    }
+
+    /// The option that an inner brain picks for a choice. Only the runtime implements this.
+    #[doc(hidden)]
+    fn choose_within(&mut self, _file: Text, _choice: Text) -> Option<String> {
+        None
+    }
 
     /// How explanations name a handle, if the host has a name for it.
     fn name(&self, _handle: Handle) -> Option<String> {

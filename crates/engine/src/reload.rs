@@ -38,6 +38,13 @@ impl ReloadReport {
         self.dropped.insert(Item { kind, name: name.to_string() }, 1);
     }
 
+    /// Adds the report of a brain that the same agent runs inside this one.
+    pub fn include(&mut self, inner: ReloadReport) {
+        self.kept.extend(inner.kept);
+        self.restarted.extend(inner.restarted);
+        self.dropped.extend(inner.dropped);
+    }
+
     /// Adds the report of another agent.
     pub fn merge(&mut self, other: ReloadReport) {
         let pairs = [

@@ -23,7 +23,12 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 
 /// Reads what [`encode`] wrote.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
-    postcard::from_bytes(bytes)
+    decode_first(bytes).map(|(value, _)| value)
+}
+
+/// The same, with the bytes that follow it.
+pub fn decode_first<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), Problem> {
+    postcard::take_from_bytes(bytes)
         .map_err(|error| Problem::new(format!("the save is damaged, or from a later release: {error}")))
 }
 

@@ -5,7 +5,7 @@ use cunning_expr::{Handle, Text, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::{ActionCall, ActionId, Actions, Content, Directory, Environment, Mail, Output, Phase, Progress};
-use crate::{RunningAction, WordId, Words};
+use crate::{InnerCall, RunningAction, WordId, Words};
 
 /// Who a brain belongs to, and what it starts from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,6 +87,11 @@ impl Turn<'_> {
         }
         self.environment.act(word, arguments, ActionCall { id: ActionId::default(), phase: Phase::Start });
         None
+    }
+
+    /// Starts an action that an inner brain does. It belongs to the [`owner`](Turn::owner), and goes by `name`.
+    pub fn act_within(&mut self, name: &str, call: &InnerCall) -> ActionId {
+        self.actions.start(self.owner, (WordId::INNER, name), &call.to_arguments(), self.environment)
     }
 
     /// How a running action stands; its end is told once. `None` if it has been cancelled.

@@ -5,7 +5,10 @@ use cunning_core::{Host, HostDeclaration, Parameter, Problem, Role, Scale};
 use cunning_expr::{Arguments, Callback, Doer, Handle, Namer, Reader, Type, Typed, Value};
 use cunning_logic::{Misfit, Term, Verdict, answer};
 
-use crate::{ActionCall, ArgumentCheck, Environment, Progress, Row, Strictness, WordId, Words, from_term};
+use crate::{
+    ActionCall, ArgumentCheck, Environment, NodeCall, NodeOrder, NodeStatus, Progress, Row, Strictness,
+    WordId, Words, declare_node, from_term,
+};
 
 type Asker<H> =
     Arc<dyn for<'a> Fn(&<H as Host>::Context<'a>, &[Term]) -> Result<Vec<Term>, Misfit> + Send + Sync>;
@@ -13,6 +16,10 @@ type Runner<H> =
     Arc<dyn for<'a> Fn(&mut <H as Host>::Context<'a>, &[Value], ActionCall) -> Progress + Send + Sync>;
 type TermDoer<H> =
     Arc<dyn for<'a> Fn(&mut <H as Host>::Context<'a>, &[Term]) -> Result<Verdict, Misfit> + Send + Sync>;
+
+/// The function behind one of the host's own nodes of a tree.
+pub type NodeFunction<H> =
+    Arc<dyn for<'a> Fn(&mut <H as Host>::Context<'a>, &mut NodeCall<'_>) -> NodeOrder + Send + Sync>;
 
 /// What a word runs, for a vocabulary that is built while the program runs.
 pub enum Binding<H: Host> {
@@ -28,6 +35,8 @@ pub enum Binding<H: Host> {
     Run(Runner<H>),
     /// An action that takes any terms.
     DoWithTerms(TermDoer<H>),
+    /// A leaf, a decorator or a control of a tree.
+    Node(NodeFunction<H>),
 }
 
 /// What the brain files of every engine may use of a game, with the functions behind it.
@@ -132,6 +141,40 @@ impl<H: Host> Vocabulary<H> {
         )
     }
 
+    /// An action for trees alone, whose ports may have defaults and be written to, such as
+    /// `FindCover(within: number = 10, out place: vector)`. It is called as a running action is.
+    pub fn leaf(
+        self,
+        signature: &str,
+        about: &str,
+        run: impl for<'a> Fn(&mut H::Context<'a>, &mut NodeCall<'_>) -> Progress + Send + Sync + 'static,
+    ) -> Self {
+        let answer: NodeFunction<H> =
+            Arc::new(move |context, call| NodeOrder::Answer(run(context, call).into()));
+        self.node(Role::Leaf, signature, about, answer)
+    }
+
+    /// A tree's node with one child, such as `Cooldown(seconds: number = 1)`. It is called as a [control](Self::control) is.
+    pub fn decorator(
+        self,
+        signature: &str,
+        about: &str,
+        order: impl for<'a> Fn(&mut H::Context<'a>, &mut NodeCall<'_>) -> NodeOrder + Send + Sync + 'static,
+    ) -> Self {
+        self.node(Role::Decorator, signature, about, Arc::new(order))
+    }
+
+    /// A tree's node with children, such as `RoundRobin()`. `order` is called when the node is ticked, and again
+    /// after each child that it ticks or halts, until it gives the node's answer.
+    pub fn control(
+        self,
+        signature: &str,
+        about: &str,
+        order: impl for<'a> Fn(&mut H::Context<'a>, &mut NodeCall<'_>) -> NodeOrder + Send + Sync + 'static,
+    ) -> Self {
+        self.node(Role::Control, signature, about, Arc::new(order))
+    }
+
     /// An event that the host or another agent sends, with the names and types of its data. Once one is declared,
     /// waiting for an event that nobody sends is an error.
     pub fn event(self, name: &str, data: &[(&str, Type)], about: &str) -> Self {
@@ -204,7 +247,8 @@ impl<H: Host> Vocabulary<H> {
             Binding::Read(_) => matches!(word.role, Role::Fact | Role::Function),
             Binding::Ask(_) => matches!(word.role, Role::Query | Role::Percept),
             Binding::Do(_) => word.role == Role::Action && !word.runs,
-            Binding::Run(_) => word.runs,
+            Binding::Run(_) => word.role == Role::Action && word.runs,
+            Binding::Node(_) => word.role.is_node(),
             Binding::DoWithTerms(_) => word.role == Role::Deed,
         };
         if !fits {
@@ -250,6 +294,12 @@ impl<H: Host> Vocabulary<H> {
             Ok(answers(context, A::from_values(&values)).into_iter().map(|row| answer(row.terms())).collect())
         });
         self.with(word, Binding::Ask(ask))
+    }
+
+    fn node(self, role: Role, signature: &str, about: &str, function: NodeFunction<H>) -> Self {
+        let word =
+            declare_node(role, signature, about).unwrap_or_else(|problem| panic!("{}", problem.message));
+        self.with(word, Binding::Node(function))
     }
 
     fn with(mut self, word: HostDeclaration, binding: Binding<H>) -> Self {
@@ -320,6 +370,7 @@ impl<H: Host> Environment for Bound<'_, '_, H> {
         }
     }
 
+    #[inline]
     fn act(&mut self, word: WordId, arguments: &[Value], call: ActionCall) -> Progress {
         match &self.vocabulary.bindings[word.0] {
             Binding::Do(act) => {
@@ -327,6 +378,10 @@ impl<H: Host> Environment for Bound<'_, '_, H> {
                 Progress::Succeeded
             }
             Binding::Run(run) => run(self.context, arguments, call),
+            Binding::Node(node) => {
+                node(self.context, &mut NodeCall::cancelling(call, arguments));
+                Progress::Failed
+            }
             _ => Progress::Failed,
         }
     }
@@ -335,6 +390,13 @@ impl<H: Host> Environment for Bound<'_, '_, H> {
         match &self.vocabulary.bindings[word.0] {
             Binding::DoWithTerms(act) => act(self.context, arguments),
             _ => Ok(Verdict::Refused),
+        }
+    }
+
+    fn tick_node(&mut self, word: WordId, call: &mut NodeCall<'_>) -> NodeOrder {
+        match &self.vocabulary.bindings[word.0] {
+            Binding::Node(node) => node(self.context, call),
+            _ => NodeOrder::Answer(NodeStatus::Failure),
         }
     }
 

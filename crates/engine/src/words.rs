@@ -6,11 +6,16 @@ use cunning_logic::{Misfit, Symbol, Term};
 use serde::{Deserialize, Serialize};
 
 use crate::terms::literal_of;
-use crate::{ToTerm, from_term};
+use crate::{NodeCall, ToTerm, from_term};
 
 /// A word's place among a host's [`Words`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WordId(pub usize);
+
+impl WordId {
+    /// Stands for the word of an action that an inner brain does. It never reaches the host.
+    pub const INNER: WordId = WordId(usize::MAX);
+}
 
 /// Finds the argument that a word which takes terms cannot use, so that one which is written out fails at load.
 pub type ArgumentCheck = fn(&[Term]) -> Option<Misfit>;
@@ -63,6 +68,11 @@ impl Words {
         Words { strictness: Strictness::Lenient, ..Words::default() }
     }
 
+    /// The same words with the same ids, and one more.
+    pub fn with(mut self, word: HostDeclaration) -> Result<Words, Problem> {
+        self.add(word, None).map(|_| self)
+    }
+
     /// It takes the place of an earlier word that a file could not tell from it.
     pub(crate) fn add(
         &mut self,
@@ -88,12 +98,15 @@ impl Words {
         if matches!(word.role, Role::Fact | Role::Function) {
             signature.gives = Some(named(word.gives.as_deref().unwrap_or_default())?);
         }
-        if word.runs && word.role != Role::Action {
+        if word.role.is_node() && word.parameters.len() > NodeCall::MOST_PORTS {
+            return Err(Problem::new(format!("`{name}` has more than {} ports", NodeCall::MOST_PORTS)));
+        }
+        if word.runs && !matches!(word.role, Role::Action | Role::Leaf) {
             return Err(Problem::new(format!("`{name}` is not an action, so it cannot run")));
         }
         let is_same = |old: &HostDeclaration| {
             (old.role, &old.name) == (word.role, name)
-                && (takes_values || old.parameters.len() == word.parameters.len())
+                && (takes_values || word.role.is_node() || old.parameters.len() == word.parameters.len())
         };
         let Some(index) = self.declared.iter().position(is_same) else {
             self.declared.push(word);

@@ -93,3 +93,16 @@ fn sign(number: f64) -> f64 {
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     BUILTINS.iter().map(|builtin| builtin.name)
 }
+
+/// One of those that draws nothing: the types that it takes, the one that it gives, and the function.
+pub fn pure_builtin(name: &str) -> Option<(&'static [Type], Type, PureFunction)> {
+    let builtin = BUILTINS.iter().find(|builtin| builtin.name == name)?;
+    if let Pure(function) = builtin.operation {
+        Some((builtin.parameters, builtin.result, function))
+    } else {
+        None
+    }
+}
+
+/// It must be given values of the types that it takes.
+pub type PureFunction = fn(&[Value]) -> Value;

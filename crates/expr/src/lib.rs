@@ -15,7 +15,7 @@ mod value;
 mod vocabulary;
 
 #[doc(hidden)]
-pub use builtin::builtin_names;
+pub use builtin::{PureFunction, builtin_names, pure_builtin};
 pub use cunning_core::Host;
 #[doc(hidden)]
 pub use evaluate::{Frame, Verdict};

@@ -14,7 +14,7 @@ impl<H: Host> Vocabulary<H> {
         let parameter = |(name, kind): &(String, Type)| {
             let choices = self.choices.iter().rfind(|choices| choices.0 == *name);
             let choices = choices.map(|choices| choices.1.clone()).unwrap_or_default();
-            Parameter { name: name.clone(), kind: kind.to_string(), choices }
+            Parameter { choices, ..Parameter::new(name, kind) }
         };
         let offer = |word: &Word| {
             let (role, gives) = match word.kind {

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -6,6 +7,7 @@ use cunning_engine::{Compiled, Engine, Input, Mail, Strictness, UnknownName, Wor
 use cunning_expr::{Text, Value};
 
 use crate::engine_for;
+use crate::linking::{InnerBrain, Linker, find, gather, named_by};
 
 /// One brain's files, compiled against a host's words. Any number of agents and threads share it; it is cheap to clone.
 #[derive(Clone)]
@@ -14,12 +16,17 @@ pub struct CompiledBrain(Arc<Parts>);
 struct Parts {
     engine: &'static Engine,
     sources: Vec<Source>,
+    /// How many of those are its own, and not named by another.
+    own: usize,
     words: Arc<Words>,
     compiled: Arc<dyn Compiled>,
+    inner: Vec<InnerBrain>,
+    warnings: Vec<Problem>,
 }
 
 impl CompiledBrain {
-    /// The first file's extension says which engine reads them.
+    /// The first file's extension says which engine reads them. The files that it includes or runs come after it;
+    /// [`with_used_files`](crate::with_used_files) finds those.
     pub fn new(sources: &[Source], words: &Arc<Words>) -> Result<CompiledBrain, Problems> {
         let first = sources.first().ok_or_else(|| Problem::new("a brain needs a file"))?;
         CompiledBrain::with_engine(engine_for(first.name())?, sources, words)
@@ -32,6 +39,19 @@ impl CompiledBrain {
         words: &Arc<Words>,
     ) -> Result<CompiledBrain, Problems> {
         let [first, others @ ..] = sources else { return Err(Problem::new("a brain needs a file").into()) };
+        let uses = |source: &Source| -> Vec<String> {
+            named_by(
+                engine_for(source.name()).ok().filter(|_| source != first).unwrap_or(engine),
+                first,
+                source,
+            )
+            .collect()
+        };
+        let used: Vec<String> = sources.iter().filter(|_| !others.is_empty()).flat_map(uses).collect();
+        let others: Vec<Source> =
+            others.iter().filter(|it| used.iter().all(|name| name != it.name())).cloned().collect();
+        let own = [std::slice::from_ref(first), &others].concat();
+        let all = gather(engine, &own, &mut |name| find(name, sources))?;
         let joins = |other: &&Source| {
             engine.joins_files && engine_for(other.name()).is_ok_and(|it| it.name == engine.name)
         };
@@ -40,13 +60,42 @@ impl CompiledBrain {
                 .in_file(odd.name())
                 .into());
         }
-        let compiled = (engine.compile)(sources, words)?;
-        Ok(CompiledBrain(Arc::new(Parts {
+        Linker { all: &all, count: 0 }.compile((engine, &own), words, words, 0)
+    }
+
+    /// Compiles it again with some files edited. `edited` gives a file's new text, or one that an edit has come to name.
+    pub fn with_edits(
+        &self,
+        mut edited: impl FnMut(&str) -> Option<Source>,
+    ) -> Result<CompiledBrain, Problems> {
+        let mut open = |name: &str| edited(name).map_or_else(|| find(name, self.sources()), Ok);
+        let own =
+            self.own_sources().iter().map(|source| open(source.name())).collect::<Result<Vec<_>, _>>()?;
+        CompiledBrain::with_engine(self.engine(), &gather(self.engine(), &own, &mut open)?, self.words())
+    }
+
+    pub(crate) fn from_parts(
+        engine: &'static Engine,
+        (sources, own): (Vec<Source>, usize),
+        words: &Arc<Words>,
+        compiled: Arc<dyn Compiled>,
+        inner: Vec<InnerBrain>,
+    ) -> CompiledBrain {
+        let warnings = compiled
+            .warnings()
+            .iter()
+            .chain(inner.iter().flat_map(|it| it.brain.warnings()))
+            .cloned()
+            .collect();
+        CompiledBrain(Arc::new(Parts {
             engine,
-            sources: sources.to_vec(),
+            sources,
+            own,
             words: words.clone(),
             compiled,
-        })))
+            inner,
+            warnings,
+        }))
     }
 
     /// The errors in a brain's files, or else its warnings.
@@ -70,19 +119,36 @@ impl CompiledBrain {
         &self.0.sources
     }
 
+    /// The first of those, which no other names.
+    pub fn own_sources(&self) -> &[Source] {
+        &self.0.sources[..self.0.own]
+    }
+
     /// What it was compiled against.
     pub fn words(&self) -> &Arc<Words> {
         &self.0.words
     }
 
-    /// Its parts that can run, each with a stable id and its place.
+    /// Its parts that can run, each with a stable id and its place, and those of the brains that it runs.
     pub fn elements(&self) -> Vec<BrainElement> {
-        self.0.compiled.elements()
+        let (mut elements, mut seen) = (self.0.compiled.elements(), BTreeSet::new());
+        for inner in self.inner() {
+            for mut element in inner.brain.elements() {
+                if element.run_by.is_empty() {
+                    element.run_by =
+                        inner.users.iter().map(|user| (user.source.file.clone(), user.id.clone())).collect();
+                }
+                elements.extend(
+                    seen.insert((element.source.file.clone(), element.id.clone())).then_some(element),
+                );
+            }
+        }
+        elements
     }
 
     /// What is allowed but probably a mistake.
     pub fn warnings(&self) -> &[Problem] {
-        self.0.compiled.warnings()
+        &self.0.warnings
     }
 
     /// The names that [`Input::Choose`] may ask for.
@@ -115,7 +181,7 @@ impl CompiledBrain {
         };
         let input = event.map_or(input, Input::Event);
         match &input {
-            _ if !compiled.takes(&input) => Err(self.refusal(&input)),
+            _ if !self.takes(&input) => Err(self.refusal(&input)),
             Input::Event(event) if words.strictness != Strictness::Lenient => {
                 words.check_event(event).map(|()| input)
             }
@@ -128,12 +194,18 @@ impl CompiledBrain {
 
     /// The names in an input that neither its files nor the host has. It would let them pass, so a test looks for them.
     pub fn unknown_names(&self, input: &Input) -> Vec<UnknownName> {
-        self.0.compiled.unknown_names(input, self.words())
+        let mut unknown = self.0.compiled.unknown_names(input, self.words());
+        for inner in self.inner().iter().filter(|inner| inner.brain.takes(input)) {
+            let unknown_there = inner.brain.unknown_names(input);
+            unknown.retain(|own| unknown_there.iter().any(|other| other.name == own.name));
+        }
+        unknown
     }
 
     /// What an agent can be given at its start, each with its type if it must have one.
     pub fn parameters(&self) -> Vec<(String, Option<cunning_expr::Type>)> {
-        self.0.compiled.parameters()
+        let inner = self.inner().iter().flat_map(|inner| inner.brain.parameters());
+        self.0.compiled.parameters().into_iter().chain(inner).collect()
     }
 
     /// Refuses a parameter that none of an agent's brains has, or that has another type there.
@@ -141,7 +213,7 @@ impl CompiledBrain {
         if given.is_empty() {
             return Ok(());
         }
-        let known: Vec<_> = brains.iter().flat_map(|brain| brain.0.compiled.parameters()).collect();
+        let known: Vec<_> = brains.iter().flat_map(|brain| brain.parameters()).collect();
         given.iter().try_for_each(|(name, value)| {
             let mut types =
                 known.iter().filter(|known| known.0 == name.as_str()).map(|known| known.1).peekable();
@@ -154,6 +226,16 @@ impl CompiledBrain {
                 Err(Problem::new(format!("`{name}` is a {kind}, not a {}", value.kind())))
             })
         })
+    }
+
+    /// Whether it takes an input, or a brain does that lives as long as it.
+    pub(crate) fn takes(&self, input: &Input) -> bool {
+        self.0.compiled.takes(input)
+            || self.inner().iter().any(|inner| inner.is_resident && inner.brain.takes(input))
+    }
+
+    pub(crate) fn inner(&self) -> &[InnerBrain] {
+        &self.0.inner
     }
 
     pub(crate) fn compiled(&self) -> Arc<dyn Compiled> {

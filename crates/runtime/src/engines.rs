@@ -12,6 +12,8 @@ use cunning_engine::Engine;
 pub use cunning_lottery::ChooserInstance;
 #[cfg(feature = "statechart")]
 pub use cunning_statechart::ChartInstance;
+#[cfg(feature = "tree")]
+pub use cunning_tree::{TreeInstance, read_nodes_model, write_nodes_model};
 #[cfg(feature = "tuples")]
 pub use cunning_tuples::CentresInstance;
 
@@ -19,6 +21,8 @@ pub use cunning_tuples::CentresInstance;
 pub static ENGINES: &[Engine] = &[
     #[cfg(feature = "statechart")]
     cunning_statechart::ENGINE,
+    #[cfg(feature = "tree")]
+    cunning_tree::ENGINE,
     #[cfg(feature = "bdi")]
     cunning_bdi::ENGINE,
     #[cfg(feature = "lottery")]

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Files, Journal, Mind};
-use cunning_core::{Problem, Problems};
+use cunning_core::{Problem, Problems, Source};
 use cunning_engine::{Environment, Identity, NoEnvironment, Output, SavedState, Words};
 use cunning_expr::Handle;
 
-use crate::{CompiledBrain, Runner, SavedBrain, StepContext};
+use crate::{CompiledBrain, Runner, SavedBrain, StepContext, with_used_files};
 
 impl CompiledBrain {
     /// Compiles a match's files, which then become part of its replay.
@@ -16,10 +16,22 @@ impl CompiledBrain {
         names: &[impl AsRef<str>],
         words: &Arc<Words>,
     ) -> Result<CompiledBrain, Problems> {
-        CompiledBrain::new(
-            &names.iter().map(|name| files.open(name.as_ref())).collect::<Result<Vec<_>, _>>()?,
-            words,
-        )
+        let own = names.iter().map(|name| files.open(name.as_ref())).collect::<Result<Vec<_>, _>>()?;
+        CompiledBrain::new(&with_used_files(&own, |name| files.open(name))?, words)
+    }
+
+    /// Compiles a file that is being checked. Its name may be a path, and `files` are those of its folder.
+    pub fn beside(source: &Source, files: &mut Files, words: &Arc<Words>) -> Result<CompiledBrain, Problems> {
+        let folder = &source.name()[..source.name().rfind(std::path::is_separator).map_or(0, |at| at + 1)];
+        let open =
+            |name: &str| files.open(name).or_else(|_| files.open(name.strip_prefix(folder).unwrap_or(name)));
+        CompiledBrain::new(&with_used_files(std::slice::from_ref(source), open)?, words)
+    }
+
+    /// The errors in such a file, or else its warnings.
+    pub fn inspect_beside(source: &Source, files: &mut Files, words: &Arc<Words>) -> Vec<Problem> {
+        CompiledBrain::beside(source, files, words)
+            .map_or_else(|problems| problems.0, |brain| brain.warnings().to_vec())
     }
 }
 

@@ -4,6 +4,7 @@ mod brain;
 mod engines;
 #[cfg(feature = "games")]
 mod games;
+mod linking;
 mod questions;
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it is for Cunning's own tools")]
@@ -16,18 +17,19 @@ mod studio;
 pub use brain::CompiledBrain;
 pub use cunning_attach::{IS_SHIPPING, Manifest};
 pub use cunning_core::{
-    BrainElement, BrainKind, Candidate, Decision, Geometry, Host, HostDeclaration, Parameter, Point, Problem,
-    Problems, Reading, Role, Seed, Severity, Shape, Source, Status,
+    BrainElement, BrainKind, Candidate, Decision, Direction, Geometry, Host, HostDeclaration, Parameter,
+    Point, Port, Problem, Problems, Reading, Role, Seed, Severity, Shape, Source, Status,
 };
 pub use cunning_engine::{
     ActionCall, ActionId, Activity, Addressee, Binding, Content, DebugView, Directory, Engine, Environment,
-    Identity, Input, Instance, Item, Limits, Mail, NoEnvironment, Output, Phase, Progress, ReloadReport,
-    Reply, ReplyStatus, Row, RunningAction, SavedState, Strictness, TestFile, Ticket, ToTerm, UnknownName,
-    Vocabulary, WordId, Words, from_term, literal, reading,
+    Identity, Input, Instance, Item, Limits, Mail, NoEnvironment, NodeCall, NodeOrder, NodeStatus, Output,
+    Phase, Progress, ReloadReport, Reply, ReplyStatus, Row, RunningAction, SavedState, Strictness, TestFile,
+    Ticket, ToTerm, UnknownName, Vocabulary, WordId, Words, declare_node, from_term, literal, reading,
 };
 pub use cunning_expr::{Event, Handle, Text, Type, Value};
 pub use cunning_logic::{Misfit, Symbol, Term, Verdict, answer};
 pub use engines::*;
+pub use linking::{with_used_files, with_used_files_on_disk};
 pub use recording::{CallBuffer, RecordOptions, Recorder};
 pub use runner::{Runner, StepContext};
 pub use runtime::{Agent, In, Me, Report, Runtime};

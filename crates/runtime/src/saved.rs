@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ENGINES;
 use crate::questions::Questions;
+use crate::runner::saving::{MIXED, Mixed};
 
 const FORMAT: u32 = 1;
 const HEADER: &str = "cunning agents ";
@@ -71,18 +72,32 @@ impl SavedBrain {
 
     /// Rewrites every handle, for a world whose entities got new ids when it was loaded. `None` gives `null`.
     pub fn remap_handles(&mut self, mut remap: impl FnMut(Handle) -> Option<Handle>) -> Result<(), Problem> {
-        let remap = &mut Remap(&mut remap);
-        if let Some(SavedState { engine: name, bytes }) = &mut self.state {
-            let engine = ENGINES.iter().find(|engine| engine.name == name);
-            let engine = engine.ok_or_else(|| Problem::new(format!("this build has no engine `{name}`")))?;
-            *bytes = (engine.remap_handles)(bytes, remap)?;
-        }
+        self.remap_within(&mut Remap(&mut remap), 0)
+    }
+
+    /// `depth` is the number of brains that it is inside.
+    pub(crate) fn remap_within(&mut self, remap: &mut Remap<'_>, depth: usize) -> Result<(), Problem> {
+        self.state.iter_mut().try_for_each(|state| remap_state(state, remap, depth))?;
         let arguments = self.actions.running.iter_mut().flat_map(|action| &mut action.arguments);
         let parameters = self.identity.parameters.iter_mut().map(|parameter| &mut parameter.1);
         arguments.chain(parameters).for_each(|value| *value = remap.value(*value));
         self.inbox.iter_mut().for_each(|input| input.remap_handles(remap));
         Ok(())
     }
+}
+
+pub(crate) fn remap_state(
+    state: &mut SavedState,
+    remap: &mut Remap<'_>,
+    depth: usize,
+) -> Result<(), Problem> {
+    let SavedState { engine: name, bytes } = state;
+    *bytes = match ENGINES.iter().find(|engine| engine.name == name) {
+        Some(engine) => (engine.remap_handles)(bytes, remap)?,
+        None if name == MIXED => Mixed::remap_handles(bytes, remap, depth)?,
+        None => return Err(Problem::new(format!("this build has no engine `{name}`"))),
+    };
+    Ok(())
 }
 
 /// All of a game's agents. Its bytes are a line that names the format and its version, and then postcard.

@@ -122,10 +122,8 @@ impl<H: Host> Vocabulary<H> {
                 WordKind::Query => Role::Query,
                 WordKind::Action => Role::Deed,
             };
-            let parameter = |(index, argument): (usize, &Term)| Parameter {
-                name: argument.to_string(),
-                kind: if index < word.inputs { "in" } else { "out" }.to_owned(),
-                choices: Vec::new(),
+            let parameter = |(index, argument): (usize, &Term)| {
+                Parameter::new(&argument.to_string(), if index < word.inputs { "in" } else { "out" })
             };
             let literal: Term = word.signature.parse().unwrap_or_default();
             let parameters = literal.arguments().iter().enumerate().map(parameter).collect();
@@ -191,6 +189,9 @@ pub(crate) trait Outside {
 
     /// An intention has been dropped, or one of its goals ended, from outside.
     fn interrupt(&mut self, _intention: u64) {}
+
+    /// An intention has finished all its plans.
+    fn achieved(&mut self, _intention: u64) {}
 
     /// The agent that a term names, beside those that were met.
     fn find_agent(&self, _name: &Term) -> Option<Symbol> {

@@ -27,15 +27,10 @@ pub const ENGINE: Engine = Engine {
     own_ending: "cases.csv",
     recognises,
     joins_files: false,
+    uses: |_| Vec::new(),
     compile,
     remap_handles: |saved, _| Ok(saved.to_vec()),
-    console: Console {
-        budget: 0,
-        is_autonomous: false,
-        is_shared: false,
-        usage: "`choose NAME FEATURE=NUMBER...`, `reward NUMBER`",
-        read_line: None,
-    },
+    console: Console { usage: "`choose NAME FEATURE=NUMBER...`, `reward NUMBER`", ..Console::PLAIN },
 };
 
 const WINDOW: &str = "window";

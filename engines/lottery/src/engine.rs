@@ -23,15 +23,10 @@ pub const ENGINE: Engine = Engine {
     own_ending: "weights.toml",
     recognises,
     joins_files: false,
+    uses: |_| Vec::new(),
     compile,
     remap_handles: |saved, _| Ok(saved.to_vec()),
-    console: Console {
-        budget: 0,
-        is_autonomous: false,
-        is_shared: false,
-        usage: "`choose LOTTERY`, `event NAME`",
-        read_line: None,
-    },
+    console: Console { usage: "`choose LOTTERY`, `event NAME`", ..Console::PLAIN },
 };
 
 const LEVEL: &str = "level";
@@ -124,6 +119,11 @@ impl Compiled for CompiledWeights {
 
     fn choices(&self) -> Vec<String> {
         self.weights.model.lotteries.iter().map(|terms| terms.name.clone()).collect()
+    }
+
+    fn options(&self, choice: &str) -> Vec<String> {
+        let options = self.weights.lottery(choice).into_iter().flat_map(|lottery| &lottery.terms.options);
+        options.map(|option| option.name.clone()).collect()
     }
 
     fn takes(&self, input: &Input) -> bool {

@@ -91,6 +91,10 @@ impl<H: Host> Run<'_, '_, H> {
                 self.notify(|| Notice::Mail(*to, &event));
                 return Ok(());
             }
+            Delivery::Invoke(path) => {
+                self.notify(|| Notice::Invoke(&model.source, *path, &event));
+                return Ok(());
+            }
             Delivery::After(delay) => *delay,
             Delivery::Computed(expr) => {
                 let value = self.value(expr);

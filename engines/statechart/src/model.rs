@@ -110,11 +110,16 @@ pub(crate) enum Delivery {
     Computed(Expr),
     /// To the agent of this name.
     Mail(Text),
+    /// Not a `<send>` but an `<invoke>` of the file at this path. Its event names its ends, and holds its parameters.
+    Invoke(Text),
 }
 
 impl Send {
     pub(crate) fn may_wait(&self) -> bool {
-        !matches!(self.delivery, Delivery::Internal | Delivery::After(0) | Delivery::Mail(_))
+        !matches!(
+            self.delivery,
+            Delivery::Internal | Delivery::After(0) | Delivery::Mail(_) | Delivery::Invoke(_)
+        )
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) enum Notice<'a> {
     Acting(&'a str),
     Leaving(&'a str),
     Mail(Text, &'a Event),
+    /// The chart, the path of a file that it runs, and that run's event.
+    Invoke(&'a cunning_core::Source, Text, &'a Event),
 }
 
 pub(crate) type Listener<H> = for<'c> fn(&mut <H as Host>::Context<'c>, Notice<'_>);

@@ -35,6 +35,7 @@ impl Playable for Brawler {
             "acrobat.scxml",
             "martial_artist.scxml",
             "boss.scxml",
+            "hood.xml",
             "gang.rsp"
         ],
     };

@@ -36,7 +36,7 @@ impl Playable for Dungeon {
     }
 
     fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
-        brains::inspect(source)
+        brains::inspect(source, files.clone())
             .or_else(|| Some(rules::inspect(source, files)?.unwrap_or_else(|problems| problems.0)))
     }
 

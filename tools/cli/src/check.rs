@@ -9,11 +9,11 @@ use cunning_catalog::GAMES;
 use cunning_core::games::{Files, GameDescriptor};
 use cunning_core::{BrainKind, Problem, Severity, Source};
 use cunning_debugger::{BrainTest, hosted};
-use cunning_runtime::{engine_for, file_kinds};
+use cunning_runtime::{engine_for, file_kinds, with_used_files_on_disk};
 
 use crate::failure::{Done, Failure, print_json};
 use crate::folder::Folder;
-use crate::host::Host;
+use crate::host::{Host, kinds_in_model};
 use crate::output::stdout;
 
 /// A file that runs with no game is still taken for a game's if it has more of its words than this.
@@ -33,7 +33,7 @@ pub struct Check {
     /// Print the problems as one JSON array
     #[arg(long)]
     json: bool,
-    /// Charts (.scxml), plans (.asl), reactions (.rsp), rules, weights and curves (.toml), maps (.map), cases (.csv) and data (.json)
+    /// Charts (.scxml), trees (.xml), plans (.asl), reactions (.rsp), rules, weights and curves (.toml), maps (.map), cases (.csv) and data (.json)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -45,7 +45,18 @@ impl Check {
     pub fn run(&self) -> Done {
         let game = self.game.as_deref().map(|name| GameDescriptor::find(GAMES, name)).transpose()?;
         let (host, mut all) = (self.host.kinds()?, Vec::new());
+        let gather = |path: &PathBuf| with_used_files_on_disk(&[Source::read(path)?]);
+        let brains: Vec<Vec<Source>> =
+            self.files.iter().flat_map(gather).filter(|files| files.len() > 1).collect();
         for path in &self.files {
+            if let Some([outer, used @ ..]) = hosted::brain_with(&path.display().to_string(), &brains)
+                && used.iter().any(|source| Path::new(source.name()) == path)
+            {
+                if !self.json {
+                    writeln!(stdout(), "{}: checked with {}", path.display(), outer.name())?;
+                }
+                continue;
+            }
             let (fitted, problems) =
                 self.inspect(path, game, host.as_deref()).unwrap_or_else(|problem| (None, vec![problem]));
             if !self.json {
@@ -73,12 +84,27 @@ impl Check {
             return Ok((None, Curve::read(&source).err().into_iter().collect()));
         }
         let files = self.folder.files_beside(path);
-        let reading = match (host, game) {
-            (Some(host), _) => hosted::inspect(&source, host)
+        let own = vec![source.clone()];
+        let sources = if game.is_none() && engine_for(source.name()).is_ok() {
+            with_used_files_on_disk(&own)?
+        } else {
+            own
+        };
+        // Groot2 saves a model of the game's nodes in each tree's file.
+        let models = sources
+            .iter()
+            .filter(|it| it.text().contains("<TreeNodesModel"))
+            .flat_map(kinds_in_model)
+            .flatten();
+        let model =
+            models.flatten().reduce(|all, next| BrainKind { words: [all.words, next.words].concat(), ..all });
+        let model = model.filter(|model| game.is_none() && !model.words.is_empty());
+        let reading = match (host.or(model.as_ref().map(std::slice::from_ref)), game) {
+            (Some(host), _) => hosted::inspect(&sources, host)
                 .or_else(|| Some(vec![pass_over(&source)?]))
                 .map(|it| (None, it)),
             (None, Some(game)) => game.inspect(&source, files).map(|problems| (Some(game), problems)),
-            (None, None) => guess(&source, &files),
+            (None, None) => guess(&sources, &files),
         };
         reading.ok_or_else(|| {
             let problem =
@@ -115,7 +141,8 @@ fn refuse_other_commands_file(source: &Source) -> Result<(), Problem> {
 
 /// Reads a file as the game's whose file it stands for, or else whose words it uses most. Only between equals does the
 /// reading that gets furthest win: a slip on an early line says nothing of whose file it is.
-fn guess(source: &Source, files: &Files) -> Option<Reading> {
+fn guess(sources: &[Source], files: &Files) -> Option<Reading> {
+    let source = &sources[0];
     let read = |game: &GameDescriptor| Some((Some(*game), game.inspect(source, files.clone())?));
     // A chart of the user's own game may well be called `enemy.scxml`.
     let is_its_file = |game: &&GameDescriptor| {
@@ -137,7 +164,7 @@ fn guess(source: &Source, files: &Files) -> Option<Reading> {
         None if errors(problems) == 0 => WORDS_BY_CHANCE,
         None => 0,
     };
-    let alone = hosted::inspect(source, &[]).map(|problems| (None, problems));
+    let alone = hosted::inspect(sources, &[]).map(|problems| (None, problems));
     let readings: Vec<Reading> = alone.into_iter().chain(GAMES.iter().filter_map(read)).collect();
     let is_sound_in_a_game = |reading: &Reading| reading.0.is_some() && errors(&reading.1) == 0;
     let needs_a_game = readings.iter().all(|reading| reading.0.is_some() || errors(&reading.1) > 0);

@@ -20,6 +20,7 @@ mod lab;
 mod lines;
 mod match_report;
 mod matches;
+mod model;
 mod new;
 mod output;
 mod recording;
@@ -57,6 +58,7 @@ enum Command {
     New(new::New),
     Check(check::Check),
     Run(run::Run),
+    Model(model::Model),
     Match(matches::Play),
     Replay(replay::Open),
     Why(why::Why),
@@ -75,6 +77,7 @@ fn main() -> ExitCode {
         Command::New(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Run(command) => command.run(),
+        Command::Model(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Why(command) => command.run(),

@@ -182,7 +182,7 @@ impl BrainTest {
                 let brain = brains
                     .on_disk(brain)?
                     .ok_or_else(|| at("brain", &format!("there is no file `{brain}` among the brains")))?;
-                hosted::run_test(&brain, host, &moment, source, &mut judge)?;
+                hosted::run_test((&brain, brains), host, &moment, source, &mut judge)?;
             }
             _ => {
                 return Err(at("format", "a test has either `replay`, `tick` and `agent`, or `brain`").into());

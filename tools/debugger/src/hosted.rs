@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use cunning_core::games::AgentId;
+use cunning_core::games::{AgentId, Files};
 use cunning_core::{BrainKind, HostDeclaration, Problem, Problems, Role, Seed, Severity, Source, Ticks};
 use cunning_runtime::{
     CompiledBrain, Handle, Identity, Me, Runner, StepContext, Strictness, TestFile, Type, UnknownName, Value,
-    Words, engine_for, is_brain,
+    Words, engine_for, is_brain, with_used_files,
 };
 
 use crate::judge::{Judge, refuse_undeclared};
@@ -29,7 +29,9 @@ fn words_of(declared: &[HostDeclaration], is_closed: bool) -> Result<Arc<Words>,
 }
 
 /// The words of the kind that has the file. Of kinds that name no files, it is the one that the file fits best.
-pub fn fit(source: &Source, kinds: &[BrainKind]) -> Result<Fit, Problem> {
+/// After the brain's own file come those that it names.
+pub fn fit(sources: &[Source], kinds: &[BrainKind]) -> Result<Fit, Problem> {
+    let source = &sources[0];
     if let Some(kind) = kinds.iter().find(|kind| kind.has_file(source.name())) {
         return Ok(Fit { words: words_of(&kind.words, kind.closed)?, warning: None });
     }
@@ -39,13 +41,15 @@ pub fn fit(source: &Source, kinds: &[BrainKind]) -> Result<Fit, Problem> {
         let problem = Problem::new("no kind of brain in the manifest has this file").in_file(source.name());
         return Err(problem.with_help(format!("its kinds have `{}`", patterns.join("`, `"))));
     }
-    let written: BTreeSet<&str> =
-        source.text().split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+    let written: BTreeSet<&str> = sources
+        .iter()
+        .flat_map(|it| it.text().split(|it: char| !it.is_alphanumeric() && it != '_'))
+        .collect();
     let read = |words: Arc<Words>| {
         let used =
             words.declared().iter().filter(|word| word.name.split('.').all(|part| written.contains(part)));
         let used: BTreeSet<&str> = used.map(|word| word.name.as_str()).collect();
-        let problems = CompiledBrain::inspect(std::slice::from_ref(source), &words);
+        let problems = CompiledBrain::inspect(sources, &words);
         let fails = problems.iter().any(|problem| problem.severity == Severity::Error);
         ((!problems.is_empty(), Reverse(used.len()), fails, problems.len()), words.clone())
     };
@@ -68,16 +72,29 @@ pub fn fit(source: &Source, kinds: &[BrainKind]) -> Result<Fit, Problem> {
 }
 
 /// The errors and warnings in a brain file, or `None` if it is no brain.
-pub fn inspect(source: &Source, kinds: &[BrainKind]) -> Option<Vec<Problem>> {
+pub fn inspect(sources: &[Source], kinds: &[BrainKind]) -> Option<Vec<Problem>> {
+    let source = &sources[0];
     let names_it =
         |kind: &BrainKind| kind.has_file(source.name()) && kind.files.iter().all(|pattern| pattern != "*");
     let is_named = engine_for(source.name()).is_ok() && kinds.iter().any(names_it);
-    (is_named || is_brain(source)).then(|| match fit(source, kinds) {
+    (is_named || is_brain(source)).then(|| match fit(sources, kinds) {
         Ok(Fit { words, warning }) => {
-            CompiledBrain::inspect(std::slice::from_ref(source), &words).into_iter().chain(warning).collect()
+            CompiledBrain::inspect(sources, &words).into_iter().chain(warning).collect()
         }
         Err(problem) => vec![problem],
     })
+}
+
+/// Of several brains, each with all its files, the largest that has this file. A file that another names is checked as
+/// a part of that one, since it may make no sense alone.
+pub fn brain_with<'a>(file: &str, brains: &'a [Vec<Source>]) -> Option<&'a [Source]> {
+    let users = brains.iter().filter(|sources| sources.iter().any(|source| source.name() == file));
+    users.max_by_key(|sources| sources.len()).map(Vec::as_slice)
+}
+
+/// A brain's files from a folder, with all that they name.
+pub fn with_files_in(own: &[Source], folder: &Files) -> Result<Vec<Source>, Problem> {
+    with_used_files(own, |name| folder.look_up(name))
 }
 
 /// What a test's file gives to its brain. It notes what is asked for, so that the rest is an error.
@@ -153,7 +170,7 @@ impl TestFile for Given<'_> {
 
 /// Puts a brain in the situation of a test of format 1, and lets it decide for `within` ticks.
 pub(crate) fn run_test(
-    source: &Source,
+    (source, folder): (&Source, &Files),
     kinds: &[BrainKind],
     test: &BrainTest,
     file: &Source,
@@ -161,8 +178,9 @@ pub(crate) fn run_test(
 ) -> Result<(), Problems> {
     let mut given = Given { test, file, facts: BTreeSet::new(), keys: BTreeSet::new() };
     engine_for(source.name()).map_err(|problem| given.at("brain", problem))?;
+    let sources = with_files_in(std::slice::from_ref(source), folder)?;
     // A test gives beliefs and features of its own, which no manifest need declare.
-    let words = Words::new(fit(source, kinds)?.words.declared(), Strictness::Lenient)?;
+    let words = Words::new(fit(&sources, kinds)?.words.declared(), Strictness::Lenient)?;
     let mut world = StubHost {
         answers: test.beliefs.iter().filter_map(|it| it.parse().ok()).collect(),
         ..StubHost::default()
@@ -175,8 +193,7 @@ pub(crate) fn run_test(
     given.facts.extend(of_guessed_kinds.filter(|word| word.gives.is_some()).map(|word| word.name.clone()));
 
     let vocabulary = StubHost::vocabulary(&words)?;
-    let (brain, mut outputs) =
-        (CompiledBrain::new(std::slice::from_ref(source), vocabulary.words())?, Vec::new());
+    let (brain, mut outputs) = (CompiledBrain::new(&sources, vocabulary.words())?, Vec::new());
     let mut me = Me { id: Handle(0), world: &mut world };
     let environment = &mut vocabulary.bind(&mut me);
     let mut context = StepContext::new(environment, &mut outputs);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use cunning_core::{HostDeclaration, Problem, Role};
 use cunning_runtime::{
-    Binding, In, Me, Phase, Progress, Term, ToTerm, Type, Value, Verdict, Vocabulary, WordId, Words, answer,
+    Binding, In, Me, NodeOrder, NodeStatus, Phase, Progress, Term, ToTerm, Type, Value, Verdict, Vocabulary,
+    WordId, Words, answer,
 };
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct StubHost {
     /// The actions that have been started or cancelled, and those that have been left running.
     pub calls: Vec<(Phase, String)>,
     pub is_running: bool,
+    /// Every call, as a tree's tick lists it: `walk=R`, or `halt(walk)`.
+    pub ticked: Vec<String>,
 }
 
 impl StubHost {
@@ -30,17 +33,28 @@ impl StubHost {
         Ok(vocabulary)
     }
 
-    fn act(&mut self, name: &str, arguments: impl Iterator<Item = Term>, phase: Phase) -> Progress {
+    /// A tree's leaf may have a `label` of its own, whose outcomes come before those of its kind.
+    fn act(
+        &mut self,
+        (name, label): (&str, &str),
+        arguments: impl Iterator<Item = Term>,
+        phase: Phase,
+    ) -> Progress {
         let arguments: Vec<String> = arguments.map(|argument| argument.to_string()).collect();
         if phase != Phase::Continue {
-            self.calls.push((phase, format!("{name}({})", arguments.join(", "))));
+            self.calls.push((phase, format!("{label}({})", arguments.join(", "))));
         }
-        let Some(outcomes) = self.outcomes.get_mut(name).filter(|_| phase != Phase::Cancel) else {
+        if phase == Phase::Cancel {
+            self.ticked.push(format!("halt({label})"));
             return Progress::Succeeded;
-        };
-        let outcome = outcomes[0];
-        outcomes.rotate_left(1);
+        }
+        let key = if self.outcomes.contains_key(label) { label } else { name };
+        let outcome = self.outcomes.get_mut(key).map_or(Progress::Succeeded, |outcomes| {
+            outcomes.rotate_left(1);
+            outcomes[outcomes.len() - 1]
+        });
         self.is_running |= outcome == Progress::Running;
+        self.ticked.push(format!("{label}={}", NodeStatus::from(outcome).name()[..1].to_uppercase()));
         outcome
     }
 }
@@ -68,19 +82,26 @@ fn binding(word: &HostDeclaration, gives: Option<Type>) -> Binding<In<StubHost>>
         }
         (Role::Action, _) if word.runs => {
             Binding::Run(Arc::new(move |me: &mut Me<'_, StubHost>, arguments, call| {
-                me.world.act(&name, arguments.iter().map(|it| it.to_term()), call.phase)
+                me.world.act((&name, &name), arguments.iter().map(|it| it.to_term()), call.phase)
             }))
         }
         (Role::Action, _) => Binding::Do(Arc::new(move |me: &mut Me<'_, StubHost>, arguments| {
-            me.world.act(&name, arguments.iter().map(|it| it.to_term()), Phase::Start);
+            me.world.act((&name, &name), arguments.iter().map(|it| it.to_term()), Phase::Start);
         })),
         (Role::Deed, _) => Binding::DoWithTerms(Arc::new(move |me: &mut Me<'_, StubHost>, arguments| {
-            Ok(match me.world.act(&name, arguments.iter().cloned(), Phase::Start) {
+            Ok(match me.world.act((&name, &name), arguments.iter().cloned(), Phase::Start) {
                 Progress::Running => Verdict::Underway,
                 Progress::Succeeded => Verdict::Done,
                 Progress::Failed => Verdict::Refused,
             })
         })),
+        (Role::Leaf, _) => Binding::Node(Arc::new(move |me: &mut Me<'_, StubHost>, call| {
+            let arguments = call.values.iter().flatten().map(|it| it.to_term());
+            NodeOrder::Answer(me.world.act((&name, call.label.as_str()), arguments, call.action.phase).into())
+        })),
+        (Role::Decorator | Role::Control, _) => {
+            Binding::Node(Arc::new(|_: &mut Me<'_, StubHost>, call| call.stand_in()))
+        }
         _ => Binding::None,
     }
 }

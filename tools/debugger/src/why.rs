@@ -109,10 +109,14 @@ impl DecisionLog {
 
     /// Why each option of this name was not taken, the most lately weighed first. `parts` are the match's.
     pub fn why_not(&self, wanted: &str, parts: &[BrainElement]) -> Result<Vec<Reason>, Problem> {
-        let mut reasons: Vec<Reason> =
-            self.called(wanted).into_iter().map(|standing| self.judge(standing, parts)).collect();
-        let unweighed = self.unweighed(parts).filter(|part| is_called(*part, wanted));
-        reasons.extend(unweighed.map(|part| self.excuse(part)));
+        let (mut reasons, mut next) = (self.reasons(&|it| is_called(it, wanted), parts), 0);
+        while next < reasons.len().min(MOST_REASONS) {
+            let outer = self.outer_reasons(&mut reasons[next], parts);
+            let is_new =
+                |it: &Reason| reasons.iter().all(|known| (&known.id, &known.source) != (&it.id, &it.source));
+            reasons.extend(outer.into_iter().filter(is_new).collect::<Vec<_>>());
+            next += 1;
+        }
         reasons.truncate(MOST_REASONS);
         if !reasons.is_empty() {
             return Ok(reasons);
@@ -145,6 +149,48 @@ impl DecisionLog {
             .collect()
     }
 
+    fn reasons(&self, is_wanted: &dyn Fn(Identity<'_>) -> bool, parts: &[BrainElement]) -> Vec<Reason> {
+        let weighed = self.by_recency(|standing| is_wanted(standing.option().into()));
+        let unweighed = self.unweighed(parts).filter(|part| is_wanted((*part).into()));
+        weighed
+            .into_iter()
+            .map(|it| self.judge(it, parts))
+            .chain(unweighed.map(|it| self.excuse(it)))
+            .collect()
+    }
+
+    /// For an option of an inner brain that has been silent while the outer one went on: why that did not run it.
+    fn outer_reasons(&self, reason: &mut Reason, parts: &[BrainElement]) -> Vec<Reason> {
+        let find = |key| parts.iter().find(|part| Identity::from(*part).key() == Some(key));
+        let last_in = |file: &str| {
+            let is_there =
+                |it: &&Standing| it.option().source.as_ref().is_some_and(|place| *place.file == *file);
+            self.standings.values().flatten().filter(is_there).map(|it| it.weighed.tick).max()
+        };
+        let Some(part) = reason.source.as_ref().and_then(|place| find((&place.file, &reason.id))) else {
+            return Vec::new();
+        };
+        let own = last_in(&part.source.file);
+        let outer = part.run_by.iter().filter_map(|(file, id)| find((file, id)));
+        let outer: Vec<_> = outer.filter(|it| own.is_none() || own < last_in(&it.source.file)).collect();
+        if !outer.is_empty() {
+            let names: Vec<String> =
+                outer.iter().map(|it| format!("`{}` ({})", it.name, it.source)).collect();
+            reason.remarks.push(plain(format!(
+                "`{}` runs only for {}.",
+                part.source.file,
+                names.join(" or ")
+            )));
+        }
+        let leads_to = |option: Identity<'_>, outer: &BrainElement| match outer.kind {
+            BrainElementKind::State => {
+                is_called(option, &outer.name) && option.key().map(|key| key.0) == Some(&outer.source.file)
+            }
+            _ => option.key() == Identity::from(outer).key(),
+        };
+        self.reasons(&|option| outer.iter().any(|outer| leads_to(option, outer)), parts)
+    }
+
     fn called(&self, wanted: &str) -> Vec<&Standing> {
         self.by_recency(|standing| is_called(standing.option(), wanted))
     }
@@ -161,7 +207,14 @@ impl DecisionLog {
         let options = self.standings.values().flatten().map(Standing::option);
         let weighed: BTreeSet<(&str, &str)> =
             options.filter_map(|option| Identity::from(option).key()).collect();
-        let files: BTreeSet<&str> = weighed.iter().map(|key| key.0).collect();
+        let mut files: BTreeSet<&str> = weighed.iter().map(|key| key.0).collect();
+        files.extend(self.entered.keys().map(|key| &*key.0));
+        // The files of inner brains come after those that run them.
+        for part in parts {
+            if part.run_by.iter().any(|outer| files.contains(&*outer.0)) {
+                files.insert(&part.source.file);
+            }
+        }
         // One agent's plans may fill several files.
         let has_plans = parts
             .iter()

@@ -41,7 +41,7 @@ impl TestDraft {
                 test.name_manifest(MANIFEST);
                 let Some(name) = test.brain() else { return Ok(None) };
                 let fit =
-                    folder.files().on_disk(name)?.map(|source| hosted::fit(&source, host)).transpose()?;
+                    folder.files().on_disk(name)?.map(|source| hosted::fit(&[source], host)).transpose()?;
                 Ok(fit.map(|fit| fit.words.kind(name, &[name])))
             }
             TestDraft::Recording(draft) => {

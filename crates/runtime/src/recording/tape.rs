@@ -7,7 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use cunning_core::{Problem, Role};
-use cunning_engine::{ActionCall, Activity, Addressee, Directory, Environment, Input, Progress, WordId};
+use cunning_engine::{
+    ActionCall, Activity, Addressee, Directory, Environment, Input, NodeCall, NodeOrder, Progress, WordId,
+};
 use cunning_expr::{Handle, Type, Value};
 use cunning_logic::{Misfit, Term, Verdict};
 
@@ -252,6 +254,12 @@ impl Environment for Listening<'_> {
         let verdict = self.host.act_on_terms(word, arguments);
         self.write(Answer::ActOnTerms(word, arguments.into(), verdict.as_ref().cloned().map_err(stored)));
         verdict
+    }
+
+    fn tick_node(&mut self, word: WordId, call: &mut NodeCall<'_>) -> NodeOrder {
+        let (asked, order) = (call.to_terms(), self.host.tick_node(word, call));
+        self.write(Answer::ActOnTerms(word, asked.into(), Ok(call.to_verdict(order))));
+        order
     }
 
     fn name(&self, handle: Handle) -> Option<String> {

@@ -108,6 +108,7 @@ impl<W: 'static> Runtime<W> {
         if !(1..=MOST_BRAINS).contains(&brains.len()) {
             return Err(Problem::new(format!("`{name}` needs from 1 to {MOST_BRAINS} brains")));
         }
+        brains.iter().try_for_each(|file| self.load_if_used(file))?;
         let loaded = brains.iter().map(|file| self.loaded(file)).collect::<Result<Vec<_>, _>>()?;
         CompiledBrain::check_parameters(&loaded.iter().map(|it| &it.brain).collect::<Vec<_>>(), &parameters)?;
         let (seed, name): (_, Arc<str>) = (seed.unwrap_or_else(|| self.seed.derive(&name, 0)), name.into());

@@ -52,6 +52,8 @@ pub struct Runtime<W: 'static> {
     /// By the name of the first file.
     brains: BTreeMap<String, Loaded>,
     folders: Vec<Folder>,
+    /// The last edit of each file, if that was not taken up.
+    refused: BTreeMap<String, Source>,
     /// In the order spawned. One that is despawned leaves a gap until the next step.
     characters: Vec<Option<Character>>,
     places: HashMap<Handle, usize>,
@@ -71,13 +73,14 @@ pub struct Runtime<W: 'static> {
 impl<W: 'static> Runtime<W> {
     /// Every brain may use these words, unless its file is given a [kind](Runtime::add_kind) of its own.
     pub fn new(words: impl Into<Vocabulary<In<W>>>, seed: Seed) -> Runtime<W> {
-        let (kinds, brains, folders, characters, places) = Default::default();
+        let (kinds, brains, folders, refused, characters, places) = Default::default();
         let (directory, clock, tick, activity, recorder, calls, saves, outputs, reports) = Default::default();
         let mut runtime = Runtime {
             seed,
             kinds,
             brains,
             folders,
+            refused,
             characters,
             places,
             directory,
@@ -265,10 +268,8 @@ impl<W: 'static> Runtime<W> {
         self.activity = Activity::default();
         for place in 0..self.characters.len() {
             for brain in 0..self.characters[place].as_ref().map_or(0, |character| character.brains.len()) {
-                let Activity { is_busy, next_alarm, steps } = self.call((place, brain), world, &turn);
-                self.activity.is_busy |= is_busy;
-                self.activity.next_alarm = self.activity.next_alarm.into_iter().chain(next_alarm).min();
-                self.activity.steps += steps;
+                let own = self.call((place, brain), world, &turn);
+                self.activity = self.activity.and(own);
                 self.pass_on(place);
             }
         }

@@ -38,7 +38,9 @@ impl<W: 'static> Runtime<W> {
             if !directory.add(*handle, name) {
                 return Err(taken(*handle, name, &directory));
             }
-            brains.iter().try_for_each(|(file, _)| self.loaded(file).map(drop))?;
+            brains.iter().try_for_each(|(file, _)| {
+                self.load_if_used(file).and_then(|()| self.loaded(file).map(drop))
+            })?;
         }
         let (mut restored, mut report) = (Vec::new(), ReloadReport::default());
         for SavedAgent { handle, name, brains } in agents {

@@ -1,5 +1,6 @@
 //! AgentSpeak behind the interface that every engine has.
 
+mod inner;
 mod reload;
 mod test;
 mod words;
@@ -9,13 +10,14 @@ use std::time::Duration;
 
 use cunning_core::{BrainElement, Problem, Problems, Reading, Source};
 use cunning_engine::{
-    Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Mail, Output, ReloadReport,
-    SavedState, TestFile, ToTerm, Turn, UnknownName, Words, decode, encode,
+    ActionId, Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Mail, Output,
+    Progress, ReloadReport, SavedState, TestFile, ToTerm, Turn, UnknownName, Words, encode,
 };
 use cunning_expr::{Handle, Type};
 use cunning_logic::machine::{Clause, Key, known};
 use cunning_logic::{Symbol, Term};
 
+use self::inner::Task;
 use self::words::{Lexicon, Relay};
 use crate::code::Kind;
 use crate::mind::{source, sourced};
@@ -29,14 +31,14 @@ pub const ENGINE: Engine = Engine {
     own_ending: "asl",
     recognises: |_| true,
     joins_files: true,
+    uses: inner::uses,
     compile,
     remap_handles: reload::remap_handles,
     console: Console {
         budget: 20_000_000,
         is_autonomous: true,
-        is_shared: false,
         usage: "`perceive [PERCEPTS]`, `goal GOAL`, `event NAME`",
-        read_line: None,
+        ..Console::PLAIN
     },
 };
 
@@ -53,6 +55,7 @@ struct CompiledPlans {
 pub struct PlansInstance {
     plans: Arc<CompiledPlans>,
     agent: Agent,
+    tasks: Vec<Task>,
 }
 
 fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems> {
@@ -74,7 +77,8 @@ impl From<Saved> for SavedState {
 impl CompiledPlans {
     fn instance(self: Arc<Self>, turn: &Turn<'_>) -> PlansInstance {
         let agent = self.program.start(&turn.identity.name, turn.identity.seed);
-        let (facts, mut instance) = (self.parameter_facts(turn), PlansInstance { plans: self, agent });
+        let (facts, mut instance) =
+            (self.parameter_facts(turn), PlansInstance { plans: self, agent, tasks: Vec::new() });
         facts.into_iter().for_each(|fact| instance.replace_stated(fact));
         instance
     }
@@ -134,7 +138,8 @@ impl Compiled for CompiledPlans {
         report: &mut ReloadReport,
         turn: &mut Turn<'_>,
     ) -> Result<Box<dyn Instance>, Problem> {
-        Ok(Box::new(reload::restore(self, decode(saved)?, report, turn)?))
+        let (saved, tasks) = reload::decode_state(saved)?;
+        Ok(Box::new(PlansInstance { tasks, ..reload::restore(self, saved, report, turn)? }))
     }
 
     fn start_in_test(
@@ -234,8 +239,11 @@ impl Instance for PlansInstance {
         agent.memory_limit =
             limits.memory.map_or(agent.memory_limit, |bytes| bytes.try_into().unwrap_or(usize::MAX));
         let before = agent.steps();
-        let thought =
-            agent.think_with(elapsed, limits.steps_a_turn, |_| Relay { lexicon: &self.plans.lexicon, turn });
+        let thought = agent.think_with(elapsed, limits.steps_a_turn, |_| Relay {
+            lexicon: &self.plans.lexicon,
+            turn,
+            tasks: &mut self.tasks,
+        });
         turn.outputs.extend(agent.drain_decisions().map(Output::Decided));
         turn.outputs.extend(agent.drain_entered().map(Output::Entered));
         turn.outputs.extend(agent.drain_output().map(|output| match output {
@@ -250,8 +258,22 @@ impl Instance for PlansInstance {
         Ok(Activity { is_busy: thought? == Thought::Busy, next_alarm, steps })
     }
 
+    fn adopt(&mut self, action: ActionId, goal: Term) -> Result<(), Problem> {
+        inner::adopt(&mut self.agent, action, goal).map(|task| self.tasks.push(task))
+    }
+
+    fn progress(&mut self, action: ActionId) -> Progress {
+        inner::progress(&mut self.agent, &mut self.tasks, action)
+    }
+
+    fn abandon(&mut self, action: ActionId, turn: &mut Turn<'_>) -> Result<(), Problem> {
+        inner::abandon(&mut self.agent, &mut self.tasks, action, turn);
+        self.withdraw_questions(turn);
+        Ok(())
+    }
+
     fn save(&self) -> Vec<u8> {
-        encode(&self.agent.save())
+        reload::encode_state(&self.agent.save(), &self.tasks)
     }
 
     fn duplicate(&self) -> Box<dyn Instance> {

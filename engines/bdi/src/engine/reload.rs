@@ -3,14 +3,25 @@
 use std::sync::Arc;
 
 use cunning_core::Problem;
-use cunning_engine::{ReloadReport, Remap, Turn, decode, encode};
+use cunning_engine::{ReloadReport, Remap, Turn, decode, decode_first, encode};
 use cunning_logic::Term;
 use rustc_hash::FxHashSet;
 
+use super::inner::Task;
 use super::{CompiledPlans, PlansInstance};
 use crate::Saved;
 use crate::code::END;
 use crate::mind::agenda::{Agenda, Awaited, Intention};
+
+/// The goals that an outer brain waits for follow the agent. With none, it is the save of the typed calls.
+pub fn encode_state(saved: &Saved, tasks: &[Task]) -> Vec<u8> {
+    if tasks.is_empty() { encode(saved) } else { encode(&(saved, tasks)) }
+}
+
+pub fn decode_state(bytes: &[u8]) -> Result<(Saved, Vec<Task>), Problem> {
+    let (saved, rest) = decode_first(bytes)?;
+    Ok((saved, if rest.is_empty() { Vec::new() } else { decode(rest)? }))
+}
 
 fn name_of(term: &Term) -> &'static str {
     term.name().map_or("", |name| name.name())
@@ -38,7 +49,7 @@ pub fn restore(
     let was_retrying: FxHashSet<u64> = retrying(&saved.mind.agenda).map(|retry| retry.0).collect();
     let new_goals = plans.program.code.goals.iter().filter(|goal| !saved.goals.contains(&goal.fingerprint));
     new_goals.for_each(|goal| report.restart("initial goal", name_of(&goal.clause.head)));
-    let mut instance = PlansInstance { agent: plans.program.restore(saved)?, plans };
+    let mut instance = PlansInstance { agent: plans.program.restore(saved)?, plans, tasks: Vec::new() };
     let (code, CompiledPlans { program, lexicon }) = (&instance.agent.program.code, &*instance.plans);
     if !Arc::ptr_eq(code, &program.code) {
         // The plans that it has yet to finish may wait for a fact that the new ones never ask about.
@@ -71,7 +82,7 @@ pub fn restore(
 }
 
 pub fn remap_handles(saved: &[u8], remap: &mut Remap<'_>) -> Result<Vec<u8>, Problem> {
-    let mut saved: Saved = decode(saved)?;
+    let (mut saved, tasks) = decode_state(saved)?;
     let Saved { mind, beliefs, .. } = &mut saved;
     let mail = mind.inbox.iter_mut().chain(&mut mind.outbox).map(|message| &mut message.content);
     let facts = beliefs.iter_mut().flat_map(|table| table.1.iter_mut().flatten());
@@ -93,5 +104,5 @@ pub fn remap_handles(saved: &[u8], remap: &mut Remap<'_>) -> Result<Vec<u8>, Pro
             queue.push(waiting);
         }
     }
-    Ok(encode(&saved))
+    Ok(encode_state(&saved, &tasks))
 }

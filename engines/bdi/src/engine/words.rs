@@ -10,17 +10,21 @@ use cunning_logic::machine::{Form, Key};
 use cunning_logic::prolog::text_of;
 use cunning_logic::{Misfit, Symbol, Term, Verdict, answer};
 
+use super::inner::{Task, Trees};
 use crate::code::{Code, Work};
 use crate::load::lint::{Lints, queries};
 use crate::vocabulary::{Function, Outside};
 use crate::{Program, Vocabulary, Word, WordKind};
 
 /// The host's words, as one program uses them.
+#[derive(Clone)]
 pub struct Lexicon {
     /// For each of the program's words.
     ids: Vec<WordId>,
     /// The percepts, and the facts that the program asks about.
     perceived: Vec<(WordId, Key)>,
+    /// The words for these come after the host's.
+    trees: Trees,
 }
 
 /// A declared name may be strongly negated, as `~safe` is.
@@ -66,14 +70,16 @@ pub fn own_beliefs(code: &Code) -> impl Iterator<Item = Key> {
 
 pub fn compile(sources: &[Source], words: &Words) -> Result<(Program, Lexicon), Problems> {
     let all = (0..words.declared().len()).map(WordId);
-    let (ids, spelt): (Vec<_>, Vec<_>) = all.filter_map(|id| Some((id, spell(words, id)?))).unzip();
+    let (ids, mut spelt): (Vec<_>, Vec<_>) = all.filter_map(|id| Some((id, spell(words, id)?))).unzip();
+    let trees = Trees::of(sources);
+    spelt.extend(trees.words());
     let lints = Lints {
         is_closed: words.strictness == Strictness::Closed,
         refuses_misspellings: words.strictness != Strictness::Lenient,
         goals: words.with_role(Role::Goal).map(|(_, goal)| key(&goal.name, goal.parameters.len())).collect(),
     };
     let code = crate::load::compile(sources, &spelt, &lints)?;
-    let lexicon = Lexicon { ids, perceived: Vec::new() }.for_code(&code, words);
+    let lexicon = Lexicon { ids, perceived: Vec::new(), trees }.for_code(&code, words);
     Ok((Program { code: Arc::new(code), vocabulary: Arc::default() }, lexicon))
 }
 
@@ -95,13 +101,13 @@ impl Lexicon {
         let facts = keyed().filter(|(id, key)| {
             words.get(*id).role == Role::Fact && asked.contains(key) && !hidden.contains(key)
         });
-        Lexicon { ids: self.ids.clone(), perceived: facts.chain(percepts()).collect() }
+        Lexicon { perceived: facts.chain(percepts()).collect(), ..self.clone() }
     }
 
     /// One that perceives nothing of the names of these beliefs.
     pub fn without(&self, beliefs: &[Term]) -> Lexicon {
         let others = self.perceived.iter().filter(|(_, key)| beliefs.iter().all(|it| it.key() != Some(*key)));
-        Lexicon { ids: self.ids.clone(), perceived: others.copied().collect() }
+        Lexicon { perceived: others.copied().collect(), ..self.clone() }
     }
 
     /// What the host says is perceived now, and of which names it speaks.
@@ -126,6 +132,7 @@ impl Lexicon {
 pub struct Relay<'a, 't> {
     pub lexicon: &'a Lexicon,
     pub turn: &'a mut Turn<'t>,
+    pub tasks: &'a mut [Task],
 }
 
 impl Outside for Relay<'_, '_> {
@@ -138,16 +145,17 @@ impl Outside for Relay<'_, '_> {
     }
 
     fn act(&mut self, word: usize, arguments: &[Term], intention: u64) -> Result<Verdict, Misfit> {
-        let (word, turn) = (self.lexicon.ids[word], &mut *self.turn);
-        if turn.words.get(word).role == Role::Deed {
+        let (word, turn) = (self.lexicon.ids.get(word).copied(), &mut *self.turn);
+        if let Some(word) = word.filter(|&word| turn.words.get(word).role == Role::Deed) {
             return turn.environment.act_on_terms(word, arguments);
         }
         turn.owner = intention;
         let underway =
             turn.actions.running.iter().find(|action| action.owner == intention).map(|action| action.id);
-        let id = match underway {
-            Some(id) => Some(id),
-            None => turn.act(word, &turn.words.arguments(word, arguments)?),
+        let id = match (underway, word) {
+            (Some(id), _) => Some(id),
+            (_, Some(word)) => turn.act(word, &turn.words.arguments(word, arguments)?),
+            _ => Some(self.lexicon.trees.start(arguments, turn)?),
         };
         Ok(match id.map_or(Some(Progress::Succeeded), |id| turn.poll(id)) {
             Some(Progress::Running) => Verdict::Underway,
@@ -158,6 +166,10 @@ impl Outside for Relay<'_, '_> {
 
     fn interrupt(&mut self, intention: u64) {
         self.turn.cancel(|action| action.owner == intention);
+    }
+
+    fn achieved(&mut self, intention: u64) {
+        self.tasks.iter_mut().for_each(|task| task.is_achieved |= task.intention == intention);
     }
 
     fn find_agent(&self, name: &Term) -> Option<Symbol> {

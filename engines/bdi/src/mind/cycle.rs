@@ -261,7 +261,11 @@ impl Thinker<'_> {
 
     #[inline]
     fn requeue(&mut self, intention: Box<Intention>) {
-        if intention.frames.is_empty() { self.end(intention) } else { self.resume(intention) }
+        if !intention.frames.is_empty() {
+            return self.resume(intention);
+        }
+        self.host.achieved(intention.id);
+        self.end(intention);
     }
 
     /// Pops the plans that have finished, and lets the intention go on if any is left.

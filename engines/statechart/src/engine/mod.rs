@@ -9,8 +9,9 @@ use std::time::Duration;
 
 use cunning_core::{BrainElement, Problem, Problems, Reading, ReadingKind, Role, Source};
 use cunning_engine::{
-    ActionId, Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Output, Progress,
-    ReloadReport, Remap, SavedState, TestFile, Turn, UnknownName, WordId, Words, decode, encode, reading,
+    ActionId, Activity, Compiled, Console, Content, DebugView, Engine, InnerCall, Input, Instance, Output,
+    Progress, ReloadReport, Remap, SavedState, TestFile, Turn, UnknownName, WordId, Words, decode, encode,
+    reading, short_name,
 };
 use cunning_expr::{Handle, Type, Value};
 use cunning_logic::machine::fingerprint;
@@ -28,15 +29,10 @@ pub const ENGINE: Engine = Engine {
     own_ending: "scxml",
     recognises: |_| true,
     joins_files: false,
+    uses: crate::load::invoke::uses,
     compile,
     remap_handles,
-    console: Console {
-        budget: 100_000,
-        is_autonomous: false,
-        is_shared: false,
-        usage: "`event NAME`",
-        read_line: None,
-    },
+    console: Console { budget: 100_000, usage: "`event NAME`", ..Console::PLAIN },
 };
 
 const USUAL_BUDGET: u32 = 10_000;
@@ -85,6 +81,11 @@ fn listen(turn: &mut Turn<'_>, notice: Notice<'_>) {
             turn.cancel(|action| action.owner == owner);
         }
         Notice::Mail(to, event) => turn.send(to.as_str(), Content::Event(*event)),
+        Notice::Invoke(chart, path, event) => {
+            let file = short_name(chart, chart, path.as_str());
+            let call = InnerCall { file, name: event.name, values: event.data().collect() };
+            turn.act_within(reload::invocation_name(path, event.name), &call);
+        }
     }
 }
 
@@ -235,6 +236,7 @@ fn next_ending(from: &mut ActionId, turn: &mut Turn<'_>) -> Option<(Event, WordI
         let (id, word, owner) = (action.id, action.word, action.owner);
         from.0 = id.0 + 1;
         let progress = turn.poll(id);
+        let word = word.filter(|&word| word != WordId::INNER);
         if let Some((word, (_, ending))) = word.zip(ENDINGS.iter().find(|ending| Some(ending.0) == progress))
         {
             return Some((Event::new(&format!("{}.{ending}", turn.words.get(word).name)), word, owner));

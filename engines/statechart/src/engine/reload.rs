@@ -5,15 +5,20 @@
 
 use cunning_core::{Problem, Role};
 use cunning_engine::{ReloadReport, Turn};
-use cunning_expr::Vocabulary;
+use cunning_expr::{Text, Vocabulary};
 use cunning_logic::machine::fingerprint;
 
-use crate::model::{Model, ROOT, Statement, Transition};
+use crate::model::{Delivery, Model, ROOT, Statement, Transition};
 use crate::step::{Notice, Run};
 use crate::{Agent, Chart, Saved, bits};
 
 /// Each active state's id, with each timer or action that its `<onentry>` starts.
 pub type EntryWork = Vec<(String, String)>;
+
+/// That of the action of an `<invoke>`. It changes with its file or its id, so that an edit of either starts it again.
+pub fn invocation_name(path: Text, event: Text) -> &'static str {
+    Text::new(&format!("{path} as {}", event.as_str().trim_start_matches("done.invoke."))).as_str()
+}
 
 fn work_of<'a>(
     statement: &Statement,
@@ -23,6 +28,9 @@ fn work_of<'a>(
     match statement {
         Statement::Send(send) if model.sends[*send].may_wait() => {
             Some(("timer", model.sends[*send].event.as_str()))
+        }
+        Statement::Send(send) if let Delivery::Invoke(path) = model.sends[*send].delivery => {
+            Some(("action", invocation_name(path, model.sends[*send].event)))
         }
         Statement::Call(call) => Some(("action", call.name(vocabulary))),
         _ => None,
@@ -41,7 +49,7 @@ pub fn entry_work(chart: &Chart<Turn<'static>>, agent: &Agent) -> EntryWork {
 fn calls(block: &[Statement]) -> Vec<&Statement> {
     let within = block.iter().flat_map(|statement| match statement {
         Statement::If(branches) => branches.iter().flat_map(|branch| calls(&branch.1)).collect(),
-        Statement::Call(_) => vec![statement],
+        Statement::Call(_) | Statement::Send(_) => vec![statement],
         _ => Vec::new(),
     });
     within.collect()
@@ -81,7 +89,8 @@ pub fn resume(
         }
     }
     fit.states.iter().for_each(|&state| report.keep("state", &model.states[state].id));
-    let name_of = |statement| work_of(statement, model, vocabulary).map(|work| work.1);
+    let name_of =
+        |statement| work_of(statement, model, vocabulary).filter(|it| it.0 == "action").map(|it| it.1);
     let cancelled = run.context.cancel(|action| {
         let owner =
             fit.states.iter().chain([&ROOT]).find(|&&it| fingerprint(&model.states[it].id) == action.owner);

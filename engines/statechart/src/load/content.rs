@@ -1,8 +1,9 @@
 //! Transitions, and the statements that states and transitions run.
 
-use cunning_expr::{Host, Text, Type, Value, WordKind};
+use cunning_expr::{Expr, Host, Text, Type, Value, WordKind};
 
 use super::Loader;
+use super::invoke::done_event;
 use super::xml::{Attribute, Element};
 use crate::Event;
 use crate::model::{Block, Delivery, Send, Statement, Transition, nanoseconds, parse_seconds};
@@ -17,6 +18,10 @@ impl<'a, H: Host> Loader<'a, H> {
             let element = self.elements[index];
             let handlers = |name| element.children_named(name).flat_map(Element::children);
             self.model.states[index].on_entry = self.block(handlers("onentry"), index);
+            for invoke in element.children_named("invoke") {
+                let invocation = self.invocation(invoke, index);
+                self.model.states[index].on_entry.push(invocation);
+            }
             self.model.states[index].on_exit = self.block(handlers("onexit"), index);
             element
                 .children_named("transition")
@@ -37,7 +42,10 @@ impl<'a, H: Host> Loader<'a, H> {
             root.all_named("raise").chain(root.all_named("send")).map(|sender| sender.required("event").text);
         let done =
             self.model.states[1..].iter().map(|state| state.done).filter(|&done| done != Text::default());
-        declared.chain(own).map(Text::new).chain(done).collect()
+        let ends = root.all_named("invoke").map(done_event);
+        let ends =
+            ends.flat_map(|event| ["success", "failure"].map(|end| Text::new(&format!("{event}.{end}"))));
+        declared.chain(own).map(Text::new).chain(done).chain(ends).collect()
     }
 
     fn finish_layout(&mut self) {
@@ -153,17 +161,35 @@ impl<'a, H: Host> Loader<'a, H> {
         Text::new(name.text)
     }
 
-    fn send(&mut self, element: Element<'a>, owner: usize) -> Statement {
+    /// Its `<param>`s. Those of an event have the types that events' fields of their names have.
+    pub(super) fn parameters(
+        &mut self,
+        element: Element<'a>,
+        owner: usize,
+        are_fields: bool,
+    ) -> Vec<(Text, Expr)> {
         let mut data = Vec::new();
         for (count, param) in element.children().enumerate() {
             let (name, code) = (param.required("name").text, param.required("expr"));
             if count == Event::MOST_DATA {
-                self.error(param.span(), format!("an event carries at most {count} values"));
+                self.error(
+                    param.span(),
+                    format!(
+                        "{} carries at most {count} values",
+                        if are_fields { "an event" } else { "`<invoke>`" }
+                    ),
+                );
             } else if let Some(value) = self.expression(code, owner) {
-                self.expect_type(name, self.names.field(name).unwrap_or(value.kind()), code, value.kind());
+                let wanted = self.names.field(name).filter(|_| are_fields).unwrap_or(value.kind());
+                self.expect_type(name, wanted, code, value.kind());
                 data.push((Text::new(name), value));
             }
         }
+        data
+    }
+
+    fn send(&mut self, element: Element<'a>, owner: usize) -> Statement {
+        let data = self.parameters(element, owner, true);
         let send = Send {
             span: element.span(),
             event: self.event_name(element),

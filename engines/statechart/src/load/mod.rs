@@ -1,6 +1,7 @@
 //! From SCXML text to a [`Model`], with every mistake reported at its place.
 
 mod content;
+pub(crate) mod invoke;
 mod lint;
 mod names;
 mod states;
@@ -21,7 +22,7 @@ const MOST_PROBLEMS: usize = 20;
 
 struct Loader<'a, H: Host> {
     vocabulary: &'a Vocabulary<H>,
-    /// Whether there are other agents to send to.
+    /// Whether there are other agents to send to, and other brains to run.
     has_mail: bool,
     model: Model,
     /// For each state.

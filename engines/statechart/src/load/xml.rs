@@ -6,8 +6,6 @@ use cunning_core::{Problem, Source};
 use roxmltree::{Document, Node};
 
 const DEEPEST: usize = 100;
-/// The parser compares each with all the others.
-const MOST_NAMESPACES: usize = 1000;
 const LONGEST_NAME: usize = 256;
 const LONGEST_VALUE: usize = 64 << 10;
 /// The attributes that hold no names.
@@ -20,8 +18,10 @@ const CONTENT: &str = "assign do raise send cancel if log";
 fn grammar(element: &str) -> Option<(&'static str, &'static str)> {
     Some(match element {
         "scxml" => ("version initial name datamodel binding", "state parallel final datamodel"),
-        "state" => ("id initial", "state parallel final history initial transition onentry onexit datamodel"),
-        "parallel" => ("id", "state parallel history transition onentry onexit datamodel"),
+        "state" => {
+            ("id initial", "state parallel final history initial transition onentry onexit datamodel invoke")
+        }
+        "parallel" => ("id", "state parallel history transition onentry onexit datamodel invoke"),
         "final" => ("id", "onentry onexit"),
         "history" => ("id type", "transition"),
         "initial" => ("", "transition"),
@@ -33,6 +33,7 @@ fn grammar(element: &str) -> Option<(&'static str, &'static str)> {
         "do" => ("action!", ""),
         "raise" => ("event!", ""),
         "send" => ("event! id delay delayexpr target", "param"),
+        "invoke" => ("src! id type", "param"),
         "param" => ("name! expr!", ""),
         "cancel" => ("sendid!", ""),
         "if" => ("cond!", "assign do raise send cancel if log elseif else"),
@@ -62,63 +63,7 @@ pub(super) struct Attribute<'a> {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Document<'_>, Problem> {
-    let xml = source.text().trim_start();
-    let start = source.text().len() - xml.len();
-    if let Some(at) = too_deep(xml) {
-        return Err(source
-            .error(start + at..start + at + 1, format!("elements nest deeper than the limit of {DEEPEST}")));
-    }
-    if let Some((at, word)) = source.text().match_indices("xmlns").nth(MOST_NAMESPACES) {
-        let message = format!("there are more namespaces than the limit of {MOST_NAMESPACES}");
-        return Err(source.error(at..at + word.len(), message));
-    }
-    Document::parse(xml).map_err(|error| {
-        use roxmltree::Error::*;
-        let position = error.pos();
-        let line: usize = xml.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
-        let column: usize = xml[line..].chars().take(position.col as usize - 1).map(char::len_utf8).sum();
-        let at = match error {
-            UnexpectedEndOfStream | UnclosedRootNode => start + xml.trim_end().len(),
-            _ => start + line + column,
-        };
-        let message = error.to_string().replace(&format!(" at {position}"), "");
-        let problem = source.error(at..at + 1, format!("this is not well-formed XML: {message}"));
-        match source.text()[at..].chars().next() {
-            Some('<' | '&') if !matches!(error, UnexpectedCloseTag(..)) => {
-                problem.with_help("inside an attribute, write `&lt;` for `<`, and `&amp;&amp;` for `&&`")
-            }
-            _ => problem,
-        }
-    })
-}
-
-/// Where the nesting passes the limit. The parser recurses, so this has to be found before it runs.
-fn too_deep(xml: &str) -> Option<usize> {
-    let (mut depth, mut next) = (0usize, 0);
-    while let Some(found) = xml[next..].find('<') {
-        let (at, tag) = (next + found, &xml[next + found..]);
-        let aside = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")]
-            .into_iter()
-            .find(|(open, _)| tag.starts_with(open));
-        if let Some((open, close)) = aside {
-            next = at + open.len() + tag[open.len()..].find(close)?;
-            continue;
-        }
-        let mut quote = None;
-        let length = tag.find(|letter| {
-            if matches!(letter, '"' | '\'') && quote.is_none_or(|open| open == letter) {
-                quote = quote.xor(Some(letter));
-            }
-            letter == '>' && quote.is_none()
-        })?;
-        match (tag.starts_with("</"), tag[..length].ends_with('/')) {
-            (true, _) => depth = depth.saturating_sub(1),
-            (false, false) if depth == DEEPEST => return Some(at),
-            (false, is_empty) => depth += usize::from(!is_empty),
-        }
-        next = at + length;
-    }
-    None
+    cunning_core::xml::parse(source, source.text(), DEEPEST)
 }
 
 impl<'a> Element<'a> {

@@ -30,14 +30,15 @@ pub const ENGINE: Engine = Engine {
     own_ending: "rsp",
     recognises: |_| true,
     joins_files: true,
+    uses: |_| Vec::new(),
     compile,
     remap_handles,
     console: Console {
         budget: 50_000_000,
-        is_autonomous: false,
         is_shared: true,
         usage: "a primitive such as `out(a(1))`",
         read_line: Some(read_line),
+        ..Console::PLAIN
     },
 };
 

@@ -12,6 +12,22 @@ use crate::rules::{Class, GANG_SEAT, HERO_SEAT, PARTNER_SEAT, RULES_FILE, Role, 
 
 pub const HERO_CHART: &str = "hero.scxml";
 pub const PARTNER_CHART: &str = "partner.scxml";
+const HOOD_CHART: &str = "enemy.scxml";
+const HOOD_TREE: &str = "hood.xml";
+
+/// What a seat asks for in place of its usual charts.
+#[derive(Clone, Default)]
+pub struct Casting {
+    /// It plays all the seat's characters.
+    pub file: Option<String>,
+    /// Whether the hood's tree takes the place of his chart.
+    pub has_trees: bool,
+}
+
+/// Whether a file of this name can play a character.
+pub fn is_for_a_character(file: &str) -> bool {
+    share_an_engine(file, HOOD_CHART) || share_an_engine(file, HOOD_TREE)
+}
 
 /// A chart, and the words of the characters that it plays.
 pub struct BoundChart {
@@ -28,37 +44,43 @@ pub enum Cast {
 }
 
 impl BoundChart {
-    fn new(source: &Source, role: ChartRole<'_>, rules: &Rules) -> Result<Arc<BoundChart>, Problems> {
+    fn new(
+        source: &Source,
+        role: ChartRole<'_>,
+        rules: &Rules,
+        files: &mut Files,
+    ) -> Result<Arc<BoundChart>, Problems> {
         let vocabulary = Vocabulary::from(role.words(rules));
         Ok(Arc::new(BoundChart {
-            brain: CompiledBrain::new(std::slice::from_ref(source), vocabulary.words())?,
+            brain: CompiledBrain::beside(source, files, vocabulary.words())?,
             vocabulary,
         }))
     }
 }
 
 impl Cast {
-    /// `file` takes the place of the seat's usual charts.
-    pub fn load(seat: Seat, file: Option<&str>, rules: &Rules, files: &mut Files) -> Result<Cast, Problems> {
+    pub fn load(seat: Seat, casting: &Casting, rules: &Rules, files: &mut Files) -> Result<Cast, Problems> {
+        let file = casting.file.as_deref();
         let (part, name) = match (seat, file) {
             (HERO_SEAT, _) => (ChartRole::Hero, file.unwrap_or(HERO_CHART)),
             (PARTNER_SEAT, _) => (ChartRole::Partner, file.unwrap_or(PARTNER_CHART)),
             (_, Some(file)) => (ChartRole::Enemy(None), file),
-            (_, None) => return Cast::by_class(rules, files),
+            (_, None) => return Cast::by_class(casting, rules, files),
         };
-        Ok(Cast::Single(BoundChart::new(&files.open(name)?, part, rules)?))
+        Ok(Cast::Single(BoundChart::new(&files.open(name)?, part, rules, files)?))
     }
 
-    fn by_class(rules: &Rules, files: &mut Files) -> Result<Cast, Problems> {
+    fn by_class(casting: &Casting, rules: &Rules, files: &mut Files) -> Result<Cast, Problems> {
         let mut charts = Vec::new();
         for (name, class) in rules.classes.iter() {
-            let source = files.open(&class.chart).map_err(|problem| match files.open(RULES_FILE) {
+            let file = if casting.has_trees && class.chart == HOOD_CHART { HOOD_TREE } else { &class.chart };
+            let source = files.open(file).map_err(|problem| match files.open(RULES_FILE) {
                 Ok(rules_file) if problem.excerpt.is_none() => {
                     rules_file.at_key(&format!("classes.{name}.chart"), problem)
                 }
                 _ => problem,
             })?;
-            charts.push(BoundChart::new(&source, ChartRole::Enemy(Some(class)), rules)?);
+            charts.push(BoundChart::new(&source, ChartRole::Enemy(Some(class)), rules, files)?);
         }
         Ok(Cast::ByClass(charts))
     }
@@ -83,15 +105,16 @@ impl Cast {
 /// The errors and warnings in a rules file, a chart or the gang's laws.
 pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
     let found = match source.name() {
+        name if name.to_lowercase().ends_with(".weights.toml") => return None,
         name if name.to_lowercase().ends_with(".toml") => {
             files.insert(RULES_FILE, source.clone());
             Rules::read(source, &[])
-                .and_then(|rules| Cast::load(GANG_SEAT, None, &rules, &mut files))
+                .and_then(|rules| Cast::load(GANG_SEAT, &Casting::default(), &rules, &mut files))
                 .map(|_| Vec::new())
         }
-        name if share_an_engine(name, HERO_CHART) => (files.open(RULES_FILE).map_err(Problems::from))
+        name if is_for_a_character(name) => (files.open(RULES_FILE).map_err(Problems::from))
             .and_then(|rules_file| Rules::read(&rules_file, &[]))
-            .and_then(|rules| inspect_chart(source, &rules)),
+            .and_then(|rules| inspect_chart(source, &rules, &files)),
         name if share_an_engine(name, LAWS_FILE) => {
             Ok(CompiledBrain::inspect(std::slice::from_ref(source), &Words::none().into()))
         }
@@ -101,15 +124,16 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
 }
 
 /// A chart that the game does not name is taken to be for whoever it suits best.
-fn inspect_chart(source: &Source, rules: &Rules) -> Result<Vec<Problem>, Problems> {
+fn inspect_chart(source: &Source, rules: &Rules, files: &Files) -> Result<Vec<Problem>, Problems> {
     let is_named = |name: &str| std::path::Path::new(source.name()).ends_with(name);
     let classes =
         rules.classes.iter().map(|(_, class)| (class.chart.as_str(), ChartRole::Enemy(Some(class))));
     let usual =
         [(HERO_CHART, ChartRole::Hero), (PARTNER_CHART, ChartRole::Partner)].into_iter().chain(classes);
     let named: Vec<ChartRole> = usual.filter(|(name, _)| is_named(name)).map(|(_, part)| part).collect();
-    let compile =
-        |part: &ChartRole| BoundChart::new(source, *part, rules).map(|part| part.brain.warnings().to_vec());
+    let compile = |part: &ChartRole| {
+        BoundChart::new(source, *part, rules, &mut files.clone()).map(|part| part.brain.warnings().to_vec())
+    };
     let errors = |result: &Result<_, Problems>| result.as_ref().err().map_or(0, |problems| problems.0.len());
     let result = match named.is_empty() {
         true => [ChartRole::Enemy(None), ChartRole::Hero, ChartRole::Partner]

@@ -13,6 +13,7 @@ mod words;
 use cunning_core::Problems;
 use cunning_core::games::{Brain, BrainInfo, OptionInfo, OptionValues, Seating};
 
+use self::casting::Casting;
 use crate::rules::{Brawler, View};
 pub use casting::inspect;
 pub use reference::{offers, reference};
@@ -24,19 +25,30 @@ pub const BRAINS: &[BrainInfo] = &[
         name: "scripted",
         summary: "The shipped statecharts, or one of your own.",
         extension: Some("scxml"),
-        options: &[OptionInfo {
-            name: "skill",
-            summary: "Sets how quickly and how keenly the charts act, never their figures.",
-            values: OptionValues::Number { least: 0.0, most: 1.0, default: 0.5 },
-        }],
+        options: &[SKILL],
+    },
+    BrainInfo {
+        name: "tree",
+        summary: "The same, with the hoods as a behaviour tree; or a tree of your own.",
+        extension: Some("xml"),
+        options: &[SKILL],
     },
 ];
+
+const SKILL: OptionInfo = OptionInfo {
+    name: "skill",
+    summary: "Sets how quickly and how keenly the charts act, never their figures.",
+    values: OptionValues::Number { least: 0.0, most: 1.0, default: 0.5 },
+};
 
 pub fn make(view: &View<'_>, seating: Seating<'_>) -> Result<Box<dyn Brain<Brawler>>, Problems> {
     let Seating { spec, seed, files, .. } = seating;
     Ok(match spec.name() {
         "idle" => baseline::idle(),
         "random" => baseline::random(seed),
-        _ => Box::new(troupe::Troupe::new(view, spec.file(), spec.number("skill"), seed, files)?),
+        name => {
+            let casting = Casting { file: spec.file().map(str::to_owned), has_trees: name == "tree" };
+            Box::new(troupe::Troupe::new(view, casting, spec.number("skill"), seed, files)?)
+        }
     })
 }

@@ -3,7 +3,7 @@
 use cunning_core::games::RuleValues;
 use cunning_core::{HostDeclaration, Source};
 
-use super::casting::{HERO_CHART, PARTNER_CHART};
+use super::casting::{HERO_CHART, PARTNER_CHART, is_for_a_character};
 use super::words::{ChartRole, Words, common};
 use crate::rules::{RULES_FILE, Rules};
 
@@ -12,7 +12,7 @@ const INTRODUCTION: &str = "# What a brawler chart can use
 Each tick, a character's chart gets the events of the tick before, and then its eventless transitions are tested.
 A wish such as `walkTo` or `face` lasts until another replaces it. Lengths are metres: x runs right, y up, and z
 toward the camera. Every expression can also use `timeInState`, `In('State')`, `random()`, `chance(p)`, `vec(x, y, z)`,
-`min`, `max`, `abs` and the other functions of the expression language.
+`min`, `max`, `abs` and the other functions of the expression language. A tree has the same words, [spelt as nodes](trees.md#your-games-words).
 ";
 
 fn shipped_rules() -> Rules {
@@ -24,7 +24,7 @@ pub fn offers(file: &str) -> Vec<HostDeclaration> {
     let part = match file {
         HERO_CHART => ChartRole::Hero,
         PARTNER_CHART => ChartRole::Partner,
-        _ if cunning_runtime::share_an_engine(file, HERO_CHART) => ChartRole::Enemy(None),
+        _ if is_for_a_character(file) => ChartRole::Enemy(None),
         _ => return Vec::new(),
     };
     part.words(&shipped_rules()).offers()

@@ -1,4 +1,4 @@
-//! The brain that runs one statechart for each of a seat's characters.
+//! The brain that runs one chart or tree for each of a seat's characters.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
 use cunning_core::{BrainElement, Problem, Problems, Reading, Seed};
 use cunning_runtime::{Directory, Identity, Runner, SavedBrain};
 
-use super::casting::{BoundChart, Cast};
+use super::casting::{BoundChart, Cast, Casting};
 use super::huddle::{Huddle, SavedHuddle};
 use super::motor::Motor;
 use super::words::{self, Situation};
@@ -21,7 +21,7 @@ const TICK: Duration = Duration::from_nanos(1_000_000_000u64.div_ceil(TICKS_PER_
 
 #[derive(Clone)]
 pub struct Troupe {
-    file: Option<String>,
+    casting: Casting,
     skill: f64,
     seed: Seed,
     cast: Cast,
@@ -42,19 +42,19 @@ type Saved = (u32, Vec<(AgentId, SavedBrain, Motor)>, Option<SavedHuddle>);
 impl Troupe {
     pub fn new(
         view: &View<'_>,
-        file: Option<&str>,
+        casting: Casting,
         skill: f64,
         seed: Seed,
         files: &mut Files,
     ) -> Result<Troupe, Problems> {
         Ok(Troupe {
-            file: file.map(str::to_owned),
             skill,
             seed,
-            cast: Cast::load(view.seat, file, view.rules, files)?,
+            cast: Cast::load(view.seat, &casting, view.rules, files)?,
             tick: 0,
             actors: BTreeMap::new(),
-            huddle: Huddle::open(None, file, view, seed, files)?,
+            huddle: Huddle::open(None, casting.file.as_deref(), view, seed, files)?,
+            casting,
         })
     }
 
@@ -109,8 +109,8 @@ impl Brain<Brawler> for Troupe {
     }
 
     fn reload(&mut self, view: &View<'_>, files: &mut Files) -> Result<(), Problems> {
-        self.cast = Cast::load(view.seat, self.file.as_deref(), view.rules, files)?;
-        self.huddle = Huddle::open(self.huddle.take(), self.file.as_deref(), view, self.seed, files)?;
+        self.cast = Cast::load(view.seat, &self.casting, view.rules, files)?;
+        self.huddle = Huddle::open(self.huddle.take(), self.casting.file.as_deref(), view, self.seed, files)?;
         for (&id, Actor { part, runner, motor }) in &mut self.actors {
             let Some(me) = view.body(id) else { continue };
             *part = self.cast.part(me.role, view.rules).clone();

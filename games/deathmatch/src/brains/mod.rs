@@ -131,8 +131,9 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
         match name.rsplit('.').next() {
             Some("map") => return Ok(Some(Level::load(source)?.warnings.clone())),
             _ if share_an_engine(&name, scripted::CHART) => {
-                return Ok(Some(CompiledBrain::inspect(
-                    std::slice::from_ref(source),
+                return Ok(Some(CompiledBrain::inspect_beside(
+                    source,
+                    &mut files,
                     scripted::VOCABULARY.words(),
                 )));
             }

@@ -4,7 +4,7 @@ mod planner;
 mod scripted;
 mod senses;
 
-use cunning_core::games::{Brain, BrainInfo, Seating, reflex};
+use cunning_core::games::{Brain, BrainInfo, Files, Seating, reflex};
 use cunning_core::{HostDeclaration, Problem, Problems, Source, Stream};
 use cunning_runtime::{CompiledBrain, share_an_engine};
 pub use senses::reference;
@@ -31,9 +31,9 @@ pub fn offers(file: &str) -> Vec<HostDeclaration> {
     if share_an_engine(file, planner::PLANS) { senses::ACTIONS.offers() } else { Vec::new() }
 }
 
-pub fn inspect(source: &Source) -> Option<Vec<Problem>> {
+pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
     share_an_engine(source.name(), planner::PLANS)
-        .then(|| CompiledBrain::inspect(std::slice::from_ref(source), planner::VOCABULARY.words()))
+        .then(|| CompiledBrain::inspect_beside(source, &mut files, planner::VOCABULARY.words()))
 }
 
 pub fn make(Seating { spec, seed, files, .. }: Seating<'_>) -> Result<Box<dyn Brain<Dungeon>>, Problems> {

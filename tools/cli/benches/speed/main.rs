@@ -10,6 +10,7 @@ mod matches;
 mod plans;
 mod rts;
 mod trainer;
+mod trees;
 mod tuples;
 
 use std::path::Path;
@@ -21,8 +22,9 @@ use cunning_core::{Problem, Problems, Source};
 type Done = Result<(), Problems>;
 type Benchmark = (&'static str, fn() -> Done);
 
-const PARTS: [Benchmark; 9] = [
+const PARTS: [Benchmark; 10] = [
     ("charts", charts::run),
+    ("trees", trees::run),
     ("plans", plans::run),
     ("tuples", tuples::run),
     ("cases", cases::run),

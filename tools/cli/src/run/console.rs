@@ -26,17 +26,20 @@ pub struct Console {
     /// For all the agents that work by themselves, if there are any.
     budget: Option<u64>,
     used: u64,
+    /// With a tree among the agents, time passes only at a `tick`. This is what has been waited since the last.
+    waited: Option<Duration>,
     warnings: usize,
     out: BufWriter<Stdout>,
 }
 
 impl Console {
-    pub fn new(runtime: Runtime<StubHost>, budget: Option<u64>) -> Console {
+    pub fn new(runtime: Runtime<StubHost>, budget: Option<u64>, is_ticked: bool) -> Console {
         Console {
             runtime,
             world: StubHost::default(),
             budget,
             used: 0,
+            waited: is_ticked.then_some(Duration::ZERO),
             warnings: 0,
             out: BufWriter::new(stdout()),
         }
@@ -50,8 +53,9 @@ impl Console {
 
     fn converse(&mut self, reads_input: bool, engines: &[&'static Engine], who: &str) -> Done {
         if reads_input {
+            let brains: Vec<_> = self.brains().map(|it| it.brain().clone()).collect();
             let reader =
-                Reader { engines, words: self.brains().map(|it| it.brain().words().clone()).collect(), who };
+                Reader { engines, words: brains.iter().map(|it| it.words().clone()).collect(), brains, who };
             // Entry actions read facts, so with a host the agents start only when the first of those have been set.
             let mut has_started = reader.words.iter().all(|words| words.declared().is_empty());
             if has_started {
@@ -74,7 +78,11 @@ impl Console {
                     self.settle_and_show()?;
                 }
                 match line {
+                    Line::Wait(time) if let Some(waited) = &mut self.waited => {
+                        *waited = waited.saturating_add(time)
+                    }
                     Line::Wait(time) => self.step(time)?,
+                    Line::Tick => self.tick()?,
                     Line::Give(input) => self.give(&input, on_its_line)?,
                     Line::Set(name, value) => _ = self.world.values.insert(name, value),
                     Line::Answer(action, outcomes) => _ = self.world.outcomes.insert(action, outcomes),
@@ -123,14 +131,36 @@ impl Console {
             }
         }
         self.work(false)?;
+        if self.waited.is_none() {
+            self.show_status(|brain| brain.instance()?.status_line())?;
+        }
+        Ok(self.out.flush()?)
+    }
+
+    /// A tree's line has all the calls of the tick.
+    fn tick(&mut self) -> Done {
+        let elapsed = self.waited.as_mut().map(std::mem::take);
+        self.step(elapsed.unwrap_or_default())?;
+        let calls = std::mem::take(&mut self.world.ticked);
+        self.show_status(|brain| {
+            let status = brain.instance()?.status_line().filter(|_| elapsed.is_some())?;
+            let is_ticked = brain.brain().engine().console.is_ticked;
+            Some(if is_ticked {
+                serde_json::json!({ "calls": calls, "status": status }).to_string()
+            } else {
+                status
+            })
+        })
+    }
+
+    fn show_status(&mut self, line: impl Fn(&Runner) -> Option<String>) -> Done {
         let is_alone = self.runtime.agents().count() == 1;
         let status = |brain: &Runner| {
-            let line = brain.instance()?.status_line()?;
+            let line = line(brain)?;
             Some(if is_alone { line } else { format!("{}: {line}", brain.identity().name) })
         };
         let lines: Vec<String> = self.brains().filter_map(status).collect();
-        lines.iter().try_for_each(|line| writeln!(self.out, "{line}"))?;
-        Ok(self.out.flush()?)
+        Ok(lines.iter().try_for_each(|line| writeln!(self.out, "{line}"))?)
     }
 
     /// Lets the agents that work by themselves go on until they are idle. With `waits`, the clock then jumps to the next alarm.
@@ -178,6 +208,11 @@ impl Console {
             if !(fails && logs > MOST_SHOWN && matches!(output, Output::Logged(..))) {
                 self.print(output)?;
             }
+        }
+        if self.waited.is_some() {
+            self.world.calls.clear()
+        } else {
+            self.world.ticked.clear()
         }
         for (phase, call) in std::mem::take(&mut self.world.calls) {
             writeln!(self.out, "{}: {call}", if phase == Phase::Cancel { "cancel" } else { "do" })?;

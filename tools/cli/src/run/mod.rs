@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use cunning_core::{BrainKind, Problems, Seed, Source};
 use cunning_debugger::{StubHost, hosted};
-use cunning_runtime::{Agent, Engine, Handle, Limits, Runtime, Vocabulary, engine_for};
+use cunning_runtime::{
+    Agent, ENGINES, Engine, Handle, Limits, Runtime, Vocabulary, Words, engine_for, with_used_files_on_disk,
+};
 
 use self::console::Console;
 use crate::failure::Done;
@@ -23,9 +25,12 @@ const LONGEST_QUERY: u64 = 4_000_000;
 ///
 /// A chart (.scxml) prints its active states after each line, and reactions (.rsp) print each result and at the end
 /// their tuples. Plans (.asl) run until none has anything left to do; by themselves and with no --host, they read no input.
+///
+/// A tree (.xml) takes a step only at the line `tick`, which prints its calls and its status. Any leaf that it does not
+/// know is a stand-in, and `answer NAME LETTERS` gives the answers of those with that name, or else of that kind.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  printf 'event push\\nwait 1000\\n' | cunning run door.scxml\n  cunning run scout.asl captain.asl\n  echo 'out(step(orc,2,3))' | cunning run traps.rsp\n  printf 'set alert true\\nchoose bark\\n' | cunning run --host game.json barks.toml"
+    after_help = "Examples:\n  printf 'event push\\nwait 1000\\n' | cunning run door.scxml\n  printf 'answer Walk RS\\ntick\\ntick\\n' | cunning run guard.xml\n  cunning run scout.asl captain.asl\n  echo 'out(step(orc,2,3))' | cunning run traps.rsp\n  printf 'set alert true\\nchoose bark\\n' | cunning run --host game.json barks.toml"
 )]
 pub struct Run {
     /// Brains of any engines
@@ -53,18 +58,27 @@ impl Run {
         let engines: Vec<&Engine> =
             members.iter().flat_map(|member| &member.1).map(|brain| brain.0).collect();
         let autonomous = engines.iter().filter(|engine| engine.console.is_autonomous);
-        let budget = autonomous.map(|engine| self.budget.unwrap_or(engine.console.budget)).max();
+        let is_ticked = engines.iter().any(|engine| engine.console.is_ticked);
+        let budget = autonomous
+            .map(|engine| self.budget.unwrap_or(engine.console.budget))
+            .max()
+            .filter(|_| !is_ticked);
         let mut runtime = Runtime::new(Vocabulary::new(), Seed(self.seed));
         for (index, member) in (0..).zip(&members) {
-            let mut agent =
-                self.load(Handle(index), member, members.len(), kinds.as_deref(), &mut runtime)?;
+            let mut agent = self.load(
+                Handle(index),
+                member,
+                members.len() == 1 || is_ticked,
+                kinds.as_deref(),
+                &mut runtime,
+            )?;
             if members.len() == 1 && budget.is_none() {
                 agent = agent.seed(Seed(self.seed));
             }
             runtime.spawn(agent)?;
         }
         let reads_input = kinds.is_some() || engines.iter().any(|engine| !engine.console.is_autonomous);
-        Console::new(runtime, budget).run(reads_input, &engines, &self.agent)
+        Console::new(runtime, budget, is_ticked).run(reads_input, &engines, &self.agent)
     }
 
     /// Files of one name and several engines are the brains of one agent.
@@ -96,13 +110,18 @@ impl Run {
         &self,
         handle: Handle,
         (name, brains): &Member,
-        agents: usize,
+        is_alone: bool,
         kinds: Option<&[BrainKind]>,
         runtime: &mut Runtime<StubHost>,
     ) -> Result<Agent, Problems> {
         let (mut agent, mut limits) = (Agent::new(handle, name), Limits::default());
         for (engine, sources) in brains {
-            let words = hosted::fit(&sources[0], kinds.unwrap_or_default())?.words;
+            let sources = &with_used_files_on_disk(sources)?;
+            let mut words = Words::clone(&hosted::fit(sources, kinds.unwrap_or_default())?.words);
+            for engine in ENGINES {
+                words =
+                    (engine.console.stand_ins)(sources, &words).into_iter().try_fold(words, Words::with)?;
+            }
             runtime.add_kind(name, &["*"], StubHost::vocabulary(&words)?);
             runtime.load(sources)?;
             agent = agent.brain(sources[0].name());
@@ -111,7 +130,7 @@ impl Run {
                 limits.endless.max(Some(if engine.console.is_autonomous { LONGEST_QUERY } else { budget }));
             // Several take turns step by step, as they do in Jason.
             let alone = console::STEPS_A_MILLISECOND.min(self.budget.unwrap_or(u64::MAX)).max(1);
-            limits.steps_a_turn = if agents == 1 { alone as u32 } else { 1 };
+            limits.steps_a_turn = if is_alone { alone as u32 } else { 1 };
         }
         Ok(agent.limits(limits))
     }

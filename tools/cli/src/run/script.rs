@@ -1,13 +1,17 @@
 //! The lines that `cunning run` reads.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cunning_core::{Problem, Role, Source};
-use cunning_runtime::{Engine, Event, Input, Progress, Term, Text, Type, Value, Words, from_term};
+use cunning_runtime::{
+    CompiledBrain, Engine, Event, Input, Progress, Term, Text, Type, Value, Words, from_term,
+};
 
 pub enum Line {
     Wait(Duration),
+    Tick,
     Give(Input),
     /// A fact, or what a function gives.
     Set(String, Value),
@@ -19,6 +23,7 @@ pub enum Line {
 pub struct Reader<'a> {
     pub engines: &'a [&'static Engine],
     pub words: Vec<Arc<Words>>,
+    pub brains: Vec<CompiledBrain>,
     /// Who makes the requests to a tuple centre.
     pub who: &'a str,
 }
@@ -86,10 +91,14 @@ impl Reader<'_> {
             ("set", [name, _, ..]) => {
                 let kind = self
                     .fact_type(name)
-                    .ok_or_else(|| self.unknown("fact", name, [Role::Fact, Role::Function]))?;
+                    .ok_or_else(|| self.unknown("fact", name, &[Role::Fact, Role::Function]))?;
                 Line::Set((*name).to_owned(), value(name, rest[name.len()..].trim(), Some(kind))?)
             }
-            ("answer", [name, letters]) => Line::Answer((*name).to_owned(), self.outcomes(name, letters)?),
+            ("tick", []) => Line::Tick,
+            ("answer", [_, .., letters]) => {
+                let name = rest[..rest.len() - letters.len()].trim();
+                Line::Answer(name.to_owned(), self.outcomes(name, letters)?)
+            }
             _ => match self.engines.iter().find_map(|engine| engine.console.read_line) {
                 Some(read) => Line::Give(read(line, self.who)?),
                 None => {
@@ -120,13 +129,15 @@ impl Reader<'_> {
     }
 
     fn outcomes(&self, action: &str, letters: &str) -> Result<Vec<Progress>, Problem> {
-        let roles = [Role::Action, Role::Deed];
+        let roles = [Role::Action, Role::Deed, Role::Leaf];
         let declared = self
             .words
             .iter()
             .find_map(|words| Some(words.get(roles.iter().find_map(|&it| words.find(it, action))?)));
         match declared {
-            None => return Err(self.unknown("action", action, roles)),
+            None => {
+                self.check_label(action).unwrap_or_else(|| Err(self.unknown("action", action, &roles)))?
+            }
             Some(word) if word.role == Role::Action && !word.runs => {
                 return Err(Problem::new(format!("`{action}` is over at once, and cannot fail")));
             }
@@ -139,6 +150,27 @@ impl Reader<'_> {
             _ => Err(Problem::new(format!("an answer is S, F or R, not `{letter}`"))),
         };
         letters.chars().map(read).collect()
+    }
+
+    /// Whether the leaves of this `name` can be told what to answer. `None` if no file has such a name.
+    fn check_label(&self, label: &str) -> Option<Result<(), Problem>> {
+        let is_in = |source: &Source| {
+            ['"', '\''].iter().any(|quote| source.text().contains(&format!("{quote}{label}{quote}")))
+        };
+        let brain = self.brains.iter().find(|brain| brain.sources().iter().any(is_in))?;
+        let kinds: Vec<String> =
+            brain.elements().into_iter().filter(|it| it.name == label).flat_map(|it| it.names).collect();
+        Some(
+            match kinds
+                .first()
+                .filter(|_| kinds.iter().all(|kind| brain.words().find(Role::Leaf, kind).is_none()))
+            {
+                Some(kind) => {
+                    Err(Problem::new(format!("`{label}` is a `{kind}`, which takes no answers by its name")))
+                }
+                None => Ok(()),
+            },
+        )
     }
 
     fn fact_type(&self, name: &str) -> Option<Type> {
@@ -157,11 +189,19 @@ impl Reader<'_> {
         })
     }
 
-    fn unknown(&self, noun: &str, name: &str, roles: [Role; 2]) -> Problem {
+    fn unknown(&self, noun: &str, name: &str, roles: &[Role]) -> Problem {
         let known =
             self.words.iter().flat_map(|words| words.declared()).filter(|word| roles.contains(&word.role));
         let problem =
             Problem::new(format!("there is no {noun} `{name:.60}`")).with_help("give a manifest as --host");
-        problem.suggesting(name, known.map(|word| &word.name))
+        let leaves = self.brains.iter().filter(|_| roles.contains(&Role::Leaf)).flat_map(|brain| {
+            brain
+                .elements()
+                .into_iter()
+                .filter(|it| it.names.iter().any(|kind| brain.words().find(Role::Leaf, kind).is_some()))
+        });
+        let known: BTreeSet<String> =
+            known.map(|word| word.name.clone()).chain(leaves.map(|it| it.name)).collect();
+        problem.suggesting(name, known)
     }
 }

@@ -44,6 +44,7 @@ fn the_pages_types_are_those_of_the_rust_messages() {
     cunning_bdi::DebugView::export_all(&config).unwrap();
     cunning_lottery::DebugView::export_all(&config).unwrap();
     cunning_statechart::DebugView::export_all(&config).unwrap();
+    cunning_tree::DebugView::export_all(&config).unwrap();
 
     let committed = repository().join("tools/studio/web/src/generated");
     for file in fs::read_dir(fresh.path()).unwrap().map(Result::unwrap) {

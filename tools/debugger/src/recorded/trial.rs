@@ -131,11 +131,9 @@ impl Trial {
 
 /// `None` if the edits change none of its files.
 fn edit(files: &BrainFiles, edits: &[Source]) -> Result<Option<CompiledBrain>, Problems> {
-    let edited = |old: &Source| edits.iter().find(|edit| edit.name() == old.name()).unwrap_or(old).clone();
-    let sources: Vec<Source> = files.sources.iter().map(edited).collect();
-    (sources != files.sources)
-        .then(|| CompiledBrain::with_engine(files.compiled()?.engine(), &sources, &files.words))
-        .transpose()
+    let edited = |name: &str| edits.iter().find(|edit| edit.name() == name).cloned();
+    let is_changed = files.sources.iter().any(|old| edited(old.name()).is_some_and(|new| new != *old));
+    is_changed.then(|| files.compiled()?.with_edits(edited)).transpose()
 }
 
 fn try_on(

@@ -99,7 +99,7 @@ impl StepDraft {
         let sections: Vec<String> =
             [lines(keys)].into_iter().chain(tables).chain(transcript.steps()).chain([state]).collect();
 
-        let files: Vec<String> = brain.sources().iter().map(|source| source.name().to_owned()).collect();
+        let files: Vec<String> = brain.own_sources().iter().map(|source| source.name().to_owned()).collect();
         let kind = brain.words().kind(brain.name(), &files.iter().map(String::as_str).collect::<Vec<_>>());
         let draft = StepDraft { about: expectation.about.clone(), files, kind, body: sections.join("\n") };
         if draft.to_toml("").len() > MOST_BYTES {

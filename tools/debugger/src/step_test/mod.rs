@@ -120,9 +120,9 @@ fn compile(
         engine_for(name).map_err(|problem| source.at_key("brain", problem))?;
         brains.on_disk(name)?.ok_or_else(|| at(format!("there is no file `{name}` among the brains")))
     };
-    let sources = names.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    let sources = hosted::with_files_in(&names.iter().map(read).collect::<Result<Vec<_>, _>>()?, brains)?;
     // The game may have been lenient, and a manifest does not say.
-    let words = Words::new(hosted::fit(&sources[0], host)?.words.declared(), Strictness::Lenient)?;
+    let words = Words::new(hosted::fit(&sources, host)?.words.declared(), Strictness::Lenient)?;
     CompiledBrain::new(&sources, &Arc::new(words))
 }
 

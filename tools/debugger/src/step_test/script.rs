@@ -245,8 +245,12 @@ impl ScriptReader<'_> {
     }
 
     fn read_action(&self, keys: &ActionKeys) -> Result<ActionResult, Problem> {
-        let word =
-            self.words().get(self.find(&[Role::Action, Role::Deed], "action", &keys.action, |_| true)?);
+        let word = self.words().get(self.find(
+            &[Role::Action, Role::Deed, Role::Leaf, Role::Decorator, Role::Control],
+            "action",
+            &keys.action,
+            |_| true,
+        )?);
         let verdict = match (keys.result, &keys.found, &keys.misfit) {
             (None, None, None) => None,
             (Some(ResultKey::Succeeded), None, None) => Some(Ok(Verdict::Done)),

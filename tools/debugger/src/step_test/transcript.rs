@@ -180,6 +180,7 @@ impl Transcript {
                         Ok(verdict) if *verdict == usual_verdict(&words, *word) => None,
                         Ok(Verdict::Found(terms)) => Some(entry("found", row(terms))),
                         Ok(Verdict::Underway) => Some(spell_result(Progress::Running)),
+                        Ok(Verdict::Done) => Some(spell_result(Progress::Succeeded)),
                         Ok(_) => Some(spell_result(Progress::Failed)),
                         Err(refusal) => Some(entry("misfit", misfit(refusal))),
                     };

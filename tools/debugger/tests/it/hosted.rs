@@ -114,9 +114,9 @@ fn files_are_checked_against_the_manifests_words() {
     for (name, text, word) in
         [("g.scxml", CHART, "health"), ("w.toml", WEIGHTS, "health"), ("a.asl", PLANS, "shoot(")]
     {
-        assert_eq!(hosted::inspect(&Source::new(name, text), &host()).unwrap(), []);
+        assert_eq!(hosted::inspect(&[Source::new(name, text)], &host()).unwrap(), []);
         let problems =
-            hosted::inspect(&Source::new(name, &text.replace(word, &format!("x{word}"))), &host()).unwrap();
+            hosted::inspect(&[Source::new(name, &text.replace(word, &format!("x{word}")))], &host()).unwrap();
         assert!(problems[0].help.as_ref().unwrap().contains(word.trim_end_matches('(')), "{problems:?}");
     }
 }

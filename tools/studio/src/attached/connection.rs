@@ -4,6 +4,7 @@ use cunning_attach::wire::{Game, News, Order};
 use cunning_core::games::TunableValue;
 use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Source, Ticks};
 use cunning_debugger::hosted;
+use cunning_runtime::{engine_for, with_used_files};
 
 use super::edits::Edits;
 use super::line::{Heard, Line};
@@ -138,7 +139,21 @@ impl Connection {
 
     pub fn inspect(&self, source: &Source) -> (Vec<Problem>, Vec<TunableValue>) {
         let figures = if source.name().ends_with(".toml") { source.figures(&[]) } else { Vec::new() };
-        (hosted::inspect(source, self.kinds()).unwrap_or_default(), figures)
+        let files = [vec![source.clone()], self.sources()].concat();
+        let open = |name: &str| {
+            let found = files.iter().find(|file| file.name() == name).cloned();
+            found.ok_or_else(|| Problem::new(format!("the game has loaded no file `{name}`")))
+        };
+        let gather = |file: &Source| with_used_files(&[open(file.name())?], open);
+        let problems = match gather(source) {
+            Err(problem) if engine_for(source.name()).is_ok() => Some(vec![problem]),
+            _ => {
+                let brains: Vec<_> = files.iter().flat_map(gather).collect();
+                hosted::brain_with(source.name(), &brains)
+                    .and_then(|sources| hosted::inspect(sources, self.kinds()))
+            }
+        };
+        (problems.unwrap_or_default(), figures)
     }
 
     fn meet(&mut self, game: Game) {

@@ -292,7 +292,7 @@ impl Subject for TracedGame {
         let place = decision.options.iter().find_map(|option| option.source.as_ref());
         let source =
             self.sources().into_iter().find(|it| place.is_some_and(|place| *place.file == *it.name()));
-        let fit = source.map(|source| hosted::fit(&source, self.kinds())).transpose()?;
+        let fit = source.map(|source| hosted::fit(&[source], self.kinds())).transpose()?;
         let words = fit.as_ref().map_or(&[][..], |fit| fit.words.declared());
         Ok(TestDraft::Decision(draft(&decision, &self.record.knows(agent), words, expectation)?))
     }

@@ -28,8 +28,9 @@ impl Show {
 
     fn of(gym: Gym, seed: u64) -> Show {
         let mut files = shipped_setup(seed, &[]).files;
-        let [gang, partner] = [GANG_SEAT, PARTNER_SEAT]
-            .map(|seat| Troupe::new(&gym.game.view(seat), None, 0.5, Seed(seed), &mut files).unwrap());
+        let [gang, partner] = [GANG_SEAT, PARTNER_SEAT].map(|seat| {
+            Troupe::new(&gym.game.view(seat), Default::default(), 0.5, Seed(seed), &mut files).unwrap()
+        });
         Show { gym, gang, partner, files }
     }
 

@@ -1,20 +1,24 @@
 //! The life of one brain: when it starts, in what order it hears things, and what a fault and a reload do to it.
 //! Every host goes through this, so that no two can differ in any of those.
 
+mod inner;
+pub(crate) mod saving;
+mod showing;
+
 use std::any::Any;
 use std::time::Duration;
 
 use cunning_attach::IS_SHIPPING;
-use cunning_core::{Problem, Reading, ReadingKind, Role};
+use cunning_core::Problem;
 use cunning_engine::{
-    ActionId, Actions, Activity, Content, DebugView, Directory, Environment, Identity, Input, Instance, Mail,
-    NoEnvironment, Output, Progress, ReloadReport, RunningAction, SavedState, TestFile, Turn, reading,
+    ActionId, Actions, Activity, Content, Directory, Environment, Identity, Input, Instance, Mail,
+    NoEnvironment, Output, Progress, RunningAction, TestFile, Turn, WordId,
 };
-use cunning_expr::Handle;
 
+use self::inner::InnerBrains;
+use crate::CompiledBrain;
 use crate::questions::Questions;
 use crate::recording::{Tape, Taping};
-use crate::{CompiledBrain, SavedBrain};
 
 /// More inputs than this cannot wait for one step.
 const MOST_WAITING: usize = 10_000;
@@ -31,6 +35,8 @@ pub struct Runner {
     actions: Actions,
     /// `None` until it has had to do with mail.
     questions: Option<Box<Questions>>,
+    /// `None` unless its files name brains for it to run.
+    inner: Option<Box<InnerBrains>>,
     /// `None` unless it is being recorded.
     tape: Option<Box<Tape>>,
 }
@@ -69,6 +75,7 @@ impl Runner {
     /// It starts at its first call that has a context.
     pub fn new(brain: CompiledBrain, identity: Identity) -> Runner {
         Runner {
+            inner: (!brain.inner().is_empty()).then(Box::default),
             brain,
             identity,
             instance: None,
@@ -123,61 +130,6 @@ impl Runner {
         self.run(Some(elapsed), context)
     }
 
-    /// Takes up another version of its files, and keeps what still fits. A brain that a fault has stopped starts
-    /// afresh, since the fault may have cut its work off anywhere.
-    pub fn reload(&mut self, brain: &CompiledBrain, context: &mut StepContext<'_>) -> ReloadReport {
-        let (old, mut report) = (std::mem::replace(&mut self.brain, brain.clone()), ReloadReport::default());
-        self.find_actions();
-        self.break_tape();
-        if self.fault.is_some() || old.engine().name != brain.engine().name {
-            self.halt(context);
-            (self.instance, self.fault) = (None, None);
-            report.restart("brain", brain.name());
-        } else if old != *brain
-            && let Some(saved) = self.instance.as_ref().map(|instance| instance.save())
-        {
-            self.resume(&saved, &mut report, context).unwrap_or_else(|problem| self.stop(problem, context));
-        }
-        report
-    }
-
-    /// Its whole state.
-    pub fn save(&self) -> SavedBrain {
-        let state = self.instance.as_ref().filter(|_| self.fault.is_none()).map(|instance| SavedState {
-            engine: self.brain.engine().name.to_owned(),
-            bytes: instance.save(),
-        });
-        let saved = SavedBrain::new(self.identity.clone(), state, self.fault().cloned());
-        SavedBrain {
-            inbox: self.inbox.clone(),
-            actions: self.actions.clone(),
-            questions: self.questions.clone(),
-            ..saved
-        }
-    }
-
-    /// One that goes on from a save: exactly, if the files are the same, and else as after a reload.
-    pub fn restore(
-        brain: &CompiledBrain,
-        saved: SavedBrain,
-        context: &mut StepContext<'_>,
-    ) -> Result<(Runner, ReloadReport), Problem> {
-        let SavedBrain { identity, state, fault, inbox, actions, questions, .. } = saved;
-        let (mut runner, mut report) = (Runner::new(brain.clone(), identity), ReloadReport::default());
-        (runner.fault, runner.inbox, runner.actions, runner.questions) =
-            (fault.map(Box::new), inbox, actions, questions);
-        runner.find_actions();
-        if let Some(SavedState { engine, bytes }) = state {
-            if engine != brain.engine().name {
-                return Err(
-                    Problem::new(format!("the save is of the engine `{engine}`")).in_file(brain.name())
-                );
-            }
-            runner.resume(&bytes, &mut report, context)?;
-        }
-        Ok((runner, report))
-    }
-
     /// Stops it until its next reload, for a fault that the host has found.
     pub fn stop(&mut self, problem: Problem, context: &mut StepContext<'_>) {
         self.halt(context);
@@ -189,6 +141,11 @@ impl Runner {
     /// Cancels its running actions, withdraws its questions and answers `false` to those of others, before it is dropped.
     pub fn halt(&mut self, context: &mut StepContext<'_>) {
         self.break_tape();
+        if let Some(inner) = &mut self.inner {
+            inner.ends.clear();
+            inner.runs.drain(..).rev().for_each(|mut run| run.runner.halt(context));
+            self.actions.running.retain(|action| action.word != Some(WordId::INNER));
+        }
         self.actions.cancel(|_| true, context.environment);
         context
             .outputs
@@ -202,11 +159,18 @@ impl Runner {
 
     /// Ends a running action without waiting to be asked. It is false if the brain no longer wants that one.
     pub fn finish(&mut self, action: ActionId, succeeded: bool) -> bool {
-        let running =
-            self.actions.running.iter_mut().find(|it| it.id == action && it.progress == Progress::Running);
-        running
-            .map(|it| it.progress = if succeeded { Progress::Succeeded } else { Progress::Failed })
-            .is_some()
+        let is_it = |it: &&mut RunningAction| it.id == action && it.progress == Progress::Running;
+        match self.actions.running.iter_mut().find(is_it) {
+            Some(it) => it.progress = if succeeded { Progress::Succeeded } else { Progress::Failed },
+            None => {
+                return self
+                    .inner
+                    .iter_mut()
+                    .flat_map(|it| &mut it.runs)
+                    .any(|run| run.runner.finish(action, succeeded));
+            }
+        }
+        true
     }
 
     /// Starts it with the states, beliefs or tuples that a test lists.
@@ -215,9 +179,7 @@ impl Runner {
         test: &mut dyn TestFile,
         context: &mut StepContext<'_>,
     ) -> Result<(), Problem> {
-        let Runner { brain, identity, actions, instance, .. } = self;
-        *instance = Some(brain.compiled().start_in_test(test, &mut turn(brain, identity, actions, context))?);
-        Ok(())
+        self.start_with(context, |compiled, turn| compiled.start_in_test(test, turn))
     }
 
     /// Starts it so for a test that has no steps, and lets it decide.
@@ -226,9 +188,7 @@ impl Runner {
         test: &mut dyn TestFile,
         context: &mut StepContext<'_>,
     ) -> Result<(), Problem> {
-        let Runner { brain, identity, actions, instance, .. } = self;
-        *instance = Some(brain.compiled().run_test(test, &mut turn(brain, identity, actions, context))?);
-        Ok(())
+        self.start_with(context, |compiled, turn| compiled.run_test(test, turn))
     }
 
     /// The version of its files that it runs.
@@ -244,6 +204,10 @@ impl Runner {
     /// Changes how much it may do from now on.
     pub fn set_limits(&mut self, limits: cunning_engine::Limits) {
         if std::mem::replace(&mut self.identity.limits, limits) != limits {
+            self.inner
+                .iter_mut()
+                .flat_map(|inner| &mut inner.runs)
+                .for_each(|run| run.runner.set_limits(limits));
             self.break_tape();
         }
     }
@@ -258,9 +222,10 @@ impl Runner {
         !self.inbox.is_empty()
     }
 
-    /// Its actions that have not ended, oldest first.
+    /// The host's actions that have not ended, oldest first: its own, and then those of the brains that it runs.
     pub fn running_actions(&self) -> impl Iterator<Item = &RunningAction> {
-        self.actions.running.iter().filter(|action| action.progress == Progress::Running)
+        let all = self.family().flat_map(|runner| &runner.actions.running);
+        all.filter(|action| action.progress == Progress::Running && action.word != Some(WordId::INNER))
     }
 
     /// Its state, once it has started.
@@ -279,31 +244,6 @@ impl Runner {
         (self.instance.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
-    /// A few words on what it is about, such as its states or its goals.
-    pub fn doing(&self) -> Option<String> {
-        self.instance()?.doing()
-    }
-
-    /// The host's facts as it would read them now, and then its own variables or beliefs.
-    pub fn knows(&self, environment: &dyn Environment, directory: &Directory) -> Vec<Reading> {
-        let name = |handle| directory.name_in(environment, handle);
-        let facts = self.brain.words().with_role(Role::Fact);
-        let facts = facts
-            .map(|(word, fact)| reading(ReadingKind::Fact, &fact.name, environment.read(word, &[]), &name));
-        facts.chain(self.instance().into_iter().flat_map(|instance| instance.knows(&name))).collect()
-    }
-
-    /// What its panel in the studio draws.
-    pub fn debug_view(&self, name: &dyn Fn(Handle) -> String) -> Option<DebugView> {
-        Some(self.instance()?.debug_view(name))
-    }
-
-    /// An error at the step that it took last, or else in its file.
-    pub fn error_here(&self, message: &str) -> Problem {
-        let placed = self.instance().and_then(|instance| instance.error_here(message));
-        placed.unwrap_or_else(|| Problem::new(message).in_file(self.brain.name()))
-    }
-
     /// Makes a call as a recording has it: its inputs are as the brain read them, and its mail goes out unnumbered.
     #[doc(hidden)]
     pub fn play(
@@ -315,7 +255,7 @@ impl Runner {
     ) {
         ended.iter().for_each(|&(action, progress)| _ = self.finish(action, progress == Progress::Succeeded));
         self.inbox = inputs;
-        self.inbox.retain(|input| self.brain.compiled().takes(input));
+        self.inbox.retain(|input| self.brain.takes(input));
         if let Err(problem) = self.think(elapsed, context) {
             self.inbox.clear();
             self.stop(problem, &mut StepContext::new(&mut NoEnvironment, context.outputs));
@@ -330,20 +270,14 @@ impl Runner {
     #[inline]
     pub(crate) fn ended_actions(&self) -> Vec<(ActionId, Progress)> {
         let ended = self.actions.running.iter().filter(|action| action.progress != Progress::Running);
-        ended.map(|action| (action.id, action.progress)).collect()
+        let mut ended: Vec<_> = ended.map(|action| (action.id, action.progress)).collect();
+        self.inner().for_each(|inner| ended.extend(inner.ended_actions()));
+        ended
     }
 
     #[inline]
     pub(crate) fn tape_number(&self) -> Option<u32> {
         Some(self.tape.as_ref()?.number)
-    }
-
-    pub(crate) fn has_the_state_of(&self, other: &Runner) -> bool {
-        let state = |runner: &Runner| {
-            let actions: Vec<_> = runner.actions.running.iter().map(|action| action.id).collect();
-            (runner.save().state, actions, runner.actions.next_id)
-        };
-        state(self) == state(other)
     }
 
     /// It starts if need be and takes its inputs, and then any time passes. An error is a fault.
@@ -353,6 +287,9 @@ impl Runner {
         elapsed: Option<Duration>,
         context: &mut StepContext<'_>,
     ) -> Result<Activity, Problem> {
+        if self.inner.is_some() && self.fault.is_none() {
+            return self.think_with_inner(elapsed, context);
+        }
         let Runner { brain, identity, instance, inbox, actions, fault: None, .. } = self else {
             return Ok(Activity::default());
         };
@@ -428,34 +365,6 @@ impl Runner {
         };
         context.outputs.extract_if(first.., is_stale).for_each(drop);
     }
-
-    /// The words may have changed with the files.
-    fn find_actions(&mut self) {
-        let words = self.brain.words();
-        for action in &mut self.actions.running {
-            let types = action.arguments.iter().map(|argument| argument.kind());
-            let fits = |word: &_| words.get(*word).runs && types.eq(words.parameters(*word).iter().copied());
-            action.word = words.find(Role::Action, &action.name).filter(fits);
-        }
-    }
-
-    fn resume(
-        &mut self,
-        saved: &[u8],
-        report: &mut ReloadReport,
-        context: &mut StepContext<'_>,
-    ) -> Result<(), Problem> {
-        let Runner { brain, identity, actions, .. } = self;
-        let (before, said) = (actions.running.clone(), context.outputs.len());
-        let restored = brain.compiled().restore(saved, report, &mut turn(brain, identity, actions, context));
-        self.post_mail(said, context);
-        self.instance = Some(restored?);
-        for RunningAction { id, name, .. } in before {
-            let is_kept = self.actions.running.iter().any(|action| action.id == id);
-            if is_kept { report.keep("action", name) } else { report.drop("action", name) }
-        }
-        Ok(())
-    }
 }
 
 #[inline]
@@ -490,6 +399,7 @@ impl Clone for Runner {
             inbox: self.inbox.clone(),
             actions: self.actions.clone(),
             questions: self.questions.clone(),
+            inner: self.inner.clone(),
             tape: None,
         }
     }

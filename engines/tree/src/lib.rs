@@ -1,0 +1,29 @@
+#![doc = include_str!("../README.md")]
+
+mod agent;
+mod datum;
+mod debug_view;
+mod engine;
+mod explain;
+mod load;
+mod matching;
+mod model;
+mod nodes_model;
+mod saved;
+mod script;
+mod tick;
+mod trace;
+mod tree;
+mod world;
+
+pub use agent::Agent;
+pub use cunning_core::{Host, Problem, Problems, Seed, Source};
+pub use cunning_engine::{
+    ActionCall, Environment, NodeCall, NodeOrder, NodeStatus, Phase, Progress, ReloadReport, Vocabulary,
+};
+pub use cunning_expr::{Event, Handle, Text, Type, Value};
+#[doc(hidden)]
+pub use debug_view::DebugView;
+pub use engine::{ENGINE, TreeInstance};
+pub use nodes_model::{read_nodes_model, write_nodes_model};
+pub use tree::Tree;

@@ -1,0 +1,3 @@
+//! Trees through their typed calls.
+
+mod recorded;
