@@ -4,14 +4,14 @@ use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
 use cunning_runtime::{Problem, Source};
 
-/// A chart, plans, weights, cases or reactions. Each engine that has a brain on it compiles it with its own words.
+/// A chart, a tree, plans, weights, cases or reactions. Each engine that has a brain on it compiles it with its own words.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct BrainFile(pub Source);
 
 #[derive(TypePath)]
 pub struct Loader(Vec<&'static str>);
 
-/// Plain `.toml` and `.csv` are left to other loaders, but still load when a `BrainFile` is asked for.
+/// Plain `.xml`, `.toml` and `.csv` are left to other loaders, but still load when a `BrainFile` is asked for.
 impl Default for Loader {
     fn default() -> Loader {
         Loader(cunning_runtime::ENGINES.iter().map(|engine| engine.own_ending).collect())

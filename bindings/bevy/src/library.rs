@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
-use bevy_asset::{AssetId, Assets};
+use bevy_asset::{AssetId, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
-use cunning_runtime::{CompiledBrain, Input, Problems, Source, engine_for};
+use cunning_runtime::{CompiledBrain, Input, Problem, Problems, Source, engine_for, with_used_files};
 
 use crate::{BrainFile, Brains, Engine, Fault, Studio};
 
@@ -20,8 +20,46 @@ pub struct Library<E: Engine> {
 pub struct Shelved {
     /// The last text that was tried.
     tried: Option<Source>,
+    /// The files that it includes or runs, by name. Each has a handle that keeps it loaded, and is as it was last tried.
+    used: BTreeMap<String, (Option<Handle<BrainFile>>, Found)>,
     /// With what it is asked at each turn.
     pub compiled: Option<(CompiledBrain, Option<Input>)>,
+}
+
+#[derive(PartialEq)]
+enum Found {
+    Text(Source),
+    Loading,
+    Missing,
+}
+
+fn find(name: &str, handle: Option<&Handle<BrainFile>>, files: &Assets<BrainFile>, server: &AssetServer) -> Found {
+    match files.iter().find(|file| file.1.0.name() == name) {
+        Some((_, BrainFile(source))) => Found::Text(source.clone()),
+        None if handle.is_some_and(|handle| server.load_state(handle).is_failed()) => Found::Missing,
+        None => Found::Loading,
+    }
+}
+
+impl Shelved {
+    /// Its file and all that it names. `None` while one of those is loading.
+    fn gather(&mut self, source: &Source, files: &Assets<BrainFile>, server: &AssetServer) -> Option<Result<Vec<Source>, Problem>> {
+        let (own, mut before) = (std::slice::from_ref(source), std::mem::take(&mut self.used));
+        // A plugin for one engine may be given a file of any name.
+        if engine_for(source.name()).is_err() {
+            return Some(Ok(own.to_vec()));
+        }
+        let gathered = with_used_files(own, |name| {
+            let handle = before.remove(name).and_then(|used| used.0);
+            let found = find(name, handle.as_ref(), files, server);
+            let on_disk = found == Found::Loading || server.get_path_id(name.to_owned()).is_some();
+            let handle = handle.or_else(|| on_disk.then(|| server.load(name.to_owned())));
+            let source = if let Found::Text(source) = &found { Some(source.clone()) } else { None };
+            self.used.insert(name.to_owned(), (handle, found));
+            source.ok_or_else(|| Problem::new(format!("there is no file `{name}`")))
+        });
+        self.used.values().all(|used| used.1 != Found::Loading).then_some(gathered)
+    }
 }
 
 impl<E: Engine> Library<E> {
@@ -31,11 +69,12 @@ impl<E: Engine> Library<E> {
 }
 
 fn compile_one<K: crate::Kind>(
-    source: &Source,
+    sources: &[Source],
     brains: &Brains<K>,
 ) -> Result<(CompiledBrain, Option<Input>), Problems> {
+    let source = &sources[0];
     let engine = brains.engine.map_or_else(|| engine_for(source.name()), Ok)?;
-    let brain = CompiledBrain::with_engine(engine, std::slice::from_ref(source), brains.words.words())?;
+    let brain = CompiledBrain::with_engine(engine, sources, brains.words.words())?;
     let choice = brains.question.clone().and_then(|name| name.or_else(|| brain.choices().into_iter().next()));
     let question = choice.map(|choice| brain.admit(Input::choose(&choice))).transpose();
     Ok((brain, question.map_err(|problem| problem.in_file(source.name()))?))
@@ -44,14 +83,18 @@ fn compile_one<K: crate::Kind>(
 pub fn compile<E: Engine>(
     mut library: ResMut<Library<E>>,
     files: Res<Assets<BrainFile>>,
+    server: Res<AssetServer>,
     mut studio: Option<ResMut<Studio>>,
     mut faults: MessageWriter<Fault>,
 ) {
     let Library { brains, files: shelves, .. } = &mut *library;
     shelves.retain(|id, shelved| shelved.tried.is_none() || files.contains(*id));
     for (id, shelved) in shelves {
-        let Some(BrainFile(source)) = files.get(*id).filter(|file| shelved.tried.as_ref() != Some(&file.0))
-        else {
+        let is_changed = |source: &Source| {
+            let mut used = shelved.used.iter();
+            shelved.tried.as_ref() != Some(source) || used.any(|(name, it)| find(name, it.0.as_ref(), &files, &server) != it.1)
+        };
+        let Some(BrainFile(source)) = files.get(*id).filter(|file| is_changed(&file.0)) else {
             continue;
         };
         let mut studio = studio.as_mut().and_then(|studio| studio.recorder_mut());
@@ -59,7 +102,8 @@ pub fn compile<E: Engine>(
             let kind = || brains.words.words().kind(source.name(), &[source.name()]);
             studio.iter_mut().for_each(|studio| studio.describe_kind(kind()));
         }
-        let problems = match compile_one(source, brains) {
+        let Some(sources) = shelved.gather(source, &files, &server) else { continue };
+        let problems = match sources.map_err(Problems::from).and_then(|sources| compile_one(&sources, brains)) {
             Ok(compiled) => {
                 studio.iter_mut().for_each(|studio| studio.offer(&compiled.0));
                 shelved.compiled.insert(compiled).0.warnings().to_vec()

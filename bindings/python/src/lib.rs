@@ -10,6 +10,7 @@ mod episodes;
 mod inputs;
 mod lab;
 mod memories;
+mod nodes;
 mod reports;
 mod runner;
 mod runtime;
@@ -34,6 +35,8 @@ mod _native {
     use crate::episodes::{Episodes, games};
     #[pymodule_export]
     use crate::lab::{experiment, play_batch, tournament};
+    #[pymodule_export]
+    use crate::nodes::split_node_signature;
     #[pymodule_export]
     use crate::runner::{CompiledBrain, Runner};
     #[pymodule_export]

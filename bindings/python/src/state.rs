@@ -1,7 +1,7 @@
 //! What Python can read of one brain. `view` and `doing` serve any engine, so a new one needs nothing here.
 
 use cunning_runtime::{
-    CasesInstance, CentresInstance, ChartInstance, Directory, PlansInstance, Problem, Runner,
+    CasesInstance, CentresInstance, ChartInstance, Directory, PlansInstance, Problem, Runner, TreeInstance,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -21,6 +21,7 @@ pub fn states(runner: &Runner) -> Vec<&str> {
 
 pub fn variable<'py>(py: Python<'py>, runner: &Runner, name: &str) -> PyResult<Bound<'py, PyAny>> {
     let value = runner.instance_as::<ChartInstance>().and_then(|chart| chart.variable(name));
+    let value = value.or_else(|| runner.instance_as::<TreeInstance>()?.get(name));
     to_python(py, value.ok_or_else(|| raise(Problem::new(format!("there is no variable `{name}`"))))?)
 }
 

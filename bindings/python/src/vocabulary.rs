@@ -106,6 +106,7 @@ fn binding(word: &HostDeclaration, inputs: &[String], callback: Callback) -> Bin
                 _ => Verdict::Refused,
             })
         })),
+        role if role.is_node() => crate::nodes::binding(callback),
         _ if word.runs => Binding::Run(Arc::new(move |me, values, call| {
             let read = |given: &Bound<'_, PyAny>| match call.phase {
                 Phase::Cancel => Ok(Progress::Failed),
@@ -173,15 +174,19 @@ fn answers(callback: &Callback, rows: &Bound<'_, PyAny>, outputs: usize) -> PyRe
 }
 
 fn action_call(py: Python<'_>, call: ActionCall) -> PyResult<Bound<'_, PyAny>> {
-    let phase = match call.phase {
+    class(py, "ActionCall")?.call1((call.id.0, phase_to_python(py, call.phase)?))
+}
+
+pub fn phase_to_python(py: Python<'_>, phase: Phase) -> PyResult<Bound<'_, PyAny>> {
+    let phase = match phase {
         Phase::Start => "START",
         Phase::Continue => "CONTINUE",
         Phase::Cancel => "CANCEL",
     };
-    class(py, "ActionCall")?.call1((call.id.0, class(py, "Phase")?.getattr(phase)?))
+    class(py, "Phase")?.getattr(phase)
 }
 
-fn progress(given: &Bound<'_, PyAny>) -> PyResult<Option<Progress>> {
+pub fn progress(given: &Bound<'_, PyAny>) -> PyResult<Option<Progress>> {
     let members = class(given.py(), "Progress")?;
     let all =
         [("RUNNING", Progress::Running), ("SUCCEEDED", Progress::Succeeded), ("FAILED", Progress::Failed)];

@@ -4,6 +4,7 @@ mod engines;
 mod mixed;
 mod running;
 mod studio;
+mod trees;
 
 use std::time::{Duration, Instant};
 

@@ -3,6 +3,7 @@
 from ._brains import Chart, ChartAgent, Chooser, Plans, PlansAgent, Weights
 from ._environments import env, parallel_env, vector_env
 from ._native import BrainState, CaseBase, Centres, Error, Opponent, Player, Recall, Runtime, Shape, Ticket, games
+from ._nodes import HaltChild, NodeCall, NodeOrder, NodeStatus, TickChild
 from ._reports import (
     Activity,
     Decided,
@@ -37,10 +38,14 @@ __all__ = [
     "Entered",
     "Error",
     "Faulted",
+    "HaltChild",
     "Handle",
     "Limits",
     "Logged",
     "LotteryTicket",
+    "NodeCall",
+    "NodeOrder",
+    "NodeStatus",
     "Opponent",
     "Phase",
     "Plans",
@@ -61,6 +66,7 @@ __all__ = [
     "Served",
     "Shape",
     "Term",
+    "TickChild",
     "Ticket",
     "Value",
     "Vector",

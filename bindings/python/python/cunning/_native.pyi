@@ -60,6 +60,7 @@ class Runtime(Generic[_A]):
         """Loads one brain under a file's name, whose extension says which engine reads it.
 
         `joined_with` has further files by name: plans then make one agent, and reactions make centres that can link.
+        The files that a brain includes or runs are given there too, or loaded before it.
         """
     def reload(self, name: str, source: _Source) -> ReloadReport:
         """Takes up another version of a file. Agents keep what still fits, and those that were stopped start afresh.
@@ -356,6 +357,7 @@ class Runner:
     def variable(self, name: str) -> Value: ...
     def beliefs(self) -> list[Term]: ...
 
+def split_node_signature(signature: str) -> tuple[str, str]: ...
 def split_signature(signature: str) -> tuple[str, list[str]]: ...
 
 @final

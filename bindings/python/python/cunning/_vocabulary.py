@@ -1,5 +1,6 @@
 """What brain files may use of a game, with the Python functions behind it."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeAlias, TypeVar
 
@@ -15,7 +16,8 @@ from ._declarations import (
     typed,
     word,
 )
-from ._native import split_signature
+from ._native import split_node_signature, split_signature
+from ._nodes import NodeCall, NodeOrder
 from ._values import ActionCall, Handle, Progress
 
 A = TypeVar("A")
@@ -24,6 +26,7 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., object])
 # The type of each parameter by its name, as an annotation would give it. A list of strings allows only those.
 _Parameters: TypeAlias = Mapping[str, object]
+_Node: TypeAlias = Callable[[A, NodeCall], R]
 
 
 class Vocabulary(Generic[A]):
@@ -115,6 +118,24 @@ class Vocabulary(Generic[A]):
         self._declare_call("action", run, name or name_of(run), parameters, about, leading=2, runs=True)
         return run
 
+    def leaf(self, signature: str, *, about: str = "") -> Callable[[_Node[A, Progress]], _Node[A, Progress]]:
+        """An action for trees alone, whose ports may have defaults and be written to.
+
+        A signature is such as `FindCover(within: number = 10, out place: vector)`. It is called as a running action is.
+        """
+        return self._declare_node("leaf", signature, about)
+
+    def decorator(self, signature: str, *, about: str = "") -> Callable[[_Node[A, NodeOrder]], _Node[A, NodeOrder]]:
+        """A tree's node with one child. It is called as a control is."""
+        return self._declare_node("decorator", signature, about)
+
+    def control(self, signature: str, *, about: str = "") -> Callable[[_Node[A, NodeOrder]], _Node[A, NodeOrder]]:
+        """A tree's node with children.
+
+        It is called when it is ticked, and again after each child that it ticks or halts, until it gives a status.
+        """
+        return self._declare_node("control", signature, about)
+
     def term_action(self, signature: str, *, about: str = "") -> Callable[[F], F]:
         """An action of plans alone, such as `say(What)`, that takes any terms. It fails if it returns `False`."""
         name, names = split_signature(signature)
@@ -189,6 +210,15 @@ class Vocabulary(Generic[A]):
     ) -> None:
         parameters = parameters_of(function, name, leading) if parameters is None else parameters
         self._words.append(word(role, name, typed(parameters, name), about, function, **rest))
+
+    def _declare_node(self, role: str, signature: str, about: str) -> Callable[[F], F]:
+        name, ports = split_node_signature(signature)
+
+        def declare(function: F) -> F:
+            self._words.append(word(role, name, json.loads(ports), about, function, runs=role == "leaf"))
+            return function
+
+        return declare
 
     def _declare_literal(self, role: str, signature: str, about: str) -> None:
         name, names = split_signature(signature)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::specimens::{Specimen, specimens};
+use crate::specimens::{Specimen, sources, specimens};
 use crate::*;
 
 const TICKS: u32 = 60;
@@ -142,7 +142,7 @@ fn explaining_changes_nothing_and_names_the_brains_own_elements() {
 fn ids_are_unique_and_stay_the_same_when_lines_move() {
     for specimen in specimens() {
         let ids = |text: &str| {
-            let brain = CompiledBrain::new(&[Source::new(specimen.file, text)], words().words()).unwrap();
+            let brain = CompiledBrain::new(&sources(specimen.file, text), words().words()).unwrap();
             brain.elements().into_iter().map(|element| element.id).collect::<Vec<_>>()
         };
         let own = ids(specimen.text);
@@ -240,7 +240,7 @@ fn a_damaged_save_is_refused_or_runs_and_never_panics() {
             damaged[dice.below(saved.len())] = dice.below(256) as u8;
             // The world's own functions trust their handles.
             let mut harmless = Runtime::<()>::new(stand_in(), Seed(1));
-            harmless.load(&[Source::new(specimen.file, specimen.text)]).unwrap();
+            harmless.load(&sources(specimen.file, specimen.text)).unwrap();
             if harmless.restore(&damaged, Some, &mut ()).is_ok() {
                 drop(harmless.choose(ME, "tactic", &mut ()));
                 (0..3).for_each(|_| drop(harmless.step(TICK, &mut ())));
@@ -260,6 +260,9 @@ fn stand_in() -> Vocabulary<In<()>> {
                 Binding::Run(std::sync::Arc::new(|_: &mut Me<'_, ()>, _, _| Progress::Running))
             }
             (Role::Action, _) => Binding::Do(std::sync::Arc::new(|_: &mut Me<'_, ()>, _| {})),
+            (role, _) if role.is_node() => {
+                Binding::Node(std::sync::Arc::new(|_: &mut Me<'_, ()>, call| call.stand_in()))
+            }
             _ => Binding::None,
         };
         built.declare(word.clone(), binding).unwrap();

@@ -4,6 +4,7 @@ mod actions;
 mod conformance;
 mod files;
 mod mail;
+mod mixing;
 mod recording;
 mod reloading;
 mod specimens;
@@ -56,6 +57,17 @@ fn words() -> Vocabulary<In<World>> {
         .choice("tactic", &["charge", "snipe", "hide"], "")
         .action("say(number)", "", |me, number: f64| me.world.log.push(format!("say {number}")))
         .action("greet(who)", "", |me, who| me.world.log.push(format!("greet {}", me.world.name(who))))
+        .leaf("Spot(out who: handle)", "", |me, call| match call.action.phase {
+            Phase::Continue if call.set("who", me.world.foe()) => Progress::Succeeded,
+            _ => Progress::Running,
+        })
+        .control("Cycle(rests: boolean = true)", "Its children take turns.", |_, call| match call.child {
+            Some((_, status)) if call.get("rests") == Some(true) => {
+                call.memory[0] += f64::from(status.is_finished());
+                NodeOrder::Answer(status)
+            }
+            _ => NodeOrder::Tick(call.memory[0] as usize % call.children),
+        })
         .running_action(
             "walkTo(who, steps)",
             "Fails at once with no steps.",
@@ -89,7 +101,7 @@ struct Game {
 impl Game {
     fn loading(files: &[(&str, &str)], seed: u64) -> Game {
         let mut runtime = Runtime::new(words(), Seed(seed));
-        files.iter().for_each(|(name, text)| runtime.load(&[Source::new(name, text)]).unwrap());
+        files.iter().for_each(|(name, text)| runtime.load(&specimens::sources(name, text)).unwrap());
         Game { runtime, world: World { first_foe: 10, ..World::default() } }
     }
 

@@ -1,6 +1,6 @@
 //! A brain of each engine for the conformance suite. Each draws on its seed, keeps state, and holds a handle if it can.
 
-use cunning_runtime::{ENGINES, Value};
+use cunning_runtime::{ENGINES, Source, Value, with_used_files};
 
 pub struct Specimen {
     pub file: &'static str,
@@ -38,6 +38,26 @@ const ALL: &[Specimen] = &[
             ("</datamodel>", "</datamodl>", "datamodl"),
         ],
         endless: Some((r#"event="bored" target="Patrol""#, r#"target="Chase""#)),
+    },
+    Specimen {
+        file: "brain.xml",
+        text: r#"<root BTCPP_format="4"><BehaviorTree ID="Main"><ReactiveFallback>
+  <Sequence name="Chase">
+    <on_noise who="{mark}" _failureIf="!chance(nerve)"/>
+    <Timeout msec="350"><walkTo who="{mark}" steps="{2 + distanceTo(mark)}" _while="health > 0"/></Timeout>
+    <greet who="{mark}"/>
+  </Sequence>
+  <Cycle name="Idle"><say number="{nerve}"/><Spot who="{seen}"/><greet who="{seen}"/></Cycle>
+</ReactiveFallback></BehaviorTree>
+<TreeNodesModel><SubTree ID="Main"><input_port name="nerve" default="0.5"/></SubTree></TreeNodesModel></root>"#,
+        reworded: |text| format!("<!-- a note -->\n{text}"),
+        parameter: ("nerve", Value::Number(0.9)),
+        mistakes: &[
+            ("health >", "helth >", "did you mean `health`?"),
+            ("steps=", "stesp=", "did you mean `steps`?"),
+            ("</Timeout>", "</Timeot>", "Timeot"),
+        ],
+        endless: Some((r#"name="Idle""#, r#"name="Idle" rests="false""#)),
     },
     Specimen {
         file: "brain.asl",
@@ -105,10 +125,53 @@ reaction(time(99999), true, out(bonus(1))).",
     },
 ];
 
-/// One for each engine, so that a new one cannot be left out.
+/// A chart that runs a tree, which asks a lottery and gives a goal to plans, which run another tree.
+const MIXED: Specimen = Specimen {
+    file: "mixed.scxml",
+    text: r#"<scxml><datamodel><data id="nerve" expr="0.5"/></datamodel>
+  <state id="Rest"><transition event="noise" cond="chance(nerve) &amp;&amp; health > 0" target="Hunt"/></state>
+  <state id="Hunt">
+    <invoke src="hunt.xml"><param name="mark" expr="foe"/></invoke>
+    <transition event="done.invoke.hunt" cond="alert" target="Rest"/>
+    <transition cond="timeInState > 1.1" target="Rest"/>
+  </state></scxml>"#,
+    reworded: |text| format!("<!-- a note -->\n{text}"),
+    parameter: ("nerve", Value::Number(0.9)),
+    mistakes: &[
+        ("hunt.xml", "hnut.xml", "no file `hnut.xml`"),
+        ("invoke.hunt", "invoke.hnut", "did you mean"),
+    ],
+    endless: Some((r#"cond="timeInState > 1.1" target="Rest""#, r#"target="Hunt""#)),
+};
+const INNER: [(&str, &str); 4] = [
+    (
+        "hunt.xml",
+        r#"<root><BehaviorTree ID="Hunt"><Choose file="ways.toml" choice="way">
+           <Achieve name="stalk" file="stalk.asl" goal="stalk(mark)"/><walkTo name="rush" who="{mark}" steps="2"/></Choose></BehaviorTree>
+           <TreeNodesModel><SubTree ID="Hunt"><input_port name="mark"/></SubTree></TreeNodesModel></root>"#,
+    ),
+    ("ways.toml", "[way]\nstalk = { base = 2 }\nrush = { base = 1 }"),
+    (
+        "stalk.asl",
+        r#"+!stalk(Who) : alert <- greet(Who). +!stalk(Who) <- run_tree("creep.xml", [prey(Who)]); say(1)."#,
+    ),
+    (
+        "creep.xml",
+        r#"<root><BehaviorTree><Sequence><Sleep msec="100"/><walkTo who="{prey}" steps="1"/></Sequence></BehaviorTree></root>"#,
+    ),
+];
+
+/// A brain's file, with those of the mixed one that it names.
+pub fn sources(file: &str, text: &str) -> Vec<Source> {
+    let open = |name: &str| Ok(Source::new(name, INNER.iter().find(|it| it.0 == name).unwrap().1));
+    with_used_files(&[Source::new(file, text)], open).unwrap()
+}
+
+/// One for each engine, so that a new one cannot be left out, and then one that mixes them.
 pub fn specimens() -> impl Iterator<Item = &'static Specimen> {
-    ENGINES.iter().map(|engine| {
+    let own = ENGINES.iter().map(|engine| {
         let found = ALL.iter().find(|specimen| specimen.file.ends_with(engine.extension));
         found.unwrap_or_else(|| panic!("the engine `{}` needs a specimen", engine.name))
-    })
+    });
+    own.chain([&MIXED])
 }

@@ -93,7 +93,7 @@ fn the_studio_gets_each_brains_past_and_its_faults_and_sends_edits() {
     let labels: Vec<_> = studio.recording.tracks().map(|track| &*track.label).collect();
     assert_eq!(
         (labels.len(), &labels[..2], studio.recording.first()),
-        (ENGINES.len(), &["me", "me/brain.asl"][..], 6)
+        (files.len(), &["me", "me/brain.xml"][..], 6)
     );
     studio.recording.tracks().for_each(|track| _ = rerun(&studio.recording, track, 0, true));
 

@@ -19,6 +19,7 @@ mod stored;
 mod studio;
 mod testing;
 mod trainer;
+mod trees;
 
 use std::fs;
 use std::io::Write;

@@ -292,3 +292,24 @@ fn a_manifest_of_kinds_and_a_runtimes_agents_of_every_engine_open() {
     let asked = ["c", "d"].map(|choice| runtime.ask(me, Input::choose(choice), &mut log).unwrap().remove(0));
     assert!(asked.into_iter().eq(["c", "d"].into_iter().zip(chosen).map(kept)));
 }
+
+#[test]
+fn a_tree_inside_a_chart_goes_on_with_its_timer_its_blackboard_and_its_goal() {
+    use cunning_runtime::*;
+    let tree = r#"<root BTCPP_format="4"><BehaviorTree ID="A"><Sequence><Script code="n := 2"/>
+        <Parallel><Sleep msec="500"/><Achieve file="c.asl" goal="rest(n)"/></Parallel><say number="{n + 1}"/></Sequence></BehaviorTree></root>"#;
+    let files = [
+        ("a.scxml", r#"<scxml><state id="A"><invoke src="b.xml"/></state></scxml>"#),
+        ("b.xml", tree),
+        ("c.asl", "+!rest(N) <- .wait(100); say(N)."),
+    ];
+    let words =
+        Vocabulary::<In<Vec<u32>>>::new().action("say(number)", "", |me, number| me.world.push(number));
+    let (mut runtime, mut said) = (Runtime::new(words, Seed(1)), Vec::new());
+    runtime.load(&files.map(|(name, text)| Source::new(name, text))).unwrap();
+    runtime.spawn(Agent::new(Handle(1), "me").brain("a.scxml")).unwrap();
+    (0..2).for_each(|_| drop(runtime.step(Duration::ZERO, &mut said)));
+    runtime.restore(&read("mixed-1.saved", || runtime.save()), Some, &mut said).unwrap();
+    (0..5).for_each(|_| drop(runtime.step(Duration::from_millis(100), &mut said)));
+    assert_eq!(said, [2, 3]);
+}

@@ -68,6 +68,7 @@ fn broken(file: &str, line: &str) -> String {
             || with(line.find(" <-").unwrap_or(line.len() - 1), " : false"),
             |at| with(at, "false & "),
         ),
+        "xml" => with(after("name=").unwrap() - "name=".len(), "_failureIf=\"true\" "),
         "rsp" => with(line.rfind(", (").unwrap() + 3, "fail, "),
         _ => format!("doze{}", &line[line.find(',').unwrap()..]),
     }
@@ -90,7 +91,7 @@ fn run(folder: &Path) -> Result<Verdict, Problems> {
 }
 
 #[test]
-fn of_200_decisions_drawn_at_random_each_passes_when_kept_and_none_once_its_line_is_broken() {
+fn of_240_decisions_drawn_at_random_each_passes_when_kept_and_none_once_its_line_is_broken() {
     let (recording, folder, mut dice) = (stealth::record(6000), tempfile::tempdir().unwrap(), Dice::new(2));
     let (folder, files) = (folder.path(), BTreeMap::from_iter(stealth::BRAINS.concat()));
     files.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());

@@ -7,7 +7,7 @@ use cunning_runtime::recording::Recording;
 use cunning_runtime::*;
 
 /// Each is one brain's files.
-pub const BRAINS: [&[(&str, &str)]; 7] = [
+pub const BRAINS: [&[(&str, &str)]; 8] = [
     &[("guard.scxml", include_str!("../../../cli/tests/stealth/guard.scxml"))],
     &[("captain.asl", include_str!("../../../cli/tests/stealth/captain.asl"))],
     &[("barks.toml", include_str!("../../../cli/tests/stealth/barks.toml"))],
@@ -18,6 +18,11 @@ pub const BRAINS: [&[(&str, &str)]; 7] = [
         ("scouting.asl", include_str!("../brains/scouting.asl")),
     ],
     &[("tactic.csv", include_str!("../brains/tactic.csv"))],
+    &[
+        ("cat.xml", include_str!("../brains/cat.xml")),
+        ("whims.toml", include_str!("../brains/whims.toml")),
+        ("hunting.asl", include_str!("../brains/hunting.asl")),
+    ],
 ];
 
 /// Its handle needs all 64 bits.
@@ -27,6 +32,7 @@ const CAPTAIN: Handle = Handle(4);
 const HOUND: Handle = Handle(5);
 const SCOUT: Handle = Handle(6);
 const SQUAD: Handle = Handle(7);
+const CAT: Handle = Handle(8);
 const SIZE: f32 = 20.0;
 
 type Place = [f32; 3];
@@ -153,6 +159,12 @@ fn words() -> Vocabulary<In<World>> {
             Phase::Continue => Progress::Succeeded,
             _ => Progress::Failed,
         })
+        .leaf("Stalk(prey: vector, out way: vector)", "", |_, call| {
+            let prey: Place = call.get("prey").unwrap_or_default();
+            call.set("way", [(prey[0] + 7.0) % SIZE, prey[1], 0.0]);
+            Progress::Succeeded
+        })
+        .control("InTurn()", "", |_, call| call.stand_in())
         .action("advanceRoute()", "", |me, ()| me.world.body(me.id).waypoint += 1)
         .action("bark()", "", |_, ()| {})
         .action("sniff()", "", |me, ()| me.world.scents += 1)
@@ -230,8 +242,13 @@ pub fn record(frames: u32) -> Recording {
         let guard = Agent::new(it, &format!("guard{}", it.0)).parameter("bravery", it.0 as f64 / 4.0);
         guard.brain("guard.scxml").brain("barks.toml").brain("tactic.csv")
     });
-    let others =
-        [(CAPTAIN, "captain.asl"), (HOUND, "hound.scxml"), (SCOUT, "scout.asl"), (SQUAD, "squad.rsp")];
+    let others = [
+        (CAPTAIN, "captain.asl"),
+        (HOUND, "hound.scxml"),
+        (SCOUT, "scout.asl"),
+        (SQUAD, "squad.rsp"),
+        (CAT, "cat.xml"),
+    ];
     let others = others.map(|(it, file)| Agent::new(it, file.split('.').next().unwrap()).brain(file));
     let spawned = guards.into_iter().chain(others).map(|agent| runtime.spawn(agent).unwrap());
     for who in spawned.chain([THIEF]) {

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { TickLink } from "../debugger/links";
-import type { Explanation } from "../generated/core";
+import type { Explanation, Mind } from "../generated/core";
 import { useLive } from "../shell/live";
 import { Prose } from "../shell/ProblemList";
 import { panelRest } from "../shell/settings";
 import type { Studio } from "../shell/studio";
 import { ENGINE_VIEWS } from "./engines";
+import { DrawMind, Inner, innerOf } from "./Inner";
 import { arrowed, Options } from "./Options";
 import "./mind.css";
 
@@ -14,6 +15,16 @@ export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPer
   const engine = update?.mind && ENGINE_VIEWS[update.mind.engine];
   const tick = studio.frame.value?.tick ?? 0;
   const blocked = update?.latest?.options.filter((option) => option.status === "blocked") ?? [];
+  const draw = (mind: Pick<Mind, "engine" | "state">): JSX.Element | null => {
+    const own = ENGINE_VIEWS[mind.engine];
+    if (!own) return null;
+    return (
+      <>
+        <own.View state={mind.state} tick={tick} ticksPerSecond={ticksPerSecond} />
+        {!own.holdsInner && <Inner minds={innerOf(mind.state)} />}
+      </>
+    );
+  };
   return (
     <>
       {update && !engine && update.history.length === 0 && (
@@ -21,7 +32,9 @@ export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPer
       )}
       {update && engine && (
         <>
-          <engine.View key={update.agent} state={update.mind?.state} tick={tick} ticksPerSecond={ticksPerSecond} />
+          <DrawMind.Provider key={update.agent} value={draw}>
+            {update.mind && draw(update.mind)}
+          </DrawMind.Provider>
           <section class="blocked" hidden={engine.blocked === null}>
             <h3>
               {engine.blocked} {update.latest && <small>tick {update.latest.tick}</small>}

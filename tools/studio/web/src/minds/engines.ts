@@ -3,6 +3,7 @@ import { bdi } from "./bdi";
 import { cases } from "./cases";
 import { lottery } from "./lottery";
 import { statechart } from "./statechart";
+import { tree } from "./tree";
 import { tuples } from "./tuples";
 
 export interface MindProps {
@@ -20,6 +21,8 @@ export interface EngineView {
   /** Headings for the options that are blocked now (null if the view shows them itself), and for those last chosen. */
   blocked: string | null;
   chosen: string;
+  /** Whether it draws the brains that it runs inside its own elements. If not, they come after it. */
+  holdsInner?: boolean;
 }
 
-export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, lottery, bdi, cases, tuples };
+export const ENGINE_VIEWS: Record<string, EngineView> = { statechart, tree, lottery, bdi, cases, tuples };

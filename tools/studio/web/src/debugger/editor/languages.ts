@@ -24,6 +24,8 @@ const ELEMENTS = {
   send: "event delay id",
   cancel: "sendid",
   log: "label expr",
+  invoke: "src id",
+  param: "name expr",
 };
 
 /** AgentSpeak and reactions, which both descend from Prolog. It does for maps and tables too. */
@@ -64,6 +66,7 @@ export function languageOf(file: string): Extension {
   }));
   const languages: Record<string, () => Extension> = {
     scxml: () => xml({ elements }),
+    xml: () => xml(),
     toml: () => StreamLanguage.define(toml),
     rsp: () => clauses("%"),
   };

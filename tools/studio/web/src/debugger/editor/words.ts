@@ -28,6 +28,20 @@ function inPlans(offer: HostDeclaration): HostDeclaration {
   return (role === "function" || role === "query") && !name.includes(".") ? { ...offer, name: `host.${name}` } : offer;
 }
 
+/** After `<` a node, inside a tag its ports, and inside a value what a script may read. */
+function inTree(offers: HostDeclaration[], before: string): Completion[] {
+  const nodes = offers.map((it) => (it.role === "event" ? { ...it, name: `on_${it.name.replaceAll(".", "_")}` } : it));
+  if (/<\w*$/.test(before)) {
+    return offered(nodes, ["action", "fact", "function", "event", "leaf", "decorator", "control"]);
+  }
+  const tag = [...before.matchAll(/<(\w+)/g)].at(-1)?.[1];
+  const ports = nodes.find(({ name }) => name === tag)?.parameters ?? [];
+  const attribute = /(\w+)="[^"]*$/.exec(before)?.[1];
+  if (!attribute) return ports.map(({ name, kind }) => ({ label: name, detail: kind }));
+  const choices = ports.find(({ name }) => name === attribute)?.choices ?? [];
+  return choices.length > 0 ? choices.map((label) => ({ label })) : offered(offers, ["fact", "function"]);
+}
+
 /** The events that tell a chart how its running actions have ended. */
 function endings(offers: HostDeclaration[]): Completion[] {
   const running = offers.filter(({ runs }) => runs);
@@ -45,6 +59,7 @@ function fitting({ file, text, offers }: Document, before: string): Completion[]
   const choices = offers.find(({ name }) => name === callee)?.parameters.flatMap((each) => each.choices) ?? [];
   if (choices.length > 0) return choices.map((label) => ({ label }));
   if (file.endsWith(".asl")) return offered(offers.map(inPlans), null);
+  if (file.endsWith(".xml")) return inTree(offers, before);
   if (!file.endsWith(".scxml")) return offered(offers, null);
 
   const [, attribute, value = ""] = /(\w+)="([^"]*)$/.exec(before) ?? [];

@@ -6,6 +6,7 @@ import { StudioContext } from "../../debugger/probe";
 import type { Count } from "../../generated/debugger";
 import type { DebugView, StateView, TransitionView } from "../../generated/statechart";
 import type { EngineView, MindProps } from "../engines";
+import { Inner, innerOf } from "../Inner";
 import { type Arrow, drawArrows } from "./arrows";
 import { Viewport } from "./Viewport";
 import "./statechart.css";
@@ -65,8 +66,10 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
       if (index === 0 || child.parent !== parent) return [];
       const runs = counts.find(({ part }) => part.kind === "state" && part.name === child.id)?.runs;
       const { active, initial } = child;
+      const minds = innerOf(state).filter(({ users }) => users[0] === child.id);
       const marks = {
         active,
+        runs: minds.length > 0,
         initial,
         left: left.has(index),
         leaf: isLeaf(child),
@@ -96,6 +99,7 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
             />
           )}
           {!isLeaf(child) && !marks.folded && <div class="inner">{childrenOf(index)}</div>}
+          <Inner minds={minds} />
         </div>
       );
     });
@@ -125,6 +129,7 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
           <canvas ref={canvas} />
         </div>
       </Viewport>
+      <Inner minds={innerOf(state).filter(({ users }) => users.length === 0)} />
       {inspected && <Exits picture={picture} from={inspected} exits={exits} counts={counts} />}
       <p class="variables">
         {picture.variables.map(({ name, value }) => (
@@ -190,4 +195,5 @@ export const statechart: EngineView = {
     (state as DebugView).states.flatMap((each) => (each.active && isLeaf(each) ? each.id : [])).join(" + "),
   blocked: "Guards that said no",
   chosen: "Last transitions",
+  holdsInner: true,
 };
