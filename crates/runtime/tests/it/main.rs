@@ -57,9 +57,9 @@ fn words() -> Vocabulary<In<World>> {
         .choice("tactic", &["charge", "snipe", "hide"], "")
         .action("say(number)", "", |me, number: f64| me.world.log.push(format!("say {number}")))
         .action("greet(who)", "", |me, who| me.world.log.push(format!("greet {}", me.world.name(who))))
-        .leaf("Spot(out who: handle)", "", |me, call| match call.action.phase {
-            Phase::Continue if call.set("who", me.world.foe()) => Progress::Succeeded,
-            _ => Progress::Running,
+        .leaf("Spot(out who: handle)", "", |me, call| {
+            call.set("who", me.world.foe());
+            if call.action.phase == Phase::Start { Progress::Running } else { Progress::Succeeded }
         })
         .control("Cycle(rests: boolean = true)", "Its children take turns.", |_, call| match call.child {
             Some((_, status)) if call.get("rests") == Some(true) => {
