@@ -108,6 +108,12 @@ pub fn pair_nodes(old: &[Shape], new: &[Shape]) -> Vec<Option<usize>> {
     for keys in [&[BY_NAME, BY_WHOLE][..], &[BY_PORTS]] {
         keys.iter().for_each(|&key| matching.pair([&all_old, &all_new], key, true));
         matching.pair([&[ROOT], &[ROOT]], BY_KIND, false);
+        // One whose contents have changed is where its children have gone.
+        for child in (1..old.len()).rev() {
+            if let Some(partner) = matching.partners[0][child].filter(|&partner| partner != ROOT) {
+                matching.pair([&[old[child].parent.into()], &[new[partner].parent.into()]], BY_KIND, false);
+            }
+        }
         for (parent, children) in old_children.iter().enumerate() {
             if let Some(partner) = matching.partners[0][parent] {
                 for key in [BY_WHOLE, BY_PORTS, BY_KIND] {

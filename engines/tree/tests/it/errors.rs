@@ -15,7 +15,7 @@ fn refusal(text: &str) -> Problem {
 fn a_mistake_is_named_at_its_place() {
     for (text, marked, said) in [
         ("<Sequnce>[a]</Sequnce>", "<Sequnce", "did you mean `Sequence`?"),
-        ("<walk place='{home}' gate='run'/>", "gate", "did you mean `gait`?"),
+        ("<walk place='{home}' giat='run'/>", "giat", "did you mean `gait`?"),
         ("<walk place='{home}'/>", "<walk", "needs the port `gait`"),
         ("<walk place='home' gait='run'/>", "home", "`{home}`"),
         ("<walk place='{health}' gait='run'/>", "{health}", "is a vector, but this is a number"),

@@ -3,7 +3,7 @@
 //! An id such as `+!roam/0b7e44d2` changes with its element's condition. So a kept test also lists the ids of the
 //! others. While those are all still there, the one that is new is the element that was edited.
 
-use cunning_core::{BrainElement, Status};
+use cunning_core::{BrainElement, BrainElementKind, Status};
 use cunning_runtime::Output;
 
 use crate::is_called;
@@ -35,7 +35,7 @@ pub fn exact_name(outputs: &[Output], wanted: &str, elements: &[BrainElement]) -
     });
     let taken = chosen.rev().find(|taken| is_called(*taken, wanted))?;
     let is_unique = |name: &str| elements.iter().filter(|element| is_called(*element, name)).count() <= 1;
-    let is_a_state = elements.iter().any(|it| it.id == wanted);
+    let is_a_state = elements.iter().any(|it| it.id == wanted && it.kind == BrainElementKind::State);
     if is_a_state || !taken.label.eq_ignore_ascii_case(&wanted.trim().replace('→', "->")) {
         return Some(wanted.to_owned());
     }

@@ -49,12 +49,16 @@ source: Place,
 /**
  * When it is considered, as the end of a sentence: "in Move, on `hit`". Empty if there is nothing to say.
  */
-when: string, };
+when: string, 
+/**
+ * In a brain that another runs, the file and the id of each element there that runs it.
+ */
+runBy: Array<[string, string]>, };
 
 /**
  * What a [`BrainElement`] is.
  */
-export type BrainElementKind = "state" | "transition" | "plan" | "reaction" | "option" | "case" | "behaviour";
+export type BrainElementKind = "state" | "transition" | "plan" | "reaction" | "option" | "case" | "behaviour" | "node";
 
 /**
  * A kind of brain that a game offers in each of its seats.
@@ -151,6 +155,11 @@ mentions: Array<string>, };
  * What called for a [`Decision`]. Each is written in its engine's language, in full unless it takes several kilobytes.
  */
 export type DecisionTrigger = { "event": string } | { "goal": string } | { "change": string } | { "primitive": string };
+
+/**
+ * Whether a tree's node reads a port or writes it.
+ */
+export type Direction = "in" | "out" | "inout";
 
 /**
  * A [`Reading`]'s value, with nothing lost.
@@ -398,7 +407,11 @@ kind: string,
 /**
  * The strings that it may be; any, if there are none.
  */
-choices: Array<string>, };
+choices: Array<string>, 
+/**
+ * Only a tree's nodes have ports. Their types may have any name, and then hold any value.
+ */
+port?: Port | null, };
 
 /**
  * A line of a source file. It prints as `enemy.scxml:41`.
@@ -417,6 +430,23 @@ line: number, };
  * A place in the game's own units. One that is made from two numbers has a third of 0.
  */
 export type Point = [number, number, number];
+
+/**
+ * What a [`Parameter`] of a tree's node has beside its name and type.
+ */
+export type Port = { 
+/**
+ * Whether the node reads it or writes it.
+ */
+direction: Direction, 
+/**
+ * What it holds if a tree leaves it out, as a tree would write that.
+ */
+default: string | null, 
+/**
+ * What it means, for a designer.
+ */
+about: string, };
 
 /**
  * Something wrong with a person's input, with its place and, where there is one, a way out.
@@ -473,7 +503,7 @@ export type ReadingKind = "fact" | { "call": string } | "variable" | "eventData"
 /**
  * How a [`HostDeclaration`] is used.
  */
-export type Role = "fact" | "function" | "action" | "event" | "percept" | "query" | "deed" | "goal" | "choice" | "tuple";
+export type Role = "fact" | "function" | "action" | "event" | "percept" | "query" | "deed" | "goal" | "choice" | "tuple" | "leaf" | "decorator" | "control";
 
 /**
  * The usual range of a fact, and what a difference of 1 in it adds to the distance between two cases.
