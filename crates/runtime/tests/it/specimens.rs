@@ -170,7 +170,7 @@ pub fn sources(file: &str, text: &str) -> Vec<Source> {
 /// One for each engine, so that a new one cannot be left out, and then one that mixes them.
 pub fn specimens() -> impl Iterator<Item = &'static Specimen> {
     let own = ENGINES.iter().map(|engine| {
-        let found = ALL.iter().find(|specimen| specimen.file.ends_with(engine.extension));
+        let found = ALL.iter().find(|specimen| specimen.file.rsplit('.').next() == Some(engine.extension));
         found.unwrap_or_else(|| panic!("the engine `{}` needs a specimen", engine.name))
     });
     own.chain([&MIXED])
