@@ -81,6 +81,7 @@ impl PartialEq for Actions {
 }
 
 impl RunningAction {
+    #[inline]
     fn call(&mut self, phase: Phase, environment: &mut dyn Environment) {
         if self.progress == Progress::Running {
             let call = ActionCall { id: self.id, phase };
@@ -105,6 +106,36 @@ impl Actions {
         let action = self.add(owner, (word, name), arguments);
         action.call(Phase::Start, environment);
         action.id
+    }
+
+    /// Starts an action for an engine that hears of its end at once. It is listed only if it runs.
+    #[inline]
+    pub fn attempt(
+        &mut self,
+        owner: u64,
+        (word, name): (WordId, &str),
+        arguments: &[Value],
+        environment: &mut dyn Environment,
+    ) -> Progress {
+        let call = ActionCall { id: self.next_id, phase: Phase::Start };
+        let has_room = self.running.len() < MOST_RUNNING;
+        let progress = if has_room { environment.act(word, arguments, call) } else { Progress::Failed };
+        match progress {
+            Progress::Running => _ = self.add(owner, (word, name), arguments),
+            _ => self.next_id.0 = call.id.0.wrapping_add(1),
+        }
+        progress
+    }
+
+    /// Asks how the one at this index stands, and forgets it if it has ended.
+    #[inline]
+    pub fn poll_at(&mut self, index: usize, environment: &mut dyn Environment) -> Progress {
+        self.running[index].call(Phase::Continue, environment);
+        let progress = self.running[index].progress;
+        if progress != Progress::Running {
+            self.remove(index);
+        }
+        progress
     }
 
     /// Lists an action that its engine starts and asks about by itself, so that it is saved and cancelled as any is.

@@ -110,14 +110,15 @@ impl<'t> World for InTurn<'_, 't> {
         self.turn.environment
     }
 
+    #[inline]
     fn start(&mut self, (key, word, arguments): Running<'_>) -> Progress {
-        self.turn.owner = key;
-        self.turn.act(word, arguments).and_then(|id| self.turn.poll(id)).unwrap_or(Progress::Failed)
+        let Turn { actions, environment, words, .. } = &mut *self.turn;
+        actions.attempt(key, (word, &words.get(word).name), arguments, *environment)
     }
 
+    #[inline]
     fn poll(&mut self, (key, ..): Running<'_>) -> Progress {
-        let id = self.index(key).map(|index| self.turn.actions.running[index].id);
-        id.and_then(|id| self.turn.poll(id)).unwrap_or(Progress::Failed)
+        self.index(key).map_or(Progress::Failed, |index| self.turn.actions.poll_at(index, self.turn.environment))
     }
 
     fn cancel(&mut self, (key, ..): Running<'_>) {

@@ -88,8 +88,12 @@ impl<'a, W: World> Run<'a, W> {
             match self.tick(child)? {
                 status if status == goes_on => at_the_end = status,
                 Running => {
-                    let mut others = node.children().filter(|&other| other != child);
-                    return others.try_for_each(|other| self.reset(other)).map(|()| Running);
+                    for other in node.children() {
+                        if other != child {
+                            self.reset(other)?;
+                        }
+                    }
+                    return Ok(Running);
                 }
                 Skipped => self.reset(child)?,
                 status => return self.finish(node, status),

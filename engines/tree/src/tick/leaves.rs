@@ -80,8 +80,11 @@ impl<'a, W: World> Run<'a, W> {
     }
 
     fn kept_arguments(&self, first: usize, count: usize) -> [Value; MOST_ARGUMENTS] {
-        let kept = |index: usize| self.entries[first..][..count].get(index)?.value.as_ref().map(Datum::value);
-        std::array::from_fn(|index| kept(index).unwrap_or(Value::Boolean(false)))
+        let mut values = [Value::Boolean(false); MOST_ARGUMENTS];
+        for (value, entry) in values.iter_mut().zip(&self.entries[first..][..count]) {
+            *value = entry.value.as_ref().map_or(*value, Datum::value);
+        }
+        values
     }
 
     fn achieve(&mut self, index: usize, node: &Node, goal: &Goal) -> Answer {

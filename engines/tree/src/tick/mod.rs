@@ -232,7 +232,10 @@ impl<'a, W: World> Run<'a, W> {
 
     #[inline(always)]
     fn reset_children(&mut self, node: &Node) -> Result<(), Fault> {
-        node.children().try_for_each(|child| self.reset(child))
+        for child in node.children() {
+            self.reset(child)?;
+        }
+        Ok(())
     }
 
     /// Answers with a status, after resetting the children.
