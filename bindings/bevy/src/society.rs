@@ -1,6 +1,6 @@
 //! What concerns all brains together, whichever plugins run them: their names, their mail and their save.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -9,7 +9,7 @@ use cunning_runtime::{
 };
 
 use crate::brain::Thinker;
-use crate::{Brain, Engine, Fault};
+use crate::{Brain, Engine, Fault, Perception};
 
 /// How a vocabulary refers to an entity.
 pub fn handle_of(entity: Entity) -> Handle {
@@ -100,7 +100,8 @@ pub fn deliver(world: &mut World, sender: Entity, mail: &Mail) {
     }
 }
 
-/// Every brain that has had a turn, with its running actions and all that it has been told. The bytes carry a version.
+/// Every brain that has had a turn, with its running actions, all that it has been told, and its entity's
+/// [`Perception`]. The bytes carry a version.
 pub fn save_brains(world: &World) -> Vec<u8> {
     let agents = world.get_resource::<Society>().into_iter().flat_map(|society| {
         society.directory.iter().map(move |(handle, name)| {
@@ -116,7 +117,12 @@ pub fn save_brains(world: &World) -> Vec<u8> {
             SavedAgent { handle, name: name.clone(), brains }
         })
     });
-    SavedAgents { agents: agents.collect(), ..SavedAgents::default() }.to_bytes()
+    let agents: Vec<SavedAgent> = agents.collect();
+    let senses = |agent: &SavedAgent| {
+        Some((agent.handle, world.get::<Perception>(Entity::from_bits(agent.handle.0))?.0.clone()))
+    };
+    SavedAgents { senses: agents.iter().filter_map(senses).collect(), agents, ..SavedAgents::default() }
+        .to_bytes()
 }
 
 /// Has each brain go on from a save at its next turn. First spawn the entities, each with a new [`Brain`] on the same file.
@@ -144,7 +150,12 @@ pub fn restore_brains(
     let entities =
         saved.agents.iter().map(|agent| check(agent, &mut directory)).collect::<Result<Vec<_>, _>>()?;
     world.resource_mut::<Society>().directory = directory;
+    let mut senses: BTreeMap<u64, _> =
+        saved.senses.into_iter().map(|(agent, senses)| (agent.0, senses)).collect();
     for (entity, agent) in entities.into_iter().zip(saved.agents) {
+        if let Some(senses) = senses.remove(&agent.handle.0) {
+            world.entity_mut(entity).insert(Perception(senses));
+        }
         if let Some(mut thinker) = world.get_mut::<Thinker>(entity) {
             thinker.saved = agent.brains;
         }

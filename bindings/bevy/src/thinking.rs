@@ -14,7 +14,7 @@ use cunning_runtime::{CallBuffer, Input, Output, Recorder, StepContext};
 use crate::brain::{Thinker, take_turn};
 use crate::library::Library;
 use crate::society::{Society, deliver};
-use crate::{Acted, Body, Brain, Engine, Fault, Kind, Said, Studio, handle_of};
+use crate::{Acted, Body, Brain, Engine, Fault, Kind, Perception, Said, Studio, handle_of};
 
 type Senses<E> = <<E as Engine>::Kind as Kind>::Senses;
 
@@ -85,7 +85,7 @@ impl<K: Kind> Default for Workbench<K> {
 }
 
 pub fn think<E: Engine>(
-    mut brains: Query<(Entity, &mut Brain<E>, &mut Thinker, Senses<E>)>,
+    mut brains: Query<(Entity, &mut Brain<E>, &mut Thinker, Senses<E>, Option<&Perception>)>,
     (mut rota, library, society): (ResMut<Rota<E>>, Res<Library<E>>, Res<Society>),
     (time, studio): (Res<Time>, Option<Res<Studio>>),
     (mut acted, mut faults, mut said): (
@@ -104,7 +104,7 @@ pub fn think<E: Engine>(
         brains.par_iter_many_unique_mut(due).for_each_init(
             || benches.borrow_local_mut(),
             |bench, found| {
-                let Ok((entity, mut brain, mut thinker, senses)) = found else { return };
+                let Ok((entity, mut brain, mut thinker, senses, perception)) = found else { return };
                 // Thinking is not a change: `enrol` looks only at brains that are new or have been told something.
                 let (brain, Workbench { deeds, said, outputs, calls }) =
                     (brain.bypass_change_detection(), &mut **bench);
@@ -120,6 +120,7 @@ pub fn think<E: Engine>(
                     brain.runner = Some(brain.first_runner((setup, latest), name, &body, outputs));
                 }
                 let Some(runner) = &mut brain.runner else { return };
+                perception.into_iter().for_each(|perception| runner.record_senses(perception));
                 let place = thinker.saved.iter().position(|(file, _)| file == latest.name());
                 let saved = place.map(|place| Box::new(thinker.saved.remove(place).1));
                 let elapsed = now.saturating_sub(brain.thought_at.replace(now).unwrap_or(now));

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use cunning_runtime::Me;
+use cunning_runtime::{Handle, Me};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
@@ -79,6 +79,23 @@ impl World {
                 || self.functions.bind(py).get_item(function.index)?.call1(PyTuple::new(py, argument)?);
             let note = |error| self.failures.borrow_mut().add(py, error, format!("in `{}`", function.word));
             call().map(Bound::unbind).map_err(note).ok()
+        })
+    }
+
+    /// Calls a function with an agent's handle, and reads what it returns.
+    pub fn call_with_handle(
+        &self,
+        function: &Callback,
+        agent: Handle,
+        read: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<()>,
+    ) {
+        Python::attach(|py| {
+            let call =
+                || read(&self.functions.bind(py).get_item(function.index)?.call1((to_python(py, agent)?,))?);
+            if let Err(error) = call() {
+                let place = format!("in `{}`, for the agent {}", function.word, agent.0);
+                self.failures.borrow_mut().add(py, error, place);
+            }
         })
     }
 

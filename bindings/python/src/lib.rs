@@ -14,6 +14,7 @@ mod nodes;
 mod reports;
 mod runner;
 mod runtime;
+mod senses;
 mod shapes;
 mod state;
 mod tactician;
@@ -41,6 +42,8 @@ mod _native {
     use crate::runner::{CompiledBrain, Runner};
     #[pymodule_export]
     use crate::runtime::Runtime;
+    #[pymodule_export]
+    use crate::senses::{Profile, Senses};
     #[pymodule_export]
     use crate::shapes::Shape;
     #[pymodule_export]

@@ -20,7 +20,7 @@ use crate::shapes::Shape;
 use crate::state::BrainState;
 use crate::terms::Spelling::Shared;
 use crate::values::{remapping, to_python};
-use crate::{inputs, reports, vocabulary};
+use crate::{inputs, reports, senses, vocabulary};
 
 type Core = cunning_runtime::Runtime<World>;
 
@@ -276,8 +276,16 @@ impl Runtime {
         Ok(faults)
     }
 
-    fn save(&self) -> PyResult<Vec<u8>> {
-        Ok(self.lock()?.core.save())
+    fn keep_senses(&self, find: &Bound<'_, PyAny>) -> PyResult<()> {
+        let functions = self.functions.bind(find.py());
+        functions.append(callable("find", find)?)?;
+        let find = Callback { index: functions.len() - 1, word: "keep_senses".to_owned() };
+        senses::keep(&mut self.lock()?.core, find);
+        Ok(())
+    }
+
+    fn save(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        self.in_world(py, |hosted, world| Ok::<_, Problem>(hosted.core.save_with_senses(world)))
     }
 
     #[pyo3(signature = (saved, handles = None))]

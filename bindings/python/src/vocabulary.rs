@@ -61,6 +61,9 @@ pub fn bind(given: &Bound<'_, PyAny>, functions: &Bound<'_, PyList>) -> PyResult
     };
     let mut vocabulary = Vocabulary::<In<World>>::new()
         .strictness(strictness(&given.getattr("strictness")?.extract::<String>()?)?);
+    if let Some(find) = given.getattr("_senses")?.extract()? {
+        vocabulary = crate::senses::declare(vocabulary, keep("senses", find)?);
+    }
     for Word { json, function, inputs } in given.getattr("_words")?.extract::<Vec<Word>>()? {
         let word = declaration(&json)?;
         let callback = function.map(|function| keep(&word.name, function)).transpose()?;

@@ -12,6 +12,7 @@ pub mod recording;
 mod runner;
 mod runtime;
 mod saved;
+mod sense_words;
 mod studio;
 
 pub use brain::CompiledBrain;
@@ -28,12 +29,15 @@ pub use cunning_engine::{
 };
 pub use cunning_expr::{Event, Handle, Text, Type, Value};
 pub use cunning_logic::{Misfit, Symbol, Term, Verdict, answer};
+/// Sight, hearing and memory, which [`SenseWords`] gives to brains.
+pub use cunning_senses as senses;
 pub use engines::*;
 pub use linking::{with_used_files, with_used_files_on_disk};
 pub use recording::{CallBuffer, RecordOptions, Recorder};
 pub use runner::{Runner, StepContext};
 pub use runtime::{Agent, In, Me, Report, Runtime};
 pub use saved::{SavedAgent, SavedAgents, SavedBrain};
+pub use sense_words::SenseWords;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/runtime.md")]
@@ -42,3 +46,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/recordings.md")]
 struct RecordingsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/senses.md")]
+struct SensesManual;

@@ -4,6 +4,7 @@ use std::time::Duration;
 use cunning_core::Problem;
 use cunning_engine::{Actions, Identity, Input, Remap, SavedState, decode, encode};
 use cunning_expr::Handle;
+use cunning_senses::Senses;
 use serde::{Deserialize, Serialize};
 
 use crate::ENGINES;
@@ -11,6 +12,7 @@ use crate::questions::Questions;
 use crate::runner::saving::{MIXED, Mixed};
 
 const FORMAT: u32 = 1;
+const AGENTS_FORMAT: u32 = 2;
 const HEADER: &str = "cunning agents ";
 
 /// One brain's whole state, by names. It carries a version. It holds numbers that JSON cannot, so store
@@ -109,6 +111,8 @@ pub struct SavedAgents {
     pub tick: u32,
     /// In the order of their turns.
     pub agents: Vec<SavedAgent>,
+    /// Of those that were saved with their senses.
+    pub senses: Vec<(Handle, Senses)>,
 }
 
 /// One of [`SavedAgents`].
@@ -125,7 +129,7 @@ pub struct SavedAgent {
 impl SavedAgents {
     /// The same bytes on every machine.
     pub fn to_bytes(&self) -> Vec<u8> {
-        [format!("{HEADER}{FORMAT}\n").into_bytes(), encode(self)].concat()
+        [format!("{HEADER}{AGENTS_FORMAT}\n").into_bytes(), encode(self)].concat()
     }
 
     /// Reads what [`to_bytes`](SavedAgents::to_bytes) wrote.
@@ -133,15 +137,29 @@ impl SavedAgents {
         let rest = bytes
             .strip_prefix(HEADER.as_bytes())
             .ok_or_else(|| Problem::new("this is not a save of Cunning's agents"))?;
-        let body = rest.strip_prefix(format!("{FORMAT}\n").as_bytes());
+        if let Some(body) = rest.strip_prefix(b"1\n") {
+            return decode(body).map(|(clock, tick, agents)| SavedAgents {
+                clock,
+                tick,
+                agents,
+                senses: Vec::new(),
+            });
+        }
+        let body = rest.strip_prefix(format!("{AGENTS_FORMAT}\n").as_bytes());
         decode(body.ok_or_else(|| {
-            Problem::new(format!("these agents are not in format {FORMAT}, which this release reads"))
+            Problem::new(format!(
+                "these agents are in a later format than {AGENTS_FORMAT}, which this release reads"
+            ))
         })?)
     }
 
     /// Rewrites every handle. An agent whose own handle gives `None` is left out.
     pub fn remap_handles(&mut self, mut remap: impl FnMut(Handle) -> Option<Handle>) -> Result<(), Problem> {
         self.agents.retain_mut(|agent| remap(agent.handle).map(|handle| agent.handle = handle).is_some());
+        self.senses.retain_mut(|(agent, senses)| {
+            senses.remap_ids(|id| remap(Handle(id)).map(u64::from));
+            remap(*agent).map(|handle| *agent = handle).is_some()
+        });
         let mut brains = self.agents.iter_mut().flat_map(|agent| &mut agent.brains);
         brains.try_for_each(|(_, brain)| brain.remap_handles(&mut remap))
     }

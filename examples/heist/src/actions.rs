@@ -6,7 +6,7 @@ use crate::world::{News, World};
 
 impl World {
     pub fn set_out(&mut self, who: u64, to: Place, gait: &str) {
-        let route = self.senses(who).routes(Some(MUSEUM.tile(to.into()))).towards(to.into());
+        let route = self.known_to(who).routes(Some(MUSEUM.tile(to.into()))).towards(to.into());
         let me = &mut self.people[who as usize];
         (me.route, me.is_running) = (route, gait == "run");
     }

@@ -51,14 +51,15 @@ fn indoors(at: Vector) -> Vector {
 }
 
 fn sight(world: &World) -> Vec<Shape> {
-    let (width, range) = (world.rules.angle / f64::from(RAYS), world.guards_sight());
+    let angle = world.rules.angle.to_radians();
+    let (width, range) = (angle / f64::from(RAYS), world.guards_sight());
     let guards = everyone(world).filter(|(_, person)| person.role == Role::Guard);
     let rays = guards.flat_map(|guard| (0..RAYS).map(move |ray| (guard, f64::from(ray) + 0.5)));
     let cone = |((who, guard), ray): ((u64, &Person), f64)| {
-        let towards = Vector::from_angle(ray * width - world.rules.angle / 2.0).turned(guard.facing);
+        let towards = Vector::from_angle(ray * width - angle / 2.0).turned(guard.facing);
         let mut along = (1..).map(|step| f64::from(step) * 0.1).take_while(|&metres| metres < range);
         let wall = along.find(|&metres| MUSEUM.is_wall(MUSEUM.tile(guard.at + towards * metres)));
-        let colour = if world.senses(who).sees_foe() { RED } else { AMBER };
+        let colour = if guard.senses.sees(THIEF as u64) { RED } else { AMBER };
         let reach = wall.unwrap_or(range) as f32;
         Shape::cone(guard.at.place(), towards.place(), width as f32, reach).colour(colour).of(who)
     };

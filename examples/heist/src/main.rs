@@ -3,10 +3,10 @@
 mod actions;
 mod drawing;
 mod glue;
+mod knowledge;
 mod museum;
 mod person;
 mod rules;
-mod senses;
 mod setup;
 mod vector;
 mod world;

@@ -1,6 +1,6 @@
 //! One body, and what it remembers.
 
-use std::collections::BTreeMap;
+use cunning_senses::Senses;
 
 use crate::museum::MUSEUM;
 use crate::vector::Vector;
@@ -27,14 +27,6 @@ pub const CAST: [(&str, Role, u8); 7] = [
     ("captain", Role::Captain, b'C'),
 ];
 
-/// Someone of the other side, as he was when last seen or heard.
-#[derive(Clone, Copy)]
-pub struct Sighting {
-    pub at: Vector,
-    pub facing: Vector,
-    pub time: f64,
-}
-
 #[derive(Clone)]
 pub struct Person {
     pub name: &'static str,
@@ -47,8 +39,7 @@ pub struct Person {
     /// The places that he has yet to pass, with the next one last.
     pub route: Vec<Vector>,
     pub is_running: bool,
-    /// By handle.
-    pub foes: BTreeMap<usize, Sighting>,
+    pub senses: Senses,
     pub mood: String,
     /// What he said last, and when.
     pub speech: Option<(String, f64)>,
@@ -57,9 +48,9 @@ pub struct Person {
 impl Person {
     pub fn new((name, role, mark): (&'static str, Role, u8)) -> Person {
         let waypoints = MUSEUM.marked(mark);
-        let (route, is_running, foes, mood, speech) = Default::default();
+        let (route, is_running, senses, mood, speech) = Default::default();
         let (at, facing) = (waypoints[waypoints.len() - 1], Vector::new(0.0, -1.0));
-        Person { name, role, waypoints, at, facing, gaze: facing, route, is_running, foes, mood, speech }
+        Person { name, role, waypoints, at, facing, gaze: facing, route, is_running, senses, mood, speech }
     }
 
     pub fn look_at(&mut self, place: Vector) {

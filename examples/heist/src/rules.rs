@@ -6,7 +6,7 @@ pub struct Rules {
     pub thief: Abilities,
     pub guard: Abilities,
     pub cracking: f64,
-    /// A guard's whole field of view, in radians.
+    /// A guard's whole field of view, in degrees.
     pub angle: f64,
     pub reach: f64,
     pub alarm_seconds: f64,
@@ -39,7 +39,7 @@ impl Rules {
             thief: abilities("thief")?,
             guard: abilities("guard")?,
             cracking: number("thief.cracking")?,
-            angle: number("guard.angle")?.to_radians(),
+            angle: number("guard.angle")?.min(360.0),
             reach: number("guard.reach")?,
             alarm_seconds: number("alarm.seconds")?,
             alarm_sight: number("alarm.sight")?,

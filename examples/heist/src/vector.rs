@@ -49,6 +49,18 @@ impl From<Place> for Vector {
     }
 }
 
+impl From<cunning_senses::Vector> for Vector {
+    fn from(sensed: cunning_senses::Vector) -> Vector {
+        Vector::new(sensed.x(), sensed.y())
+    }
+}
+
+impl From<Vector> for cunning_senses::Vector {
+    fn from(vector: Vector) -> cunning_senses::Vector {
+        [vector.x, vector.y].into()
+    }
+}
+
 impl Add for Vector {
     type Output = Vector;
 

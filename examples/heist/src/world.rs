@@ -1,8 +1,10 @@
 //! The rules of one night. The thief wins if he takes every jewel and reaches an exit; a guard's touch ends that.
 
+use cunning_senses::{Cone, Eye, Profile, Sound, Target};
+
 use crate::museum::MUSEUM;
-use crate::person::{CAST, Person, Role, Sighting};
-use crate::rules::Rules;
+use crate::person::{CAST, Person, Role};
+use crate::rules::{Abilities, Rules};
 use crate::vector::{Place, Vector};
 
 /// Seconds of game time.
@@ -13,6 +15,7 @@ pub const THIEF: usize = 0;
 const ELBOW_ROOM: f64 = 1.2;
 /// Steps between the noises of running feet.
 const FOOTFALL: u32 = 20;
+const CHECKED: &str = "the rules were checked when they were read";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
@@ -49,6 +52,11 @@ pub struct World {
     pub news: Vec<News>,
 }
 
+/// The line-of-sight test that the senses are given.
+pub fn is_clear(from: cunning_senses::Vector, to: cunning_senses::Vector) -> bool {
+    MUSEUM.is_clear(from.into(), to.into())
+}
+
 impl World {
     pub fn new(rules: Rules) -> World {
         let (steps, cracked, alarm_until, alarms, noise, outcome, is_done, news) = Default::default();
@@ -68,13 +76,24 @@ impl World {
         if self.is_alarm_on() { self.rules.alarm_sight } else { self.rules.guard.sight }
     }
 
-    /// Whether a guard who stands at `eye` would see someone at `place`.
-    pub fn is_in_view(&self, eye: Vector, facing: Vector, place: Vector) -> bool {
-        let distance = eye.distance(place);
-        let is_ahead = || facing.dot(place - eye) >= distance * (self.rules.angle / 2.0).cos();
-        distance <= self.guards_sight()
-            && (is_ahead() || distance < ELBOW_ROOM)
-            && MUSEUM.is_clear(eye, place)
+    /// He needs no time to react here, since his chart has a doubt that depends on his skill and on the alarm.
+    pub fn guards_profile(&self) -> Profile {
+        let cones = [
+            Cone::new(self.guards_sight(), self.rules.angle),
+            Cone::new(ELBOW_ROOM.min(self.guards_sight()), 360.0),
+        ];
+        Profile {
+            hearing: self.rules.guard.hearing,
+            reaction: 0.0,
+            memory: f64::INFINITY,
+            ..Profile::new(cones)
+        }
+    }
+
+    fn thiefs_profile(&self) -> Profile {
+        let Abilities { sight, hearing, .. } = self.rules.thief;
+        let cones = [Cone::new(sight, 360.0), Cone::new(hearing, 360.0).through_walls()];
+        Profile { reaction: 0.0, memory: f64::INFINITY, ..Profile::new(cones) }
     }
 
     /// Plays one step, and returns what has happened since the last.
@@ -100,31 +119,30 @@ impl World {
     }
 
     fn look(&mut self) {
-        let time = self.time();
-        let sighting = |person: &Person| Sighting { at: person.at, facing: person.facing, time };
-        let (thief, can) = (sighting(&self.people[THIEF]), self.rules.thief.clone());
-        for who in 0..self.people.len() {
-            if self.people[who].role != Role::Guard {
-                continue;
-            }
-            let guard = sighting(&self.people[who]);
-            if self.is_in_view(guard.at, guard.facing, thief.at) {
-                self.people[who].foes.insert(THIEF, thief);
-            }
-            let distance = thief.at.distance(guard.at);
-            if distance <= can.hearing || (distance <= can.sight && MUSEUM.is_clear(guard.at, thief.at)) {
-                self.people[THIEF].foes.insert(who, guard);
+        for (role, foes, profile) in [
+            (Role::Guard, Role::Thief, self.guards_profile()),
+            (Role::Thief, Role::Guard, self.thiefs_profile()),
+        ] {
+            let foes = (0..).zip(&self.people).filter(|(_, person)| person.role == foes);
+            let targets: Vec<_> =
+                foes.map(|(who, foe)| Target::new(who, foe.at).heading(foe.facing)).collect();
+            for Person { senses, at, facing, .. } in
+                self.people.iter_mut().filter(|person| person.role == role)
+            {
+                let eye = Eye::new(*at, *facing);
+                senses.look(&profile, STEP_TIME, eye, targets.iter().copied(), is_clear).expect(CHECKED);
             }
         }
     }
 
     /// The captain's panel tells him of a broken case, wherever that is.
     fn make_noise(&mut self, is_a_case: bool) {
-        let at = self.people[THIEF].at;
+        let (at, guard) = (self.people[THIEF].at, self.guards_profile());
         self.noise = Some((at, self.time()));
-        for (hearer, person) in (0..).zip(&self.people) {
-            let is_near = person.role == Role::Guard && person.at.distance(at) <= self.rules.guard.hearing;
-            if is_near || (is_a_case && person.role == Role::Captain) {
+        for (hearer, person) in (0..).zip(&mut self.people) {
+            let hears = person.role == Role::Guard
+                && person.senses.hear(&guard, person.at, Sound::new(at)).expect(CHECKED);
+            if hears || (is_a_case && person.role == Role::Captain) {
                 self.news.push(News::Noise(hearer, at.place()));
             }
         }

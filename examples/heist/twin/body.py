@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from cunning.senses import Profile
 
 from museum import IS_WALL, MIDDLES, TILES, Place, Routes, distance, from_place, is_clear, marked, place, tile_at
-from world import Bark, Milestone, Person, Sighting, World
+from world import STEP, Bark, Milestone, Person, World, is_in_sight
 
 # Seconds for which the thief steers clear of where a guard was.
 MEMORY = 3.0
@@ -22,6 +25,16 @@ def nook(near: Place, which: float) -> Place:
     return place(MIDDLES[nooks[index]]) if index < len(nooks) else near
 
 
+class Sighting(NamedTuple):
+    """Someone of the other side, as he was when last seen or heard."""
+
+    at: complex
+    facing: complex
+
+    def has_in_view(self, profile: Profile, at: complex) -> bool:
+        return profile.has_in_view(place(self.at), place(self.facing), place(at), is_in_sight)
+
+
 @dataclass
 class Body:
     world: World
@@ -31,16 +44,8 @@ class Body:
     def person(self) -> Person:
         return self.world.people[self.who]
 
-    def sees_foe(self) -> bool:
-        return bool(self._foes_within(0))
-
-    def foe(self) -> Sighting:
-        """Of several that he sees at once, the nearest."""
-        at, nobody = self.person.at, Sighting(self.person.at, 0j, 0)
-        return min(self._foes_within(math.inf), key=lambda foe: (-foe.time, distance(foe.at, at)), default=nobody)
-
     def is_watched(self) -> bool:
-        return any(self.world.is_in_view(foe.at, foe.facing, self.person.at) for foe in self._foes_within(0))
+        return any(foe.has_in_view(self.world.guards_profile, self.person.at) for foe in self._foes_within(0))
 
     def waypoint(self, number: float) -> complex:
         return self.person.waypoints[int(number) % len(self.person.waypoints)]
@@ -95,7 +100,7 @@ class Body:
         return crowding
 
     def _danger(self) -> list[int]:
-        danger = [0] * len(TILES)
+        danger, guard = [0] * len(TILES), self.world.guards_profile
         for foe in self._foes_within(MEMORY):
             for tile, at in enumerate(MIDDLES):
                 if IS_WALL[tile]:
@@ -103,9 +108,15 @@ class Body:
                 nearness = 3 - distance(foe.at, at)
                 if nearness > 0 and is_clear(foe.at, at):
                     danger[tile] += int(nearness * 100)
-                if self.world.is_in_view(foe.at, foe.facing, at):
+                if foe.has_in_view(guard, at):
                     danger[tile] += 60
         return danger
 
     def _foes_within(self, seconds: float) -> list[Sighting]:
-        return [foe for _, foe in sorted(self.person.foes.items()) if self.world.time - foe.time <= seconds]
+        known = [contact.last_known for contact in self.person.senses.contacts if contact.last_known]
+        times = [(self.world.steps - round(last.age / STEP)) * STEP for last in known]
+        return [
+            Sighting(from_place(last.place), from_place(last.heading))
+            for last, time in zip(known, times, strict=True)
+            if self.world.time - time <= seconds
+        ]

@@ -7,7 +7,6 @@ from functools import partial
 
 from cunning import Shape
 
-from body import Body
 from museum import HEIGHT, IS_WALL, WIDTH, marked, place, tile_at
 from world import STEP, THIEF, World
 
@@ -30,7 +29,7 @@ def sight(world: World) -> Iterator[Shape]:
     angle = math.radians(world.rules["guard.angle"])
     along = [tenths / 10 for tenths in range(1, math.ceil(world.guards_sight * 10))]
     for who, guard in world.guards.items():
-        colour = RED if Body(world, who).sees_foe() else AMBER
+        colour = RED if guard.senses.sees(THIEF) else AMBER
         for ray in range(RAYS):
             towards = guard.facing * cmath.rect(1, (ray + 0.5) * angle / RAYS - angle / 2)
             reach = next((it for it in along if IS_WALL[tile_at(guard.at + towards * it)]), world.guards_sight)

@@ -12,10 +12,8 @@ from night import Night
 from world import STEP, Bark, Noise, World
 
 words = Vocabulary[Body]()
+words.senses(lambda me: me.person.senses)
 words.fact(lambda me: place(me.person.at), name="position", gives=Vector)
-words.fact(Body.sees_foe, name="seesFoe")
-words.fact(lambda me: place(me.foe().at), name="foe", gives=Vector)
-words.fact(lambda me: place(me.foe().facing), name="foeHeading", gives=Vector)
 words.fact(Body.is_watched, name="isWatched")
 words.fact(lambda me: place(me.cover()), name="cover", gives=Vector)
 words.fact(lambda me: me.person.mood, name="mood", gives=str)
@@ -46,6 +44,7 @@ def play(night: Night, world: World, goes_on: Callable[[], bool]) -> None:
     """Plays one night, for as long as `goes_on` says so before each step."""
     bodies = {who: Body(world, who) for who in range(len(world.people))}
     runtime = Runtime(words, bodies, seed=night.request.seed)
+    runtime.keep_senses(lambda who: world.people[who].senses)
     for name, text in night.request.files.items():
         runtime.load(name, text)
     for who, person in enumerate(world.people):

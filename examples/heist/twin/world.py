@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from museum import distance, dot, is_clear, marked
+from cunning.senses import Cone, Profile, Senses, Target
+
+from museum import Place, distance, dot, from_place, is_clear, marked, place
 
 STEP = 1 / 30
 THIEF = 0
@@ -29,12 +31,9 @@ ELBOW_ROOM = 1.2
 FOOTFALL = 20
 
 
-class Sighting(NamedTuple):
-    """Someone of the other side, as he was when last seen or heard."""
-
-    at: complex
-    facing: complex
-    time: float
+def is_in_sight(start: Place, end: Place) -> bool:
+    """The line-of-sight test that the senses are given."""
+    return is_clear(from_place(start), from_place(end))
 
 
 class Noise(NamedTuple):
@@ -62,7 +61,7 @@ class Person:
     route: list[complex] = field(default_factory=list)
     """The places that he has yet to pass, with the next one last."""
     is_running: bool = False
-    foes: dict[int, Sighting] = field(default_factory=dict)
+    senses: Senses = field(default_factory=Senses)
     mood: str = ""
     speech: tuple[str, float] | None = None
     """What he said last, and when."""
@@ -117,6 +116,18 @@ class World:
         return self.rules["alarm.sight" if self.is_alarm_on else "guard.sight"]
 
     @property
+    def guards_profile(self) -> Profile:
+        """He needs no time to react here, since his chart has a doubt that depends on his skill and on the alarm."""
+        sight, degrees = self.guards_sight, min(self.rules["guard.angle"], 360)
+        cones = [Cone(sight, degrees), Cone(min(ELBOW_ROOM, sight), 360)]
+        return Profile(cones, hearing=self.rules["guard.hearing"], reaction=0, memory=math.inf)
+
+    @property
+    def thiefs_profile(self) -> Profile:
+        cones = [Cone(self.rules["thief.sight"], 360), Cone(self.rules["thief.hearing"], 360, through_walls=True)]
+        return Profile(cones, reaction=0, memory=math.inf)
+
+    @property
     def guards(self) -> dict[int, Person]:
         return {who: person for who, person in enumerate(self.people) if person.role == "guard"}
 
@@ -125,14 +136,6 @@ class World:
 
     def load(self, saved: "World") -> None:
         vars(self).update(vars(saved.save()))
-
-    def is_in_view(self, eye: complex, facing: complex, place: complex) -> bool:
-        """Whether a guard who stands at `eye` would see someone at `place`."""
-        metres = distance(eye, place)
-        if metres > self.guards_sight:
-            return False
-        is_ahead = dot(facing, place - eye) >= metres * math.cos(math.radians(self.rules["guard.angle"]) / 2)
-        return (is_ahead or metres < ELBOW_ROOM) and is_clear(eye, place)
 
     def advance(self) -> list[Noise | Bark | Milestone]:
         """Plays one step, and returns what has happened since the last."""
@@ -155,22 +158,20 @@ class World:
         return news
 
     def _look(self) -> None:
-        thief = self.people[THIEF]
-        for who, guard in self.guards.items():
-            if self.is_in_view(guard.at, guard.facing, thief.at):
-                guard.foes[THIEF] = Sighting(thief.at, thief.facing, self.time)
-            metres = distance(thief.at, guard.at)
-            is_seen = metres <= self.rules["thief.sight"] and is_clear(guard.at, thief.at)
-            if is_seen or metres <= self.rules["thief.hearing"]:
-                thief.foes[who] = Sighting(guard.at, guard.facing, self.time)
+        for role, foes, profile in ("guard", "thief", self.guards_profile), ("thief", "guard", self.thiefs_profile):
+            people = [(who, it, place(it.at), place(it.facing)) for who, it in enumerate(self.people)]
+            targets = [Target(who, at, facing) for who, foe, at, facing in people if foe.role == foes]
+            for _, person, at, facing in people:
+                if person.role == role:
+                    person.senses.look(profile, STEP, at, facing, targets, is_in_sight)
 
     def _make_noise(self, is_a_case: bool) -> None:
         """The captain's panel tells him of a broken case, wherever that is."""
         at = self.people[THIEF].at
         self.noise = (at, self.time)
         for who, person in enumerate(self.people):
-            is_near = person.role == "guard" and distance(person.at, at) <= self.rules["guard.hearing"]
-            if is_near or (is_a_case and person.role == "captain"):
+            hears = person.role == "guard" and person.senses.hear(self.guards_profile, place(person.at), place(at))
+            if hears or (is_a_case and person.role == "captain"):
                 self.news.append(Noise(who, at))
 
     def _crack(self) -> None:

@@ -2,6 +2,7 @@
 
 mod engines;
 mod mixed;
+mod perception;
 mod running;
 mod studio;
 mod trees;

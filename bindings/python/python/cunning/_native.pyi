@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._reports import Activity, Problem, ReloadReport, Reply, Report
-from ._values import Handle, Limits, LotteryTicket, RunningAction, Term, Value
+from ._values import Handle, Limits, LotteryTicket, RunningAction, Term, Value, Vector
 from ._vocabulary import Vocabulary
+from .senses import Cone, Contact, HearingExplanation, Noise, SightExplanation, Target
 
 _Path: TypeAlias = str | PathLike[str]
 # A brain's text, or a `Path` to its file.
@@ -26,6 +27,8 @@ _Facts: TypeAlias = dict[str, Any] | None
 _Place: TypeAlias = Sequence[float] | NDArray[Any]
 # `0xRRGGBB`, or red, green and blue from 0 to 255. `None` leaves it to the studio.
 _Colour: TypeAlias = int | tuple[int, int, int] | None
+# Whether there is a line of sight from the first place to the second.
+_SightTest: TypeAlias = Callable[[Vector, Vector], object]
 _A = TypeVar("_A")
 _Saved = TypeVar("_Saved")
 _A_co = TypeVar("_A_co", covariant=True)
@@ -128,8 +131,10 @@ class Runtime(Generic[_A]):
         """A few words on what its first brain is about, such as its states or its goals."""
     def faults(self) -> dict[int, list[Problem]]:
         """What has stopped each agent that has a brain stopped."""
+    def keep_senses(self, find: Callable[[Handle], Senses | None]) -> None:
+        """Says how to find an agent's senses. The studio then explains them, and `save` and `restore` take them too."""
     def save(self) -> bytes:
-        """Every agent, with its brains, its running actions and its unread mail. It holds no files."""
+        """Every agent, with its brains, its senses, its running actions and its unread mail. It holds no files."""
     def restore(self, saved: bytes, handles: Mapping[int, int | None] | None = None) -> ReloadReport:
         """Replaces every agent with those of a save. Where a file has been edited since, that is as after a reload.
 
@@ -183,6 +188,71 @@ class Runtime(Generic[_A]):
         """
     def mark(self, text: str) -> None:
         """Marks something that happened on the studio's timeline."""
+
+@final
+class Profile:
+    """How keen a sort of character is. `hearing` is the distance at which it hears a sound of loudness 1.
+
+    The rest are in seconds: `reaction` to know of what it has noticed or heard, `reaction_again` on seeing someone whom
+    it remembers, `fade` for full awareness to go, `memory` for a last known place, and `noise_memory` for a noise.
+    """
+
+    def __new__(
+        cls,
+        cones: Sequence[Cone],
+        *,
+        hearing: float | None = None,
+        reaction: float | None = None,
+        reaction_again: float | None = None,
+        fade: float | None = None,
+        memory: float | None = None,
+        noise_memory: float | None = None,
+    ) -> Profile: ...
+    def has_in_view(self, eye: _Place, facing: _Place, place: _Place, is_clear: _SightTest) -> bool:
+        """Whether a place is in view from an eye, with no regard to time."""
+    def __deepcopy__(self, _memo: object) -> Profile: ...
+
+@final
+class Senses:
+    """What one character has seen and heard. `saved` is what `save` gave; it can also be copied and pickled."""
+
+    def __new__(cls, saved: bytes | None = None) -> Senses: ...
+    def look(
+        self,
+        profile: Profile,
+        seconds: float,
+        eye: _Place,
+        facing: _Place,
+        targets: Iterable[Target],
+        is_clear: _SightTest,
+    ) -> None:
+        """Lets the game time since the last look pass, and looks for these targets. An exception changes nothing."""
+    def hear(
+        self, profile: Profile, ear: _Place, place: _Place, *, loudness: float = 1.0, source: int | None = None
+    ) -> bool:
+        """Gives it a sound, and says whether that was heard. `source` is the target whom it gives away."""
+    def learn(self, target: Target, age: float = 0.0) -> None:
+        """Tells it where a target was so many seconds ago. It knows that at once, unless it knows better."""
+    def forget(self, target: int) -> None: ...
+    def forget_noise(self) -> None: ...
+    def sees(self, target: int) -> bool: ...
+    @property
+    def contacts(self) -> list[Contact]:
+        """Each target that it last looked for, is aware of or remembers, in the order of their ids."""
+    @property
+    def foe(self) -> Contact | None:
+        """The nearest that it sees, or else the one that it knew of last."""
+    @property
+    def suspect(self) -> Contact | None:
+        """The one of which it is most aware."""
+    @property
+    def noise(self) -> Noise | None:
+        """The noise that has its attention."""
+    def explain(self, target: int) -> SightExplanation:
+        """Whether it sees a target, or why not."""
+    def explanations(self) -> list[SightExplanation | HearingExplanation]:
+        """The same for each contact, and then what became of the last sound."""
+    def save(self) -> bytes: ...
 
 @final
 class Shape:

@@ -16,7 +16,7 @@ from ._declarations import (
     typed,
     word,
 )
-from ._native import split_node_signature, split_signature
+from ._native import Senses, split_node_signature, split_signature
 from ._nodes import NodeCall, NodeOrder
 from ._values import ActionCall, Handle, Progress
 
@@ -44,11 +44,12 @@ class Vocabulary(Generic[A]):
         self.strictness = strictness
         self._words: list[Word] = []
         self._namer: Callable[[A, Handle], str] | None = None
+        self._senses: Callable[[A], Senses | None] | None = None
 
     def copy(self) -> "Vocabulary[A]":
         """One with the same words, to which a kind of brain can add its own."""
         copied = Vocabulary[A](self.strictness)
-        copied._words, copied._namer = list(self._words), self._namer
+        copied._words, copied._namer, copied._senses = list(self._words), self._namer, self._senses
         return copied
 
     def fact(
@@ -172,6 +173,14 @@ class Vocabulary(Generic[A]):
             return read
 
         return declare
+
+    def senses(self, find: Callable[[A], Senses | None], /) -> Callable[[A], Senses | None]:
+        """Declares `seesFoe`, `foe`, `awareness`, `sees(Who, Place)` and the rest, which read an agent's senses.
+
+        An agent for which `find` gives `None` knows of nothing. A word of your own replaces one of these.
+        """
+        self._senses = find
+        return find
 
     def event(self, name: str, data: _Parameters | None = None, *, about: str = "") -> None:
         """An event that the game or an agent sends. Once one is declared, waiting for any other is an error."""

@@ -35,6 +35,8 @@ pub enum Entry<'a> {
     Layer(&'a str, #[serde(with = "serde_bytes")] &'a [u8]),
     /// The game waits until the studio releases this number.
     Halt(u32),
+    /// The explanations of the senses of the brain of this number, in postcard.
+    Senses(u32, #[serde(with = "serde_bytes")] &'a [u8]),
 }
 
 #[derive(Serialize, Deserialize)]

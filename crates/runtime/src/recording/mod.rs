@@ -12,6 +12,7 @@ mod options;
 mod player;
 mod recorded_host;
 mod recorder;
+mod senses;
 mod tape;
 mod track;
 mod tracks;

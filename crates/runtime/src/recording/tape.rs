@@ -15,6 +15,7 @@ use cunning_logic::{Misfit, Term, Verdict};
 
 use super::call::Given;
 use super::entry::{Entry, Snapshot, append};
+use super::senses::SensesTape;
 use super::{Answer, Effect, Recorder, TICKS_A_SECOND, delta};
 use crate::{Runner, StepContext};
 
@@ -56,6 +57,7 @@ pub(crate) struct Tape {
     pub number: u32,
     /// Whether it has changed since its last call in some other way, so that it needs a snapshot.
     pub is_broken: bool,
+    pub senses: SensesTape,
     /// The length of the log, and the tick, at which its next snapshot is due.
     due: (u64, u32),
     snapshot_size: usize,
@@ -85,6 +87,7 @@ impl Tape {
         Box::new(Tape {
             number,
             is_broken: true,
+            senses: SensesTape::default(),
             due,
             snapshot_size,
             calls_size,
@@ -122,6 +125,7 @@ impl Tape {
             (recorder.length() + bytes, recorder.tick().saturating_add(share(SNAPSHOT_EVERY.into()) as u32));
         (self.snapshot_size, self.calls_size, self.named) = (saved.len(), 0, Default::default());
         self.last_call.clear();
+        self.senses.begin_segment();
 
         let words = runner.brain().words();
         self.always =
@@ -160,6 +164,8 @@ impl Tape {
         if self.is_due(taping.recorder) {
             self.snapshot(runner, taping);
         }
+        let name = |handle| context.environment.name(handle);
+        self.senses.write(self.number, taping.recorder.tick(), name, &mut taping.buffer.entries);
         if runner.fault().is_some() || elapsed.is_none() && runner.instance().is_some() && !runner.has_input()
         {
             return Ok(Activity::default());

@@ -40,6 +40,8 @@ pub(super) struct Segment {
     /// Each is its tick and its bytes, in postcard.
     pub calls: Vec<u8>,
     pub positions: Vec<(u32, [f32; 3])>,
+    /// The explanations of its agent's senses, kept as the calls are. Each lasts until the next.
+    pub senses: Vec<u8>,
 }
 
 /// One version of a brain's files, with the words that they were compiled against.
@@ -80,11 +82,25 @@ impl Segment {
         append(&(tick, serde_bytes::Bytes::new(call)), &mut self.calls);
     }
 
+    pub fn add_senses(&mut self, tick: u32, explanations: &[u8]) {
+        append(&(tick, serde_bytes::Bytes::new(explanations)), &mut self.senses);
+    }
+
+    /// The last explanations up to a tick, with their own tick and the offset of the next.
+    fn senses_until(&self, tick: u32) -> Option<(u32, &[u8], usize)> {
+        let all = std::iter::successors(dated(&self.senses, 0), |last| dated(&self.senses, last.2));
+        all.take_while(|senses| senses.0 <= tick).last()
+    }
+
     /// The tick and the bytes of the call at this offset, and the offset of the next.
     pub fn call_at(&self, offset: usize) -> Option<(u32, &[u8], usize)> {
-        let ((tick, bytes), rest) = postcard::take_from_bytes(self.calls.get(offset..)?).ok()?;
-        Some((tick, bytes, self.calls.len() - rest.len()))
+        dated(&self.calls, offset)
     }
+}
+
+fn dated(records: &[u8], offset: usize) -> Option<(u32, &[u8], usize)> {
+    let ((tick, bytes), rest) = postcard::take_from_bytes(records.get(offset..)?).ok()?;
+    Some((tick, bytes, records.len() - rest.len()))
 }
 
 impl Track {
@@ -120,6 +136,11 @@ impl Track {
         Some(positions[positions.partition_point(|it| it.0 <= tick).checked_sub(1)?].1)
     }
 
+    /// With the tick at which they were written.
+    pub(super) fn senses_at(&self, tick: u32) -> Option<(u32, &[u8])> {
+        self.segment_at(tick)?.senses_until(tick).map(|(written, bytes, _)| (written, bytes))
+    }
+
     /// Whether it has had a break, such as a reload, after the first of these ticks and up to the second.
     pub fn breaks_between(&self, after: u32, tick: u32) -> bool {
         self.segments.iter().any(|segment| segment.is_a_break && segment.tick > after && segment.tick <= tick)
@@ -144,6 +165,7 @@ impl Track {
         }
         last.calls.truncate(length);
         last.positions.retain(|position| position.0 <= tick);
+        last.senses.truncate(last.senses_until(tick).map_or(0, |senses| senses.2));
         last.end.take_if(|end| *end > tick);
         Some(track)
     }

@@ -169,7 +169,10 @@ impl Recording {
     /// `None` if it cannot follow those before it.
     fn take(&mut self, entry: Entry<'_>) -> Option<()> {
         let tick = self.end;
-        self.records += usize::from(!matches!(entry, Entry::Tick(_) | Entry::Call(..) | Entry::Position(..)));
+        self.records += usize::from(!matches!(
+            entry,
+            Entry::Tick(_) | Entry::Call(..) | Entry::Position(..) | Entry::Senses(..)
+        ));
         match entry {
             Entry::Chunk { tick: next, .. } | Entry::Tick(next) if next < tick => return None,
             Entry::Chunk { game, tick } => {
@@ -194,6 +197,9 @@ impl Recording {
             },
             Entry::Position(brain, at) => {
                 self.open_segment(brain).into_iter().for_each(|it| it.positions.push((tick, at)))
+            }
+            Entry::Senses(brain, bytes) => {
+                self.open_segment(brain).into_iter().for_each(|it| it.add_senses(tick, bytes))
             }
             Entry::End(brain) => {
                 self.open_segment(brain).into_iter().for_each(|segment| segment.end = Some(tick));
@@ -250,6 +256,7 @@ impl Recording {
             saved,
             calls,
             positions,
+            senses: Vec::new(),
         }));
         Some(())
     }

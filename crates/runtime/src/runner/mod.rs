@@ -339,6 +339,10 @@ impl Runner {
         result
     }
 
+    pub(crate) fn tape_mut(&mut self) -> Option<&mut Tape> {
+        self.tape.as_deref_mut()
+    }
+
     fn break_tape(&mut self) {
         self.tape.iter_mut().for_each(|tape| tape.is_broken = true);
     }

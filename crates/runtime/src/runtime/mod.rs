@@ -6,6 +6,7 @@ mod files;
 mod forks;
 mod report;
 mod save;
+mod senses;
 
 use std::collections::{BTreeMap, HashMap};
 use std::marker::PhantomData;
@@ -65,6 +66,7 @@ pub struct Runtime<W: 'static> {
     /// Those that the recorder is yet to be given.
     calls: CallBuffer,
     saves: Option<Saves<W>>,
+    senses: Option<senses::LendSenses<W>>,
     outputs: Vec<Output>,
     /// For the next step to return.
     reports: Vec<Report>,
@@ -90,6 +92,7 @@ impl<W: 'static> Runtime<W> {
             recorder,
             calls,
             saves,
+            senses: None,
             outputs,
             reports,
         };
@@ -120,6 +123,7 @@ impl<W: 'static> Runtime<W> {
         self.tick = Recorder::tick_at(self.clock).max(self.tick.saturating_add(elapsed.is_zero().into()));
         self.close_gaps();
         self.begin_frame(world);
+        self.record_senses(world);
         self.give_turns(world, |runner, context| runner.step(elapsed, context))
     }
 

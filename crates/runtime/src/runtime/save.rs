@@ -9,13 +9,19 @@ use crate::{Runner, SavedAgent, SavedAgents, StepContext};
 impl<W: 'static> Runtime<W> {
     /// Every agent, with all its brains, its running actions and the mail that it has yet to read. The bytes carry a
     /// version, and are the same on every machine. They hold no files, so load those before you restore.
+    ///
+    /// It leaves out senses, which are in the world; [`save_with_senses`](Runtime::save_with_senses) takes those too.
     pub fn save(&self) -> Vec<u8> {
+        self.saved_agents().to_bytes()
+    }
+
+    pub(super) fn saved_agents(&self) -> SavedAgents {
         let agents = self.characters.iter().flatten().map(|character| {
             let brains =
                 character.brains.iter().map(|it| (it.runner.brain().name().to_owned(), it.runner.save()));
             SavedAgent { handle: character.handle, name: character.name.clone(), brains: brains.collect() }
         });
-        SavedAgents { clock: self.clock, tick: self.tick, agents: agents.collect() }.to_bytes()
+        SavedAgents { clock: self.clock, tick: self.tick, agents: agents.collect(), senses: Vec::new() }
     }
 
     /// Replaces every agent with those of a save. They go on exactly or, where a file has been edited since, as after a
@@ -32,7 +38,7 @@ impl<W: 'static> Runtime<W> {
     ) -> Result<ReloadReport, Problem> {
         let mut saved = SavedAgents::from_bytes(saved)?;
         saved.remap_handles(remap)?;
-        let SavedAgents { clock, tick, agents } = saved;
+        let SavedAgents { clock, tick, agents, senses } = saved;
         let mut directory = Directory::default();
         for SavedAgent { handle, name, brains } in &agents {
             if !directory.add(*handle, name) {
@@ -70,6 +76,7 @@ impl<W: 'static> Runtime<W> {
             self.outputs = outputs;
             self.pass_on(place);
         }
+        self.restore_senses(senses, &mut report, world);
         Ok(report)
     }
 }

@@ -7,6 +7,7 @@ mod mail;
 mod mixing;
 mod recording;
 mod reloading;
+mod senses;
 mod specimens;
 mod studio;
 

@@ -176,7 +176,10 @@ impl Subject for RecordedGame {
     }
 
     fn knows(&self, agent: AgentId) -> Vec<Reading> {
-        self.with_agent(agent, |state| state.knows(self.recording())).unwrap_or_default()
+        let recording = self.recording();
+        let senses = track_of(recording, agent).map(|track| recording.senses(track, self.tick.0));
+        self.with_agent(agent, |state| [senses.unwrap_or_default(), state.knows(recording)].concat())
+            .unwrap_or_default()
     }
 
     fn account(&self, agent: AgentId, _foresees: bool) -> Arc<DecisionLog> {

@@ -1,9 +1,11 @@
 //! What one person can know. It never gives a foe's true place, but only what was seen or heard of him.
 
+use cunning_senses::{Eye, LastKnown, Profile};
+
 use crate::museum::{MUSEUM, Routes, Tile};
-use crate::person::{Person, Role, Sighting};
+use crate::person::{Person, Role};
 use crate::vector::{Place, Vector};
-use crate::world::World;
+use crate::world::{STEP, World, is_clear};
 
 /// Seconds for which the thief steers clear of where a guard was.
 const MEMORY: f64 = 3.0;
@@ -25,18 +27,18 @@ pub fn nook(near: Place, which: f64) -> Place {
     nooks.get((which * nooks.len() as f64) as usize).map_or(near, |&tile| MUSEUM.middle(tile).place())
 }
 
-pub struct Senses<'a> {
+pub struct Knowledge<'a> {
     world: &'a World,
     me: &'a Person,
 }
 
 impl World {
-    pub fn senses(&self, who: u64) -> Senses<'_> {
-        Senses { world: self, me: &self.people[who as usize] }
+    pub fn known_to(&self, who: u64) -> Knowledge<'_> {
+        Knowledge { world: self, me: &self.people[who as usize] }
     }
 }
 
-impl Senses<'_> {
+impl Knowledge<'_> {
     pub fn position(&self) -> Place {
         self.me.at.place()
     }
@@ -49,20 +51,9 @@ impl Senses<'_> {
         !self.me.route.is_empty()
     }
 
-    pub fn sees_foe(&self) -> bool {
-        self.foes_within(0.0).next().is_some()
-    }
-
-    pub fn foe(&self) -> Place {
-        self.latest_foe().map_or(self.me.at, |foe| foe.at).place()
-    }
-
-    pub fn foe_heading(&self) -> Place {
-        self.latest_foe().map_or(Vector::new(0.0, 0.0), |foe| foe.facing).place()
-    }
-
     pub fn is_watched(&self) -> bool {
-        self.foes_within(0.0).any(|foe| self.world.is_in_view(foe.at, foe.facing, self.me.at))
+        let guard = self.world.guards_profile();
+        self.foes_within(0.0).any(|foe| foe.has_in_view(&guard, self.me.at))
     }
 
     pub fn waypoint(&self, number: usize) -> Place {
@@ -87,7 +78,7 @@ impl Senses<'_> {
             nearness * if nearness > 0.0 && MUSEUM.is_clear(foe.at, at) { 30.0 } else { 18.0 }
         };
         let score = |tile, cost| {
-            self.foes_within(MEMORY).fold(f64::from(cost), |sum, foe| sum + threat(MUSEUM.middle(tile), foe))
+            self.foes_within(MEMORY).fold(f64::from(cost), |sum, foe| sum + threat(MUSEUM.middle(tile), &foe))
         };
         MUSEUM.middle(self.routes(None).best(score)).place()
     }
@@ -109,7 +100,7 @@ impl Senses<'_> {
     }
 
     fn danger(&self) -> Vec<u32> {
-        let mut danger = vec![0; MUSEUM.tiles().len()];
+        let (mut danger, guard) = (vec![0; MUSEUM.tiles().len()], self.world.guards_profile());
         for foe in self.foes_within(MEMORY) {
             for tile in MUSEUM.tiles().filter(|&tile| !MUSEUM.is_wall(tile)) {
                 let at = MUSEUM.middle(tile);
@@ -117,7 +108,7 @@ impl Senses<'_> {
                 if nearness > 0.0 && MUSEUM.is_clear(foe.at, at) {
                     danger[tile] += (nearness * 100.0) as u32;
                 }
-                if self.world.is_in_view(foe.at, foe.facing, at) {
+                if foe.has_in_view(&guard, at) {
                     danger[tile] += 60;
                 }
             }
@@ -125,16 +116,26 @@ impl Senses<'_> {
         danger
     }
 
-    fn foes_within(&self, seconds: f64) -> impl Iterator<Item = &Sighting> {
-        self.me.foes.values().filter(move |foe| self.world.time() - foe.time <= seconds)
+    fn foes_within(&self, seconds: f64) -> impl Iterator<Item = Sighting> {
+        let foes = self.me.senses.known().map(|(_, last)| Sighting::new(last, self.world));
+        foes.filter(move |foe| self.world.time() - foe.time <= seconds)
+    }
+}
+
+/// Someone of the other side, as he was when last seen or heard.
+struct Sighting {
+    at: Vector,
+    facing: Vector,
+    time: f64,
+}
+
+impl Sighting {
+    fn new(last: LastKnown, world: &World) -> Sighting {
+        let step = f64::from(world.steps) - (last.age / STEP).round();
+        Sighting { at: last.place.into(), facing: last.heading.into(), time: step * STEP }
     }
 
-    /// Of several that he sees at once, the nearest.
-    fn latest_foe(&self) -> Option<&Sighting> {
-        let distance = |foe: &Sighting| foe.at.distance(self.me.at);
-        self.me
-            .foes
-            .values()
-            .min_by(|a, b| b.time.total_cmp(&a.time).then(distance(a).total_cmp(&distance(b))))
+    fn has_in_view(&self, profile: &Profile, place: Vector) -> bool {
+        profile.has_in_view(Eye::new(self.at, self.facing), place, is_clear)
     }
 }
