@@ -13,24 +13,23 @@ use crate::rules::{View, ticks};
 const LOYALTY: f32 = 1.3;
 /// The range to be ready for while nobody is in sight.
 const USUAL_RANGE: f32 = 400.0;
-const NOISE_SECONDS: f32 = 6.0;
 
 fn best<T>(scored: impl Iterator<Item = (f32, T)>) -> Option<T> {
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
 
 impl Body {
-    pub fn foe(&self) -> Option<&Foe> {
-        self.recollection.foes.iter().find(|foe| Some(foe.last.seat) == self.target)
+    pub fn foe(&self) -> Option<Foe> {
+        self.recollection.foes().find(|foe| Some(foe.last.seat) == self.target)
     }
 
-    pub fn noise(&self, tick: u32) -> Option<Vec3> {
-        self.recollection.noise.filter(|&(_, at)| tick < at + ticks(NOISE_SECONDS)).map(|noise| noise.0)
+    pub fn noise(&self) -> Option<Vec3> {
+        self.recollection.noise().map(|noise| noise.0)
     }
 
     pub(super) fn choose_target(&mut self, wanted: Target, view: &View<'_>) -> Option<usize> {
         let lot = self.stream.below(view.scores.len());
-        let score = |foe: &Foe| {
+        let score = |foe: Foe| {
             let (seat, distance) = (foe.last.seat, foe.last.position.distance(view.me.position()));
             let is_current = Some(seat) == self.target;
             let nearness = -distance / if is_current { LOYALTY } else { 1.0 };
@@ -55,7 +54,7 @@ impl Body {
         };
         best(self.recollection.visible(view.tick).map(score)).or_else(|| {
             let needs_sight = matches!(wanted, Target::NearestVisible | Target::Random | Target::Furthest);
-            best(self.recollection.known(view.tick).filter(|_| !needs_sight).map(score))
+            best(self.recollection.known().filter(|_| !needs_sight).map(score))
         })
     }
 
@@ -140,9 +139,10 @@ impl Body {
                 self.foe().and_then(|foe| atlas.landmark_by(foe.last.position)).filter(is_worth_going)
             }
             Goal::Investigate => {
-                let source =
-                    self.noise(view.tick).and_then(|noise| atlas.landmark_by(noise)).filter(is_worth_going);
-                self.recollection.noise = self.recollection.noise.filter(|_| source.is_some());
+                let source = self.noise().and_then(|noise| atlas.landmark_by(noise)).filter(is_worth_going);
+                if source.is_none() {
+                    self.recollection.senses.forget_noise();
+                }
                 source
             }
         };
@@ -155,8 +155,8 @@ impl Body {
 
     fn choose_refuge(&self, view: &View<'_>, atlas: &Atlas) -> Option<usize> {
         let (here, feet) = (self.legs.place?, view.me.position());
-        let foes = self.recollection.known(view.tick).map(|foe| foe.last.position);
-        let danger = best(foes.map(|place| (-place.distance(feet), place))).or(self.noise(view.tick))?;
+        let foes = self.recollection.known().map(|foe| foe.last.position);
+        let danger = best(foes.map(|place| (-place.distance(feet), place))).or(self.noise())?;
         let theirs = atlas.mesh.nearest(danger, 2);
         let score = |landmark: usize| {
             let mine = atlas.cost(here, landmark).filter(|&cost| cost > 100.0)?;

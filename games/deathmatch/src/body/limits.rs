@@ -7,7 +7,9 @@ const TYPICAL_ERROR: f32 = 2.4;
 /// What a skill allows. It sets these, and nothing else.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
-    /// Of half the field of view.
+    /// The field of view, in degrees.
+    pub view: f32,
+    /// Of half of that.
     pub view_cosine: f32,
     /// Radians a second.
     pub turn: f32,
@@ -34,6 +36,7 @@ impl Limits {
             |column: [f32; 8]| column[below] + (column[below + 1] - column[below]) * (row - below as f32);
         let mastery = ((row - TYPICAL_ROW) / (7.0 - TYPICAL_ROW)).max(0.0);
         Limits {
+            view: at(hands.view),
             view_cosine: libm::cosf(at(hands.view).to_radians() / 2.0),
             turn: at(hands.turn).to_radians(),
             bits: at(hands.bits),

@@ -15,6 +15,7 @@ mod second_fire;
 mod trigger;
 
 use cunning_core::{Seed, Stream};
+use cunning_senses::Profile;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hands::{Focus, Hands};
 use keys::ON_COURSE;
@@ -44,6 +45,8 @@ pub struct Body {
     pub recollection: Recollection,
     #[serde(skip)]
     limits: Limits,
+    #[serde(skip)]
+    profile: Profile,
     stream: Stream,
     target: Option<usize>,
     weapon: Option<Weapon>,
@@ -67,12 +70,13 @@ pub struct Awareness {
 
 impl Body {
     pub fn new(skill: f32, seed: Seed) -> Body {
-        let (order, recollection, limits, hands, legs) = Default::default();
+        let (order, recollection, limits, profile, hands, legs) = Default::default();
         Body {
             skill,
             order,
             recollection,
             limits,
+            profile,
             stream: seed.stream(),
             target: None,
             weapon: None,
@@ -85,6 +89,7 @@ impl Body {
     /// Works out what is not saved, and drops what no longer fits the level.
     pub fn fit(&mut self, view: &View<'_>, is_a_new_atlas: bool) {
         self.limits = Limits::of(self.skill, view.rules);
+        self.profile = recollection::profile(&self.limits);
         self.hands.fit(view, &self.limits);
         self.recollection.stocked_at.resize(view.level.items.len(), 0);
         if is_a_new_atlas {
@@ -93,7 +98,7 @@ impl Body {
     }
 
     pub fn take_in(&mut self, view: &View<'_>, atlas: &Atlas) {
-        self.recollection.take_in(view, &self.limits);
+        self.recollection.take_in(view, &self.profile, &self.limits);
         if view.me.is_alive() {
             self.legs.locate(view, atlas);
         } else {
@@ -110,7 +115,7 @@ impl Body {
 
     pub fn act(&mut self, view: &View<'_>, atlas: &Atlas) -> Action {
         let View { me, tick, .. } = *view;
-        let foe = self.foe().copied();
+        let foe = self.foe();
         self.hands.pass_time(view, &self.limits, &mut self.stream);
         self.hands.combo.advance(foe.as_ref(), view, &self.hands.habits, &mut self.stream);
         // The hands of the dead come to rest in their own time.
@@ -214,7 +219,7 @@ impl Body {
         }
         let stride = self.legs.travel(&ground);
         let is_at_ease =
-            self.recollection.foes.is_empty() && !stride.is_exact && stride.spring == Spring::Run;
+            self.recollection.foes().next().is_none() && !stride.is_exact && stride.spring == Spring::Run;
         match is_at_ease && self.legs.pauses(&mut ground) {
             true => Stride::default(),
             false if enemy.is_some() => stride,
@@ -235,15 +240,17 @@ impl Body {
         let pain = self.recollection.pain.filter(|&(_, at)| is_fresh(at, 0.9)).map(|pain| pain.0);
         let noise = self
             .recollection
-            .noise
+            .noise()
             .filter(|&(place, at)| is_fresh(at, 0.5) && place.distance(me.eye()) < STARTLING);
         let sensed =
-            self.recollection.foes.iter().find(|foe| foe.seen_at == view.tick && is_fighting).map(|_| me.aim);
+            self.recollection.foes().find(|foe| foe.seen_at == view.tick && is_fighting).map(|_| me.aim);
         let noise =
             noise.filter(|_| self.order.goal != Goal::Flee).map(|noise| (noise.0 - me.eye()).with_z(0.0));
         let noise = noise.or_else(|| {
-            let heard =
-                self.recollection.noise.filter(|&(_, at)| self.order.is_alert && view.tick < at + ticks(3.0));
+            let heard = self
+                .recollection
+                .noise()
+                .filter(|&(_, at)| self.order.is_alert && view.tick < at + ticks(3.0));
             let remembered = self.foe().filter(|_| self.order.is_alert).map(|foe| foe.last.position + EYE);
             remembered.or(heard.map(|noise| noise.0)).map(|place| place - me.eye())
         });
@@ -260,7 +267,7 @@ impl Body {
             .into_iter()
             .flat_map(|(from, to)| atlas.route(from, to));
         let remembered =
-            |foe: &Foe| (foe.last.seat, foe.last.position.into(), (tick - foe.seen_at) as f32 * TICK);
+            |foe: Foe| (foe.last.seat, foe.last.position.into(), (tick - foe.seen_at) as f32 * TICK);
         Awareness {
             view: 2.0 * libm::acosf(self.limits.view_cosine),
             route: route
@@ -268,7 +275,7 @@ impl Body {
                 .take(200)
                 .map(|link| atlas.mesh.place(link.to).position.round().into())
                 .collect(),
-            enemies: self.recollection.known(tick).map(remembered).collect(),
+            enemies: self.recollection.known().map(remembered).collect(),
             target: self.target,
         }
     }

@@ -1,25 +1,35 @@
 //! What a bot has seen and heard, and still remembers. Moments are ticks.
 
+use std::time::Duration;
+
+use cunning_senses::{Cone, Contact, Eye, Profile, Senses, Sound, Target};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::limits::Limits;
-use crate::rules::{EYE, Sighting, TICK, View, is_in_reach, ticks};
+use crate::rules::{EYE, Sighting, TICK, TICKS_PER_SECOND, View, is_in_reach, ticks};
 
-const REMEMBER_SECONDS: f32 = 5.0;
+const REMEMBER_SECONDS: f64 = 5.0;
 /// Someone who is back in sight this soon is no surprise.
-const BLINK_SECONDS: f32 = 0.7;
+const BLINK_SECONDS: f64 = 0.7;
+const NOISE_SECONDS: f64 = 6.0;
+/// A new sound takes the place of a nearer one that is as old as the difference, at these units a second.
+const NOISE_DECAY: f64 = 480.0;
+/// The rules have settled what can be heard, so each sound that arrives carries across any level.
+const AUDIBLE: f64 = 1000.0;
 /// An item that was found missing is worth another look after this share of its respawn time.
 const LOOK_AGAIN: f32 = 0.5;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recollection {
-    pub foes: Vec<Foe>,
+    pub senses: Senses<Foe>,
+    /// The tick that the senses have reached.
+    pub(super) looked_at: u32,
     /// For each seat: its deaths, and the damage dealt to it since the last.
-    wounds: Vec<(u32, f32)>,
+    pub(super) wounds: Vec<(u32, f32)>,
     /// When each item should be there.
     pub stocked_at: Vec<u32>,
-    pub noise: Option<(Vec3, u32)>,
     /// The direction of the last blow.
     pub pain: Option<(Vec3, u32)>,
     /// The way to leap from a projectile, and when it was seen.
@@ -34,20 +44,47 @@ pub struct Recollection {
 pub struct Foe {
     pub last: Sighting,
     pub seen_at: u32,
-    /// When the bot has reacted to them, or will.
-    pub noticed_at: u32,
+    /// Whether the bot has reacted to them, which the senses say.
+    #[serde(skip)]
+    is_known: bool,
     /// Their velocity as the eye follows it, which lags every turn.
     pub drift: Vec3,
 }
 
 impl Foe {
     pub fn is_visible(&self, tick: u32) -> bool {
-        self.seen_at == tick && self.noticed_at <= tick
+        self.seen_at == tick && self.is_known
     }
 }
 
+/// What a skill makes of a bot's senses.
+pub fn profile(limits: &Limits) -> Profile {
+    Profile {
+        cones: vec![Cone::new(f64::INFINITY, limits.view.clamp(0.0, 360.0).into())],
+        hearing: NOISE_DECAY * NOISE_SECONDS,
+        reaction: duration(limits.reaction).as_secs_f64(),
+        reaction_again: Some(duration(limits.reaction / 2).as_secs_f64()),
+        fade: BLINK_SECONDS,
+        memory: REMEMBER_SECONDS,
+        noise_memory: NOISE_SECONDS,
+    }
+}
+
+pub fn duration(ticks: u32) -> Duration {
+    Duration::from_secs(ticks.into()) / TICKS_PER_SECOND
+}
+
+pub fn target(last: Sighting, seen_at: u32, drift: Vec3) -> Target<Foe> {
+    let foe = Foe { last, seen_at, is_known: false, drift };
+    Target::new(last.seat as u64, (last.position + EYE).to_array()).with_detail(foe)
+}
+
+pub fn sound(place: Vec3) -> Sound {
+    Sound::new(place.to_array()).loudness(AUDIBLE)
+}
+
 impl Recollection {
-    pub fn take_in(&mut self, view: &View<'_>, limits: &Limits) {
+    pub fn take_in(&mut self, view: &View<'_>, profile: &Profile, limits: &Limits) {
         let View { tick, me, senses, .. } = *view;
         self.stocked_at.resize(view.level.items.len(), 0);
         self.wounds.resize(view.scores.len(), (0, 0.0));
@@ -56,36 +93,15 @@ impl Recollection {
         for (seat, score) in view.scores.iter().enumerate() {
             if self.wounds[seat].0 != score.deaths {
                 self.wounds[seat] = (score.deaths, 0.0);
-                self.foes.retain(|foe| foe.last.seat != seat);
+                self.senses.forget(seat as u64);
             }
         }
         if !me.is_alive() {
-            self.foes.clear();
-            (self.noise, self.pain, self.threat, self.died_at) = (None, None, None, Some(tick));
+            (self.senses, self.pain, self.threat, self.died_at) = (Senses::default(), None, None, Some(tick));
             return;
         }
 
-        for &last in senses.enemies.iter().filter(|enemy| me.faces(enemy.position + EYE, limits.view_cosine))
-        {
-            let fresh = Foe { last, seen_at: tick, noticed_at: tick + limits.reaction, drift: last.velocity };
-            match self.foes.iter_mut().find(|foe| foe.last.seat == last.seat) {
-                Some(foe) if tick - foe.seen_at <= ticks(BLINK_SECONDS) => {
-                    let drift = foe.drift.lerp(last.velocity, 2.0 / limits.reaction.max(2) as f32);
-                    *foe = Foe { noticed_at: foe.noticed_at, drift, ..fresh };
-                }
-                Some(foe) => *foe = Foe { noticed_at: tick + limits.reaction / 2, ..fresh },
-                None => self.foes.push(fresh),
-            }
-        }
-        let is_cold = |foe: &Foe| foe.seen_at < tick && is_in_reach(me.position(), foe.last.position);
-        self.foes.retain(|foe| tick - foe.seen_at < ticks(REMEMBER_SECONDS) && !is_cold(foe));
-
-        // A nearer sound takes the place of a recent one.
-        let loudness = |(place, at): (Vec3, u32)| -place.distance(me.position()) - (tick - at) as f32 * 8.0;
-        for &place in &senses.noises {
-            self.noise =
-                self.noise.filter(|&noise| loudness(noise) > loudness((place, tick))).or(Some((place, tick)));
-        }
+        self.look_and_listen(view, profile, limits);
         if let Some(from) =
             senses.pain.filter(|_| self.pain.is_none_or(|(_, at)| tick > at + 2 * limits.reaction))
         {
@@ -102,6 +118,31 @@ impl Recollection {
             Some((item, true)) => self.stocked_at[item] = 0,
             Some((item, false)) => self.miss(item, view),
             None => {}
+        }
+    }
+
+    /// The senses refuse a place that is not finite, which only a remote server could send. It is then as if unsent.
+    fn look_and_listen(&mut self, view: &View<'_>, profile: &Profile, limits: &Limits) {
+        let View { tick, me, senses: given, .. } = *view;
+        let follow = |&last: &Sighting| {
+            let followed = self.senses.contact(last.seat as u64).filter(|contact| contact.awareness() > 0.0);
+            let lag = |foe: &Foe| foe.drift.lerp(last.velocity, 2.0 / limits.reaction.max(2) as f32);
+            target(last, tick, followed.and_then(Contact::detail).map_or(last.velocity, lag))
+        };
+        let targets: SmallVec<[_; 4]> = given.enemies.iter().map(follow).collect();
+        let elapsed = duration(tick.saturating_sub(std::mem::replace(&mut self.looked_at, tick)));
+        // The rules give a bot only those to whom there is a line of sight.
+        _ = self.senses.look(
+            profile,
+            elapsed,
+            Eye::new(me.eye().to_array(), me.aim.to_array()),
+            targets,
+            |_, _| true,
+        );
+        let is_cold = |foe: &Foe| foe.seen_at < tick && is_in_reach(me.position(), foe.last.position);
+        self.senses.retain(|contact| !contact.detail().is_some_and(is_cold));
+        for &place in &given.noises {
+            _ = self.senses.hear(profile, me.position().to_array(), sound(place));
         }
     }
 
@@ -132,13 +173,25 @@ impl Recollection {
         }
     }
 
-    /// The foes that have been reacted to.
-    pub fn known(&self, tick: u32) -> impl Iterator<Item = &Foe> + Clone {
-        self.foes.iter().filter(move |foe| foe.noticed_at <= tick)
+    /// Each enemy that it remembers, whether it has reacted to them or not.
+    pub fn foes(&self) -> impl Iterator<Item = Foe> + Clone {
+        let contacts = self.senses.contacts().iter();
+        contacts.filter_map(|contact| Some(Foe { is_known: !contact.is_reacting(), ..*contact.detail()? }))
     }
 
-    pub fn visible(&self, tick: u32) -> impl Iterator<Item = &Foe> + Clone {
-        self.foes.iter().filter(move |foe| foe.is_visible(tick))
+    /// The foes that have been reacted to.
+    pub fn known(&self) -> impl Iterator<Item = Foe> + Clone {
+        self.foes().filter(|foe| foe.is_known)
+    }
+
+    pub fn visible(&self, tick: u32) -> impl Iterator<Item = Foe> + Clone {
+        self.foes().filter(move |foe| foe.is_visible(tick))
+    }
+
+    /// Where it came from, and when.
+    pub fn noise(&self) -> Option<(Vec3, u32)> {
+        let noise = self.senses.latest_noise()?;
+        Some((noise.place.to_f32().into(), self.looked_at.saturating_sub(ticks(noise.age as f32))))
     }
 
     pub fn damage_dealt(&self, seat: usize) -> f32 {

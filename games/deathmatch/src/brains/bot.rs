@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
 use cunning_core::{BrainElement, Problem, Problems, Reading, Seed, Stream};
+use cunning_senses::Explanation;
 
 use super::words::{Situation, WORDS};
 use crate::body::{Body, Goal, NEEDS, PREFERENCES, TARGETS};
@@ -99,12 +100,14 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
         if self.tick != view.tick || view.tick == 0 {
             body.take_in(view, &self.atlas);
         }
-        let remembered = body.recollection.foes.iter().map(|foe| {
-            let (age, at) = ((view.tick - foe.seen_at) as f32 / TICKS_PER_SECOND as f32, foe.last.position);
-            let when = if age == 0.0 { "in sight".to_owned() } else { format!("seen {age:.1} s ago") };
-            Reading::remark(SEATS[foe.last.seat].name, format!("{when} at {at:.0}"))
-        });
-        let mut known: Vec<Reading> = remembered.collect();
+        let explain = |explanation: Explanation| {
+            let about = explanation.target().and_then(|seat| SEATS.get(seat as usize));
+            Reading::remark(
+                about.map_or("hearing", |seat| seat.name),
+                explanation.at_tick(view.tick, TICKS_PER_SECOND),
+            )
+        };
+        let mut known: Vec<Reading> = body.recollection.senses.explanations().map(explain).collect();
         known.extend(self.thinker.knows(&mut Situation { view: *view, body: &mut body, atlas: &self.atlas }));
         known
     }

@@ -110,10 +110,10 @@ fn others(words: Vocabulary<Arena>) -> Vocabulary<Arena> {
         })
         .fact("enemiesVisible", "How many.", |s| s.body.recollection.visible(s.view.tick).count())
         .fact("enemyKnown", "It sees one, or remembers one from the last five seconds.", |s| {
-            s.body.recollection.known(s.view.tick).count() > 0
+            s.body.recollection.known().count() > 0
         })
         .fact("enemyDistance", "To where the nearest known enemy was last seen; 10000 with none.", |s| {
-            let known = s.body.recollection.known(s.view.tick);
+            let known = s.body.recollection.known();
             known.map(|foe| foe.last.position.distance(s.view.me.position())).fold(FAR, f32::min)
         })
         .fact("enemiesInvulnerable", "It sees enemies, and all of them have just spawned.", |s| {
@@ -130,7 +130,7 @@ fn others(words: Vocabulary<Arena>) -> Vocabulary<Arena> {
             s.is_recent(s.body.recollection.projectile_seen_at, 0.5)
         })
         .fact("noiseDistance", "To a shot or a pickup heard in the last six seconds; 10000 with none.", |s| {
-            s.body.noise(s.view.tick).map_or(FAR, |noise| noise.distance(s.view.me.position()))
+            s.body.noise().map_or(FAR, |noise| noise.distance(s.view.me.position()))
         })
         .function(
             "wayTo(need)",

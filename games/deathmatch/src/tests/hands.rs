@@ -1,3 +1,5 @@
+use cunning_senses::{Profile, Sound};
+
 use super::*;
 use crate::body::{Body, Goal, Order, Preference, TARGETS};
 use crate::rules::{TICK, Trigger};
@@ -118,7 +120,11 @@ fn over_a_few_seconds_it_turns_no_faster_than_its_skill_allows() {
         for _ in 0..360 {
             // A sound that is always behind it.
             let behind = game.players[0].eye() - game.players[0].aim.with_z(0.0) * 200.0;
-            body.recollection.noise = Some((behind, game.tick));
+            body.recollection.senses.forget_noise();
+            body.recollection
+                .senses
+                .hear(&Profile::default(), behind.to_array(), Sound::new(behind.to_array()))
+                .unwrap();
             actions.extend(obey(&mut game, &mut body, Order { is_alert: true, ..Order::default() }, 1));
         }
         let mean = turns(&actions).iter().sum::<f32>() / 360.0;
