@@ -99,3 +99,12 @@ def test_a_centre_serves_a_waiting_request():
     assert isinstance(ticket, cunning.Ticket) and centres.request("elf", "yard", "rdp(token(X))") is None
     centres.request("orc", "yard", ("out", ("fell", "It's X)")))
     assert centres.claim(ticket) == ("token", "It's X)") and centres.tuples("yard") == []
+
+
+def test_a_choosers_cooldown_runs_by_the_time_that_it_is_given():
+    chooser = cunning.Weights("[act]\npick = 'best'\nthrow.cooldown.seconds = 2\nwait.base = 0.5").start()
+    choices = []
+    for _ in range(3):
+        choices.append(chooser.choose("act"))
+        chooser.advance(1)
+    assert choices == ["throw", "wait", "throw"]

@@ -2,10 +2,11 @@
 
 use cunning_expr::{Host, Typed};
 
+use crate::curve::Curve;
 use crate::explain::DrawLog;
 use crate::model::{Formula, LotteryOption, Terms};
 use crate::scope::Weighing;
-use crate::{Chooser, Lottery, Weights};
+use crate::{Chooser, Cooling, Lottery, Weights};
 
 /// Weights are held to this, so that their sum stays finite.
 const HEAVIEST: f64 = 1e300;
@@ -38,6 +39,14 @@ impl<'a, C> Entrant<'a, C> {
     }
 }
 
+/// What a chooser's earlier choices mean for one ticket.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Standing {
+    pub cooling: Option<Cooling>,
+    /// Whether it is the current choice, and so has the lottery's inertia.
+    pub is_current: bool,
+}
+
 /// The tickets of one draw.
 pub(crate) struct Hat<'a, 'c, H: Host> {
     pub weights: &'a Weights<H>,
@@ -48,6 +57,25 @@ pub(crate) struct Hat<'a, 'c, H: Host> {
 /// A number that can be a weight: what is negative or not a number counts as 0.
 fn usable(number: f64) -> f64 {
     if number > 0.0 { number.min(HEAVIEST) } else { 0.0 }
+}
+
+/// The first, of several that weigh the same.
+fn heaviest(weights: &[Option<f64>]) -> Option<usize> {
+    let open = weights.iter().enumerate().filter_map(|(place, weight)| Some((place, (*weight)?)));
+    open.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|best| best.0)
+}
+
+/// `lot` is from 0 to 1. `None` if no weight is above 0.
+fn by_lot(weights: &[Option<f64>], lot: f64) -> Option<usize> {
+    let (mut left, mut winner) = (lot * weights.iter().flatten().sum::<f64>(), None);
+    for (place, weight) in weights.iter().enumerate() {
+        let Some(weight) = weight.filter(|&weight| weight > 0.0) else { continue };
+        (winner, left) = (Some(place), left - weight);
+        if left < 0.0 {
+            break;
+        }
+    }
+    winner
 }
 
 impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
@@ -67,7 +95,13 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
             }
         }
         chooser.release(&self.terms.name);
-        let winner = &self.entrants[self.draw(chooser)?];
+        let winner = self.draw(chooser, true).map(|place| &self.entrants[place]);
+        if self.terms.has_history() {
+            let names = winner.map(|winner| (winner.name, winner.offer.name.as_str()));
+            chooser.change_history(&self.terms.name, |history| history.make_current(names));
+        }
+        let winner = winner?;
+        self.start_cooldown(chooser, winner, true);
         if !self.terms.until.is_empty() {
             chooser.commitments.insert(self.terms.name.clone(), winner.name.to_owned());
         }
@@ -75,7 +109,8 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
     }
 
     pub fn draw_and_remove(&mut self, chooser: &mut Chooser) -> Option<usize> {
-        let winner = self.draw(chooser)?;
+        let winner = self.draw(chooser, false)?;
+        self.start_cooldown(chooser, &self.entrants[winner], false);
         let winner = self.entrants.remove(winner);
         let written = winner.offer.boosts.iter().map(|(name, weight)| (name.as_str(), *weight));
         for (name, weight) in written.chain(winner.boosts.iter().copied()) {
@@ -88,16 +123,44 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
         Some(winner.index)
     }
 
-    /// The winner's place among the entrants.
-    fn draw(&self, chooser: &mut Chooser) -> Option<usize> {
+    /// The input of each curve of an entrant that its ability and its `when` leave open. It changes nothing.
+    pub fn curve_inputs(&self, chooser: &Chooser, entrant: &Entrant<'a, H::Context<'c>>) -> Vec<Option<f64>> {
+        let mut frame = self.frame(chooser, entrant);
+        let is_open = entrant.offer.curves().next().is_some() && self.is_open(entrant, &mut frame);
+        let input = |(_, curve)| {
+            is_open.then(|| self.input(curve, entrant, &mut frame)).filter(|input| !input.is_nan())
+        };
+        entrant.offer.curves().map(input).collect()
+    }
+
+    fn start_cooldown(&self, chooser: &mut Chooser, winner: &Entrant<'a, H::Context<'c>>, is_current: bool) {
+        let Some(cooldown) = &winner.offer.cooldown else { return };
+        let mut frame = self.frame(chooser, winner);
+        let seconds = self.number(&cooldown.seconds, winner, &mut frame);
+        chooser.stream = frame.stream;
+        chooser.change_history(&self.terms.name, |history| {
+            history.start_cooldown(&winner.offer.name, seconds, is_current && cooldown.is_from_the_end)
+        });
+    }
+
+    /// The winner's place among the entrants. A deal has no current choice.
+    fn draw(&self, chooser: &mut Chooser, has_current: bool) -> Option<usize> {
+        let history = chooser.histories.get(&self.terms.name);
         let mut account = (cunning_core::EXPLAINS && chooser.explains).then(DrawLog::default);
         let mut weights: Vec<Option<f64>> = Vec::with_capacity(self.entrants.len());
         for entrant in &self.entrants {
             let mut frame = self.frame(chooser, entrant);
+            let standing = history.map_or_else(Standing::default, |history| Standing {
+                cooling: history.cooling(entrant.offer),
+                is_current: has_current && history.is_current(entrant.name, &entrant.offer.name),
+            });
             if let Some(account) = &mut account {
-                account.weigh(self, entrant, frame.clone());
+                account.weigh(self, entrant, standing, frame.clone());
             }
-            weights.push(self.is_open(entrant, &mut frame).then(|| self.weight(entrant, &mut frame)));
+            // One that is cooling down is weighed all the same, so that a recording can say what it would have scored.
+            let weight =
+                self.is_open(entrant, &mut frame).then(|| self.weight(entrant, standing, &mut frame));
+            weights.push(weight.filter(|_| standing.cooling.is_none()));
             chooser.stream = frame.stream;
         }
         let first_open = weights.iter().position(Option::is_some);
@@ -105,20 +168,11 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
             self.temper(&mut weights, chooser, first);
         }
 
-        let total: f64 = weights.iter().flatten().sum();
-        let mut left = chooser.stream.unit() * total;
-        let mut winner = first_open;
-        for (place, weight) in weights
-            .iter()
-            .enumerate()
-            .filter_map(|(place, weight)| Some((place, weight.filter(|&weight| weight > 0.0)?)))
-        {
-            winner = Some(place);
-            left -= weight;
-            if left < 0.0 {
-                break;
-            }
-        }
+        let winner = if self.terms.picks_best {
+            heaviest(&weights)
+        } else {
+            by_lot(&weights, chooser.stream.unit()).or(first_open)
+        };
         chooser.draws.extend(account.map(|account| account.close(self.terms, &weights, winner)));
         winner
     }
@@ -165,9 +219,35 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
                 .is_none_or(|when| when.value(frame, &self.weights.vocabulary, entrant.context).holds())
     }
 
-    fn weight(&self, entrant: &Entrant<'a, H::Context<'c>>, frame: &mut Weighing<'_>) -> f64 {
+    fn weight(
+        &self,
+        entrant: &Entrant<'a, H::Context<'c>>,
+        standing: Standing,
+        frame: &mut Weighing<'_>,
+    ) -> f64 {
         let factors = entrant.offer.factors.iter().map(|(_, formula)| self.number(formula, entrant, frame));
-        usable(factors.fold(1.0, |product, factor| usable(product * factor)) + entrant.boost)
+        let product = factors.fold(1.0, |product, factor| usable(product * factor));
+        usable(product * self.inertia(entrant, standing, frame).unwrap_or(1.0) + entrant.boost)
+    }
+
+    /// The factor that the current choice gains.
+    pub fn inertia(
+        &self,
+        entrant: &Entrant<'a, H::Context<'c>>,
+        standing: Standing,
+        frame: &mut Weighing<'_>,
+    ) -> Option<f64> {
+        let inertia = self.terms.inertia.as_ref().filter(|_| standing.is_current)?;
+        Some(1.0 + self.number(inertia, entrant, frame))
+    }
+
+    pub fn input(
+        &self,
+        curve: &Curve,
+        entrant: &Entrant<'a, H::Context<'c>>,
+        frame: &mut Weighing<'_>,
+    ) -> f64 {
+        f64::from_value(curve.input.value(frame, &self.weights.vocabulary, entrant.context))
     }
 
     pub fn number(
@@ -181,6 +261,7 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
             Formula::Expression(expression) => {
                 usable(f64::from_value(expression.value(frame, &self.weights.vocabulary, entrant.context)))
             }
+            Formula::Curve(curve) => usable(curve.response.at(self.input(curve, entrant, frame))),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Lotteries behind the interface that every engine has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use cunning_engine::{
 use cunning_expr::{Handle, Text, Type, Typed, Value};
 use toml::de::{DeTable, DeValue};
 
-use crate::load::{LOTTERY_KEYS, SHARED_TABLES};
+use crate::load::{SHARED_TABLES, is_lottery_key};
 use crate::{Chooser, Draw, Ticket, Weights};
 
 /// Runs weights files.
@@ -46,6 +46,17 @@ pub struct ChooserInstance {
     /// The last explained draw of each lottery, newest first.
     draws: Vec<Draw>,
     last_winner: Option<String>,
+    curves: PresentInputs,
+}
+
+/// The inputs of a watched agent's curves, which the panel follows between draws.
+#[derive(Clone, Default)]
+struct PresentInputs {
+    by_lottery: BTreeMap<String, Vec<Option<f64>>>,
+    /// The lotteries that are asked with facts or tickets, whose inputs the world alone does not give.
+    unreadable: BTreeSet<String>,
+    /// A recording may lack what a curve reads, and would then doubt a decision of the same turn that read the like.
+    has_just_decided: bool,
 }
 
 /// Weights are mostly tables of tables. A file that does not parse may be anything, and its error is the same.
@@ -56,7 +67,7 @@ fn recognises(source: &Source) -> bool {
         match value.get_ref() {
             DeValue::Table(_) if SHARED_TABLES.contains(&&**name.get_ref()) => return true,
             DeValue::Table(entries) => {
-                let entries = entries.iter().filter(|(key, _)| !LOTTERY_KEYS.contains(&&**key.get_ref()));
+                let entries = entries.iter().filter(|(key, it)| !is_lottery_key(key.get_ref(), it.get_ref()));
                 options_over_others +=
                     entries.map(|(_, it)| if it.get_ref().is_table() { 1 } else { -1 }).sum::<i32>();
             }
@@ -100,7 +111,40 @@ fn check_choices(weights: &Weights<Sensing>, words: &Words) -> Vec<Problem> {
 
 impl CompiledWeights {
     fn instance(self: Arc<Self>, chooser: Chooser, options: BTreeMap<String, String>) -> ChooserInstance {
-        ChooserInstance { compiled: self, chooser, options, draws: Vec::new(), last_winner: None }
+        ChooserInstance {
+            compiled: self,
+            chooser,
+            options,
+            draws: Vec::new(),
+            last_winner: None,
+            curves: PresentInputs::default(),
+        }
+    }
+
+    /// Drops the current choices and the cooldowns that the file no longer has.
+    fn fit_histories(&self, chooser: &mut Chooser, report: &mut ReloadReport) {
+        let mut note = |stays: bool, kind, name: &str| {
+            if stays {
+                report.keep(kind, name)
+            } else {
+                report.drop(kind, name)
+            }
+            stays
+        };
+        chooser.histories.retain(|name, history| {
+            let terms =
+                self.weights.lottery(name).ok().map(|it| it.terms).filter(|terms| terms.has_history());
+            let find = |option: &str| terms.and_then(|terms| terms.option(option));
+            history.current.take_if(|current| !note(find(&current.option).is_some(), "current choice", name));
+            history.cooldowns.retain(|option, _| {
+                note(
+                    find(option).is_some_and(|it| it.cooldown.is_some()),
+                    "cooldown",
+                    &format!("{name}.{option}"),
+                )
+            });
+            !history.is_empty()
+        });
     }
 }
 
@@ -159,6 +203,7 @@ impl Compiled for CompiledWeights {
             }
             stays
         });
+        self.fit_histories(&mut chooser, report);
         Ok(Box::new(ChooserInstance { last_winner, ..self.instance(chooser, options) }))
     }
 
@@ -192,7 +237,7 @@ impl Compiled for CompiledWeights {
 }
 
 impl ChooserInstance {
-    /// Its level, and what it is committed to.
+    /// Its level, what it is committed to, and its current choices.
     pub fn chooser(&self) -> &Chooser {
         &self.chooser
     }
@@ -211,6 +256,9 @@ impl ChooserInstance {
             Ok(Overridden { environment: turn.environment, facts, name: &name })
         };
         self.chooser.explains = turn.explains;
+        if turn.explains && (tickets.is_some() || !facts.is_empty()) {
+            self.curves.unreadable.insert(choice.to_owned());
+        }
         let Some(tickets) = tickets else {
             return Ok(lottery
                 .choose(&mut self.chooser, &context(&[])?)
@@ -220,6 +268,22 @@ impl ChooserInstance {
             tickets.iter().map(|it| Ok(Ticket::new(&it.option, context(&it.facts)?).named(&it.name)));
         let winner = lottery.draw(&mut self.chooser, &entered.collect::<Result<Vec<_>, Problem>>()?);
         Ok(winner.map(|index| (tickets[index].option.clone(), tickets[index].name.clone())))
+    }
+
+    fn read_curves(&mut self, turn: &Turn<'_>) {
+        let PresentInputs { by_lottery, unreadable, has_just_decided } = &mut self.curves;
+        if std::mem::take(has_just_decided) {
+            return;
+        }
+        by_lottery.clear();
+        if turn.explains {
+            let facts =
+                Overridden { environment: turn.environment, facts: Vec::new(), name: &|it| turn.name(it) };
+            let readable =
+                self.compiled.weights.lotteries().filter(|it| !unreadable.contains(&it.terms.name));
+            by_lottery
+                .extend(readable.map(|it| (it.terms.name.clone(), it.curve_inputs(&self.chooser, &facts))));
+        }
     }
 
     fn answer(
@@ -232,6 +296,8 @@ impl ChooserInstance {
         for draw in self.chooser.drain_draws() {
             turn.outputs.push(Output::Decided(draw.decision()));
             self.draws.retain(|earlier| earlier.lottery != draw.lottery);
+            self.curves.by_lottery.remove(&draw.lottery);
+            self.curves.has_just_decided = true;
             self.draws.insert(0, draw);
         }
         let (option, name) = winner.unzip();
@@ -261,7 +327,9 @@ impl Instance for ChooserInstance {
         Ok(())
     }
 
-    fn step(&mut self, _: Duration, _: &mut Turn<'_>) -> Result<Activity, Problem> {
+    fn step(&mut self, elapsed: Duration, turn: &mut Turn<'_>) -> Result<Activity, Problem> {
+        self.chooser.advance(elapsed);
+        self.read_curves(turn);
         Ok(Activity::default())
     }
 
@@ -274,9 +342,12 @@ impl Instance for ChooserInstance {
     }
 
     fn debug_view(&self, _: &dyn Fn(Handle) -> String) -> DebugView {
+        let inputs = |it: &crate::Lottery<'_, Sensing>| {
+            self.curves.by_lottery.get(&it.terms.name).cloned().unwrap_or_default()
+        };
         DebugView::new(crate::DebugView {
             draws: self.draws.clone(),
-            ..self.compiled.weights.picture(&self.chooser)
+            ..self.compiled.weights.picture_with(&self.chooser, inputs)
         })
     }
 

@@ -1,15 +1,18 @@
 #![doc = include_str!("../README.md")]
 
 mod chooser;
+mod curve;
 mod debug_view;
 mod draw;
 #[cfg(feature = "engine")]
 mod engine;
 mod explain;
+mod history;
 mod load;
 mod lottery;
 mod model;
 mod scope;
+mod stored;
 mod ticket;
 mod weights;
 
@@ -19,10 +22,15 @@ pub use cunning_core::{
     Status,
 };
 pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKind};
-pub use debug_view::{Board, DebugView};
+pub use debug_view::{Board, CurveView, DebugView};
 #[cfg(feature = "engine")]
 pub use engine::{ChooserInstance, ENGINE};
-pub use explain::{Draw, Factor, Odds};
+pub use explain::{CurveInput, Draw, Factor, Odds};
+pub use history::Cooling;
 pub use lottery::Lottery;
 pub use ticket::{Rehearsal, Ticket};
 pub use weights::Weights;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/lotteries.md")]
+struct Manual;

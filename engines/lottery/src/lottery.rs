@@ -3,7 +3,7 @@ use cunning_expr::Host;
 
 use crate::draw::{Entrant, Hat};
 use crate::model::Terms;
-use crate::{Chooser, Rehearsal, Ticket, Weights};
+use crate::{Chooser, Cooling, Rehearsal, Ticket, Weights};
 
 /// One lottery of a [`Weights`] file.
 pub struct Lottery<'w, H: Host> {
@@ -12,7 +12,8 @@ pub struct Lottery<'w, H: Host> {
 }
 
 impl<'w, H: Host> Lottery<'w, H> {
-    /// Draws among the file's options, and gives the winner's name. `None` if all are blocked.
+    /// Draws among the file's options, or picks the best if the file says so, and gives the winner's name.
+    /// `None` if all are blocked.
     pub fn choose(&self, chooser: &mut Chooser, context: &H::Context<'_>) -> Option<&'w str> {
         let entrants =
             self.terms.options.iter().enumerate().map(|(index, offer)| Entrant::plain(index, offer, context));
@@ -51,7 +52,7 @@ impl<'w, H: Host> Lottery<'w, H> {
     ) {
         let scenarios = &self.terms.scenarios;
         let is_unlocked = |option: &str| {
-            let offer = self.terms.options.iter().find(|offer| offer.name == option);
+            let offer = self.terms.option(option);
             offer.is_some_and(|offer| {
                 offer.needs.is_none_or(|needs| chooser.form() >= self.weights.model.abilities[needs].1)
             })
@@ -74,6 +75,11 @@ impl<'w, H: Host> Lottery<'w, H> {
             let weighted = scenarios.iter().zip(&ticket.scenarios).map(|(scenario, mean)| scenario.1 * mean);
             ticket.score = Some(weighted.sum::<f64>() / total);
         }
+    }
+
+    /// How far an option has got through its cooldown, if it is in one.
+    pub fn cooling(&self, chooser: &Chooser, option: &str) -> Option<Cooling> {
+        chooser.histories.get(&self.terms.name)?.cooling(self.terms.option(option)?)
     }
 
     /// The names of its scenarios, in the order of the file.
@@ -99,9 +105,15 @@ impl<'w, H: Host> Lottery<'w, H> {
         }
     }
 
+    /// For each curve of its options, in the order of the file. `None` for one that cannot be weighed now.
+    pub(crate) fn curve_inputs(&self, chooser: &Chooser, context: &H::Context<'_>) -> Vec<Option<f64>> {
+        let (hat, options) = (Hat::new(self, Vec::new()), self.terms.options.iter());
+        options.flat_map(|offer| hat.curve_inputs(chooser, &Entrant::plain(0, offer, context))).collect()
+    }
+
     fn hat<'a, 'c>(&'a self, tickets: &'a [Ticket<'_, H::Context<'c>>]) -> Hat<'a, 'c, H> {
         let enter = |(index, ticket): (usize, &'a Ticket<'_, H::Context<'c>>)| {
-            let offer = self.terms.options.iter().find(|offer| offer.name == ticket.option)?;
+            let offer = self.terms.option(ticket.option)?;
             let Ticket { name, context, boosts, scenarios, score, .. } = ticket;
             Some(Entrant { name, boosts, scenarios, score: *score, ..Entrant::plain(index, offer, context) })
         };

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use cunning_expr::Expr;
 
+use crate::curve::Curve;
+
 #[derive(Debug, Default)]
 pub(crate) struct Model {
     /// Each with the level that unlocks it.
@@ -22,6 +24,10 @@ pub(crate) struct Terms {
     pub until: Vec<String>,
     pub floor: Option<Formula>,
     pub cutoff: Option<Formula>,
+    /// Whether the heaviest wins, with no draw.
+    pub picks_best: bool,
+    /// The share by which the current choice's weight is raised.
+    pub inertia: Option<Formula>,
     /// Each with its weight in a ticket's mean score.
     pub scenarios: Vec<(String, f64)>,
     pub options: Vec<LotteryOption>,
@@ -37,15 +43,45 @@ pub(crate) struct LotteryOption {
     pub when: Option<Expr>,
     pub factors: Vec<(String, Formula)>,
     pub boosts: Vec<(String, f64)>,
+    pub cooldown: Option<Cooldown>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Cooldown {
+    pub seconds: Formula,
+    /// Whether it begins when another option takes over, and not when this one wins.
+    pub is_from_the_end: bool,
 }
 
 #[derive(Debug)]
 pub(crate) enum Formula {
     Number(f64),
     Expression(Expr),
+    Curve(Box<Curve>),
+}
+
+impl LotteryOption {
+    /// Each with its factor's name.
+    pub fn curves(&self) -> impl Iterator<Item = (&str, &Curve)> {
+        self.factors.iter().filter_map(|(name, formula)| match formula {
+            Formula::Curve(curve) => Some((name.as_str(), &**curve)),
+            _ => None,
+        })
+    }
 }
 
 impl Terms {
+    /// Whether a chooser must remember its choices here.
+    pub fn has_history(&self) -> bool {
+        self.picks_best
+            || self.inertia.is_some()
+            || self.options.iter().any(|option| option.cooldown.is_some())
+    }
+
+    pub fn option(&self, name: &str) -> Option<&LotteryOption> {
+        self.options.iter().find(|option| option.name == name)
+    }
+
     /// The option's key in its file, such as `tactic.clinch`.
     pub fn id_of(&self, option: &LotteryOption) -> String {
         let key = |name: &String| if name.contains(['.', '"']) { format!("{name:?}") } else { name.clone() };

@@ -121,6 +121,10 @@ class Chooser(_Agent[Weights]):
         """Draws an option, or keeps to the one that it is committed to. `None` if all are blocked."""
         return self._runner.choose(lottery, facts)
 
+    def advance(self, seconds: float) -> None:
+        """Lets game time pass, by which its cooldowns run."""
+        self._runner.step(seconds, None)
+
     def tell(self, event: str) -> None:
         """Ends the commitments that last until this event."""
         self._runner.send(event, None, None)

@@ -101,6 +101,26 @@ fn a_commitment_goes_with_its_option() {
 }
 
 #[test]
+fn a_cooldown_runs_by_the_steps_and_goes_with_its_option_as_the_current_choice_does() {
+    let text = "[tactic]\npick = 'best'\ninertia = 9\nhide.x = 'health'\nsnipe.x = 95\n\
+        charge = { x = 5000, cooldown = { seconds = 0.5 } }";
+    let mut game = Game::new(&[("me.toml", text)]);
+    let choose = |game: &mut Game| game.runtime.choose(ME, "tactic", &mut game.world).unwrap().unwrap();
+    assert_eq!([choose(&mut game), choose(&mut game)], ["charge", "hide"]);
+    game.play(4);
+    let saved = game.runtime.save();
+    let report = game.reload("me.toml", &text.replace("hide.x", "#")).to_string();
+    assert!(report.contains("cooldown") && report.contains("current choice"), "{report}");
+    assert_eq!(choose(&mut game), "snipe");
+
+    game.reload("me.toml", text);
+    game.runtime.restore(&saved, Some, &mut game.world).unwrap();
+    assert_eq!(choose(&mut game), "hide");
+    game.play(1);
+    assert_eq!(choose(&mut game), "charge");
+}
+
+#[test]
 fn edited_cases_keep_what_was_learnt() {
     let mut game = Game::new(&[("tactic.csv", "solution,health\ncharge,100\nsnipe,50\nhide,0\n")]);
     for rewards in [[-1.0, -2.0], [0.5, 0.0]] {

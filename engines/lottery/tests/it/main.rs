@@ -2,6 +2,7 @@
 
 mod drawing;
 mod loading;
+mod utility;
 
 use cunning_lottery::*;
 

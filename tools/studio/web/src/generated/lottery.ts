@@ -15,6 +15,65 @@ title: string,
 rows: Array<Array<[string, number | null]>>, };
 
 /**
+ * How far an option has got through its cooldown.
+ */
+export type Cooling = { 
+/**
+ * Seconds of game time until it can be chosen again.
+ */
+left: number, 
+/**
+ * Seconds in all.
+ */
+length: number, };
+
+/**
+ * What a response curve was given.
+ */
+export type CurveInput = { 
+/**
+ * As written.
+ */
+expression: string, 
+/**
+ * In JSON it is `null` unless it is finite.
+ */
+value: number | null, };
+
+/**
+ * A response curve, to draw.
+ */
+export type CurveView = { 
+/**
+ * The name of its lottery.
+ */
+lottery: string, 
+/**
+ * The name of its option.
+ */
+option: string, 
+/**
+ * The id of that, such as `tactic.clinch`.
+ */
+id: string, 
+/**
+ * Its factor's name.
+ */
+factor: string, 
+/**
+ * Its input, as written.
+ */
+input: string, 
+/**
+ * Inputs, from the least to the greatest, each with the factor that it gives.
+ */
+points: Array<[number, number]>, 
+/**
+ * The same, for the agent's input now, if that is known.
+ */
+present: [number, number] | null, };
+
+/**
  * An agent's state of mind, as the studio draws it.
  */
 export type DebugView = { 
@@ -34,6 +93,18 @@ abilities: Array<[string, boolean]>,
  * Each lottery that it is committed in, and the ticket.
  */
 commitments: Array<[string, string]>, 
+/**
+ * Each lottery that has a current choice, and the ticket.
+ */
+current: Array<[string, string]>, 
+/**
+ * The id of each option that is cooling down now.
+ */
+cooldowns: Array<[string, Cooling]>, 
+/**
+ * Every response curve of the file.
+ */
+curves: Array<CurveView>, 
 /**
  * For the host to fill with the draws worth showing, newest first.
  */
@@ -55,6 +126,10 @@ lottery: string,
  * What it decides.
  */
 question: string, 
+/**
+ * Whether the heaviest ticket won, with no chance in it.
+ */
+picksBest: boolean, 
 /**
  * In the order given.
  */
@@ -84,7 +159,11 @@ share: number,
 /**
  * What it read.
  */
-readings: Array<Reading>, };
+readings: Array<Reading>, 
+/**
+ * What its curve was given, if it is one.
+ */
+input: CurveInput | null, };
 
 /**
  * How one ticket stood in a [`Draw`].
@@ -111,7 +190,7 @@ chance: number,
  */
 weight: number, 
 /**
- * Empty if it was blocked.
+ * Empty if an ability or `when` blocked it. The current choice has the lottery's `inertia` as its last.
  */
 factors: Array<Factor>, 
 /**
@@ -119,9 +198,13 @@ factors: Array<Factor>,
  */
 boost: number, 
 /**
- * The ability or the part of `when` that ruled it out.
+ * The ability or the part of `when` that ruled it out, or else `cooldown`.
  */
 blocked: string | null, 
+/**
+ * How far it had got, if its cooldown ruled it out.
+ */
+cooling: Cooling | null, 
 /**
  * What that read.
  */

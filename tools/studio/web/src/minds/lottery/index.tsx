@@ -1,18 +1,20 @@
 import type { JSX } from "preact";
-import { placeText } from "../../debugger/place";
-import type { Board, DebugView, Draw, Odds } from "../../generated/lottery";
+import type { Board, DebugView } from "../../generated/lottery";
 import type { EngineView, MindProps } from "../engines";
+import { Ticket, Unweighed } from "./Ticket";
 import "./lottery.css";
 
 export const lottery: EngineView = {
   View: LotteryView,
-  caption: (state) => (state as DebugView).commitments[0]?.[1] ?? "",
+  caption: (state) => ((state as DebugView).commitments[0] ?? (state as DebugView).current[0])?.[1] ?? "",
   blocked: null,
   chosen: "Last draws",
 };
 
 function LotteryView({ state }: MindProps): JSX.Element {
-  const { file, level, abilities, boards, draws, commitments } = state as DebugView;
+  const view = state as DebugView;
+  const { file, level, abilities, boards, draws, curves } = view;
+  const lotteries = new Set([...draws, ...curves].map(({ lottery }) => lottery));
   return (
     <div class="lottery">
       <section>
@@ -26,16 +28,11 @@ function LotteryView({ state }: MindProps): JSX.Element {
       {boards.map((board) => (
         <BoardView key={board.title} board={board} />
       ))}
-      {draws.length === 0 && <section class="quiet">Its draws show here from the next one on.</section>}
-      {[...draws]
-        .sort((a, b) => b.lottery.localeCompare(a.lottery))
-        .map((draw) => (
-          <DrawView
-            key={draw.lottery}
-            draw={draw}
-            isLatest={draw === draws[0]}
-            isKept={commitments.some(([name]) => name === draw.lottery)}
-          />
+      {lotteries.size === 0 && <section class="quiet">Its draws show here from the next one on.</section>}
+      {[...lotteries]
+        .sort((a, b) => b.localeCompare(a))
+        .map((name) => (
+          <LotterySection key={name} name={name} view={view} />
         ))}
     </div>
   );
@@ -72,56 +69,26 @@ function BoardView({
   );
 }
 
-function DrawView({ draw, isLatest, isKept }: { draw: Draw; isLatest: boolean; isKept: boolean }): JSX.Element {
+function LotterySection({ name, view }: { name: string; view: DebugView }): JSX.Element {
+  const draw = view.draws.find(({ lottery }) => lottery === name);
+  const [tickets, cooldowns] = [draw?.tickets ?? [], new Map(view.cooldowns)];
+  const curves = view.curves.filter(({ lottery }) => lottery === name);
+  const about = (id: string) => ({ cooling: cooldowns.get(id), curves: curves.filter((curve) => curve.id === id) });
+  const unweighed = new Map(curves.map(({ id, option }) => [id, option]));
+  for (const { id } of tickets) unweighed.delete(id);
+  const best = draw?.picksBest ? Math.max(...tickets.map(({ weight }) => weight)) : null;
+  const isKept = view.commitments.some(([lottery]) => lottery === name);
   return (
-    <section class={`draw ${isLatest ? "latest" : ""}`} aria-label={draw.lottery}>
+    <section class={`draw ${draw && draw === view.draws[0] ? "latest" : ""}`} aria-label={name}>
       <h3>
-        {draw.lottery} <small>{isKept ? "committed" : draw.question}</small>
+        {name} <small>{isKept ? "committed" : (draw?.question ?? "not asked yet")}</small>
       </h3>
-      {draw.tickets.map((odds, index) => (
-        <Ticket key={odds.name} odds={odds} hasWon={index === draw.winner} />
+      {tickets.map((odds, index) => (
+        <Ticket key={odds.name} odds={odds} hasWon={index === draw?.winner} best={best} {...about(odds.id)} />
+      ))}
+      {[...unweighed].map(([id, option]) => (
+        <Unweighed key={id} name={option} {...about(id)} />
       ))}
     </section>
-  );
-}
-
-function short(value: number): string {
-  return value >= 100
-    ? value.toFixed(0)
-    : value < 0.001 && value > 0
-      ? value.toExponential(0)
-      : String(Number(value.toPrecision(2)));
-}
-
-function Ticket({
-  odds: { name, chance, blocked, factors, readings, source },
-  hasWon,
-}: {
-  odds: Odds;
-  hasWon: boolean;
-}): JSX.Element {
-  const told = (read: Odds["readings"]): string =>
-    read.map((reading) => `\n${reading.name} = ${reading.value}`).join("");
-  return (
-    <div class={`ticket ${hasWon ? "won" : ""}`} title={placeText(source) + told(readings)}>
-      <span class="odds" style={{ "--share": chance }}>
-        <b>{name}</b> {blocked === null && `${short(chance * 100)}%`}
-      </span>
-      <span class="factors">
-        {blocked !== null && <code>{blocked}</code>}
-        {factors
-          .filter(({ share }) => share > 0.02)
-          .map(({ name, value, share, readings }) => (
-            <span
-              key={name}
-              class={value < 1 ? "down" : "up"}
-              title={`${Math.round(share * 100)}% of the push${told(readings)}`}
-              style={{ "--share": share }}
-            >
-              {name} ×{short(value)}
-            </span>
-          ))}
-      </span>
-    </div>
   );
 }

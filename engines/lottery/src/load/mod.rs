@@ -1,5 +1,7 @@
 //! Reads a weights file, with a place for every mistake.
 
+mod utility;
+
 use std::ops::Range;
 
 use cunning_core::{Problem, Problems, Source};
@@ -13,7 +15,9 @@ use crate::scope::{Names, find};
 const MOST_ENTRIES: usize = 1024;
 const MOST_PROBLEMS: usize = 20;
 pub(crate) const SHARED_TABLES: [&str; 2] = ["abilities", "dials"];
-pub(crate) const LOTTERY_KEYS: [&str; 5] = ["question", "until", "floor", "cutoff", "scenarios"];
+const LOTTERY_KEYS: [&str; 5] = ["question", "until", "floor", "cutoff", "scenarios"];
+/// An option may have one of these names, since it is a table and they are not.
+const PLAIN_KEYS: [&str; 2] = ["pick", "inertia"];
 
 type Node<'a> = Spanned<DeValue<'a>>;
 
@@ -28,6 +32,21 @@ struct Loader<'a, H: Host> {
     vocabulary: &'a Vocabulary<H>,
     model: Model,
     problems: Vec<Problem>,
+}
+
+/// Whether an entry of a lottery is one of the engine's keys, and so not an option.
+pub(crate) fn is_lottery_key(name: &str, value: &DeValue<'_>) -> bool {
+    LOTTERY_KEYS.contains(&name) || PLAIN_KEYS.contains(&name) && !value.is_table()
+}
+
+fn written_number(node: &Node<'_>) -> Option<f64> {
+    match node.get_ref() {
+        DeValue::Integer(whole) => {
+            i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64)
+        }
+        DeValue::Float(float) => float.as_str().parse().ok(),
+        _ => None,
+    }
 }
 
 /// The model, and warnings.
@@ -82,11 +101,20 @@ fn lint(source: &Source, model: &Model) -> Vec<Problem> {
                 terms.options.iter().all(|other| find(&other.boosts, "", &offer.name).is_err())
             })
         });
-    never
-        .map(|offer| {
-            source.error(offer.span.clone(), format!("`{}` can never be drawn", offer.name)).into_warning()
-        })
-        .collect()
+    let never =
+        never.map(|offer| source.error(offer.span.clone(), format!("`{}` can never be drawn", offer.name)));
+    let mistaken = model.lotteries.iter().flat_map(|terms| &terms.options).filter_map(|offer| {
+        let (_, Formula::Number(number)) = offer.factors.iter().find(|factor| factor.0 == "cooldown")? else {
+            return None;
+        };
+        let message = format!(
+            "this `cooldown` is a factor, which multiplies the weight of `{}` by {number}",
+            offer.name
+        );
+        let help = format!("for a wait, write `cooldown = {{ seconds = {number} }}`");
+        Some(source.error(offer.span.clone(), message).with_help(help))
+    });
+    never.chain(mistaken).map(Problem::into_warning).collect()
 }
 
 impl<H: Host> Loader<'_, H> {
@@ -115,12 +143,18 @@ impl<H: Host> Loader<'_, H> {
                 }
                 "floor" => terms.floor = Some(self.formula(entry.value, &terms)?),
                 "cutoff" => terms.cutoff = Some(self.formula(entry.value, &terms)?),
+                "pick" if !entry.value.get_ref().is_table() => {
+                    terms.picks_best = self.word(entry.value, &["random", "best"])? == "best"
+                }
+                "inertia" if !entry.value.get_ref().is_table() => {
+                    terms.inertia = Some(self.formula(entry.value, &terms)?)
+                }
                 name if !entry.value.get_ref().is_table() => {
                     let problem = self.source.error(
                         entry.span.clone(),
                         format!("`{name}` is neither a key of a lottery nor an option's table"),
                     );
-                    return Err(problem.suggesting(name, LOTTERY_KEYS));
+                    return Err(problem.suggesting(name, LOTTERY_KEYS.iter().chain(&PLAIN_KEYS)));
                 }
                 _ => match self.offer(entry, &terms) {
                     Ok(offer) => terms.options.push(offer),
@@ -128,12 +162,13 @@ impl<H: Host> Loader<'_, H> {
                 },
             }
         }
-        if entries.iter().all(|entry| LOTTERY_KEYS.contains(&entry.name)) {
+        let options: Vec<_> =
+            entries.iter().filter(|entry| !is_lottery_key(entry.name, entry.value.get_ref())).collect();
+        if options.is_empty() {
             return Err(self
                 .source
                 .error(terms.span, format!("the lottery `{}` has no options", terms.name)));
         }
-        let options: Vec<_> = entries.iter().filter(|entry| !LOTTERY_KEYS.contains(&entry.name)).collect();
         let names: Vec<_> = options.iter().map(|option| (option.name.to_owned(), ())).collect();
         for boosts in options.iter().filter_map(|option| option.value.get_ref().get("boosts")) {
             for boosted in self.entries(boosts)? {
@@ -150,15 +185,20 @@ impl<H: Host> Loader<'_, H> {
             span: entry.span.clone(),
             ..LotteryOption::default()
         };
-        for TomlEntry { name, value, .. } in self.entries(entry.value)? {
-            match name {
+        for entry @ TomlEntry { name, value, .. } in &self.entries(entry.value)? {
+            let is_a_table = value.get_ref().is_table();
+            match *name {
                 "needs" => {
                     let ability = find(&self.model.abilities, "ability", self.string(value)?);
                     offer.needs = Some(ability.map_err(|problem| self.source.at(value.span(), problem))?);
                 }
                 "when" => offer.when = Some(self.expression(value, terms)?),
                 "boosts" => offer.boosts = self.numbers(value)?,
-                _ => offer.factors.push((name.to_owned(), self.formula(value, terms)?)),
+                "cooldown" if is_a_table => offer.cooldown = Some(self.cooldown(entry, terms)?),
+                name if is_a_table => {
+                    offer.factors.push((name.to_owned(), Formula::Curve(self.curve(entry, terms)?.into())))
+                }
+                name => offer.factors.push((name.to_owned(), self.formula(value, terms)?)),
             }
         }
         Ok(offer)
@@ -184,12 +224,17 @@ impl<H: Host> Loader<'_, H> {
     }
 
     fn formula(&self, node: &Node<'_>, terms: &Terms) -> Result<Formula, Problem> {
-        if !node.get_ref().is_str() {
-            return self.number(node).map(Formula::Number);
+        if node.get_ref().is_str() {
+            self.numeric(node, terms).map(Formula::Expression)
+        } else {
+            self.number(node).map(Formula::Number)
         }
+    }
+
+    fn numeric(&self, node: &Node<'_>, terms: &Terms) -> Result<Expr, Problem> {
         let expression = self.expression(node, terms)?;
         match expression.kind() {
-            Type::Number => Ok(Formula::Expression(expression)),
+            Type::Number => Ok(expression),
             other => Err(self
                 .source
                 .error(node.span(), format!("this must be a number, not a {other}"))
@@ -229,14 +274,7 @@ impl<H: Host> Loader<'_, H> {
     }
 
     fn number(&self, node: &Node<'_>) -> Result<f64, Problem> {
-        let number = match node.get_ref() {
-            DeValue::Integer(whole) => {
-                i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64)
-            }
-            DeValue::Float(float) => float.as_str().parse().ok(),
-            _ => None,
-        };
-        number
+        written_number(node)
             .filter(|number| (0.0..f64::INFINITY).contains(number))
             .ok_or_else(|| self.expected("a number, 0 or more", node))
     }
