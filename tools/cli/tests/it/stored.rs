@@ -116,6 +116,40 @@ fn a_chooser_keeps_its_level_and_commitment() {
 }
 
 #[test]
+fn a_chooser_keeps_its_current_choice_and_its_cooldown() {
+    use cunning_lottery::*;
+    let text = "[tactic]\nhook.cooldown.seconds = 3";
+    let weights = Weights::<()>::compile(&Source::new("boxer", text), &Vocabulary::new()).unwrap();
+    let (tactic, mut chooser) = (weights.lottery("tactic").unwrap(), Chooser::new(Seed(1), 0.0));
+    tactic.choose(&mut chooser, &());
+    chooser.advance(Duration::from_secs(1));
+    for chooser in both_ways("chooser-2", chooser) {
+        let left = tactic.cooling(&chooser, "hook").map(|cooling| cooling.left);
+        assert_eq!((chooser.current("tactic"), left), (Some("hook"), Some(2.0)));
+    }
+}
+
+#[test]
+fn senses_keep_what_they_have_seen_and_heard_alone_and_with_an_agent() {
+    use cunning_runtime::{senses::*, *};
+    let (profile, mut senses) = (Profile::new([Cone::new(10.0, 90.0)]), Senses::new());
+    senses.hear(&profile, [0.0, 0.0], Sound::new([0.0, 3.0])).unwrap();
+    for is_clear in [true, false, false] {
+        let (eye, thief) = (Eye::new([0.0, 0.0], [1.0, 0.0]), Target::new(7, [5.0, 0.0]));
+        senses.look(&profile, Duration::from_secs(1), eye, [thief], |_, _| is_clear).unwrap();
+    }
+    assert!(both_ways("senses-1", senses.clone()).iter().all(|stored| *stored == senses));
+
+    let (mut runtime, mut restored) = (Runtime::new(Vocabulary::<In<Senses>>::new(), Seed(1)), Senses::new());
+    runtime.keep_senses(|senses, _| Some(senses));
+    runtime.load(&[Source::new("a.asl", "")]).unwrap();
+    runtime.spawn(Agent::new(Handle(1), "me").brain("a.asl")).unwrap();
+    let saved = read("agents-2.saved", || runtime.save_with_senses(&mut senses));
+    runtime.restore(&saved, Some, &mut restored).unwrap();
+    assert!(restored == senses && restored.foe().is_some() && restored.noise().is_some());
+}
+
+#[test]
 fn a_case_base_keeps_its_cases_and_markers() {
     use cunning_cases::*;
     let schema = Schema::new([Feature::new("health", 0.0..=100.0, 1.0)]).unwrap();
