@@ -19,7 +19,10 @@ pub fn sow(target: &str) {
     }
     for (_, name, text) in shipped() {
         let input = match (target, name.rsplit('.').next()) {
-            ("chart", Some("scxml")) | ("tree", Some("xml")) | ("plans", Some("asl")) | ("reactions", Some("rsp")) => text.to_owned(),
+            ("chart", Some("scxml"))
+            | ("tree", Some("xml"))
+            | ("plans", Some("asl"))
+            | ("reactions", Some("rsp")) => text.to_owned(),
             ("grid_map", _) if is_grid_map(name) => format!("{name}\n{text}"),
             ("game_data", _) if is_game_data(name) => format!("{name}\n{text}"),
             _ => continue,

@@ -9,7 +9,8 @@ use cunning_fuzz::accepted;
 use cunning_runtime::*;
 
 fn run(text: &str) -> Option<()> {
-    let sources: Vec<Source> = text.split('\u{c}').take(3).map(|text| Source::new("fuzz.xml", text)).collect();
+    let sources: Vec<Source> =
+        text.split('\u{c}').take(3).map(|text| Source::new("fuzz.xml", text)).collect();
     accepted(read_nodes_model(&sources[0])).flatten().map(|words| write_nodes_model(&words));
     let mut words = Vocabulary::<In<usize>>::new().control("InTurn()", "", |_, call| call.stand_in());
     for word in (engine_for("fuzz.xml").ok()?.console.stand_ins)(&sources, words.words()) {
@@ -24,7 +25,9 @@ fn run(text: &str) -> Option<()> {
     let me = runtime.spawn(Agent::new(Handle(1), "me").brain("fuzz.xml")).unwrap();
     runtime.explain(me, true).unwrap();
     for source in sources.iter().cycle().skip(1).take(3) {
-        (0..4).for_each(|_| runtime.step(Duration::from_millis(300), world).iter().for_each(|it| drop(it.to_string())));
+        (0..4).for_each(|_| {
+            runtime.step(Duration::from_millis(300), world).iter().for_each(|it| drop(it.to_string()))
+        });
         runtime.brains(me).for_each(|brain| drop(brain.debug_view(&|_| String::new())));
         runtime.restore(&runtime.save(), Some, world).unwrap();
         accepted(runtime.reload(source.clone(), world));

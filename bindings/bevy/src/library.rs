@@ -33,7 +33,12 @@ enum Found {
     Missing,
 }
 
-fn find(name: &str, handle: Option<&Handle<BrainFile>>, files: &Assets<BrainFile>, server: &AssetServer) -> Found {
+fn find(
+    name: &str,
+    handle: Option<&Handle<BrainFile>>,
+    files: &Assets<BrainFile>,
+    server: &AssetServer,
+) -> Found {
     match files.iter().find(|file| file.1.0.name() == name) {
         Some((_, BrainFile(source))) => Found::Text(source.clone()),
         None if handle.is_some_and(|handle| server.load_state(handle).is_failed()) => Found::Missing,
@@ -43,7 +48,12 @@ fn find(name: &str, handle: Option<&Handle<BrainFile>>, files: &Assets<BrainFile
 
 impl Shelved {
     /// Its file and all that it names. `None` while one of those is loading.
-    fn gather(&mut self, source: &Source, files: &Assets<BrainFile>, server: &AssetServer) -> Option<Result<Vec<Source>, Problem>> {
+    fn gather(
+        &mut self,
+        source: &Source,
+        files: &Assets<BrainFile>,
+        server: &AssetServer,
+    ) -> Option<Result<Vec<Source>, Problem>> {
         let (own, mut before) = (std::slice::from_ref(source), std::mem::take(&mut self.used));
         // A plugin for one engine may be given a file of any name.
         if engine_for(source.name()).is_err() {
@@ -92,7 +102,8 @@ pub fn compile<E: Engine>(
     for (id, shelved) in shelves {
         let is_changed = |source: &Source| {
             let mut used = shelved.used.iter();
-            shelved.tried.as_ref() != Some(source) || used.any(|(name, it)| find(name, it.0.as_ref(), &files, &server) != it.1)
+            shelved.tried.as_ref() != Some(source)
+                || used.any(|(name, it)| find(name, it.0.as_ref(), &files, &server) != it.1)
         };
         let Some(BrainFile(source)) = files.get(*id).filter(|file| is_changed(&file.0)) else {
             continue;
@@ -103,7 +114,8 @@ pub fn compile<E: Engine>(
             studio.iter_mut().for_each(|studio| studio.describe_kind(kind()));
         }
         let Some(sources) = shelved.gather(source, &files, &server) else { continue };
-        let problems = match sources.map_err(Problems::from).and_then(|sources| compile_one(&sources, brains)) {
+        let problems = match sources.map_err(Problems::from).and_then(|sources| compile_one(&sources, brains))
+        {
             Ok(compiled) => {
                 studio.iter_mut().for_each(|studio| studio.offer(&compiled.0));
                 shelved.compiled.insert(compiled).0.warnings().to_vec()

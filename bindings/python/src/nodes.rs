@@ -31,7 +31,11 @@ pub fn binding(callback: Callback) -> Binding<In<World>> {
         };
         let order = callback.call(
             me,
-            |py| lend(py, &call.borrow()).inspect(|it| _ = lent.replace(Some(it.clone().unbind()))).map(|it| vec![it]),
+            |py| {
+                lend(py, &call.borrow())
+                    .inspect(|it| _ = lent.replace(Some(it.clone().unbind())))
+                    .map(|it| vec![it])
+            },
             read,
         );
         order.unwrap_or(NodeOrder::Answer(NodeStatus::Failure))
@@ -49,8 +53,19 @@ fn lend<'py>(py: Python<'py>, call: &NodeCall<'_>) -> PyResult<Bound<'py, PyAny>
     }
     let (child, answer) = call.child.unzip();
     let answer = answer.map(|status| status_to_python(py, status)).transpose()?;
-    let (id, phase, now) = (call.action.id.0, phase_to_python(py, call.action.phase)?, call.now.as_secs_f64());
-    class(py, "NodeCall")?.call1((id, phase, call.label.as_str(), now, call.children, child, answer, call.memory, ports))
+    let (id, phase, now) =
+        (call.action.id.0, phase_to_python(py, call.action.phase)?, call.now.as_secs_f64());
+    class(py, "NodeCall")?.call1((
+        id,
+        phase,
+        call.label.as_str(),
+        now,
+        call.children,
+        child,
+        answer,
+        call.memory,
+        ports,
+    ))
 }
 
 fn take_back(call: &mut NodeCall<'_>, lent: &Bound<'_, PyAny>) -> PyResult<()> {
@@ -58,7 +73,8 @@ fn take_back(call: &mut NodeCall<'_>, lent: &Bound<'_, PyAny>) -> PyResult<()> {
     for (name, given) in lent.getattr("outputs")?.cast::<PyDict>()? {
         let name: String = name.extract()?;
         let port = call.ports.iter().find(|port| port.name == name);
-        let declared = Type::ALL.into_iter().find(|kind| port.is_some_and(|port| port.kind == kind.to_string()));
+        let declared =
+            Type::ALL.into_iter().find(|kind| port.is_some_and(|port| port.kind == kind.to_string()));
         if !call.set(&name, inferred(&name, &given, declared)?) && call.action.phase != Phase::Cancel {
             return Err(PyValueError::new_err(format!("`{}` has no output `{name}`", call.label)));
         }
@@ -76,7 +92,8 @@ fn order_of(given: &Bound<'_, PyAny>, call: &NodeCall<'_>, word: &str) -> PyResu
         _ if given.is_instance(&class(py, "TickChild")?)? => child().map(NodeOrder::Tick),
         _ if given.is_instance(&class(py, "HaltChild")?)? => child().map(NodeOrder::Halt),
         _ => {
-            let status = NodeStatus::ALL.into_iter().find(|&it| status_to_python(py, it).is_ok_and(|it| it.is(given)));
+            let status =
+                NodeStatus::ALL.into_iter().find(|&it| status_to_python(py, it).is_ok_and(|it| it.is(given)));
             status.map(NodeOrder::Answer).ok_or_else(|| refusal("a TickChild, a HaltChild or a NodeStatus"))
         }
     }

@@ -122,6 +122,14 @@ impl Runtime {
         self.lock()?.core.load_folder(path).map_err(raise)
     }
 
+    fn load_all(&self, files: &Bound<'_, pyo3::types::PyMapping>) -> PyResult<()> {
+        let read = |item: Bound<'_, PyAny>| {
+            item.extract().and_then(|(name, source): (String, Text)| named(&name, source))
+        };
+        let sources = files.items()?.iter().map(read).collect::<PyResult<Vec<_>>>()?;
+        self.lock()?.core.load_all(sources).map_err(raise)
+    }
+
     #[pyo3(signature = (name, source, *, joined_with = None))]
     fn load(&self, name: &str, source: Text, joined_with: Dict) -> PyResult<()> {
         let others = entries(joined_with)?.into_iter().map(|(name, source)| named(&name, source.extract()?));

@@ -44,6 +44,14 @@ pub use sense_words::SenseWords;
 struct Manual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/engines.md")]
+struct EnginesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/trees.md")]
+struct TreesManual;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/recordings.md")]
 struct RecordingsManual;
 

@@ -118,7 +118,8 @@ impl<'t> World for InTurn<'_, 't> {
 
     #[inline]
     fn poll(&mut self, (key, ..): Running<'_>) -> Progress {
-        self.index(key).map_or(Progress::Failed, |index| self.turn.actions.poll_at(index, self.turn.environment))
+        self.index(key)
+            .map_or(Progress::Failed, |index| self.turn.actions.poll_at(index, self.turn.environment))
     }
 
     fn cancel(&mut self, (key, ..): Running<'_>) {

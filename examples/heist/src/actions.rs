@@ -5,14 +5,18 @@ use crate::vector::Place;
 use crate::world::{News, World};
 
 impl World {
-    pub fn set_out(&mut self, who: u64, to: Place, gait: &str) {
+    pub fn set_out(&mut self, (who, walk): (u64, u64), to: Place, gait: &str) {
         let route = self.known_to(who).routes(Some(MUSEUM.tile(to.into()))).towards(to.into());
         let me = &mut self.people[who as usize];
-        (me.route, me.is_running) = (route, gait == "run");
+        (me.route, me.walk, me.is_running) = (route, walk, gait == "run");
     }
 
-    pub fn stop(&mut self, who: u64) {
-        self.people[who as usize].route.clear();
+    /// A tree starts its next walk before it cancels the last, and that one must go on.
+    pub fn stop(&mut self, (who, walk): (u64, u64)) {
+        let me = &mut self.people[who as usize];
+        if me.walk == walk {
+            me.route.clear();
+        }
     }
 
     pub fn face(&mut self, who: u64, place: Place) {

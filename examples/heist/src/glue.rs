@@ -18,9 +18,9 @@ fn words() -> Vocabulary<In<World>> {
         .query("landmark(Kind, Place)", "Each door or exit.", |_, of: Text| landmarks(of.as_str()))
         .running_action("goTo(place, gait)", "Walks or runs there.", |me, (to, gait): (_, Text), call| {
             match call.phase {
-                Phase::Start => me.world.set_out(me.id.0, to, gait.as_str()),
+                Phase::Start => me.world.set_out((me.id.0, call.id.0), to, gait.as_str()),
                 Phase::Continue => {}
-                Phase::Cancel => me.world.stop(me.id.0),
+                Phase::Cancel => me.world.stop((me.id.0, call.id.0)),
             }
             if me.world.known_to(me.id.0).is_on_the_way() { Progress::Running } else { Progress::Succeeded }
         })
@@ -36,7 +36,7 @@ fn words() -> Vocabulary<In<World>> {
 pub fn play(setup: &Setup, world: &mut World, mut goes_on: impl FnMut(&World) -> bool) -> Fallible<()> {
     let mut runtime = Runtime::new(words(), Seed(setup.seed));
     runtime.keep_senses(|world, who| Some(&mut world.people[who.0 as usize].senses));
-    setup.files.iter().try_for_each(|(name, text)| runtime.load(&[Source::new(name, text)]))?;
+    runtime.load_all(setup.files.iter().map(|(name, text)| Source::new(name, text)))?;
     for (who, person) in (0..).zip(&world.people) {
         let (files, options) = setup.brains(person.role);
         let agent = files.into_iter().fold(Agent::new(Handle(who), person.name), Agent::brain);

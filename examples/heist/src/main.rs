@@ -29,6 +29,9 @@ struct Options {
     /// The same seed and files give the same night
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// The thief's brain, such as brains/thief.xml
+    #[arg(long, default_value = setup::THIEF, value_name = "FILE")]
+    thief: String,
     /// Plays by the clock, and lets `cunning studio --attach PORT` watch until you press Ctrl+C
     #[arg(long, value_name = "PORT")]
     studio: Option<u16>,
@@ -36,7 +39,7 @@ struct Options {
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     speed: u32,
     /// Plays the matches that Cunning's lab asks for
-    #[arg(long, conflicts_with_all = ["seed", "studio"])]
+    #[arg(long, conflicts_with_all = ["seed", "thief", "studio"])]
     lab: bool,
 }
 
@@ -60,7 +63,7 @@ fn play_one_night(options: &Options) -> Fallible<()> {
         // The studio can still rewind a night that is over, and fork it.
         options.studio.is_some() || !was_over
     };
-    let setup = Setup::from_folder(options.seed, options.studio)?;
+    let setup = Setup::from_folder(options.seed, &options.thief, options.studio)?;
     glue::play(&setup, &mut World::new(setup.rules.clone()), goes_on)
 }
 

@@ -38,6 +38,8 @@ pub struct Person {
     pub gaze: Vector,
     /// The places that he has yet to pass, with the next one last.
     pub route: Vec<Vector>,
+    /// The id of the action that set him on that route.
+    pub walk: u64,
     pub is_running: bool,
     pub senses: Senses,
     pub mood: String,
@@ -48,9 +50,22 @@ pub struct Person {
 impl Person {
     pub fn new((name, role, mark): (&'static str, Role, u8)) -> Person {
         let waypoints = MUSEUM.marked(mark);
-        let (route, is_running, senses, mood, speech) = Default::default();
+        let (route, walk, is_running, senses, mood, speech) = Default::default();
         let (at, facing) = (waypoints[waypoints.len() - 1], Vector::new(0.0, -1.0));
-        Person { name, role, waypoints, at, facing, gaze: facing, route, is_running, senses, mood, speech }
+        Person {
+            name,
+            role,
+            waypoints,
+            at,
+            facing,
+            gaze: facing,
+            route,
+            walk,
+            is_running,
+            senses,
+            mood,
+            speech,
+        }
     }
 
     pub fn look_at(&mut self, place: Vector) {

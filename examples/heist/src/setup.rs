@@ -9,7 +9,7 @@ use crate::Fallible;
 use crate::person::Role;
 use crate::rules::Rules;
 
-const THIEF: &str = "brains/thief.scxml";
+pub const THIEF: &str = "brains/thief.scxml";
 const GUARD: &str = "brains/guard.scxml";
 const BARKS: &str = "brains/barks.toml";
 const CAPTAIN: &str = "brains/captain.asl";
@@ -30,7 +30,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn from_folder(seed: u64, port: Option<u16>) -> Fallible<Setup> {
+    pub fn from_folder(seed: u64, thief: &str, port: Option<u16>) -> Fallible<Setup> {
         let read = |file: &str| {
             fs::read_to_string(file)
                 .map_err(|error| format!("cannot read {file}: {error}; run this in the heist's folder"))
@@ -41,9 +41,9 @@ impl Setup {
             table.get(group)?.get(name)?.clone().try_into().ok()
         })?;
         let files =
-            [THIEF, GUARD, BARKS, CAPTAIN, RADIO].into_iter().map(|file| Ok((file.to_owned(), read(file)?)));
+            [thief, GUARD, BARKS, CAPTAIN, RADIO].into_iter().map(|file| Ok((file.to_owned(), read(file)?)));
         let files = files.collect::<Result<_, String>>()?;
-        let [thief, guards] = [THIEF, GUARD].map(|file| (file.to_owned(), BTreeMap::new()));
+        let [thief, guards] = [thief, GUARD].map(|file| (file.to_owned(), BTreeMap::new()));
         Ok(Setup { seed, rules, files, port, thief, guards })
     }
 

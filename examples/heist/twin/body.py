@@ -70,7 +70,8 @@ class Body:
 
         return MIDDLES[routes.best(score)]
 
-    def set_out(self, to: complex, gait: str) -> None:
+    def set_out(self, walk: int, to: complex, gait: str) -> None:
+        self.person.walk = walk
         self.person.route, self.person.is_running = self._routes().towards(to), gait == "run"
 
     def bark(self, mood: str) -> None:

@@ -34,8 +34,8 @@ words.choice("bark")
 @words.running_action
 def goTo(me: Body, call: ActionCall, place: Vector, gait: str) -> Progress:
     if call.phase is Phase.START:
-        me.set_out(from_place(place), gait)
-    elif call.phase is Phase.CANCEL:
+        me.set_out(call.id, from_place(place), gait)
+    elif call.phase is Phase.CANCEL and call.id == me.person.walk:
         me.person.route.clear()
     return Progress.RUNNING if me.person.route else Progress.SUCCEEDED
 
@@ -45,8 +45,7 @@ def play(night: Night, world: World, goes_on: Callable[[], bool]) -> None:
     bodies = {who: Body(world, who) for who in range(len(world.people))}
     runtime = Runtime(words, bodies, seed=night.request.seed)
     runtime.keep_senses(lambda who: world.people[who].senses)
-    for name, text in night.request.files.items():
-        runtime.load(name, text)
+    runtime.load_all(night.request.files)
     for who, person in enumerate(world.people):
         files, options = night.brains(person.role)
         runtime.spawn(who, person.name, *files, parameters=dict(options))

@@ -8,7 +8,7 @@ from cunning.lab import Answer, Request, serve
 
 from glue import play
 from museum import marked
-from night import Night
+from night import THIEF, Night
 from world import ESCAPED, STEP, World
 
 
@@ -42,6 +42,7 @@ def play_one_night(night: Night, speed: float) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="the same seed and files give the same night")
+    parser.add_argument("--thief", default=THIEF, metavar="FILE", help="the thief's brain, such as brains/thief.xml")
     parser.add_argument("--studio", type=int, metavar="PORT", help="plays by the clock, for `cunning studio --attach`")
     parser.add_argument("--speed", type=int, default=1, help="how many times faster than the clock it plays for that")
     parser.add_argument("--lab", action="store_true", help="plays the matches that Cunning's lab asks for")
@@ -50,4 +51,4 @@ if __name__ == "__main__":
         serve(play_for_the_lab)
     else:
         with contextlib.suppress(KeyboardInterrupt):
-            play_one_night(Night.from_folder(options.seed, options.studio), max(1, options.speed))
+            play_one_night(Night.from_folder(options.seed, options.studio, options.thief), max(1, options.speed))

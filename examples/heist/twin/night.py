@@ -18,11 +18,11 @@ class Night:
     """Where the studio can attach."""
 
     @staticmethod
-    def from_folder(seed: int, port: int | None) -> "Night":
+    def from_folder(seed: int, port: int | None, thief: str = THIEF) -> "Night":
         groups = tomllib.loads(Path("rules.toml").read_text())
         rules = {f"{group}.{name}": value for group in groups for name, value in groups[group].items()}
-        files = {file: Path(file).read_text() for file in (THIEF, GUARD, BARKS, CAPTAIN, RADIO)}
-        return Night(Request(seed, [Seat("burglar", file=THIEF), Seat("watch", file=GUARD)], rules, files), port)
+        files = {file: Path(file).read_text() for file in (thief, GUARD, BARKS, CAPTAIN, RADIO)}
+        return Night(Request(seed, [Seat("burglar", file=thief), Seat("watch", file=GUARD)], rules, files), port)
 
     def brains(self, role: str) -> tuple[list[str], Mapping[str, float]]:
         """The files of a role's brains, and the values that it starts with."""

@@ -34,9 +34,11 @@ def test_the_lab_gets_the_same_nights_from_both(tmp_path: Path) -> None:
     assert nights.count('"seconds"') == 4 and run(match, twin) == nights
 
 
-def test_both_play_the_same_night_from_the_folder() -> None:
-    said = run(["heist", "--seed", "5"], FOLDER)
-    assert said.startswith("After ") and run([sys.executable, "twin/main.py", "--seed", "5"], FOLDER) == said
+@pytest.mark.parametrize("thief", ["brains/thief.scxml", "brains/thief.xml"])
+def test_both_play_the_same_night_from_the_folder(thief: str) -> None:
+    flags = ["--seed", "5", "--thief", thief]
+    said = run(["heist", *flags], FOLDER)
+    assert said.startswith("After ") and run([sys.executable, "twin/main.py", *flags], FOLDER) == said
 
 
 def test_it_draws_every_layer_for_the_studio(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -60,6 +60,8 @@ class Person:
     """The direction that he is turning to."""
     route: list[complex] = field(default_factory=list)
     """The places that he has yet to pass, with the next one last."""
+    walk: int = 0
+    """The id of the action that set him on that route. A tree starts its next walk before it cancels the last."""
     is_running: bool = False
     senses: Senses = field(default_factory=Senses)
     mood: str = ""

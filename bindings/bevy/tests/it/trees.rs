@@ -27,7 +27,10 @@ fn a_chart_loads_the_tree_that_it_runs_and_takes_up_its_edits() {
     write("orcs/lost.scxml", "<scxml><state id='A'><invoke src='gone.xml'/></state></scxml>");
     write("orcs/walk.xml", &tree(1));
     let file_path = folder.path().display().to_string();
-    let mut app = app_on(AssetPlugin { file_path, watch_for_changes_override: Some(false), ..AssetPlugin::default() }, plugin());
+    let mut app = app_on(
+        AssetPlugin { file_path, watch_for_changes_override: Some(false), ..AssetPlugin::default() },
+        plugin(),
+    );
     for name in ["orcs/orc.scxml", "orcs/lost.scxml"] {
         let file = app.world().resource::<AssetServer>().load(name);
         app.world_mut().spawn((Health(1.0), Brain::<Brains<Orc>>::new(file, Seed(1))));
@@ -38,7 +41,10 @@ fn a_chart_loads_the_tree_that_it_runs_and_takes_up_its_edits() {
         faults.extend(drain::<Fault>(app).into_iter().map(|fault| fault.problem.message));
         !deeds.is_empty() && !faults.is_empty()
     });
-    assert_eq!((deeds, faults), (vec!["Start 1".to_owned()], vec!["there is no file `orcs/gone.xml`".to_owned()]));
+    assert_eq!(
+        (deeds, faults),
+        (vec!["Start 1".to_owned()], vec!["there is no file `orcs/gone.xml`".to_owned()])
+    );
 
     let mut files = app.world_mut().resource_mut::<Assets<BrainFile>>();
     let id = files.iter().find(|file| file.1.0.name() == "orcs/walk.xml").unwrap().0;

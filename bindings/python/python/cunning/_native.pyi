@@ -59,6 +59,8 @@ class Runtime(Generic[_A]):
         """Gives other words to the files that are loaded from now on and fit a pattern, such as `captain*.asl`."""
     def load_folder(self, path: _Path) -> None:
         """Loads every brain in a folder and below it, each under its name there. After an error, none is loaded."""
+    def load_all(self, files: Mapping[str, _Source]) -> None:
+        """Loads every brain among these files, as if they were a folder's. They may name one another."""
     def load(self, name: str, source: _Source, *, joined_with: dict[str, _Source] | None = None) -> None:
         """Loads one brain under a file's name, whose extension says which engine reads it.
 

@@ -80,6 +80,17 @@ fn nights_differ_by_seed_and_skilled_guards_win_more_of_them() {
 }
 
 #[test]
+fn the_thiefs_tree_escapes_from_dull_guards_on_most_nights() {
+    let escapes = (1..=10).filter(|&seed| {
+        let mut request = request(seed, 0.0);
+        request["seats"][0] =
+            json!({"brain": "prowler", "file": "brains/thief.xml", "options": {"nerve": 0.5}});
+        answer(&request)["winner"] == 0
+    });
+    assert!(escapes.count() >= 6);
+}
+
+#[test]
 fn the_captain_raises_the_alarm_on_what_the_radio_tells_him() {
     let mut request = request(1, 1.0);
     assert!(answer(&request)["measures"]["alarms"].as_f64() >= Some(1.0));

@@ -158,3 +158,26 @@ fn nav2s_trees_pass_with_their_model_and_a_misspelt_port_is_named_with_its_line(
     desk.refused("check --host nav2_tree_nodes.xml follow_point.xml", &format!("follow_point.xml:{line}:"));
     desk.refused("check --host nav2_tree_nodes.xml follow_point.xml", "did you mean `planner_id`?");
 }
+
+#[test]
+fn the_manuals_first_tree_prints_what_it_says() {
+    let manual = include_str!("../../../../docs/trees.md");
+    let between = |from: &str, to: &str| manual.split_once(from).unwrap().1.split_once(to).unwrap().0;
+    let desk = Desk::new();
+    desk.write("guard.xml", between("```xml\n", "```"));
+    let ran = desk.run_with_input("run guard.xml", &between("printf '", "'").replace("\\n", "\n"));
+    assert_eq!(ran.out, between("run guard.xml\n", "```"));
+}
+
+#[test]
+fn the_hoods_tree_hurts_the_hero_at_least_half_as_much_as_his_chart() {
+    let damage = |gang: &str| -> f64 {
+        let command = format!(
+            "match brawler --seat idle --seat {gang} --seat idle --set tick_limit=1200 --matches 4 --json"
+        );
+        let score = |line: &str| serde_json::from_str::<Value>(line).unwrap()["scores"][1].as_f64().unwrap();
+        Desk::new().ok(&command).lines().map(score).sum()
+    };
+    let (tree, chart) = (damage("tree"), damage("scripted"));
+    assert!(tree > chart / 2.0 && tree != chart, "{tree} and {chart}");
+}

@@ -124,7 +124,9 @@ function Tree({ state }: MindProps): JSX.Element {
 function Details({ node: { id, place, status, attributes } }: { node: NodeView }): JSX.Element {
   const mind = useContext(StudioContext)?.mind.value;
   const said = [...(mind?.latest ? [mind.latest] : []), ...(mind?.history ?? [])].flatMap(({ tick, options }) =>
-    options.filter((option) => option.id === id && option.place?.file === place.file).map((option) => ({ tick, option })),
+    options
+      .filter((option) => option.id === id && option.place?.file === place.file)
+      .map((option) => ({ tick, option })),
   )[0];
   return (
     <div class="details">
