@@ -270,11 +270,7 @@ fn found<'py>(given: Any<'_, 'py>) -> PyResult<Option<PyRefMut<'py, Senses>>> {
 /// Adds the words of the senses that `find` gives for an agent.
 pub fn declare(words: Vocabulary<In<World>>, find: Callback) -> Vocabulary<In<World>> {
     words.lent_senses(move |me, read| {
-        find.call(
-            me,
-            |_| Ok(Vec::new()),
-            |given| Ok(found(given)?.iter().for_each(|senses| read(&senses.0))),
-        );
+        find.call(me, |_| Ok(Vec::new()), |given| Ok(found(given)?.map(|senses| read(&senses.0))));
     })
 }
 
