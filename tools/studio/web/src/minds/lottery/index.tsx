@@ -89,6 +89,11 @@ function LotterySection({ name, view }: { name: string; view: DebugView }): JSX.
       {[...unweighed].map(([id, option]) => (
         <Unweighed key={id} name={option} {...about(id)} />
       ))}
+      {draw && curves.length > 0 && (
+        <p class="legend">
+          <span class="present">the latest input</span> <span class="weighed">the input of the last draw</span>
+        </p>
+      )}
     </section>
   );
 }
