@@ -78,8 +78,8 @@ impl Matching<'_> {
     /// Pairs those that are still free and have the same key: in order, or else only where the key is unique.
     fn pair(&mut self, nodes: [&[usize]; 2], key: Key, only_unique: bool) {
         let mut groups = BTreeMap::<_, [Vec<usize>; 2]>::new();
-        for side in 0..2 {
-            for &node in nodes[side].iter().filter(|&&node| self.partners[side][node].is_none()) {
+        for (side, nodes) in nodes.into_iter().enumerate() {
+            for &node in nodes.iter().filter(|&&node| self.partners[side][node].is_none()) {
                 key(&self.shapes[side][node])
                     .into_iter()
                     .for_each(|key| groups.entry(key).or_default()[side].push(node));

@@ -239,16 +239,23 @@ impl Fit<'_> {
         let (node, is_running) = (&self.model.nodes[parent], self.agent.mark(parent) == Running);
         let is_spent = matches!(node.op, Op::RunOnce(_)) && self.agent.state[node.at as usize] != 0;
         let present = node.has_cursor().then(|| node.children().nth(self.cursor(parent))).flatten();
-        let is_busy =
-            is_running && present.is_some_and(|other| other != child && self.agent.mark(other) == Running);
+        let other = present.filter(|&other| other != child && self.agent.mark(other) == Running);
+        let is_busy = is_running && other.is_some_and(|other| self.has_a_running_leaf(other));
         if is_spent || is_busy || !is_running && !self.lead_to(parent) {
             return false;
         }
+        other.into_iter().for_each(|other| self.stop(other));
         self.agent.state[parent] = Running as u8;
         if node.has_cursor() {
             self.set_cursor(parent, child - node.children().start);
         }
         true
+    }
+
+    fn has_a_running_leaf(&self, index: usize) -> bool {
+        let node = &self.model.nodes[index];
+        self.agent.mark(index) == Running
+            && (node.count == 0 || node.children().any(|child| self.has_a_running_leaf(child)))
     }
 
     fn stop(&mut self, index: usize) {

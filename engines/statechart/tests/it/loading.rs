@@ -7,7 +7,7 @@ fn refusal(text: &str) -> Problem {
 #[test]
 fn a_mistake_is_marked_where_it_is() {
     for (body, marked, says) in [
-        (r#"<state><invoke/></state>"#, "<invoke", "`<invoke>` is not supported"),
+        (r#"<state><invoke/></state>"#, "<invoke", "`<invoke>` needs the attribute `src`"),
         (r#"<state><onentry><script/></onentry></state>"#, "<script", "`<script>`"),
         (r#"<state><q:state xmlns:q="urn:q"/></state>"#, "<q:state", "`<q:state>`"),
         (r#"<state><transtion/></state>"#, "<transtion", "did you mean `transition`?"),

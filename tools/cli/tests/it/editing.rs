@@ -7,7 +7,7 @@ fn new_writes_files_that_play_exactly_as_shipped() {
     let checkable: Vec<_> = written.lines().filter(|name| !name.ends_with(".md")).collect();
     for game in ["", "--game brawler"] {
         let checked = desk.ok(&format!("check {game} {}", checkable.join(" ")));
-        assert_eq!(checked.lines().filter(|line| line.ends_with("(brawler): ok")).count(), 11, "{checked}");
+        assert_eq!(checked.lines().filter(|line| line.ends_with("(brawler): ok")).count(), 12, "{checked}");
     }
     assert_eq!(desk.json("match brawler --rules my/brawler.toml"), desk.json("match brawler"));
 }

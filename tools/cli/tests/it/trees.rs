@@ -173,7 +173,7 @@ fn the_manuals_first_tree_prints_what_it_says() {
 fn the_hoods_tree_hurts_the_hero_at_least_half_as_much_as_his_chart() {
     let damage = |gang: &str| -> f64 {
         let command = format!(
-            "match brawler --seat idle --seat {gang} --seat idle --set tick_limit=1200 --matches 4 --json"
+            "match brawler --seat scripted --seat {gang} --seat idle --set tick_limit=2400 --matches 6 --json"
         );
         let score = |line: &str| serde_json::from_str::<Value>(line).unwrap()["scores"][1].as_f64().unwrap();
         Desk::new().ok(&command).lines().map(score).sum()

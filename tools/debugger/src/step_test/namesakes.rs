@@ -33,7 +33,8 @@ pub fn exact_name(outputs: &[Output], wanted: &str, elements: &[BrainElement]) -
         Output::Entered(element) => vec![Identity::from(element)],
         _ => Vec::new(),
     });
-    let taken = chosen.rev().find(|taken| is_called(*taken, wanted))?;
+    // The last, unless `wanted` is the very id of another: a node and the option that chose it share a label.
+    let taken = chosen.filter(|taken| is_called(*taken, wanted)).max_by_key(|taken| taken.id == wanted)?;
     let is_unique = |name: &str| elements.iter().filter(|element| is_called(*element, name)).count() <= 1;
     let is_a_state = elements.iter().any(|it| it.id == wanted && it.kind == BrainElementKind::State);
     if is_a_state || !taken.label.eq_ignore_ascii_case(&wanted.trim().replace('→', "->")) {

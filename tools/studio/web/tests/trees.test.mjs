@@ -26,7 +26,7 @@ async function replay(gang, files = {}) {
   await studio.go("replay/r.replay");
   await studio.press("Pause");
   await page.getByRole("button", { name: "Run", exact: true }).waitFor();
-  await scrub(120);
+  await scrub(40);
   await page.getByLabel("Characters").getByRole("button", { name: "enemy-1", exact: true }).click();
 }
 
@@ -35,11 +35,11 @@ const node = (name) => page.getByRole("button", { name, exact: true });
 test("a tree shows each node's status and rewinds, and can be asked why not, searched and counted", async () => {
   await replay("tree");
   await node("Enter, running").waitFor();
-  await scrub(260);
+  await scrub(300);
   await node("Fight, running").waitFor();
   await node("Leave, failure").click();
   await page.locator(".details").getByText("carrying is false").waitFor();
-  await scrub(120);
+  await scrub(40);
   await node("Fight, idle").waitFor();
 
   await studio.tab("Why");
@@ -68,5 +68,7 @@ test("an inner brain is drawn inside the state or the node that runs it", async 
   });
   const tree = page.locator(".state", { hasText: "Calm" }).getByLabel("Inner brain calm.xml");
   await tree.getByRole("button", { name: "doze, running" }).waitFor();
-  await tree.getByLabel("Inner brain moods.weights.toml").getByText("doze").waitFor();
+  await tree.getByLabel("Inner brain moods.weights.toml").getByText("doze").first().waitFor();
+  const [outer, inner] = await Promise.all([page.locator(".state.active").boundingBox(), tree.boundingBox()]);
+  assert.ok(inner.height > 100 && inner.y + inner.height <= outer.y + outer.height, "the state holds all of the tree");
 });

@@ -13,6 +13,7 @@ import "./mind.css";
 export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPerSecond: number }): JSX.Element {
   const update = useLive(studio.mind, panelRest());
   const engine = update?.mind && ENGINE_VIEWS[update.mind.engine];
+  const state = update?.mind?.state;
   const tick = studio.frame.value?.tick ?? 0;
   const blocked = update?.latest?.options.filter((option) => option.status === "blocked") ?? [];
   const draw = (mind: Pick<Mind, "engine" | "state">): JSX.Element | null => {
@@ -46,10 +47,14 @@ export function MindPanel({ studio, ticksPerSecond }: { studio: Studio; ticksPer
       )}
       {update && (engine || update.history.length > 0) && (
         <section class="history">
-          <h3>{engine?.chosen ?? "Recent choices"}</h3>
+          <h3>{engine && innerOf(state).length === 0 ? engine.chosen : "Recent choices"}</h3>
           {update.history.length === 0 && <p class="quiet">None yet.</p>}
           {update.history.map((explanation) => (
-            <Decision key={keyOf(explanation)} explanation={explanation} />
+            <Decision
+              key={keyOf(explanation)}
+              explanation={explanation}
+              isMinor={(id) => engine?.isMinor?.(state, id) ?? false}
+            />
           ))}
         </section>
       )}
@@ -61,8 +66,15 @@ function keyOf({ agent, tick, question }: Explanation): string {
   return `${agent} ${tick} ${question}`;
 }
 
-function Decision({ explanation: { tick, question, options } }: { explanation: Explanation }): JSX.Element {
-  const chosen = options.filter((option) => option.status === "chosen");
+interface DecisionProps {
+  explanation: Explanation;
+  isMinor(id: string): boolean;
+}
+
+function Decision({ explanation: { tick, question, options }, isMinor }: DecisionProps): JSX.Element {
+  const all = options.filter((option) => option.status === "chosen");
+  const major = all.filter((option) => !isMinor(option.id));
+  const chosen = major.length > 0 ? major : all;
   return (
     <details>
       <summary>

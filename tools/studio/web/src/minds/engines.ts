@@ -21,6 +21,8 @@ export interface EngineView {
   /** Headings for the options that are blocked now (null if the view shows them itself), and for those last chosen. */
   blocked: string | null;
   chosen: string;
+  /** Whether a choice is a detail, which a line of history leaves out if it has others. */
+  isMinor?(state: unknown, id: string): boolean;
   /** Whether it draws the brains that it runs inside its own elements. If not, they come after it. */
   holdsInner?: boolean;
 }

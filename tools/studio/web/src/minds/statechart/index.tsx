@@ -69,7 +69,7 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
       const minds = innerOf(state).filter(({ users }) => users[0] === child.id);
       const marks = {
         active,
-        runs: minds.length > 0,
+        invoking: minds.length > 0,
         initial,
         left: left.has(index),
         leaf: isLeaf(child),

@@ -15,7 +15,7 @@ const LARGE = 24;
 /** In a sign as well as a colour. */
 const STATUSES: Record<NodeView["status"], string> = {
   idle: "",
-  running: "▶",
+  running: "●",
   success: "✓",
   failure: "✕",
   skipped: "↷",
@@ -153,5 +153,9 @@ export const tree: EngineView = {
   caption: (state) => (state as DebugView).doing ?? "",
   blocked: null,
   chosen: "Last started",
+  isMinor: (state, id) =>
+    (state as DebugView).nodes.some(
+      (node, index) => node.id === id && (index === 0 || node.isCondition || node.label === node.kind),
+    ),
   holdsInner: true,
 };
