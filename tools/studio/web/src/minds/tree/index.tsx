@@ -29,7 +29,7 @@ function signOf({ kind, children, isCondition }: NodeView): string {
   if (kind.includes("Fallback")) return "?";
   if (kind.includes("Parallel")) return "⇉";
   if (kind.includes("SubTree")) return "⊞";
-  return children.length === 1 ? "◇" : "⑂";
+  return children.length === 1 ? "◇" : "◈";
 }
 
 function detailOf({ kind, label, attributes }: NodeView): string {
