@@ -43,7 +43,8 @@ impl Source {
         Source { name: name.into(), lines: [1].into_iter().chain(after).collect(), text: text.into() }
     }
 
-    /// Reads a UTF-8 file. The source is named after the path as given.
+    /// Reads a UTF-8 file. The source is named after the path as given. In a `.map`, where old editors wrote titles in
+    /// Latin-1, a byte that is not UTF-8 is replaced.
     pub fn read(path: impl AsRef<Path>) -> Result<Source, Problem> {
         let name = path.as_ref().display().to_string();
         let bytes = read_at_most(path.as_ref(), Self::MAX_BYTES)?;
@@ -53,6 +54,9 @@ impl Source {
                 Err(Problem::new(NOT_UTF8).in_file(&name).with_help(SAVE_AS_UTF8))
             }
             Ok(text) => Ok(Source::new(&name, text)),
+            Err(_) if name.to_lowercase().ends_with(".map") && !bytes.contains(&0) => {
+                Ok(Source::new(&name, &String::from_utf8_lossy(&bytes)))
+            }
             Err(error) => {
                 let readable = Source::new(&name, &String::from_utf8_lossy(&bytes[..error.valid_up_to()]));
                 let end = readable.text.len();

@@ -26,6 +26,16 @@ fn a_name_like_no_other_gets_the_list() {
 }
 
 #[test]
+fn a_map_may_be_in_latin_1_but_not_in_utf_16() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("A.MAP");
+    fs::write(&path, b"\"Caf\xe9\"").unwrap();
+    assert_eq!(Source::read(&path).unwrap().text(), "\"Caf\u{fffd}\"");
+    fs::write(&path, b"\xff\xfe{\0").unwrap();
+    assert_eq!(Source::read(&path).unwrap_err().message, "this is not UTF-8 text");
+}
+
+#[test]
 fn a_file_that_is_not_utf8_or_is_too_large_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.txt");

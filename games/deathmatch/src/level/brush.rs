@@ -3,25 +3,12 @@
 use cunning_core::{Problem, Source};
 use glam::{DVec3, Vec3};
 
+use super::Stuff;
 use super::read::Outline;
 
 /// How far from the origin a level may reach, along any axis.
 pub const EXTENT: f32 = 16_384.0;
 const THIN: f64 = 0.01;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stuff {
-    Wall,
-    /// A wall that is not drawn, and lets the sun in.
-    Sky,
-    /// Stops players only.
-    Clip,
-    Water,
-    Slime,
-    Lava,
-    /// A trigger, or a hint for a compiler.
-    Nothing,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plane {
@@ -47,28 +34,8 @@ pub struct Brush {
     pub faces: Vec<Face>,
 }
 
-impl Stuff {
-    /// What stops a player.
-    pub const BARRIERS: &[Stuff] = &[Stuff::Wall, Stuff::Sky, Stuff::Clip];
-    /// What stops a shot, or sight.
-    pub const WALLS: &[Stuff] = &[Stuff::Wall, Stuff::Sky];
-
-    pub fn of(texture: &str) -> Stuff {
-        let name = texture.rsplit('/').next().unwrap_or_default().to_lowercase();
-        match name.strip_prefix(['*', '!']) {
-            Some(liquid) if liquid.contains("lava") => Stuff::Lava,
-            Some(liquid) if liquid.contains("slime") => Stuff::Slime,
-            Some(_) => Stuff::Water,
-            None if name.starts_with("sky") => Stuff::Sky,
-            None if name.ends_with("clip") => Stuff::Clip,
-            None if ["trigger", "hint", "hintskip", "origin"].contains(&name.as_str()) => Stuff::Nothing,
-            None => Stuff::Wall,
-        }
-    }
-}
-
 impl Brush {
-    pub fn new(outline: &Outline<'_>, source: &Source) -> Result<Brush, Problem> {
+    pub fn new(outline: &Outline<'_>, source: &Source, rules_version: u32) -> Result<Brush, Problem> {
         let malformed = |why: &str| source.error(outline.opening.clone(), format!("this brush {why}"));
         if outline.sides.len() < 4 {
             return Err(malformed(&format!("has {} faces, and a solid needs four", outline.sides.len())));
@@ -111,7 +78,12 @@ impl Brush {
             );
         }
         let (low, high) = (corners().fold(Vec3::MAX, Vec3::min), corners().fold(Vec3::MIN, Vec3::max));
-        let mut brush = Brush { stuff: Stuff::of(&faces[0].texture), low, high, planes, faces };
+        let stuff = if rules_version > 1 {
+            Stuff::of_brush(&outline.sides)
+        } else {
+            Stuff::in_quake_1(&faces[0].texture)
+        };
+        let mut brush = Brush { stuff, low, high, planes, faces };
         brush.bevel();
         Ok(brush)
     }

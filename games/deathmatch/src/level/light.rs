@@ -30,28 +30,32 @@ pub struct Lamp {
     reach: f32,
 }
 
-fn colour(entity: &Entity<'_>, key: &str) -> Result<Vec3, Problem> {
-    let given = entity.vector(key)?.unwrap_or(Vec3::new(1.0, 0.93, 0.82)).max(Vec3::ZERO);
-    Ok(given / given.max_element().max(0.01))
+/// The strength that one key gives, and the colour that it or another does.
+fn light_of(entity: &Entity<'_>, [strength, colour]: [&str; 2]) -> Result<(Option<f32>, Vec3), Problem> {
+    let (strength, own) = entity.light(strength)?.unzip();
+    let given =
+        entity.vector(colour)?.or(own.flatten()).unwrap_or(Vec3::new(1.0, 0.93, 0.82)).max(Vec3::ZERO);
+    Ok((strength, given / given.max_element().max(0.01)))
 }
 
 impl Lighting {
     pub fn new(world: &Entity<'_>) -> Result<Lighting, Problem> {
         let angles = world.vector("_sun_mangle")?.unwrap_or(Vec3::new(0.0, -90.0, 0.0));
         let toward = -heading(angles.x.to_radians(), angles.y.to_radians());
-        let tint = colour(world, "_sunlight_color")?;
-        let ambient = world.number("_minlight")?.unwrap_or(0.0).max(LEAST_AMBIENT);
+        let (sun, sun_colour) = light_of(world, ["_sunlight", "_sunlight_color"])?;
+        let (ambient, ambient_colour) = light_of(world, ["_minlight", "_minlight_color"])?;
         Ok(Lighting {
-            ambient: colour(world, "_minlight_color")? * ambient / FULL,
-            sun: world.number("_sunlight")?.map(|strength| (toward, tint * strength / FULL)),
+            ambient: ambient_colour * ambient.unwrap_or(0.0).max(LEAST_AMBIENT) / FULL,
+            sun: sun.map(|strength| (toward, sun_colour * strength / FULL)),
             lamps: Vec::new(),
         })
     }
 
     pub fn add(&mut self, entity: &Entity<'_>) -> Result<(), Problem> {
-        let strength = entity.number("light")?.unwrap_or(300.0);
+        let (strength, colour) = light_of(entity, ["light", "_color"])?;
+        let strength = strength.unwrap_or(300.0);
         let fading = entity.number("wait")?.filter(|&fading| fading > 0.0).unwrap_or(1.0);
-        let light = colour(entity, "_color")? * strength / FULL;
+        let light = colour * strength / FULL;
         self.lamps.push(Lamp { position: entity.origin()?, light, reach: strength / fading });
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! A level: what a Quake map's brushes and entities mean in this game.
 
 mod brush;
+mod contents;
 mod items;
+mod layers;
 mod light;
 mod movers;
 mod read;
@@ -12,7 +14,8 @@ mod terrain;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-pub use brush::{Brush, Stuff};
+pub use brush::Brush;
+pub use contents::Stuff;
 use cunning_core::{Problem, Source};
 use glam::{Vec3, vec3};
 pub use items::{Goods, Weapon};
@@ -39,7 +42,7 @@ const MOST_GATES: usize = 256;
 #[derive(Debug)]
 pub struct Level {
     pub source: Source,
-    /// Under version 1 nothing moves or swims: doors are open, and lifts and buttons are left out.
+    /// Under version 1 nothing moves or swims: doors are open, and lifts and buttons are left out. No layer is omitted.
     pub rules_version: u32,
     title: String,
     /// The fixed parts that stop a player.
@@ -101,12 +104,12 @@ impl Level {
     }
 
     fn read(rules_version: u32, source: &Source) -> Result<Level, Problem> {
-        let mut entities = Vec::new();
-        for entity in read::entities(source)? {
+        let (written, mut entities) = (read::entities(source)?, Vec::new());
+        for entity in if rules_version > 1 { layers::exported(written) } else { written } {
             if entity.class().is_empty() {
                 return Err(entity.error("classname", "this entity has no `classname`"));
             }
-            let brushes = entity.brushes.iter().map(|outline| Brush::new(outline, source));
+            let brushes = entity.brushes.iter().map(|outline| Brush::new(outline, source, rules_version));
             let brushes = brushes.collect::<Result<Vec<_>, _>>()?;
             if flags(&entity)? & NOT_IN_DEATHMATCH == 0 {
                 entities.push((entity, brushes));
@@ -221,10 +224,27 @@ impl Level {
         let nudges =
             beside.into_iter().flat_map(|side| [0.5, 8.5, 16.5, 24.5, -8.5].map(|up| side + Vec3::Z * up));
         let position = nudges.map(|nudge| feet + nudge).find(|&feet| self.has_room(feet));
+        let position = position.or_else(|| self.nearest_room(feet));
         let position =
             position.ok_or_else(|| entity.error("origin", "a player here would be inside a wall"))?;
         let degrees = entity.number("angle")?.or(entity.vector("angles")?.map(|angles| angles.y));
         Ok(Spot { position, degrees: degrees.unwrap_or(0.0) })
+    }
+
+    /// Up to a player's width away along each axis, but never through a wall.
+    fn nearest_room(&self, feet: Vec3) -> Option<Vec3> {
+        let steps = || {
+            [0.0].into_iter().chain([1.0, 4.5, 8.5, 16.5, 24.5, 32.5].into_iter().flat_map(|it| [it, -it]))
+        };
+        let mut nudges: Vec<Vec3> =
+            steps().flat_map(|x| steps().flat_map(move |y| steps().map(move |z| vec3(x, y, z)))).collect();
+        nudges.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let middle = feet + WAIST;
+        let is_buried = self.barriers.stuff_at(middle, Vec3::ZERO).is_some();
+        let fits = |&nudge: &Vec3| {
+            self.has_room(feet + nudge) && (is_buried || self.barriers.is_clear(middle, middle + nudge))
+        };
+        nudges.into_iter().find(fits).map(|nudge| feet + nudge)
     }
 
     pub fn has_room(&self, feet: Vec3) -> bool {
@@ -257,8 +277,16 @@ fn flags(entity: &Entity<'_>) -> Result<u32, Problem> {
 
 /// These only decorate or serve other modes. A door gets here only if it cannot move, and counts as open.
 fn is_harmless(class: &str) -> bool {
-    let kinds =
-        ["info_", "ambient_", "path_", "monster_", "func_door", "trigger_changelevel", "target_position"];
+    let kinds = [
+        "info_",
+        "ambient_",
+        "path_",
+        "monster_",
+        "func_areaportal",
+        "func_door",
+        "trigger_changelevel",
+        "target_position",
+    ];
     kinds.iter().any(|kind| class.starts_with(kind)) || class.ends_with("illusionary")
 }
 

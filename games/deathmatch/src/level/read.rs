@@ -8,6 +8,10 @@ use glam::{DVec3, Vec3};
 const MOST_ENTITIES: usize = 8192;
 const MOST_BRUSHES: usize = 20_000;
 const MOST_FACES: usize = 64;
+const UNSUPPORTED: [(&str, &str, &str); 2] = [
+    ("patchDef", "curved patches", "delete them, or put brushes in their place"),
+    ("brushDef", "brush primitives", "save the map in the standard or the Valve 220 form"),
+];
 
 pub struct Entity<'a> {
     source: &'a Source,
@@ -27,6 +31,8 @@ pub struct Side<'a> {
     pub span: Range<usize>,
     pub points: [DVec3; 3],
     pub texture: &'a str,
+    /// The contents and the surface flags of Quake 2 and 3, or 0.
+    pub flags: [u32; 2],
 }
 
 impl<'a> Entity<'a> {
@@ -61,6 +67,17 @@ impl<'a> Entity<'a> {
 
     pub fn vector(&self, key: &str) -> Result<Option<Vec3>, Problem> {
         Ok(self.numbers(key, "three numbers")?.map(Vec3::from))
+    }
+
+    /// A light's strength, which may follow its colour, as in `255 200 90 300`. A colour alone is as strong as its
+    /// brightest part.
+    pub fn light(&self, key: &str) -> Result<Option<(f32, Option<Vec3>)>, Problem> {
+        let wanted = "a strength, or a colour and a strength";
+        Ok(match self.text(key).map_or(0, |text| text.split_whitespace().count()) {
+            3 => self.numbers(key, wanted)?.map(Vec3::from).map(|it| (it.max_element(), Some(it))),
+            4 => self.numbers(key, wanted)?.map(|[r, g, b, strength]| (strength, Some(Vec3::new(r, g, b)))),
+            _ => self.numbers(key, wanted)?.map(|[strength]| (strength, None)),
+        })
     }
 
     pub fn origin(&self) -> Result<Vec3, Problem> {
@@ -110,6 +127,11 @@ impl<'a> Reader<'a> {
         }
         let mut outline =
             Outline { opening: self.require('{', "a key in quotes, a brush, or `}`")?, sides: Vec::new() };
+        let word = self.word();
+        if let Some((_, what, help)) = UNSUPPORTED.iter().find(|known| word.starts_with(known.0)) {
+            let message = format!("{what} (`{word:.20}`) are not supported");
+            return Err(self.source.error(self.at..self.at + word.len(), message).with_help(*help));
+        }
         while self.take('}').is_none() {
             if outline.sides.len() == MOST_FACES {
                 return Err(self.past_limit(MOST_FACES, "faces on a brush"));
@@ -128,8 +150,13 @@ impl<'a> Reader<'a> {
             self.require(')', "`)`: a point has three numbers")?;
         }
         let span = start..self.at;
-        let texture = self.rest().split(char::is_whitespace).next().unwrap_or_default();
-        self.at += texture.len();
+        let texture = if self.rest().starts_with('"') {
+            self.quoted()?.0
+        } else {
+            let texture = self.rest().split(char::is_whitespace).next().unwrap_or_default();
+            self.at += texture.len();
+            texture
+        };
 
         // How the texture lies is checked, but not used.
         let is_valve = self.rest().starts_with('[');
@@ -139,17 +166,28 @@ impl<'a> Reader<'a> {
             self.require(']', "`]`")?;
         }
         (0..if is_valve { 3 } else { 5 }).try_for_each(|_| self.number().map(drop))?;
-        while self.rest().starts_with(|letter: char| letter.is_ascii_digit()) {
-            self.number()?;
+        Ok(Side { span, points, texture, flags: self.flags()? })
+    }
+
+    /// Quake 2 and 3 end a face with three numbers. Hexen II has one, which means nothing, and so does a -1.
+    fn flags(&mut self) -> Result<[u32; 2], Problem> {
+        let (mut flags, mut count) = ([0; 2], 0);
+        while self.rest().starts_with(|letter: char| letter.is_ascii_digit() || letter == '-') {
+            let word = self.word();
+            let number: f64 = word.parse().map_err(|_| self.expected("a number"))?;
+            if let Some(flag) = flags.get_mut(count).filter(|_| number != -1.0) {
+                *flag = number as i64 as u32;
+            }
+            (self.at, count) = (self.at + word.len(), count + 1);
         }
-        Ok(Side { span, points, texture: texture.trim_matches('"') })
+        Ok(if count >= 3 { flags } else { [0; 2] })
     }
 
     /// What is left after any spaces and comments.
     fn rest(&mut self) -> &'a str {
         let text = self.source.text();
         let mut rest = text[self.at..].trim_start();
-        while rest.starts_with("//") {
+        while rest.starts_with("//") || rest.starts_with(';') {
             rest = rest.split_once('\n').map_or("", |(_, after)| after.trim_start());
         }
         self.at = text.len() - rest.len();
@@ -158,7 +196,7 @@ impl<'a> Reader<'a> {
 
     fn word(&mut self) -> &'a str {
         self.rest()
-            .split(|letter: char| letter.is_whitespace() || ")]".contains(letter))
+            .split(|letter: char| letter.is_whitespace() || ")];".contains(letter))
             .next()
             .unwrap_or_default()
     }

@@ -7,7 +7,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::brush::Face;
-use super::{Brush, Effect, Goods, Level, Mover, Stuff};
+use super::contents::is_drawn;
+use super::{Brush, Effect, Goods, Level, Mover};
 
 const FINEST_GRID: f32 = 16.0;
 /// A larger level gets a coarser grid.
@@ -69,10 +70,7 @@ impl Scenery {
 
 fn sheets_of<'a>(brushes: impl Iterator<Item = &'a Brush>) -> Vec<Sheet<'a>> {
     let faces = brushes.flat_map(|brush| &brush.faces);
-    faces
-        .filter(|face| face.texture != "skip" && Stuff::of(&face.texture) != Stuff::Sky)
-        .map(Sheet::new)
-        .collect()
+    faces.filter(|face| is_drawn(&face.texture)).map(Sheet::new).collect()
 }
 
 /// A face, and the rectangle round it in its own plane.

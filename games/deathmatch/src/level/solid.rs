@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::brush::{Brush, Stuff};
+use super::{Brush, Stuff};
 
 /// A sweep stops this far short, so that the next never starts inside.
 const SKIN: f32 = 1.0 / 32.0;
