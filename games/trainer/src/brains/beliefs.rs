@@ -144,7 +144,7 @@ impl Opponent {
     fn unseen_species(&self, view: &View<'_>, taken: &[SpeciesId], dice: &mut Stream) -> SpeciesId {
         let mut possible = view.foe_roster();
         if possible.is_empty() {
-            possible.extend(self.slots.iter().flat_map(|slot| &slot.members).map(|member| member.species));
+            possible.extend(self.teams.members().map(|member| member.species));
         }
         possible.retain(|species| !taken.contains(species));
         *dice.pick(&possible).unwrap_or(&taken[0])

@@ -20,7 +20,8 @@ use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, Rul
 use cunning_core::{HostDeclaration, Problem, Problems, Source};
 
 use crate::commands::Workshop;
-use crate::data::{League, keys};
+use crate::data::League;
+use crate::data::teams::{self, Teams};
 use crate::rules::{RULES_FILE, Rules, Trainer, View};
 use opponent::Opponent;
 pub use words::reference;
@@ -74,10 +75,10 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
                 let league = League::open(
                     rules.charter(&mut files).map_err(|problem| source.at_key("data", problem))?,
                 )?;
-                Ok(slots::open(&league, &rules, &mut files).map(|_| Vec::new())?)
+                Ok(slots::open(&league, &rules, &mut files)?.warnings.clone())
             }),
         "toml" => words::compile(source).map(|weights| weights.warnings().to_vec()),
-        "json" if !source.text().trim_start().starts_with('[') => {
+        "json" if !source.text().trim_start().starts_with('[') && !teams::is_of_teams(source) => {
             Workshop::open(Some(source.clone()), &[], files).map(|workshop| workshop.warnings())
         }
         "json" => inspect_list(source, files),
@@ -88,12 +89,11 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
 
 /// A pool or slots, for the creatures of the rules or else for PvPoke's, if its data is beside them.
 fn inspect_list(source: &Source, files: Files) -> Result<Vec<Problem>, Problems> {
-    let is_slots = ["slot", "creatures", "pokemon"].iter().any(|key| keys::first_has(source, key));
     let read = |data: Option<Source>| -> Result<Vec<Problem>, Problems> {
         let workshop = Workshop::open(data, &[], files.clone())?;
-        if is_slots {
-            keys::SLOT.check(source)?;
-            return Ok(slots::read(&workshop.league, source).map(|_| Vec::new())?);
+        if teams::is_of_teams(source) {
+            teams::check_keys(source)?;
+            return Ok(Teams::read(&workshop.league, source)?.warnings);
         }
         Ok(workshop.read_pool(source)?.warnings)
     };

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::beliefs::Evidence;
 use super::notebook::Notebook;
-use super::slots::{self, Slot};
+use super::slots;
 use super::words::{self, Facts, Sparring};
+use crate::data::teams::Teams;
 use crate::data::{League, Recent};
 use crate::rules::{Action, Order, Question, Sighting, Trainer, View};
 
@@ -18,7 +19,7 @@ use crate::rules::{Action, Order, Question, Sighting, Trainer, View};
 pub struct Opponent {
     file: String,
     pub(super) weights: Arc<Weights<Sparring>>,
-    pub(super) slots: Arc<Vec<Slot>>,
+    pub(super) teams: Arc<Teams>,
     pub(super) league: Arc<League>,
     pub(super) memory: Memory,
     pub(super) notebook: Notebook,
@@ -65,7 +66,7 @@ impl Opponent {
         Ok(Opponent {
             file: file.to_owned(),
             weights: compile(files.open(file)?)?,
-            slots: slots::open(view.league(), view.rules(), files)?,
+            teams: slots::open(view.league(), view.rules(), files)?,
             league: view.league().clone(),
             memory: Memory {
                 chooser: Chooser::new(seed.derive("lotteries", 0), level),
@@ -154,7 +155,7 @@ impl Brain<Trainer> for Opponent {
 
     fn reload(&mut self, view: &View<'_>, files: &mut Files) -> Result<(), Problems> {
         self.weights = compile(files.open(&self.file)?)?;
-        self.slots = slots::open(view.league(), view.rules(), files)?;
+        self.teams = slots::open(view.league(), view.rules(), files)?;
         Ok(())
     }
 

@@ -1,13 +1,12 @@
-//! The creatures that opponents field, in slots by role: read from a file, or derived from the data.
+//! Derives from the data the creatures that opponents field, in slots by role.
 
 use std::sync::Arc;
 
+use cunning_core::Problem;
 use cunning_core::games::Files;
-use cunning_core::{Problem, Source};
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
-use crate::data::{Build, Charter, Element, League, Moveset, Recent, SpeciesId, Spread, json};
+use crate::data::teams::{Member, Slot, Teams};
+use crate::data::{Charter, Element, League, Moveset, Recent, SpeciesId, Spread};
 use crate::rules::{Fighter, Physics, Rules};
 use crate::sim::duel;
 use crate::sim::scenario::{SCENARIOS, contenders};
@@ -19,7 +18,6 @@ const KEPT: usize = 120;
 const MOVESETS_TRIED: usize = 6;
 /// The bulkiest of this many kept are tanks, whatever their types.
 const ONE_TANK_IN: usize = 7;
-const MOST_MEMBERS: usize = 10_000;
 
 /// A creature has the first role that names one of its types, and otherwise the last.
 const ROLES: [(&str, &[Element]); 8] = [
@@ -33,116 +31,15 @@ const ROLES: [(&str, &[Element]); 8] = [
     ("tank", &[]),
 ];
 
-#[derive(Debug)]
-pub struct Slot {
-    pub name: String,
-    pub weight: f64,
-    /// The slots that cover its weaknesses.
-    pub synergies: Vec<String>,
-    pub members: Vec<Member>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Member {
-    pub species: SpeciesId,
-    pub moves: Moveset,
-    pub difficulty: u8,
-    pub weight: f64,
-}
-
-#[derive(Deserialize, Serialize)]
-struct SlotEntry<T> {
-    slot: String,
-    weight: f64,
-    #[serde(default)]
-    synergies: Vec<String>,
-    #[serde(alias = "pokemon")]
-    creatures: Vec<T>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct MemberEntry {
-    species_id: String,
-    fast_move: Option<String>,
-    charged_moves: Option<Vec<String>>,
-    difficulty: u8,
-    weight: f64,
-}
-
-pub fn open(league: &League, rules: &Rules, files: &mut Files) -> Result<Arc<Vec<Slot>>, Problem> {
-    static OPENED: Recent<(Charter, Option<Source>), Vec<Slot>> = Recent::new();
-    let written = (!rules.slots.is_empty()).then(|| files.open(&rules.slots)).transpose()?;
-    OPENED.get((league.charter.clone(), written), |(_, written)| {
-        written.as_ref().map_or_else(|| Ok(derive(league)), |source| read(league, source))
-    })
-}
-
-pub fn read(league: &League, source: &Source) -> Result<Vec<Slot>, Problem> {
-    let entries: Vec<SlotEntry<&RawValue>> = json::parse(source, source.text())?;
-    let misplaced = |problem| json::place(source, source.text(), problem);
-    if entries.len().max(entries.iter().map(|entry| entry.creatures.len()).sum()) > MOST_MEMBERS {
-        return Err(misplaced(Problem::new(format!(
-            "there are more creatures or slots than the limit of {MOST_MEMBERS}"
-        ))));
-    }
-    let member = |text: &&RawValue| {
-        let MemberEntry { species_id, fast_move, charged_moves, difficulty, weight } =
-            json::parse(source, text.get())?;
-        let ivs = league
-            .find_species(&species_id)
-            .ok()
-            .and_then(|id| league.typical_spread(id))
-            .map(|spread| spread.ivs);
-        let admitted = match (difficulty, weight) {
-            (4.., _) => Err(Problem::new(format!("`difficulty` is from 0 to 3, not {difficulty}"))),
-            (_, ..0.0) => Err(Problem::new("`weight` cannot be below 0")),
-            _ => Build { species: species_id, level: None, ivs, fast: fast_move, charged: charged_moves }
-                .admit(league),
-        };
-        admitted
-            .map(|(species, _, moves)| Member { species, moves, difficulty, weight })
-            .map_err(|problem| json::place(source, text.get(), problem))
-    };
-    let mut slots = Vec::new();
-    for SlotEntry { slot, weight, synergies, creatures } in &entries {
-        if let Some(unknown) = synergies.iter().find(|name| entries.iter().all(|entry| entry.slot != **name))
-        {
-            return Err(misplaced(
-                Problem::new(format!("there is no slot `{unknown}`"))
-                    .suggesting(unknown, entries.iter().map(|entry| &entry.slot)),
-            ));
+/// Those of the rules' file, or else derived ones.
+pub fn open(league: &League, rules: &Rules, files: &mut Files) -> Result<Arc<Teams>, Problem> {
+    static DERIVED: Recent<Charter, Teams> = Recent::new();
+    match rules.slots.is_empty() {
+        true => {
+            DERIVED.get(league.charter.clone(), |_| Ok(Teams { slots: derive(league), ..Teams::default() }))
         }
-        slots.push(Slot {
-            name: slot.clone(),
-            weight: *weight,
-            synergies: synergies.clone(),
-            members: creatures.iter().map(member).collect::<Result<_, _>>()?,
-        });
+        false => Teams::open(league, files.open(&rules.slots)?),
     }
-    match slots.iter().all(|slot| slot.members.is_empty()) {
-        true => Err(misplaced(Problem::new("the slots have no creatures"))),
-        false => Ok(slots),
-    }
-}
-
-/// In the form that [`read`] takes.
-pub fn written(league: &League, slots: &[Slot]) -> impl Serialize + use<> {
-    let key = |id| league.named_move(id).key.clone();
-    let member = |Member { species, moves, difficulty, weight }| MemberEntry {
-        species_id: league.species(species).key.clone(),
-        fast_move: Some(key(moves.fast)),
-        charged_moves: Some(moves.charged().map(key).collect()),
-        difficulty,
-        weight,
-    };
-    let entry = |slot: &Slot| SlotEntry {
-        slot: slot.name.clone(),
-        weight: slot.weight,
-        synergies: slot.synergies.clone(),
-        creatures: slot.members.iter().copied().map(member).collect(),
-    };
-    slots.iter().map(entry).collect::<Vec<_>>()
 }
 
 struct Trial {
@@ -241,6 +138,7 @@ pub fn derive(league: &League) -> Vec<Slot> {
                 moves,
                 difficulty,
                 weight,
+                role: None,
             })
         });
         let synergies = covers.iter().take(2).map(|cover| cover.1.to_owned()).collect();

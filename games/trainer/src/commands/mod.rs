@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::brains::slots;
-use crate::data::{Build, League, json, keys};
+use crate::data::{Build, League, json, keys, teams};
 use crate::rules::{Fighter, Physics, RULES_FILE, Rules, Trainer};
 use crate::sim::duel::{self, Contender, Throw};
 use crate::sim::scenario::{SCENARIOS, contenders};
@@ -66,7 +66,7 @@ impl Workshop {
     }
 
     pub fn slots(&self) -> impl Serialize + use<> {
-        slots::written(&self.league, &slots::derive(&self.league))
+        teams::written(&self.league, &slots::derive(&self.league))
     }
 
     /// The species that opponents field, each with its best moves.
@@ -75,7 +75,7 @@ impl Workshop {
             slots::derive(&self.league).into_iter().flat_map(|slot| slot.members).collect();
         members.dedup_by_key(|member| member.species);
         members.sort_by_key(|member| member.species);
-        let fighter = |member: &slots::Member| {
+        let fighter = |member: &teams::Member| {
             Some(Fighter::new(
                 &self.league,
                 (member.species, *self.league.spreads(member.species).first()?, member.moves),
@@ -96,6 +96,13 @@ impl Workshop {
         let (mut fighters, mut warnings) = (Vec::new(), Vec::new());
         for text in entries.into_iter().map(RawValue::get) {
             let entry: PoolEntry = json::parse(source, text)?;
+            let Build { species, level, .. } = &entry.build;
+            if let Some(why) = self.league.bar_on(species).filter(|_| level.is_none()) {
+                let problem =
+                    Problem::new(format!("`{species}` cannot enter this league, and is not ranked: {why}"));
+                warnings.push(json::place(source, text, problem).into_warning());
+                continue;
+            }
             fighters.push(self.fighter(&entry).map_err(|problem| json::place(source, text, problem))?);
             warnings.extend(
                 entry
@@ -104,6 +111,11 @@ impl Workshop {
                     .err()
                     .map(|problem| json::place(source, text, problem).into_warning()),
             );
+        }
+        if fighters.is_empty() {
+            return Err(source
+                .error(0..1, "none of the pool can enter this league")
+                .with_help(warnings.remove(0).message));
         }
         Ok(self.pool(fighters, warnings))
     }

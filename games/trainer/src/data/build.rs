@@ -44,6 +44,9 @@ impl Build {
     pub fn admit(&self, league: &League) -> Result<(SpeciesId, Spread, Moveset), Problem> {
         let (id, spread, moves) = self.resolve(league)?;
         let (species, charter) = (league.species(id), &league.charter);
+        if let Some(why) = &species.barred {
+            return Err(self.blame(Problem::new(format!("it cannot enter this league, since {why}"))));
+        }
         let cp = species.base.at(spread).cp;
         if cp > charter.cp_limit || spread.level() > charter.level_limit {
             let problem = Problem::new(match cp > charter.cp_limit {
@@ -63,9 +66,13 @@ impl Build {
             if !known.contains(&id) {
                 let (key, known) =
                     (&league.named_move(id).key, known.iter().map(|&id| &league.named_move(id).key));
-                return Err(
-                    self.blame(Problem::new(format!("it does not learn `{key}`")).suggesting(key, known))
-                );
+                return Err(self.blame(match species.purified_cp.filter(|_| key == "RETURN") {
+                    Some(cp) => Problem::new(format!(
+                        "it cannot have `RETURN` under {} CP, since purifying raises it to {cp}",
+                        charter.cp_limit
+                    )),
+                    None => Problem::new(format!("it does not learn `{key}`")).suggesting(key, known),
+                }));
             }
         }
         Ok((id, spread, moves))

@@ -8,12 +8,16 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{BaseStats, Charter, Element, League, Move, MoveId, NamedMove, Species, SpeciesId, json};
+use super::{BaseStats, Charter, Element, League, Move, MoveId, NamedMove, Species, SpeciesId, Spread, json};
 
 const MOST_ENTRIES: usize = 20_000;
 const MOST_MOVES_OF_A_KIND: usize = 1000;
-/// Charged moves that a tag allows, and no species lists.
-const BY_TAG: [(&str, &str); 2] = [("shadoweligible", "RETURN"), ("shadow", "FRUSTRATION")];
+/// Purifying a shadow teaches it Return, and raises it to at least this level and these IVs.
+const PURIFIED: (f64, [u8; 3]) = (25.0, [2; 3]);
+/// The `defaultIVs` that PvPoke gives for a league that a species cannot enter.
+const NO_SPREAD: [f64; 4] = [1.0, 0.0, 0.0, 0.0];
+/// A data file's `greatLeagueIneligible` holds under any lower limit.
+const ULTRA_LEAGUE: u32 = 2500;
 
 #[derive(Deserialize)]
 struct File<'a> {
@@ -23,6 +27,8 @@ struct File<'a> {
     pokemon: Vec<&'a RawValue>,
     #[serde(borrow)]
     moves: Vec<&'a RawValue>,
+    #[serde(default, rename = "greatLeagueIneligible")]
+    ineligible: Vec<String>,
 }
 
 /// What a data file may say in place of the rules file.
@@ -75,6 +81,13 @@ struct SpeciesEntry {
     tags: Vec<String>,
     released: Option<bool>,
     form_change: Option<IgnoredAny>,
+    // Any value is taken, so that a stored match opens with whatever its data had here.
+    #[serde(default, rename = "level25CP")]
+    purified_cp: Value,
+    #[serde(default)]
+    level_floor: Value,
+    #[serde(default, rename = "defaultIVs")]
+    default_ivs: Value,
 }
 
 #[derive(Deserialize)]
@@ -94,7 +107,7 @@ struct Keyed {
 
 pub fn read(charter: &Charter) -> Result<League, Problem> {
     let source = &charter.data;
-    let File { settings, pokemon, moves } = json::parse(source, source.text())?;
+    let File { settings, pokemon, moves, ineligible } = json::parse(source, source.text())?;
     if pokemon.len().max(moves.len()) > MOST_ENTRIES {
         return Err(
             source.error(0..1, format!("there are more species or moves than the limit of {MOST_ENTRIES}"))
@@ -129,6 +142,13 @@ pub fn read(charter: &Charter) -> Result<League, Problem> {
     for entry in pokemon {
         league.take(entry.get(), "species", League::add_species);
     }
+    for key in ineligible.iter().filter(|_| charter.cp_limit < ULTRA_LEAGUE && !charter.has_no_floors) {
+        if let Some(species) = league.species_by_key.get(key).map(|id| &mut league.species[usize::from(id.0)])
+        {
+            (species.barred, species.is_obtainable) =
+                (Some("the data lists it as ineligible".to_owned()), false);
+        }
+    }
     if league.species.is_empty() {
         let first = league
             .skipped
@@ -156,6 +176,19 @@ fn whole(name: &str, value: f64, least: f64, most: f64) -> Result<i32, Problem> 
 
 fn entry<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
     serde_json::from_str(text).map_err(|error| Problem::new(json::describe(&error)))
+}
+
+impl SpeciesEntry {
+    /// Why even the weakest that can be caught is over a limit.
+    fn bar(&self, base: BaseStats, cp_limit: u32) -> Option<String> {
+        let floor = self.level_floor.as_f64().and_then(|level| Spread::new(level, [0; 3]).ok());
+        let (weakest, usual) = (floor.unwrap_or(Spread::LOWEST), &self.default_ivs[format!("cp{cp_limit}")]);
+        let has_no_spread =
+            floor.is_some() && (0..4).all(|index| usual[index].as_f64() == Some(NO_SPREAD[index]));
+        (base.at(weakest).cp > cp_limit || has_no_spread).then(|| {
+            format!("it is over the CP limit of {cp_limit} at its lowest level, {}", weakest.level())
+        })
+    }
 }
 
 impl League {
@@ -244,10 +277,15 @@ impl League {
         let has = |tag: &str| read.tags.iter().any(|known| known == tag);
         let (fast, left_out) = self.learnt(&read.fast_moves, true)?;
         let (mut charged, also_left_out) = self.learnt(&read.charged_moves, false)?;
-        let by_tag = BY_TAG
-            .iter()
-            .filter(|allowed| has(allowed.0))
-            .filter_map(|allowed| self.move_of_kind(allowed.1, false).ok());
+        let Charter { cp_limit, has_no_floors, .. } = self.charter;
+        let worked_out = || Some(base.at(Spread::new(PURIFIED.0, PURIFIED.1).ok()?).cp);
+        let purified_cp = (read.purified_cp.as_f64().map(|cp| cp as u32).or_else(worked_out))
+            .filter(|&cp| has("shadoweligible") && cp > cp_limit && !has_no_floors);
+        let barred = read.bar(base, cp_limit).filter(|_| !has_no_floors);
+        // No species lists these.
+        let by_tag =
+            [("RETURN", has("shadoweligible") && purified_cp.is_none()), ("FRUSTRATION", has("shadow"))];
+        let by_tag = by_tag.iter().filter(|it| it.1).filter_map(|it| self.move_of_kind(it.0, false).ok());
         charged.extend(by_tag.filter(|id| !charged.contains(id)).collect::<Vec<_>>());
         if let Some(mut problem) = left_out.or(also_left_out) {
             problem.message = format!("`{key}` goes without a move: {}", problem.message);
@@ -258,11 +296,14 @@ impl League {
             key: key.to_owned(),
             is_shadow: has("shadow"),
             is_obtainable: read.released != Some(false)
+                && barred.is_none()
                 && !["mega", "duplicate", "teambuilderexclude"].into_iter().any(has),
             name: read.species_name.unwrap_or_else(|| key.to_owned()),
             shape: read.shape,
             base,
             types,
+            barred,
+            purified_cp,
             fast,
             charged,
             spreads: OnceLock::new(),

@@ -34,21 +34,27 @@ pub const BATTLE: Keys = Keys {
     ],
 };
 
-const MEMBER: Keys =
-    Keys { used: "speciesId fastMove chargedMoves difficulty weight", ignored: "", inner: &[] };
+const MEMBER: Keys = Keys {
+    used: "speciesId fastMove chargedMoves difficulty weight role shadowType",
+    ignored: "",
+    inner: &[],
+};
 
 pub const SLOT: Keys = Keys {
-    used: "slot weight synergies creatures",
-    ignored: "pokemon",
+    used: "slot name weight synergies creatures",
+    ignored: "pokemon restricted slug img cup cupName league description link",
     inner: &[("creatures", &MEMBER), ("pokemon", &MEMBER)],
 };
+
+pub const TEAMS: Keys =
+    Keys { used: "slots presets", ignored: "", inner: &[("slots", &SLOT), ("presets", &SLOT)] };
 
 const SETTINGS: Keys =
     Keys { used: "maxBuffStages buffDivisor shadowAtkMult shadowDefMult", ignored: "partySize", inner: &[] };
 
 const SPECIES: Keys = Keys {
-    used: "speciesId speciesName shape baseStats types fastMoves chargedMoves tags released formChange",
-    ignored: "aliasId buddyDistance defaultIVs dex eliteMoves family legacyMoves level25CP levelFloor nicknames \
+    used: "speciesId speciesName shape baseStats types fastMoves chargedMoves tags released formChange level25CP levelFloor",
+    ignored: "aliasId buddyDistance defaultIVs dex eliteMoves family legacyMoves nicknames \
               searchPriority thirdMoveCost",
     inner: &[("baseStats", &Keys { used: "atk def hp", ignored: "", inner: &[] })],
 };
@@ -68,7 +74,7 @@ const DATA: Keys = Keys {
 
 /// PvPoke's own data, which has `pokemon` for `creatures`, gains keys with each version, and is not checked.
 pub fn check_data(source: &Source) -> Result<(), Problem> {
-    if fields(source.text()).contains_key("pokemon") { Ok(()) } else { DATA.check(source) }
+    if has(source, "pokemon") { Ok(()) } else { DATA.check(source) }
 }
 
 /// Nothing, if it is not an object. What is malformed is the reader's to refuse.
@@ -100,6 +106,11 @@ impl Keys {
         }
         Ok(())
     }
+}
+
+/// Whether a file is an object with this key.
+pub fn has(source: &Source, key: &str) -> bool {
+    fields(source.text()).contains_key(key)
 }
 
 /// Whether a file is a list whose first object has this key.

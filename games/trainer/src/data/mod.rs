@@ -7,6 +7,7 @@ pub mod json;
 pub mod keys;
 mod movesets;
 mod stats;
+pub mod teams;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -60,6 +61,10 @@ pub struct Species {
     pub is_shadow: bool,
     /// Whether a player could field it in a league, and so an opponent may.
     pub is_obtainable: bool,
+    /// Why none can enter this league, if that is so.
+    pub barred: Option<String>,
+    /// Its CP once it is purified, if that is what keeps it from having Return in this league.
+    pub purified_cp: Option<u32>,
     pub fast: Vec<MoveId>,
     pub charged: Vec<MoveId>,
     spreads: OnceLock<Vec<Spread>>,
@@ -75,6 +80,9 @@ pub struct Charter {
     pub level_limit: f64,
     /// How many of each species' best spreads are kept.
     pub spreads: usize,
+    /// Under version 1 of the rules, which only replays have, a creature can be of any level, however it was got.
+    #[serde(skip)]
+    pub has_no_floors: bool,
 }
 
 #[derive(Debug)]
@@ -139,6 +147,16 @@ impl League {
 
     pub fn find_species(&self, key: &str) -> Result<SpeciesId, Problem> {
         self.find(&self.species_by_key, "species", key)
+    }
+
+    /// Why a species of the data cannot enter, if it cannot.
+    pub fn bar_on(&self, key: &str) -> Option<&str> {
+        match self.find_species(key) {
+            Ok(id) => self.species(id).barred.as_deref(),
+            Err(_) => {
+                self.skipped.iter().any(|skipped| skipped.0 == key).then_some("it was skipped in the data")
+            }
+        }
     }
 
     pub fn find_move(&self, key: &str) -> Result<MoveId, Problem> {

@@ -107,7 +107,7 @@ impl Rules {
 
     pub fn charter(&self, files: &mut Files) -> Result<Charter, Problem> {
         let Rules { cp_limit, level_limit, spreads, .. } = *self;
-        Ok(Charter { data: files.open(&self.data)?, cp_limit, level_limit, spreads })
+        Ok(Charter { data: files.open(&self.data)?, cp_limit, level_limit, spreads, has_no_floors: false })
     }
 
     pub fn roster_size(&self) -> usize {

@@ -29,6 +29,7 @@ pub use figures::{Format, MOST_ENERGY, Pace, Physics, RULES_FILE, Rosters, Rules
 use round::Round;
 pub use view::{Sighting, View};
 
+use crate::data::teams::{self, Teams};
 use crate::data::{Build, Charter, League, SpeciesId, keys};
 
 pub const MEASURES: &[MeasureInfo] = &[
@@ -76,6 +77,9 @@ pub struct Trainer {
     /// Under version 1 of the rules, which only replays have, a roster may hold a species and its shadow.
     #[serde(skip)]
     allows_shadow_pairs: bool,
+    /// What its file of slots has that cannot be used.
+    #[serde(skip)]
+    left_out: Vec<Problem>,
 }
 
 /// The key that a species shares with its shadow, as PvPoke's data names them.
@@ -88,7 +92,10 @@ impl Trainer {
     fn read(setup: &mut Setup) -> Result<(Rules, Arc<League>), Problems> {
         let source = setup.files.open(RULES_FILE)?;
         let mut rules = Rules::read(&source, &setup.set)?;
-        let league = League::open(rules.charter(&mut setup.files)?)?;
+        let league = League::open(Charter {
+            has_no_floors: setup.rules_version() < 2,
+            ..rules.charter(&mut setup.files)?
+        })?;
         rules.battle = rules.battle.with(league.settings);
         let group =
             |id| if setup.rules_version() < 2 { &league.species(id).key } else { family(&league, id) };
@@ -220,7 +227,7 @@ impl Game for Trainer {
         let rules = Rules::read(&setup.files.open(RULES_FILE)?, &setup.set)?;
         keys::check_data(&setup.files.open(&rules.data)?)?;
         if !rules.slots.is_empty() {
-            keys::SLOT.check(&setup.files.open(&rules.slots)?)?;
+            teams::check_keys(&setup.files.open(&rules.slots)?)?;
         }
         Ok(())
     }
@@ -232,7 +239,10 @@ impl Game for Trainer {
 
     fn start(setup: &mut Setup) -> Result<Trainer, Problems> {
         let (rules, league) = Trainer::read(setup)?;
+        // A file that cannot be read is the fault of a brain that needs it.
+        let slots = (!rules.slots.is_empty()).then(|| Teams::open(&league, setup.files.open(&rules.slots)?));
         Ok(Trainer {
+            left_out: slots.and_then(Result::ok).map(|teams| teams.warnings.clone()).unwrap_or_default(),
             rules,
             league: SharedLeague(league),
             seed: setup.seed,
@@ -368,7 +378,7 @@ impl Game for Trainer {
     }
 
     fn warnings(&self) -> Vec<Problem> {
-        self.league.warnings()
+        [self.league.warnings(), self.left_out.clone()].concat()
     }
 
     fn agents(&self) -> Vec<AgentInfo> {

@@ -1,8 +1,8 @@
 use cunning_core::games::Files;
 
 use super::*;
-use crate::brains::slots;
 use crate::data::Element;
+use crate::data::teams::{self, Teams};
 
 #[test]
 fn the_shipped_creatures_cover_every_type_and_none_is_skipped() {
@@ -95,10 +95,11 @@ fn a_bad_roster_is_refused_with_the_entry_and_a_way_out() {
 fn derived_slots_can_be_written_edited_and_read_back() {
     let workshop = workshop();
     let text = serde_json::to_string_pretty(&workshop.slots()).unwrap();
-    let read = |text: &str| slots::read(&workshop.league, &Source::new("slots.json", text));
+    let read =
+        |text: &str| Teams::read(&workshop.league, &Source::new("slots.json", text)).map(|it| it.slots);
     let again = read(&text).unwrap();
     assert!(again.len() >= 6 && again.iter().all(|slot| slot.synergies.len() == 2));
-    assert_eq!(serde_json::to_string_pretty(&slots::written(&workshop.league, &again)).unwrap(), text);
+    assert_eq!(serde_json::to_string_pretty(&teams::written(&workshop.league, &again)).unwrap(), text);
     let problem = read(&text.replacen("\"loafer\"", "\"lofer\"", 1)).unwrap_err();
     assert!(problem.excerpt.unwrap().text.contains("lofer") && problem.help.unwrap().contains("`loafer`"));
 }

@@ -1,8 +1,8 @@
 //! Against PvPoke's published data and results, in `$CUNNING_DATA/trainer`.
 
 use super::*;
-use crate::brains::slots;
 use crate::data::Spread;
+use crate::data::teams::Teams;
 
 fn read(name: &str) -> Source {
     let folder = std::env::var("CUNNING_DATA").expect("CUNNING_DATA names the folder of public data");
@@ -86,7 +86,7 @@ fn at_best_play_a_second_move_lowers_no_rating_in_either_pool() {
 fn the_published_data_and_slots_are_played_as_they_are() {
     let league = published().league;
     assert_eq!((league.all_species().count(), league.warnings().len()), (1585, 1));
-    assert_eq!(slots::read(&league, &read("roster-slots.json")).unwrap().len(), 8);
+    assert_eq!(Teams::read(&league, &read("roster-slots.json")).unwrap().slots.len(), 8);
     for (seed, slots) in (0..).zip(["slots=''", "slots=slots.json"]) {
         let mut setup = setup(seed, ["novice", "master"], &["data=data.json", slots, "format=tournament"]);
         setup.files.insert("data.json", read("gamemaster.json"));
@@ -95,4 +95,18 @@ fn the_published_data_and_slots_are_played_as_they_are() {
         playing.run().unwrap();
         assert!(playing.refusals() == 0 && playing.outcome().winner.is_some());
     }
+}
+
+#[test]
+#[ignore = "needs CUNNING_DATA"]
+fn in_the_great_league_three_species_are_barred_and_crobat_has_no_return() {
+    let workshop = published();
+    let barred = workshop.league.all_species().filter(|it| it.1.barred.is_some()).map(|it| it.1.key.as_str());
+    assert_eq!(barred.collect::<Vec<_>>(), ["volcarona", "keldeo_ordinary", "regidrago"]);
+    let pool = r#"[{"species":"crobat","charged":["RETURN"]}, {"species":"sableye","charged":["RETURN"]}]"#;
+    let warnings = workshop.read_pool(&Source::new("pool.json", pool)).unwrap().warnings;
+    assert!(
+        warnings.len() == 1
+            && warnings[0].message.contains("`crobat`: it cannot have `RETURN` under 1500 CP")
+    );
 }
