@@ -11,7 +11,7 @@ COUNT, SECONDS = 256, 3
 
 
 def measure(game: str, brains: dict[str, str]) -> float:
-    batch, dice = cunning.vector_env(game, COUNT, brains=brains), np.random.default_rng(1)
+    batch, dice = cunning.vector_env(game, COUNT, autoreset_mode="SameStep", brains=brains), np.random.default_rng(1)
     space = batch.single_action_space
     ends: list[int] = np.cumsum(space.nvec)[:-1].tolist() if isinstance(space, spaces.MultiDiscrete) else []
     (_, info), steps, spent = batch.reset(seed=1), 0, 0.0

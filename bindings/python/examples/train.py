@@ -54,7 +54,8 @@ class Policy:
 
 
 def train(rounds: int) -> Policy:
-    dice, battles = np.random.default_rng(1), cunning.vector_env("trainer", BATTLES, brains={"far": "random"})
+    dice = np.random.default_rng(1)
+    battles = cunning.vector_env("trainer", BATTLES, autoreset_mode="SameStep", brains={"far": "random"})
     observations, info = battles.reset(seed=1_000_000)
     policy = Policy(observations.shape[1], dice)
     for index in range(rounds):

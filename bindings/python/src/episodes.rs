@@ -66,10 +66,21 @@ struct Told {
     rewards: Vec<f32>,
     /// The last observations of the episodes that were started again.
     finals: Vec<f32>,
+    /// For each episode that ended: the winner's seat or -1, and then every seat's score.
+    outcomes: Vec<i64>,
+}
+
+/// When an episode that has ended starts again, and how many seeds on.
+#[derive(Clone, Copy, PartialEq)]
+enum Restart {
+    Never,
+    SameStep(u64),
+    NextStep(u64),
 }
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
-type Arrays<'py> = (Array<'py, f32>, Array<'py, bool>, Array<'py, bool>, Array<'py, f32>, Array<'py, f32>);
+type Arrays<'py> =
+    (Array<'py, f32>, Array<'py, bool>, Array<'py, bool>, Array<'py, f32>, Array<'py, f32>, Array<'py, i64>);
 
 #[pyclass(module = "cunning")]
 pub struct Episodes {
@@ -126,7 +137,8 @@ impl Episodes {
             .collect()
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<u64>) -> PyResult<Arrays<'py>> {
+    /// An episode with no seed goes on as it is.
+    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<Option<u64>>) -> PyResult<Arrays<'py>> {
         if !(1..=MOST_AT_ONCE).contains(&seeds.len()) {
             return Err(PyValueError::new_err(format!("a batch has from 1 to {MOST_AT_ONCE} environments")));
         }
@@ -137,17 +149,19 @@ impl Episodes {
                 problem.with_help("use one environment, or `cases-frozen`, which only reads it"),
             ));
         }
-        if let Some(abandoned) = self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner).first() {
+        let episodes = self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if seeds.contains(&None) && seeds.len() != episodes.len() {
+            return Err(raise(Problem::new("the first reset must be of every environment")));
+        }
+        if let Some(abandoned) = episodes.first().filter(|_| seeds[0].is_some()) {
             plan.memories.follow(&abandoned.playing, true).map_err(raise)?;
         }
-        let start = |seed| {
-            let mut episode = plan.start(Seed(seed))?;
-            told.add_view(plan, &mut episode, &vec![false; plan.outside.len()], [false; 2]);
-            Ok(episode)
-        };
-        self.episodes = Mutex::new(
-            py.detach(|| seeds.into_iter().map(start).collect::<Result<_, Problems>>()).map_err(raise)?,
-        );
+        let start = |seed: Option<u64>| seed.map(|seed| plan.start(Seed(seed))).transpose();
+        let started: Vec<_> =
+            py.detach(|| seeds.into_iter().map(start).collect::<Result<_, Problems>>()).map_err(raise)?;
+        let mut before = std::mem::take(episodes).into_iter();
+        *episodes = started.into_iter().filter_map(|started| started.or(before.next())).collect();
+        episodes.iter_mut().for_each(|episode| told.add_first_view(plan, episode));
         Ok(told.into_arrays(py))
     }
 
@@ -155,10 +169,17 @@ impl Episodes {
         &mut self,
         py: Python<'py>,
         actions: PyReadonlyArray1<'_, i64>,
-        restarts: bool,
+        autoreset_mode: &str,
+        stride: u64,
     ) -> PyResult<Arrays<'py>> {
+        let restart = match autoreset_mode {
+            "SameStep" => Restart::SameStep(stride),
+            "NextStep" => Restart::NextStep(stride),
+            _ => Restart::Never,
+        };
         let (plan, episodes) = (&self.plan, self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner));
-        if episodes.is_empty() || !restarts && episodes[0].is_over {
+        if episodes.is_empty() || restart == Restart::Never && episodes.iter().any(|episode| episode.is_over)
+        {
             return Err(raise(Problem::new("no episode is in play").with_help("call reset() first")));
         }
         let (actions, count) = (plan.checked(actions.as_slice()?, episodes.len())?, episodes.len());
@@ -166,7 +187,7 @@ impl Episodes {
         let play = |(episodes, actions): (&mut [Episode], &[usize])| {
             let mut told = Told::default();
             for (episode, actions) in episodes.iter_mut().zip(actions.chunks(width)) {
-                plan.step(episode, actions, restarts.then_some(count as u64), &mut told)?;
+                plan.step(episode, actions, restart, &mut told)?;
             }
             Ok::<Told, Problems>(told)
         };
@@ -179,11 +200,6 @@ impl Episodes {
             }),
         });
         Ok(told.map_err(raise)?.into_arrays(py))
-    }
-
-    fn outcome<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let first = self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner).first();
-        plain(py, &first.map(|episode| episode.playing.outcome()))
     }
 
     fn close(&mut self) -> PyResult<()> {
@@ -246,14 +262,24 @@ impl Plan {
         playing.faults().first().map_or(Ok(have_left), |fault| Err(fault.problem.clone().into()))
     }
 
-    /// An episode that ends is started again `stride` seeds on, if there is a stride.
+    fn start_again(&self, episode: &mut Episode, stride: u64) -> Result<(), Problems> {
+        *episode = self.start(Seed(episode.playing.setup().seed.0.wrapping_add(stride)))?;
+        Ok(())
+    }
+
     fn step(
         &self,
         episode: &mut Episode,
         mut actions: &[usize],
-        stride: Option<u64>,
+        restart: Restart,
         told: &mut Told,
     ) -> Result<(), Problems> {
+        if let (Restart::NextStep(stride), true) = (restart, episode.is_over) {
+            self.start_again(episode, stride)?;
+            told.rewards.extend(self.outside.iter().map(|_| 0.0));
+            told.add_first_view(self, episode);
+            return Ok(());
+        }
         let (Episode { playing, legal, scores, is_over }, mut mended) = (&mut *episode, Vec::new());
         for (&seat, legal) in self.outside.iter().zip(&*legal) {
             let chosen = actions.split_off(..legal.len()).expect("the actions have been counted");
@@ -272,15 +298,19 @@ impl Plan {
             }
             None => 0.0,
         }));
+        if let Some(outcome) = outcome.as_ref().filter(|_| is_over) {
+            told.outcomes.push(outcome.winner.map_or(-1, |winner| winner.0 as i64));
+            told.outcomes.extend(&outcome.scores);
+        }
         outcome.into_iter().for_each(|outcome| *scores = outcome.scores);
         let ending = [is_over && !playing.is_out_of_time(), playing.is_out_of_time()];
         self.memories.follow(playing, is_over)?;
         if let Some(folder) = self.record.as_deref().filter(|_| is_over) {
             save(playing, folder)?;
         }
-        if let Some(stride) = stride.filter(|_| is_over) {
+        if let (Restart::SameStep(stride), true) = (restart, is_over) {
             told.finals.extend(self.outside.iter().flat_map(|&seat| playing.observe(seat)));
-            *episode = self.start(Seed(playing.setup().seed.0.wrapping_add(stride)))?;
+            self.start_again(episode, stride)?;
         }
         told.add_view(self, episode, &mended, ending);
         Ok(())
@@ -332,12 +362,17 @@ impl Told {
         self.flags.extend(ending);
     }
 
+    fn add_first_view(&mut self, plan: &Plan, episode: &mut Episode) {
+        self.add_view(plan, episode, &vec![false; plan.outside.len()], [false; 2]);
+    }
+
     fn joined(mut self, more: Told) -> Told {
         self.observations.extend(more.observations);
         self.masks.extend(more.masks);
         self.flags.extend(more.flags);
         self.rewards.extend(more.rewards);
         self.finals.extend(more.finals);
+        self.outcomes.extend(more.outcomes);
         self
     }
 
@@ -350,6 +385,7 @@ impl Told {
             PyArray1::from_vec(py, self.flags),
             rewards,
             finals,
+            PyArray1::from_vec(py, self.outcomes),
         )
     }
 }

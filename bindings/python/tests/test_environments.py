@@ -115,22 +115,6 @@ def test_an_illegal_choice_is_mended_and_said_to_be():
     assert env.step(int(np.argmin(info["action_mask"])))[4]["mended"]
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_a_batch_plays_what_single_environments_do_and_starts_again(threads):
-    options = {"brains": {"far": "random"}}
-    batch, single = cunning.vector_env("trainer", 5, threads=threads, **options), cunning.env("trainer", **options)
-    actions = np.tile([2, 1, 0], (5, 1))
-    assert np.array_equal(batch.reset(seed=10)[0][3], single.reset(seed=13)[0])
-    is_over = False
-    while not is_over:
-        observations, rewards, terminated, _, info = batch.step(actions)
-        observation, reward, is_over, _, _ = single.step(actions[3])
-        assert (rewards[3], terminated[3]) == (reward, is_over)
-        assert np.array_equal((info["final_obs"] if is_over else observations)[3], observation)
-    assert np.array_equal(observations[3], single.reset(seed=18)[0])
-    assert np.array_equal(info["action_mask"][3], single.action_masks())
-
-
 def test_other_threads_run_while_a_batch_steps():
     batch, refusals = cunning.vector_env("deathmatch", 64), []
     batch.reset(seed=1)

@@ -1,6 +1,6 @@
 """The games as PettingZoo and Gymnasium environments."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, TypeAlias, Unpack
 
@@ -21,6 +21,14 @@ Flags: TypeAlias = NDArray[np.bool_]
 Info: TypeAlias = dict[str, Any]
 # Seeds stay small enough for the studio's address bar.
 SEEDS = 2**32
+
+
+class _Winner(int):
+    """Gymnasium would batch a plain `int` in an array that has no room for the `None` of a draw."""
+
+
+def _winner(seat: int) -> int | None:
+    return None if seat < 0 else _Winner(seat)
 
 
 def _open(game: str, seat: str | None, options: Options, threads: int = 1) -> Episodes:
@@ -61,6 +69,14 @@ def _choices(action: Any) -> NDArray[np.int64]:
     return np.ascontiguousarray(choices, np.int64).ravel()
 
 
+def _endings(outcomes: NDArray[np.int64], ended: Flags) -> Info:
+    """As Gymnasium batches an `info`: each key has a mask of the environments that gave it."""
+    rows = outcomes.reshape(np.count_nonzero(ended), -1)
+    winners, scores = np.full(len(ended), None, object), np.zeros((len(ended), rows.shape[1] - 1), np.int64)
+    winners[ended], scores[ended] = [_winner(seat) for seat in rows[:, 0]], rows[:, 1:]
+    return {"winner": winners, "_winner": ended, "scores": scores, "_scores": ended}
+
+
 class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, Any]):
     """A step lasts until one of the outside seats must act again."""
 
@@ -85,7 +101,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, Any]):
     def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[dict[str, Floats], dict[str, Info]]:
         if seed is not None:
             self._dice, _ = np_random(seed)
-        observations, masks, flags, _, _ = self._episodes.reset(
+        observations, masks, flags, *_ = self._episodes.reset(
             [int(self._dice.integers(SEEDS)) if seed is None else seed]
         )
         self.agents = list(self.possible_agents)
@@ -101,13 +117,13 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, Any]):
             chosen.append(_choices(actions.get(name, [0] * len(lists))))
             if len(chosen[-1]) != len(lists):
                 raise ValueError(f"{name}'s action has {len(lists)} choices, not {len(chosen[-1])}")
-        observations, masks, flags, rewards, _ = self._episodes.step(np.concatenate(chosen), False)
+        observations, masks, flags, rewards, _, outcome = self._episodes.step(np.concatenate(chosen), "Disabled", 0)
         (seen, infos), names = self._by_seat(observations, masks, flags), self.possible_agents
         terminated, truncated = flags[-2:].tolist()
         if terminated or truncated:
             self.agents = []
             for info in infos.values():
-                info.update(self._episodes.outcome())
+                info.update(winner=_winner(outcome[0]), scores=outcome[1:].tolist())
         return (
             seen,
             dict(zip(names, rewards.tolist())),
@@ -158,29 +174,53 @@ class Env(gymnasium.Env[Floats, Any]):
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Floats, NDArray[np.int64], NDArray[Any]]):
-    """One seat in many matches. One that ends starts again in the same step."""
+    """One seat in many matches."""
 
-    def __init__(self, episodes: Episodes, count: int) -> None:
-        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
+    def __init__(self, episodes: Episodes, count: int, autoreset_mode: AutoresetMode) -> None:
+        self.metadata = {"autoreset_mode": autoreset_mode}
         self._episodes, self.num_envs, ((_, length, lists),) = episodes, count, episodes.seats
         self.single_observation_space, self.single_action_space = _spaces(length, lists)
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
+        self._mode, self._stride = autoreset_mode, count
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
-        super().reset(seed=seed)
-        first = int(self.np_random.integers(SEEDS)) if seed is None else seed
-        observations, masks, _, _, _ = self._episodes.reset(range(first, first + self.num_envs))
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Floats, Info]:
+        mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        if mask.dtype != np.bool_ or mask.shape != (self.num_envs,):
+            raise ValueError(f"`reset_mask` must be {self.num_envs} booleans")
+        seeds = [each if is_reset else None for each, is_reset in zip(self._seeds(seed), mask)]
+        observations, masks, *_ = self._episodes.reset(seeds)
         return observations.reshape(self.num_envs, -1), {"action_mask": masks.reshape(self.num_envs, -1)}
 
     def step(self, actions: NDArray[np.int64]) -> tuple[Floats, Floats, Flags, Flags, Info]:
-        flat, masks, flags, rewards, finals = self._episodes.step(_choices(actions), True)
+        flat, masks, flags, rewards, finals, outcomes = self._episodes.step(
+            _choices(actions), self._mode.value, self._stride
+        )
         observations, (_, mended, terminated, truncated) = flat.reshape(self.num_envs, -1), flags.reshape(-1, 4).T
         info: Info = {"action_mask": masks.reshape(self.num_envs, -1), "mended": mended}
-        if finals.size:
-            info["_final_obs"], info["final_obs"] = terminated | truncated, np.zeros_like(observations)
-            info["final_obs"][info["_final_obs"]] = finals.reshape(-1, observations.shape[1])
+        if outcomes.size:
+            ended = terminated | truncated
+            if self._mode == AutoresetMode.SAME_STEP:
+                info.update(final_obs=np.zeros_like(observations), _final_obs=ended)
+                info["final_obs"][ended] = finals.reshape(-1, observations.shape[1])
+                info.update(final_info=_endings(outcomes, ended), _final_info=ended)
+            else:
+                info.update(_endings(outcomes, ended))
         return observations, rewards, terminated, truncated, info
+
+    def _seeds(self, given: int | Sequence[int | None] | None) -> Sequence[int]:
+        if given is None or isinstance(given, int | np.integer):
+            super().reset(seed=None if given is None else int(given))
+            first, self._stride = int(self.np_random.integers(SEEDS) if given is None else given), self.num_envs
+            return range(first, first + self.num_envs)
+        if len(given) != self.num_envs:
+            raise ValueError(f"there are {len(given)} seeds for {self.num_envs} environments")
+        super().reset(seed=next((int(seed) for seed in given if seed is not None), None))
+        # Going on by the count could lead one environment to another's seed.
+        self._stride = SEEDS
+        return [int(self.np_random.integers(SEEDS) if seed is None else seed) for seed in given]
 
     def close_extras(self, **kwargs: Any) -> None:
         self._episodes.close()
@@ -197,7 +237,15 @@ def env(game: str, seat: str | None = None, **options: Unpack[Options]) -> Env:
 
 
 def vector_env(
-    game: str, count: int, seat: str | None = None, *, threads: int = 1, **options: Unpack[Options]
+    game: str,
+    count: int,
+    seat: str | None = None,
+    *,
+    threads: int = 1,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    **options: Unpack[Options],
 ) -> VectorEnv:
     """So many of `env`, stepped together without Python's lock. 0 threads means one for each core."""
-    return VectorEnv(_open(game, seat or _first_free(game, options), options, threads), count)
+    return VectorEnv(
+        _open(game, seat or _first_free(game, options), options, threads), count, AutoresetMode(autoreset_mode)
+    )
