@@ -10,7 +10,7 @@ use crate::brain::Thinker;
 use crate::file::Loader;
 use crate::library::{Library, compile};
 use crate::society::{Society, forget};
-use crate::thinking::{Pace, Rota, enrol, think};
+use crate::thinking::{Pace, Rota, dismiss, enrol, think};
 use crate::{Acted, Brain, BrainFile, Brains, Engine, Fault, Said, studio_lets_run};
 
 /// The systems in which brains think.
@@ -75,6 +75,7 @@ impl<E: Engine> Plugin for BrainPlugin<E> {
         app.insert_resource(Library::<E>::new(brains))
             .insert_resource(Rota::<E>::new(self.pace, bit))
             .add_message::<Acted<E::Kind>>()
+            .add_observer(dismiss::<E>)
             .add_systems(self.schedule, systems.chain().in_set(Thinking));
     }
 }

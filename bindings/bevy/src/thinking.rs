@@ -4,12 +4,12 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::time::Duration;
 
-use bevy_ecs::entity::EntityIndexSet;
+use bevy_ecs::entity::{EntityHashSet, EntityIndexSet};
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{QueryData, ReleaseStateQueryData};
+use bevy_ecs::query::{QueryData, QueryEntityError, ReleaseStateQueryData};
 use bevy_time::Time;
 use bevy_utils::Parallel;
-use cunning_runtime::{CallBuffer, Input, Output, Recorder, StepContext};
+use cunning_runtime::{CallBuffer, Input, Output, Problem, Recorder, StepContext};
 
 use crate::brain::{Thinker, take_turn};
 use crate::library::Library;
@@ -31,6 +31,8 @@ pub struct Rota<E: 'static> {
     /// Its plugin's, among a [`Thinker`]'s.
     bit: u64,
     members: EntityIndexSet,
+    /// Those that have been reported for lacking their senses.
+    senseless: EntityHashSet,
     next: usize,
     /// The part of a turn that was left over from the last frame.
     owed: f64,
@@ -39,7 +41,8 @@ pub struct Rota<E: 'static> {
 
 impl<E> Rota<E> {
     pub fn new(pace: Pace, bit: u64) -> Rota<E> {
-        Rota { pace, bit, members: EntityIndexSet::default(), next: 0, owed: 0.0, engine: PhantomData }
+        let (members, senseless) = Default::default();
+        Rota { pace, bit, members, senseless, next: 0, owed: 0.0, engine: PhantomData }
     }
 
     /// Whose turn it is: up to the end of the list, and then from its start.
@@ -53,15 +56,17 @@ impl<E> Rota<E> {
     }
 }
 
+/// An observer, since a schedule that does not run in every frame would miss some of `RemovedComponents`.
+pub fn dismiss<E: Engine>(gone: On<Remove<Brain<E>>>, mut rota: ResMut<Rota<E>>) {
+    rota.members.swap_remove(&gone.entity);
+    rota.senseless.remove(&gone.entity);
+}
+
 pub fn enrol<E: Engine>(
     changed: Query<(Entity, &Brain<E>, Option<&Name>), Changed<Brain<E>>>,
-    mut gone: RemovedComponents<Brain<E>>,
     mut rota: ResMut<Rota<E>>,
     (mut library, mut society): (ResMut<Library<E>>, ResMut<Society>),
 ) {
-    for entity in gone.read() {
-        rota.members.swap_remove(&entity);
-    }
     for (entity, brain, name) in &changed {
         if rota.members.insert(entity) {
             society.enrol(entity, name);
@@ -76,18 +81,27 @@ pub struct Workbench<K: Kind> {
     said: Vec<Said>,
     outputs: Vec<Output>,
     calls: CallBuffer,
+    senseless: Vec<Entity>,
 }
 
 impl<K: Kind> Default for Workbench<K> {
     fn default() -> Self {
-        Workbench { deeds: Vec::new(), said: Vec::new(), outputs: Vec::new(), calls: CallBuffer::default() }
+        let (deeds, said, outputs, calls, senseless) = Default::default();
+        Workbench { deeds, said, outputs, calls, senseless }
     }
+}
+
+fn lacks_senses<E: Engine>() -> Problem {
+    let senses = std::any::type_name::<Senses<E>>();
+    Problem::new(format!("this brain cannot think until its entity has all of its `Senses`: `{senses}`"))
+        .with_help("add the component, or make it an `Option` in `Senses`")
+        .into_warning()
 }
 
 pub fn think<E: Engine>(
     mut brains: Query<(Entity, &mut Brain<E>, &mut Thinker, Senses<E>, Option<&Perception>)>,
     (mut rota, library, society): (ResMut<Rota<E>>, Res<Library<E>>, Res<Society>),
-    (time, studio): (Res<Time>, Option<Res<Studio>>),
+    (time, studio, enabled): (Res<Time>, Option<Res<Studio>>, Query<(), With<Brain<E>>>),
     (mut acted, mut faults, mut said): (
         MessageWriter<Acted<E::Kind>>,
         MessageWriter<Fault>,
@@ -104,9 +118,15 @@ pub fn think<E: Engine>(
         brains.par_iter_many_unique_mut(due).for_each_init(
             || benches.borrow_local_mut(),
             |bench, found| {
-                let Ok((entity, mut brain, mut thinker, senses, perception)) = found else { return };
+                let (entity, mut brain, mut thinker, senses, perception) = match found {
+                    Ok(found) => found,
+                    Err(QueryEntityError::QueryDoesNotMatch(entity, _)) => {
+                        return bench.senseless.push(entity);
+                    }
+                    Err(_) => return,
+                };
                 // Thinking is not a change: `enrol` looks only at brains that are new or have been told something.
-                let (brain, Workbench { deeds, said, outputs, calls }) =
+                let (brain, Workbench { deeds, said, outputs, calls, .. }) =
                     (brain.bypass_change_detection(), &mut **bench);
                 let Some((latest, question)) =
                     library.files.get(&brain.file.id()).and_then(|file| file.compiled.as_ref())
@@ -160,6 +180,11 @@ pub fn think<E: Engine>(
         studio.inspect(|studio| studio.flush(&mut bench.calls));
         deeds.append(&mut bench.deeds);
         sayings.append(&mut bench.said);
+        for entity in
+            bench.senseless.drain(..).filter(|&it| enabled.contains(it) && rota.senseless.insert(it))
+        {
+            faults.write(Fault::logged(Some(entity), lacks_senses::<E>()));
+        }
     }
     deeds.sort_by_key(|acted| acted.entity.index());
     sayings.sort_by_key(|said| said.entity.index());

@@ -72,6 +72,30 @@ fn a_budget_starves_nobody_while_others_come_and_go() {
 }
 
 #[test]
+fn in_a_slow_schedule_the_dead_use_none_of_the_budget() {
+    let mut app = app(plugin().budget(1).in_schedule(FixedUpdate));
+    app.insert_resource(bevy_time::Time::<bevy_time::Fixed>::from_duration(10 * FRAME));
+    let orcs = crowd(&mut app, CLOCK, 4);
+    let turns = |app: &mut App, frames| (0..frames).map(|_| frame(app).len()).sum::<usize>();
+    assert_eq!(turns(&mut app, 43), 4);
+    orcs[1..].iter().for_each(|&orc| _ = app.world_mut().despawn(orc));
+    assert_eq!(turns(&mut app, 40), 4);
+}
+
+#[test]
+fn a_brain_whose_entity_lacks_its_senses_is_reported_once_and_thinks_when_it_has_them() {
+    let mut app = app(plugin());
+    let orc = crowd(&mut app, CLOCK, 2)[1];
+    app.world_mut().entity_mut(orc).remove::<Health>();
+    let faults: Vec<Fault> = (0..3).flat_map(|_| (app.update(), drain(&mut app)).1).collect();
+    let [fault] = &faults[..] else { panic!("{faults:?}") };
+    assert!(fault.entity == Some(orc) && fault.problem.message.contains("Health"), "{fault:?}");
+    app.world_mut().entity_mut(orc).insert(Health(1.0));
+    drain::<Acted<Orc>>(&mut app);
+    assert_eq!(frame(&mut app).len(), 2);
+}
+
+#[test]
 fn a_crowd_acts_in_the_same_order_every_time() {
     let play = || {
         let mut app = app(plugin());
