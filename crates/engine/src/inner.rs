@@ -69,7 +69,7 @@ pub fn resolve_path(outermost: &Source, source: &Source, path: &str) -> Option<S
         Some(below) => (top, below),
         None => (folder_of(source.name()), ""),
     };
-    if path.starts_with(['/', '\\']) || path.contains(':') {
+    if path.starts_with(['/', '\\']) {
         return None;
     }
     let mut parts = Vec::new();
@@ -80,7 +80,8 @@ pub fn resolve_path(outermost: &Source, source: &Source, path: &str) -> Option<S
             _ => parts.push(part),
         }
     }
-    Some(format!("{top}{}", parts.join("/")))
+    let is_on_a_drive = parts.iter().any(|part| part.get(1..2) == Some(":"));
+    (!is_on_a_drive).then(|| format!("{top}{}", parts.join("/")))
 }
 
 /// The same name from the folder of `outermost`. Saves hold this, so that they outlast a move of that folder.

@@ -17,6 +17,15 @@ RETRIES = 5
 MOST_AT_ONCE = 512
 
 
+def _move_home() -> None:
+    """Unless a file in the home names a provider, Ray asks the clouds' metadata services, even with reporting off."""
+    home = tempfile.mkdtemp(prefix="cunning-ray-")
+    atexit.register(shutil.rmtree, home)
+    Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    # Ray finds it with `expanduser`, which reads `USERPROFILE` on Windows.
+    os.environ.update(HOME=home, USERPROFILE=home, PYTHONPATH=os.pathsep.join(sys.path))
+
+
 def _connect(address: str | None) -> Any:
     """Ray, joined to that cluster, or else to a new one on loopback that tells nobody of itself."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
@@ -28,11 +37,7 @@ def _connect(address: str | None) -> Any:
     if address is not None:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
         return ray
-    # Unless this file names a provider, Ray asks the clouds' metadata services which one it is on, even with reporting off.
-    home = tempfile.mkdtemp(prefix="cunning-ray-")
-    atexit.register(shutil.rmtree, home)
-    Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-    os.environ.update(HOME=home, PYTHONPATH=os.pathsep.join(sys.path))
+    _move_home()
     ray.init("local", include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
     return ray
 

@@ -10,14 +10,24 @@ pub struct BrainSpec {
     given: Vec<(&'static str, String)>,
 }
 
+/// A brain's name or file, and its options. They follow the first colon that is not a part of a path, as one is in
+/// `C:\mine.scxml`, `12:30/mine.scxml` and `v2:final.scxml`.
+pub fn split_brain(text: &str) -> (&str, Option<&str>) {
+    let starts_options = |&at: &usize| {
+        let first = text[at + 1..].split(',').next().unwrap_or_default();
+        match first.split_once('=') {
+            Some((key, _)) => !key.contains(['/', '\\', ':']),
+            None => !first.contains(['/', '\\', ':', '.']),
+        }
+    };
+    let colon = text.match_indices(':').map(|(at, _)| at).find(starts_options);
+    colon.map_or((text.trim(), None), |at| (text[..at].trim(), Some(&text[at + 1..])))
+}
+
 impl BrainSpec {
     /// Reads a name or a file, and the `key=value` options after its colon, which commas separate.
     pub fn parse(game: &GameInfo, text: &str) -> Result<BrainSpec, Problem> {
-        // A colon in second place belongs to a Windows drive.
-        let colon = text.match_indices(':').map(|(at, _)| at).find(|&at| at != 1);
-        let (name, options) = colon.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
-        let name = name.trim();
-
+        let (name, options) = split_brain(text);
         let is_file_for = |brain: &&BrainInfo| {
             name.rsplit_once('.')
                 .is_some_and(|(_, extension)| brain.extension == Some(&extension.to_lowercase()))
@@ -31,7 +41,7 @@ impl BrainSpec {
         };
 
         let mut spec = BrainSpec { info, file, given: Vec::new() };
-        for option in options.split(',').filter(|option| !option.trim().is_empty()) {
+        for option in options.unwrap_or_default().split(',').filter(|option| !option.trim().is_empty()) {
             spec.give(option)?;
         }
         Ok(spec)

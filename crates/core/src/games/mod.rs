@@ -24,7 +24,7 @@ mod stored;
 mod table;
 
 pub use crate::output::{Output, write_whole};
-pub use brain_spec::BrainSpec;
+pub use brain_spec::{BrainSpec, split_brain};
 pub use checksum::Checksum;
 pub use contract::{Brain, Game, Playable, Seating};
 pub use descriptor::GameDescriptor;

@@ -100,6 +100,10 @@ fn a_replay_from_a_later_release_says_so() {
 
 #[test]
 fn a_brain_is_a_name_or_a_file_with_checked_options() {
+    for file in ["12:30/mine.count", "v2:final.count", r"\\?\C:\mine.count"] {
+        assert_eq!(BrainSpec::parse(Duel::INFO, file).unwrap().file(), Some(file));
+        assert_eq!(BrainSpec::parse(Duel::INFO, &format!("{file}:hide=2.5")).unwrap().number("hide"), 2.5);
+    }
     let spec = BrainSpec::parse(Duel::INFO, r"C:\brains\mine.count: hide = 2.5 , pace=leap").unwrap();
     assert_eq!((spec.name(), spec.file()), ("counter", Some(r"C:\brains\mine.count")));
     assert_eq!((spec.number("hide"), spec.word("pace")), (2.5, "leap"));

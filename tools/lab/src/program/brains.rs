@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use cunning_core::Problem;
+use cunning_core::games::split_brain;
 use serde::Serialize;
 
 use super::manifest::Manifest;
@@ -19,12 +20,6 @@ pub struct SeatedBrain<'a> {
     /// The options that were written out.
     #[serde(skip)]
     pub given: Vec<&'a str>,
-}
-
-/// The name or file, and the options if a colon follows it. A colon before a slash belongs to a Windows drive.
-pub fn split_brain(text: &str) -> (&str, Option<&str>) {
-    let colon = text.match_indices(':').map(|(at, _)| at).find(|at| !text[at + 1..].starts_with(['/', '\\']));
-    colon.map_or((text.trim(), None), |at| (text[..at].trim(), Some(&text[at + 1..])))
 }
 
 impl<'a> SeatedBrain<'a> {

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub use answer::Answer;
 use brains::SeatedBrain;
-pub use brains::split_brain;
+use cunning_core::games::split_brain;
 use cunning_core::games::{Files, Setup};
 use cunning_core::{Problem, Source};
 use manifest::Manifest;

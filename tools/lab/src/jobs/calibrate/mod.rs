@@ -1,6 +1,7 @@
 mod curve;
 mod stand_ins;
 
+use cunning_core::games::split_brain;
 use cunning_core::{Problem, Problems};
 use serde::Deserialize;
 use serde_json::json;
@@ -8,7 +9,6 @@ use ts_rs::TS;
 
 use super::Arena;
 use crate::duel::scores;
-use crate::program::split_brain;
 use crate::report::{Cell, Plot, Table};
 use crate::statistics::{Estimate, Search};
 use crate::{Lab, Report};
