@@ -205,9 +205,15 @@ impl Reader<'_> {
             (_, Some(..0.0)) => return Err(Problem::new("`weight` cannot be below 0")),
             _ => {}
         }
-        let mut species = entry.species_id.clone();
-        if entry.shadow_type.as_deref() == Some("shadow") && !species.ends_with("_shadow") {
-            species += "_shadow";
+        let mut species = entry.species_id.trim().to_owned();
+        match entry.shadow_type.as_deref().unwrap_or_default().trim().to_lowercase().as_str() {
+            "shadow" if !species.to_lowercase().ends_with("_shadow") => species += "_shadow",
+            "" | "normal" | "purified" | "shadow" => {}
+            other => {
+                return Err(Problem::new(format!(
+                    "`shadowType` is shadow, purified or normal, not `{other}`"
+                )));
+            }
         }
         let mut charged = entry.charged_moves.clone();
         if let Some(charged) = charged.as_mut().filter(|_| self.is_pvpokes) {

@@ -42,3 +42,16 @@ fn a_tournament_needs_six_that_can_share_a_roster() {
     let problems = GAME.start(among_shadows(1, ["novice"; 2], &["format=tournament"])).err().unwrap();
     assert!(problems.to_string().contains("fewer than 6 species"));
 }
+
+#[test]
+fn a_teams_shadow_type_picks_the_shadow() {
+    let mut setup = among_shadows(1, ["novice"; 2], &["slots=teams.json"]);
+    let members = [("thimblit", " Shadow"), ("lanthorn", "purified"), ("dungaroo", "shady")]
+        .map(|(key, kind)| json!({"speciesId": key, "shadowType": kind}));
+    setup.files.insert("teams.json", Source::new("teams.json", &json!([{"pokemon": members}]).to_string()));
+    let mut playing = GAME.start(setup).unwrap();
+    playing.step().unwrap();
+    let roster = &playing.scene(None)["rosters"][1];
+    assert_eq!([&roster[0]["key"], &roster[1]["key"]], ["thimblit_shadow", "lanthorn"]);
+    assert!(playing.warnings()[0].message.contains("not `shady`"));
+}
