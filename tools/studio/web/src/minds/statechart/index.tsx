@@ -6,6 +6,7 @@ import { StudioContext } from "../../debugger/probe";
 import type { Count } from "../../generated/debugger";
 import type { DebugView, StateView, TransitionView } from "../../generated/statechart";
 import type { EngineView, MindProps } from "../engines";
+import { useFolding } from "../folding";
 import { Inner, innerOf } from "../Inner";
 import { type Arrow, drawArrows } from "./arrows";
 import { Viewport } from "./Viewport";
@@ -25,12 +26,10 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
   const boxes = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
 
-  const [foldsIdle, setFoldsIdle] = useState(picture.states.length > LARGE);
-  const [byHand, setByHand] = useState<Record<string, boolean>>({});
+  const folding = useFolding(picture.states.length > LARGE);
   const counts = countsIn(useContext(StudioContext)?.probe.covered.value ?? null, picture.file);
 
-  const isFolded = (each: StateView): boolean =>
-    !isLeaf(each) && (Object.hasOwn(byHand, each.id) ? byHand[each.id] === true : foldsIdle && !each.active);
+  const isFolded = (each: StateView): boolean => !isLeaf(each) && folding.isFolded(each.id, !each.active);
   /** The state itself, or the outermost folded one that hides it. */
   const inSight = (index: number): number => {
     const parent = picture.states[index]?.parent ?? 0;
@@ -89,15 +88,7 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
             {child.id}
             {runs !== undefined && <data value={runs}> {brief(runs)}</data>}
           </button>
-          {!isLeaf(child) && (
-            <button
-              type="button"
-              class="fold"
-              aria-label={`Inside of ${child.id}`}
-              aria-expanded={!marks.folded}
-              onClick={() => setByHand({ ...byHand, [child.id]: !marks.folded })}
-            />
-          )}
+          {!isLeaf(child) && folding.handle(child.id, child.id, marks.folded)}
           {!isLeaf(child) && !marks.folded && <div class="inner">{childrenOf(index)}</div>}
           <Inner minds={minds} />
         </div>
@@ -112,15 +103,7 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
             <span>
               Chart {picture.stopped && <b>stopped</b>} <small>{picture.file}</small>
             </span>
-            <button
-              type="button"
-              onClick={() => {
-                setFoldsIdle(!foldsIdle);
-                setByHand({});
-              }}
-            >
-              {foldsIdle ? "Unfold all" : "Fold the idle"}
-            </button>
+            {folding.button}
           </>
         }
       >

@@ -6,6 +6,7 @@ import { StudioContext } from "../../debugger/probe";
 import type { DebugView, NodeView } from "../../generated/tree";
 import { Prose } from "../../shell/ProblemList";
 import type { EngineView, MindProps } from "../engines";
+import { useFolding } from "../folding";
 import { Inner, innerOf } from "../Inner";
 import "./tree.css";
 
@@ -41,8 +42,7 @@ function Tree({ state }: MindProps): JSX.Element {
   const { file, nodes, blackboard } = state as DebugView;
   const studio = useContext(StudioContext);
   const [inspected, inspect] = useState<number | null>(null);
-  const [foldsIdle, setFoldsIdle] = useState(nodes.length > LARGE);
-  const [byHand, setByHand] = useState<Record<number, boolean>>({});
+  const folding = useFolding(nodes.length > LARGE);
   const counts = studio?.probe.covered.value?.coverage.counts ?? [];
   const usesFirst = (users: string[]): number => {
     const own = nodes.flatMap((node, index) => (users.includes(node.id) ? index : []));
@@ -54,7 +54,7 @@ function Tree({ state }: MindProps): JSX.Element {
     const node = nodes[index];
     if (!node) return null;
     const { id, label, place, status, children, wasTicked } = node;
-    const isFolded = byHand[index] ?? (foldsIdle && index > 0 && status !== "running");
+    const isFolded = folding.isFolded(index, index > 0 && status !== "running");
     const runs = counts.find(({ part }) => part.id === id && part.source.file === place.file)?.runs;
     const minds = inner.filter(({ at }) => at === index).map(({ mind }) => mind);
     const marks = { ticked: wasTicked, leaf: children.length === 0, condition: node.isCondition, never: runs === 0 };
@@ -71,15 +71,7 @@ function Tree({ state }: MindProps): JSX.Element {
           >
             <i>{signOf(node)}</i> <span>{label}</span> {STATUSES[status] && <b>{STATUSES[status]}</b>}
           </button>
-          {(children.length > 0 || minds.length > 0) && (
-            <button
-              type="button"
-              class="fold"
-              aria-label={`Inside of ${label}`}
-              aria-expanded={!isFolded}
-              onClick={() => setByHand({ ...byHand, [index]: !isFolded })}
-            />
-          )}
+          {(children.length > 0 || minds.length > 0) && folding.handle(index, label, isFolded)}
           <small title={detailOf(node)}>{detailOf(node)}</small>
           {runs !== undefined && <data value={runs}>{brief(runs)}</data>}
         </div>
@@ -96,15 +88,7 @@ function Tree({ state }: MindProps): JSX.Element {
         <span>
           Tree <small>{file}</small>
         </span>
-        <button
-          type="button"
-          onClick={() => {
-            setFoldsIdle(!foldsIdle);
-            setByHand({});
-          }}
-        >
-          {foldsIdle ? "Unfold all" : "Fold the idle"}
-        </button>
+        {folding.button}
       </h3>
       <ul class="branches" aria-label="The tree">
         {branch(0)}
