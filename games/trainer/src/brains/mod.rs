@@ -20,8 +20,8 @@ use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, Rul
 use cunning_core::{HostDeclaration, Problem, Problems, Source};
 
 use crate::commands::Workshop;
-use crate::data::League;
 use crate::data::teams::{self, Teams};
+use crate::data::{League, json};
 use crate::rules::{RULES_FILE, Rules, Trainer, View};
 use opponent::Opponent;
 pub use words::reference;
@@ -78,7 +78,7 @@ pub fn inspect(source: &Source, mut files: Files) -> Option<Vec<Problem>> {
                 Ok(slots::open(&league, &rules, &mut files)?.warnings.clone())
             }),
         "toml" => words::compile(source).map(|weights| weights.warnings().to_vec()),
-        "json" if !source.text().trim_start().starts_with('[') && !teams::is_of_teams(source) => {
+        "json" if !json::is_a_list(source) && !teams::is_of_teams(source) => {
             Workshop::open(Some(source.clone()), &[], files).map(|workshop| workshop.warnings())
         }
         "json" => inspect_list(source, files),

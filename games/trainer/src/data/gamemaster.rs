@@ -145,8 +145,7 @@ pub fn read(charter: &Charter) -> Result<League, Problem> {
     for key in ineligible.iter().filter(|_| charter.cp_limit < ULTRA_LEAGUE && !charter.has_no_floors) {
         if let Some(species) = league.species_by_key.get(key).map(|id| &mut league.species[usize::from(id.0)])
         {
-            (species.barred, species.is_obtainable) =
-                (Some("the data lists it as ineligible".to_owned()), false);
+            species.barred = Some("the data lists it as ineligible".to_owned());
         }
     }
     if league.species.is_empty() {
@@ -296,7 +295,6 @@ impl League {
             key: key.to_owned(),
             is_shadow: has("shadow"),
             is_obtainable: read.released != Some(false)
-                && barred.is_none()
                 && !["mega", "duplicate", "teambuilderexclude"].into_iter().any(has),
             name: read.species_name.unwrap_or_else(|| key.to_owned()),
             shape: read.shape,

@@ -16,6 +16,10 @@ pub fn parse<'a, T: Deserialize<'a>>(source: &Source, part: &'a str) -> Result<T
     })
 }
 
+pub fn is_a_list(source: &Source) -> bool {
+    source.text().trim_start().starts_with('[')
+}
+
 pub fn describe(error: &serde_json::Error) -> String {
     match error.is_eof() {
         true => "the JSON stops before its end, as if it was cut off".to_owned(),

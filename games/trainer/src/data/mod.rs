@@ -59,7 +59,7 @@ pub struct Species {
     pub base: BaseStats,
     pub types: [Element; 2],
     pub is_shadow: bool,
-    /// Whether a player could field it in a league, and so an opponent may.
+    /// Whether a player could field it in some league, and so an opponent may.
     pub is_obtainable: bool,
     /// Why none can enter this league, if that is so.
     pub barred: Option<String>,
@@ -207,7 +207,8 @@ impl League {
 
     /// The species that a trainer could bring, each with its typical spread.
     pub fn fieldable(&self) -> impl Iterator<Item = (SpeciesId, Spread)> {
-        let obtainable = self.all_species().filter(|(_, species)| species.is_obtainable);
+        let obtainable =
+            self.all_species().filter(|(_, species)| species.is_obtainable && species.barred.is_none());
         obtainable.filter_map(|(id, _)| Some((id, self.typical_spread(id)?)))
     }
 

@@ -80,10 +80,6 @@ fn is_pvpokes(source: &Source) -> bool {
     source.text().contains("\"pokemon\"")
 }
 
-fn is_a_list(source: &Source) -> bool {
-    source.text().trim_start().starts_with('[')
-}
-
 /// Whether a file of JSON is of teams, and not data or a pool.
 pub fn is_of_teams(source: &Source) -> bool {
     ["slots", "presets"].iter().any(|key| keys::has(source, key))
@@ -91,7 +87,7 @@ pub fn is_of_teams(source: &Source) -> bool {
 }
 
 fn unknown_key(source: &Source) -> Result<(), Problem> {
-    if is_a_list(source) { &keys::SLOT } else { &keys::TEAMS }.check(source)
+    if json::is_a_list(source) { &keys::SLOT } else { &keys::TEAMS }.check(source)
 }
 
 pub fn check_keys(source: &Source) -> Result<(), Problem> {
@@ -105,7 +101,7 @@ impl Teams {
     }
 
     pub fn read(league: &League, source: &Source) -> Result<Teams, Problem> {
-        let entries: Vec<SlotEntry<&RawValue>> = if is_a_list(source) {
+        let entries: Vec<SlotEntry<&RawValue>> = if json::is_a_list(source) {
             json::parse(source, source.text())?
         } else {
             let File { slots, presets } = json::parse(source, source.text())?;
