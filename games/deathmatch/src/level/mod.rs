@@ -224,6 +224,7 @@ impl Level {
         let nudges =
             beside.into_iter().flat_map(|side| [0.5, 8.5, 16.5, 24.5, -8.5].map(|up| side + Vec3::Z * up));
         let position = nudges.map(|nudge| feet + nudge).find(|&feet| self.has_room(feet));
+        // Those come first, though one may not be the nearest, because replays depend on where they lead.
         let position = position.or_else(|| self.nearest_room(feet));
         let position =
             position.ok_or_else(|| entity.error("origin", "a player here would be inside a wall"))?;
