@@ -29,7 +29,10 @@ pub fn run_chart(text: &str) -> Option<()> {
         accepted(chart.advance(&mut agent, Duration::from_millis(700), &mut (), &mut scratch))?;
     }
     let saved = serde_json::to_string(&chart.save(&agent)).unwrap();
-    accepted(chart.restore(&serde_json::from_str(&saved).unwrap(), &mut (), &mut scratch)).map(drop)
+    let restored = chart.restore(&serde_json::from_str(&saved).unwrap(), &mut (), &mut scratch).unwrap();
+    chart.picture(&restored, &Default::default(), |_| String::new());
+    assert_eq!(serde_json::to_string(&chart.save(&restored)).unwrap(), saved);
+    Some(())
 }
 
 /// Reads a name, a line break and a text. Checks the text as a shipped file of that name, and plays a little with it.

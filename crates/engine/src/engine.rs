@@ -221,11 +221,12 @@ impl DebugView {
         DebugView(Box::new(move || serde_json::json!(view)))
     }
 
-    /// Adds the brains that it runs, as its field `inner`.
-    pub fn with_inner(self, inner: impl Serialize + Send + 'static) -> DebugView {
+    /// Adds the brains that it runs to its list `inner`.
+    pub fn with_inner(self, inner: Vec<impl Serialize + Send + 'static>) -> DebugView {
         DebugView(Box::new(move || {
             let mut view = self.0();
-            view["inner"] = serde_json::json!(inner);
+            let own = view["inner"].as_array().cloned().unwrap_or_default();
+            view["inner"] = own.into_iter().chain(inner.iter().map(|it| serde_json::json!(it))).collect();
             view
         }))
     }

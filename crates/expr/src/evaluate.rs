@@ -1,14 +1,33 @@
+use std::ops::Range;
+
 use cunning_core::{Miss, Reading, ReadingKind, Stream};
 
 use crate::builtin::number;
-use crate::tree::{Arithmetic, Node, Operation};
+use crate::datum::Failure;
+use crate::tree::{Dynamic, Node, Operation};
 use crate::value::MOST_ARGUMENTS;
-use crate::{Call, Expr, Host, Local, Text, Type, Value, Vocabulary};
+use crate::{Call, Datum, Expr, Host, Local, Text, Type, Value, Vocabulary};
 
 /// What an engine provides while an expression runs.
 pub trait Frame {
     /// The value of a name that its [`Scope`](crate::Scope) resolved.
     fn local(&self, local: Local) -> Value;
+
+    /// The same for a name of [`Type::Any`].
+    fn datum(&self, local: Local) -> Datum {
+        self.local(local).into()
+    }
+
+    /// An expression that [may fail](Expr::may_fail) has, and what it gives means nothing.
+    fn fail(&mut self, _failure: Failure) {}
+
+    /// Whether [`Frame::fail`] was called.
+    fn has_failed(&self) -> bool {
+        false
+    }
+
+    /// Counts work that grows with the size of a value.
+    fn spend(&mut self, _work: u32) {}
 
     /// What sort of thing that name is, for explanations.
     fn kind_of(&self, _local: Local) -> ReadingKind {
@@ -37,12 +56,30 @@ struct Evaluator<'a, 'c, H: Host, F, R> {
     vocabulary: &'a Vocabulary<H>,
     context: &'a H::Context<'c>,
     frame: &'a mut F,
-    on_reading: R,
+    observer: R,
 }
 
-fn unobserved(_: &Node, _: Value) {}
+/// Hears of each value that is read.
+trait Observer {
+    fn note(&mut self, _node: &Node, _value: impl FnOnce() -> Datum) {}
+}
 
-impl<H: Host, F: Frame, R: FnMut(&Node, Value)> Evaluator<'_, '_, H, F, R> {
+impl Observer for () {}
+
+impl Observer for &mut Vec<(Operation, Range<usize>, Datum)> {
+    /// Of `list[0].x` it keeps only the whole.
+    fn note(&mut self, node: &Node, value: impl FnOnce() -> Datum) {
+        let mut operation = node.operation;
+        if let Operation::Dynamic(Dynamic::Part) = operation
+            && let Some(owner) = self.iter().rposition(|read| read.1 == node.operands[0].span)
+        {
+            operation = self.remove(owner).0;
+        }
+        self.push((operation, node.span.clone(), value()));
+    }
+}
+
+impl<H: Host, F: Frame, R: Observer> Evaluator<'_, '_, H, F, R> {
     /// Most operands are leaves, which this spares a call.
     #[inline(always)]
     fn value(&mut self, node: &Node) -> Value {
@@ -89,16 +126,75 @@ impl<H: Host, F: Frame, R: FnMut(&Node, Value)> Evaluator<'_, '_, H, F, R> {
             }
             Operation::Arithmetic(arithmetic) => {
                 let (left, right) = (number(self.value(&operands[0])), number(self.value(&operands[1])));
-                Value::Number(match arithmetic {
-                    Arithmetic::Add => left + right,
-                    Arithmetic::Subtract => left - right,
-                    Arithmetic::Multiply => left * right,
-                    Arithmetic::Divide => left / right,
-                })
+                Value::Number(arithmetic.of(left, right))
             }
             Operation::Join => Text::new(&self.render(node)).into(),
             Operation::Pure(function) => function(&self.arguments(operands)),
+            Operation::Dynamic(_) => self.checked(node),
         }
+    }
+
+    #[inline(never)]
+    fn checked(&mut self, node: &Node) -> Value {
+        self.datum(node).to_value(node.kind).unwrap_or_else(|failure| {
+            self.frame.fail(failure);
+            node.kind.unset()
+        })
+    }
+
+    fn datum(&mut self, node: &Node) -> Datum {
+        let Operation::Dynamic(operation) = node.operation else { return self.value(node).into() };
+        let result = self.dynamic(operation, &node.operands).unwrap_or_else(|failure| {
+            self.frame.fail(failure);
+            Datum::Undefined
+        });
+        if matches!(operation, Dynamic::Local(_) | Dynamic::Part) {
+            self.observer.note(node, || result.clone());
+        }
+        result
+    }
+
+    /// An operand that will be copied or searched.
+    fn weighed(&mut self, node: &Node) -> Datum {
+        let datum = self.datum(node);
+        self.frame.spend(datum.weight() as u32 / 16);
+        datum
+    }
+
+    fn dynamic(&mut self, operation: Dynamic, operands: &[Node]) -> Result<Datum, Failure> {
+        if self.frame.has_failed() {
+            return Ok(Datum::Undefined);
+        }
+        Ok(match operation {
+            Dynamic::Undefined => Datum::Undefined,
+            Dynamic::Local(local) => self.frame.datum(local),
+            Dynamic::List => Datum::list(operands.iter().map(|item| self.datum(item)).collect())?,
+            Dynamic::Record => Datum::record(
+                operands.chunks(2).map(|it| (self.datum(&it[0]).to_text(), self.datum(&it[1]))),
+            )?,
+            Dynamic::Part => {
+                let owner = self.datum(&operands[0]);
+                self.frame.spend(owner.items().map_or(owner.weight(), |items| items.keys.len()) as u32 / 16);
+                owner.part(&self.weighed(&operands[1]))?
+            }
+            Dynamic::With => {
+                let mut all: Vec<Datum> = operands.iter().map(|operand| self.weighed(operand)).collect();
+                let value = all.pop().unwrap_or_default();
+                all[0].with(&all[1..], value)?
+            }
+            Dynamic::Choose => {
+                let side = if self.value(&operands[0]).holds() { 1 } else { 2 };
+                self.datum(&operands[side])
+            }
+            Dynamic::Either { stops_at, holds } => match self.datum(&operands[0]) {
+                first if holds(&first) == stops_at => first,
+                _ => self.datum(&operands[1]),
+            },
+            Dynamic::Holds(holds) => Datum::Plain(holds(&self.datum(&operands[0])).into()),
+            Dynamic::Cast => self.datum(&operands[0]),
+            Dynamic::Unary(function) => function(&self.weighed(&operands[0]))?,
+            Dynamic::Binary(function) => function(&self.weighed(&operands[0]), &self.weighed(&operands[1]))?,
+        })
     }
 
     /// Whether it holds and, for a comparison of numbers, how far apart they are.
@@ -130,23 +226,35 @@ impl<H: Host, F: Frame, R: FnMut(&Node, Value)> Evaluator<'_, '_, H, F, R> {
                 let side = if self.value(&node.operands[0]).holds() { 1 } else { 2 };
                 self.render(&node.operands[side])
             }
-            _ => match self.value(node) {
-                Value::Text(text) => text.to_string(),
-                other => self.vocabulary.show(other, self.context),
+            _ => match self.datum(node) {
+                Datum::Plain(value) if value.kind() != Type::Text => {
+                    self.vocabulary.show(value, self.context)
+                }
+                other => other.as_str().map_or_else(|| other.to_string(), str::to_owned),
             },
         }
     }
 
     #[inline(always)]
     fn read(&mut self, node: &Node, value: Value) -> Value {
-        (self.on_reading)(node, value);
+        self.observer.note(node, || value.into());
         value
     }
 }
 
 /// Each method must be given the vocabulary that the expression was compiled with.
 impl Expr {
-    /// Its value. This does not allocate.
+    /// Its value, of any type.
+    pub fn datum<H: Host>(
+        &self,
+        frame: &mut impl Frame,
+        vocabulary: &Vocabulary<H>,
+        context: &H::Context<'_>,
+    ) -> Datum {
+        Evaluator { vocabulary, context, frame, observer: () }.datum(&self.root)
+    }
+
+    /// Its value. This allocates only for lists, records and strings that it makes.
     #[inline]
     pub fn value<H: Host>(
         &self,
@@ -154,7 +262,7 @@ impl Expr {
         vocabulary: &Vocabulary<H>,
         context: &H::Context<'_>,
     ) -> Value {
-        Evaluator { vocabulary, context, frame, on_reading: unobserved }.value(&self.root)
+        Evaluator { vocabulary, context, frame, observer: () }.value(&self.root)
     }
 
     /// Its value, written for a person.
@@ -164,7 +272,7 @@ impl Expr {
         vocabulary: &Vocabulary<H>,
         context: &H::Context<'_>,
     ) -> String {
-        Evaluator { vocabulary, context, frame, on_reading: unobserved }.render(&self.root)
+        Evaluator { vocabulary, context, frame, observer: () }.render(&self.root)
     }
 
     /// Tests it as a condition, with the same reads and draws as [`Expr::value`], and says what decided.
@@ -183,22 +291,27 @@ impl Expr {
         let parts = self.root.conjuncts();
         for (passed, part) in parts.iter().enumerate() {
             let (mut read, mut readings) = (Vec::new(), Vec::new());
-            let on_reading = |node: &Node, value| read.push((node.operation, node.span.clone(), value));
             let (holds, short_by) =
-                Evaluator { vocabulary, context, frame: &mut *frame, on_reading }.test(part);
+                Evaluator { vocabulary, context, frame: &mut *frame, observer: &mut read }.test(part);
             for (operation, span, value) in read {
                 let name = without_brackets(&self.text[span]);
                 let kind = match (operation, name.split_once('(')) {
-                    (Operation::Local(local), _) => frame.kind_of(local),
+                    (Operation::Local(local) | Operation::Dynamic(Dynamic::Local(local)), _) => {
+                        frame.kind_of(local)
+                    }
                     (Operation::Read(_), Some((function, _))) => {
                         ReadingKind::Call(function.trim().to_owned())
                     }
                     (Operation::Read(_), None) => ReadingKind::Fact,
                     _ => ReadingKind::Derived,
                 };
-                add(&mut readings, vocabulary.reading(kind, name, value, context));
+                let reading = match value {
+                    Datum::Plain(value) => vocabulary.reading(kind, name, value, context),
+                    other => other.reading(kind, name),
+                };
+                add(&mut readings, reading);
             }
-            if !holds {
+            if !holds || frame.has_failed() {
                 return Verdict {
                     holds: false,
                     condition: self.text[part.span.clone()].to_owned(),
@@ -235,8 +348,9 @@ impl Call {
         vocabulary: &Vocabulary<H>,
         context: &mut H::Context<'_>,
     ) {
-        let arguments =
-            Evaluator { vocabulary, context, frame, on_reading: unobserved }.arguments(&self.arguments);
-        vocabulary.doers[self.action](context, &arguments);
+        let arguments = Evaluator { vocabulary, context, frame, observer: () }.arguments(&self.arguments);
+        if !frame.has_failed() {
+            vocabulary.doers[self.action](context, &arguments);
+        }
     }
 }

@@ -3,10 +3,14 @@
 //! engines' own workings, and is hidden.
 
 mod builtin;
+mod datum;
+mod dialect;
+mod dynamic;
 mod evaluate;
 mod event;
 mod offers;
 mod parse;
+mod scope;
 mod text;
 mod token;
 mod tree;
@@ -18,10 +22,16 @@ mod vocabulary;
 pub use builtin::{PureFunction, builtin_names, pure_builtin};
 pub use cunning_core::Host;
 #[doc(hidden)]
+pub use datum::{Datum, Failure, Items};
+#[doc(hidden)]
+pub use dialect::Dialect;
+#[doc(hidden)]
 pub use evaluate::{Frame, Verdict};
 pub use event::Event;
 #[doc(hidden)]
-pub use parse::{Compiler, Mistake, Recording, Scope, is_same_text};
+pub use parse::{Assignment, Command, Compiler, Mistake, Path, is_same_text, names_set_by};
+#[doc(hidden)]
+pub use scope::{Recording, Scope};
 pub use text::Text;
 #[doc(hidden)]
 pub use tree::{Bounds, Call, Expr, Linear, Local};

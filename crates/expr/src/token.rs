@@ -10,25 +10,29 @@ pub(crate) enum Token {
     /// A dotted path is one name, so that `_event.name` and `Math.abs` need no objects.
     #[regex(r"[\p{L}_$][\p{L}\p{N}_$]*(\.[\p{L}_$][\p{L}\p{N}_$]*)*")]
     Name,
-    #[regex(r"\.[a-zA-Z_]+")]
+    #[regex(r"\.[\p{L}_$][\p{L}\p{N}_$]*")]
     Member,
-    #[regex(r"===?|!==?|<=?|>=?|&&|\|\||\*\*|[-+*/%!?:(),;]")]
+    #[regex(r"=|===?|!==?|~=|<=?|>=?|&&?|\|\|?|\*\*|\+\+|--|--\[\[|//|/\*|\.\.|[-+*/%]=?|[!?:(),;\[\]{}^#]")]
     Symbol,
 }
 
 /// The text between a string literal's quotes.
 pub(crate) fn unquote(literal: &str) -> String {
-    let mut letters = literal[1..literal.len() - 1].chars();
-    let mut text = String::new();
-    while let Some(letter) = letters.next() {
-        text.push(match letter {
-            '\\' => match letters.next() {
-                Some('n') => '\n',
-                Some('t') => '\t',
-                escaped => escaped.unwrap_or('\\'),
-            },
-            plain => plain,
-        });
+    let (mut rest, mut units) = (&literal[1..literal.len() - 1], Vec::new());
+    while let Some((before, escaped)) = rest.split_once('\\') {
+        units.extend(before.encode_utf16());
+        let code =
+            |digits: usize| Some((u16::from_str_radix(escaped.get(1..=digits)?, 16).ok()?, digits + 1));
+        let known = match escaped.chars().next() {
+            Some('u') => code(4),
+            Some('x') => code(2),
+            Some(letter) => "btnvfr".find(letter).map(|index| (8 + index as u16, 1)),
+            None => None,
+        };
+        // Any other letter stands for itself.
+        let length = known.map_or(escaped.chars().next().map_or(0, char::len_utf8), |known| known.1);
+        units.extend(known.map_or(escaped[..length].encode_utf16().collect(), |known| vec![known.0]));
+        rest = &escaped[length..];
     }
-    text
+    String::from_utf16_lossy(&units) + rest
 }

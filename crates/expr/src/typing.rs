@@ -11,21 +11,24 @@ pub(crate) fn binding(symbol: &str) -> Option<u8> {
     Some(match symbol {
         "||" => 1,
         "&&" => 2,
-        "==" | "===" | "!=" | "!==" => 3,
-        "<" | "<=" | ">" | ">=" => 4,
-        "+" | "-" => 5,
-        "*" | "/" | "%" => 6,
+        "|" => 3,
+        "&" => 4,
+        "==" | "===" | "!=" | "!==" => 5,
+        "<" | "<=" | ">" | ">=" | "in" => 6,
+        ".." => 7,
+        "+" | "-" => 8,
+        "*" | "/" | "%" => 9,
         "**" => POWER,
         _ => return None,
     })
 }
 
-pub(crate) const POWER: u8 = 7;
+pub(crate) const POWER: u8 = 10;
 
 pub(crate) fn binary(symbol: &str, left: Type, right: Type) -> Option<(Operation, Type)> {
     Some(match (left, symbol, right) {
-        (_, "&&", _) => (And, Boolean),
-        (_, "||", _) => (Or, Boolean),
+        (_, "&&", _) | (Boolean, "&", Boolean) => (And, Boolean),
+        (_, "||", _) | (Boolean, "|", Boolean) => (Or, Boolean),
         (_, "==" | "===", _) if left == right => (Equal(true), Boolean),
         (_, "!=" | "!==", _) if left == right => (Equal(false), Boolean),
         (Number, "<", Number) => (Compare(Below), Boolean),

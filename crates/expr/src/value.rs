@@ -30,16 +30,19 @@ pub enum Type {
     Vector,
     /// A [`Handle`] or `null`.
     Handle,
+    /// In a chart, one that is known only while it runs. No [`Value`] has it.
+    #[doc(hidden)]
+    Any,
 }
 
 impl Type {
-    /// Every type.
+    /// Every type that a value can have.
     pub const ALL: [Type; 5] = [Type::Number, Type::Boolean, Type::Text, Type::Vector, Type::Handle];
 
     /// What stands for "not set": `NaN`, `false`, `''`, the zero vector or `null`.
     pub fn unset(self) -> Value {
         match self {
-            Type::Number => Value::Number(f64::NAN),
+            Type::Number | Type::Any => Value::Number(f64::NAN),
             Type::Boolean => Value::Boolean(false),
             Type::Text => Value::Text(Text::default()),
             Type::Vector => Value::Vector([0.0; 3]),
@@ -58,7 +61,7 @@ impl Type {
     pub fn unpack(self, words: &[u64]) -> Value {
         let word = words[0];
         match self {
-            Type::Number => Value::Number(f64::from_bits(word)),
+            Type::Number | Type::Any => Value::Number(f64::from_bits(word)),
             Type::Boolean => Value::Boolean(word != 0),
             Type::Text => Value::Text(Text::from_index(word as u32)),
             Type::Vector => {
@@ -77,6 +80,7 @@ impl fmt::Display for Type {
             Type::Text => "string",
             Type::Vector => "vector",
             Type::Handle => "handle",
+            Type::Any => "value",
         })
     }
 }

@@ -1,19 +1,20 @@
-use cunning_core::ReadingKind;
 use cunning_core::Stream;
-use cunning_expr::{Frame, Local, Value};
-use smallvec::SmallVec;
+use cunning_expr::{Datum, Failure, Type};
 
-use crate::model::{Layout, Model, ROOT, Slot};
+use crate::memory::{Invocation, Memory, Session};
+use crate::message::{Letter, Message, Target};
+use crate::model::{Layout, Model, ROOT, Variable};
+use crate::statement::Send;
 use crate::{Event, bits};
 
 /// One running copy of a [`Chart`](crate::Chart): its active states, variables, timers and random numbers.
 ///
 /// It is 64 bytes. It takes more on the heap only if its chart has over 63 states or three words of
-/// variables, clock, entry times and timers.
-#[derive(Debug, PartialEq)]
+/// variables, clock, entry times and timers, or has lists, records or invoked charts.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Agent {
     /// See [`Layout`]. The header is the chart's number, two flags, and the leaf that was last entered.
-    pub(crate) words: SmallVec<[u64; 5]>,
+    pub(crate) words: Memory,
     pub(crate) stream: Stream,
 }
 
@@ -22,9 +23,18 @@ pub(crate) const FINISHED: u64 = 1 << 16;
 pub(crate) const STOPPED: u64 = 1 << 17;
 
 impl Agent {
-    pub(crate) fn blank(chart: u32, layout: &Layout, stream: Stream) -> Agent {
-        let mut words = SmallVec::with_capacity(layout.capacity);
-        words.resize(layout.timers, 0);
+    pub(crate) fn blank(chart: u32, model: &Model, stream: Stream) -> Agent {
+        let layout = &model.layout;
+        let session = model.has_session().then(|| Session {
+            id: "agent".into(),
+            invoke_id: None,
+            data: vec![Datum::Undefined; layout.data],
+            event: Message::none(),
+            letters: Vec::new(),
+            children: vec![Invocation::Idle; model.invokes.len()],
+            ids: 0,
+        });
+        let mut words = Memory::new(layout.timers, layout.capacity, session.map(Box::new));
         words[0] = u64::from(chart) << 32;
         bits::add(&mut words[layout.active.clone()], ROOT);
         Agent { words, stream }
@@ -64,77 +74,66 @@ impl Agent {
         self.words[layout.timers..].chunks(layout.timer_words)
     }
 
+    pub(crate) fn get(&self, variable: &Variable) -> Datum {
+        match self.words.session() {
+            Some(session) if variable.kind == Type::Any => session.data[variable.word].clone(),
+            _ => variable.kind.unpack(&self.words[variable.word..]).into(),
+        }
+    }
+
+    /// Fails if the variable has another type.
+    pub(crate) fn set(&mut self, variable: &Variable, datum: Datum) -> Result<(), Failure> {
+        match self.words.session_mut() {
+            Some(session) if variable.kind == Type::Any => session.data[variable.word] = datum,
+            _ => datum.to_value(variable.kind)?.pack(&mut self.words[variable.word..]),
+        }
+        Ok(())
+    }
+
     /// Adds a timer after those that are due no later.
-    pub(crate) fn add_timer(&mut self, model: &Model, due: u64, send: usize, event: &Event) {
+    pub(crate) fn add_timer(&mut self, model: &Model, due: u64, send: usize, letter: Letter) {
         let layout = &model.layout;
-        let start = layout.timers
-            + self.timers(layout).take_while(|timer| timer[0] <= due).count() * layout.timer_words;
-        self.words.insert_many(start, std::iter::repeat_n(0, layout.timer_words));
+        let index = self.timers(layout).take_while(|timer| timer[0] <= due).count();
+        let start = layout.timers + index * layout.timer_words;
+        self.words.insert_zeros(start, layout.timer_words);
         (self.words[start], self.words[start + 1]) = (due, send as u64);
-        for ((field, value), words) in
-            model.sends[send].data.iter().zip(self.words[start + 2..].chunks_mut(2))
-        {
-            event.field(*field, value.kind()).pack(words);
+        match self.words.session_mut() {
+            Some(session) if model.has_envelopes => session.letters.insert(index, letter),
+            _ => (model.sends[send].data.fields.iter().zip(self.words[start + 2..].chunks_mut(2))).for_each(
+                |((field, code), words)| letter.message.typed_field(*field, code.kind()).pack(words),
+            ),
         }
     }
 
     pub(crate) fn remove_timer(&mut self, layout: &Layout, index: usize) {
         let start = layout.timers + index * layout.timer_words;
-        self.words.drain(start..start + layout.timer_words);
-    }
-}
-
-pub(crate) fn timer_event(model: &Model, timer: &[u64]) -> Event {
-    let send = &model.sends[timer[1] as usize];
-    let data = send.data.iter().zip(timer[2..].chunks(2));
-    data.fold(Event::named(send.event), |event, ((field, value), words)| {
-        event.with_field(*field, value.kind().unpack(words))
-    })
-}
-
-// A derived clone would drop the room that is kept for timers, and the next step would allocate.
-impl Clone for Agent {
-    fn clone(&self) -> Agent {
-        let mut words = SmallVec::with_capacity(self.words.capacity());
-        words.extend_from_slice(&self.words);
-        Agent { words, stream: self.stream.clone() }
-    }
-}
-
-/// An agent as its chart's expressions see it.
-pub(crate) struct AgentFrame<'a> {
-    pub(crate) model: &'a Model,
-    pub(crate) words: &'a [u64],
-    pub(crate) event: &'a Event,
-    pub(crate) stream: &'a mut Stream,
-}
-
-impl Frame for AgentFrame<'_> {
-    #[inline]
-    fn local(&self, local: Local) -> Value {
-        let layout = &self.model.layout;
-        match self.model.slots[local.0 as usize] {
-            Slot::Variable { word, kind } => kind.unpack(&self.words[word..]),
-            Slot::In(state) => bits::has(&self.words[layout.active.clone()], state).into(),
-            Slot::TimeSince { stamp } => {
-                let now = layout.clock.map_or(0, |word| self.words[word]);
-                (now.saturating_sub(self.words[stamp]) as f64 / 1e9).into()
-            }
-            Slot::EventName => self.event.name.into(),
-            Slot::EventData(field, kind) => self.event.field(field, kind),
+        self.words.remove(start..start + layout.timer_words);
+        if let Some(session) = self.words.session_mut().filter(|session| index < session.letters.len()) {
+            session.letters.remove(index);
         }
     }
 
-    fn kind_of(&self, local: Local) -> ReadingKind {
-        match self.model.slots[local.0 as usize] {
-            Slot::Variable { .. } | Slot::TimeSince { .. } => ReadingKind::Variable,
-            Slot::EventData(..) => ReadingKind::EventData,
-            Slot::In(_) | Slot::EventName => ReadingKind::Derived,
-        }
+    pub(crate) fn remove_timers(&mut self, layout: &Layout) {
+        self.words.remove(layout.timers..self.words.len());
+        self.words.session_mut().into_iter().for_each(|session| session.letters.clear());
     }
 
-    #[inline]
-    fn stream(&mut self) -> &mut Stream {
-        self.stream
+    /// The `<send>` that set a timer.
+    pub(crate) fn timer_send<'a>(&self, model: &'a Model, index: usize) -> &'a Send {
+        &model.sends[self.words[model.layout.timers + index * model.layout.timer_words + 1] as usize]
+    }
+
+    /// What a timer delivers.
+    pub(crate) fn timer_letter(&self, model: &Model, index: usize) -> Letter {
+        if let Some(letter) = self.words.session().and_then(|session| session.letters.get(index)) {
+            return letter.clone();
+        }
+        let (send, start) =
+            (self.timer_send(model, index), model.layout.timers + index * model.layout.timer_words);
+        let data = send.data.fields.iter().zip(self.words[start + 2..].chunks(2));
+        let event = data.fold(Event::named(send.event), |event, ((field, code), words)| {
+            event.with_field(*field, code.kind().unpack(words))
+        });
+        Letter { message: event.into(), target: Target::Itself }
     }
 }

@@ -3,8 +3,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use cunning_core::{Problem, Problems, Reading, Seed, Source};
-use cunning_expr::{Host, Text, Value, Vocabulary};
+use cunning_expr::{Host, Type, Value, Vocabulary};
 
+use crate::load::Files;
 use crate::model::{Model, ROOT, Variable};
 use crate::routes::Routes;
 use crate::step::{Listener, Run};
@@ -34,10 +35,11 @@ impl<H: Host> Chart<H> {
     pub(crate) fn with_listener(
         source: &Source,
         vocabulary: &Vocabulary<H>,
-        listener: Option<Listener<H>>,
+        runtime: Option<(Listener<H>, &dyn Files)>,
     ) -> Result<Chart<H>, Problems> {
         static COMPILED: AtomicU32 = AtomicU32::new(0);
-        let (model, warnings) = load::load(source, vocabulary, listener.is_some())?;
+        let (listener, files) = runtime.unzip();
+        let (model, warnings) = load::load(source, vocabulary, files)?;
         let number = COMPILED.fetch_add(1, Ordering::Relaxed);
         Ok(Chart {
             number,
@@ -115,14 +117,18 @@ impl<H: Host> Chart<H> {
     }
 
     #[inline(never)]
-    pub(crate) fn send_in_full(
+    fn send_in_full(
         &self,
         agent: &mut Agent,
         event: &Event,
         context: &mut H::Context<'_>,
         scratch: &mut Scratch,
     ) -> Result<(), Problem> {
-        if agent.is_running() { self.run(agent, context, scratch).send(event).map(drop) } else { Ok(()) }
+        if agent.is_running() {
+            self.run(agent, context, scratch).send((*event).into()).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     /// Moves the agent's clock on, fires the timers that fall due in their order, and then tests the
@@ -136,7 +142,11 @@ impl<H: Host> Chart<H> {
     ) -> Result<(), Problem> {
         self.assert_owns(agent);
         let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
-        if agent.is_running() { self.run(agent, context, scratch).advance(nanoseconds) } else { Ok(()) }
+        if agent.is_running() {
+            self.run(agent, context, scratch).advance(nanoseconds).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     /// The ids of the active states that have no children, in document order.
@@ -146,9 +156,10 @@ impl<H: Host> Chart<H> {
         active.filter(|state| state.kind.is_leaf()).map(|state| state.id.as_str())
     }
 
-    /// Those as one text, such as `Move + Alert`, for a timeline.
+    /// Those as one text, such as `Move + Alert`, for a timeline. The states of invoked charts follow a `/`.
     pub fn doing(&self, agent: &Agent) -> String {
-        self.active_leaves(agent).collect::<Vec<_>>().join(" + ")
+        self.assert_owns(agent);
+        doing(&self.model, agent)
     }
 
     /// The host's facts as the chart would read them now.
@@ -165,10 +176,16 @@ impl<H: Host> Chart<H> {
             .is_some_and(|&state| bits::has(agent.active(&self.model.layout), state))
     }
 
-    /// The value of a variable.
+    /// The value of a variable. It is `None` for a list, a record, or a string that was made while running.
     pub fn variable(&self, agent: &Agent, name: &str) -> Option<Value> {
         self.assert_owns(agent);
-        self.declared(name).map(|variable| variable.kind.unpack(&agent.words[variable.word..]))
+        agent.get(self.declared(name)?).to_value(Type::Any).ok()
+    }
+
+    /// The value of any variable, spelt as in JSON.
+    pub fn variable_text(&self, agent: &Agent, name: &str) -> Option<String> {
+        self.assert_owns(agent);
+        Some(agent.get(self.declared(name)?).to_string())
     }
 
     /// Changes a variable. Guards see it at the next step.
@@ -181,13 +198,9 @@ impl<H: Host> Chart<H> {
         self.assert_owns(agent);
         let value = value.into();
         match self.declared(name) {
-            Some(variable) if variable.kind == value.kind() => {
-                value.pack(&mut agent.words[variable.word..]);
-                Ok(())
-            }
-            Some(variable) => {
-                Err(Problem::new(format!("`{name}` is a {}, not a {}", variable.kind, value.kind())))
-            }
+            Some(variable) => agent.set(variable, value.into()).map_err(|_| {
+                Problem::new(format!("`{name}` is a {}, not a {}", variable.kind, value.kind()))
+            }),
             None => {
                 let known = self.model.variables.iter().map(|variable| &variable.name);
                 Err(Problem::new(format!("there is no variable `{name}`")).suggesting(name, known))
@@ -209,10 +222,11 @@ impl<H: Host> Chart<H> {
         context: &mut H::Context<'_>,
         scratch: &mut Scratch,
     ) -> Result<Agent, Problem> {
-        let mut agent = Agent::blank(self.number, &self.model.layout, saved.stream());
+        let mut agent = Agent::blank(self.number, &self.model, saved.stream());
         let mut run = self.run(&mut agent, context, scratch);
         let fit = run.fit(saved, &[])?;
         if !fit.dropped.is_empty() {
+            run.scratch.drop_queues();
             let problem = Problem::new(format!(
                 "the chart has no place for the saved {}",
                 fit.describe_dropped().join(", ")
@@ -232,7 +246,7 @@ impl<H: Host> Chart<H> {
         context: &mut H::Context<'_>,
         scratch: &mut Scratch,
     ) -> Result<(Agent, Vec<String>), Problem> {
-        let mut agent = Agent::blank(self.number, &self.model.layout, saved.stream());
+        let mut agent = Agent::blank(self.number, &self.model, saved.stream());
         let mut run = self.run(&mut agent, context, scratch);
         let fit = run.fit(saved, &[])?;
         run.resume(saved, &fit)?;
@@ -250,9 +264,9 @@ impl<H: Host> Chart<H> {
         scratch: &mut Scratch,
     ) -> Result<(), Problem> {
         let saved = from.save(agent).revived();
-        *agent = Agent::blank(self.number, &self.model.layout, saved.stream());
+        *agent = Agent::blank(self.number, &self.model, saved.stream());
         let mut run = self.run(agent, context, scratch);
-        run.fit(&saved, &[]).and_then(|fit| run.resume(&saved, &fit))
+        run.fit(&saved, &[]).and_then(|fit| run.resume(&saved, &fit)).map(drop)
     }
 
     fn declared(&self, name: &str) -> Option<&Variable> {
@@ -274,19 +288,15 @@ impl<H: Host> Chart<H> {
         context: &'a mut H::Context<'c>,
         scratch: &'a mut Scratch,
     ) -> Run<'a, 'c, H> {
-        let event = Event::named(Text::default());
-        Run {
-            model: &self.model,
-            vocabulary: &self.vocabulary,
-            listener: self.listener,
-            agent,
-            context,
-            scratch,
-            event,
-            fault: None,
-            work: 0,
-        }
+        Run::new(&self.model, &self.vocabulary, self.listener, agent, context, scratch)
     }
+}
+
+fn doing(model: &Model, agent: &Agent) -> String {
+    let leaves =
+        bits::members(agent.active(&model.layout)).filter(|&state| model.states[state].kind.is_leaf());
+    let inner = agent.children().map(|(index, child)| doing(&model.invokes[index].chart, child));
+    inner.fold(model.names(leaves), |outer, inner| format!("{outer} / {inner}"))
 }
 
 impl<H: Host> fmt::Debug for Chart<H> {

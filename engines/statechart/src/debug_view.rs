@@ -1,8 +1,8 @@
 use cunning_core::{Reading, ReadingKind};
-use cunning_expr::{Handle, Host, Value};
+use cunning_expr::{Datum, Handle, Host, Value};
 use serde::Serialize;
 
-use crate::model::Kind;
+use crate::model::{Kind, Model};
 use crate::{Agent, Chart, Scratch, bits};
 
 /// A chart and one agent's place in it, to be serialised for a debugger such as the studio's.
@@ -19,6 +19,18 @@ pub struct DebugView {
     recent: Vec<TakenView>,
     logs: Vec<LogView>,
     stopped: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    inner: Vec<InvokedView>,
+}
+
+/// An invoked chart, in the form that the runtime gives any brain inside another.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct InvokedView {
+    engine: &'static str,
+    file: String,
+    users: [String; 1],
+    state: DebugView,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -68,7 +80,8 @@ struct LogView {
 /// An agent's last few transitions and logs, for its [`DebugView`]. Start a new one when its chart changes.
 #[derive(Clone, Debug, Default)]
 pub struct Trail {
-    taken: Vec<TakenView>,
+    /// Each with the number of its chart.
+    taken: Vec<(usize, TakenView)>,
     logs: Vec<LogView>,
 }
 
@@ -77,7 +90,9 @@ impl Trail {
 
     /// Takes the transitions and logs out of a scratch, and dates them with the host's tick.
     pub fn record(&mut self, scratch: &mut Scratch, tick: u32) {
-        self.taken.extend(scratch.taken.drain(..).map(|transition| TakenView { transition, tick }));
+        self.taken.extend(
+            scratch.taken.drain(..).map(|(chart, transition)| (chart, TakenView { transition, tick })),
+        );
         self.taken.drain(..self.taken.len().saturating_sub(Self::LENGTH));
         self.logs.extend(scratch.drain_logs().map(|log| LogView { text: log.text, tick }));
         self.logs.drain(..self.logs.len().saturating_sub(Self::LENGTH));
@@ -88,7 +103,12 @@ impl<H: Host> Chart<H> {
     /// Describes an agent. `name` names the handles in its variables.
     pub fn picture(&self, agent: &Agent, trail: &Trail, name: impl Fn(Handle) -> String) -> DebugView {
         self.assert_owns(agent);
-        let model = &self.model;
+        DebugView { logs: trail.logs.clone(), ..DebugView::of(&self.model, agent, trail, &name) }
+    }
+}
+
+impl DebugView {
+    fn of(model: &Model, agent: &Agent, trail: &Trail, name: &dyn Fn(Handle) -> String) -> DebugView {
         let states = model.states.iter().enumerate().map(|(index, state)| StateView {
             id: state.id.clone(),
             kind: state.kind,
@@ -108,26 +128,39 @@ impl<H: Host> Chart<H> {
                     line: element.source.line,
                 }
             });
-        let variables = model.variables.iter().map(|variable| {
-            let value = variable.kind.unpack(&agent.words[variable.word..]);
-            let shown =
-                if let Value::Handle(Some(handle)) = value { name(handle) } else { value.to_string() };
-            Reading::shown_as(ReadingKind::Variable, &variable.name, shown, Some(value.into()))
+        let variables = model.variables.iter().map(|variable| match agent.get(variable) {
+            Datum::Plain(value) => {
+                let shown =
+                    if let Value::Handle(Some(handle)) = value { name(handle) } else { value.to_string() };
+                Reading::shown_as(ReadingKind::Variable, &variable.name, shown, Some(value.into()))
+            }
+            other => other.reading(ReadingKind::Variable, &variable.name),
         });
-        let timers = agent.timers(&model.layout).map(|timer| TimerView {
-            event: model.sends[timer[1] as usize].event.to_string(),
+        let timers = agent.timers(&model.layout).enumerate().map(|(index, timer)| TimerView {
+            event: agent.timer_letter(model, index).message.name().to_owned(),
             seconds: timer[0].saturating_sub(agent.clock(&model.layout)) as f64 / 1e9,
         });
-        let recent = trail.taken.iter().filter(|taken| taken.transition < model.transitions.len());
+        let recent =
+            trail.taken.iter().filter(|it| it.0 == model.number && it.1.transition < model.transitions.len());
+        let inner = agent.children().map(|(index, child)| {
+            let invoke = &model.invokes[index];
+            InvokedView {
+                engine: "statechart",
+                file: invoke.chart.source.name().to_owned(),
+                users: [model.states[invoke.state].id.clone()],
+                state: DebugView::of(&invoke.chart, child, trail, name),
+            }
+        });
         DebugView {
             file: model.source.name().to_owned(),
             states: states.collect(),
             transitions: transitions.collect(),
             variables: variables.collect(),
             timers: timers.collect(),
-            recent: recent.cloned().collect(),
-            logs: trail.logs.clone(),
+            recent: recent.map(|taken| taken.1.clone()).collect(),
+            logs: Vec::new(),
             stopped: agent.is_stopped(),
+            inner: inner.collect(),
         }
     }
 }

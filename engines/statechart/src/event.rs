@@ -74,7 +74,7 @@ impl Classes {
     }
 
     #[cold]
-    fn of_name(&self, mut name: &str) -> Class {
+    pub(crate) fn of_name(&self, mut name: &str) -> Class {
         loop {
             match self.by_descriptor.get(name) {
                 Some(&class) => return class,

@@ -1,134 +1,219 @@
-//! What runs on entry, on exit and inside a transition.
+//! What runs on entry, on exit and inside a transition, and what becomes of an error there.
 
-use cunning_expr::{Expr, Host, Text, Value};
+use std::ops::Range;
 
-use crate::agent::AgentFrame;
-use crate::model::{Delivery, Statement, nanoseconds, parse_seconds};
-use crate::step::{Notice, Run};
+use cunning_expr::{Datum, Failure, Host, Text, Type, Value};
+
+use crate::frame::{AgentFrame, Tally};
+use crate::message::{Envelope, EventType, Message};
+use crate::model::Variable;
+use crate::statement::{Code, Loop, Statement};
+use crate::step::{Notice, Run, WORK_A_STEP};
 use crate::{Detail, Event, Log};
 
-const MOST_TIMERS: usize = 1024;
 /// Bytes. Later logs are dropped until the host drains these.
 const MOST_LOGGED: usize = 4 << 20;
 
+pub(crate) const EXECUTION: &str = "error.execution";
+pub(crate) const COMMUNICATION: &str = "error.communication";
+
+/// The frame of a run, which leaves its context and its vocabulary free.
+macro_rules! frame {
+    ($run:ident) => {
+        &mut AgentFrame {
+            model: $run.model,
+            words: &$run.agent.words,
+            event: &$run.event,
+            stream: &mut $run.agent.stream,
+            tally: &mut $run.tally,
+        }
+    };
+}
+
 impl<H: Host> Run<'_, '_, H> {
+    /// `None` if it failed, and raised an error.
     #[inline]
-    pub(crate) fn value(&mut self, expr: &Expr) -> Value {
-        self.work += expr.cost();
-        let (words, stream) = (&self.agent.words, &mut self.agent.stream);
-        expr.value(
-            &mut AgentFrame { model: self.model, words, event: &self.event, stream },
-            self.vocabulary,
-            self.context,
-        )
+    pub(crate) fn value(&mut self, code: &Code) -> Option<Value> {
+        self.tally.work += u64::from(code.cost());
+        let value = code.value(frame!(self), self.vocabulary, self.context);
+        self.check(&code.span).map(|()| value)
     }
 
+    pub(crate) fn datum(&mut self, code: &Code) -> Option<Datum> {
+        self.tally.work += u64::from(code.cost());
+        let datum = code.datum(frame!(self), self.vocabulary, self.context);
+        self.check(&code.span).map(|()| datum)
+    }
+
+    /// A condition that fails is false. That of an eventless transition is tried again after its own error, so it
+    /// raises only one in a call.
+    #[inline]
+    pub(crate) fn passes(&mut self, condition: &Code, is_eventless: bool) -> bool {
+        self.tally.work += u64::from(condition.cost());
+        let holds = condition.value(frame!(self), self.vocabulary, self.context).holds();
+        if self.tally.failure.is_none() {
+            return holds;
+        }
+        if self.failed_guards.contains(&condition.span.start) {
+            self.tally.failure = None;
+        }
+        self.failed_guards
+            .extend(self.tally.failure.as_ref().filter(|_| is_eventless).map(|_| condition.span.start));
+        self.check(&condition.span);
+        false
+    }
+
+    #[inline]
+    fn check(&mut self, span: &Range<usize>) -> Option<()> {
+        if self.tally.failure.is_none() {
+            return Some(());
+        }
+        let failure = self.tally.failure.take()?;
+        self.or_raise(span, Err(failure))
+    }
+
+    #[cold]
+    pub(crate) fn or_raise<T>(&mut self, span: &Range<usize>, result: Result<T, Failure>) -> Option<T> {
+        result.map_err(|failure| self.raise_error(EXECUTION, span, failure)).ok()
+    }
+
+    #[cold]
+    pub(crate) fn raise_error(&mut self, name: &str, span: &Range<usize>, failure: Failure) {
+        let (name, data) = (Text::new(name).into(), Datum::String(failure.into()));
+        let envelope = Envelope { name, data, failed_at: Some(span.clone()), ..Envelope::default() };
+        self.scratch.internal.push_back(Message::enclosing(envelope, EventType::Platform));
+    }
+
+    /// An error skips the rest of its `<onentry>`, `<onexit>` or transition.
     #[inline]
     pub(crate) fn execute(&mut self, block: &[Statement]) {
-        block.iter().for_each(|statement| self.execute_one(statement));
+        let mut rest = block.iter();
+        while let Some(statement) = rest.next() {
+            if self.execute_one(statement).is_none() {
+                rest.find(|statement| matches!(statement, Statement::Resume));
+            }
+        }
     }
 
-    fn execute_one(&mut self, statement: &Statement) {
+    fn execute_within(&mut self, block: &[Statement]) -> Option<()> {
+        block.iter().try_for_each(|statement| self.execute_one(statement))
+    }
+
+    /// `None` after an error.
+    fn execute_one(&mut self, statement: &Statement) -> Option<()> {
         let model = self.model;
-        self.work += 1;
+        self.tally.work += 1;
         match statement {
-            Statement::Assign { word, value } => self.value(value).pack(&mut self.agent.words[*word..]),
-            Statement::Call(call) => {
-                self.work += call.cost();
-                let (words, stream) = (&self.agent.words, &mut self.agent.stream);
-                call.run(
-                    &mut AgentFrame { model, words, event: &self.event, stream },
-                    self.vocabulary,
-                    self.context,
-                );
+            Statement::Assign { word, value, .. } => self.value(value)?.pack(&mut self.agent.words[*word..]),
+            Statement::Store { variable, value } => {
+                let datum = self.datum(value)?;
+                self.store(*variable, datum, &value.span)?;
             }
-            Statement::Raise(name) => self.scratch.internal.push_back(Event::named(*name)),
+            Statement::Call(call, span) => {
+                self.tally.work += u64::from(call.cost());
+                call.run(frame!(self), self.vocabulary, self.context);
+                self.check(span)?;
+            }
+            Statement::Raise(name) => {
+                self.scratch.internal.push_back(Message::new(Event::named(*name), EventType::Internal));
+            }
             Statement::If(branches) => {
                 let mut branches = branches.iter();
                 let taken =
-                    branches.find(|(test, _)| test.as_ref().is_none_or(|test| self.value(test).holds()));
-                taken.into_iter().for_each(|(_, block)| self.execute(block));
+                    branches.find(|(test, _)| test.as_ref().is_none_or(|test| self.passes(test, false)));
+                taken.map_or(Some(()), |(_, block)| self.execute_within(block))?;
             }
+            Statement::ForEach(each) => self.for_each(each)?,
             Statement::Log { .. }
                 if self.scratch.wanted() == Detail::Nothing || self.scratch.logged > MOST_LOGGED => {}
-            Statement::Log { label, message, offset } => {
-                // A log draws from a copy, so that recording it changes nothing.
-                let stream = &mut self.agent.stream.clone();
-                let mut frame = AgentFrame { model, words: &self.agent.words, event: &self.event, stream };
-                let text =
-                    match message.as_ref().map(|expr| expr.render(&mut frame, self.vocabulary, self.context))
-                    {
-                        Some(said) if label.is_empty() => said,
-                        Some(said) => format!("{label}: {said}"),
-                        None => label.clone(),
-                    };
-                self.scratch.logged += size_of::<Log>() + text.len();
-                self.scratch.logs.push(Log { place: model.source.place(*offset), text });
+            Statement::Log { label, message, offset } => self.log(label, message.as_ref(), *offset),
+            Statement::Send(send) => self.dispatch(*send)?,
+            Statement::Cancel(id) => {
+                let id = self.text(id)?;
+                self.cancel(&id);
             }
-            Statement::Send(send) => {
-                if let Err(message) = self.dispatch(*send) {
-                    self.fault.get_or_insert_with(|| {
-                        Box::new(model.source.error(model.sends[*send].span.clone(), message))
-                    });
-                }
+            Statement::RunTree(tree) => {
+                let event =
+                    tree.parameters.iter().try_fold(Event::named(tree.event), |event, (name, code)| {
+                        Some(event.with_field(*name, self.value(code)?))
+                    })?;
+                self.notify(|| Notice::RunTree(tree, &event));
             }
-            Statement::Cancel(id) => self.cancel(*id),
+            Statement::Bind(variable) => self.bind(&model.variables[*variable]),
+            Statement::Resume => {}
+        }
+        Some(())
+    }
+
+    pub(crate) fn store(&mut self, variable: usize, datum: Datum, span: &Range<usize>) -> Option<()> {
+        let stored = self.agent.set(&self.model.variables[variable], datum);
+        self.or_raise(span, stored)
+    }
+
+    /// Gives a variable of a chart with late binding its first value, unless it has had that.
+    pub(crate) fn bind(&mut self, variable: &Variable) {
+        if variable.late.is_some_and(|late| std::mem::replace(&mut self.agent.words[late.is_bound], 1) == 0) {
+            self.initialise(variable);
         }
     }
 
-    fn dispatch(&mut self, index: usize) -> Result<(), String> {
-        let model = self.model;
-        let send = &model.sends[index];
-        let event = (send.data.iter()).fold(Event::named(send.event), |event, (field, expr)| {
-            event.with_field(*field, self.value(expr))
-        });
-        let delay = match &send.delivery {
-            Delivery::Internal => {
-                self.scratch.internal.push_back(event);
-                return Ok(());
-            }
-            Delivery::Mail(to) => {
-                self.notify(|| Notice::Mail(*to, &event));
-                return Ok(());
-            }
-            Delivery::Invoke(path) => {
-                self.notify(|| Notice::Invoke(&model.source, *path, &event));
-                return Ok(());
-            }
-            Delivery::After(delay) => *delay,
-            Delivery::Computed(expr) => {
-                let value = self.value(expr);
-                let seconds = match value {
-                    Value::Text(text) => parse_seconds(text.as_str()),
-                    Value::Number(seconds) if !seconds.is_nan() => Some(seconds),
-                    _ => None,
-                };
-                nanoseconds(seconds.ok_or_else(|| format!("the delay is `{value}`, which is not a time"))?)
-            }
+    /// If its `expr` fails, it is unset.
+    pub(crate) fn initialise(&mut self, variable: &Variable) {
+        let value = variable.initial.as_ref().and_then(|code| self.datum(code));
+        _ = self.agent.set(variable, value.unwrap_or_default());
+    }
+
+    fn for_each(&mut self, each: &Loop) -> Option<()> {
+        let list = self.datum(&each.list)?;
+        let Datum::List(items) = &list else {
+            return self.or_raise(&each.list.span, Err(format!("{} is not a list", list.brief())));
         };
-        if delay == 0 {
-            self.scratch.external.push_back(event);
-        } else if self.agent.timers(&model.layout).len() < MOST_TIMERS {
-            self.agent.add_timer(model, self.agent.clock(&model.layout).saturating_add(delay), index, &event);
-        } else {
-            return Err(format!("more timers are pending than the limit of {MOST_TIMERS}"));
+        for (index, item) in items.values.iter().enumerate() {
+            self.tally.work += 1;
+            self.check_work(&each.list.span)?;
+            self.store(each.item, item.clone(), &each.list.span)?;
+            each.index.map_or(Some(()), |it| self.store(it, Datum::Plain(index.into()), &each.list.span))?;
+            self.execute_within(&each.body)?;
         }
-        Ok(())
+        Some(())
     }
 
-    fn cancel(&mut self, id: Text) {
-        let model = self.model;
-        let pending = self.agent.timers(&model.layout).len();
-        self.work += pending as u32;
-        for index in (0..pending).rev() {
-            if self
-                .agent
-                .timers(&model.layout)
-                .nth(index)
-                .is_some_and(|timer| model.sends[timer[1] as usize].id == id)
-            {
-                self.agent.remove_timer(&model.layout, index);
-            }
+    /// Work is otherwise counted between steps, which a loop inside one never reaches.
+    fn check_work(&mut self, span: &Range<usize>) -> Option<()> {
+        let budget = self.scratch.budget;
+        if self.tally.work / WORK_A_STEP > u64::from(budget) {
+            self.set_fault(span, format!("this loop does more work than the budget of {budget} steps"));
+        }
+        self.fault.is_none().then_some(())
+    }
+
+    /// Stops the agent at the end of this step.
+    #[cold]
+    pub(crate) fn set_fault(&mut self, span: &Range<usize>, message: String) {
+        self.fault.get_or_insert_with(|| Box::new(self.model.source.error(span.clone(), message)));
+    }
+
+    /// A log draws from a copy of the stream and raises no error, so that recording it changes nothing.
+    fn log(&mut self, label: &str, message: Option<&Code>, offset: usize) {
+        let (stream, tally) = (&mut self.agent.stream.clone(), &mut Tally::default());
+        let mut frame =
+            AgentFrame { model: self.model, words: &self.agent.words, event: &self.event, stream, tally };
+        let said = message.map(|code| code.render(&mut frame, self.vocabulary, self.context));
+        let text = match tally.failure.take().or(said) {
+            Some(said) if label.is_empty() => said,
+            Some(said) => format!("{label}: {said}"),
+            None => label.to_owned(),
+        };
+        self.scratch.logged += size_of::<Log>() + text.len();
+        self.scratch.logs.push(Log { place: self.model.source.place(offset), text });
+    }
+
+    /// The value of an attribute such as `eventexpr`, which must be a string.
+    pub(crate) fn text(&mut self, code: &Code) -> Option<Datum> {
+        let datum = self.datum(code)?;
+        match code.kind() == Type::Text || datum.as_str().is_some() {
+            true => Some(datum),
+            false => self.or_raise(&code.span, Err(format!("{} is not a string", datum.brief()))),
         }
     }
 }

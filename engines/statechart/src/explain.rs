@@ -4,9 +4,9 @@
 use cunning_core::{Candidate, Decision, DecisionTrigger, Status};
 use cunning_expr::{Host, Verdict};
 
-use crate::agent::AgentFrame;
 use crate::bits;
 use crate::event::Class;
+use crate::frame::{AgentFrame, Tally};
 use crate::step::Run;
 
 impl<H: Host> Run<'_, '_, H> {
@@ -38,13 +38,13 @@ impl<H: Host> Run<'_, '_, H> {
             if options.is_empty() { states.len() / 16 } else { states.len() + options.len() };
         let place = model.names(leaves.iter().copied());
         let question = match class {
-            Some(_) => format!("In {place}, what to do on `{}`?", self.event.name),
+            Some(_) => format!("In {place}, what to do on `{}`?", self.event.name()),
             None => ["In ", &place, ", is it time to move on?"].concat(),
         };
         if !options.is_empty() {
             let mut decision = Decision::new(question, options);
             decision.states = leaves.iter().map(|&leaf| model.states[leaf].id.clone()).collect();
-            decision.trigger = class.map(|_| DecisionTrigger::Event(self.event.name.to_string()));
+            decision.trigger = class.map(|_| DecisionTrigger::Event(self.event.name().to_owned()));
             self.scratch.decisions.push(decision);
         }
     }
@@ -54,12 +54,16 @@ impl<H: Host> Run<'_, '_, H> {
         let transition = &model.transitions[index];
         let tested = self.scratch.tested.iter().find(|(tested, _)| *tested == index);
         let stream = &mut tested.map_or(&self.agent.stream, |(_, stream)| stream).clone();
-        let mut frame = AgentFrame { model, words: &self.agent.words, event: &self.event, stream };
+        let tally = &mut Tally::default();
+        let mut frame = AgentFrame { model, words: &self.agent.words, event: &self.event, stream, tally };
         let verdict =
             transition.guard.as_ref().map(|guard| guard.explain(&mut frame, self.vocabulary, self.context));
 
         let chosen = || self.scratch.selected.iter().map(|&(chosen, _)| chosen);
         let (status, reason) = match &verdict {
+            Some(verdict) if let Some(failure) = &tally.failure => {
+                (Status::Blocked, format!("`{}` fails: {failure}", verdict.condition))
+            }
             Some(verdict) if !verdict.holds => (Status::Blocked, sentence(verdict)),
             _ if !chosen().any(|chosen| chosen == index) => {
                 let inner = |&chosen: &usize| {
@@ -72,7 +76,7 @@ impl<H: Host> Run<'_, '_, H> {
             }
             Some(verdict) => (Status::Chosen, sentence(verdict)),
             None if transition.event.is_empty() => (Status::Chosen, "it has no condition".to_owned()),
-            None => (Status::Chosen, format!("`{}` happened", self.event.name)),
+            None => (Status::Chosen, format!("`{}` happened", self.event.name())),
         };
         let mut candidate = Candidate::of(&model.elements().transitions[index], status, reason);
         if let Some(verdict) = verdict {

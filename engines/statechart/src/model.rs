@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use cunning_core::Source;
-use cunning_expr::{Call, Expr, Text, Type};
+use cunning_expr::{Text, Type};
 use serde::Serialize;
 
 use crate::event::{Class, Classes};
 use crate::parts::Elements;
+use crate::statement::{Block, Code, Invoke, Payload, Send};
 
 /// The `<scxml>` element, which is always active.
 pub(crate) const ROOT: usize = 0;
@@ -40,6 +41,8 @@ impl Kind {
 #[derive(Debug)]
 pub(crate) struct State {
     pub(crate) id: String,
+    /// Its id after its chart's prefix, which no other state of the agent has.
+    pub(crate) key: String,
     /// Whether its id was made up from its number, because it was written without one.
     pub(crate) is_anonymous: bool,
     pub(crate) kind: Kind,
@@ -58,6 +61,7 @@ pub(crate) struct State {
     pub(crate) eventless: Vec<usize>,
     /// `done.state.ID`.
     pub(crate) done: Text,
+    pub(crate) done_data: Option<Box<Payload>>,
     /// The word that holds when it was entered, if anything asks.
     pub(crate) stamp: Option<usize>,
     /// The words that hold what a history state remembers.
@@ -71,7 +75,7 @@ pub(crate) struct Transition {
     /// The `event` attribute as written.
     pub(crate) event: String,
     pub(crate) classes: Vec<Class>,
-    pub(crate) guard: Option<Expr>,
+    pub(crate) guard: Option<Code>,
     pub(crate) targets: Vec<usize>,
     pub(crate) internal: bool,
     /// The state within which everything is left, unless that depends on a history.
@@ -79,80 +83,70 @@ pub(crate) struct Transition {
     pub(crate) content: Block,
 }
 
-pub(crate) type Block = Vec<Statement>;
-
-#[derive(Debug)]
-pub(crate) enum Statement {
-    Assign { word: usize, value: Expr },
-    Call(Call),
-    Raise(Text),
-    If(Vec<(Option<Expr>, Block)>),
-    Log { label: String, message: Option<Expr>, offset: usize },
-    Send(usize),
-    Cancel(Text),
-}
-
-#[derive(Debug)]
-pub(crate) struct Send {
-    pub(crate) span: Range<usize>,
-    pub(crate) event: Text,
-    /// Empty if it has none.
-    pub(crate) id: Text,
-    pub(crate) delivery: Delivery,
-    pub(crate) data: Vec<(Text, Expr)>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Delivery {
-    Internal,
-    /// In nanoseconds.
-    After(u64),
-    Computed(Expr),
-    /// To the agent of this name.
-    Mail(Text),
-    /// Not a `<send>` but an `<invoke>` of the file at this path. Its event names its ends, and holds its parameters.
-    Invoke(Text),
-}
-
-impl Send {
-    pub(crate) fn may_wait(&self) -> bool {
-        !matches!(
-            self.delivery,
-            Delivery::Internal | Delivery::After(0) | Delivery::Mail(_) | Delivery::Invoke(_)
-        )
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct Variable {
     pub(crate) name: String,
     pub(crate) kind: Type,
+    /// For [`Type::Any`], its index in the session's data.
     pub(crate) word: usize,
-    pub(crate) initial: Option<Expr>,
+    pub(crate) initial: Option<Code>,
     /// The variables that its initial value reads.
     pub(crate) inputs: Vec<usize>,
-    /// No `<assign>` names it, so it is a designer's setting.
+    /// Nothing assigns to it, so it is a designer's setting.
     pub(crate) is_setting: bool,
+    pub(crate) late: Option<LateBinding>,
+}
+
+/// For a variable that gets its first value when a state is first entered.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LateBinding {
+    pub(crate) state: usize,
+    /// The word that is 1 once it has.
+    pub(crate) is_bound: usize,
 }
 
 /// What a [`Local`](cunning_expr::Local) stands for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Slot {
-    Variable { word: usize, kind: Type },
+    Variable {
+        index: usize,
+        word: usize,
+        kind: Type,
+    },
     In(usize),
-    TimeSince { stamp: usize },
-    EventName,
+    TimeSince {
+        stamp: usize,
+    },
+    Event,
+    EventPart(&'static str),
     EventData(Text, Type),
+    /// The chart's `name`.
+    Name(Text),
+    SessionId,
+    Processors,
 }
 
 #[derive(Debug)]
 pub(crate) struct Model {
     pub(crate) source: Source,
+    /// Among the charts of one agent. The outermost is 0.
+    pub(crate) number: usize,
+    /// Empty, or for an invoked chart the keys of the `<invoke>`s that lead to it.
+    pub(crate) prefix: String,
     pub(crate) states: Vec<State>,
     pub(crate) state_by_id: HashMap<String, usize>,
     pub(crate) transitions: Vec<Transition>,
     pub(crate) sends: Vec<Send>,
+    pub(crate) invokes: Vec<Invoke>,
     pub(crate) variables: Vec<Variable>,
+    /// The `<script>`s under `<scxml>`.
+    pub(crate) script: Block,
+    /// Whether its own events need more than an [`Event`](crate::Event) holds.
+    pub(crate) has_envelopes: bool,
+    /// Whether `_event` may be read in a later call than the one that brought it.
+    pub(crate) keeps_event: bool,
+    /// Whether a transition names `error.communication`, or `error`.
+    pub(crate) awaits_errors: bool,
     pub(crate) slots: Vec<Slot>,
     pub(crate) classes: Classes,
     pub(crate) layout: Layout,
@@ -171,9 +165,20 @@ pub(crate) struct Layout {
     pub(crate) timer_words: usize,
     /// Room for one timer of each `<send>` that can wait.
     pub(crate) capacity: usize,
+    /// How many variables are in the session, and not in words.
+    pub(crate) data: usize,
 }
 
 impl Model {
+    pub(crate) fn has_session(&self) -> bool {
+        self.has_envelopes || self.keeps_event || self.layout.data > 0
+    }
+
+    /// Itself, and every chart that it may invoke, at any depth.
+    pub(crate) fn family(&self) -> Vec<&Model> {
+        [self].into_iter().chain(self.invokes.iter().flat_map(|invoke| invoke.chart.family())).collect()
+    }
+
     #[inline]
     pub(crate) fn is_inside(&self, state: usize, ancestor: usize) -> bool {
         self.states[ancestor].descendants.contains(&state)
@@ -215,23 +220,4 @@ impl Model {
     pub(crate) fn names(&self, states: impl Iterator<Item = usize>) -> String {
         states.map(|state| self.states[state].id.as_str()).collect::<Vec<_>>().join(" + ")
     }
-}
-
-/// Reads a time such as `250ms` or `1.5s`, as seconds.
-pub(crate) fn parse_seconds(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let (number, unit) = text
-        .strip_suffix("ms")
-        .map(|number| (number, 1e-3))
-        .or(text.strip_suffix('s').map(|number| (number, 1.0)))?;
-    number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .filter(|number| number.is_finite() && *number >= 0.0)
-        .map(|number| number * unit)
-}
-
-pub(crate) fn nanoseconds(seconds: f64) -> u64 {
-    (seconds * 1e9).round() as u64
 }

@@ -1,7 +1,7 @@
 //! A chart's states and transitions, as a debugger counts and names them.
 
 use cunning_core::{BrainElement, BrainElementKind, ElementIds};
-use cunning_expr::{Expr, Host};
+use cunning_expr::Host;
 
 use crate::Chart;
 use crate::model::{Model, ROOT, Transition};
@@ -30,14 +30,14 @@ impl Model {
         let element =
             BrainElement::new(BrainElementKind::State, &state.id, self.source.place(state.span.start));
         if !state.is_anonymous {
-            return element;
+            return element.with_id(state.key.clone());
         }
         // Its made-up name holds its number, which moves, so it is known by the nearest names above and within it.
         let written =
             |state: usize| Some(&self.states[state]).filter(|it| !it.is_anonymous).map(|it| it.id.as_str());
         let above = self.lineage(index).find_map(written).unwrap_or_default();
         let within = state.children.iter().copied().find_map(written).unwrap_or_default();
-        element.with_id(ids.make("(no id)", &format!("{above}/{within}")))
+        element.with_id(ids.make(&format!("{}(no id)", self.prefix), &format!("{above}/{within}")))
     }
 
     fn transition_element(
@@ -53,7 +53,7 @@ impl Model {
         let cause = transition
             .guard
             .as_ref()
-            .map(Expr::text)
+            .map(|guard| guard.text())
             .map_or(event.to_owned(), |guard| format!("{event}:{guard}"));
         BrainElement::new(
             BrainElementKind::Transition,
@@ -71,10 +71,13 @@ impl Model {
 }
 
 impl<H: Host> Chart<H> {
-    /// Its states, but for the histories, and its transitions.
+    /// Its states, but for the histories, and its transitions; and then those of the charts that it invokes.
     pub fn parts(&self) -> Vec<BrainElement> {
-        let (model, Elements { states, transitions }) = (&self.model, self.model.elements());
-        let listed = (ROOT + 1..states.len()).filter(|&state| !model.states[state].kind.is_history());
-        listed.map(|state| &states[state]).chain(transitions).cloned().collect()
+        let parts = self.model.family().into_iter().flat_map(|model| {
+            let Elements { states, transitions } = model.elements();
+            let listed = (ROOT + 1..states.len()).filter(|&state| !model.states[state].kind.is_history());
+            listed.map(|state| &states[state]).chain(transitions)
+        });
+        parts.cloned().collect()
     }
 }

@@ -12,7 +12,8 @@ use crate::agent::LEAF;
 use crate::bits;
 use crate::entry::{EntrySet, Past};
 use crate::event::Class;
-use crate::model::{Kind, Model, Slot, Statement, Transition};
+use crate::model::{Kind, Model, Slot, Transition};
+use crate::statement::Statement;
 
 #[derive(Debug, Default)]
 pub(crate) struct Routes {
@@ -56,7 +57,7 @@ impl Routes {
             && model.classes.count() <= MOST_CLASSES
             && model.transitions.len() <= MOST_TRANSITIONS;
         let mut table = Routes { classes: model.classes.count(), ..Routes::default() };
-        if is_small && model.states.iter().all(|state| is_plain(state.kind)) {
+        if is_small && !model.has_session() && model.states.iter().all(|state| is_plain(state.kind)) {
             for leaf in 0..model.states.len() {
                 for class in 0..table.classes {
                     let start = table.routes.len() as u32;
@@ -141,7 +142,7 @@ fn route(model: &Model, from: usize, transition: &Transition) -> Option<Route> {
     }
 
     let sum = |statement: &Statement| {
-        let Statement::Assign { word: to, value } = statement else { return None };
+        let Statement::Assign { word: to, value, .. } = statement else { return None };
         let linear = value.as_linear()?;
         let (from, keep, factor) = match linear.local {
             Some(local) => (word(local)?, u64::MAX, linear.factor),

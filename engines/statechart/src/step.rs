@@ -1,32 +1,35 @@
-//! The SCXML Recommendation's algorithm (its Appendix D), on bit sets.
+//! One call on an agent: its events, its timers, and the steps until it has settled.
 
 use cunning_core::Problem;
-use cunning_expr::{Host, Text, Vocabulary};
+use cunning_expr::{Host, Vocabulary};
 
-use crate::agent::{FINISHED, LEAF, STOPPED, timer_event};
-use crate::entry::Past;
-use crate::event::Class;
-use crate::model::{Kind, Model, ROOT};
-use crate::{Agent, Detail, Event, Scratch, bits};
+use crate::agent::STOPPED;
+use crate::frame::Tally;
+use crate::message::{Envelope, EventType, Message, Target};
+use crate::model::{Model, ROOT};
+use crate::statement::TreeRun;
+use crate::{Agent, Event, Scratch, bits};
 
 /// How many times a scratch's budget one call of `advance` may spend, over all the timers that it fires.
 const BUDGETS_PER_ADVANCE: u64 = 100;
 
 /// A step that visits more states, guards and statements than this counts as several.
-const WORK_A_STEP: u32 = 128;
+pub(crate) const WORK_A_STEP: u64 = 128;
 
 /// What the runtime needs to hear of, and a typed host does not.
 #[cfg_attr(not(feature = "engine"), expect(dead_code))]
 pub(crate) enum Notice<'a> {
-    /// The actions that follow belong to this state.
+    /// The actions that follow belong to the state with this key.
     Acting(&'a str),
     Leaving(&'a str),
-    Mail(Text, &'a Event),
-    /// The chart, the path of a file that it runs, and that run's event.
-    Invoke(&'a cunning_core::Source, Text, &'a Event),
+    Mail(&'a str, &'a Event),
+    /// Asks whether there is an agent of this name. No other notice has an answer.
+    IsThere(&'a str),
+    /// The event holds its parameters.
+    RunTree(&'a TreeRun, &'a Event),
 }
 
-pub(crate) type Listener<H> = for<'c> fn(&mut <H as Host>::Context<'c>, Notice<'_>);
+pub(crate) type Listener<H> = for<'c> fn(&mut <H as Host>::Context<'c>, Notice<'_>) -> bool;
 
 /// One call on one agent.
 pub(crate) struct Run<'a, 'c, H: Host> {
@@ -36,14 +39,43 @@ pub(crate) struct Run<'a, 'c, H: Host> {
     pub(crate) agent: &'a mut Agent,
     pub(crate) context: &'a mut H::Context<'c>,
     pub(crate) scratch: &'a mut Scratch,
-    /// The latest of this call; it has no name before the first.
-    pub(crate) event: Event,
+    /// `_event`
+    pub(crate) event: Message,
     pub(crate) fault: Option<Box<Problem>>,
-    /// Since the last step was counted.
-    pub(crate) work: u32,
+    pub(crate) tally: Tally,
+    /// The state that the host's actions now belong to.
+    pub(crate) acting: usize,
+    /// Where each eventless transition's guard that has failed in this call starts.
+    pub(crate) failed_guards: Vec<usize>,
 }
 
-impl<H: Host> Run<'_, '_, H> {
+impl<'a, 'c, H: Host> Run<'a, 'c, H> {
+    #[inline]
+    pub(crate) fn new(
+        model: &'a Model,
+        vocabulary: &'a Vocabulary<H>,
+        listener: Option<Listener<H>>,
+        agent: &'a mut Agent,
+        context: &'a mut H::Context<'c>,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        let event = agent.words.session().map_or(Message::none(), |session| session.event.clone());
+        let (fault, tally, failed_guards) = Default::default();
+        Run {
+            model,
+            vocabulary,
+            listener,
+            agent,
+            context,
+            scratch,
+            event,
+            fault,
+            tally,
+            acting: ROOT,
+            failed_guards,
+        }
+    }
+
     #[inline]
     pub(crate) fn notify<'n>(&mut self, notice: impl FnOnce() -> Notice<'n>) {
         if let Some(listener) = self.listener {
@@ -51,9 +83,44 @@ impl<H: Host> Run<'_, '_, H> {
         }
     }
 
-    pub(crate) fn send(&mut self, event: &Event) -> Result<u32, Problem> {
-        self.event = *event;
-        let is_heard = self.select(Some(self.model.classes.of(event.name)));
+    #[inline]
+    pub(crate) fn act_as(&mut self, state: usize) {
+        let model = self.model;
+        self.acting = state;
+        self.notify(|| Notice::Acting(&model.states[state].key));
+    }
+
+    #[inline]
+    pub(crate) fn set_event(&mut self, message: Message) {
+        if self.model.keeps_event {
+            self.agent.words.session_mut().into_iter().for_each(|session| session.event = message.clone());
+        }
+        self.event = message;
+    }
+
+    /// Picks the transitions for an event. Whether there are any.
+    #[inline]
+    fn take_up(&mut self, message: Message) -> bool {
+        self.set_event(message);
+        if !self.model.invokes.is_empty() && self.event.kind == EventType::External {
+            self.show_invocations();
+        }
+        if self.event.envelope.is_none() {
+            return self.select(Some(self.model.classes.of(self.event.event.name)));
+        }
+        let is_heard = self.select(Some(self.model.classes.of_name(self.event.name())));
+        if let Some(Envelope { failed_at: Some(span), data, .. }) =
+            self.event.envelope.as_deref().filter(|_| !is_heard)
+        {
+            let help = format!("the chart went on; a transition on `{}` can take this", self.event.name());
+            self.scratch.note_error(self.model.source.error(span.clone(), data.to_text()).with_help(help));
+        }
+        is_heard
+    }
+
+    /// Gives the number of steps, as do the next two.
+    pub(crate) fn send(&mut self, message: Message) -> Result<u32, Problem> {
+        let is_heard = self.take_up(message);
         self.scratch.deaf.clear();
         if is_heard {
             self.microstep();
@@ -61,34 +128,51 @@ impl<H: Host> Run<'_, '_, H> {
         self.settle()
     }
 
-    pub(crate) fn advance(&mut self, nanoseconds: u64) -> Result<(), Problem> {
-        let layout = &self.model.layout;
-        if let Some(clock) = layout.clock {
+    pub(crate) fn advance(&mut self, nanoseconds: u64) -> Result<u32, Problem> {
+        let (model, mut spent) = (self.model, 0);
+        if let Some(clock) = model.layout.clock {
             // One short of the end of time, when a timer that is set to wait for ever is due.
             let end = self.agent.words[clock].saturating_add(nanoseconds).min(u64::MAX - 1);
-            let mut spent = 0;
-            loop {
-                let Some(timer) = self.agent.timers(layout).next().filter(|timer| timer[0] <= end) else {
-                    break;
-                };
-                let (due, send, event) = (timer[0], timer[1] as usize, timer_event(self.model, timer));
-                if spent > u64::from(self.scratch.budget) * BUDGETS_PER_ADVANCE {
-                    let message = format!("timers ran through {spent} steps in one advance of the clock");
-                    return Err(
-                        self.stop(self.model.source.error(self.model.sends[send].span.clone(), message))
-                    );
-                }
-                self.agent.remove_timer(layout, 0);
-                self.agent.words[clock] = due;
-                spent += 1 + u64::from(self.send(&event)?);
+            while let Some(steps) = self.fire_timer(clock, end, spent)? {
+                spent += 1 + u64::from(steps);
             }
             self.agent.words[clock] = end;
-            self.event = Event::named(Text::default());
+            (0..model.invokes.len()).for_each(|index| self.with_child(index, &mut |child| child.advance(0)));
         }
-        if self.agent.is_running() { self.settle().map(drop) } else { Ok(()) }
+        let steps = if self.agent.is_running() { self.settle()? } else { 0 };
+        Ok(u32::try_from(spent).unwrap_or(u32::MAX).saturating_add(steps))
     }
 
-    /// Runs until nothing is enabled and the queues are empty. Gives the number of steps.
+    /// Fires the next timer that is due by `end`, its own or an invoked chart's. `None` if there is none.
+    #[inline]
+    fn fire_timer(&mut self, clock: usize, end: u64, spent: u64) -> Result<Option<u32>, Problem> {
+        let model = self.model;
+        let own = self.agent.timers(&model.layout).next().map(|timer| (timer[0], None));
+        let inner = self.agent.next_child_due(model).map(|(due, index)| (due, Some(index)));
+        let Some((due, child)) = own.into_iter().chain(inner).min().filter(|next| next.0 <= end) else {
+            return Ok(None);
+        };
+        let span =
+            child.map_or_else(|| &self.agent.timer_send(model, 0).span, |index| &model.invokes[index].span);
+        if spent > u64::from(self.scratch.budget) * BUDGETS_PER_ADVANCE {
+            let message = format!("timers ran through {spent} steps in one advance of the clock");
+            return Err(self.stop(model.source.error(span.clone(), message)));
+        }
+        self.agent.words[clock] = due;
+        if let Some(index) = child {
+            self.with_child(index, &mut |child| child.advance(0));
+            return self.settle().map(Some);
+        }
+        let letter = self.agent.timer_letter(model, 0);
+        self.agent.remove_timer(&model.layout, 0);
+        if letter.target == Target::Itself {
+            return self.send(letter.message).map(Some);
+        }
+        self.deliver(letter, span);
+        self.settle().map(Some)
+    }
+
+    /// Runs until nothing is enabled and the queues are empty.
     pub(crate) fn settle(&mut self) -> Result<u32, Problem> {
         let budget = self.scratch.budget;
         let mut steps = 0u32;
@@ -101,15 +185,20 @@ impl<H: Host> Run<'_, '_, H> {
                 return Ok(steps);
             }
             if !self.select(None) {
+                if !self.model.invokes.is_empty()
+                    && self.scratch.internal.is_empty()
+                    && self.start_invocations()
+                {
+                    continue;
+                }
                 let scratch = &mut *self.scratch;
-                let Some(event) = scratch.internal.pop_front().or_else(|| scratch.external.pop_front())
+                let Some(message) = scratch.internal.pop_front().or_else(|| scratch.external.pop_front())
                 else {
-                    return Ok(steps.saturating_add(std::mem::take(&mut self.work) / WORK_A_STEP));
+                    return Ok(steps.saturating_add(self.take_work()));
                 };
-                self.event = event;
-                self.select(Some(self.model.classes.of(event.name)));
+                self.take_up(message);
             }
-            steps = steps.saturating_add(1 + std::mem::take(&mut self.work) / WORK_A_STEP);
+            steps = steps.saturating_add(1).saturating_add(self.take_work());
             if steps > budget / 2
                 || self.scratch.internal.len() + self.scratch.external.len() > budget as usize / 2
             {
@@ -121,6 +210,12 @@ impl<H: Host> Run<'_, '_, H> {
                 self.microstep();
             }
         }
+    }
+
+    /// In steps.
+    #[inline]
+    fn take_work(&mut self) -> u32 {
+        u32::try_from(std::mem::take(&mut self.tally.work) / WORK_A_STEP).unwrap_or(u32::MAX)
     }
 
     #[cold]
@@ -154,7 +249,7 @@ impl<H: Host> Run<'_, '_, H> {
     fn stop(&mut self, problem: Problem) -> Problem {
         self.agent.halt(STOPPED);
         self.scratch.cycling.clear();
-        self.drop_queues();
+        self.scratch.drop_queues();
         problem
     }
 
@@ -165,192 +260,9 @@ impl<H: Host> Run<'_, '_, H> {
             bits::first(self.agent.active(&model.layout), model.states[ROOT].descendants.clone())
         {
             self.execute(&model.states[last].on_exit);
+            self.report_finish(last);
         }
-        self.agent.words.truncate(model.layout.timers);
-        self.drop_queues();
-    }
-
-    pub(crate) fn drop_queues(&mut self) {
-        self.scratch.internal.clear();
-        self.scratch.external.clear();
-    }
-
-    /// Picks the transitions for an event, or the eventless ones. Whether there are any.
-    fn select(&mut self, class: Option<Class>) -> bool {
-        let model = self.model;
-        let explains = self.scratch.wanted() == Detail::Decisions;
-        self.scratch.selected.clear();
-        self.scratch.visited.clear();
-        self.scratch.visited.resize(model.layout.active.len(), 0);
-        let mut next = ROOT + 1;
-        while let Some(leaf) = bits::first(self.agent.active(&model.layout), next..model.states.len()) {
-            (next, self.work) = (leaf + 1, self.work + 1);
-            if !model.states[leaf].kind.is_leaf() {
-                continue;
-            }
-            // A shared ancestor answers once for all its regions, so that a `chance` in its guard is one draw.
-            let mut index = leaf;
-            'lineage: while index != ROOT && !bits::has(&self.scratch.visited, index) {
-                bits::add(&mut self.scratch.visited, index);
-                let state = &model.states[index];
-                for &candidate in if class.is_some() { &state.on_event } else { &state.eventless } {
-                    let transition = &model.transitions[candidate];
-                    self.work += 1 + transition.classes.len() as u32 / 8;
-                    if class.is_some_and(|class| {
-                        !model.classes.matches(class, &transition.classes)
-                            || self.scratch.deaf.contains(&index)
-                    }) {
-                        continue;
-                    }
-                    if explains {
-                        self.scratch.tested.push((candidate, self.agent.stream.clone()));
-                    }
-                    if transition.guard.as_ref().is_none_or(|guard| self.value(guard).holds()) {
-                        self.admit(candidate);
-                        break 'lineage;
-                    }
-                }
-                index = state.parent;
-            }
-        }
-        if explains {
-            self.explain(class);
-        }
-        !self.scratch.selected.is_empty()
-    }
-
-    /// Of two transitions that leave the same state, the one from deeper inside wins, or else the earlier.
-    fn admit(&mut self, candidate: usize) {
-        let model = self.model;
-        let transition = &model.transitions[candidate];
-        let domain = Past(model, &self.agent.words).domain(transition);
-        let selected = &mut self.scratch.selected;
-        self.work += (selected.len() / 4 + transition.targets.len()) as u32;
-        let clashes = |other: Option<usize>| {
-            domain.zip(other).is_some_and(|(a, b)| a == b || model.is_inside(a, b) || model.is_inside(b, a))
-        };
-        let outranks = |other: usize| model.is_inside(transition.source, model.transitions[other].source);
-        if selected.iter().all(|&(other, its_domain)| !clashes(its_domain) || outranks(other)) {
-            selected.retain(|&(_, its_domain)| !clashes(its_domain));
-            selected.push((candidate, domain));
-        }
-    }
-
-    fn microstep(&mut self) {
-        let model = self.model;
-        let count = self.scratch.selected.len();
-        // Domains do not overlap and come in document order, so this leaves states in reverse document order.
-        for index in 0..count {
-            if let (_, Some(domain)) = self.scratch.selected[index] {
-                self.remember_within(domain);
-            }
-        }
-        for index in (0..count).rev() {
-            let (_, Some(domain)) = self.scratch.selected[index] else { continue };
-            let within = &model.states[domain].descendants;
-            while let Some(state) = bits::last(self.agent.active(&model.layout), within.clone()) {
-                self.notify(|| Notice::Leaving(&model.states[state].id));
-                self.notify(|| Notice::Acting(&model.states[domain].id));
-                self.execute(&model.states[state].on_exit);
-                bits::remove(&mut self.agent.words[model.layout.active.clone()], state);
-            }
-        }
-        self.scratch.entry.clear(model);
-        for index in 0..count {
-            let (chosen, domain) = self.scratch.selected[index];
-            let transition = &model.transitions[chosen];
-            if self.scratch.wanted() != Detail::Nothing {
-                self.scratch.note_taken(chosen);
-            }
-            self.notify(|| {
-                let target = transition.targets.first().filter(|&&it| !model.states[it].kind.is_history());
-                Notice::Acting(&model.states[target.copied().or(domain).unwrap_or(transition.source)].id)
-            });
-            self.execute(&transition.content);
-            if let Some(domain) = domain {
-                self.scratch.entry.add_paths(Past(model, &self.agent.words), &transition.targets, domain);
-            }
-        }
-        self.enter(|_| false);
-    }
-
-    /// Fills the history states of everything that is about to be left.
-    fn remember_within(&mut self, domain: usize) {
-        let (model, words) = (self.model, &mut self.agent.words[..]);
-        let next_active =
-            |words: &[u64], from, end| bits::first(&words[model.layout.active.clone()], from..end);
-        let (mut next, end) = (domain + 1, model.states[domain].descendants.end);
-        while let Some(parent) = next_active(words, next, end) {
-            next = parent + 1;
-            for history in model.states[parent].histories.iter().map(|&history| &model.states[history]) {
-                words[history.memory.clone()].fill(0);
-                let mut inner = parent;
-                while let Some(found) = next_active(words, inner + 1, model.states[parent].descendants.end) {
-                    inner = found;
-                    let state = &model.states[inner];
-                    if if history.kind == Kind::DeepHistory {
-                        state.kind.is_leaf()
-                    } else {
-                        state.parent == parent
-                    } {
-                        bits::add(&mut words[history.memory.clone()], inner);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Completes the scratch's entry set, and enters it. A state that is `resumed` does nothing on entry.
-    #[inline]
-    pub(crate) fn enter(&mut self, resumed: impl Fn(usize) -> bool) {
-        let model = self.model;
-        self.scratch.entry.complete(Past(model, &self.agent.words));
-        let mut next = ROOT;
-        while let Some(index) = bits::first(&self.scratch.entry.states, next..model.states.len()) {
-            next = index + 1;
-            let state = &model.states[index];
-            bits::add(&mut self.agent.words[model.layout.active.clone()], index);
-            self.agent.words[0] = self.agent.words[0] & !LEAF | index as u64;
-            self.notify(|| Notice::Acting(&state.id));
-            if !resumed(index) {
-                if let Some(stamp) = state.stamp {
-                    self.agent.words[stamp] = self.agent.clock(&model.layout);
-                }
-                if self.scratch.wanted() == Detail::Decisions && index != ROOT {
-                    self.scratch.note_entered(model, index);
-                }
-                self.execute(&state.on_entry);
-            }
-            for &owner in std::iter::once(&index).chain(&state.histories) {
-                if bits::has(&self.scratch.entry.defaults, owner) {
-                    self.execute(&model.states[owner].on_default);
-                }
-            }
-            match state.kind {
-                Kind::Final if state.parent == ROOT => self.agent.halt(FINISHED),
-                Kind::Final if !resumed(index) => self.announce_done(state.parent),
-                _ => {}
-            }
-        }
-    }
-
-    fn announce_done(&mut self, compound: usize) {
-        let model = self.model;
-        for index in model.lineage(compound) {
-            let state = &model.states[index];
-            if index != compound && (state.kind != Kind::Parallel || !self.is_done(index)) {
-                break;
-            }
-            self.scratch.internal.push_back(Event::named(state.done));
-        }
-    }
-
-    fn is_done(&self, index: usize) -> bool {
-        let (states, active) = (&self.model.states, self.agent.active(&self.model.layout));
-        let mut children = states[index].children.iter();
-        match states[index].kind {
-            Kind::Parallel => children.all(|&region| self.is_done(region)),
-            _ => children.any(|&child| states[child].kind == Kind::Final && bits::has(active, child)),
-        }
+        self.agent.remove_timers(&model.layout);
+        self.scratch.drop_queues();
     }
 }

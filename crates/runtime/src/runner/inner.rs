@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use cunning_core::Problem;
 use cunning_engine::{
-    ActionCall, ActionId, Activity, Addressee, Compiled, Directory, Environment, Identity, InnerCall, Input,
-    Instance, NodeCall, NodeOrder, Output, Phase, Progress, ToTerm, Turn, WordId,
+    ActionCall, ActionId, Activity, Addressee, Compiled, Content, Directory, Environment, Identity,
+    InnerCall, Input, Instance, Mail, NodeCall, NodeOrder, Output, Phase, Progress, ToTerm, Turn, WordId,
 };
 use cunning_expr::{Event, Handle, Text, Value};
 use cunning_logic::{Misfit, Term, Verdict};
@@ -132,10 +132,14 @@ impl Bridge<'_> {
         }
         for index in 0..self.brains.runs.len() {
             let Run { action, runner, .. } = &mut self.brains.runs[index];
-            let is_for_it = |input: &&Input| {
-                (action.is_none() || matches!(input, Input::Event(_))) && runner.brain.takes(input)
-            };
-            runner.inbox.extend(inputs.iter().filter(is_for_it).cloned().collect::<Vec<_>>());
+            let for_it = inputs.iter().filter_map(|input| match (input, &action) {
+                (Input::Mail(Mail { content: Content::Event(event), .. }), Some(_)) => {
+                    Some(Input::Event(*event))
+                }
+                (Input::Event(_), _) | (_, None) => Some(input.clone()),
+                _ => None,
+            });
+            runner.inbox.extend(for_it.filter(|input| runner.brain.takes(input)).collect::<Vec<_>>());
             match action {
                 None => self.think(index, elapsed),
                 Some(_) if runner.has_input() => self.think(index, None),

@@ -21,6 +21,17 @@ fn plans_and_charts_write_to_one_another_by_name_or_by_handle() {
 }
 
 #[test]
+fn a_chart_answers_at_the_origin_of_its_mail_and_hears_of_a_wrong_address() {
+    let captain = r##"<scxml><state><onentry><send target="#_scxml_ghost" event="noise"/></onentry>
+        <transition event="error.communication"><send targetexpr="'#_scxml_' + 'soldier'" event="order.flank">
+          <param name="side" expr="3"/></send></transition>
+        <transition event="noise"><log expr="_event.origin + ' to ' + _sessionid"/></transition></state></scxml>"##;
+    let soldier = SOLDIER.replace(r##"target="#_scxml_captain""##, r#"targetexpr="_event.origin""#);
+    let log = Game::new(&[("captain.scxml", captain), ("soldier.scxml", &soldier)]).play(3);
+    assert!(log.len() == 2 && log[0] == "say 3" && log[1].ends_with("#_scxml_soldier to captain"), "{log:?}");
+}
+
+#[test]
 fn agents_have_their_own_names_and_a_broadcast_reaches_those_that_are_alive() {
     let plans =
         "+!guard(_) <- .broadcast(tell, hello). +hello[source(S)] <- .my_name(N); .print(N, \" hears \", S).";

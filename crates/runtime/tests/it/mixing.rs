@@ -60,6 +60,25 @@ fn the_host_can_finish_an_inner_brains_action_and_no_two_share_an_id() {
 }
 
 #[test]
+fn an_invoked_chart_has_its_own_actions_and_follows_an_edit_of_its_file() {
+    let outer =
+        "<scxml><state id='A'><invoke src='file:parts/b.scxml'/><transition event='noise' target='Z'/>
+        <transition event='walkTo.done'><do action='say(0)'/></transition></state><state id='Z'/></scxml>";
+    let inner = "<scxml><state id='A'><onentry><do action='walkTo(foe, 2)'/></onentry>
+        <transition event='walkTo.done' target='A'><do action='say(1)'/></transition></state></scxml>";
+    let mut game = load(&[("a.scxml", outer), ("parts/b.scxml", inner)]).unwrap();
+    assert_eq!(game.play(3), [START, "say 1", START]);
+    let report = game.reload("parts/b.scxml", &inner.replace("say(1)", "say(2)"));
+    assert!(report.dropped.is_empty() && report.to_string().contains("action `walkTo`"), "{report}");
+    assert_eq!(game.play(2), ["say 2", START]);
+    game.runtime.tell(ME, Event::new("noise")).unwrap();
+    assert_eq!(game.play(1), [CANCEL]);
+    assert!(
+        load(&[("a.scxml", &outer.replace("parts/b", "a"))]).err().unwrap().to_string().contains("circle")
+    );
+}
+
+#[test]
 fn a_plan_runs_a_tree_as_an_action_and_dropping_it_halts_the_tree() {
     let plans = r#"!go(1). +!go(N) <- run_tree("walk.xml", [steps(N)]); say(N); !go(N - 1).
         -!go(_) <- say(-1); run_tree("walk.xml", [steps(50)]). +noise(_) <- .drop_intention(go(_))."#;

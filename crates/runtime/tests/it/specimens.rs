@@ -143,7 +143,32 @@ const MIXED: Specimen = Specimen {
     ],
     endless: Some((r#"cond="timeInState > 1.1" target="Rest""#, r#"target="Hunt""#)),
 };
-const INNER: [(&str, &str); 4] = [
+
+/// A chart that keeps a list, and invokes a chart that has a timer, an action and a tree.
+const NESTED: Specimen = Specimen {
+    file: "nested.scxml",
+    text: r#"<scxml><datamodel><data id="nerve" expr="0.5"/><data id="met" expr="[]"/></datamodel>
+  <state id="Rest"><transition event="noise" cond="chance(nerve) &amp;&amp; health > 0" target="Tail"/></state>
+  <state id="Tail">
+    <invoke src="tail.scxml"><param name="mark" expr="foe"/></invoke>
+    <transition event="caught"><script>met.push(_event.data.who); greet(met[0]); say(met.length)</script></transition>
+    <transition cond="timeInState > 1.1" target="Rest"/>
+  </state></scxml>"#,
+    reworded: |text| format!("<!-- a note -->\n{text}"),
+    parameter: ("nerve", Value::Number(0.9)),
+    mistakes: &[("tail.scxml", "tial.scxml", "no file `tial.scxml`"), ("caught", "cuaght", "did you mean")],
+    endless: Some((r#"cond="timeInState > 1.1" target="Rest""#, r#"target="Tail""#)),
+};
+const INNER: [(&str, &str); 5] = [
+    (
+        "tail.scxml",
+        r##"<scxml><datamodel><data id="mark"/></datamodel>
+           <state id="Rest"><onentry><do action="walkTo(mark, 1)"/></onentry><transition event="walkTo.done" target="Creep"/></state>
+           <state id="Creep"><invoke src="creep.xml"><param name="prey" expr="mark"/></invoke>
+             <transition event="done.invoke.creep" target="Rest">
+               <send target="#_parent" event="caught" delayexpr="random() * 200 + 'ms'"><param name="who" expr="mark"/></send>
+             </transition></state></scxml>"##,
+    ),
     (
         "hunt.xml",
         r#"<root><BehaviorTree ID="Hunt"><Choose file="ways.toml" choice="way">
@@ -161,17 +186,17 @@ const INNER: [(&str, &str); 4] = [
     ),
 ];
 
-/// A brain's file, with those of the mixed one that it names.
+/// A brain's file, with those of the mixed ones that it names.
 pub fn sources(file: &str, text: &str) -> Vec<Source> {
     let open = |name: &str| Ok(Source::new(name, INNER.iter().find(|it| it.0 == name).unwrap().1));
     with_used_files(&[Source::new(file, text)], open).unwrap()
 }
 
-/// One for each engine, so that a new one cannot be left out, and then one that mixes them.
+/// One for each engine, so that a new one cannot be left out, and then those that run others.
 pub fn specimens() -> impl Iterator<Item = &'static Specimen> {
     let own = ENGINES.iter().map(|engine| {
         let found = ALL.iter().find(|specimen| specimen.file.rsplit('.').next() == Some(engine.extension));
         found.unwrap_or_else(|| panic!("the engine `{}` needs a specimen", engine.name))
     });
-    own.chain([&MIXED])
+    own.chain([&MIXED, &NESTED])
 }

@@ -1,5 +1,7 @@
 //! Charts behind the interface that every engine has.
 
+mod events;
+mod files;
 mod reload;
 mod test;
 
@@ -9,17 +11,17 @@ use std::time::Duration;
 
 use cunning_core::{BrainElement, Problem, Problems, Reading, ReadingKind, Role, Source};
 use cunning_engine::{
-    ActionId, Activity, Compiled, Console, Content, DebugView, Engine, InnerCall, Input, Instance, Output,
-    Progress, ReloadReport, Remap, SavedState, TestFile, Turn, UnknownName, WordId, Words, decode, encode,
-    reading, short_name,
+    Activity, Addressee, Compiled, Console, Content, DebugView, Engine, InnerCall, Input, Instance, Mail,
+    Output, ReloadReport, Remap, SavedState, TestFile, Turn, UnknownName, Words, decode, encode, reading,
 };
-use cunning_expr::{Handle, Type, Value};
+use cunning_expr::{Datum, Handle, Text, Type, Value};
 use cunning_logic::machine::fingerprint;
 
+use self::events::ENDINGS;
+use self::files::Sources;
 use self::reload::EntryWork;
-use crate::model::Model;
 use crate::step::Notice;
-use crate::{Agent, Chart, Detail, Event, Saved, Scratch, Trail, bits};
+use crate::{Agent, Chart, Detail, Saved, Scratch, Trail};
 
 /// Runs `.scxml` files.
 pub const ENGINE: Engine = Engine {
@@ -29,16 +31,13 @@ pub const ENGINE: Engine = Engine {
     own_ending: "scxml",
     recognises: |_| true,
     joins_files: false,
-    uses: crate::load::invoke::uses,
+    uses: files::uses,
     compile,
     remap_handles,
     console: Console { budget: 100_000, usage: "`event NAME`", ..Console::PLAIN },
 };
 
 const USUAL_BUDGET: u32 = 10_000;
-
-/// After the name of an action that runs, for the event that tells of its end.
-const ENDINGS: [(Progress, &str); 2] = [(Progress::Succeeded, "done"), (Progress::Failed, "failed")];
 
 /// With no work on entry listed, it is the save of an agent of the typed calls.
 type State = (Saved, Option<EntryWork>);
@@ -68,11 +67,11 @@ fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, 
     Ok(Arc::new(CompiledChart(Chart::<Turn<'static>>::with_listener(
         &sources[0],
         &vocabulary,
-        Some(listen),
+        Some((listen, &Sources(sources))),
     )?)))
 }
 
-fn listen(turn: &mut Turn<'_>, notice: Notice<'_>) {
+fn listen(turn: &mut Turn<'_>, notice: Notice<'_>) -> bool {
     match notice {
         Notice::Acting(state) => turn.owner = fingerprint(state),
         Notice::Leaving(_) if turn.actions.running.is_empty() => {}
@@ -80,13 +79,22 @@ fn listen(turn: &mut Turn<'_>, notice: Notice<'_>) {
             let owner = fingerprint(state);
             turn.cancel(|action| action.owner == owner);
         }
-        Notice::Mail(to, event) => turn.send(to.as_str(), Content::Event(*event)),
-        Notice::Invoke(chart, path, event) => {
-            let file = short_name(chart, chart, path.as_str());
-            let call = InnerCall { file, name: event.name, values: event.data().collect() };
-            turn.act_within(reload::invocation_name(path, event.name), &call);
+        Notice::Mail(to, event) => turn.send(to, Content::Event(*event)),
+        Notice::IsThere(name) => {
+            return !turn.environment.look_up(&Addressee::Named(name.to_owned()), turn.directory).is_empty();
+        }
+        Notice::RunTree(tree, event) => {
+            turn.act_within(
+                &tree.name,
+                &InnerCall { file: tree.file, name: tree.event, values: event.data().collect() },
+            );
         }
     }
+    true
+}
+
+fn parameters(turn: &Turn<'_>) -> Vec<(Text, Datum)> {
+    turn.identity.parameters.iter().map(|&(name, value)| (name, value.into())).collect()
 }
 
 fn remap_handles(saved: &[u8], remap: &mut Remap<'_>) -> Result<Vec<u8>, Problem> {
@@ -114,6 +122,9 @@ fn with_scratch<T>(
     scratch.budget =
         turn.identity.limits.endless.map_or(USUAL_BUDGET, |it| it.try_into().unwrap_or(u32::MAX));
     let result = work(turn, &mut scratch);
+    if !scratch.errors.is_empty() {
+        turn.outputs.extend(scratch.drain_errors().map(Output::Problem));
+    }
     if turn.explains {
         turn.outputs.extend(scratch.drain_decisions().map(Output::Decided));
         turn.outputs.extend(scratch.drain_entered().map(Output::Entered));
@@ -129,7 +140,8 @@ fn with_scratch<T>(
 
 impl CompiledChart {
     fn instance(self: Arc<Self>, turn: &Turn<'_>) -> ChartInstance {
-        let agent = Agent::blank(self.0.number, &self.0.model.layout, turn.identity.seed.stream());
+        let mut agent = Agent::blank(self.0.number, &self.0.model, turn.identity.seed.stream());
+        agent.words.session_mut().into_iter().for_each(|session| session.id = turn.identity.name.clone());
         ChartInstance { chart: self, agent, trail: Trail::default() }
     }
 }
@@ -144,18 +156,22 @@ impl Compiled for CompiledChart {
     }
 
     fn parameters(&self) -> Vec<(String, Option<Type>)> {
-        self.0.model.variables.iter().map(|variable| (variable.name.clone(), Some(variable.kind))).collect()
+        let variables = self.0.model.variables.iter();
+        variables.map(|it| (it.name.clone(), Some(it.kind).filter(|&kind| kind != Type::Any))).collect()
     }
 
     fn takes(&self, input: &Input) -> bool {
-        matches!(input, Input::Event(_))
+        match input {
+            Input::Mail(Mail { content: Content::Event(_), .. }) => self.0.model.has_envelopes,
+            _ => matches!(input, Input::Event(_)),
+        }
     }
 
     fn start(self: Arc<Self>, turn: &mut Turn<'_>) -> Result<Box<dyn Instance>, Problem> {
-        let (mut instance, identity) = (self.instance(turn), turn.identity);
+        let (mut instance, identity, given) = (self.instance(turn), turn.identity, parameters(turn));
         instance.work(turn, |chart, agent, turn, scratch| {
             let (unborn, mut run) = (Saved::unborn(identity.seed.stream()), chart.run(agent, turn, scratch));
-            run.fit(&unborn, &identity.parameters).and_then(|fit| run.resume(&unborn, &fit))
+            run.fit(&unborn, &given).and_then(|fit| run.resume(&unborn, &fit))
         })?;
         Ok(Box::new(instance))
     }
@@ -192,7 +208,11 @@ impl Compiled for CompiledChart {
 
     fn unknown_names(&self, input: &Input, words: &Words) -> Vec<UnknownName> {
         let Input::Event(event) = input else { return Vec::new() };
-        Vec::from_iter(UnknownName::of_event(event.name.as_str(), self.0.model.classes.descriptors(), words))
+        Vec::from_iter(UnknownName::of_event(
+            event.name.as_str(),
+            self.0.model.family().into_iter().flat_map(|it| it.classes.descriptors()),
+            words,
+        ))
     }
 }
 
@@ -207,15 +227,20 @@ impl ChartInstance {
         self.chart.0.active_leaves(&self.agent)
     }
 
-    /// The value of a variable.
+    /// See [`Chart::variable`].
     pub fn variable(&self, name: &str) -> Option<Value> {
         self.chart.0.variable(&self.agent, name)
+    }
+
+    /// The value of any variable, spelt as in JSON.
+    pub fn variable_text(&self, name: &str) -> Option<String> {
+        self.chart.0.variable_text(&self.agent, name)
     }
 
     fn work(
         &mut self,
         turn: &mut Turn<'_>,
-        work: impl FnOnce(&Chart<Turn<'static>>, &mut Agent, &mut Turn<'_>, &mut Scratch) -> Result<(), Problem>,
+        work: impl FnOnce(&Chart<Turn<'static>>, &mut Agent, &mut Turn<'_>, &mut Scratch) -> Result<u32, Problem>,
     ) -> Result<(), Problem> {
         with_scratch(&mut self.trail, turn, |turn, scratch| {
             work(&self.chart.0, &mut self.agent, turn, scratch)
@@ -227,68 +252,36 @@ impl ChartInstance {
     }
 }
 
-/// The event for the next action, from this one on, that has ended, with its word and its owner. Each event may cancel
-/// those after it.
-fn next_ending(from: &mut ActionId, turn: &mut Turn<'_>) -> Option<(Event, WordId, u64)> {
-    loop {
-        let action =
-            turn.actions.running.iter().find(|action| (*from..turn.first_new_action).contains(&action.id))?;
-        let (id, word, owner) = (action.id, action.word, action.owner);
-        from.0 = id.0 + 1;
-        let progress = turn.poll(id);
-        let word = word.filter(|&word| word != WordId::INNER);
-        if let Some((word, (_, ending))) = word.zip(ENDINGS.iter().find(|ending| Some(ending.0) == progress))
-        {
-            return Some((Event::new(&format!("{}.{ending}", turn.words.get(word).name)), word, owner));
-        }
-    }
-}
-
-/// The states that wait for another run of an action than the one that `owner` began, which has ended.
-fn waiting_for_another(
-    model: &Model,
-    agent: &Agent,
-    (word, owner): (WordId, u64),
-    turn: &Turn<'_>,
-) -> Vec<usize> {
-    let runs = turn.actions.running.iter().filter(|action| action.word == Some(word));
-    let others: Vec<u64> = runs.map(|action| action.owner).collect();
-    let is_waiting = |&state: &usize| {
-        let mut lineage = model.lineage(state).map(|it| fingerprint(&model.states[it].id));
-        lineage.find(|id| *id == owner || others.contains(id)).is_some_and(|nearest| nearest != owner)
-    };
-    if others.is_empty() {
-        Vec::new()
-    } else {
-        bits::members(agent.active(&model.layout)).filter(is_waiting).collect()
-    }
-}
-
 impl Instance for ChartInstance {
     fn input(&mut self, input: Input, turn: &mut Turn<'_>) -> Result<(), Problem> {
-        let Input::Event(event) = input else { return Ok(()) };
-        self.work(turn, |chart, agent, turn, scratch| chart.send_in_full(agent, &event, turn, scratch))
+        self.work(turn, |chart, agent, turn, scratch| match input {
+            _ if !agent.is_running() => Ok(0),
+            Input::Event(event) => events::send(&mut chart.run(agent, turn, scratch), event),
+            Input::Mail(Mail { from, content: Content::Event(event), .. }) => {
+                chart.run(agent, turn, scratch).send(events::mail(&from, event))
+            }
+            _ => Ok(0),
+        })
     }
 
     fn step(&mut self, elapsed: Duration, turn: &mut Turn<'_>) -> Result<Activity, Problem> {
         self.work(turn, |chart, agent, turn, scratch| {
-            let mut from = ActionId::default();
-            while let Some((event, word, owner)) = next_ending(&mut from, turn).filter(|_| agent.is_running())
-            {
-                scratch.deaf = waiting_for_another(&chart.model, agent, (word, owner), turn);
-                chart.send_in_full(agent, &event, turn, scratch)?;
+            if !turn.actions.running.is_empty() {
+                events::send_endings(&mut chart.run(agent, turn, scratch))?;
             }
-            chart.advance(agent, elapsed, turn, scratch)
+            chart.advance(agent, elapsed, turn, scratch).map(|()| 0)
         })?;
-        let layout = &self.chart.0.model.layout;
-        let due =
-            self.agent.timers(layout).next().map(|timer| timer[0].saturating_sub(self.agent.clock(layout)));
+        let model = &self.chart.0.model;
+        let due = self.agent.next_due(model).map(|due| due.saturating_sub(self.agent.clock(&model.layout)));
         Ok(Activity { next_alarm: due.map(Duration::from_nanos), ..Activity::default() })
     }
 
     fn save(&self) -> Vec<u8> {
         let chart = &self.chart.0;
-        encode(&(chart.save(&self.agent), Some(reload::entry_work(chart, &self.agent))))
+        encode(&(
+            chart.save(&self.agent),
+            Some(reload::entry_work(&chart.model, &chart.vocabulary, &self.agent)),
+        ))
     }
 
     fn duplicate(&self) -> Box<dyn Instance> {
@@ -304,12 +297,11 @@ impl Instance for ChartInstance {
     }
 
     fn knows(&self, name: &dyn Fn(Handle) -> String) -> Vec<Reading> {
-        let variables = self.chart.0.model.variables.iter();
-        let value =
-            |variable: &crate::model::Variable| variable.kind.unpack(&self.agent.words[variable.word..]);
-        variables
-            .map(|variable| reading(ReadingKind::Variable, &variable.name, value(variable), name))
-            .collect()
+        let known = self.chart.0.model.variables.iter().map(|variable| match self.agent.get(variable) {
+            Datum::Plain(value) => reading(ReadingKind::Variable, &variable.name, value, name),
+            other => other.reading(ReadingKind::Variable, &variable.name),
+        });
+        known.collect()
     }
 
     fn status_line(&self) -> Option<String> {

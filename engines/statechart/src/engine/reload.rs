@@ -4,24 +4,21 @@
 //! `<onentry>`, and would then wait for ever. So those are started, and an action that it no longer has is cancelled.
 
 use cunning_core::{Problem, Role};
-use cunning_engine::{ReloadReport, Turn};
-use cunning_expr::{Text, Vocabulary};
+use cunning_engine::{ReloadReport, RunningAction, Turn};
+use cunning_expr::Vocabulary;
 use cunning_logic::machine::fingerprint;
 
-use crate::model::{Delivery, Model, ROOT, Statement, Transition};
-use crate::step::{Notice, Run};
-use crate::{Agent, Chart, Saved, bits};
+use crate::model::{Model, ROOT, Transition};
+use crate::saved::Fit;
+use crate::statement::Statement;
+use crate::step::Run;
+use crate::{Agent, Saved, bits};
 
-/// Each active state's id, with each timer or action that its `<onentry>` starts.
+/// Each active state's key, with each timer or action that its `<onentry>` starts.
 pub type EntryWork = Vec<(String, String)>;
 
-/// That of the action of an `<invoke>`. It changes with its file or its id, so that an edit of either starts it again.
-pub fn invocation_name(path: Text, event: Text) -> &'static str {
-    Text::new(&format!("{path} as {}", event.as_str().trim_start_matches("done.invoke."))).as_str()
-}
-
 fn work_of<'a>(
-    statement: &Statement,
+    statement: &'a Statement,
     model: &Model,
     vocabulary: &'a Vocabulary<Turn<'static>>,
 ) -> Option<(&'static str, &'a str)> {
@@ -29,27 +26,29 @@ fn work_of<'a>(
         Statement::Send(send) if model.sends[*send].may_wait() => {
             Some(("timer", model.sends[*send].event.as_str()))
         }
-        Statement::Send(send) if let Delivery::Invoke(path) = model.sends[*send].delivery => {
-            Some(("action", invocation_name(path, model.sends[*send].event)))
-        }
-        Statement::Call(call) => Some(("action", call.name(vocabulary))),
+        Statement::RunTree(tree) => Some(("action", &tree.name)),
+        Statement::Call(call, _) => Some(("action", call.name(vocabulary))),
         _ => None,
     }
 }
 
-pub fn entry_work(chart: &Chart<Turn<'static>>, agent: &Agent) -> EntryWork {
-    let active = bits::members(agent.active(&chart.model.layout)).map(|state| &chart.model.states[state]);
+pub fn entry_work(model: &Model, vocabulary: &Vocabulary<Turn<'static>>, agent: &Agent) -> EntryWork {
+    let active = bits::members(agent.active(&model.layout)).map(|state| &model.states[state]);
     let work = active.flat_map(|state| {
-        let started = state.on_entry.iter().filter_map(|it| work_of(it, &chart.model, &chart.vocabulary));
-        started.map(|(_, name)| (state.id.clone(), name.to_owned()))
+        let started = state.on_entry.iter().filter_map(|it| work_of(it, model, vocabulary));
+        started.map(|(_, name)| (state.key.clone(), name.to_owned()))
     });
-    work.collect()
+    let inner = agent
+        .children()
+        .flat_map(|(index, child)| entry_work(&model.invokes[index].chart, vocabulary, child));
+    work.chain(inner).collect()
 }
 
 fn calls(block: &[Statement]) -> Vec<&Statement> {
     let within = block.iter().flat_map(|statement| match statement {
         Statement::If(branches) => branches.iter().flat_map(|branch| calls(&branch.1)).collect(),
-        Statement::Call(_) | Statement::Send(_) => vec![statement],
+        Statement::ForEach(each) => calls(&each.body),
+        Statement::Call(..) | Statement::RunTree(_) => vec![statement],
         _ => Vec::new(),
     });
     within.collect()
@@ -70,8 +69,18 @@ fn calls_of(model: &Model, index: usize) -> impl Iterator<Item = &Statement> {
     (leading_to(model, index).chain(others).map(|transition| &transition.content))
         .chain(state.descendants.clone().map(|inner| &model.states[inner].on_exit))
         .chain(defaults)
-        .chain([&state.on_entry])
+        .chain(
+            model.invokes.iter().filter(move |invoke| invoke.state == index).map(|invoke| &invoke.finalize),
+        )
+        .chain([if index == ROOT { &model.script } else { &state.on_entry }])
         .flat_map(|block| calls(block))
+}
+
+/// The states that go on, with their roots, in a chart and in those that it has invoked.
+fn kept_states<'a>(model: &'a Model, fit: &Fit<'_>) -> Vec<(&'a Model, usize)> {
+    let inner =
+        fit.children.iter().flat_map(|(index, _, fit)| kept_states(&model.invokes[*index].chart, fit));
+    fit.states.iter().chain([&ROOT]).map(|&state| (model, state)).chain(inner).collect()
 }
 
 pub fn resume(
@@ -79,25 +88,41 @@ pub fn resume(
     saved: &Saved,
     started: Option<EntryWork>,
     report: &mut ReloadReport,
-) -> Result<(), Problem> {
-    let (model, vocabulary) = (run.model, run.vocabulary);
-    let fit = run.fit(saved, &run.context.identity.parameters)?;
+) -> Result<u32, Problem> {
+    let vocabulary = run.vocabulary;
+    let fit = run.fit(saved, &super::parameters(run.context))?;
     fit.dropped.iter().for_each(|(kind, name)| report.drop(kind, name));
     for (kind, name) in saved.variables_and_timers() {
         if fit.dropped.iter().all(|dropped| (dropped.0, &dropped.1) != (kind, name)) {
             report.keep(kind, name);
         }
     }
-    fit.states.iter().for_each(|&state| report.keep("state", &model.states[state].id));
-    let name_of =
-        |statement| work_of(statement, model, vocabulary).filter(|it| it.0 == "action").map(|it| it.1);
+    let kept = kept_states(run.model, &fit);
+    kept.iter()
+        .filter(|it| it.1 != ROOT)
+        .for_each(|(model, state)| report.keep("state", &model.states[*state].id));
     let cancelled = run.context.cancel(|action| {
-        let owner =
-            fit.states.iter().chain([&ROOT]).find(|&&it| fingerprint(&model.states[it].id) == action.owner);
-        owner.is_none_or(|&owner| calls_of(model, owner).all(|call| name_of(call) != Some(&action.name)))
+        let owner = kept.iter().find(|(model, state)| fingerprint(&model.states[*state].key) == action.owner);
+        owner.is_none_or(|&(model, state)| {
+            calls_of(model, state)
+                .all(|call| work_of(call, model, vocabulary) != Some(("action", &action.name)))
+        })
     });
     run.resume(saved, &fit)?;
+    start_new_work(&mut run, &fit, (started.as_ref(), &cancelled), report)
+}
 
+/// `started` is what the states' entries had started, and `cancelled` the actions that the edit took away.
+fn start_new_work(
+    run: &mut Run<'_, '_, Turn<'static>>,
+    fit: &Fit<'_>,
+    (started, cancelled): (Option<&EntryWork>, &[RunningAction]),
+    report: &mut ReloadReport,
+) -> Result<u32, Problem> {
+    let (model, vocabulary) = (run.model, run.vocabulary);
+    for (index, _, fit) in &fit.children {
+        run.with_child(*index, &mut |child| start_new_work(child, fit, (started, cancelled), report));
+    }
     let active: Vec<usize> =
         bits::members(run.agent.active(&model.layout)).filter(|&it| it != ROOT).collect();
     let mut has_started_work = false;
@@ -105,31 +130,31 @@ pub fn resume(
         let state = &model.states[index];
         if !fit.states.contains(&index) {
             report.restart("state", &state.id);
-        } else if let Some(started) = started.as_ref().filter(|_| run.agent.is_running()) {
+        } else if let Some(started) = started.filter(|_| run.agent.is_running()) {
             // One that has lost an action may have it under another name, on the transition that leads to it.
-            let owner = fingerprint(&state.id);
+            let owner = fingerprint(&state.key);
             let has_lost = cancelled.iter().any(|action| action.owner == owner);
             let ways_in = leading_to(model, index).filter(|_| has_lost).flat_map(|it| &it.content);
             for statement in
-                state.on_entry.iter().chain(ways_in.filter(|it| matches!(it, Statement::Call(_))))
+                state.on_entry.iter().chain(ways_in.filter(|it| matches!(it, Statement::Call(..))))
             {
                 let Some((kind, name)) = work_of(statement, model, vocabulary) else { continue };
                 let words = run.context.words;
-                let is_instant = matches!(statement, Statement::Call(_))
+                let is_instant = matches!(statement, Statement::Call(..))
                     && words.find(Role::Action, name).is_none_or(|word| !words.get(word).runs);
                 let is_running =
                     run.context.actions.running.iter().any(|it| (it.owner, &*it.name) == (owner, name));
                 if !is_instant
                     && !is_running
-                    && started.iter().all(|(id, work)| (id, work.as_str()) != (&state.id, name))
+                    && started.iter().all(|(key, work)| (key, work.as_str()) != (&state.key, name))
                 {
                     report.restart(kind, name);
-                    run.notify(|| Notice::Acting(&state.id));
+                    run.act_as(index);
                     run.execute(std::slice::from_ref(statement));
                     has_started_work = true;
                 }
             }
         }
     }
-    if has_started_work { run.settle().map(drop) } else { Ok(()) }
+    if has_started_work || run.agent.is_running() && run.has_work() { run.settle() } else { Ok(0) }
 }

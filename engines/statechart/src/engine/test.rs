@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use cunning_core::Problem;
 use cunning_engine::{Instance, TestFile, Turn, UnknownName};
+use cunning_expr::Type;
 
-use super::{ChartInstance, CompiledChart};
+use super::{ChartInstance, CompiledChart, parameters};
 use crate::Event;
 use crate::event::ANY;
 
@@ -27,17 +28,23 @@ pub fn start(
             chart.resting_in(&states.iter().map(String::as_str).collect::<Vec<_>>(), time, identity.seed);
         let (saved, mut run) =
             (saved.map_err(|problem| test.at("in", problem))?, chart.run(agent, turn, scratch));
-        let fit = run.fit(&saved, &identity.parameters)?;
+        let fit = run.fit(&saved, &parameters(run.context))?;
         if let Some((_, state)) = fit.dropped.first() {
             return Err(
                 test.at("in", Problem::new(format!("the state `{state}` cannot be active with the others")))
             );
         }
-        run.resume(&saved, &fit)?;
-        chart.model.variables.iter().try_for_each(|variable| {
-            let given = test.fact(&variable.name, variable.kind)?;
-            given.map_or(Ok(()), |value| chart.set_variable(agent, &variable.name, value))
-        })
+        let steps = run.resume(&saved, &fit)?;
+        for variable in &chart.model.variables {
+            let given = match variable.kind {
+                Type::Any => {
+                    Type::ALL.into_iter().find_map(|kind| test.fact(&variable.name, kind).ok()).flatten()
+                }
+                kind => test.fact(&variable.name, kind)?,
+            };
+            given.map_or(Ok(()), |value| chart.set_variable(agent, &variable.name, value))?;
+        }
+        Ok(steps)
     })?;
     Ok(instance)
 }

@@ -6,11 +6,13 @@ use cunning_core::is_misspelling;
 use cunning_expr::{Host, Text, WordKind};
 
 use super::Loader;
-use super::content::receiver;
+use super::invoke::{done_event, is_chart};
+use super::send::{fields, receiver};
 use super::xml::Element;
 use crate::bits;
 use crate::entry::{EntrySet, Past};
 use crate::event::{ANY, Class};
+use crate::execute::{COMMUNICATION, EXECUTION};
 use crate::model::ROOT;
 
 impl<'a, H: Host> Loader<'a, H> {
@@ -20,13 +22,38 @@ impl<'a, H: Host> Loader<'a, H> {
         self.check_order();
         self.check_variables(root);
         self.check_mail(root);
+        self.check_sharing();
+    }
+
+    /// Every event that the host declares, or that the chart or its family can send. An empty one stands for any.
+    pub(super) fn events_sent(&self, root: Element<'a>) -> Vec<Text> {
+        let declared = self.family.vocabulary.words().filter(|word| word.kind == WordKind::Event);
+        let raised = root.all_named("raise").map(|raise| raise.required("event").text);
+        let names = declared.map(|word| word.name.as_str()).chain(raised).chain([EXECUTION, COMMUNICATION]);
+        let sent = self.model.family().into_iter().flat_map(|chart| &chart.sends).map(|send| send.event);
+        let done =
+            self.model.states[1..].iter().map(|state| state.done).filter(|&done| done != Text::default());
+        let ends = root.all_named("invoke").flat_map(|invoke| {
+            let ends = if is_chart(invoke) { &[""][..] } else { &[".success", ".failure"] };
+            ends.iter().map(move |end| Text::new(&(done_event(invoke) + end)))
+        });
+        names
+            .map(Text::new)
+            .chain(sent)
+            .chain(done)
+            .chain(ends)
+            .chain(self.invocation.told.iter().copied())
+            .collect()
     }
 
     fn check_events(&mut self, root: Element<'a>) {
         let sent = self.events_sent(root);
+        sent.iter().for_each(|&name| self.model.classes.expect(name));
+        let is_known = !sent.contains(&Text::default());
         let heard: HashSet<Class> =
             sent.iter().flat_map(|&name| self.model.classes.widening(self.model.classes.of(name))).collect();
         let declared: Vec<&str> = self
+            .family
             .vocabulary
             .words()
             .filter(|word| word.kind == WordKind::Event)
@@ -43,7 +70,7 @@ impl<'a, H: Host> Loader<'a, H> {
             // A host that declares `hit` may also send `hit.hard`.
             let refines =
                 |name: &&str| descriptor.text.strip_prefix(*name).is_some_and(|rest| rest.starts_with('.'));
-            if !declared.is_empty() && !heard.contains(&class) && !declared.iter().any(refines) {
+            if is_known && !declared.is_empty() && !heard.contains(&class) && !declared.iter().any(refines) {
                 let message = format!("nothing sends the event `{}`", descriptor.text);
                 let known = sent.iter().map(|name| name.as_str());
                 self.report(|source| {
@@ -51,10 +78,14 @@ impl<'a, H: Host> Loader<'a, H> {
                 });
             }
         }
-        let to_itself = root.all_named("send").filter(|&send| receiver(send).is_none());
-        for event in root.all_named("raise").chain(to_itself).map(|sender| sender.required("event")) {
+        let to_itself = root.all_named("send").filter(|send| {
+            matches!(send.required("target").text, "" | "#_internal")
+                && send.attribute("targetexpr").is_none()
+        });
+        let is_forwarded = self.model.invokes.iter().any(|invoke| invoke.forwards);
+        for event in root.all_named("raise").chain(to_itself).filter_map(|sender| sender.attribute("event")) {
             let class = self.model.classes.of(Text::new(event.text));
-            if class == ANY && !awaited.contains(&ANY) {
+            if class == ANY && !awaited.contains(&ANY) && !is_forwarded {
                 self.warn(event.span(), format!("no transition takes the event `{}`", event.text));
             }
         }
@@ -62,7 +93,7 @@ impl<'a, H: Host> Loader<'a, H> {
             root.all_named("send").filter_map(|send| Some(send.attribute("id")?.text)).collect();
         for id in root
             .all_named("cancel")
-            .map(|cancel| cancel.required("sendid"))
+            .filter_map(|cancel| cancel.attribute("sendid"))
             .filter(|id| !ids.contains(id.text))
         {
             self.warn(id.span(), format!("no `<send>` has the id `{}`", id.text));
@@ -71,16 +102,16 @@ impl<'a, H: Host> Loader<'a, H> {
 
     /// Mail is for a brain that may have other words, so only a slip in a declared event is a mistake.
     fn check_mail(&mut self, root: Element<'a>) {
-        let events = self.vocabulary.words().filter(|word| word.kind == WordKind::Event);
+        let events = self.family.vocabulary.words().filter(|word| word.kind == WordKind::Event);
         let events: Vec<_> = events.cloned().collect();
         for send in root.all_named("send").filter(|&send| receiver(send).is_some()) {
             let name = send.required("event");
             if let Some(event) = events.iter().find(|event| event.name == name.text) {
-                let fields = || event.parameters.iter().map(|field| field.0.as_str());
-                let given = send.children().map(|param| param.required("name"));
-                for odd in given.filter(|given| fields().all(|field| field != given.text)) {
+                let known = || event.parameters.iter().map(|field| field.0.as_str());
+                let given = fields(send).map(|field| field.0);
+                for odd in given.filter(|given| known().all(|field| field != given.text)) {
                     let message = format!("`{}` has no `{}`", name.text, odd.text);
-                    self.report(|source| source.error(odd.span(), message).suggesting(odd.text, fields()));
+                    self.report(|source| source.error(odd.span(), message).suggesting(odd.text, known()));
                 }
             } else if let Some(meant) = events.iter().find(|event| is_misspelling(name.text, &event.name)) {
                 self.warn(
@@ -153,14 +184,15 @@ impl<'a, H: Host> Loader<'a, H> {
 
     fn check_variables(&mut self, root: Element<'a>) {
         let read: HashSet<usize> = self.names.read.iter().copied().collect();
-        for (index, id) in root.all_named("data").map(|data| data.required("id")).enumerate() {
+        for id in root.all_named("data").map(|data| data.required("id")) {
             if self
+                .family
                 .vocabulary
                 .words()
                 .any(|word| word.name == id.text && matches!(word.kind, WordKind::Fact(_)))
             {
                 self.warn(id.span(), format!("the variable `{}` hides the fact of that name", id.text));
-            } else if !read.contains(&index) {
+            } else if self.names.variables.get(id.text).is_some_and(|index| !read.contains(index)) {
                 self.warn(id.span(), format!("nothing in the chart reads the variable `{}`", id.text));
             }
         }

@@ -3,20 +3,33 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cunning_core::Problem;
-use cunning_expr::{Compiler, Expr, Host, Local, Mistake, Scope, Text, Type, WordKind};
+use cunning_expr::{Compiler, Dialect, Expr, Host, Local, Mistake, Scope, Text, Type};
 
 use super::Loader;
-use super::xml::{Attribute, Element};
-use crate::model::{Model, ROOT, Slot, Variable};
+use super::inference::Inferred;
+use super::xml::Attribute;
+use crate::message::PARTS;
+use crate::model::{Model, Slot};
+use crate::statement::Code;
 
 #[derive(Default)]
 pub(super) struct Names {
-    /// Each with its index in the model, once it has one.
-    variables: BTreeMap<String, (Type, Option<usize>)>,
-    /// The type of each value that events carry.
-    fields: BTreeMap<String, Type>,
-    /// The host declares no events, so theirs may carry any numbers.
-    is_open: bool,
+    pub(super) inferred: Inferred,
+    pub(super) dialect: Dialect,
+    /// The chart's own.
+    pub(super) name: Text,
+    /// The index of each variable that has been declared so far.
+    pub(super) variables: BTreeMap<String, usize>,
+    /// The type of each value that the host's events carry.
+    pub(super) declared_fields: BTreeMap<String, Type>,
+    /// Whether events may carry values that nothing here names.
+    pub(super) is_open: bool,
+    /// Whether what is being read runs only just after an event has come.
+    pub(super) has_fresh_event: bool,
+    /// Whether anything else reads `_event`.
+    pub(super) reads_old_event: bool,
+    /// The locals whose types are not yet known.
+    guesses: BTreeSet<u32>,
     /// The variables that expressions have read, in order.
     pub(super) read: Vec<usize>,
     /// The first word that is not yet given out.
@@ -24,25 +37,33 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub(super) fn variable(&self, name: &str) -> Option<usize> {
-        self.variables.get(name)?.1
-    }
-
-    pub(super) fn field(&self, name: &str) -> Option<Type> {
-        self.fields.get(name).copied()
-    }
-
     pub(super) fn take_words(&mut self, count: usize) -> usize {
         self.next_word += count;
         self.next_word - count
+    }
+
+    /// Whether its type rests on one that is not yet known, and so teaches nothing.
+    pub(super) fn is_guess(&self, expr: &Expr) -> bool {
+        expr.kind() == Type::Any && expr.locals().iter().any(|local| self.guesses.contains(&local.0))
+    }
+
+    /// The inner `None` is a type that is not yet known.
+    fn field(&self, name: &str) -> Option<Option<Type>> {
+        Some(Some(match (self.declared_fields.get(name).copied(), self.inferred.fields.get(name).copied()) {
+            (_, Some(Some(Type::Any))) => Type::Any,
+            (Some(declared), _) => declared,
+            (None, Some(_)) if self.inferred.has_envelopes => Type::Any,
+            (None, Some(own)) => return Some(own),
+            (None, None) => self.is_open.then_some(Type::Any)?,
+        }))
     }
 }
 
 struct ChartScope<'a> {
     model: &'a mut Model,
     names: &'a mut Names,
-    /// The state that `timeInState` is about, or `None` while types are being worked out.
-    owner: Option<usize>,
+    /// The state that `timeInState` is about.
+    owner: usize,
 }
 
 impl ChartScope<'_> {
@@ -50,28 +71,58 @@ impl ChartScope<'_> {
         self.model.slots.push(slot);
         (Local(self.model.slots.len() as u32 - 1), kind)
     }
+
+    /// The type of the next local.
+    fn or_guess(&mut self, kind: Option<Type>) -> Type {
+        self.names.guesses.extend(kind.is_none().then_some(self.model.slots.len() as u32));
+        kind.unwrap_or(Type::Any)
+    }
+
+    /// What follows `_event`.
+    fn event(&mut self, path: &str) -> Option<(Slot, Type)> {
+        let found = match path.strip_prefix(".data.") {
+            Some(field) if field.contains('.') => return None,
+            Some(field) => {
+                let kind = self.or_guess(self.names.field(field)?);
+                (Slot::EventData(Text::new(field), kind), kind)
+            }
+            None if path.is_empty() => (Slot::Event, Type::Any),
+            None => match *PARTS.iter().find(|&&part| Some(part) == path.strip_prefix('.'))? {
+                part @ ("name" | "type") if !self.names.inferred.has_envelopes => {
+                    (Slot::EventPart(part), Type::Text)
+                }
+                part => (Slot::EventPart(part), Type::Any),
+            },
+        };
+        if matches!(found.0, Slot::Event | Slot::EventPart("sendid" | "origin" | "origintype" | "invokeid")) {
+            self.names.inferred.need_envelopes();
+        }
+        self.names.reads_old_event |= !self.names.has_fresh_event;
+        Some(found)
+    }
 }
 
 impl Scope for ChartScope<'_> {
     fn name(&mut self, name: &str) -> Option<(Local, Type)> {
-        if let Some(&(kind, index)) = self.names.variables.get(name) {
-            self.names.read.extend(index);
-            let word = index.map_or(0, |index| self.model.variables[index].word);
-            return Some(self.local(Slot::Variable { word, kind }, kind));
-        }
-        if let Some(field) = name.strip_prefix("_event.data.").filter(|field| !field.contains('.')) {
-            let kind = self.names.field(field).or(self.names.is_open.then_some(Type::Number))?;
-            return Some(self.local(Slot::EventData(Text::new(field), kind), kind));
-        }
-        match (name, self.owner) {
-            ("_event.name", _) => Some(self.local(Slot::EventName, Type::Text)),
-            ("timeInState", None) => Some((Local(0), Type::Number)),
-            ("timeInState", Some(owner)) => {
-                let stamp = *self.model.states[owner].stamp.get_or_insert_with(|| self.names.take_words(1));
-                Some(self.local(Slot::TimeSince { stamp }, Type::Number))
+        let (slot, kind) = match name {
+            _ if let Some(&index) = self.names.variables.get(name) => {
+                self.names.read.push(index);
+                let kind = self.or_guess(self.names.inferred.variable(name));
+                (Slot::Variable { index, word: self.model.variables[index].word, kind }, kind)
             }
-            _ => None,
-        }
+            "timeInState" => {
+                let stamp =
+                    *self.model.states[self.owner].stamp.get_or_insert_with(|| self.names.take_words(1));
+                (Slot::TimeSince { stamp }, Type::Number)
+            }
+            "_name" => (Slot::Name(self.names.name), Type::Text),
+            "_sessionid" | "_ioprocessors" => {
+                self.names.inferred.need_envelopes();
+                (if name == "_sessionid" { Slot::SessionId } else { Slot::Processors }, Type::Any)
+            }
+            _ => self.event(name.strip_prefix("_event")?)?,
+        };
+        Some(self.local(slot, kind))
     }
 
     fn query(&mut self, function: &str, id: &str) -> Option<Result<(Local, Type), Problem>> {
@@ -85,17 +136,31 @@ impl Scope for ChartScope<'_> {
     }
 
     fn names(&self) -> Vec<String> {
-        if self.owner.is_none() {
-            return Vec::new();
+        let fields = self.names.declared_fields.keys().chain(self.names.inferred.fields.keys());
+        let of_event =
+            fields.map(|field| format!("_event.data.{field}")).chain(PARTS.map(|it| format!("_event.{it}")));
+        let own = ["timeInState", "_name", "_sessionid"].map(str::to_owned);
+        self.names.variables.keys().cloned().chain(of_event).chain(own).collect()
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
+        Some(self.names.dialect)
+    }
+
+    fn lists_parts_of(&self, name: &str) -> bool {
+        matches!(name, "_event" | "_event.data")
+    }
+
+    fn loosen(&mut self, local: Local) {
+        let inferred = &mut self.names.inferred;
+        match self.model.slots[local.0 as usize] {
+            Slot::Variable { index, .. } => {
+                inferred.learn_variable(&self.model.variables[index].name, Type::Any)
+            }
+            Slot::EventData(field, _) => inferred.learn_field(field.as_str(), Type::Any),
+            Slot::EventPart(_) => inferred.need_envelopes(),
+            _ => {}
         }
-        let fields = self.names.fields.keys().map(|field| format!("_event.data.{field}"));
-        self.names
-            .variables
-            .keys()
-            .cloned()
-            .chain(fields)
-            .chain(["timeInState".into(), "_event.name".into()])
-            .collect()
     }
 }
 
@@ -110,103 +175,36 @@ impl<'a, H: Host> Loader<'a, H> {
         if self.errors.len() >= super::MOST_PROBLEMS {
             return None;
         }
-        let mut scope = ChartScope { model: &mut self.model, names: &mut self.names, owner: Some(owner) };
-        let compiled = Compiler::new(code.text, self.vocabulary, &mut scope).and_then(form);
+        let compiled = self.try_compile(code.text, owner, form);
         compiled.map_err(|mistake| self.report(|source| mistake.placed(source, |at| code.locate(at)))).ok()
     }
 
-    pub(super) fn expression(&mut self, code: Attribute<'a>, owner: usize) -> Option<Expr> {
+    pub(super) fn try_compile<T>(
+        &mut self,
+        text: &str,
+        owner: usize,
+        form: impl FnOnce(Compiler<'_, H>) -> Result<T, Mistake>,
+    ) -> Result<T, Mistake> {
+        let mut scope = ChartScope { model: &mut self.model, names: &mut self.names, owner };
+        Compiler::new(text, self.family.vocabulary, &mut scope).and_then(form)
+    }
+
+    pub(super) fn expression(&mut self, code: Attribute<'a>, owner: usize) -> Option<Code> {
         self.compile(code, owner, |compiler| compiler.expression())
+            .map(|expr| Code { expr, span: code.span() })
     }
 
-    pub(super) fn read_variables(&mut self, root: Element<'a>) {
-        let events: Vec<_> = self.vocabulary.words().filter(|word| word.kind == WordKind::Event).collect();
-        self.names.fields = events.iter().flat_map(|event| event.parameters.iter().cloned()).collect();
-        self.infer_types(root, events.is_empty());
+    pub(super) fn condition(&mut self, code: Attribute<'a>, owner: usize) -> Option<Code> {
+        self.compile(code, owner, |compiler| compiler.condition())
+            .map(|expr| Code { expr, span: code.span() })
+    }
 
-        let kinds = std::mem::take(&mut self.names.variables);
-        let assigned: BTreeSet<&str> =
-            root.all_named("assign").map(|assign| assign.required("location").text).collect();
-        self.names.next_word = self.model.layout.active.end;
-        for data in root.all_named("data") {
-            let id = data.required("id");
-            let is_name =
-                id.text.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '$'))
-                    && !id.text.starts_with(|letter: char| letter.is_numeric())
-                    && !matches!(id.text, "true" | "false" | "null" | "Infinity" | "_event" | "timeInState");
-            if !is_name {
-                self.error(id.span(), format!("`{}` cannot be the name of a variable", id.text));
-            } else if self.names.variable(id.text).is_some() {
-                self.error(
-                    id.span(),
-                    format!("`{}` is declared twice; every variable belongs to the whole chart", id.text),
-                );
-            }
-            let read_before = self.names.read.len();
-            let initial = data.attribute("expr").and_then(|code| self.expression(code, ROOT));
-            let kind = initial
-                .as_ref()
-                .map(Expr::kind)
-                .or(kinds.get(id.text).map(|(kind, _)| *kind))
-                .unwrap_or(Type::Number);
-            self.names.variables.insert(id.text.to_owned(), (kind, Some(self.model.variables.len())));
-            self.model.variables.push(Variable {
-                name: id.text.to_owned(),
-                kind,
-                word: self.names.take_words(kind.words()),
-                initial,
-                inputs: self.names.read[read_before..].to_vec(),
-                is_setting: !assigned.contains(id.text),
-            });
+    /// An attribute such as `eventexpr`.
+    pub(super) fn string(&mut self, code: Attribute<'a>, owner: usize) -> Option<Code> {
+        let string = self.expression(code, owner)?;
+        if !matches!(string.kind(), Type::Text | Type::Any) {
+            self.error(code.span(), format!("this must be a string, but is a {}", string.kind()));
         }
-    }
-
-    /// A variable with no `expr` takes the type of what is assigned to it, and a `<param>` that of its
-    /// `expr`. Each may depend on others, so this goes round a few times.
-    fn infer_types(&mut self, root: Element<'a>, is_open: bool) {
-        const ROUNDS: usize = 4;
-        let bare: BTreeSet<&str> = root
-            .all_named("data")
-            .filter(|data| data.attribute("expr").is_none())
-            .map(|data| data.required("id").text)
-            .collect();
-        for round in 0..2 * ROUNDS {
-            if round == ROUNDS {
-                self.names.is_open = is_open;
-            }
-            if round == ROUNDS + 1 {
-                for &name in &bare {
-                    self.names.variables.entry(name.to_owned()).or_insert((Type::Number, None));
-                }
-            }
-            for (element, key) in [("data", "id"), ("assign", "location"), ("param", "name")] {
-                for (name, code) in root
-                    .all_named(element)
-                    .filter_map(|found| Some((found.required(key).text, found.attribute("expr")?)))
-                {
-                    let is_wanted = match element {
-                        "param" => !self.names.fields.contains_key(name),
-                        _ => {
-                            !self.names.variables.contains_key(name)
-                                && (element == "data" || bare.contains(name))
-                        }
-                    };
-                    let Some(kind) = is_wanted.then(|| self.type_of(code)).flatten() else { continue };
-                    if element == "param" {
-                        self.names.fields.insert(name.to_owned(), kind);
-                    } else {
-                        self.names.variables.insert(name.to_owned(), (kind, None));
-                    }
-                }
-            }
-        }
-        self.model.slots.clear();
-    }
-
-    fn type_of(&mut self, code: Attribute<'a>) -> Option<Type> {
-        let mut scope = ChartScope { model: &mut self.model, names: &mut self.names, owner: None };
-        Some(
-            Compiler::new(code.text, self.vocabulary, &mut scope).and_then(Compiler::expression).ok()?.kind(),
-        )
+        Some(string)
     }
 }

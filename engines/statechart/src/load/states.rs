@@ -7,13 +7,17 @@ use super::xml::{Attribute, Element};
 use crate::model::{Kind, ROOT, State};
 
 const MOST_STATES: usize = 4096;
-const MOST_ELEMENTS: [(&str, usize); 4] =
-    [("transition", 16_384), ("data", 1024), ("send", 4096), ("history", 256)];
+const MOST_ELEMENTS: [(&str, usize); 6] = [
+    ("transition", 16_384),
+    ("data", 1024),
+    ("send", 4096),
+    ("history", 256),
+    ("invoke", 1024),
+    ("param", 16_384),
+];
 
 impl<'a, H: Host> Loader<'a, H> {
     pub(super) fn read_states(&mut self, root: Element<'a>) {
-        self.one_of(root, "datamodel", &["ecmascript", "null"]);
-        self.one_of(root, "binding", &["early"]);
         for (name, limit) in MOST_ELEMENTS {
             if let Some(extra) = root.all_named(name).nth(limit) {
                 return self.error(
@@ -61,6 +65,7 @@ impl<'a, H: Host> Loader<'a, H> {
             } else {
                 Text::default()
             },
+            key: [self.model.prefix.as_str(), &name].concat(),
             id: name,
             is_anonymous: id.is_none(),
             kind,
@@ -75,6 +80,7 @@ impl<'a, H: Host> Loader<'a, H> {
             on_exit: Vec::new(),
             on_event: Vec::new(),
             eventless: Vec::new(),
+            done_data: None,
             stamp: None,
             memory: 0..0,
         });

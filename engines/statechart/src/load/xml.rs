@@ -1,4 +1,4 @@
-//! The XML, and which elements and attributes may stand where.
+//! A chart's elements, attributes and text, each with its place. Elements of other namespaces are passed over.
 
 use std::ops::Range;
 
@@ -6,43 +6,7 @@ use cunning_core::{Problem, Source};
 use roxmltree::{Document, Node};
 
 const DEEPEST: usize = 100;
-const LONGEST_NAME: usize = 256;
-const LONGEST_VALUE: usize = 64 << 10;
-/// The attributes that hold no names.
-const FREE_TEXT: [&str; 5] = ["expr", "cond", "action", "delayexpr", "label"];
 const NAMESPACES: [&str; 2] = ["http://www.w3.org/2005/07/scxml", "urn:cunning"];
-
-const CONTENT: &str = "assign do raise send cancel if log";
-
-/// An element's attributes, with `!` on those that it must have, and its children.
-fn grammar(element: &str) -> Option<(&'static str, &'static str)> {
-    Some(match element {
-        "scxml" => ("version initial name datamodel binding", "state parallel final datamodel"),
-        "state" => {
-            ("id initial", "state parallel final history initial transition onentry onexit datamodel invoke")
-        }
-        "parallel" => ("id", "state parallel history transition onentry onexit datamodel invoke"),
-        "final" => ("id", "onentry onexit"),
-        "history" => ("id type", "transition"),
-        "initial" => ("", "transition"),
-        "transition" => ("event cond target type", CONTENT),
-        "onentry" | "onexit" => ("", CONTENT),
-        "datamodel" => ("", "data"),
-        "data" => ("id! expr", ""),
-        "assign" => ("location! expr!", ""),
-        "do" => ("action!", ""),
-        "raise" => ("event!", ""),
-        "send" => ("event! id delay delayexpr target", "param"),
-        "invoke" => ("src! id type", "param"),
-        "param" => ("name! expr!", ""),
-        "cancel" => ("sendid!", ""),
-        "if" => ("cond!", "assign do raise send cancel if log elseif else"),
-        "elseif" => ("cond!", ""),
-        "else" => ("", ""),
-        "log" => ("label expr", ""),
-        _ => return None,
-    })
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Element<'a> {
@@ -51,11 +15,12 @@ pub(super) struct Element<'a> {
     start: usize,
 }
 
-/// An attribute's value, or one word of it.
+/// An attribute's value or an element's text, or a part of one.
 #[derive(Clone, Copy)]
 pub(super) struct Attribute<'a> {
     pub(super) text: &'a str,
-    /// The whole value as it stands in the file, with `&lt;` and the like, and where it starts.
+    /// The whole value as it stands in the file, with `&lt;` and the like, and where it starts. It is empty if the
+    /// file has it just as it reads.
     written: &'a str,
     start: usize,
     /// Where `text` starts in the whole decoded value.
@@ -82,19 +47,63 @@ impl<'a> Element<'a> {
         start..start + rest.find([' ', '\t', '\n', '/', '>']).unwrap_or(1)
     }
 
-    pub(super) fn children(self) -> impl Iterator<Item = Element<'a>> {
+    pub(super) fn namespace(self) -> Option<&'a str> {
+        self.node.tag_name().namespace().filter(|uri| !uri.is_empty())
+    }
+
+    pub(super) fn is_foreign(self) -> bool {
+        let own = self.node.document().root_element().tag_name().namespace();
+        self.namespace().is_some_and(|uri| Some(uri) != own && !NAMESPACES.contains(&uri))
+    }
+
+    fn elements(self) -> impl DoubleEndedIterator<Item = Element<'a>> + Clone {
         self.node.children().filter(Node::is_element).map(move |node| Element { node, ..self })
     }
 
-    pub(super) fn children_named(self, name: &str) -> impl Iterator<Item = Element<'a>> {
+    pub(super) fn children(self) -> impl DoubleEndedIterator<Item = Element<'a>> + Clone {
+        self.elements().filter(|child| !child.is_foreign())
+    }
+
+    pub(super) fn foreign_children(self) -> impl Iterator<Item = Element<'a>> {
+        self.elements().filter(|child| child.is_foreign())
+    }
+
+    pub(super) fn children_named(self, name: &str) -> impl Iterator<Item = Element<'a>> + Clone {
         self.children().filter(move |child| child.name() == name)
     }
 
-    /// Itself, and all below it that have this name.
+    /// Itself and all below it, in document order, but for what is inside a `<content>`.
+    pub(super) fn all(self) -> impl Iterator<Item = Element<'a>> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            waiting.pop().inspect(|it| waiting.extend(it.children().rev().filter(|_| it.name() != "content")))
+        })
+    }
+
     pub(super) fn all_named(self, name: &str) -> impl Iterator<Item = Element<'a>> {
-        let elements =
-            self.node.descendants().filter(Node::is_element).map(move |node| Element { node, ..self });
-        elements.filter(move |element| element.name() == name)
+        self.all().filter(move |element| element.name() == name)
+    }
+
+    /// The name and the value of each that is in no namespace, and where its name is.
+    pub(super) fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str, Range<usize>)> {
+        self.node.attributes().filter(|found| found.namespace().is_none()).map(move |found| {
+            let name = found.range_qname();
+            (found.name(), found.value(), self.start + name.start..self.start + name.end)
+        })
+    }
+
+    /// Its pieces of text that are not blank. A comment ends a piece.
+    pub(super) fn texts(self) -> impl Iterator<Item = Attribute<'a>> {
+        self.node.children().filter(Node::is_text).filter_map(move |node| {
+            let (whole, from) = (node.text()?, node.range().start);
+            let text = Some(whole.trim()).filter(|text| !text.is_empty())?;
+            let to = node.next_sibling().map_or(self.node.range().end, |next| next.range().start);
+            let (written, start) = (&node.document().input_text()[from..to], self.start + from);
+            Some(match written.find(text) {
+                Some(at) => Attribute { text, written: "", start: start + at, skipped: 0 },
+                None => Attribute { text: whole, written, start, skipped: 0 }.part(text),
+            })
+        })
     }
 
     /// An attribute without its outer spaces. A blank one counts as absent.
@@ -111,7 +120,7 @@ impl<'a> Element<'a> {
         Some(whole.part(value.trim())).filter(|trimmed| !trimmed.text.is_empty())
     }
 
-    /// An attribute that [`Element::check`] has found to be there.
+    /// An attribute that the grammar has found to be there, or else an empty one.
     pub(super) fn required(self, name: &str) -> Attribute<'a> {
         self.attribute(name).unwrap_or(Attribute {
             text: "",
@@ -119,63 +128,6 @@ impl<'a> Element<'a> {
             start: self.span().start,
             skipped: 0,
         })
-    }
-
-    /// Holds it and all below it to the grammar.
-    pub(super) fn check(self, source: &Source, problems: &mut Vec<Problem>) {
-        let name = self.name();
-        let (attributes, children) = grammar(name).unwrap_or_default();
-        let allowed = || attributes.split_whitespace().map(|attribute| attribute.trim_end_matches('!'));
-        for found in self.node.attributes().filter(|found| found.namespace().is_none()) {
-            let span = self.start + found.range_qname().start..self.start + found.range_qname().end;
-            let mut names = found.value().split_whitespace().filter(|_| !FREE_TEXT.contains(&found.name()));
-            if found.value().len() > LONGEST_VALUE || names.any(|name| name.len() > LONGEST_NAME) {
-                let message =
-                    format!("the limit is {LONGEST_NAME} bytes for a name, and {LONGEST_VALUE} for a value");
-                problems.push(source.error(span, message));
-            } else if !allowed().any(|attribute| attribute == found.name()) {
-                let problem =
-                    source.error(span, format!("`{}` on `<{name}>` is not supported", found.name()));
-                problems.push(problem.suggesting(found.name(), allowed()));
-            }
-        }
-        for needed in attributes.split(' ').filter_map(|attribute| attribute.strip_suffix('!')) {
-            if self.attribute(needed).is_none() {
-                problems
-                    .push(source.error(self.span(), format!("`<{name}>` needs the attribute `{needed}`")));
-            }
-        }
-        for node in self
-            .node
-            .children()
-            .filter(|node| node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty()))
-        {
-            let written = &source.text()[self.start + node.range().start..];
-            let at = source.text().len() - written.trim_start().len();
-            problems.push(source.error(at..at + 1, format!("`<{name}>` cannot hold text")));
-        }
-        for child in self.children() {
-            if problems.len() > super::MOST_PROBLEMS {
-                return;
-            }
-            let written = &source.text()[child.span()][1..];
-            let is_ours = child
-                .node
-                .tag_name()
-                .namespace()
-                .is_none_or(|uri| uri.is_empty() || NAMESPACES.contains(&uri));
-            if is_ours && children.split(' ').any(|allowed| allowed == child.name()) {
-                child.check(source, problems);
-            } else if is_ours && grammar(child.name()).is_some() {
-                let problem =
-                    source.error(child.span(), format!("`<{written}>` cannot stand inside `<{name}>`"));
-                problems.push(problem.suggesting("", children.split_whitespace()));
-            } else {
-                let problem =
-                    source.error(child.span(), format!("the element `<{written}>` is not supported"));
-                problems.push(problem.suggesting(child.name(), children.split_whitespace()));
-            }
-        }
     }
 }
 
@@ -191,6 +143,9 @@ impl<'a> Attribute<'a> {
     /// The offset in the file of an offset in `text`.
     pub(super) fn locate(self, offset: usize) -> usize {
         let (mut to_go, mut rest) = (self.skipped + offset, self.written);
+        if rest.is_empty() {
+            return self.start + to_go;
+        }
         while let Some(entity) = rest.find('&').filter(|&entity| entity < to_go) {
             rest = rest[entity..].split_once(';').map_or("", |(_, after)| after);
             to_go -= entity + 1;
@@ -198,7 +153,7 @@ impl<'a> Attribute<'a> {
         self.start + self.written.len() - rest.len().saturating_sub(to_go)
     }
 
-    fn part(self, part: &'a str) -> Attribute<'a> {
+    pub(super) fn part(self, part: &'a str) -> Attribute<'a> {
         Attribute {
             text: part,
             skipped: self.skipped + part.as_ptr().addr() - self.text.as_ptr().addr(),

@@ -8,8 +8,13 @@ fn refusal(text: &str) -> Problem {
 fn a_mistake_is_marked_where_it_is() {
     for (body, marked, says) in [
         (r#"<state><invoke/></state>"#, "<invoke", "`<invoke>` needs the attribute `src`"),
-        (r#"<state><onentry><script/></onentry></state>"#, "<script", "`<script>`"),
-        (r#"<state><q:state xmlns:q="urn:q"/></state>"#, "<q:state", "`<q:state>`"),
+        (r#"<state><onentry><script src="a.js"/></onentry></state>"#, "src", "inside the `<script>`"),
+        (r#"<script>var a = 1 &lt; 2; a = helth</script><state/>"#, "helth", "unknown name"),
+        (r#"<script><![CDATA[var a = 1 && helth]]></script><state/>"#, "helth", "unknown name"),
+        (r#"<datamodel><data id="a"><b/></data></datamodel><state/>"#, "<b", "as JSON"),
+        (r#"<state><invoke><content><scxml><stat/></scxml></content></invoke></state>"#, "<stat", "`state`?"),
+        (r#"<state><invoke src="a.scxml"/></state>"#, "<invoke", "only the runtime"),
+        (r#"<state><transition cond="_event.nmae"/></state>"#, "_event.nmae", "`_event.name`?"),
         (r#"<state><transtion/></state>"#, "<transtion", "did you mean `transition`?"),
         (r#"<state/><transition/>"#, "<transition", "cannot stand inside `<scxml>`"),
         (r#"<state><transition condition="1"/></state>"#, "condition", "not supported"),
@@ -32,9 +37,9 @@ fn a_mistake_is_marked_where_it_is() {
         ),
         (r#"<state><onentry><send event="e" delay="5"/></onentry></state>"#, "5", "not a time"),
         (
-            r##"<state><onentry><send event="e" target="#_parent"/></onentry></state>"##,
-            "#_parent",
-            "not supported",
+            r##"<state><onentry><send event="e" target="#_parnet"/></onentry></state>"##,
+            "#_parnet",
+            "did you mean `#_parent`?",
         ),
         ("", "<scxml", "no states"),
     ] {

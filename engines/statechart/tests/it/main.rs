@@ -1,7 +1,10 @@
 //! The statechart engine, through its public interface.
 
+mod data;
 mod explaining;
+mod foreign;
 mod hosting;
+mod invoking;
 mod loading;
 mod public;
 mod random_charts;
@@ -57,6 +60,16 @@ impl Rig {
         let edited = Chart::compile(&source(body), &Vocabulary::new()).unwrap();
         edited.adopt(&mut self.agent, &self.chart, &mut (), &mut self.scratch).unwrap();
         self.chart = edited;
+        self
+    }
+
+    /// Saves and restores it, by name and by position.
+    fn reborn(&mut self) -> &mut Rig {
+        let saved = self.chart.save(&self.agent);
+        let by_name: Saved = serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap();
+        let by_position = postcard::from_bytes(&postcard::to_stdvec(&by_name).unwrap()).unwrap();
+        self.agent = self.chart.restore(&by_position, &mut (), &mut self.scratch).unwrap();
+        assert_eq!(self.chart.save(&self.agent), saved);
         self
     }
 

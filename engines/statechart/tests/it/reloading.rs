@@ -71,7 +71,7 @@ fn a_save_of_format_1_opens_and_a_later_one_is_refused() {
     let mut restore =
         |text: &str| rig.chart.restore(&serde_json::from_str(text).unwrap(), &mut (), &mut rig.scratch);
     assert!(
-        restore(&stored.replace("\"version\":1", "\"version\":2")).unwrap_err().message.contains("format 2")
+        restore(&stored.replace("\"version\":1", "\"version\":3")).unwrap_err().message.contains("format 3")
     );
     assert!(restore(&stored.replace("4.0", "four")).unwrap_err().message.contains("damaged"));
     rig.agent = restore(stored).unwrap();

@@ -97,7 +97,7 @@ fn an_event_sent_during_entry_waits_until_entry_is_over() {
 fn no_timer_masks_another() {
     let mut rig = Rig::new(
         r#"<state><onentry><send event="late" delay="3s"/><send id="x" event="never" delay="2s"/>
-           <send event="soon" delay="500ms"/><send event="also" delayexpr="0.25 * 2"/><cancel sendid="x"/></onentry>
+           <send event="soon" delay="500ms"/><send event="also" delayexpr="0.25 * 2 + 's'"/><cancel sendid="x"/></onentry>
            <transition event="again"><send event="late" delay="1s"/></transition>
            <transition event="*"><log expr="_event.name + '@' + timeInState"/></transition></state>"#,
     );
@@ -157,7 +157,6 @@ fn runaway_events_and_timers_stop_the_agent() {
         (r#"<send event="e"/>"#, "a (stays)"),
         (r#"<send event="e" delay="1ms"/><send event="e" delay="1ms"/>"#, "limit of 1024"),
         (r#"<send event="e" delay="0.00001ms"/>"#, "one advance"),
-        (r#"<send event="e" delayexpr="0 / 0"/>"#, "not a time"),
     ] {
         let mut rig =
             Rig::new(&format!(r#"<state id="a"><transition event="e">{content}</transition></state>"#));

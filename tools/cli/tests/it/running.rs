@@ -56,29 +56,65 @@ fn an_element_outside_the_subset_is_named() {
 }
 
 #[test]
-#[ignore = "needs the public data, in CUNNING_DATA"]
-fn the_public_scxml_tests_pass_through_the_command() {
-    let folder = PathBuf::from(std::env::var("CUNNING_DATA").expect("CUNNING_DATA")).join("scxml/open");
-    let charts = folder.read_dir().unwrap().map(|file| file.unwrap().path());
-    let charts: Vec<_> = charts.filter(|path| path.extension().is_some_and(|kind| kind == "scxml")).collect();
-    assert_eq!(charts.len(), 109);
-    let sorted = |ids: &Value| {
-        ids.as_array().unwrap().iter().map(Value::to_string).collect::<std::collections::BTreeSet<_>>()
-    };
+fn charts_that_were_misread_run_as_meant_or_are_refused() {
     let desk = Desk::new();
-    for chart in charts {
-        let test: Value =
-            serde_json::from_slice(&std::fs::read(chart.with_extension("json")).unwrap()).unwrap();
+    for (name, expected) in [
+        ("event-forgotten-after-wait", Ok("a b c")),
+        ("foreign-element-refused", Ok("a b")),
+        ("no-error-execution", Ok("b")),
+        ("numeric-delayexpr-is-seconds", Err("no unit")),
+        ("prefix-decrement-does-nothing", Err("`--`")),
+    ] {
+        let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("tests/faults/scxml-{name}.scxml"));
+        desk.write("a.scxml", &std::fs::read_to_string(&path).unwrap());
+        let ran = desk
+            .run_with_input("run a.scxml", &std::fs::read_to_string(path.with_extension("stdin")).unwrap());
+        let states =
+            ran.out.lines().map(|line| line.trim_matches(['[', '"', ']'])).collect::<Vec<_>>().join(" ");
+        match expected {
+            Ok(expected) => assert_eq!((ran.status, states.as_str()), (0, expected), "{}", ran.err),
+            Err(says) => assert!(ran.status == 1 && ran.err.contains(says), "{}", ran.err),
+        }
+    }
+}
+
+/// How many of a folder's tests pass, and how many are refused at load. None may end wrongly.
+fn run_public_tests(folder: &str) -> (usize, usize) {
+    let folder = PathBuf::from(std::env::var("CUNNING_DATA").expect("CUNNING_DATA")).join(folder);
+    let files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    let sorted = |ids: &Value| {
+        ids.as_array().map(|ids| ids.iter().map(Value::to_string).collect::<std::collections::BTreeSet<_>>())
+    };
+    let (desk, mut passed, mut refused) = (Desk::new(), 0, 0);
+    let name = |path: &PathBuf| path.file_name().unwrap().to_str().unwrap().to_owned();
+    files.iter().for_each(|file| _ = std::fs::copy(file, desk.path(&name(file))).unwrap());
+    for path in files.iter().filter(|path| path.extension().is_some_and(|kind| kind == "json")) {
+        let (test, chart): (Value, _) = (
+            serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap(),
+            name(&path.with_extension("scxml")),
+        );
         let (mut input, mut expected) = (String::new(), vec![sorted(&test["initialConfiguration"])]);
         for step in test["events"].as_array().unwrap() {
             let wait = step["after"].as_u64().unwrap_or(0);
             input += &format!("wait {wait}\nevent {}\n", step["event"]["name"].as_str().unwrap());
             expected.push(sorted(&step["nextConfiguration"]));
         }
-        std::fs::write(desk.path("test.scxml"), std::fs::read(&chart).unwrap()).unwrap();
-        let ran = desk.run_with_input("run test.scxml", &input);
-        let printed: Vec<_> =
+        let ran = desk.run_with_input(&format!("run {chart}"), &input);
+        if ran.status != 0 && desk.run(&format!("check {chart}")).status != 0 {
+            refused += 1;
+            continue;
+        }
+        let mut printed: Vec<_> =
             ran.out.lines().step_by(2).map(|line| sorted(&serde_json::from_str(line).unwrap())).collect();
-        assert_eq!((ran.status, printed), (0, expected), "{}: {}", chart.display(), ran.err);
+        printed[0].take_if(|_| expected[0].is_none());
+        assert_eq!((ran.status, printed), (0, expected), "{chart}: {}", ran.err);
+        passed += 1;
     }
+    (passed, refused)
+}
+
+#[test]
+#[ignore = "needs the public data, in CUNNING_DATA"]
+fn the_public_scxml_tests_pass_through_the_command_or_are_refused() {
+    assert_eq!(["scxml/open", "scxml-more"].map(run_public_tests), [(109, 0), (51, 13)]);
 }

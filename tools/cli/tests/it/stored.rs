@@ -64,6 +64,23 @@ fn a_charts_agent_keeps_its_state_variables_and_timers() {
 }
 
 #[test]
+fn a_charts_agent_keeps_its_lists_and_the_chart_that_it_invoked() {
+    use cunning_statechart::*;
+    let text = r##"<scxml><datamodel><data id="heard" expr="[{at: 'gate' + 1}]"/></datamodel>
+        <state id="wait"><transition event="seen"><script>heard.push(_event.data)</script></transition>
+        <invoke><content><scxml><state><onentry><send target="#_parent" event="seen" delay="1s"><content>[2]</content></send>
+        </onentry></state></scxml></content></invoke></state></scxml>"##;
+    let (chart, mut scratch) =
+        (Chart::<()>::compile(&Source::new("post", text), &Vocabulary::new()).unwrap(), Scratch::new());
+    for saved in both_ways("chart-agent-2", chart.save(&chart.start(Seed(1), &mut (), &mut scratch).unwrap()))
+    {
+        let mut agent = chart.restore(&saved, &mut (), &mut scratch).unwrap();
+        chart.advance(&mut agent, Duration::from_secs(1), &mut (), &mut scratch).unwrap();
+        assert_eq!(chart.variable_text(&agent, "heard").unwrap(), r#"[{"at":"gate1"},[2]]"#);
+    }
+}
+
+#[test]
 fn a_bdi_agent_goes_on_in_the_middle_of_its_plan() {
     use cunning_bdi::*;
     let text = r#"!go. +!go <- +seen(orc, [1, "a"]); for (.range(I, 1, 2)) { !rest(I) }. +!rest(I) <- .wait(100); ?seen(W, L); .print(I, W, L)."#;

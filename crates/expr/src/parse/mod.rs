@@ -1,46 +1,23 @@
+//! From text to a typed tree.
+
+mod calls;
+mod data;
+mod script;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
 use cunning_core::{Problem, Source};
 use logos::Logos;
 
-use crate::builtin::BUILTINS;
+pub use self::script::{Assignment, Command, Path, names_set_by};
 use crate::token::{Token, unquote};
-use crate::tree::{Node, Operation};
-use crate::{Call, Expr, Host, Local, Type, Value, Vocabulary, Word, WordKind, typing};
+use crate::tree::{Dynamic, Node, Operation};
+use crate::{Call, Dialect, Expr, Host, Scope, Type, Value, Vocabulary, Word, WordKind, typing};
 
 /// How deeply an expression may nest, counting each operator of a chain as one level.
 const DEEPEST: usize = 100;
 const LONGEST: usize = 16 << 10;
-
-/// The names that an engine adds to the host's. They hide the host's words.
-pub trait Scope {
-    /// A value that is read by name. The name may have dots.
-    fn name(&mut self, name: &str) -> Option<(Local, Type)>;
-
-    /// A value that is written as a call with one literal string, such as `In('Attack')`.
-    /// `None` if the engine has no such function.
-    fn query(&mut self, _function: &str, _argument: &str) -> Option<Result<(Local, Type), Problem>> {
-        None
-    }
-
-    /// The names to suggest for a misspelt one.
-    fn names(&self) -> Vec<String>;
-
-    /// Itself, if its values are an explanation's readings.
-    fn recording(&mut self) -> Option<&mut dyn Recording> {
-        None
-    }
-}
-
-/// A scope with no host behind it, only a record of what a brain read.
-pub trait Recording {
-    /// What a call gave, found by all of its text. With `None` it is compiled as any other call is.
-    fn call(&mut self, function: &str, text: &str) -> Option<Result<(Local, Type), Problem>>;
-
-    /// A string that is a value as it was shown, so that a handle can be compared with its entity's name.
-    fn shown(&mut self, local: Local) -> Local;
-}
 
 /// Whether two expressions differ only in their spacing and their kind of quotes.
 pub fn is_same_text(a: &str, b: &str) -> bool {
@@ -52,6 +29,9 @@ pub fn is_same_text(a: &str, b: &str) -> bool {
     }
     tokens(a).eq(tokens(b))
 }
+
+/// An operator, and where it stands.
+type Symbol<'a> = (&'a str, Range<usize>);
 
 /// An error, and the bytes of the expression's text that it is about.
 #[derive(Clone, Debug)]
@@ -80,6 +60,26 @@ fn mistake(span: &Range<usize>, message: impl Into<String>) -> Mistake {
     Mistake { span: span.clone(), problem: Problem::new(message) }
 }
 
+/// With no comments.
+fn tokens(text: &str, dialect: Dialect) -> Result<Vec<(Token, Range<usize>)>, Mistake> {
+    if text.len() > LONGEST {
+        return Err(mistake(&(0..1), format!("the expression is longer than the limit of {LONGEST} bytes")));
+    }
+    let (mut lexer, mut tokens) = (Token::lexer(text), Vec::new());
+    while let Some(token) = lexer.next() {
+        let (span, rest) = (lexer.span(), lexer.remainder());
+        match (token, dialect.comment_end(lexer.slice()), text[span.start..].chars().next()) {
+            (_, Some(end), _) => lexer.bump(rest.find(end).map_or(rest.len(), |at| at + end.len())),
+            (Ok(token), ..) => tokens.push((token, span)),
+            (.., Some('\'' | '"')) => return Err(mistake(&span, "this string has no closing quote")),
+            (.., letter) => {
+                return Err(mistake(&span, format!("`{}` has no meaning here", letter.unwrap_or(' '))));
+            }
+        }
+    }
+    Ok(tokens)
+}
+
 /// Parses one text, resolving its names and checking its types on the way.
 pub struct Compiler<'a, H: Host> {
     text: &'a str,
@@ -88,6 +88,7 @@ pub struct Compiler<'a, H: Host> {
     read_to: usize,
     nesting: usize,
     may_join: bool,
+    dialect: Dialect,
     vocabulary: &'a Vocabulary<H>,
     scope: &'a mut dyn Scope,
 }
@@ -99,29 +100,25 @@ impl<'a, H: Host> Compiler<'a, H> {
         vocabulary: &'a Vocabulary<H>,
         scope: &'a mut dyn Scope,
     ) -> Result<Self, Mistake> {
-        if text.len() > LONGEST {
-            return Err(mistake(
-                &(0..1),
-                format!("the expression is longer than the limit of {LONGEST} bytes"),
-            ));
-        }
-        let token = |(token, span): (Result<Token, ()>, Range<usize>)| match (
-            token,
-            text[span.start..].chars().next(),
-        ) {
-            (Ok(token), _) => Ok((token, span)),
-            (_, Some('\'' | '"')) => Err(mistake(&span, "this string has no closing quote")),
-            (_, Some('=')) => Err(mistake(&span, "`=` is not an operator; compare with `==`")),
-            (_, letter) => Err(mistake(&span, format!("`{}` has no meaning here", letter.unwrap_or(' ')))),
-        };
-        let mut tokens = Token::lexer(text).spanned().map(token).collect::<Result<Vec<_>, _>>()?;
+        let dialect = scope.dialect().unwrap_or_default();
+        let mut tokens = tokens(text, dialect)?;
         tokens.reverse();
-        Ok(Compiler { text, tokens, read_to: 0, nesting: 0, may_join: false, vocabulary, scope })
+        Ok(Compiler { text, tokens, read_to: 0, nesting: 0, may_join: false, dialect, vocabulary, scope })
     }
 
     /// The text as one expression.
     pub fn expression(mut self) -> Result<Expr, Mistake> {
         let root = self.conditional()?;
+        self.whole(root)
+    }
+
+    /// The text as an expression whose [`Value::holds`] is what its language makes of it.
+    pub fn condition(mut self) -> Result<Expr, Mistake> {
+        let root = self.conditional().and_then(|root| self.truth(root))?;
+        self.whole(root)
+    }
+
+    fn whole(mut self, root: Node) -> Result<Expr, Mistake> {
         self.take(";");
         match self.tokens.is_empty() {
             true => Ok(Expr { root, text: self.text.into() }),
@@ -138,18 +135,7 @@ impl<'a, H: Host> Compiler<'a, H> {
     pub fn calls(mut self) -> Result<Vec<Call>, Mistake> {
         let mut calls = Vec::new();
         while calls.is_empty() || !self.tokens.is_empty() {
-            let Some((Token::Name, span)) = self.tokens.last().cloned() else {
-                return Err(self.expected("an action"));
-            };
-            self.advance();
-            let name = &self.text[span.clone()];
-            let Some((word, action)) = self.word(name, |kind| kind == WordKind::Action) else {
-                return Err(self.unknown("action", &span, self.word_names(|kind| kind == WordKind::Action)));
-            };
-            self.expect("(")?;
-            let arguments = self.arguments()?;
-            self.check_call(word, &arguments, span.start..self.read_to)?;
-            calls.push(Call { action, arguments: arguments.into() });
+            calls.push(self.action()?);
             if !self.tokens.is_empty() {
                 self.expect(";")?;
             }
@@ -162,9 +148,12 @@ impl<'a, H: Host> Compiler<'a, H> {
         if !self.take("?") {
             return Ok(condition);
         }
-        let then = self.nested(Self::conditional)?;
+        let (condition, then) = (self.truth(condition)?, self.nested(Self::conditional)?);
         self.expect(":")?;
         let otherwise = self.nested(Self::conditional)?;
+        if then.kind == Type::Any || otherwise.kind == Type::Any {
+            return self.dynamic(Dynamic::Choose, condition.span.start, [condition, then, otherwise]);
+        }
         if then.kind != otherwise.kind {
             let message = format!("one side of `:` is a {}, and the other a {}", then.kind, otherwise.kind);
             return Err(mistake(&(then.span.start..otherwise.span.end), message));
@@ -177,24 +166,34 @@ impl<'a, H: Host> Compiler<'a, H> {
         while let Some(binding) = typing::binding(self.peek()).filter(|&binding| binding >= weakest) {
             let (symbol, span) = self.advance();
             let tighter = if binding == typing::POWER { binding } else { binding + 1 };
-            let mut right = self.nested(|this| this.binary(tighter))?;
-            if matches!(symbol, "==" | "===" | "!=" | "!==") {
-                self.compare_as_shown(&mut left, right.kind);
-                self.compare_as_shown(&mut right, left.kind);
-            }
-            let typed = match typing::binary(symbol, left.kind, right.kind) {
-                Some((Operation::Join, _)) if !self.may_join => {
-                    return Err(mistake(&span, "`+` joins strings only in a log message"));
-                }
-                Some(typed) => typed,
-                None => {
-                    let message = format!("`{symbol}` cannot take a {} and a {}", left.kind, right.kind);
-                    return Err(mistake(&span, message));
-                }
-            };
-            left = self.node(typed, left.span.start, [left, right])?;
+            let right = self.nested(|this| this.binary(tighter))?;
+            left = self.combine(left, (symbol, span), right)?;
         }
         Ok(left)
+    }
+
+    fn combine(
+        &mut self,
+        mut left: Node,
+        (symbol, span): Symbol<'_>,
+        mut right: Node,
+    ) -> Result<Node, Mistake> {
+        if matches!(symbol, "==" | "===" | "!=" | "!==") {
+            self.compare_as_shown(&mut left, right.kind);
+            self.compare_as_shown(&mut right, left.kind);
+        }
+        let (start, kinds) = (left.span.start, (left.kind, right.kind));
+        let (typed, operands) = match self.scope.dialect() {
+            Some(_) => self.type_with_data((symbol, span.clone()), [left, right])?,
+            None => (typing::binary(symbol, left.kind, right.kind), [left, right]),
+        };
+        match typed {
+            Some((Operation::Join, _)) if !self.may_join => {
+                Err(mistake(&span, "`+` joins strings only in a log message"))
+            }
+            Some(typed) => self.node(typed, start, operands),
+            None => Err(mistake(&span, format!("`{symbol}` cannot take a {} and a {}", kinds.0, kinds.1))),
+        }
     }
 
     /// A recorded handle or vector that is compared with a string stands for the text that it was shown as.
@@ -208,16 +207,16 @@ impl<'a, H: Host> Compiler<'a, H> {
     }
 
     fn unary(&mut self) -> Result<Node, Mistake> {
-        if !matches!(self.peek(), "!" | "-" | "+") {
-            let mut node = self.primary()?;
-            while matches!(self.tokens.last(), Some((Token::Member, _))) {
-                let (member, span) = self.advance();
-                node = self.member(node, &member[1..], span)?;
-            }
-            return Ok(node);
+        if !matches!(self.peek(), "!" | "-" | "+" | "typeof" | "#") {
+            return self.primary().and_then(|owner| self.parts(owner));
         }
         let (symbol, span) = self.advance();
         let operand = self.nested(|this| this.binary(typing::POWER))?;
+        let operand = match symbol {
+            "typeof" | "#" => return self.inspection((symbol, span), operand),
+            "!" => self.truth(operand)?,
+            _ => operand.cast(Type::Number),
+        };
         if let ("-", Operation::Constant(Value::Number(number))) = (symbol, operand.operation) {
             return self.constant(-number, span.start);
         }
@@ -228,7 +227,9 @@ impl<'a, H: Host> Compiler<'a, H> {
 
     fn primary(&mut self) -> Result<Node, Mistake> {
         let token = self.tokens.last().map(|(token, _)| *token);
-        if !matches!(token, Some(Token::Number | Token::String | Token::Name)) && self.peek() != "(" {
+        if !matches!(token, Some(Token::Number | Token::String | Token::Name))
+            && !matches!(self.peek(), "(" | "[" | "{")
+        {
             return Err(self.expected("a value"));
         }
         let (text, span) = self.advance();
@@ -238,9 +239,20 @@ impl<'a, H: Host> Compiler<'a, H> {
                 self.expect(")")?;
                 Ok(Node { span: span.start..self.read_to, ..inner })
             }
+            (_, "[" | "{") => self.collection((text, span)),
+            (Some(Token::Number), _) if matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) => {
+                Err(mistake(&span, "a number that starts with 0 is octal in JavaScript; leave out the 0"))
+            }
             (Some(Token::Number), _) => self.constant(text.parse().unwrap_or(f64::NAN), span.start),
             (Some(Token::String), _) => self.constant(unquote(text).as_str(), span.start),
             (_, "true" | "false") => self.constant(text == "true", span.start),
+            (_, "undefined") => self.dynamic(Dynamic::Undefined, span.start, []),
+            (_, "function" | "new" | "return" | "if" | "for" | "while") if self.readable(text).is_none() => {
+                let problem = Problem::new(format!("`{text}` needs JavaScript, which Cunning does not run"));
+                let help =
+                    "use `<if>` or `<foreach>`, or give the work to one of the game's functions or actions";
+                Err(Mistake { span, problem: problem.with_help(help) })
+            }
             (_, "null") => self.constant(Value::Handle(None), span.start),
             (_, "Infinity") => self.constant(f64::INFINITY, span.start),
             (_, "Math.PI") => self.constant(std::f64::consts::PI, span.start),
@@ -250,24 +262,39 @@ impl<'a, H: Host> Compiler<'a, H> {
     }
 
     fn name(&mut self, span: Range<usize>) -> Result<Node, Mistake> {
-        let name = &self.text[span.clone()];
-        if let Some((operation, kind)) = self.readable(name) {
-            return self.node((operation, kind), span.start, []);
-        }
-        if let Some((owner, member)) = name.rsplit_once('.')
-            && let Some(typed) = self.readable(owner)
-        {
-            let dot = span.start + owner.len();
-            let owner = Node { span: span.start..dot, ..self.node(typed, span.start, [])? };
-            return self.member(owner, member, dot..span.end);
+        if let Some(node) = self.path(span.clone())? {
+            return Ok(node);
         }
         let facts = self.word_names(|kind| matches!(kind, WordKind::Fact(_)));
         Err(self.unknown("name", &span, [self.scope.names(), facts].concat()))
     }
 
+    /// The longest start of a dotted name that can be read, with the rest as its parts.
+    fn path(&mut self, span: Range<usize>) -> Result<Option<Node>, Mistake> {
+        let name = &self.text[span.clone()];
+        let ends = name.rmatch_indices('.').map(|dot| dot.0);
+        for end in [name.len()].into_iter().chain(ends) {
+            if end < name.len() && self.scope.lists_parts_of(&name[..end]) {
+                break;
+            }
+            let Some(typed) = self.readable(&name[..end]) else { continue };
+            let mut node = Node { span: span.start..span.start + end, ..self.node(typed, span.start, [])? };
+            for member in name[end..].split('.').skip(1) {
+                let own = node.span.end..node.span.end + 1 + member.len();
+                node = Node { span: span.start..own.end, ..self.member(node, member, own)? };
+            }
+            return Ok(Some(node));
+        }
+        Ok(None)
+    }
+
     fn readable(&mut self, name: &str) -> Option<(Operation, Type)> {
         if let Some((local, kind)) = self.scope.name(name) {
-            return Some((Operation::Local(local), kind));
+            let is_plain = kind != Type::Any;
+            return Some((
+                if is_plain { Operation::Local(local) } else { Operation::Dynamic(Dynamic::Local(local)) },
+                kind,
+            ));
         }
         match self.word(name, |kind| matches!(kind, WordKind::Fact(_)))? {
             (&Word { kind: WordKind::Fact(kind), .. }, reader) => Some((Operation::Read(reader), kind)),
@@ -276,93 +303,13 @@ impl<'a, H: Host> Compiler<'a, H> {
     }
 
     fn member(&self, owner: Node, name: &str, span: Range<usize>) -> Result<Node, Mistake> {
+        if owner.kind == Type::Any || (owner.kind, name) == (Type::Text, "length") {
+            return self.dynamic(Dynamic::Part, owner.span.start, [owner, self.constant(name, span.start)?]);
+        }
         let message =
             || format!("a {} has no `.{name}`; only a vector has parts: `.x`, `.y` and `.z`", owner.kind);
         let operation = typing::member(name, owner.kind).ok_or_else(|| mistake(&span, message()))?;
         self.node((operation, Type::Number), owner.span.start, [owner])
-    }
-
-    fn call(&mut self, name: &str, span: Range<usize>) -> Result<Node, Mistake> {
-        if let Some((local, kind)) = self.recorded_call(name, span.start)? {
-            return self.node((Operation::Local(local), kind), span.start, []);
-        }
-        let mut arguments = self.arguments()?;
-        let whole = span.start..self.read_to;
-        if let [Node { operation: Operation::Constant(Value::Text(text)), span: at, .. }] = &arguments[..]
-            && let Some(answer) = self.scope.query(name, text.as_str())
-        {
-            let (local, kind) = answer.map_err(|problem| Mistake { span: at.clone(), problem })?;
-            return self.node((Operation::Local(local), kind), span.start, []);
-        }
-        if let Some((word, reader)) = self.word(name, |kind| matches!(kind, WordKind::Function(_)))
-            && let WordKind::Function(kind) = word.kind
-        {
-            self.check_call(word, &arguments, whole)?;
-            return self.node((Operation::Read(reader), kind), span.start, arguments);
-        }
-        let bare = name.strip_prefix("Math.").unwrap_or(name);
-        let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name == bare) else {
-            if self.scope.query(name, "").is_some() {
-                return Err(mistake(&whole, format!("`{name}` takes one name in quotes")));
-            }
-            let mut known = self.word_names(|kind| matches!(kind, WordKind::Function(_)));
-            known.extend(BUILTINS.iter().map(|builtin| builtin.name.to_owned()));
-            return Err(self.unknown("function", &span, known));
-        };
-        let typed = (builtin.operation, builtin.result);
-        while matches!(bare, "min" | "max") && arguments.len() > 2 {
-            let pair = arguments.split_off(arguments.len() - 2);
-            check_types(name, builtin.parameters, &pair, &whole)?;
-            arguments.push(self.node(typed, span.start, pair)?);
-        }
-        check_types(name, builtin.parameters, &arguments, &whole)?;
-        self.node(typed, span.start, arguments)
-    }
-
-    /// Takes the rest of a call that the scope has a record of. Its arguments need not mean anything here.
-    fn recorded_call(&mut self, name: &str, start: usize) -> Result<Option<(Local, Type)>, Mistake> {
-        let (text, mut depth) = (self.text, 1);
-        let Some(recording) = self.scope.recording() else { return Ok(None) };
-        let is_closing = |(_, span): &(Token, Range<usize>)| {
-            depth += i32::from(&text[span.clone()] == "(") - i32::from(&text[span.clone()] == ")");
-            depth == 0
-        };
-        let Some(closing) = self.tokens.iter().rposition(is_closing) else { return Ok(None) };
-        let span = start..self.tokens[closing].1.end;
-        let Some(found) = recording.call(name, &text[span.clone()]) else { return Ok(None) };
-        self.tokens.truncate(closing);
-        self.read_to = span.end;
-        found.map(Some).map_err(|problem| Mistake { span, problem })
-    }
-
-    /// The rest of a call, after its `(`.
-    fn arguments(&mut self) -> Result<Vec<Node>, Mistake> {
-        let mut arguments = Vec::new();
-        while !self.take(")") {
-            if !arguments.is_empty() && !self.take(",") {
-                return Err(self.expected("`,` or `)`"));
-            }
-            arguments.push(self.nested(Self::conditional)?);
-        }
-        Ok(arguments)
-    }
-
-    fn check_call(&self, word: &Word, arguments: &[Node], span: Range<usize>) -> Result<(), Mistake> {
-        let types: Vec<Type> = word.parameters.iter().map(|(_, kind)| *kind).collect();
-        check_types(&word.name, &types, arguments, &span)?;
-        for ((parameter, _), argument) in word.parameters.iter().zip(arguments) {
-            let Some((_, allowed)) = self.vocabulary.choices.iter().rfind(|(name, _)| name == parameter)
-            else {
-                continue;
-            };
-            for (text, span) in argument.literals() {
-                if !allowed.iter().any(|name| name == text.as_str()) {
-                    let problem = Problem::new(format!("there is no {parameter} called `{text}` here"));
-                    return Err(Mistake { span, problem: problem.suggesting(text.as_str(), allowed) });
-                }
-            }
-        }
-        Ok(())
     }
 
     fn word(&self, name: &str, fits: impl Fn(WordKind) -> bool) -> Option<(&'a Word, usize)> {
@@ -423,13 +370,13 @@ impl<'a, H: Host> Compiler<'a, H> {
     }
 
     fn peek(&self) -> &'a str {
-        self.tokens.last().map_or("", |(_, span)| &self.text[span.clone()])
+        self.tokens.last().map_or("", |(_, span)| self.dialect.respell(&self.text[span.clone()]))
     }
 
     fn advance(&mut self) -> (&'a str, Range<usize>) {
         let span = self.tokens.pop().map_or(self.read_to..self.read_to, |(_, span)| span);
         self.read_to = span.end;
-        (&self.text[span.clone()], span)
+        (self.dialect.respell(&self.text[span.clone()]), span)
     }
 
     fn take(&mut self, symbol: &str) -> bool {
@@ -446,24 +393,19 @@ impl<'a, H: Host> Compiler<'a, H> {
 
     fn expected(&self, what: &str) -> Mistake {
         match self.tokens.last() {
-            Some((_, span)) => mistake(span, format!("expected {what}, found `{}`", self.peek())),
+            Some((_, span)) => match &self.text[span.clone()] {
+                "=" => mistake(span, "`=` is not an operator; compare with `==`"),
+                found @ ("++" | "--" | "+=" | "-=" | "*=" | "/=" | "%=") => {
+                    let problem =
+                        Problem::new(format!("`{found}` cannot change a value inside an expression"));
+                    let help = "change it first, in an `<assign>` or a `<script>` of its own";
+                    Mistake { span: span.clone(), problem: problem.with_help(help) }
+                }
+                found => mistake(span, format!("expected {what}, found `{found}`")),
+            },
             None => {
                 mistake(&(self.read_to..self.read_to), format!("expected {what}, but the expression ends"))
             }
         }
-    }
-}
-
-fn check_types(name: &str, wanted: &[Type], given: &[Node], call: &Range<usize>) -> Result<(), Mistake> {
-    if wanted.len() != given.len() {
-        let types: Vec<String> = wanted.iter().map(Type::to_string).collect();
-        let takes = if types.is_empty() { "nothing".to_owned() } else { format!("({})", types.join(", ")) };
-        return Err(mistake(call, format!("`{name}` takes {takes}, but is given {}", given.len())));
-    }
-    match wanted.iter().zip(given).find(|(wanted, given)| **wanted != given.kind) {
-        Some((wanted, given)) => {
-            Err(mistake(&given.span, format!("`{name}` wants a {wanted} here, but this is a {}", given.kind)))
-        }
-        None => Ok(()),
     }
 }

@@ -1,0 +1,134 @@
+//! Where an agent keeps its state: a few words in itself, or more on the heap.
+
+use std::ops::{Deref, DerefMut, Range};
+use std::sync::Arc;
+
+use cunning_expr::Datum;
+
+use crate::Agent;
+use crate::message::{Letter, Message};
+
+const INLINE: usize = 5;
+
+/// A small vector of words whose heap form also has room for a [`Session`], so that an agent stays 64 bytes.
+#[derive(Debug)]
+pub(crate) enum Memory {
+    Inline { length: u8, words: [u64; INLINE] },
+    Heap { words: Vec<u64>, session: Option<Box<Session>> },
+}
+
+/// What does not fit in words. Only the agents of a chart that needs it have one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Session {
+    /// `_sessionid`
+    pub(crate) id: Arc<str>,
+    /// What the chart that invoked this one calls it.
+    pub(crate) invoke_id: Option<Arc<str>>,
+    /// The variables whose type is known only while running.
+    pub(crate) data: Vec<Datum>,
+    /// `_event`, between calls.
+    pub(crate) event: Message,
+    /// One for each timer, if the chart has envelopes.
+    pub(crate) letters: Vec<Letter>,
+    /// One for each `<invoke>` of a chart.
+    pub(crate) children: Vec<Invocation>,
+    /// How many ids it has made up.
+    pub(crate) ids: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Invocation {
+    /// Its state is not active, or has yet to settle.
+    Idle,
+    /// An error kept it from starting.
+    Failed,
+    /// It is kept when it has finished, until its state is left.
+    Started(Agent),
+}
+
+impl Memory {
+    /// `length` zeros, with room for `capacity`.
+    pub(crate) fn new(length: usize, capacity: usize, session: Option<Box<Session>>) -> Memory {
+        if capacity <= INLINE && session.is_none() {
+            return Memory::Inline { length: length as u8, words: [0; INLINE] };
+        }
+        let mut words = Vec::with_capacity(capacity);
+        words.resize(length, 0);
+        Memory::Heap { words, session }
+    }
+
+    #[inline]
+    pub(crate) fn session(&self) -> Option<&Session> {
+        if let Memory::Heap { session, .. } = self { session.as_deref() } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn session_mut(&mut self) -> Option<&mut Session> {
+        if let Memory::Heap { session, .. } = self { session.as_deref_mut() } else { None }
+    }
+
+    pub(crate) fn insert_zeros(&mut self, start: usize, count: usize) {
+        let old = self.len();
+        self.resize(old + count);
+        self.copy_within(start..old, start + count);
+        self[start..start + count].fill(0);
+    }
+
+    pub(crate) fn remove(&mut self, range: Range<usize>) {
+        self.copy_within(range.end.., range.start);
+        self.resize(self.len() - range.len());
+    }
+
+    fn resize(&mut self, wanted: usize) {
+        match self {
+            Memory::Inline { length, .. } if wanted <= INLINE => *length = wanted as u8,
+            Memory::Inline { .. } => {
+                *self = Memory::Heap { words: self.to_vec(), session: None };
+                self.resize(wanted);
+            }
+            Memory::Heap { words, .. } => words.resize(wanted, 0),
+        }
+    }
+}
+
+impl Deref for Memory {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        match self {
+            Memory::Inline { length, words } => &words[..usize::from(*length).min(INLINE)],
+            Memory::Heap { words, .. } => words,
+        }
+    }
+}
+
+impl DerefMut for Memory {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        match self {
+            Memory::Inline { length, words } => &mut words[..usize::from(*length).min(INLINE)],
+            Memory::Heap { words, .. } => words,
+        }
+    }
+}
+
+// A derived clone would drop the room that is kept for timers, and the next step would allocate.
+impl Clone for Memory {
+    fn clone(&self) -> Memory {
+        match self {
+            Memory::Inline { length, words } => Memory::Inline { length: *length, words: *words },
+            Memory::Heap { words, session } => {
+                let mut copy = Memory::new(words.len(), words.capacity(), session.clone());
+                copy.copy_from_slice(words);
+                copy
+            }
+        }
+    }
+}
+
+impl PartialEq for Memory {
+    fn eq(&self, other: &Memory) -> bool {
+        (&**self, self.session()) == (&**other, other.session())
+    }
+}
