@@ -57,6 +57,18 @@ test("a long job shows drafts as it goes, and can be stopped", async () => {
   await page.getByText("run it again to resume").waitFor();
 });
 
+test("a form follows the choice of a game at once, so that what is typed next is for that game", async () => {
+  await studio.go("lab");
+  const shown = await page.getByLabel("Game").evaluate(async (choice) => {
+    window.requestAnimationFrame = () => 0;
+    choice.value = "deathmatch";
+    choice.dispatchEvent(new Event("change"));
+    await new Promise((resolve) => setTimeout(resolve));
+    return document.getElementById("lab-set").value;
+  });
+  assert.equal(shown, "frag_limit=3");
+});
+
 test("a mistake in a job or an experiment is shown with its place", async () => {
   await studio.go("lab");
   await press("compare");

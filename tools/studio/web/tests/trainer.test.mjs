@@ -86,17 +86,21 @@ test("at phone width, a tournament is picked and fought by taps", async () => {
   for (const place of [6, 8, 11]) await region("Picks").locator(".tile").nth(place).click();
   await button("Battle").click();
   await button("4×").click();
-  await page.addLocatorHandler(region("Shield"), () => button("Take it").click());
-  await page.locator(".charged:enabled").first().click();
-  await region("Charge").waitFor();
-  assert.ok(await fitsTheWidth());
+  // The fight does not wait, so a tap may find its button gone, or its fighter fainted.
+  const taps = page.locator('.charged:enabled, [aria-label="Replace"] .tile').or(button("Take it"));
+  while (studio.latest.frame.scene.question !== "charge") {
+    assert.ok(!studio.latest.frame.scene.report, "the round ended with no charged move");
+    await taps
+      .last()
+      .click({ timeout: 500 })
+      .catch((error) => assert.equal(error.name, "TimeoutError"));
+  }
+  const thrown = scene(({ field }) => field.cues.some(({ side, blow }) => side === 0 && blow?.turns === 0));
   await page.mouse.move(190, 300);
-  await Promise.all([
-    scene(({ field }) => field.cues.some(({ side, blow }) => side === 0 && blow?.turns === 0)),
-    page.mouse.down(),
-  ]);
+  await page.mouse.down();
+  assert.ok(await fitsTheWidth());
+  await thrown;
   await page.mouse.up();
-  await page.removeLocatorHandler(region("Shield"));
   await fight();
   assert.ok(await fitsTheWidth());
   await button("Next round").click();

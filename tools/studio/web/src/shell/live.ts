@@ -4,7 +4,11 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 export class Live<T> {
   private readonly watchers = new Set<(value: T) => void>();
 
-  constructor(public value: T) {}
+  /** `isChoice` is for what the user picks or types, which is drawn before they can act on a stale form. */
+  constructor(
+    public value: T,
+    readonly isChoice = false,
+  ) {}
 
   set(value: T): void {
     this.value = value;
@@ -35,7 +39,7 @@ export function useLive<T>(live: Live<T>, restMilliseconds = 0): T {
         }
       });
     };
-    const unwatch = live.watch(schedule);
+    const unwatch = live.watch(live.isChoice ? () => redraw({}) : schedule);
     if (live.value !== seen) schedule();
     return () => {
       unwatch();

@@ -37,7 +37,7 @@ class FolderValues {
   }
 
   live<T extends Value>(name: string, usual: T): Live<T> {
-    const live = new Live(this.get(name, usual));
+    const live = new Live(this.get(name, usual), true);
     live.watch((value) => {
       if (this.isLoading || value === this.find(name)) return;
       if (isBestScore(name)) this.revise(() => (Number(value) > this.get(name, 0) ? { [name]: value } : {}));
