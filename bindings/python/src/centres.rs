@@ -1,7 +1,7 @@
 //! Centres that are installed one by one, with tickets that are claimed. No file lists them, so they use the typed calls.
 
 use cunning_core::{Problem, Seed};
-use cunning_tuples::{Laws, Reply, Request, Symbol, parse};
+use cunning_tuples::{EnvRequest, Laws, Reply, Request, Symbol, parse};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
@@ -53,6 +53,22 @@ impl Centres {
     fn advance(&mut self, py: Python<'_>, seconds: f64) -> PyResult<()> {
         self.0.advance(duration(seconds)?);
         self.report(py)
+    }
+
+    fn serve_environment(&mut self, py: Python<'_>, host: &Bound<'_, PyAny>) -> PyResult<()> {
+        let ask = |request: &EnvRequest| {
+            let value = request.value.as_ref().map(|value| Verbatim.to_python(py, value)).transpose()?;
+            let answer =
+                host.call1((request.resource.name(), Verbatim.to_python(py, &request.key)?, value))?;
+            if answer.is_none() { Ok(request.value.clone()) } else { Verbatim.argument(&answer).map(Some) }
+        };
+        let mut raised: Option<PyErr> = None;
+        self.0.serve_environment(|request| match ask(request) {
+            Ok(answer) => answer.ok_or_else(|| "the host gave no value".to_owned()),
+            Err(error) => Err(raised.get_or_insert(error).to_string()),
+        });
+        let reported = self.report(py);
+        raised.map_or(reported, Err)
     }
 
     fn tuples<'py>(&self, py: Python<'py>, centre: &str) -> PyResult<Vec<Bound<'py, PyAny>>> {

@@ -101,6 +101,18 @@ def test_a_centre_serves_a_waiting_request():
     assert centres.claim(ticket) == ("token", "It's X)") and centres.tuples("yard") == []
 
 
+def test_a_centre_reads_and_sets_its_environment():
+    centres, world = cunning.Centres(), {"wind": 9}
+    centres.install(
+        "mill",
+        """reaction(out(look), post, vane ? getEnv(wind, _)).
+           reaction(getEnv(wind, W), (from_env, post), sails ? setEnv(cloth, W)).""",
+    )
+    centres.request("miller", "mill", "out(look)")
+    centres.serve_environment(lambda _, key, value: world.setdefault(key, value))
+    assert world == {"wind": 9, "cloth": 9}
+
+
 def test_a_choosers_cooldown_runs_by_the_time_that_it_is_given():
     chooser = cunning.Weights("[act]\npick = 'best'\nthrow.cooldown.seconds = 2\nwait.base = 0.5").start()
     choices = []

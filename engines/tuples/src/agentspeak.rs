@@ -22,6 +22,8 @@ const ON_ONE: &[(Primitive, &str)] = &[
     (Primitive::Uin, "`in`, choosing evenly."),
     (Primitive::Urdp, "`rdp`, choosing evenly."),
     (Primitive::Uinp, "`inp`, choosing evenly."),
+    (Primitive::Uno, "The same as `no`."),
+    (Primitive::Unop, "The same as `nop`."),
 ];
 
 fn verdict(context: &mut impl Access, centre: Symbol, primitive: Primitive, template: Term) -> Verdict {
@@ -47,9 +49,11 @@ where
             move |context, (centre, template)| verdict(context, centre, primitive, template),
         );
     }
-    for (primitive, about) in
-        [(Primitive::RdAll, "Reads all the matches."), (Primitive::InAll, "Takes all the matches.")]
-    {
+    for (primitive, about) in [
+        (Primitive::RdAll, "Reads all the matches."),
+        (Primitive::InAll, "Takes all the matches."),
+        (Primitive::NoAll, "Gives `[]`, or fails if anything matches."),
+    ] {
         let signature = format!("{}(Centre, Template, List)", primitive.name());
         words = words.action(&signature, about, move |context, (centre, template, _): (_, _, Term)| {
             verdict(context, centre, primitive, template)

@@ -9,6 +9,7 @@ use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
 use rustc_hash::FxHashSet;
 
+use crate::address::Address;
 use crate::laws::goals::Compiler;
 use crate::laws::{MOST_REACTIONS, Reaction};
 use crate::queue::{Change, Queue};
@@ -20,7 +21,10 @@ const REACTION_WEIGHT: usize = 4;
 
 #[derive(Clone)]
 pub struct Centre {
+    /// As it was installed.
     pub name: Symbol,
+    /// The spelling of that which links use.
+    pub address: Symbol,
     pub laws: Laws,
     /// The clock when it was made, in milliseconds.
     pub born: f64,
@@ -52,6 +56,13 @@ enum Undo {
 pub enum Error {
     Limit(SolveError),
     Misuse(String),
+}
+
+impl Error {
+    /// Whether it stops the whole chain, and not only one reaction.
+    pub fn is_endless(&self) -> bool {
+        matches!(self, Error::Limit(SolveError::Endless | SolveError::Recursion | SolveError::Memory))
+    }
 }
 
 impl From<SolveError> for Error {
@@ -113,6 +124,10 @@ pub fn reaction_from(term: &Detached, laws: &Laws) -> Result<Arc<Reaction>, Stri
 }
 
 impl Centre {
+    pub fn new(name: Symbol, laws: Laws, born: f64, store: Store) -> Centre {
+        Centre { name, address: Address::named(name).symbol(), laws, born, store }
+    }
+
     /// The parts of its waiting requests, and of the reactions that it was given while running.
     #[inline]
     pub fn parts_beside_tuples(&self) -> usize {
@@ -224,9 +239,14 @@ impl Store {
                 }
                 return meet(subject, tuple, scratch).map(Some);
             }
-            No | Nop if self.space.first(subject, scratch)?.is_some() => return Ok(None),
+            No | Nop | Uno | Unop | NoAll if self.space.first(subject, scratch)?.is_some() => {
+                return Ok(None);
+            }
             NoS | NopS if self.find_reaction(subject, scratch)?.is_some() => return Ok(None),
-            No | Nop | NoS | NopS => {}
+            No | Nop | Uno | Unop | NoS | NopS => {}
+            NoAll => return Ok(Some(Term::Nil.into())),
+            GetEnv | SetEnv if items(&subject.term)?.count() == 2 => {}
+            GetEnv | SetEnv => return Err(format!("`{}` needs a key and a value", primitive.name()).into()),
             Get => return list_of(self.space.all().into_iter().map(|entry| entry.1.clone())).map(Some),
             Set | OutAll => {
                 let old = if primitive == Set { self.space.all() } else { Vec::new() };

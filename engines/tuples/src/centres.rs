@@ -7,15 +7,15 @@ use cunning_core::{Decision, Problem, Seed};
 use cunning_logic::machine::{Bindings, Detached};
 use cunning_logic::{Symbol, Term};
 
+use crate::address::Address;
 use crate::centre::{Centre, Error, Store};
+use crate::environment::Unserved;
 use crate::event::{Event, Party, Phase};
 use crate::queue::Waiting;
-use crate::reacting::{Link, Reactor};
+use crate::reacting::Reactor;
 use crate::saved::Amendments;
 use crate::{DebugView, Laws, Primitive, Reply, Request, Ticket};
 
-/// A link to a new name makes a centre, up to this many.
-const MOST_CENTRES: usize = 1000;
 const MOST_WAITING: usize = 10_000;
 
 /// Tuple centres that share a clock, and can link to one another. A clone goes on exactly as the original would, and so
@@ -38,18 +38,21 @@ pub struct Centres {
     /// For requests that waited, until they are claimed.
     pub(crate) answers: BTreeMap<Ticket, Term>,
     pub(crate) reactor: Reactor,
+    pub(crate) unserved: Unserved,
+    /// The addresses that another centre has stood in for, so that each is warned of once.
+    pub(crate) stood_in_for: Vec<Symbol>,
     scratch: Bindings,
     /// Completions of links, on their way back to the centre at an index.
     returning: VecDeque<(usize, Event)>,
 }
 
 /// The request that a call is about, and once it is known what became of it.
-type Asked = Option<(Ticket, Option<Result<Option<Term>, Error>>)>;
+pub(crate) type Asked = Option<(Ticket, Option<Result<Option<Term>, Error>>)>;
 
 impl Centres {
     /// With no centre yet. The seed decides `urd` and its like.
     pub fn new(seed: Seed) -> Centres {
-        let (all, answers, reactor, scratch, returning) = Default::default();
+        let (all, answers, reactor, unserved, stood_in_for, scratch, returning) = Default::default();
         Centres {
             explains: false,
             budget: 1_000_000,
@@ -60,12 +63,15 @@ impl Centres {
             tickets: 0,
             answers,
             reactor,
+            unserved,
+            stood_in_for,
             scratch,
             returning,
         }
     }
 
-    /// Makes a centre, or gives new laws to the one of this name, and returns the name as a symbol.
+    /// Makes a centre, or gives new laws to the one of this name, and returns the name as a symbol. A name may have
+    /// arguments and a node, as `seat(1,2)@localhost:20505` does.
     ///
     /// New laws keep the tuples, the waiting requests and the reactions that `out_s` added. A reaction that has been
     /// removed, as a timer is when it fires, stays away unless it was edited.
@@ -76,7 +82,10 @@ impl Centres {
         let (reactions, dropped) = Amendments::of(centre).applied_to(laws);
         (*centre.store.edit_reactions(), centre.laws) = (reactions, laws.clone());
         centre.store.commit();
-        dropped.into_iter().for_each(|problem| self.reactor.report(problem));
+        dropped
+            .into_iter()
+            .chain(laws.misnamed(centre.name))
+            .for_each(|problem| self.reactor.report(problem));
         self.reactor.begin(self.budget, self.explains);
         self.serve(index, &mut None);
         self.settle(&mut None);
@@ -95,7 +104,9 @@ impl Centres {
         self.reactor.begin(self.budget, self.explains);
         let ticket = Ticket(self.tickets + 1);
         let mut asked = Some((ticket, None));
-        self.admit(index, Party::Agent(agent), request, &mut asked);
+        let source =
+            if request.primitive.is_of_environment() { Party::Resource(agent) } else { Party::Agent(agent) };
+        self.admit(index, source, request, &mut asked);
         self.settle(&mut asked);
         match asked.and_then(|asked| asked.1) {
             None => Ok(Reply::Waiting(ticket)),
@@ -127,6 +138,7 @@ impl Centres {
     /// Moves the clock on, and fires each timer at its own instant.
     pub fn advance(&mut self, elapsed: Duration) {
         let end = self.now + elapsed.as_nanos() as f64 / 1e6;
+        self.remind_of_environment();
         self.reactor.begin(self.budget, self.explains);
         while let Some((instant, ..)) =
             self.next_timer().filter(|timer| timer.0 <= end && !self.reactor.is_halted)
@@ -173,14 +185,34 @@ impl Centres {
     }
 
     #[inline]
-    fn index_of(&self, name: Symbol) -> Option<usize> {
-        self.all.iter().position(|centre| centre.name == name)
+    pub(crate) fn index_of(&self, name: Symbol) -> Option<usize> {
+        let found = self.all.iter().position(|centre| centre.name == name || centre.address == name);
+        found.or_else(|| self.index_by_address(name))
     }
 
-    fn found(&mut self, name: Symbol) -> usize {
+    #[cold]
+    fn index_by_address(&self, name: Symbol) -> Option<usize> {
+        let address = Address::named(name).symbol();
+        self.all.iter().position(|centre| centre.address == address)
+    }
+
+    pub(crate) fn found(&mut self, name: Symbol) -> usize {
         let store = Store::new(Vec::new(), self.seed.derive(name.name(), 0).stream());
-        self.all.push(Centre { name, laws: Laws::default(), born: self.now, store });
+        self.all.push(Centre::new(name, Laws::default(), self.now, store));
         self.all.len() - 1
+    }
+
+    /// A centre's own time, in milliseconds.
+    #[inline]
+    pub(crate) fn age_of(&self, index: usize) -> f64 {
+        self.now - self.all[index].born
+    }
+
+    /// What counts towards the capacity.
+    #[inline]
+    pub(crate) fn parts_held(&self) -> usize {
+        let held = self.all.iter().map(|centre| centre.store.space.parts() + centre.parts_beside_tuples());
+        held.sum::<usize>() + self.unserved.parts
     }
 
     /// The earliest timer's instant on the shared clock, its centre and its place there.
@@ -196,24 +228,28 @@ impl Centres {
     /// Tells a centre how much it may hold, before anything is added to it.
     #[inline]
     fn allot(&mut self, index: usize) {
-        let held = self.all.iter().map(|centre| centre.store.space.parts() + centre.parts_beside_tuples());
-        let held_else = held.sum::<usize>() - self.all[index].store.space.parts();
+        let held_else = self.parts_held() - self.all[index].store.space.parts();
         self.all[index].store.room = self.capacity.saturating_sub(held_else);
     }
 
     /// With no reaction to its primitive there is no need to make the event.
     #[inline]
-    fn raise(&mut self, index: usize, primitive: Option<Primitive>, event: impl FnOnce() -> Event) {
+    pub(crate) fn raise(
+        &mut self,
+        index: usize,
+        primitive: Option<Primitive>,
+        event: impl FnOnce() -> Event,
+    ) {
         if self.all[index].store.reactions.iter().any(|reaction| reaction.primitive == primitive) {
             self.allot(index);
             self.reactor.raise(&mut self.all[index], &event(), self.now);
         }
     }
 
-    fn admit(&mut self, index: usize, source: Party, request: Request, asked: &mut Asked) {
+    pub(crate) fn admit(&mut self, index: usize, source: Party, request: Request, asked: &mut Asked) {
         self.tickets += 1;
         let target = self.all[index].name;
-        let waiting = Waiting { ticket: Ticket(self.tickets), source, request };
+        let waiting = Waiting { ticket: Ticket(self.tickets), source, request, time: self.age_of(index) };
         if waiting.request.primitive.is_heard() {
             self.raise(index, Some(waiting.request.primitive), || {
                 waiting.event(target, Phase::Invocation, None)
@@ -241,7 +277,7 @@ impl Centres {
 
     /// Serves the oldest waiting request that can be, until none can.
     #[inline]
-    fn serve(&mut self, index: usize, asked: &mut Asked) {
+    pub(crate) fn serve(&mut self, index: usize, asked: &mut Asked) {
         while let Some(waiting) = self.all[index].store.waiting.next_woken() {
             let Centre { laws, store, .. } = &mut self.all[index];
             let dice = store.dice.clone();
@@ -265,14 +301,16 @@ impl Centres {
         asked: &mut Asked,
     ) {
         let (target, result) = (self.all[index].name, outcome.as_ref().ok().and_then(Option::as_ref));
-        let event =
-            || served.event(target, if result.is_some() { Phase::Success } else { Phase::Failure }, result);
+        let phase = if result.is_some() { Phase::Success } else { Phase::Failure };
+        let found = if matches!(outcome, Ok(None)) { self.counterexample(index, served) } else { None };
+        let event = || served.event(target, phase, result.or(found.as_ref()));
         if served.request.primitive.is_heard() {
             self.raise(index, Some(served.request.primitive), event);
             if let Party::Centre(sender) = served.source
                 && sender != target
             {
-                self.returning.extend(self.index_of(sender).map(|sender| (sender, event())));
+                let back = self.index_of(sender).map(|at| (at, Event { time: self.age_of(at), ..event() }));
+                self.returning.extend(back);
             }
         }
         match (asked, outcome) {
@@ -289,8 +327,18 @@ impl Centres {
         }
     }
 
+    /// What made a probe of absence fail, which its completion carries. It is looked for only if that may be heard.
+    fn counterexample(&mut self, index: usize, failed: &Waiting) -> Option<Detached> {
+        let (Request { primitive, subject }, Centre { laws, store, .. }) =
+            (&failed.request, &mut self.all[index]);
+        let opposite = Request { primitive: primitive.opposite()?, subject: subject.clone() };
+        let is_heard = matches!(failed.source, Party::Centre(_))
+            || store.reactions.iter().any(|reaction| reaction.primitive == Some(*primitive));
+        is_heard.then(|| store.attempt(&opposite, laws, &mut self.scratch).ok().flatten()).flatten()
+    }
+
     /// Delivers links, their completions and the timers that are due, until there are none.
-    fn settle(&mut self, asked: &mut Asked) {
+    pub(crate) fn settle(&mut self, asked: &mut Asked) {
         loop {
             if let Some((index, event)) = self.returning.pop_front() {
                 self.raise(index, event.primitive, || event);
@@ -304,9 +352,9 @@ impl Centres {
                 let centre = &mut self.all[index];
                 let timer = centre.store.edit_reactions().remove(place);
                 centre.store.commit();
-                let (subject, source) = (timer.pattern.term.clone().into(), Party::Centre(centre.name));
-                let event =
-                    Event { primitive: None, subject, phase: Phase::Invocation, source, target: centre.name };
+                let (subject, here) = (timer.pattern.term.clone().into(), Party::Centre(centre.name));
+                let (phase, time) = (Phase::Invocation, self.now - centre.born);
+                let event = Event { primitive: None, subject, phase, source: here, target: here, time };
                 self.reactor.ring(centre, timer, &event, self.now);
                 self.serve(index, asked);
             } else {
@@ -314,31 +362,11 @@ impl Centres {
             }
         }
     }
-
-    fn deliver(&mut self, Link { from, to, request }: Link, asked: &mut Asked) {
-        let index = self.index_of(to).or_else(|| {
-            let is_room = self.all.len() < MOST_CENTRES;
-            let upshot =
-                if is_room { "it is made, with no laws" } else { "there are too many to make another" };
-            self.reactor.report(
-                Problem::new(format!("`{from}` links to `{to}`, which is no centre: {upshot}"))
-                    .into_warning(),
-            );
-            is_room.then(|| self.found(to))
-        });
-        if let Some(index) = index {
-            self.admit(index, Party::Centre(from), request, asked);
-        }
-    }
 }
 
 impl Waiting {
+    #[inline]
     fn event(&self, target: Symbol, phase: Phase, result: Option<&Detached>) -> Event {
-        let Request { primitive, subject } = &self.request;
-        let subject = match primitive.lists_matches() {
-            true => Term::list(self.request.arguments(result.map(|result| &result.term))).into(),
-            false => result.unwrap_or(subject).clone(),
-        };
-        Event { primitive: Some(*primitive), subject, phase, source: self.source, target }
+        self.request.event(self.source, target, phase, result, self.time)
     }
 }

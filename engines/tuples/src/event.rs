@@ -4,17 +4,19 @@ use cunning_logic::machine::Detached;
 use cunning_logic::{Symbol, Term};
 use serde::{Deserialize, Serialize};
 
-use crate::Primitive;
+use crate::{Primitive, Request};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Party {
     Agent(Symbol),
     Centre(Symbol),
+    /// A sensor or an actuator of the host's.
+    Resource(Symbol),
 }
 
 impl Party {
     pub fn name(self) -> Symbol {
-        let (Party::Agent(name) | Party::Centre(name)) = self;
+        let (Party::Agent(name) | Party::Centre(name) | Party::Resource(name)) = self;
         name
     }
 }
@@ -30,11 +32,31 @@ pub enum Phase {
 pub struct Event {
     /// `None` for a timer.
     pub primitive: Option<Primitive>,
-    /// The template, or once there is one the result. For `rd_all` and `in_all`, a list of the two.
+    /// The template, or once there is one the result. For a primitive of two arguments, a list of both.
     pub subject: Detached,
     pub phase: Phase,
     pub source: Party,
-    pub target: Symbol,
+    pub target: Party,
+    /// When the outside request reached this centre, in milliseconds since the centre was made.
+    pub time: f64,
+}
+
+impl Request {
+    #[inline]
+    pub(crate) fn event(
+        &self,
+        source: Party,
+        target: Symbol,
+        phase: Phase,
+        result: Option<&Detached>,
+        time: f64,
+    ) -> Event {
+        let subject = match self.primitive.lists_matches() {
+            true => Term::list(self.arguments(Some(result.map_or(&Term::Nil, |result| &result.term)))).into(),
+            false => result.unwrap_or(&self.subject).clone(),
+        };
+        Event { primitive: Some(self.primitive), subject, phase, source, target: Party::Centre(target), time }
+    }
 }
 
 impl Event {
@@ -43,14 +65,14 @@ impl Event {
         let subject = &self.subject.term;
         match self.primitive {
             None => Term::literal("time", (subject.clone(),)),
-            Some(primitive) if primitive.lists_matches() => {
+            Some(primitive) if primitive.has_pair() => {
                 let mut both = subject.items().cloned();
                 Term::literal(
                     primitive.name(),
                     (both.next().unwrap_or_default(), both.next().unwrap_or_default()),
                 )
             }
-            Some(primitive) => crate::Request::new(primitive, subject.clone()).call(None),
+            Some(primitive) => Request::new(primitive, subject.clone()).call(None),
         }
     }
 }
@@ -65,6 +87,8 @@ pub enum Guard {
     FromCentre,
     ToAgent,
     ToCentre,
+    FromEnvironment,
+    ToEnvironment,
     Endo,
     Exo,
     Intra,
@@ -86,6 +110,8 @@ pub const GUARDS: &[(Guard, &[&str])] = &[
     (Guard::FromCentre, &["from_tc"]),
     (Guard::ToAgent, &["to_agent"]),
     (Guard::ToCentre, &["to_tc"]),
+    (Guard::FromEnvironment, &["from_env"]),
+    (Guard::ToEnvironment, &["to_env"]),
     (Guard::Endo, &["endo"]),
     (Guard::Exo, &["exo"]),
     (Guard::Intra, &["intra"]),
@@ -110,27 +136,30 @@ impl Guard {
         matches!(self, Guard::Invocation | Guard::Completion)
     }
 
-    /// `now` is in milliseconds.
-    pub fn holds(self, event: &Event, here: Symbol, now: f64) -> bool {
-        let (is_from_here, is_to_here) = (event.source == Party::Centre(here), event.target == here);
-        let is_from_agent = matches!(event.source, Party::Agent(_));
+    pub fn holds(self, event: &Event, here: Symbol) -> bool {
+        let (is_from_here, is_to_here) =
+            (event.source == Party::Centre(here), event.target == Party::Centre(here));
+        let [is_from_centre, is_to_centre] =
+            [event.source, event.target].map(|it| matches!(it, Party::Centre(_)));
         match self {
             Guard::Invocation => event.phase == Phase::Invocation,
             Guard::Completion => event.phase != Phase::Invocation,
             Guard::Success => event.phase == Phase::Success,
             Guard::Failure => event.phase == Phase::Failure,
-            Guard::FromAgent => is_from_agent,
-            Guard::FromCentre => !is_from_agent,
+            Guard::FromAgent => matches!(event.source, Party::Agent(_)),
+            Guard::FromCentre => is_from_centre,
             Guard::ToAgent => false,
-            Guard::ToCentre => true,
+            Guard::ToCentre => is_to_centre,
+            Guard::FromEnvironment => matches!(event.source, Party::Resource(_)),
+            Guard::ToEnvironment => matches!(event.target, Party::Resource(_)),
             Guard::Endo => is_from_here,
             Guard::Exo => !is_from_here,
             Guard::Intra => is_to_here,
             Guard::Inter => !is_to_here,
             Guard::Internal => is_from_here && is_to_here,
-            Guard::LinkIn => !is_from_agent && !is_from_here,
-            Guard::LinkOut => !is_to_here,
-            Guard::Between(start, end) => start < now && now <= end,
+            Guard::LinkIn => is_from_centre && !is_from_here,
+            Guard::LinkOut => is_to_centre && !is_to_here,
+            Guard::Between(start, end) => start < event.time && event.time <= end,
         }
     }
 }

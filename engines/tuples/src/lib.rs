@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod address;
 #[cfg(feature = "agentspeak")]
 mod agentspeak;
 mod centre;
@@ -8,8 +9,10 @@ mod client;
 mod debug_view;
 #[cfg(feature = "engine")]
 mod engine;
+mod environment;
 mod event;
 mod laws;
+mod links;
 mod queue;
 mod reacting;
 mod request;
@@ -29,6 +32,11 @@ pub use cunning_logic::{FromTerm, FromTerms, Symbol, Term};
 pub use debug_view::{CentreView, DebugView, ReactionView, TupleView};
 #[cfg(feature = "engine")]
 pub use engine::{CentresInstance, ENGINE};
+pub use environment::EnvRequest;
 pub use laws::Laws;
 pub use request::{Primitive, Reply, Request, Ticket, atom, parse, spell};
 pub use shared::Shared;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tuple-centres.md")]
+struct Manual;

@@ -16,6 +16,9 @@ pub struct Waiting {
     pub ticket: Ticket,
     pub source: Party,
     pub request: Request,
+    /// When it came, in milliseconds since its centre was made. It is saved apart.
+    #[serde(skip)]
+    pub time: f64,
 }
 
 /// What a request waits for.
@@ -47,7 +50,7 @@ pub struct Queue {
 impl Waiting {
     fn group(&self) -> Group {
         let change = match self.request.primitive {
-            Primitive::No => Change::Removed,
+            Primitive::No | Primitive::Uno => Change::Removed,
             Primitive::NoS => Change::ReactionRemoved,
             Primitive::RdS | Primitive::InS => Change::ReactionAdded,
             _ => Change::Added,
@@ -174,7 +177,7 @@ mod tests {
         let mut queue = Queue::default();
         for (ticket, request) in [(1, "in(a(X, X))"), (2, "in(a(Y, Y))")] {
             let (source, request) = (Party::Centre("here".into()), request.parse().unwrap());
-            queue.push(Waiting { ticket: Ticket(ticket), source, request });
+            queue.push(Waiting { ticket: Ticket(ticket), source, request, time: 0.0 });
         }
         for (second, expected) in [(1, vec![]), (0, vec![Ticket(1)])] {
             queue.wake(Change::Added, &Term::literal("a", (0, second)).into());

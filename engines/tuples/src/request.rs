@@ -11,6 +11,8 @@ use cunning_logic::syntax::Syntax;
 use cunning_logic::{Symbol, Term};
 use serde::{Deserialize, Serialize};
 
+use crate::address::address;
+
 pub static REACTION: LazyLock<Symbol> = LazyLock::new(|| Symbol::new("reaction"));
 
 macro_rules! primitives {
@@ -75,6 +77,16 @@ primitives! {
     GetS "get_s" 1
     /// `Set`, for the reactions.
     SetS "set_s" 1
+    /// `No`, by the name that goes with `Urd`.
+    Uno "uno" 1
+    /// `Nop`, by the name that goes with `Urdp`.
+    Unop "unop" 1
+    /// Gives the empty list, or fails if anything matches.
+    NoAll "no_all" 2
+    /// A sensor tells the centre what it has read. The term is the list of a key and its value.
+    GetEnv "getEnv" 2
+    /// An actuator tells it what it has set, in the same way.
+    SetEnv "setEnv" 2
 }
 
 impl Primitive {
@@ -92,11 +104,31 @@ impl Primitive {
 
     pub(crate) fn waits(self) -> bool {
         use Primitive::*;
-        matches!(self, Rd | In | No | Urd | Uin | RdS | InS | NoS)
+        matches!(self, Rd | In | No | Urd | Uin | Uno | RdS | InS | NoS)
     }
 
     pub(crate) fn lists_matches(self) -> bool {
-        matches!(self, Primitive::RdAll | Primitive::InAll)
+        matches!(self, Primitive::RdAll | Primitive::InAll | Primitive::NoAll)
+    }
+
+    pub(crate) fn is_of_environment(self) -> bool {
+        matches!(self, Primitive::GetEnv | Primitive::SetEnv)
+    }
+
+    /// Whether its event is about a list of its two arguments.
+    pub(crate) fn has_pair(self) -> bool {
+        self.lists_matches() || self.is_of_environment()
+    }
+
+    pub(crate) fn changes(self) -> bool {
+        use Primitive::*;
+        matches!(self, Out | In | Inp | Set | OutAll | InAll | Uin | Uinp | OutS | InS | InpS | SetS)
+    }
+
+    /// For a probe of absence, the primitive that reads what made it fail.
+    pub(crate) fn opposite(self) -> Option<Primitive> {
+        use Primitive::*;
+        [(Nop, Rdp), (Unop, Urdp), (NopS, RdpS), (NoAll, RdAll)].iter().find(|it| it.0 == self).map(|it| it.1)
     }
 
     /// Whether it raises events when an agent asks it.
@@ -113,6 +145,7 @@ impl Primitive {
             (Nop, No),
             (Urdp, Urd),
             (Uinp, Uin),
+            (Unop, Uno),
             (RdpS, RdS),
             (InpS, InS),
             (NopS, NoS),
@@ -148,7 +181,8 @@ impl Request {
     }
 
     pub(crate) fn with_arguments(primitive: Primitive, arguments: &[Term]) -> Request {
-        Request::new(primitive, subject_of(arguments))
+        let is_whole = primitive.is_of_environment();
+        Request::new(primitive, if is_whole { Term::list(arguments.to_vec()) } else { subject_of(arguments) })
     }
 
     /// From a term such as `out(alarm)`, or why it is not one.
@@ -184,6 +218,7 @@ impl Request {
     pub(crate) fn arguments(&self, result: Option<&Term>) -> Vec<Term> {
         let subject = &self.subject;
         match PRIMITIVES[self.primitive as usize].2 {
+            2 if self.primitive.is_of_environment() => subject.term.items().cloned().collect(),
             2 => {
                 let list = result
                     .unwrap_or(&Term::Variable(0, known::ANYTHING))
@@ -209,15 +244,11 @@ pub(crate) fn is_named(term: &Term, name: &str) -> bool {
     term.name().is_some_and(|own| own.name() == name)
 }
 
-/// A centre's name. Of TuCSoN's `name@host:port`, only the name counts.
-pub(crate) fn address(term: &Term) -> Result<Symbol, String> {
-    match (term, term.arguments()) {
-        (Term::Atom(name), _) | (_, [Term::Atom(name), _])
-            if term.arguments().is_empty() || is_named(term, "@") =>
-        {
-            Ok(*name)
-        }
-        _ => Err(format!("`{:.60}` is not the name of a centre", Spelt(term))),
+/// The two sides of a term that has this operator.
+pub(crate) fn operands_of<'a>(term: &'a Term, operator: &str) -> Option<(&'a Term, &'a Term)> {
+    match term.arguments() {
+        [left, right] if is_named(term, operator) => Some((left, right)),
+        _ => None,
     }
 }
 

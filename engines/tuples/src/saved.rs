@@ -1,5 +1,6 @@
 //! Centres as they are stored: with the text of their laws, so that they open without the files.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cunning_core::{Problem, Seed, Source, Stream};
@@ -12,9 +13,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::centre::{Centre, Store, reaction_from};
 use crate::laws::Reaction;
 use crate::queue::Waiting;
-use crate::{Centres, Laws, Ticket};
+use crate::{Centres, EnvRequest, Laws, Ticket};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// How a centre's reactions have come to differ from its file.
 #[derive(Serialize, Deserialize)]
@@ -74,9 +75,23 @@ struct Saved {
     /// From version 2.
     #[serde(default)]
     capacity: Option<usize>,
+    /// From version 3.
+    #[serde(default)]
+    pending: Pending,
 }
 
-const FIELDS: &[&str] = &["version", "budget", "seed", "now", "tickets", "answers", "centres", "capacity"];
+/// What is kept of the requests that have not ended, beside those that wait in a centre.
+#[derive(Default, Serialize, Deserialize)]
+struct Pending {
+    /// When each waiting request came. One that has no time counts as coming when it was saved.
+    times: Vec<(Ticket, f64)>,
+    unserved: Vec<EnvRequest>,
+    advances: u8,
+    stood_in_for: Vec<Symbol>,
+}
+
+const FIELDS: &[&str] =
+    &["version", "budget", "seed", "now", "tickets", "answers", "centres", "capacity", "pending"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(transparent)]
@@ -106,7 +121,8 @@ impl<'de> Visitor<'de> for AnyVersion {
         let (budget, seed, now, tickets, answers, centres) =
             (next!(), next!(), next!(), next!(), next!(), next!());
         let capacity = if version.0 >= 2 { next!() } else { None };
-        Ok(Saved { version, budget, seed, now, tickets, answers, centres, capacity })
+        let pending = if version.0 >= 3 { next!() } else { Pending::default() };
+        Ok(Saved { version, budget, seed, now, tickets, answers, centres, capacity, pending })
     }
 }
 
@@ -149,6 +165,9 @@ impl Centres {
     pub(crate) fn rewritten(&self, rewrite: &mut dyn FnMut(&mut Term)) -> Result<Centres, Problem> {
         let mut saved = self.saved();
         saved.answers.iter_mut().for_each(|answer| rewrite(&mut answer.1));
+        for EnvRequest { key, value, .. } in &mut saved.pending.unserved {
+            [key].into_iter().chain(value).for_each(&mut *rewrite);
+        }
         for SavedCentre { amendments, tuples, waiting, .. } in &mut saved.centres {
             let requests = waiting.iter_mut().map(|waiting| &mut waiting.request.subject);
             tuples
@@ -175,7 +194,14 @@ impl Centres {
         let (answers, centres) =
             (self.answers.clone().into_iter().collect(), self.all.iter().map(centre).collect());
         let (version, capacity) = (Version(VERSION), Some(self.capacity));
-        Saved { version, budget, seed, now, tickets, answers, centres, capacity }
+        let waiting = self.all.iter().flat_map(|centre| centre.store.waiting.iter());
+        let pending = Pending {
+            times: waiting.map(|waiting| (waiting.ticket, waiting.time)).collect(),
+            unserved: self.unserved.requests.iter().cloned().collect(),
+            advances: self.unserved.advances,
+            stood_in_for: self.stood_in_for.clone(),
+        };
+        Saved { version, budget, seed, now, tickets, answers, centres, capacity, pending }
     }
 
     fn of(saved: Saved) -> Result<Centres, String> {
@@ -183,6 +209,10 @@ impl Centres {
         (centres.budget, centres.now, centres.tickets) = (saved.budget, saved.now, saved.tickets);
         centres.capacity = saved.capacity.unwrap_or(centres.capacity);
         centres.answers = saved.answers.into_iter().collect();
+        let Pending { times, unserved, advances, stood_in_for } = saved.pending;
+        unserved.into_iter().for_each(|request| centres.unserved.push(request));
+        (centres.unserved.advances, centres.stood_in_for) = (advances, stood_in_for);
+        let times: BTreeMap<Ticket, f64> = times.into_iter().collect();
         for SavedCentre { name, laws, amendments, born, dice, revision, tuples, waiting } in saved.centres {
             let laws = Laws::compile(&laws).map_err(|problems| problems.to_string())?;
             let mut store = Store::new(amendments.applied_to(&laws).0, dice);
@@ -195,8 +225,11 @@ impl Centres {
             {
                 return Err("the saved centres are damaged: their tickets are out of order".to_owned());
             }
-            waiting.into_iter().for_each(|waiting| store.waiting.push(waiting));
-            centres.all.push(Centre { name, laws, born, store });
+            for waiting in waiting {
+                let time = times.get(&waiting.ticket).copied().unwrap_or(saved.now - born);
+                store.waiting.push(Waiting { time, ..waiting });
+            }
+            centres.all.push(Centre::new(name, laws, born, store));
         }
         Ok(centres)
     }

@@ -1,6 +1,7 @@
 //! The runtime, and every engine through it.
 
 mod actions;
+mod centres;
 mod conformance;
 mod files;
 mod mail;

@@ -30,8 +30,11 @@ pub struct Use<'a> {
 pub fn on_one_tuple(call: &Term) -> Option<Primitive> {
     use Primitive::*;
     let primitive = Primitive::named(call.name()?.name(), call.arguments().len())?;
-    matches!(primitive, Out | Rd | In | Rdp | Inp | No | Nop | RdAll | InAll | Urd | Uin | Urdp | Uinp)
-        .then_some(primitive)
+    matches!(
+        primitive,
+        Out | Rd | In | Rdp | Inp | No | Nop | RdAll | InAll | Urd | Uin | Urdp | Uinp | Uno | Unop | NoAll
+    )
+    .then_some(primitive)
 }
 
 pub fn uses(sources: &[Source]) -> Result<Vec<Use<'_>>, Problem> {

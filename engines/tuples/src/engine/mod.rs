@@ -1,6 +1,7 @@
 //! Tuple centres behind the interface that every engine has. Each file is a centre, named after it, and the centres
 //! of one brain can link to one another.
 
+mod host;
 mod lint;
 mod test;
 
@@ -19,7 +20,8 @@ use cunning_logic::machine::Key;
 use cunning_logic::{Symbol, Term};
 use serde::{Deserialize, Serialize};
 
-use crate::request::{address, is_named};
+use crate::address::{Address, address};
+use crate::request::is_named;
 use crate::{Centres, Laws, Primitive, Reply, Request, Ticket, atom, spell};
 
 /// Runs `.rsp` files.
@@ -38,6 +40,7 @@ pub const ENGINE: Engine = Engine {
         is_shared: true,
         usage: "a primitive such as `out(a(1))`",
         read_line: Some(read_line),
+        stand_ins: host::stand_ins,
         ..Console::PLAIN
     },
 };
@@ -75,8 +78,10 @@ struct Asked {
 fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems> {
     let mut centres: Vec<(Symbol, Laws)> = Vec::new();
     for source in sources {
-        let name = atom(&Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy());
-        if centres.iter().any(|centre| centre.0 == name) {
+        let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
+        let address = Address::named(atom(&stem));
+        let name = if address.name == atom(&stem).into() { atom(&stem) } else { Symbol::new(&stem) };
+        if centres.iter().any(|centre| Address::named(centre.0).is(&address)) {
             return Err(Problem::new(format!("there is a centre `{name}` already"))
                 .in_file(source.name())
                 .into());
@@ -84,12 +89,15 @@ fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, 
         centres.push((name, Laws::compile(source)?));
     }
     let uses = lint::uses(sources)?;
-    let (errors, mut warnings): (Vec<_>, Vec<_>) =
-        lint::inspect(&uses, words).into_iter().partition(|problem| problem.severity == Severity::Error);
+    let (errors, mut warnings): (Vec<_>, Vec<_>) = lint::inspect(&uses, words)
+        .into_iter()
+        .chain(host::inspect(sources, words))
+        .partition(|problem| problem.severity == Severity::Error);
     if !errors.is_empty() {
         return Err(Problems(errors));
     }
     warnings.extend(centres.iter().flat_map(|centre| centre.1.warnings()).cloned());
+    warnings.extend(centres.iter().filter_map(|(name, laws)| laws.misnamed(*name)));
     let settings =
         uses.iter().filter(|used| used.key.arity == 1 && !used.writes).map(|used| used.key.name).collect();
     let tuples = uses.iter().map(|used| used.key).collect();
@@ -146,6 +154,7 @@ impl CompiledLaws {
             )?;
         }
         self.centres.iter().for_each(|(name, laws)| _ = instance.centres.install(name.name(), laws));
+        instance.serve_environment(turn);
         instance.report(turn);
         Ok(instance)
     }
@@ -242,6 +251,10 @@ impl CentresInstance {
         centres.capacity = parts.unwrap_or(centres.capacity);
     }
 
+    fn serve_environment(&mut self, turn: &mut Turn<'_>) {
+        self.centres.serve_environment(|request| host::serve(request, turn));
+    }
+
     /// An endless chain is an error but no fault: a centre that stopped would strand everyone who waits in it.
     fn report(&mut self, turn: &mut Turn<'_>) {
         let served = self.centres.answers.extract_if(.., |ticket, _| self.waiting.contains_key(ticket));
@@ -264,7 +277,13 @@ impl CentresInstance {
             _ => (self.names[0], call),
         };
         let asked = Asked { who, centre, request: Request::of(call).map_err(Problem::new)?, mail };
-        match self.centres.request(who, centre, asked.request.clone())? {
+        let mut reply = self.centres.request(who, centre, asked.request.clone())?;
+        self.serve_environment(turn);
+        // The host answers at once, so a request that only waited for a sensor has not had to wait.
+        if let Reply::Waiting(ticket) = reply {
+            reply = self.centres.claim(ticket);
+        }
+        match reply {
             Reply::Done(result) => asked.reply(ReplyStatus::Done(result), turn),
             Reply::Failed => asked.reply(ReplyStatus::Failed, turn),
             Reply::Waiting(ticket) => {
@@ -349,6 +368,7 @@ impl Instance for CentresInstance {
             _ => Ok(()),
         };
         taken.unwrap_or_else(|problem| turn.refuse(problem));
+        self.serve_environment(turn);
         self.report(turn);
         Ok(())
     }
@@ -356,6 +376,7 @@ impl Instance for CentresInstance {
     fn step(&mut self, elapsed: Duration, turn: &mut Turn<'_>) -> Result<Activity, Problem> {
         self.prepare(turn);
         self.centres.advance(elapsed);
+        self.serve_environment(turn);
         self.report(turn);
         Ok(Activity::default())
     }

@@ -34,6 +34,16 @@ pub enum Builtin {
     Pure(crate::reacting::Pure),
 }
 
+impl Builtin {
+    /// Whether it changes a centre or the world, which no guard may.
+    pub fn has_effect(self) -> bool {
+        match self {
+            Builtin::Primitive(primitive) => primitive.changes(),
+            builtin => matches!(builtin, Builtin::Link),
+        }
+    }
+}
+
 pub struct BuiltinRow {
     pub name: String,
     pub arity: usize,

@@ -6,9 +6,10 @@ use cunning_logic::machine::{Collection, Comparison, Conjunction, Goal, Key, Pro
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::Syntax;
 
-use super::Mistake;
 use super::builtin::{BUILTINS, id_of};
-use crate::request::{Primitive, Request, address, is_named};
+use super::{Mistake, unsupported};
+use crate::address::Address;
+use crate::request::{Primitive, Request, is_named};
 
 /// Branches and negations inside one another.
 const DEEPEST_BODY: u32 = 200;
@@ -33,7 +34,8 @@ pub struct Compiler<'a> {
 
 pub fn is_reserved(key: Key) -> bool {
     let name = key.name.name();
-    Primitive::named(name, key.arity as usize).is_some()
+    let is_basic = |primitive: Primitive| primitive as usize <= Primitive::SetS as usize;
+    Primitive::named(name, key.arity as usize).is_some_and(is_basic)
         || CONTROL.contains(&key.to_string().as_str())
         || name == "is"
         || !name.contains(|letter: char| letter.is_alphabetic() || letter == '\'')
@@ -125,6 +127,12 @@ impl Compiler<'_> {
                 Proof::Builtin(id, [result.term.clone(), a.clone(), b.clone()].into())
             }
             _ if self.defined.contains(&key) => Proof::Call(syntax.term.clone()),
+            (name @ ("getEnv" | "setEnv"), [_, _]) => {
+                return Err(Mistake::at(
+                    syntax,
+                    format!("`{name}` needs a resource, as in `door ? {name}(…)`"),
+                ));
+            }
             (name, parts) => {
                 if let ("?", [centre, call]) = (name, parts) {
                     check_link(centre, call)?;
@@ -138,6 +146,9 @@ impl Compiler<'_> {
     }
 
     fn unknown(self, syntax: &Syntax, key: Key) -> Mistake {
+        if let Some(mistake) = unsupported::refusal(syntax) {
+            return mistake;
+        }
         let built_in = BUILTINS.iter().map(|entry| format!("{}/{}", entry.name, entry.arity));
         let known = self
             .defined
@@ -151,10 +162,11 @@ impl Compiler<'_> {
 
 fn check_link(centre: &Syntax, call: &Syntax) -> Result<(), Mistake> {
     if centre.term.is_ground() {
-        address(&centre.term).map_err(|message| Mistake::at(centre, message))?;
+        Address::of(&centre.term).map_err(|message| Mistake::at(centre, message))?;
     }
     if !call.term.is_variable() {
-        Request::of(&call.term).map_err(|message| Mistake::at(call, message))?;
+        Request::of(&call.term)
+            .map_err(|message| unsupported::refusal(call).unwrap_or_else(|| Mistake::at(call, message)))?;
     }
     Ok(())
 }

@@ -2,19 +2,26 @@
 
 pub mod builtin;
 pub mod goals;
+pub mod guards;
+mod names;
 mod reaction;
+mod unsupported;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use cunning_core::{BrainElement, ElementIds, Problem, Problems, Source};
-use cunning_logic::machine::{Clause, Database, Key};
+use cunning_logic::Symbol;
+use cunning_logic::machine::{Bindings, Clause, Database, Key};
 use cunning_logic::prolog::{Reader, Spelt};
 use cunning_logic::syntax::{Span, Syntax};
 use goals::Compiler;
+use names::Names;
 pub use reaction::Reaction;
 
+use crate::address::Address;
 use crate::request::is_named;
+use crate::space::fits;
 
 const MOST_ERRORS: usize = 20;
 pub const MOST_REACTIONS: usize = 10_000;
@@ -34,6 +41,7 @@ pub struct Code {
     pub reactions: Vec<Arc<Reaction>>,
     pub helpers: Database,
     pub defined: BTreeSet<Key>,
+    pub names: Names,
     warnings: Vec<Problem>,
 }
 
@@ -45,7 +53,11 @@ pub struct Mistake {
 
 impl Mistake {
     pub fn at(syntax: &Syntax, message: impl Into<String>) -> Mistake {
-        Mistake { span: syntax.span, problem: Problem::new(message) }
+        Mistake::spanning(syntax.span, message)
+    }
+
+    pub fn spanning(span: Span, message: impl Into<String>) -> Mistake {
+        Mistake { span, problem: Problem::new(message) }
     }
 
     pub fn suggesting(self, unknown: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Mistake {
@@ -151,8 +163,26 @@ impl Laws {
                 .with_help("did you mean `reaction`?")
                 .into_warning()
         });
-        let warnings = idle.chain(misspelt).take(MOST_ERRORS).collect();
-        Ok(Laws(Arc::new(Code { source: source.clone(), reactions, helpers, defined, warnings })))
+        let unshared = reactions.iter().filter_map(|reaction| reaction.unshared_variable());
+        let divisions =
+            written.iter().chain(&own).flat_map(|clause| unsupported::divisions(&clause.0, source));
+        let warnings = idle.chain(unshared).chain(misspelt).chain(divisions).take(MOST_ERRORS).collect();
+        let names = Names::of(written.iter().chain(&own).map(|clause| &clause.0));
+        Ok(Laws(Arc::new(Code { source: source.clone(), reactions, helpers, defined, names, warnings })))
+    }
+
+    /// A warning if they look for their centre's name, and never for this one.
+    pub(crate) fn misnamed(&self, centre: Symbol) -> Option<Problem> {
+        let (own, address) = (&self.0.names.own, Address::named(centre));
+        let is_met = own.iter().any(|(wanted, _)| {
+            let observed = address.observed_as(wanted, false).into();
+            fits(&wanted.clone().into(), &observed, &mut Bindings::fuelled(i64::MAX)) == Ok(true)
+        });
+        let (wanted, span) = own.first().filter(|_| !is_met)?;
+        let problem =
+            self.0.source.error(span.range(), format!("this never matches the centre's name, `{centre}`"));
+        let help = format!("give the centre, or its file, a name of the form `{:.80}`", Spelt(wanted));
+        Some(problem.with_help(help).into_warning())
     }
 
     /// What is probably not as its author meant, such as a reaction that can never fire.

@@ -1,13 +1,16 @@
+use std::collections::BTreeMap;
+
 use cunning_core::{BrainElement, BrainElementKind, Candidate, ElementIds, Problem, Source, Status};
-use cunning_logic::machine::{Conjunction, Detached, Key};
+use cunning_logic::machine::{Conjunction, Detached, Goal, Key};
 use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
 
-use super::Mistake;
 use super::goals::{Compiler, conjuncts};
+use super::guards::Guards;
+use super::{Mistake, unsupported};
 use crate::Primitive;
-use crate::event::{Event, GUARDS, Guard, Party, Phase};
+use crate::event::{Event, Guard, Party, Phase};
 use crate::request::{PRIMITIVES, REACTION, is_named, subject_of};
 
 /// A longer comment above a reaction is not its name.
@@ -22,7 +25,7 @@ pub struct Reaction {
     pub primitive: Option<Primitive>,
     /// It shares its variables with the body.
     pub pattern: Detached,
-    pub guards: Vec<(Guard, Term)>,
+    pub guards: Guards,
     pub body: Conjunction,
     /// The body's goals, one for one.
     steps: Vec<Term>,
@@ -44,7 +47,12 @@ impl Reaction {
             _ => return Err(Mistake::at(syntax, "expected `reaction(Event, Guards, Body)`")),
         };
         let (name, arguments) = (event.term.name().map_or("", Symbol::name), event.term.arguments());
-        let primitive = Primitive::named(name, arguments.len());
+        // TuCSoN's events of reactions have one argument, as in `out_s(reaction(E, G, B))`.
+        let of_reaction = || Primitive::named(name, 3).filter(|_| arguments.len() == 1);
+        let primitive = Primitive::named(name, arguments.len()).or_else(of_reaction);
+        if let Some(mistake) = unsupported::refusal(event) {
+            return Err(mistake);
+        }
         if primitive.is_none() && !matches!((name, arguments), ("time", [Term::Number(_)])) {
             let known = PRIMITIVES.iter().map(|known| format!("{}/{}", known.1, known.2));
             let message = format!(
@@ -67,10 +75,10 @@ impl Reaction {
         };
         let implied = implied.map(|guard| Syntax::at(&guard.into(), event.span));
         let written = implied.iter().chain(guards.into_iter().flat_map(conjuncts));
-        let tests = written.filter(|guard| guard.term != true.into()).map(guard).collect::<Result<_, _>>()?;
+        let tests = Guards::compile(compiler, written)?;
         let guards = guards.or(implied.as_ref()).map_or(true.into(), |guards| guards.term.clone());
 
-        let pattern = if primitive.is_some_and(Primitive::lists_matches) {
+        let pattern = if primitive.is_some_and(Primitive::has_pair) {
             Term::list(arguments.to_vec())
         } else {
             subject_of(arguments)
@@ -115,6 +123,14 @@ impl Reaction {
             && self.pattern.term.key().zip(key).is_none_or(|(own, other)| own == other)
     }
 
+    /// The same for an event that may be a link on its way out.
+    #[inline]
+    pub fn may_hear(&self, event: &Event, key: Option<Key>, here: Symbol) -> bool {
+        let is_departure =
+            || event.phase == Phase::Invocation && matches!(event.target, Party::Centre(to) if to != here);
+        self.may_answer(event.primitive, key) && (self.guards.hear_departures || !is_departure())
+    }
+
     /// When a timer is due, in milliseconds.
     pub fn instant(&self) -> Option<f64> {
         self.pattern.term.number().filter(|_| self.primitive.is_none())
@@ -138,11 +154,20 @@ impl Reaction {
 
     /// One goal of its body, as written.
     pub fn step(&self, index: usize) -> String {
+        self.quote(&self.body[index], &self.steps[index])
+    }
+
+    /// One of the guards that are Prolog goals, as written.
+    pub fn guard_step(&self, index: usize) -> String {
+        self.quote(&self.guards.goals[index], &self.guards.steps[index])
+    }
+
+    fn quote(&self, goal: &Goal, term: &Term) -> String {
         match &self.written {
             Some((source, _)) => {
-                source.text()[self.body[index].span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
+                source.text()[goal.span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
             }
-            None => Spelt(&self.steps[index]).to_string(),
+            None => Spelt(term).to_string(),
         }
     }
 
@@ -167,45 +192,46 @@ impl Reaction {
         }
     }
 
+    /// A warning if its body seems to count on a value that only its guards find.
+    pub fn unshared_variable(&self) -> Option<Problem> {
+        let mut own: BTreeMap<u32, Symbol> = Goal::variables(&self.guards.goals).into_iter().collect();
+        self.pattern.term.each_variable(&mut |slot, _| _ = own.remove(&slot));
+        let name = *Goal::variables(&self.body).iter().find_map(|(slot, _)| own.get(slot))?;
+        let problem = self.problem(format!("the body does not get the value that a guard gives to `{name}`"));
+        Some(problem.with_help("find it again in the body, under another name").into_warning())
+    }
+
     /// Why it can never fire, if it cannot.
     pub fn why_idle(&self) -> Option<&'static str> {
         if self.primitive.is_some_and(|primitive| !primitive.is_heard()) {
             return Some("this reaction never fires: `get` and `set` raise no event");
         }
         let [here, there] = ["here", "there"].map(Symbol::new);
-        let is_raised_inside = self.primitive.is_none_or(|primitive| primitive.inside() == Some(primitive));
-        let outside =
-            [(Party::Agent(there), here), (Party::Centre(there), here), (Party::Centre(here), there)];
-        let routes = outside
-            .into_iter()
-            .filter(|_| self.primitive.is_some())
-            .chain(is_raised_inside.then_some((Party::Centre(here), here)));
+        let (own, other, resource) = (Party::Centre(here), Party::Centre(there), Party::Resource(there));
+        let routes: &[(Party, Party)] = match self.primitive {
+            None => &[(own, own)],
+            Some(primitive) if primitive.is_of_environment() => &[(own, resource), (resource, own)],
+            Some(primitive) => &[(Party::Agent(there), own), (other, own), (own, other), (own, own)]
+                [..3 + usize::from(primitive.inside() == Some(primitive))],
+        };
         let phases = &[Phase::Invocation, Phase::Success, Phase::Failure]
             [..if self.primitive.is_some() { 3 } else { 1 }];
-        let mut events = routes.flat_map(|(source, target)| {
+        let mut events = routes.iter().flat_map(|&(source, target)| {
             phases.iter().map(move |&phase| Event {
                 primitive: None,
                 subject: Term::Nil.into(),
                 phase,
                 source,
                 target,
+                time: 0.0,
             })
         });
         let passes = |event: Event| {
             self.guards
+                .named
                 .iter()
-                .all(|guard| matches!(guard.0, Guard::Between(..)) || guard.0.holds(&event, here, 0.0))
+                .all(|guard| matches!(guard.0, Guard::Between(..)) || guard.0.holds(&event, here))
         };
         (!events.any(passes)).then_some("this reaction never fires: no such event passes all of its guards")
     }
-}
-
-fn guard(syntax: &Syntax) -> Result<(Guard, Term), Mistake> {
-    let name = syntax.term.name().map_or("", Symbol::name);
-    let guard = Guard::of(name, syntax.term.arguments()).ok_or_else(|| {
-        let known =
-            GUARDS.iter().flat_map(|known| known.1).chain(&["before(MS)", "after(MS)", "between(MS, MS)"]);
-        Mistake::at(syntax, format!("`{:.60}` is not a guard", Spelt(&syntax.term))).suggesting(name, known)
-    })?;
-    Ok((guard, syntax.term.clone()))
 }

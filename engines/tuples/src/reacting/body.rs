@@ -1,5 +1,7 @@
 //! Runs one reaction's body against a centre.
 
+use std::sync::Arc;
+
 use cunning_core::EXPLAINS;
 use cunning_logic::machine::{
     Answers, Bindings, Builtins, Conjunction, Detached, Goal, Proof, SolveError, Solver,
@@ -8,14 +10,17 @@ use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
 
+use super::guard::Barred;
 use super::pure::{gives, needed};
 use super::{MOST_IN_FLIGHT, parts_in_flight};
+use crate::address::{Address, address};
 use crate::centre::{Error, Store};
-use crate::event::{Event, Guard, Party, Phase};
+use crate::event::{Event, Guard, Party};
 use crate::laws::Reaction;
 use crate::laws::builtin::{BUILTINS, Builtin, Field, View};
 use crate::laws::goals::Compiler;
-use crate::request::{address, subject_of};
+use crate::laws::guards::builtin_in_guard;
+use crate::request::{is_named, operands_of, subject_of};
 use crate::{Laws, Primitive, Request};
 
 /// Compiling a reaction costs as much as this many goals.
@@ -24,7 +29,8 @@ const WORK_OF_COMPILING: u32 = 50;
 /// What a body leads to, if it succeeds.
 #[derive(Clone)]
 pub enum Effect {
-    Raised(Event),
+    /// With the reactions whose Prolog guards it did not pass.
+    Raised(Event, Vec<Barred>),
     /// An event that no reaction is there for, kept only to be told.
     Unheard(Event),
     Link(Symbol, Request),
@@ -35,6 +41,8 @@ pub struct Body<'a> {
     pub here: Symbol,
     pub laws: &'a Laws,
     pub store: &'a mut Store,
+    /// Those that hear its events: the centre's, as they were when it began.
+    pub reactions: &'a [Arc<Reaction>],
     /// In milliseconds since the centre was made.
     pub now: f64,
     pub event: &'a Event,
@@ -45,6 +53,10 @@ pub struct Body<'a> {
     /// The parts of the terms that its effects and its undo log may hold.
     pub handled: usize,
     pub error: Option<String>,
+    /// A guard may only read, and raises no events.
+    pub is_guard: bool,
+    /// The reaction whose guard used up the budget, if that is what stopped it.
+    pub endless_guard: Option<Arc<Reaction>>,
 }
 
 impl Body<'_> {
@@ -94,21 +106,62 @@ impl Body<'_> {
         };
         self.handle(&result.term)?;
         let answers = match primitive {
-            Out | OutAll | OutS | Set | SetS | No | Nop | NoS | NopS => Answers::Holds(true),
+            Out | OutAll | OutS | Set | SetS | No | Nop | Uno | Unop | NoS | NopS => Answers::Holds(true),
             Get | GetS if arguments.is_empty() => Answers::Holds(true),
-            RdAll | InAll => Answers::Unify(arguments[1].clone(), bindings.attach(&result)),
+            RdAll | InAll | NoAll => Answers::Unify(arguments[1].clone(), bindings.attach(&result)),
             _ => Answers::Unify(wanted, bindings.attach(&result)),
         };
-        let (primitive, key) = (primitive.inside(), result.term.key());
-        let is_heard = self.store.reactions.iter().any(|reaction| reaction.may_answer(primitive, key));
-        if primitive.is_some() && (is_heard || EXPLAINS && self.explains) {
-            let phase =
-                if self.start.phase == Phase::Invocation { Phase::Invocation } else { Phase::Success };
-            let (source, target) = (Party::Centre(self.here), self.here);
-            let event = Event { primitive, subject: result, phase, source, target };
-            self.effects.push(if is_heard { Effect::Raised(event) } else { Effect::Unheard(event) });
-        }
+        self.raise(primitive.inside(), result, Party::Centre(self.here), bindings)?;
         Ok(answers)
+    }
+
+    /// Its event has the phase, the outcome and the time of the outside request.
+    #[inline]
+    fn raise(
+        &mut self,
+        primitive: Option<Primitive>,
+        subject: Detached,
+        target: Party,
+        bindings: &mut Bindings,
+    ) -> Result<(), Error> {
+        let key = subject.term.key();
+        let is_heard = self.reactions.iter().any(|reaction| reaction.may_answer(primitive, key));
+        if primitive.is_some() && !self.is_guard && (is_heard || EXPLAINS && self.explains) {
+            let Event { phase, time, .. } = *self.start;
+            let event = Event { primitive, subject, phase, source: Party::Centre(self.here), target, time };
+            let barred = is_heard.then(|| self.test_guards(&event, &mut bindings.fuel)).transpose()?;
+            self.effects.push(match barred {
+                Some(barred) => Effect::Raised(event, barred),
+                None => Effect::Unheard(event),
+            });
+        }
+        Ok(())
+    }
+
+    fn link(&mut self, target: &Term, call: &Term, bindings: &mut Bindings) -> Result<Answers, Error> {
+        bindings.spend(call.size())?;
+        self.handle(call)?;
+        let request = Request::of(call)?;
+        let name = operands_of(target, "@").map_or(target, |operands| operands.0);
+        if request.primitive.is_of_environment() {
+            let needed = if request.primitive == Primitive::SetEnv { 2 } else { 1 };
+            if let Some(open) = call.arguments()[..needed].iter().find(|argument| !argument.is_ground()) {
+                return Err(format!("`{:.60}` has no value for the host", Spelt(open)).into());
+            }
+            let resource = address(&Address::of(name)?.name)?;
+            self.raise(
+                Some(request.primitive),
+                request.subject.clone(),
+                Party::Resource(resource),
+                bindings,
+            )?;
+            self.effects.push(Effect::Link(resource, request));
+        } else if is_named(name, "this") && name.arguments().is_empty() {
+            return self.primitive(request.primitive, call.arguments(), bindings);
+        } else {
+            self.effects.push(Effect::Link(address(target)?, request));
+        }
+        Ok(Answers::Holds(true))
     }
 
     #[inline]
@@ -117,16 +170,20 @@ impl Body<'_> {
         if self.handled > MOST_IN_FLIGHT { Err(SolveError::Memory) } else { Ok(()) }
     }
 
-    fn observe(&self, view: View, field: Field, bindings: &mut Bindings) -> Term {
+    fn observe(&self, view: View, field: Field, argument: &Term, bindings: &mut Bindings) -> Term {
         let event = if view == View::Start { self.start } else { self.event };
+        let name_of = |party| match party {
+            Party::Centre(name) => Address::named(name).observed_as(argument, self.laws.0.names.has_full),
+            Party::Agent(name) | Party::Resource(name) => name.into(),
+        };
         match (view, field) {
-            // A chain takes no time.
-            (_, Field::Time) => self.now.into(),
-            (View::Current, Field::Source | Field::Target) => self.here.into(),
-            (_, Field::Source) => event.source.name().into(),
-            (_, Field::Target) => event.target.into(),
+            (View::Current, Field::Time) => self.now.into(),
+            (_, Field::Time) => event.time.into(),
+            (View::Current, Field::Source | Field::Target) => name_of(Party::Centre(self.here)),
+            (_, Field::Source) => name_of(event.source),
+            (_, Field::Target) => name_of(event.target),
             (_, Field::Predicate) => bindings.attach(&event.call().into()),
-            (_, Field::Tuple) if event.primitive.is_some_and(Primitive::lists_matches) => {
+            (_, Field::Tuple) if event.primitive.is_some_and(Primitive::has_pair) => {
                 bindings.attach(&event.call().arguments()[0].clone().into())
             }
             (_, Field::Tuple) => bindings.attach(&event.subject),
@@ -139,11 +196,13 @@ impl Body<'_> {
         arguments: &[Term],
         bindings: &mut Bindings,
     ) -> Result<Answers, Error> {
-        let passes = |guard: Guard| Ok(Answers::Holds(guard.holds(self.event, self.here, self.now)));
+        let passes = |guard: Guard| Ok(Answers::Holds(guard.holds(self.event, self.here)));
         match builtin {
             Builtin::Primitive(primitive) => self.primitive(primitive, arguments, bindings),
             Builtin::Pure(prove) => prove(arguments, bindings),
-            Builtin::Observe(view, field) => gives(&arguments[0], self.observe(view, field, bindings)),
+            Builtin::Observe(view, field) => {
+                gives(&arguments[0], self.observe(view, field, &arguments[0], bindings))
+            }
             Builtin::Guard(guard) => passes(guard),
             Builtin::Period(name) => {
                 passes(Guard::of(name, arguments).ok_or_else(|| format!("`{name}` needs numbers"))?)
@@ -153,12 +212,7 @@ impl Body<'_> {
                 0 => Ok(Answers::Holds(false)),
                 bound => gives(&arguments[1], self.store.dice.below(bound)),
             },
-            Builtin::Link => {
-                bindings.spend(arguments[1].size())?;
-                self.handle(&arguments[1])?;
-                self.effects.push(Effect::Link(address(&arguments[0])?, Request::of(&arguments[1])?));
-                Ok(Answers::Holds(true))
-            }
+            Builtin::Link => self.link(&arguments[0], &arguments[1], bindings),
             Builtin::Write => {
                 self.handle(&arguments[0])?;
                 self.effects.push(Effect::Wrote(arguments[0].clone()));
@@ -179,7 +233,12 @@ impl Builtins for Body<'_> {
         if self.error.is_some() {
             return Err(SolveError::Raised);
         }
-        self.answer(BUILTINS[id as usize].builtin, arguments, bindings).map_err(|error| match error {
+        let builtin = BUILTINS[id as usize].builtin;
+        if self.is_guard && builtin.has_effect() {
+            self.error = Some(builtin_in_guard(id));
+            return Err(SolveError::Raised);
+        }
+        self.answer(builtin, arguments, bindings).map_err(|error| match error {
             Error::Limit(error) => error,
             Error::Misuse(message) => {
                 self.error = Some(message);

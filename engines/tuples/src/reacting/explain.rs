@@ -8,6 +8,7 @@ use cunning_logic::prolog::{Spelt, text_of};
 use cunning_logic::{Symbol, Term};
 
 use super::body::{Body, Effect};
+use super::guard::Barred;
 use crate::Primitive;
 use crate::centre::Error;
 use crate::event::{Event, Guard, Party, Phase};
@@ -64,9 +65,11 @@ fn question(here: Symbol, event: &Event, call: &str) -> String {
         Phase::Failure => "fails",
     };
     match event.source {
-        Party::Centre(source) if source == here && event.target == here => format!("What follows {call}?"),
+        Party::Centre(source) if source == here && event.target == event.source => {
+            format!("What follows {call}?")
+        }
         Party::Centre(source) if source == here => {
-            format!("What follows when {call} {phase} at {}?", event.target)
+            format!("What follows when {call} {phase} at {}?", event.target.name())
         }
         source => format!("What follows when {call} from {} {phase}?", source.name()),
     }
@@ -74,12 +77,13 @@ fn question(here: Symbol, event: &Event, call: &str) -> String {
 
 fn effects(body: &Body<'_>) -> String {
     let shown = body.effects.iter().filter_map(|effect| match effect {
-        Effect::Raised(event) | Effect::Unheard(event)
-            if matches!(event.primitive?, Primitive::Rd | Primitive::No) =>
+        Effect::Raised(event, _) | Effect::Unheard(event)
+            if matches!(event.primitive?, Primitive::Rd | Primitive::No | Primitive::Uno)
+                || event.target != event.source =>
         {
             None
         }
-        Effect::Raised(event) | Effect::Unheard(event) => Some(format!("`{:.120}`", Spelt(&event.call()))),
+        Effect::Raised(event, _) | Effect::Unheard(event) => Some(format!("`{:.120}`", Spelt(&event.call()))),
         Effect::Link(to, request) => Some(format!("`{to} ? {request:.120}`")),
         Effect::Wrote(term) => Some(format!("`write({:.120})`", Spelt(term))),
     });
@@ -88,14 +92,22 @@ fn effects(body: &Body<'_>) -> String {
 }
 
 /// The first goal that no solution of those before it gets past, with the values that it read. Each try is rolled back.
-fn obstacle(reaction: &Reaction, body: &mut Body<'_>, (dice, fuel): (Stream, i64)) -> (usize, Vec<Reading>) {
+pub fn obstacle(
+    reaction: &Reaction,
+    goals: &[Goal],
+    body: &mut Body<'_>,
+    (dice, fuel): (Stream, i64),
+) -> (usize, Vec<Reading>) {
     let (after, mut bindings) = (body.store.dice.clone(), Bindings::fuelled(fuel));
     let mut passes = |count: usize, bindings: &mut Bindings| {
-        body.store.roll_back();
+        // A guard changes nothing, and may be tested in the middle of a body that must stand.
+        if !body.is_guard {
+            body.store.roll_back();
+        }
         (body.store.dice, bindings.fuel) = (dice.clone(), fuel);
-        matches!(body.prove(reaction, &reaction.body[..count], bindings), Ok(true))
+        matches!(body.prove(reaction, &goals[..count], bindings), Ok(true))
     };
-    let counts: Vec<usize> = (1..reaction.body.len()).collect();
+    let counts: Vec<usize> = (1..goals.len()).collect();
     let failed = counts.partition_point(|&count| passes(count, &mut bindings));
     passes(failed, &mut bindings);
     body.store.dice = after;
@@ -107,7 +119,14 @@ fn obstacle(reaction: &Reaction, body: &mut Body<'_>, (dice, fuel): (Stream, i64
             Reading::shown_as(ReadingKind::Variable, name.name(), shown, value.exact(crate::spell))
         })
     };
-    (failed, Goal::variables(&reaction.body[failed..=failed]).into_iter().filter_map(read).collect())
+    (failed, Goal::variables(&goals[failed..=failed]).into_iter().filter_map(read).collect())
+}
+
+/// Such as `, with X = 1, Y = 2`.
+fn with_values(readings: &[Reading]) -> String {
+    let values: Vec<String> =
+        readings.iter().map(|reading| format!("{} = {}", reading.name, reading.value)).collect();
+    if values.is_empty() { String::new() } else { format!(", with {}", values.join(", ")) }
 }
 
 impl Notes {
@@ -118,7 +137,7 @@ impl Notes {
         here: Symbol,
         event: &Event,
         reaction: &Reaction,
-        barred_by: Option<&(Guard, Term)>,
+        (barred_by, barred): (Option<&(Guard, Term)>, Option<&Barred>),
     ) -> Option<(usize, usize)> {
         if decision.is_none() && self.open.len() < MOST_DECISIONS {
             *decision = Some(self.open.len());
@@ -134,6 +153,14 @@ impl Notes {
             .map_or("the chain was stopped".to_owned(), |guard| format!("its guard `{guard}` is false"));
         let mut option = reaction.blocked(reason);
         option.condition = guard;
+        if let Some(Barred { error, obstacle: Some((failed, readings)), .. }) = barred {
+            let goal = format!("{:.200}", reaction.guard_step(*failed));
+            option.reason = match error {
+                Some(error) => format!("its guard `{goal}` raised an error: {error}"),
+                None => format!("its guard `{goal}` is false{}", with_values(readings)),
+            };
+            (option.condition, option.readings) = (Some(goal), readings.clone());
+        }
         let open = &mut self.open[(*decision)?];
         open.is_worth_telling |= barred_by.is_none_or(|guard| !guard.0.is_of_phase());
         let options = &mut open.decision.options;
@@ -155,14 +182,11 @@ impl Notes {
             (option.status, option.reason) = (Status::Chosen, effects(body));
             return;
         }
-        let (failed, readings) = obstacle(reaction, body, before);
+        let (failed, readings) = obstacle(reaction, &reaction.body, body, before);
         let goal = format!("{:.200}", reaction.step(failed));
-        let values: Vec<String> =
-            readings.iter().map(|reading| format!("{} = {}", reading.name, reading.value)).collect();
         option.reason = match proved {
             Err(error) => format!("it was rolled back at `{goal}`: {error}"),
-            _ if values.is_empty() => format!("it was rolled back: `{goal}` failed"),
-            _ => format!("it was rolled back: `{goal}` failed, with {}", values.join(", ")),
+            _ => format!("it was rolled back: `{goal}` failed{}", with_values(&readings)),
         };
         (option.condition, option.readings) = (Some(goal), readings);
         option.miss = Some(Miss { passed: failed, of: reaction.body.len(), short_by: None });

@@ -2,6 +2,7 @@
 
 mod body;
 mod explain;
+mod guard;
 mod pure;
 
 use std::collections::VecDeque;
@@ -9,9 +10,10 @@ use std::sync::Arc;
 
 use body::{Body, Effect};
 use cunning_core::{EXPLAINS, Problem};
-use cunning_logic::machine::{Bindings, SolveError};
+use cunning_logic::machine::Bindings;
 use cunning_logic::{Symbol, Term};
 pub use explain::Notes;
+use guard::Barred;
 pub use pure::{PURE, Pure};
 
 use crate::Request;
@@ -89,7 +91,11 @@ impl Reactor {
 
     /// `now` is the host's clock.
     pub fn raise(&mut self, centre: &mut Centre, event: &Event, now: f64) {
-        self.trigger(centre, None, event, now - centre.born);
+        if centre.store.reactions.iter().all(|reaction| reaction.guards.goals.is_empty()) {
+            self.trigger(centre.name, &centre.store.reactions, event, &[]);
+        } else {
+            self.test_and_trigger(&centre.store.reactions.clone(), centre, event, now - centre.born);
+        }
         if EXPLAINS && self.explains || !self.queue.is_empty() {
             self.run(centre, event, now - centre.born);
         }
@@ -97,26 +103,74 @@ impl Reactor {
 
     /// Fires a timer, which has been taken out of the centre.
     pub fn ring(&mut self, centre: &mut Centre, timer: Arc<Reaction>, event: &Event, now: f64) {
-        self.trigger(centre, Some(&[timer]), event, now - centre.born);
+        self.test_and_trigger(&[timer], centre, event, now - centre.born);
         self.run(centre, event, now - centre.born);
     }
 
-    fn trigger(&mut self, centre: &Centre, only: Option<&[Arc<Reaction>]>, event: &Event, now: f64) {
-        let (key, mut question) = (event.subject.term.key(), None);
-        let reactions = only.unwrap_or(&centre.store.reactions);
+    fn body<'a>(
+        &'a mut self,
+        centre: &'a mut Centre,
+        reactions: &'a [Arc<Reaction>],
+        (event, start): (&'a Event, &'a Event),
+        now: f64,
+    ) -> (Body<'a>, &'a mut Bindings, &'a mut Notes) {
+        let Centre { name, laws, store, .. } = centre;
+        let body = Body {
+            here: *name,
+            laws,
+            store,
+            reactions,
+            now,
+            event,
+            start,
+            effects: &mut self.effects,
+            explains: self.explains,
+            handled: 0,
+            error: None,
+            is_guard: false,
+            endless_guard: None,
+        };
+        (body, &mut self.bindings, &mut self.notes)
+    }
+
+    fn test_and_trigger(
+        &mut self,
+        reactions: &[Arc<Reaction>],
+        centre: &mut Centre,
+        event: &Event,
+        now: f64,
+    ) {
+        if self.is_halted {
+            return;
+        }
+        let (mut body, bindings, _) = self.body(centre, reactions, (event, event), now);
+        let barred = body.test_guards(event, &mut bindings.fuel).unwrap_or_default();
+        match body.endless_guard {
+            Some(reaction) => self.halt(&reaction, event),
+            None => self.trigger(centre.name, reactions, event, &barred),
+        }
+    }
+
+    fn trigger(&mut self, here: Symbol, reactions: &[Arc<Reaction>], event: &Event, barred: &[Barred]) {
+        let (key, mut question, mut barred) = (event.subject.term.key(), None, barred.iter().peekable());
         self.bindings.fuel -= reactions.len() as i64 / 16;
-        for reaction in
-            reactions.iter().filter(|reaction| !self.is_halted && reaction.may_answer(event.primitive, key))
+        let is_halted = self.is_halted;
+        for reaction in reactions.iter().filter(|reaction| !is_halted && reaction.may_hear(event, key, here))
         {
-            let barred = reaction.guards.iter().find(|guard| !guard.0.holds(event, centre.name, now));
+            let by_name = reaction.guards.first_false(event, here);
+            let by_goal = barred.next_if(|barred| Arc::ptr_eq(&barred.reaction, reaction));
+            if let Some(error) = by_goal.and_then(|barred| barred.error.as_ref()) {
+                let message = format!("this reaction's guard raised an error, and counts as false: {error}");
+                self.report(reaction.problem(message).into_warning());
+            }
             // Whether its pattern fits is found when it runs. Explaining must know now, and pays for that itself.
             let is_told = EXPLAINS
                 && self.explains
                 && fits(&reaction.pattern, &event.subject, &mut Bindings::fuelled(i64::MAX)) == Ok(true);
             let note = is_told
-                .then(|| self.notes.weigh(&mut question, centre.name, event, reaction, barred))
+                .then(|| self.notes.weigh(&mut question, here, event, reaction, (by_name, by_goal)))
                 .flatten();
-            if barred.is_none() && self.in_flight <= MOST_IN_FLIGHT {
+            if by_name.is_none() && by_goal.is_none() && self.in_flight <= MOST_IN_FLIGHT {
                 self.in_flight += parts_in_flight(&event.subject.term);
                 self.queue.push_back(Triggered { reaction: reaction.clone(), event: event.clone(), note });
             }
@@ -124,31 +178,24 @@ impl Reactor {
     }
 
     fn run(&mut self, centre: &mut Centre, start: &Event, now: f64) {
+        let mut reactions = centre.store.reactions.clone();
         while let Some(Triggered { reaction, event, note }) = self.queue.pop_front() {
             let is_overfull = self.in_flight > MOST_IN_FLIGHT;
             self.in_flight -= parts_in_flight(&event.subject.term);
             let (dice, fuel) = (note.map(|_| centre.store.dice.clone()), self.bindings.fuel);
-            let Centre { name, laws, store, .. } = centre;
-            let mut body = Body {
-                here: *name,
-                laws,
-                store,
-                now,
-                event: &event,
-                start,
-                effects: &mut self.effects,
-                explains: self.explains,
-                handled: 0,
-                error: None,
-            };
-            let proved = self
-                .bindings
+            if !Arc::ptr_eq(&reactions, &centre.store.reactions) {
+                reactions = centre.store.reactions.clone();
+            }
+            let (mut body, bindings, notes) = self.body(centre, &reactions, (&event, start), now);
+            let proved = bindings
                 .spend(1)
                 .map_err(Error::from)
-                .and_then(|()| body.prove(&reaction, &reaction.body, &mut self.bindings));
+                .and_then(|()| body.prove(&reaction, &reaction.body, bindings));
+            let endless_guard = body.endless_guard.take();
             if let Some((note, dice)) = note.zip(dice) {
-                self.notes.conclude(note, &reaction, &proved, &mut body, (dice, fuel));
+                notes.conclude(note, &reaction, &proved, &mut body, (dice, fuel));
             }
+            let reaction = endless_guard.unwrap_or(reaction);
             let is_ending = self.bindings.fuel < LAST_WORK || self.in_flight > MOST_IN_FLIGHT - 1000;
             if is_ending
                 && !matches!(proved, Ok(false))
@@ -158,14 +205,12 @@ impl Reactor {
                 self.looping.push(reaction.clone());
             }
             match proved {
-                Ok(true) => self.commit(centre, now),
+                Ok(true) => self.commit(centre, &reactions),
                 failed => {
                     centre.store.roll_back();
                     self.effects.clear();
                     match failed {
-                        Err(Error::Limit(
-                            SolveError::Endless | SolveError::Recursion | SolveError::Memory,
-                        )) => self.halt(&reaction, start),
+                        Err(error) if error.is_endless() => self.halt(&reaction, start),
                         Err(error) => self.report(
                             reaction
                                 .problem(format!("this reaction was rolled back: {error}"))
@@ -182,12 +227,12 @@ impl Reactor {
         self.notes.publish();
     }
 
-    fn commit(&mut self, centre: &mut Centre, now: f64) {
+    fn commit(&mut self, centre: &mut Centre, reactions: &[Arc<Reaction>]) {
         centre.store.commit();
         let mut effects = std::mem::take(&mut self.effects);
         for effect in effects.drain(..) {
             match effect {
-                Effect::Raised(event) => self.trigger(centre, None, &event, now),
+                Effect::Raised(event, barred) => self.trigger(centre.name, reactions, &event, &barred),
                 Effect::Link(to, request) => {
                     self.in_flight += parts_in_flight(&request.subject.term);
                     self.links.push_back(Link { from: centre.name, to, request });

@@ -82,8 +82,8 @@ fn a_request_that_waits_is_woken_by_whatever_may_match_and_keeps_its_turn() {
 #[test]
 fn a_newer_format_is_refused() {
     let saved =
-        serde_json::to_string(&Board::new("").centres).unwrap().replace("\"version\":2", "\"version\":3");
-    assert!(serde_json::from_str::<Centres>(&saved).err().unwrap().to_string().contains("format 3"));
+        serde_json::to_string(&Board::new("").centres).unwrap().replace("\"version\":3", "\"version\":4");
+    assert!(serde_json::from_str::<Centres>(&saved).err().unwrap().to_string().contains("format 4"));
 }
 
 #[test]

@@ -14,6 +14,14 @@ fn a_mistake_is_reported_at_its_place() {
         ("reaction (out(a), true, true).", 10, "no space between"),
         ("out(X) :- true.", 1, "cannot be defined"),
         (":- dynamic(a).", 1, "directives"),
+        ("reaction(out(a), (post, \\+ in(b)), true).", 28, "cannot use `in`; move that to the body"),
+        ("reaction(out(a), big(1), true).", 18, "there is no goal `big/1`"),
+        ("reaction(out(a), true, getEnv(k, _)).", 24, "needs a resource"),
+        ("reaction(out(a), true, b@c:d ? out(e)).", 24, "is not a node"),
+        ("reaction(out(a), true, far ? spawn(job)).", 30, "starts no agents"),
+        ("reaction(out(a), near(ph, a, 1), true).", 18, "`near/3` is not supported"),
+        ("reaction(to(ph, _), true, true).", 10, "no position"),
+        ("a :- assert(b).", 6, "keep facts as tuples"),
         ("a('open).", 3, "not closed"),
         ("a. /* open", 4, "never closed"),
         ("a(9007199254740993).", 3, "too large"),
@@ -33,11 +41,26 @@ fn what_can_never_fire_is_a_warning() {
         "reaction(out(a), (pre, post), true).",
         "reaction(inp(a), internal, true).",
         "reaction(time(1), post, true).",
+        "reaction(out(a), from_env, true).",
+        "reaction(getEnv(k, _), operation, true).",
         "reacton(out(a), true, true).",
     ] {
         assert_eq!(laws(idle).warnings().len(), 1, "{idle}");
     }
     assert_eq!(laws(examples::FIGHT).warnings(), []);
+}
+
+#[test]
+fn a_division_that_tucson_would_truncate_is_a_warning() {
+    for (goal, count) in [
+        ("_ is 1 + X / 2", 1),
+        ("X / X > 1", 1),
+        ("_ is X / 2.0", 0),
+        ("_ is float(X) / 2", 0),
+        ("out(X / 2)", 0),
+    ] {
+        assert_eq!(laws(&format!("half(X) :- {goal}.")).warnings().len(), count, "{goal}");
+    }
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! The engine from outside.
 
+mod environment;
 mod examples;
+mod guards;
 mod hosting;
 mod loading;
 mod model;
+mod names;
 mod prolog;
 mod semantics;
 

@@ -36,6 +36,7 @@ fn goals_mean_what_they_do_in_prolog() {
         ("forall(between(1, 3, N), N > 0), \\+ forall(between(1, 3, N), N > 1), X = yes", "yes"),
         ("G = append([1], [2], X), call(G)", "[1,2]"),
         ("last([1], X)", "mine"),
+        ("delete([a, b, a], a, K), delete(a, [a, b, a], K), element(1, K, E), text_concat(E, c, X)", "bc"),
         (
             "sort([c, a, c], S), msort([2, 1, 2], M), length(M, L), nth1(2, S, N), max_list(M, H), X = f(S, M, L, N, H)",
             "f([a,c],[1,2,2],3,c,2)",

@@ -20,6 +20,12 @@ fn each_primitive_gives_its_result() {
         ("uinp(a(X))", "a(2)"),
         ("urdp(a(X))", "failed"),
         ("in(7)", "7"),
+        ("unop(b)", "failed"),
+        ("unop(c)", "c"),
+        ("uno(c)", "c"),
+        ("uno(b)", "waiting"),
+        ("no_all(b, L)", "failed"),
+        ("no_all(c, L)", "[]"),
         ("get", "[b,open(X,X)]"),
         ("set([z]) ; get(L)", "[z]"),
     ] {
@@ -140,6 +146,80 @@ fn observations_tell_the_trigger_from_the_start_of_its_chain() {
     board.wait(25);
     board.run("out(a)");
     assert_eq!(board.tuples(), "out(b) b here out(a) a hero here here 25");
+}
+
+#[test]
+fn a_request_keeps_its_time_while_it_waits_and_through_a_save() {
+    let mut board = Board::new("");
+    board.wait(1000);
+    board.here = board.centres.install(
+        "late",
+        &laws(
+            "reaction(in(key), (post, before(30)), (event_time(E), current_time(Now), out(waited(E, Now)))).
+             reaction(in(key), (post, after(30)), out(never)).
+             reaction(out(waited(_, _)), between(29, 30), (event_time(E), start_time(S), out(inside(E, S)))).",
+        ),
+    );
+    board.wait(30);
+    board.run("in(key)");
+    board.wait(50);
+    for mut board in [board.saved_and_restored(), board] {
+        board.wait(20);
+        assert_eq!(board.run("out(key) ; get"), "[waited(30,100),inside(30,30)]");
+    }
+}
+
+#[test]
+fn a_link_is_heard_as_it_leaves_and_is_timed_by_each_centre_as_it_arrives() {
+    let mut board = Board::new(
+        "reaction(out(go), (operation, post), (in(go), store ? in(gem))).
+         reaction(in(gem), (link_out, pre), (event_time(T), event_target(C), out(left(T, C)))).
+         reaction(in(gem), (link_out, post), (event_time(T), out(back(T)))).",
+    );
+    board.wait(10);
+    let store =
+        board.centres.install("store", &laws("reaction(in(gem), post, (event_time(T), out(came(T))))."));
+    board.wait(5);
+    board.run("out(go)");
+    board.wait(100);
+    board.centres.request("dwarf".into(), store, "out(gem)".parse().unwrap()).unwrap();
+    assert_eq!([board.tuples(), board.tuples_of("store")], ["left(15,store) back(115)", "came(5)"]);
+}
+
+#[test]
+fn uno_waits_for_a_removal_and_the_probes_of_absence_work_in_a_body() {
+    let mut board = Board::new(
+        "reaction(out(go), post, (unop(x), no_all(x, L), \\+ no_all(go, _), \\+ uno(go), out(none(L)))).
+         reaction(uno(T), internal, out(lacked(T))).",
+    );
+    board.run("out(a)");
+    let Reply::Waiting(ticket) = board.ask("uno(a)") else { panic!() };
+    let mut board = board.saved_and_restored();
+    assert_eq!(board.run("in(a) ; out(go) ; get"), "[go,none([]),lacked(x)]");
+    assert_eq!(board.centres.claim(ticket), Reply::Done("a".into()));
+}
+
+#[test]
+fn a_failed_probe_of_absence_completes_with_what_it_found() {
+    let text = "
+        reaction(nop(a(X)), failure, out(nop(X))).
+        reaction(unop(b(X)), failure, out(unop(X))).
+        reaction(no_all(a(_), L), true, out(all(L))).
+        reaction(out(nop(_)), (internal, failure), out(in_a_failure)).";
+    assert_eq!(
+        left(text, "set([a(1), a(2), b(3)]) ; nop(a(_)) ; unop(b(_)) ; no_all(a(_), _)"),
+        "a(1) a(2) b(3) nop(1) in_a_failure unop(3) all([]) all([a(1),a(2)])"
+    );
+}
+
+#[test]
+fn a_body_is_heard_by_the_reactions_that_were_there_when_it_began() {
+    let text = "
+        reaction(out(go), post, (in_s(out(a), _, out(old)), out_s(out(a), internal, out(new)), out(a))).
+        reaction(out(a), internal, out(old)).
+        reaction(out(old), internal, out(a)).
+        reaction(out_s(reaction(E, _, _)), internal, out(added(E))).";
+    assert_eq!(left(text, "out(go)"), "go a added(out(a)) old a new");
 }
 
 #[test]

@@ -91,7 +91,7 @@ impl Access for Senses {
                 self.moved = self.legal.iter().copied().find(is_meant);
                 self.moved.map_or(Reply::Failed, |_| Reply::Done(request.term().clone()))
             }
-            Rd | Rdp | Urd | Urdp | RdAll | No | Nop => {
+            Rd | Rdp | Urd | Urdp | RdAll | No | Nop | Uno | Unop | NoAll => {
                 self.client.ask(&mut self.centres, centre, request).unwrap_or(Reply::Failed)
             }
             In | Inp | Uin | Uinp | InAll if centre == WORDS.arena => {

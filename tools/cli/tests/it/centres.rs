@@ -41,3 +41,30 @@ fn a_bad_line_and_an_endless_chain_end_the_run_with_their_places() {
         assert!(ran.status == 1 && ran.err.contains(expected), "{input}: {}", ran.err);
     }
 }
+
+#[test]
+fn a_file_is_named_as_its_centre_is_and_a_wrong_name_is_a_warning() {
+    let desk = Desk::new();
+    let cell = "reaction(out(cry), post, (current_target(cell(N)@localhost:'20504'), keep@localhost:20505 ? out(N))).";
+    ["cell(3).rsp", "cell.rsp"].into_iter().for_each(|name| _ = desk.write(name, cell));
+    desk.write("keep.rsp", "");
+    let ran = desk.run_with_input("run keep.rsp cell(3).rsp", "cell(3)@localhost ? out(cry)\n");
+    assert_eq!(ran.out, "out(cry)\ntuples:\n3\ntuples of cell(3):\ncry\n");
+    assert!(ran.err.contains("`keep`, which was given no node, stands in"), "{}", ran.err);
+    assert_eq!(desk.ok("check cell(3).rsp cell.rsp"), "cell(3).rsp: ok\ncell.rsp: 1 warning\n");
+    assert!(desk.run_with_input("run cell.rsp", "").err.contains("never matches the centre's name"));
+}
+
+#[test]
+fn with_no_game_a_sensor_reads_what_was_set_and_an_actuator_is_printed() {
+    let desk = Desk::new();
+    desk.write(
+        "mill.rsp",
+        "reaction(out(look), post, vane ? getEnv(wind, _)).
+         reaction(getEnv(wind, W), (from_env, post, W > 5), sails ? setEnv(cloth, furled(W))).",
+    );
+    assert_eq!(desk.ok("check mill.rsp"), "mill.rsp: ok\n");
+    let ran = desk.run_with_input("run mill.rsp", "in(x)\nset wind 9\nout(look)\ngetEnv(wind, 6)\n");
+    let expected = "waiting: in(x)\nout(look)\ndo: setCloth(furled(9))\ngetEnv(wind,6)\ndo: setCloth(furled(6))\ntuples:\nlook\n";
+    assert_eq!((ran.out.as_str(), ran.err.as_str()), (expected, ""));
+}

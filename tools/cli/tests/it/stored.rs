@@ -121,6 +121,22 @@ fn centres_keep_their_tuples_laws_and_waiting_requests() {
 }
 
 #[test]
+fn centres_keep_the_times_of_their_requests_and_what_the_host_has_yet_to_serve() {
+    use cunning_tuples::*;
+    let text = "reaction(in(wet), pre, sky ? getEnv(rain, _)). reaction(getEnv(rain, _), (from_env, post), out(wet)).
+        reaction(in(wet), post, (event_time(T), out(asked(T)))).";
+    let mut centres = Centres::new(Seed(1));
+    let yard = centres.install("yard", &Laws::compile(&Source::new("yard", text)).unwrap());
+    centres.advance(Duration::from_millis(5));
+    centres.request(yard, yard, "in(wet)".parse().unwrap()).unwrap();
+    centres.advance(Duration::from_millis(5));
+    for mut centres in both_ways("centres-3", centres) {
+        centres.serve_environment(|_| Ok(1.into()));
+        assert_eq!(centres.tuples(yard), [parse("asked(5)").unwrap()]);
+    }
+}
+
+#[test]
 fn a_chooser_keeps_its_level_and_commitment() {
     use cunning_lottery::*;
     let text = "[tactic]\nuntil = [\"bell\"]\nclinch = { base = 1 }";
