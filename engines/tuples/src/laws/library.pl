@@ -22,3 +22,4 @@ min_list(List, Least) :- msort(List, [Least|_]).
 max_list(List, Most) :- msort(List, Sorted), reverse(Sorted, [Most|_]).
 getEnv(Resource, Key, Value) :- Resource ? getEnv(Key, Value).
 setEnv(Resource, Key, Value) :- Resource ? setEnv(Key, Value).
+out_tc(Centre, Tuple) :- Centre ? out(Tuple).

@@ -69,7 +69,7 @@ pub fn clauses(source: &Source) -> Result<Vec<(Syntax, u32)>, Problem> {
     let mut reader = Reader::new(source)?;
     let mut all = Vec::new();
     while !reader.is_done() {
-        all.push(reader.clause()?);
+        all.push(reader.clause().map_err(unsupported::advised)?);
     }
     Ok(all)
 }

@@ -20,6 +20,10 @@ const ADVICE: &[(&[&str], &str)] = &[
     (&["env/2"], "an event has no properties: `event_source` gives the sensor, and its `getEnv` the value"),
     (&["assert/1", "asserta/1", "assertz/1", "retract/1", "retractall/1", "abolish/1"], DATABASE),
     (&["java_object/3", "java_call/3", "new_object/3"], JAVA),
+    (
+        &["out/2", "in/2", "rd/2", "inp/2", "rdp/2", "no/2", "nop/2"],
+        "name the centre first, as in `Centre ? out(T)`",
+    ),
     (&["catch/3", "throw/1"], "an error rolls its reaction back: test first, or `fail`"),
     (&["bagof/3", "setof/3"], "use `findall`, and then `sort` for a set"),
 ];
@@ -30,6 +34,14 @@ pub fn refusal(syntax: &Syntax) -> Option<Mistake> {
     let advice = ADVICE.iter().find(|row| row.0.contains(&key.as_str()))?.1;
     let Mistake { span, problem } = Mistake::at(syntax, format!("`{key}` is not supported"));
     Some(Mistake { span, problem: problem.with_help(advice) })
+}
+
+/// TuCSoN calls Java with `Object <- method`, which the reader knows only as an operator that it lacks.
+pub fn advised(problem: Problem) -> Problem {
+    match problem.message.ends_with("`<-`") {
+        true => problem.with_help(format!("{JAVA}, and print with `write`")),
+        false => problem,
+    }
 }
 
 /// A warning for each `/` that may divide whole numbers. TuCSoN drops the fraction then, and here no number is marked as whole.

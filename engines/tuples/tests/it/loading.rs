@@ -21,6 +21,7 @@ fn a_mistake_is_reported_at_its_place() {
         ("reaction(out(a), true, far ? spawn(job)).", 30, "starts no agents"),
         ("reaction(out(a), near(ph, a, 1), true).", 18, "`near/3` is not supported"),
         ("reaction(to(ph, _), true, true).", 10, "no position"),
+        ("a :- stdout <- println(b).", 13, "there is no Java"),
         ("a :- assert(b).", 6, "keep facts as tuples"),
         ("a('open).", 3, "not closed"),
         ("a. /* open", 4, "never closed"),

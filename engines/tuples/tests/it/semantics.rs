@@ -270,6 +270,7 @@ fn the_dialect_of_2004_runs() {
         reaction(out_r(ticket(N)), (no_r(closed), rd_r(next(_)), current_agent(A), out_r(issued(N, A)))).
         reaction(out(next(N)), (post, out_r(opened(N)))).";
     assert_eq!(left(text, "out(next(1)) ; in(ticket(X))"), "opened(1) next(2) issued(1,hero)");
+    assert_eq!(left("reaction(in(a), (post, out_tc(here, b))).", "out(a) ; in(a)"), "b");
 }
 
 #[test]
