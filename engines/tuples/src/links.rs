@@ -54,8 +54,7 @@ impl Centres {
     /// Programs for several nodes are tried on several ports of one machine, and then come as files that name no
     /// node. Such a centre is the one that is meant, unless the sender knows two of that name.
     fn stand_in(&self, sender: usize, address: &Address) -> Option<usize> {
-        let mut linked = self.all[sender].laws.0.names.linked.iter();
-        let knows_another = linked.any(|other| other.name == address.name && !other.is(address));
+        let knows_another = self.all[sender].laws.0.names.links_to_namesake(address);
         let index = self.index_of(address.without_node().symbol())?;
         let is_unplaced = index != sender && !Address::named(self.all[index].name).has_node();
         (address.is_at_another_local_port() && is_unplaced && !knows_another).then_some(index)

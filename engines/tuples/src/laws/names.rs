@@ -2,14 +2,15 @@
 
 use cunning_logic::Term;
 use cunning_logic::syntax::{Span, Syntax};
+use rustc_hash::FxHashMap;
 
 use crate::address::Address;
 use crate::request::{is_named, operands_of};
 
 #[derive(Default)]
 pub struct Names {
-    /// The targets of its links, where they are written out.
-    pub linked: Vec<Address>,
+    /// The targets of its links that are written out, by their short names. Two of one name are enough to keep.
+    linked: FxHashMap<Term, Vec<Address>>,
     /// What it expects its own centre to be called.
     pub own: Vec<(Term, Span)>,
     /// Whether it has a full name anywhere but before `?`, and so may take one apart or compare it.
@@ -22,7 +23,7 @@ impl Names {
         while let Some(Syntax { term, parts, .. }) = open.pop() {
             match (term.name().map_or("", |name| name.name()), &parts[..]) {
                 ("?", [centre, call]) => {
-                    names.linked.extend(Address::of(&centre.term));
+                    Address::of(&centre.term).into_iter().for_each(|address| names.note_link(address));
                     open.push(call);
                     continue;
                 }
@@ -39,5 +40,17 @@ impl Names {
             open.extend(parts.iter().rev());
         }
         names
+    }
+
+    fn note_link(&mut self, address: Address) {
+        let known = self.linked.entry(address.name.clone()).or_default();
+        if known.len() < 2 && !known.iter().any(|other| other.is(&address)) {
+            known.push(address);
+        }
+    }
+
+    /// Whether it links to a centre of this name on another node.
+    pub fn links_to_namesake(&self, address: &Address) -> bool {
+        self.linked.get(&address.name).is_some_and(|known| known.iter().any(|other| !other.is(address)))
     }
 }

@@ -4,7 +4,7 @@
 use cunning_core::{Problem, Source};
 use cunning_logic::syntax::Syntax;
 
-use super::Mistake;
+use super::{MOST_ERRORS, Mistake};
 use crate::request::is_named;
 
 const PLACES: &str = "centres have no position: keep places in tuples, or read them with `getEnv`";
@@ -47,7 +47,7 @@ pub fn advised(problem: Problem) -> Problem {
 /// A warning for each `/` that may divide whole numbers. TuCSoN drops the fraction then, and here no number is marked as whole.
 pub fn divisions(clause: &Syntax, source: &Source) -> Vec<Problem> {
     let (mut open, mut found) = (vec![(clause, false)], Vec::new());
-    while let Some((syntax, is_evaluated)) = open.pop() {
+    while let Some((syntax, is_evaluated)) = open.pop().filter(|_| found.len() < MOST_ERRORS) {
         let is_among = |names: &[&str]| names.iter().any(|name| is_named(&syntax.term, name));
         if is_evaluated && is_among(&["/"]) && syntax.parts.len() == 2 && !has_fraction(syntax, source) {
             let problem = source
