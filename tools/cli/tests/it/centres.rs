@@ -46,7 +46,7 @@ fn a_bad_line_and_an_endless_chain_end_the_run_with_their_places() {
 fn a_file_is_named_as_its_centre_is_and_a_wrong_name_is_a_warning() {
     let desk = Desk::new();
     let cell = "reaction(out(cry), post, (current_target(cell(N)@localhost:'20504'), keep@localhost:20505 ? out(N))).";
-    ["cell(3).rsp", "cell.rsp"].into_iter().for_each(|name| _ = desk.write(name, cell));
+    ["cell(3).rsp", "cell.rsp"].into_iter().for_each(|name| desk.write(name, cell));
     desk.write("keep.rsp", "");
     let ran = desk.run_with_input("run keep.rsp cell(3).rsp", "cell(3)@localhost ? out(cry)\n");
     assert_eq!(ran.out, "out(cry)\ntuples:\n3\ntuples of cell(3):\ncry\n");
