@@ -46,6 +46,41 @@ impl Shared {
     pub fn game(&self) -> MutexGuard<'_, Arc<Game>> {
         self.game.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    /// A studio has come, which knows nothing yet.
+    pub fn welcome(&self) -> Told {
+        self.has_changed.store(true, Relaxed);
+        self.dropped.store(0, Relaxed);
+        Told { counts: None, slice: None }
+    }
+
+    /// Writes what has changed, and this news.
+    pub fn tell(
+        &self,
+        told: &mut Told,
+        mut news: Vec<News<DeferredJson>>,
+        writer: &mut impl Write,
+    ) -> io::Result<()> {
+        if self.has_changed.swap(false, Relaxed) {
+            let game = self.game().clone();
+            news.insert(0, News::Game(Game::clone(&game)));
+        }
+        let tick = self.next_tick.load(Relaxed).checked_sub(1);
+        if let Some(now) = tick.map(|tick| (tick as u32, self.dropped.load(Relaxed)))
+            && told.counts.replace(now) != Some(now)
+        {
+            news.extend([News::Tick(now.0), News::Dropped(now.1)]);
+        }
+        news.iter().try_for_each(|item| writer.write_all(&wire::line(item)))?;
+        for _ in 0..MOST_SLICES {
+            let next = self.log.get().and_then(|log| log.lock().after(told.slice));
+            let Some((slice, bytes)) = next else { break };
+            writer.write_all(&wire::line(&News::<()>::Log(slice)))?;
+            writer.write_all(&bytes)?;
+            told.slice = Some(slice);
+        }
+        writer.flush()
+    }
 }
 
 pub struct Courier {
@@ -58,10 +93,15 @@ pub struct Courier {
 struct Visitor {
     writer: BufWriter<TcpStream>,
     reader: thread::JoinHandle<io::Result<()>>,
-    /// The tick and the count of dropped reports that it has been told.
-    told: Option<(u32, u64)>,
-    /// The last part of the log that it was sent.
-    sent: Option<Slice>,
+    told: Told,
+}
+
+/// What one studio has been told.
+pub struct Told {
+    /// The tick, and how many reports were dropped.
+    counts: Option<(u32, u64)>,
+    /// The last part of the log.
+    slice: Option<Slice>,
 }
 
 impl Drop for Visitor {
@@ -85,7 +125,10 @@ impl Courier {
                     Err(TryRecvError::Disconnected) => return,
                 }
             }
-            visitor.take_if(|visitor| visitor.reader.is_finished() || self.tell(visitor, news).is_err());
+            visitor.take_if(|visitor| {
+                visitor.reader.is_finished()
+                    || self.shared.tell(&mut visitor.told, news, &mut visitor.writer).is_err()
+            });
             self.shared.is_attached.store(visitor.is_some(), Relaxed);
             thread::sleep(ROUND);
         }
@@ -101,30 +144,6 @@ impl Courier {
                 orders.send(wire::read(&mut incoming)?.0).map_err(|_| io::ErrorKind::BrokenPipe)?;
             }
         })?;
-        self.shared.has_changed.store(true, Relaxed);
-        self.shared.dropped.store(0, Relaxed);
-        Ok(Visitor { writer: BufWriter::new(stream), reader, told: None, sent: None })
-    }
-
-    fn tell(&self, visitor: &mut Visitor, mut news: Vec<News<DeferredJson>>) -> io::Result<()> {
-        if self.shared.has_changed.swap(false, Relaxed) {
-            let game = self.shared.game().clone();
-            news.insert(0, News::Game(Game::clone(&game)));
-        }
-        let tick = self.shared.next_tick.load(Relaxed).checked_sub(1);
-        if let Some(now) = tick.map(|tick| (tick as u32, self.shared.dropped.load(Relaxed)))
-            && visitor.told.replace(now) != Some(now)
-        {
-            news.extend([News::Tick(now.0), News::Dropped(now.1)]);
-        }
-        news.iter().try_for_each(|item| visitor.writer.write_all(&wire::line(item)))?;
-        for _ in 0..MOST_SLICES {
-            let next = self.shared.log.get().and_then(|log| log.lock().after(visitor.sent));
-            let Some((slice, bytes)) = next else { break };
-            visitor.writer.write_all(&wire::line(&News::<()>::Log(slice)))?;
-            visitor.writer.write_all(&bytes)?;
-            visitor.sent = Some(slice);
-        }
-        visitor.writer.flush()
+        Ok(Visitor { writer: BufWriter::new(stream), reader, told: self.shared.welcome() })
     }
 }

@@ -20,17 +20,32 @@ fn signature(secret: &Secret, signer: &str, port: u16, challenges: [&[u8]; 2]) -
 }
 
 /// The studio's side. It waits for as long as the game serves another page.
-pub fn introduce(mut stream: &TcpStream, secret: &Secret) -> io::Result<()> {
-    let (port, own) = (stream.peer_addr()?.port(), secret::random()?);
-    stream.write_all(format!("{GREETING}{own}").as_bytes())?;
+pub fn introduce(stream: &TcpStream, secret: &Secret) -> io::Result<()> {
+    introduce_on((stream, stream), secret, stream.peer_addr()?.port())
+}
+
+/// The same on any line.
+pub fn introduce_on(
+    (mut input, mut output): (impl Read, impl Write),
+    secret: &Secret,
+    port: u16,
+) -> io::Result<()> {
+    let own = secret::random()?;
+    output.write_all(format!("{GREETING}{own}").as_bytes())?;
     let mut answer = [0; 2 * LENGTH];
-    stream.read_exact(&mut answer)?;
+    input.read_exact(&mut answer)?;
     let (challenge, given) = answer.split_at(LENGTH);
     let signed_by = |signer| signature(secret, signer, port, [own.as_bytes(), challenge]);
     if !secret::is_same(given, &signed_by("game")) {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
-    stream.write_all(signed_by("studio").as_bytes())
+    output.write_all(signed_by("studio").as_bytes())
+}
+
+/// What a game sends for the studio's challenge, and the signature that it must then get.
+pub(crate) fn answer(secret: &Secret, port: u16, challenge: &[u8], own: &str) -> (String, String) {
+    let signed_by = |signer| signature(secret, signer, port, [challenge, own.as_bytes()]);
+    (format!("{own}{}", signed_by("game")), signed_by("studio"))
 }
 
 /// The game's side. It never waits, so a caller that says nothing keeps no other out.
@@ -82,9 +97,9 @@ impl Caller {
         let challenge = self.receive(GREETING)?;
         // Read at each call, so that a game that is running takes up a new secret.
         let (secret, port, own) = (Secret::of_user()?, self.stream.local_addr()?.port(), secret::random()?);
-        let signed_by = |signer| signature(&secret, signer, port, [&challenge, own.as_bytes()]);
-        self.stream.write_all(format!("{own}{}", signed_by("game")).as_bytes())?;
-        self.expected = Some(signed_by("studio"));
+        let (answer, expected) = answer(&secret, port, &challenge, &own);
+        self.stream.write_all(answer.as_bytes())?;
+        self.expected = Some(expected);
         Err(io::ErrorKind::WouldBlock.into())
     }
 

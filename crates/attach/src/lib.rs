@@ -10,6 +10,8 @@ mod link;
 pub mod log;
 mod manifest;
 #[doc(hidden)]
+pub mod pipe;
+#[doc(hidden)]
 pub mod secret;
 mod trace;
 #[doc(hidden)]

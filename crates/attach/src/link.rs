@@ -12,6 +12,7 @@ use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, 
 use crate::courier::{Courier, DeferredJson, Shared};
 use crate::handshake::Acceptor;
 use crate::log::SharedLog;
+use crate::pipe::Pipe;
 use crate::secret::Secret;
 use crate::wire::{Game, MOST_WATCHED, News, Order};
 use crate::{IS_SHIPPING, Manifest, Trace};
@@ -41,8 +42,9 @@ pub struct Link {
     passed_on: Vec<Order>,
     /// Each with whether it is yet to be sent.
     layers: BTreeMap<String, (Vec<Shape>, bool)>,
-    next_roster: Instant,
-    next_minds: Instant,
+    /// `None` if they are due. A link that sends a log reads no clock, since WebAssembly has none.
+    next_roster: Option<Instant>,
+    next_minds: Option<Instant>,
 }
 
 impl Link {
@@ -50,23 +52,36 @@ impl Link {
     ///
     /// Only a studio of the same user can attach: the two share a secret, through a file in that user's home.
     pub fn listen(name: &str, ticks_per_second: u32, port: u16) -> io::Result<Link> {
-        let shared = Arc::new(Shared::default());
-        *shared.game() = Arc::new(Game { name: name.to_owned(), ticks_per_second, ..Game::default() });
-        let ((news, outbox), (inbox, orders)) = (mpsc::sync_channel(MOST_WAITING), mpsc::sync_channel(16));
-        let mut port = port;
+        let (mut link, news, orders) = Link::new(name, ticks_per_second);
+        link.port = port;
         if !IS_SHIPPING {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             // A game that could never be attached to hears of that now.
             Secret::of_user()?;
-            port = listener.local_addr()?.port();
-            let acceptor = Acceptor::new(listener)?;
-            let courier = Courier { acceptor, shared: shared.clone(), news: outbox, orders: inbox };
+            link.port = listener.local_addr()?.port();
+            let courier =
+                Courier { acceptor: Acceptor::new(listener)?, shared: link.shared.clone(), news, orders };
             std::thread::Builder::new().name("cunning-attach".into()).spawn(move || courier.run())?;
         }
-        let (tick, watched, bounds, sought, reloads, passed_on, layers) = Default::default();
-        let now = Instant::now();
+        Ok(link)
+    }
+
+    /// One whose bytes the host carries itself.
+    #[doc(hidden)]
+    pub fn piped(name: &str, ticks_per_second: u32) -> (Link, Pipe) {
+        let (link, news, orders) = Link::new(name, ticks_per_second);
+        let pipe = Pipe::new(link.shared.clone(), news, orders);
+        (link, pipe)
+    }
+
+    /// With the other ends of its queues.
+    fn new(name: &str, ticks_per_second: u32) -> (Link, Receiver<News<DeferredJson>>, SyncSender<Order>) {
+        let shared = Arc::new(Shared::default());
+        *shared.game() = Arc::new(Game { name: name.to_owned(), ticks_per_second, ..Game::default() });
+        let ((news, outbox), (inbox, orders)) = (mpsc::sync_channel(MOST_WAITING), mpsc::sync_channel(16));
+        let (port, tick, watched, bounds, sought, reloads, passed_on, layers) = Default::default();
         let orders = Mutex::new(orders);
-        Ok(Link {
+        let link = Link {
             port,
             shared,
             news,
@@ -78,9 +93,10 @@ impl Link {
             reloads,
             passed_on,
             layers,
-            next_roster: now,
-            next_minds: now,
-        })
+            next_roster: None,
+            next_minds: None,
+        };
+        (link, outbox, inbox)
     }
 
     /// The port for `cunning studio --attach`.
@@ -147,7 +163,6 @@ impl Link {
             self.bounds = (0, 0);
             return;
         }
-        let now = Instant::now();
         for order in self.orders.get_mut().unwrap_or_else(PoisonError::into_inner).try_iter().take(16) {
             match order {
                 Order::Reload(source)
@@ -163,7 +178,7 @@ impl Link {
                     self.bounds = ids.clone().min().zip(ids.max()).unwrap_or_default();
                 }
                 Order::Find(text) => {
-                    (self.sought, self.next_roster) = (text.to_lowercase(), now);
+                    (self.sought, self.next_roster) = (text.to_lowercase(), None);
                     // Each studio that attaches says this first.
                     self.layers.values_mut().for_each(|layer| layer.1 = true);
                 }
@@ -173,8 +188,7 @@ impl Link {
         for (name, (shapes, is_unsent)) in self.layers.iter_mut().filter(|layer| layer.1.1) {
             *is_unsent = self.news.try_send(News::Layer(tick, name.clone(), shapes.clone())).is_err();
         }
-        if now >= self.next_minds {
-            self.next_minds = now + MIND_EVERY;
+        if !self.watched.is_empty() && is_due(&mut self.next_minds, MIND_EVERY) {
             self.watched.iter_mut().for_each(|entry| entry.1 = true.into());
         }
     }
@@ -182,8 +196,7 @@ impl Link {
     /// Lists the agents by id and name. Call it in every frame: it asks once a second, and stops at the first hundred
     /// that the studio's search matches.
     pub fn roster<I: IntoIterator<Item = (u64, String)>>(&mut self, agents: impl FnOnce() -> I) {
-        if self.is_attached() && Instant::now() >= self.next_roster {
-            self.next_roster = Instant::now() + ROSTER_EVERY;
+        if self.is_attached() && is_due(&mut self.next_roster, ROSTER_EVERY) {
             let matching = agents().into_iter().filter(|agent| agent.1.to_lowercase().contains(&self.sought));
             self.send(News::Roster(matching.take(MOST_LISTED).collect()));
         }
@@ -246,4 +259,10 @@ impl Link {
         change(Arc::make_mut(&mut self.shared.game()));
         self.shared.has_changed.store(true, Relaxed);
     }
+}
+
+/// If it is, the next time is set.
+fn is_due(next: &mut Option<Instant>, every: Duration) -> bool {
+    let now = Instant::now();
+    next.is_none_or(|next| now >= next).then(|| *next = Some(now + every)).is_some()
 }

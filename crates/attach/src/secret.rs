@@ -21,6 +21,17 @@ impl Secret {
         random().map(Secret)
     }
 
+    /// From what [`Secret::reveal`] gave.
+    pub fn spelt(digits: &str) -> io::Result<Secret> {
+        match digits.len() == LENGTH && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            true => Ok(Secret(digits.to_owned())),
+            false => Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                format!("a key is {LENGTH} hexadecimal digits"),
+            )),
+        }
+    }
+
     /// The user's own, which is made at its first use.
     pub fn of_user() -> io::Result<Secret> {
         Secret::kept_in(&private_folder()?)

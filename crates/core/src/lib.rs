@@ -6,6 +6,8 @@ mod element;
 #[cfg(feature = "games")]
 pub mod games;
 mod host;
+#[doc(hidden)]
+pub mod host_failure;
 #[cfg(feature = "output")]
 #[doc(hidden)]
 pub mod output;

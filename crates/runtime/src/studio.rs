@@ -4,6 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use cunning_attach::Link;
+use cunning_attach::pipe::Pipe;
 use cunning_attach::wire::{Breakpoint, MOST_WATCHED, Order};
 use cunning_core::{BrainKind, Problem, Problems, Source, Status};
 use cunning_engine::Output;
@@ -16,6 +17,8 @@ const MOST_FOUND: u32 = 100;
 
 pub(crate) struct StudioLink {
     pub link: Link,
+    /// If the host carries the link's bytes.
+    pub pipe: Option<Pipe>,
     wishes: Wishes,
     /// Whether the game asks if it is paused.
     can_pause: bool,
@@ -113,11 +116,19 @@ impl Recorder {
     /// Lets `cunning studio --attach PORT` show the recording, and send edits. Port 0 takes any free one of 127.0.0.1;
     /// the port is returned.
     pub fn listen(&mut self, port: u16) -> io::Result<u16> {
-        let mut link = Link::listen(&self.options.game, TICKS_A_SECOND, port)?;
+        Ok(self.use_link(Link::listen(&self.options.game, TICKS_A_SECOND, port)?, None))
+    }
+
+    pub(crate) fn open_pipe(&mut self) {
+        let (link, pipe) = Link::piped(&self.options.game, TICKS_A_SECOND);
+        self.use_link(link, Some(pipe));
+    }
+
+    /// Gives its port.
+    fn use_link(&mut self, mut link: Link, pipe: Option<Pipe>) -> u16 {
         link.send_log(&self.log);
-        let studio =
-            StudioLink { link, wishes: Wishes::default(), can_pause: false, last_halt: 0, fork_order: None };
-        Ok(self.studio.insert(studio).link.port())
+        let (wishes, can_pause, last_halt, fork_order) = Default::default();
+        self.studio.insert(StudioLink { link, pipe, wishes, can_pause, last_halt, fork_order }).link.port()
     }
 
     /// The port that it listens on.

@@ -1,6 +1,7 @@
 //! Weighing tickets, and drawing one.
 
-use cunning_expr::{Host, Typed};
+use cunning_core::host_failure::Watch;
+use cunning_expr::{Expr, Host, Typed, Value};
 
 use crate::curve::Curve;
 use crate::explain::DrawLog;
@@ -210,13 +211,16 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
         offer.needs.map(|needs| &self.weights.model.abilities[needs]).filter(|ability| frame.form < ability.1)
     }
 
+    #[inline]
+    fn value(&self, expr: &Expr, entrant: &Entrant<'a, H::Context<'c>>, frame: &mut Weighing<'_>) -> Value {
+        let (watch, value) = (Watch::begin(), expr.value(frame, &self.weights.vocabulary, entrant.context));
+        watch.end(|_| Some(self.weights.source.place(entrant.offer.span.start)));
+        value
+    }
+
     fn is_open(&self, entrant: &Entrant<'a, H::Context<'c>>, frame: &mut Weighing<'_>) -> bool {
         self.lock(entrant.offer, frame).is_none()
-            && entrant
-                .offer
-                .when
-                .as_ref()
-                .is_none_or(|when| when.value(frame, &self.weights.vocabulary, entrant.context).holds())
+            && entrant.offer.when.as_ref().is_none_or(|when| self.value(when, entrant, frame).holds())
     }
 
     fn weight(
@@ -247,7 +251,7 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
         entrant: &Entrant<'a, H::Context<'c>>,
         frame: &mut Weighing<'_>,
     ) -> f64 {
-        f64::from_value(curve.input.value(frame, &self.weights.vocabulary, entrant.context))
+        f64::from_value(self.value(&curve.input, entrant, frame))
     }
 
     pub fn number(
@@ -259,7 +263,7 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
         match formula {
             Formula::Number(number) => *number,
             Formula::Expression(expression) => {
-                usable(f64::from_value(expression.value(frame, &self.weights.vocabulary, entrant.context)))
+                usable(f64::from_value(self.value(expression, entrant, frame)))
             }
             Formula::Curve(curve) => usable(curve.response.at(self.input(curve, entrant, frame))),
         }

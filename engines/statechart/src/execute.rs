@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cunning_core::host_failure::Watch;
 use cunning_expr::{Datum, Failure, Host, Text, Type, Value};
 
 use crate::frame::{AgentFrame, Tally};
@@ -31,17 +32,25 @@ macro_rules! frame {
 }
 
 impl<H: Host> Run<'_, '_, H> {
+    /// Does work that may call the host, for the text at `span`.
+    #[inline(always)]
+    fn asking<T>(&mut self, span: &Range<usize>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (watch, result) = (Watch::begin(), work(self));
+        watch.end(|_| Some(self.model.source.place(span.start)));
+        result
+    }
+
     /// `None` if it failed, and raised an error.
     #[inline]
     pub(crate) fn value(&mut self, code: &Code) -> Option<Value> {
         self.tally.work += u64::from(code.cost());
-        let value = code.value(frame!(self), self.vocabulary, self.context);
+        let value = self.asking(&code.span, |run| code.value(frame!(run), run.vocabulary, run.context));
         self.check(&code.span).map(|()| value)
     }
 
     pub(crate) fn datum(&mut self, code: &Code) -> Option<Datum> {
         self.tally.work += u64::from(code.cost());
-        let datum = code.datum(frame!(self), self.vocabulary, self.context);
+        let datum = self.asking(&code.span, |run| code.datum(frame!(run), run.vocabulary, run.context));
         self.check(&code.span).map(|()| datum)
     }
 
@@ -50,7 +59,9 @@ impl<H: Host> Run<'_, '_, H> {
     #[inline]
     pub(crate) fn passes(&mut self, condition: &Code, is_eventless: bool) -> bool {
         self.tally.work += u64::from(condition.cost());
-        let holds = condition.value(frame!(self), self.vocabulary, self.context).holds();
+        let holds = self
+            .asking(&condition.span, |run| condition.value(frame!(run), run.vocabulary, run.context))
+            .holds();
         if self.tally.failure.is_none() {
             return holds;
         }
@@ -111,7 +122,7 @@ impl<H: Host> Run<'_, '_, H> {
             }
             Statement::Call(call, span) => {
                 self.tally.work += u64::from(call.cost());
-                call.run(frame!(self), self.vocabulary, self.context);
+                self.asking(span, |run| call.run(frame!(run), run.vocabulary, run.context));
                 self.check(span)?;
             }
             Statement::Raise(name) => {

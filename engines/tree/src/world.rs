@@ -17,6 +17,9 @@ pub trait World {
     /// Whether an action can go on when its node has another key.
     const CAN_REASSIGN: bool;
 
+    /// Whether its functions may be another language's, and throw.
+    const HOST_MAY_FAIL: bool = false;
+
     fn host(&mut self) -> &mut Self::Host;
 
     fn start(&mut self, action: Running<'_>) -> Progress;
@@ -105,6 +108,7 @@ impl<'t> World for InTurn<'_, 't> {
     type Host = dyn Environment + 't;
 
     const CAN_REASSIGN: bool = true;
+    const HOST_MAY_FAIL: bool = true;
 
     fn host(&mut self) -> &mut Self::Host {
         self.turn.environment

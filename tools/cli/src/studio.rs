@@ -1,4 +1,6 @@
 use std::io::{self, Write};
+use std::num::NonZeroU16;
+use std::str::FromStr;
 use std::time::Duration;
 
 use cunning_catalog::GAMES;
@@ -17,13 +19,30 @@ const REDIRECT_LASTS: Duration = Duration::from_secs(120);
 #[derive(clap::Args, Default)]
 #[command(after_help = "Example:\n  cunning studio --port 8000 --no-open")]
 pub struct Open {
-    /// Show the agents of your own game, which listens on this port of 127.0.0.1
-    #[arg(long, value_name = "PORT", value_parser = clap::value_parser!(u16).range(1..))]
-    attach: Option<u16>,
+    /// Show the agents of your own game, which listens on this port of 127.0.0.1. For one in JavaScript, write `web`
+    #[arg(long, value_name = "PORT")]
+    attach: Option<Attach>,
     #[command(flatten)]
     host: Host,
     #[command(flatten)]
     server: Serve,
+}
+
+#[derive(Clone, Copy)]
+enum Attach {
+    Port(NonZeroU16),
+    Web,
+}
+
+impl FromStr for Attach {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Attach, Self::Err> {
+        match text {
+            "web" => Ok(Attach::Web),
+            _ => text.parse().map(Attach::Port).map_err(|_| "expected a port from 1 to 65535, or `web`"),
+        }
+    }
 }
 
 #[derive(clap::Args, Default)]
@@ -40,7 +59,11 @@ impl Open {
     pub fn run(&self) -> Done {
         let (kinds, mut studio) = (self.host.kinds()?, self.server.bind()?);
         kinds.into_iter().for_each(|kinds| studio.host(kinds));
-        self.attach.into_iter().for_each(|port| studio.attach(port));
+        match self.attach {
+            Some(Attach::Port(port)) => studio.attach(port.get()),
+            Some(Attach::Web) => eprintln!("Give your game this address: {}", studio.attach_web()),
+            None => {}
+        }
         self.server.serve(studio)
     }
 }

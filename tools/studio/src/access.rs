@@ -25,6 +25,11 @@ impl Access {
         self.token.reveal()
     }
 
+    /// For a game in JavaScript. The token cannot be worked out from it.
+    pub fn game_key(&self) -> Secret {
+        self.token.derive("game")
+    }
+
     pub fn challenge(&self) -> &str {
         &self.challenge
     }

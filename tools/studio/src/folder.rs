@@ -11,6 +11,7 @@ use cunning_debugger::BrainTest;
 use cunning_lab::{Program, ProgramOutline};
 use cunning_runtime::recording::{self, Recording};
 
+use crate::attached::GameAddress;
 use crate::messages::{ReplayListing, Update};
 use crate::picked::PICKED;
 
@@ -22,7 +23,7 @@ const MOST_LISTED: usize = 100;
 pub struct Folder {
     pub games: &'static [GameDescriptor],
     /// The port of a game of the user's own, and the words of its manifest.
-    pub attached: Option<u16>,
+    pub attached: Option<GameAddress>,
     pub host: Option<Vec<BrainKind>>,
     path: PathBuf,
     offered: Option<(String, Arc<Replay>)>,

@@ -16,6 +16,7 @@ use cunning_core::Problem;
 use tokio::sync::Semaphore;
 
 use crate::access::Access;
+use crate::attached::GameAddress;
 use crate::folder::Folder;
 use crate::messages::Update;
 use crate::session::Session;
@@ -23,6 +24,8 @@ use crate::session::Session;
 const MOST_PAGES: usize = 32;
 /// Room for the largest file that a page may supply, with JSON's escapes.
 const LARGEST_MESSAGE: usize = 16 << 20;
+/// A game sends its bytes in pieces of at most this.
+const LARGEST_PIECE: usize = 1 << 20;
 const MOST_WAITING_REQUESTS: usize = 128;
 /// Few, so that a page that cannot keep up skips frames and does not fall behind.
 const MOST_WAITING_UPDATES: usize = 8;
@@ -32,6 +35,7 @@ const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; st
 struct Shared {
     folder: Arc<Folder>,
     pages: Arc<Semaphore>,
+    games: Arc<Semaphore>,
     access: Access,
 }
 
@@ -50,7 +54,8 @@ macro_rules! page_file {
 }
 
 pub async fn serve(listener: std::net::TcpListener, folder: Folder, access: Access) -> io::Result<()> {
-    let shared = Shared { folder: Arc::new(folder), pages: Arc::new(Semaphore::new(MOST_PAGES)), access };
+    let [pages, games] = [MOST_PAGES; 2].map(|most| Arc::new(Semaphore::new(most)));
+    let shared = Shared { folder: Arc::new(folder), pages, games, access };
     let routes = Router::new()
         .route("/", page_file!("index.html", "text/html"))
         .route("/app.js", page_file!("app.js", "text/javascript"))
@@ -59,6 +64,8 @@ pub async fn serve(listener: std::net::TcpListener, folder: Folder, access: Acce
         .route("/admits", get(admits))
         .route("/socket", get(connect).layer(middleware::from_fn_with_state(shared.clone(), require_token)))
         .layer(middleware::from_fn(refuse_strangers))
+        // A game's page has another origin. It proves itself on the socket.
+        .route("/game", get(connect_game))
         .with_state(shared);
     listener.set_nonblocking(true)?;
     // Nagle's algorithm would hold frames back by tens of milliseconds.
@@ -110,6 +117,19 @@ async fn connect(State(shared): State<Shared>, upgrade: WebSocketUpgrade) -> Res
             drop(permit);
         },
     )
+}
+
+async fn connect_game(State(shared): State<Shared>, upgrade: WebSocketUpgrade) -> Response {
+    let Some(GameAddress::Web(games)) = shared.folder.attached.clone() else {
+        return (StatusCode::NOT_FOUND, "Start the studio with `--attach web`.").into_response();
+    };
+    let Ok(permit) = shared.games.try_acquire_owned() else {
+        return (StatusCode::SERVICE_UNAVAILABLE, "Too many games are calling this studio.").into_response();
+    };
+    upgrade.max_message_size(LARGEST_PIECE).max_frame_size(LARGEST_PIECE).on_upgrade(async move |socket| {
+        games.welcome(socket).await;
+        drop(permit);
+    })
 }
 
 /// Passes messages between a page and a thread of its own, which ends when the page goes.

@@ -39,6 +39,7 @@ use cunning_runtime::recording::{ENDING, Recording};
 use ts_rs::TS;
 
 use access::Access;
+use attached::{GameAddress, WebGames};
 use folder::Folder;
 
 /// A studio that has its port, and is ready to serve.
@@ -79,7 +80,16 @@ impl Studio {
 
     /// Shows the game that listens on this port of loopback, and makes [`Studio::address`] open it.
     pub fn attach(&mut self, port: u16) {
-        (self.folder.attached, self.first_route) = (Some(port), "#/attach".to_owned());
+        (self.folder.attached, self.first_route) = (Some(GameAddress::Port(port)), "#/attach".to_owned());
+    }
+
+    /// The same for a game in JavaScript, which calls the studio. It returns the address to give to that game.
+    pub fn attach_web(&mut self) -> String {
+        let games = WebGames::new(self.port, self.access.game_key());
+        let address = games.address();
+        (self.folder.attached, self.first_route) =
+            (Some(GameAddress::Web(games.into())), "#/attach".to_owned());
+        address
     }
 
     /// Has the editor take the folder's brains for those of a game with these words, and makes [`Studio::address`] open it.

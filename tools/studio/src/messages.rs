@@ -434,6 +434,8 @@ pub enum Update {
 pub struct OwnGame {
     pub name: String,
     pub port: Option<u16>,
+    /// For a game that calls the studio, as one in a browser must.
+    pub web_address: Option<String>,
     pub is_connected: bool,
     pub ticks_per_second: u32,
     /// How many reports have been lost, of a game that is not recorded.

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use cunning_attach::IS_SHIPPING;
 use cunning_core::Problem;
+use cunning_core::host_failure::{Watch, first_mention};
 use cunning_engine::{
     ActionId, Actions, Activity, Content, Directory, Environment, Identity, Input, Instance, Mail,
     NoEnvironment, Output, Progress, RunningAction, TestFile, Turn, WordId,
@@ -146,7 +147,9 @@ impl Runner {
             inner.runs.drain(..).rev().for_each(|mut run| run.runner.halt(context));
             self.actions.running.retain(|action| action.word != Some(WordId::INNER));
         }
+        let watch = Watch::begin();
         self.actions.cancel(|_| true, context.environment);
+        watch.end(|word| first_mention(self.brain.sources(), word));
         context
             .outputs
             .extend(self.questions.take().into_iter().flat_map(|it| it.close(&self.identity.name)));
@@ -308,11 +311,12 @@ impl Runner {
         if self.questions.is_some() || self.inbox.iter().any(|input| matches!(input, Input::Mail(_))) {
             self.open_mail(context.directory);
         }
-        let said = context.outputs.len();
+        let (said, watch) = (context.outputs.len(), Watch::begin());
         let result = match context.taping.is_some() && !IS_SHIPPING {
             true => self.think_on_tape(elapsed, context),
             false => self.think(elapsed, context),
         };
+        watch.end(|word| first_mention(self.brain.sources(), word));
         if context.outputs.len() > said {
             self.post_mail(said, context);
         }

@@ -3,6 +3,7 @@
 use std::io;
 
 use cunning_attach::IS_SHIPPING;
+use cunning_attach::pipe::Pipe;
 use cunning_core::{Problem, Role, Shape};
 
 use super::Runtime;
@@ -28,15 +29,31 @@ impl<W: 'static> Runtime<W> {
     /// [`record`](Runtime::record) if that has not been asked for. Port 0 takes any free one of 127.0.0.1; the port is
     /// returned. Only a studio of the same user can attach.
     pub fn attach_studio(&mut self, game: &str, port: u16) -> io::Result<u16> {
+        self.open_link(game, |recorder| recorder.listen(port)).unwrap_or(Ok(port))
+    }
+
+    /// The same where there are no sockets. The host carries the bytes of [`Runtime::studio_pipe`].
+    #[doc(hidden)]
+    pub fn attach_studio_by_pipe(&mut self, game: &str) {
+        self.open_link(game, Recorder::open_pipe);
+    }
+
+    #[doc(hidden)]
+    pub fn studio_pipe(&mut self) -> Option<&mut Pipe> {
+        self.recorder_mut()?.studio.as_mut()?.pipe.as_mut()
+    }
+
+    /// `None` in a build for players.
+    fn open_link<T>(&mut self, game: &str, open: impl FnOnce(&mut Recorder) -> T) -> Option<T> {
         if !self.is_recording() {
             self.begin_recording(RecordOptions::new(game));
         }
-        let Some(recorder) = self.recorder.as_mut().filter(|_| !IS_SHIPPING) else { return Ok(port) };
+        let recorder = self.recorder.as_mut().filter(|_| !IS_SHIPPING)?;
         game.clone_into(&mut recorder.options.game);
-        let port = recorder.listen(port)?;
+        let opened = open(recorder);
         self.kinds.iter().for_each(|kind| recorder.describe_kind(kind.described.clone()));
         self.brains.values().for_each(|loaded| recorder.offer(&loaded.brain));
-        Ok(port)
+        Some(opened)
     }
 
     /// Whether [`record`](Runtime::record) or [`attach_studio`](Runtime::attach_studio) has taken effect.

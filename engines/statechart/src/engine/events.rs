@@ -1,11 +1,14 @@
 //! Gives what the runtime tells a chart to the one that it is meant for: the outermost, or one that was invoked.
 
-use cunning_core::Problem;
+use cunning_core::host_failure::Watch;
+use cunning_core::{Place, Problem};
 use cunning_engine::{ActionId, InnerCall, Progress, Turn, WordId};
 use cunning_logic::machine::fingerprint;
 
+use super::reload::calls_of;
 use crate::message::{Envelope, EventType, Message, address};
 use crate::model::Model;
+use crate::statement::Statement;
 use crate::step::Run;
 use crate::{Agent, Event, bits};
 
@@ -35,9 +38,7 @@ pub fn mail(from: &str, event: Event) -> Message {
 /// Tells of each action that has ended.
 pub fn send_endings(run: &mut Run<'_, '_, Turn<'static>>) -> Result<(), Problem> {
     let mut from = ActionId::default();
-    while let Some((event, word, owner)) =
-        next_ending(&mut from, run.context).filter(|_| run.agent.is_running())
-    {
+    while let Some((event, word, owner)) = next_ending(&mut from, run).filter(|_| run.agent.is_running()) {
         send_to_owner(run, event, (word, owner))?;
     }
     Ok(())
@@ -67,19 +68,34 @@ fn send_to_owner(
 
 /// The event for the next action, from this one on, that has ended, with its word and its owner. Each event may cancel
 /// those after it.
-fn next_ending(from: &mut ActionId, turn: &mut Turn<'_>) -> Option<(Event, WordId, u64)> {
+fn next_ending(from: &mut ActionId, run: &mut Run<'_, '_, Turn<'static>>) -> Option<(Event, WordId, u64)> {
     loop {
+        let turn = &mut *run.context;
         let action =
             turn.actions.running.iter().find(|action| (*from..turn.first_new_action).contains(&action.id))?;
         let (id, word, owner) = (action.id, action.word, action.owner);
         from.0 = id.0 + 1;
-        let progress = turn.poll(id);
+        let (watch, progress, words) = (Watch::begin(), turn.poll(id), turn.words);
+        watch.end(|name| place_of_call(run, owner, name));
         let word = word.filter(|&word| word != WordId::INNER);
         if let Some((word, (_, ending))) = word.zip(ENDINGS.iter().find(|ending| Some(ending.0) == progress))
         {
-            return Some((Event::new(&format!("{}.{ending}", turn.words.get(word).name)), word, owner));
+            return Some((Event::new(&format!("{}.{ending}", words.get(word).name)), word, owner));
         }
     }
+}
+
+/// Where the state that owns an action started it.
+fn place_of_call(run: &Run<'_, '_, Turn<'static>>, owner: u64, name: &str) -> Option<Place> {
+    run.model.family().into_iter().find_map(|model| {
+        let state = model.states.iter().position(|state| fingerprint(&state.key) == owner)?;
+        calls_of(model, state).find_map(|statement| match statement {
+            Statement::Call(call, span) if call.name(run.vocabulary) == name => {
+                Some(model.source.place(span.start))
+            }
+            _ => None,
+        })
+    })
 }
 
 /// The states that wait for another run of an action than the one that `owner` began, which has ended.

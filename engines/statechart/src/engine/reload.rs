@@ -59,7 +59,7 @@ fn leading_to(model: &Model, state: usize) -> impl Iterator<Item = &Transition> 
 }
 
 /// The calls whose actions may belong to a state.
-fn calls_of(model: &Model, index: usize) -> impl Iterator<Item = &Statement> {
+pub fn calls_of(model: &Model, index: usize) -> impl Iterator<Item = &Statement> {
     let state = &model.states[index];
     let others = model.transitions.iter().filter(move |transition| match transition.targets.first() {
         None => transition.source == index,

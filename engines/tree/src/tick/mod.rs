@@ -5,6 +5,7 @@ mod decorators;
 mod host;
 mod leaves;
 
+use cunning_core::host_failure::Watch;
 use cunning_core::{Problem, Stream};
 use cunning_engine::NodeStatus::{self, *};
 
@@ -125,6 +126,21 @@ impl<'a, W: World> Run<'a, W> {
     /// The commonest leaf is ticked in its parent's own loop.
     #[inline(always)]
     fn tick(&mut self, index: usize) -> Answer {
+        self.asking(index, |run| run.tick_quickly(index))
+    }
+
+    /// Does a node's work, which may call the host.
+    #[inline(always)]
+    fn asking<T>(&mut self, index: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (watch, result) = (W::HOST_MAY_FAIL.then(Watch::begin), work(self));
+        if let Some(watch) = watch {
+            watch.end(|_| Some(self.model.elements[self.model.origins[index].element].source.clone()));
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn tick_quickly(&mut self, index: usize) -> Answer {
         let node = &self.nodes[index];
         match (&node.op, &node.hooks) {
             (Op::Action { word, runs: true, arguments, .. }, None)
@@ -250,7 +266,7 @@ impl<'a, W: World> Run<'a, W> {
         self.world.trace().into_iter().for_each(|trace| trace.visits[index].was_halted = true);
         match &node.op {
             Op::TryCatch(catches) => self.catch_on_halt(index, node, catches)?,
-            _ if node.has_an_action() => self.cancel_action(index, node),
+            _ if node.has_an_action() => self.asking(index, |run| run.cancel_action(index, node)),
             _ => {}
         }
         // The rest of a node's memory outlasts a halt.

@@ -7,13 +7,13 @@ use cunning_debugger::hosted;
 use cunning_runtime::{engine_for, with_used_files};
 
 use super::edits::Edits;
-use super::line::{Heard, Line};
+use super::line::{GameAddress, Heard, Line};
 use crate::folder::Folder;
 use crate::messages::{OwnGame, Update};
 
 #[derive(Default)]
 pub struct Connection {
-    port: Option<u16>,
+    address: Option<GameAddress>,
     line: Option<Line>,
     pub game: Game,
     /// From `--host`, in place of the game's own.
@@ -30,12 +30,12 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// With no port, it has only the manifest and the folder's files.
-    pub fn new(port: Option<u16>, host: Option<Vec<BrainKind>>) -> Connection {
+    /// With no address, it has only the manifest and the folder's files.
+    pub fn new(address: Option<GameAddress>, host: Option<Vec<BrainKind>>) -> Connection {
         let game = Game { ticks_per_second: 60, ..Game::default() };
         Connection {
-            port,
-            line: port.map(Line::to),
+            line: address.clone().map(Line::to),
+            address,
             game,
             host,
             has_new_files: true,
@@ -89,9 +89,15 @@ impl Connection {
     pub fn status(&self) -> OwnGame {
         let (is_connected, Game { name, records, can_pause, forks_from, .. }) =
             (self.is_connected(), &self.game);
+        let (port, web_address) = match &self.address {
+            Some(GameAddress::Port(port)) => (Some(*port), None),
+            Some(GameAddress::Web(games)) => (Some(games.port), Some(games.address())),
+            None => (None, None),
+        };
         OwnGame {
             name: name.clone(),
-            port: self.port,
+            port,
+            web_address,
             is_connected,
             ticks_per_second: self.ticks_per_second(),
             is_recorded: *records,

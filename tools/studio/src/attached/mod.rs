@@ -9,6 +9,7 @@ mod reports;
 mod run;
 pub mod scene;
 mod traced;
+mod web;
 
 pub use recorded::RecordedGame;
 pub use traced::TracedGame;
@@ -29,3 +30,5 @@ fn started(length: Option<Ticks>, resumes: bool, is_fork: bool) -> Update {
         is_fork,
     }
 }
+pub use line::GameAddress;
+pub use web::WebGames;

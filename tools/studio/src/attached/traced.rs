@@ -46,7 +46,7 @@ impl TracedGame {
         if folder.attached.is_none() && folder.host.is_none() {
             return Err(Problem::new("no game is attached").with_help("run `cunning studio --attach PORT`"));
         }
-        let mut game = TracedGame::on(Connection::new(folder.attached, folder.host.clone()));
+        let mut game = TracedGame::on(Connection::new(folder.attached.clone(), folder.host.clone()));
         game.connection.news.push(started(None, false, false));
         game.reload(folder);
         Ok(game)

@@ -43,6 +43,9 @@ export function OwnGame({ studio, recording }: { studio: Studio; recording?: str
         <header>
           <h1>{name || "Your game"}</h1>
           <p role="status">{describe(game)}</p>
+          {game.webAddress && !game.isConnected && (
+            <input readOnly aria-label="The address for your game" value={game.webAddress} size={48} onFocus={({ currentTarget }) => currentTarget.select()} />
+          )}
         </header>
         <div class="worlds">
           {isForked && studio.twin && (
@@ -72,10 +75,11 @@ export function OwnGame({ studio, recording }: { studio: Studio; recording?: str
   );
 }
 
-function describe({ port, isFile, isConnected, canPause, dropped }: UpdateOf<"attached">): string {
+function describe({ port, webAddress, isFile, isConnected, canPause, dropped }: UpdateOf<"attached">): string {
   if (isFile) return "This is a recording. Its brains are run again here, with no game.";
+  if (!isConnected && webAddress) return "○ Waiting for a game in JavaScript. Give this address to its attachStudio:";
   if (!isConnected) return `○ Waiting for a game on port ${port}. It serves one page at a time.`;
   const pausing = canPause ? "Pausing stops the game too." : "Pausing holds only this view; the game goes on.";
   const lost = dropped > 0 ? ` ${dropped} reports were dropped, because the studio fell behind.` : "";
-  return `● Attached on port ${port}. ${pausing}${lost}`;
+  return `● Attached${webAddress ? "" : ` on port ${port}`}. ${pausing}${lost}`;
 }
