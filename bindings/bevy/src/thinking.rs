@@ -195,6 +195,9 @@ pub fn think<E: Engine>(
     for Said { entity, output } in sayings {
         match output {
             Output::Mail(mail) => commands.queue(move |world: &mut World| deliver(world, entity, &mail)),
+            Output::Service { name, is_offered } => commands.queue(move |world: &mut World| {
+                world.resource_mut::<Society>().directory.list_service(handle_of(entity), &name, is_offered)
+            }),
             Output::Printed(line) => log::info!("{entity}: {line}"),
             Output::Logged(place, line) => log::debug!("{entity}: {place}: {line}"),
             Output::Problem(problem) | Output::Refused(problem) | Output::Fault(problem) => {

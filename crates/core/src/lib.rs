@@ -11,6 +11,7 @@ pub mod host_failure;
 #[cfg(feature = "output")]
 #[doc(hidden)]
 pub mod output;
+mod paths;
 mod problem;
 mod random;
 mod reading;
@@ -24,6 +25,7 @@ pub mod xml;
 pub use decision::{Candidate, Decision, DecisionTrigger, Miss, Status};
 pub use element::{BrainElement, BrainElementKind, ElementIds, words_in};
 pub use host::{BrainKind, Direction, Host, HostDeclaration, Parameter, Port, Role, Scale};
+pub use paths::{name_in_folder, resolve_path};
 pub use problem::{Excerpt, Problem, Problems, Severity, is_misspelling};
 pub use random::{Seed, Stream};
 pub use reading::{ExactValue, Reading, ReadingKind};

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::Environment;
 
-/// The agents that mail can reach, by name and by handle.
+/// The agents that mail can reach, by name, by handle and by the services that they offer.
 #[derive(Clone, Debug, Default)]
 pub struct Directory {
     names: BTreeMap<Handle, Arc<str>>,
     handles: BTreeMap<Arc<str>, Handle>,
+    providers: BTreeMap<String, BTreeSet<Arc<str>>>,
     departures: u64,
 }
 
@@ -24,12 +25,18 @@ pub enum Addressee {
     Handle(Handle),
     /// All of them.
     Everyone,
+    /// Those that offer this service.
+    Providers(String),
 }
 
 impl Directory {
     /// One with nobody in it.
-    pub const EMPTY: &'static Directory =
-        &Directory { names: BTreeMap::new(), handles: BTreeMap::new(), departures: 0 };
+    pub const EMPTY: &'static Directory = &Directory {
+        names: BTreeMap::new(),
+        handles: BTreeMap::new(),
+        providers: BTreeMap::new(),
+        departures: 0,
+    };
 
     /// Adds an agent, unless its handle or its name is taken.
     pub fn add(&mut self, handle: Handle, name: &Arc<str>) -> bool {
@@ -43,8 +50,21 @@ impl Directory {
 
     /// Takes an agent out.
     pub fn remove(&mut self, handle: Handle) {
-        self.names.remove(&handle).map(|name| self.handles.remove(&name));
+        if let Some(name) = self.names.remove(&handle) {
+            self.handles.remove(&name);
+            self.providers.retain(|_, names| !(names.remove(&name) && names.is_empty()));
+        }
         self.departures += 1;
+    }
+
+    /// Notes what an agent has said in an [`Output::Service`](crate::Output::Service).
+    pub fn list_service(&mut self, handle: Handle, service: &str, is_offered: bool) {
+        let Some(name) = self.names.get(&handle) else { return };
+        let names = self.providers.entry(service.to_owned()).or_default();
+        _ = if is_offered { names.insert(name.clone()) } else { names.remove(name) };
+        if names.is_empty() {
+            self.providers.remove(service);
+        }
     }
 
     /// Changes whenever an agent is taken out.
@@ -88,6 +108,9 @@ impl Directory {
             }
             Addressee::Handle(handle) => self.name(*handle).cloned().into_iter().collect(),
             Addressee::Everyone => self.names.values().cloned().collect(),
+            Addressee::Providers(service) => {
+                self.providers.get(service).into_iter().flatten().cloned().collect()
+            }
         }
     }
 

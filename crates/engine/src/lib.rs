@@ -21,10 +21,11 @@ mod vocabulary;
 mod words;
 
 pub use actions::{ActionCall, ActionId, Actions, Phase, Progress, RunningAction};
+pub use cunning_core::resolve_path;
 pub use directory::{Addressee, Directory};
 pub use engine::{Activity, Compiled, Console, DebugView, Engine, Instance, TestFile};
 pub use environment::{Environment, NoEnvironment, Overridden, Sensing};
-pub use inner::{FileUse, InnerCall, Purpose, resolve_path, short_name};
+pub use inner::{FileUse, InnerCall, Purpose, short_name};
 pub use input::{Content, Input, Mail, Ticket};
 pub use names::UnknownName;
 pub use node::{NodeCall, NodeOrder, NodeStatus, declare_node};

@@ -1,6 +1,6 @@
 use cunning_core::{BrainElement, Decision, Place, Problem, Reading, ReadingKind};
 use cunning_expr::{Handle, Value};
-use cunning_logic::{Symbol, Term};
+use cunning_logic::{Lifecycle, Symbol, Term};
 
 use crate::{Mail, ReloadReport};
 
@@ -37,6 +37,15 @@ pub enum Output {
     Decided(Decision),
     /// What it began with no choice of its own, while it explains.
     Entered(BrainElement),
+    /// For the host's [`Directory`](crate::Directory). A brain that is restored says these again.
+    Service {
+        /// What others search for.
+        name: String,
+        /// False if the agent has withdrawn it.
+        is_offered: bool,
+    },
+    /// A program that runs with no game wants an agent made or removed, or the run ended.
+    Lifecycle(Lifecycle),
 }
 
 /// What became of a request to a tuple centre.

@@ -22,6 +22,17 @@ pub enum Function {
     Sum,
     Average,
     Length,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Log,
+    Pi,
+    E,
+    Median,
+    Deviation,
 }
 
 /// Those that are called by name, with each count of arguments that they take.
@@ -37,6 +48,18 @@ pub const NAMED_FUNCTIONS: &[(&str, usize, Function)] = &[
     ("math.max", 2, Function::Max),
     ("math.sum", 1, Function::Sum),
     ("math.average", 1, Function::Average),
+    ("math.mean", 1, Function::Average),
+    ("math.median", 1, Function::Median),
+    ("math.std_dev", 1, Function::Deviation),
+    ("math.sin", 1, Function::Sin),
+    ("math.cos", 1, Function::Cos),
+    ("math.tan", 1, Function::Tan),
+    ("math.asin", 1, Function::Asin),
+    ("math.acos", 1, Function::Acos),
+    ("math.atan", 1, Function::Atan),
+    ("math.log", 1, Function::Log),
+    ("math.pi", 0, Function::Pi),
+    ("math.e", 0, Function::E),
     (".length", 1, Function::Length),
 ];
 
@@ -66,6 +89,34 @@ impl Function {
             Function::Floor => a.floor(),
             Function::Ceil => a.ceil(),
             Function::Round => a.floor() + f64::from(a - a.floor() >= 0.5),
+            Function::Sin => libm::sin(a),
+            Function::Cos => libm::cos(a),
+            Function::Tan => libm::tan(a),
+            Function::Asin => libm::asin(a),
+            Function::Acos => libm::acos(a),
+            Function::Atan => libm::atan(a),
+            Function::Log => libm::log(a),
+            _ => f64::NAN,
+        }
+    }
+
+    fn of_many(self, mut numbers: Vec<f64>) -> f64 {
+        let (count, sum) = (numbers.len(), numbers.iter().sum::<f64>());
+        let mean = sum / count as f64;
+        match self {
+            Function::Sum => sum,
+            Function::Average => mean,
+            Function::Min | Function::Max => {
+                numbers.into_iter().reduce(|a, b| self.of_two(a, b)).unwrap_or(f64::NAN)
+            }
+            Function::Median if count > 0 => {
+                numbers.sort_by(f64::total_cmp);
+                (numbers[(count - 1) / 2] + numbers[count / 2]) / 2.0
+            }
+            Function::Deviation => {
+                let squares: f64 = numbers.iter().map(|number| (number - mean) * (number - mean)).sum();
+                (squares / (count as f64 - 1.0)).sqrt()
+            }
             _ => f64::NAN,
         }
     }
@@ -75,24 +126,20 @@ impl Function {
         let operand = |term: &Term| match term {
             Term::Number(number) => Some(*number),
             _ if term.is_variable() || matches!(term.form(), Some(Form::Function(_))) => None,
-            _ if term.dotted_name().is_some() => None,
+            _ if term.dotted_name().is_some() || term.is_unnamed() => None,
             _ => Some(f64::NAN),
         };
         match (self, arguments) {
+            (Function::Pi, []) => Some(std::f64::consts::PI),
+            (Function::E, []) => Some(std::f64::consts::E),
             (_, [a, b]) => Some(self.of_two(operand(a)?, operand(b)?)),
             (Function::Length, [Term::Text(text)]) => Some(text.chars().count() as f64),
             (_, [list]) if list.is_list() && list.ending().is_variable() => None,
             (Function::Length, [list]) if list.is_list() => Some(list.items().count() as f64),
             (_, [list]) if list.is_list() => {
-                let numbers = list.items().map(operand).collect::<Option<Vec<f64>>>()?.into_iter();
-                Some(match self {
-                    Function::Sum => numbers.sum(),
-                    Function::Average => numbers.clone().sum::<f64>() / numbers.len() as f64,
-                    Function::Min | Function::Max => {
-                        numbers.reduce(|a, b| self.of_two(a, b)).unwrap_or(f64::NAN)
-                    }
-                    _ => f64::NAN,
-                })
+                // What is no number is passed over.
+                let counts = |item: &&Term| item.number().is_some() || operand(item).is_none();
+                Some(self.of_many(list.items().filter(counts).map(operand).collect::<Option<_>>()?))
             }
             (_, [a]) => Some(self.of_one(operand(a)?)),
             _ => Some(f64::NAN),

@@ -12,12 +12,14 @@
 mod arithmetic;
 mod convert;
 mod exact;
+mod namespace;
 mod order;
 mod print;
 mod reply;
 mod stored;
 mod symbol;
 mod term;
+mod walk;
 
 // The engines' own workings, which change with them and are no part of the public interface.
 #[doc(hidden)]
@@ -28,6 +30,6 @@ pub mod prolog;
 pub mod syntax;
 
 pub use convert::{FromTerm, FromTerms, IntoTerms};
-pub use reply::{Misfit, Verdict, answer};
+pub use reply::{Lifecycle, Misfit, Verdict, answer};
 pub use symbol::Symbol;
 pub use term::Term;

@@ -32,6 +32,22 @@ impl From<bool> for Verdict {
     }
 }
 
+/// What a program that runs with no game asks of whatever runs it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lifecycle {
+    /// From `.create_agent`.
+    Create {
+        /// The new agent's.
+        name: String,
+        /// Its program, from the folder of the asker's.
+        file: String,
+    },
+    /// From `.kill_agent`, with the agent's name.
+    Kill(String),
+    /// From `.stopMAS`: the whole run is over.
+    Stop,
+}
+
 /// An argument that does not fit: its index, and what was expected.
 pub type Misfit = (usize, &'static str);
 

@@ -44,7 +44,20 @@ macro_rules! known {
     };
 }
 
-known!(ANYTHING = "_", TRUE = "true", FALSE = "false", SOURCE = "source", SELF = "self", PERCEPT = "percept");
+known!(
+    ANYTHING = "_",
+    TRUE = "true",
+    FALSE = "false",
+    SOURCE = "source",
+    SELF = "self",
+    PERCEPT = "percept",
+    DEFAULT = "default",
+    KQML_RECEIVED = "kqml_received",
+    NO_LABEL = "nolabel",
+    PLAN = "{<-}",
+    BODY = "{;}",
+    RULE = "{:-}"
+);
 
 static SYMBOLS: LazyLock<Mutex<FxHashMap<&'static str, Symbol>>> =
     LazyLock::new(|| Mutex::new(known::ALL.iter().map(|&&symbol| (symbol.name(), symbol)).collect()));

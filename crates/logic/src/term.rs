@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::arithmetic::Function;
 use crate::machine::SolveError;
+use crate::symbol::known;
 use crate::{IntoTerms, Symbol};
 
 /// Terms are walked by recursion, which this keeps within a small thread's stack. A list's length is no depth.
@@ -60,6 +61,18 @@ pub enum Form {
     Trigger,
     /// Arithmetic that waits for its variables.
     Function(Function),
+    /// `N::p` or `n::X`, until the namespace and the literal, which are its arguments, are both known.
+    Qualified,
+    /// `{ @label +!g : c <- a }`. Its arguments are the label or `[]`, the trigger, the context and the body.
+    Plan,
+    /// `{ a; !g }`, whose arguments are its steps.
+    Body,
+    /// A step with a prefix, a keyword or the sign of a fork, which is its name.
+    Step,
+    /// `{ head :- body }`
+    Rule,
+    /// Stands for something that an agent holds apart from its terms, such as a set that it can change.
+    Object,
 }
 
 pub struct Compound {
@@ -255,11 +268,39 @@ impl Term {
                     return Term::Number(value);
                 }
             }
+            Form::Qualified | Form::Body => {
+                if let Some(simpler) = Term::simplified(form, &arguments) {
+                    return simpler;
+                }
+            }
             _ => {}
         }
         let own = Measure::of_name(name).with(annotations.measure(), 0);
         let measure = arguments.iter().fold(own, |sum, part| sum.with(part.measure(), 1));
         Term::Compound(Arc::new(Compound { name, form, arguments, annotations, measure }))
+    }
+
+    /// A literal whose namespace has become known, or a body that has been given another as a step.
+    #[cold]
+    fn simplified(form: Form, parts: &[Term]) -> Option<Term> {
+        let is_a_body = |part: &Term| part.form() == Some(Form::Body);
+        match (form, parts) {
+            (Form::Qualified, [Term::Atom(namespace), literal]) if !literal.is_unnamed() => {
+                Some(literal.in_namespace(*namespace))
+            }
+            (Form::Body, _) if parts.iter().any(is_a_body) => {
+                Some(Term::body(parts.iter().flat_map(|part| {
+                    if is_a_body(part) { part.arguments() } else { std::slice::from_ref(part) }
+                        .iter()
+                        .cloned()
+                })))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn body(steps: impl IntoIterator<Item = Term>) -> Term {
+        Term::compound(known::BODY, Form::Body, steps.into_iter().collect(), Term::Nil)
     }
 
     /// `[items | tail]`
@@ -325,7 +366,7 @@ impl Term {
 
     /// The name of an internal action, if it is a call of one.
     pub fn dotted_name(&self) -> Option<&'static str> {
-        self.key().map(|key| key.name.name()).filter(|name| name.contains('.') && !name.starts_with('\''))
+        self.key().map(|key| key.name.name()).filter(|name| name.contains('.') && !name.contains('\''))
     }
 
     /// The same literal with another sorted list of annotations. Any other term is left as it is.
@@ -367,59 +408,5 @@ impl Term {
     #[inline]
     pub fn checked(self) -> Result<Term, SolveError> {
         self.measure().check().map(|()| self)
-    }
-
-    /// Visits each variable, left to right, as often as it appears.
-    pub fn each_variable(&self, visit: &mut impl FnMut(u32, Symbol)) {
-        match self {
-            _ if self.is_ground() => {}
-            Term::Variable(slot, name) => visit(*slot, *name),
-            Term::List(_) => self.items().chain([self.ending()]).for_each(|part| part.each_variable(visit)),
-            _ => {
-                self.arguments().iter().chain([self.annotations()]).for_each(|part| part.each_variable(visit))
-            }
-        }
-    }
-
-    /// The same term, but for each part that `replace` gives another for.
-    pub fn replaced(&self, replace: &mut dyn FnMut(&Term) -> Option<Term>) -> Term {
-        replace(self).unwrap_or_else(|| match self {
-            Term::Compound(compound) => {
-                let arguments = compound.arguments.iter().map(|part| part.replaced(replace)).collect();
-                let notes = &compound.annotations;
-                let replaced = notes.items().map(|note| note.replaced(replace)).collect();
-                Term::compound(
-                    compound.name,
-                    compound.form,
-                    arguments,
-                    Term::set(replaced, notes.ending().clone()),
-                )
-            }
-            Term::List(_) => {
-                Term::chain(self.items().map(|item| item.replaced(replace)).collect(), self.ending().clone())
-            }
-            _ => self.clone(),
-        })
-    }
-
-    /// The same term with its variables in other slots.
-    pub fn renumbered(&self, slot_of: &mut impl FnMut(u32) -> u32) -> Term {
-        match self {
-            _ if self.is_ground() => self.clone(),
-            Term::Variable(slot, name) => Term::Variable(slot_of(*slot), *name),
-            Term::Compound(compound) => {
-                let arguments = compound.arguments.iter().map(|part| part.renumbered(slot_of)).collect();
-                Term::compound(
-                    compound.name,
-                    compound.form,
-                    arguments,
-                    compound.annotations.renumbered(slot_of),
-                )
-            }
-            _ => {
-                let items = self.items().map(|item| item.renumbered(slot_of)).collect();
-                Term::chain(items, self.ending().renumbered(slot_of))
-            }
-        }
     }
 }

@@ -28,11 +28,11 @@ pub use cunning_engine::{
     Ticket, ToTerm, UnknownName, Vocabulary, WordId, Words, declare_node, from_term, literal, reading,
 };
 pub use cunning_expr::{Event, Handle, Text, Type, Value};
-pub use cunning_logic::{Misfit, Symbol, Term, Verdict, answer};
+pub use cunning_logic::{Lifecycle, Misfit, Symbol, Term, Verdict, answer};
 /// Sight, hearing and memory, which [`SenseWords`] gives to brains.
 pub use cunning_senses as senses;
 pub use engines::*;
-pub use linking::{with_used_files, with_used_files_on_disk};
+pub use linking::{open_on_disk, with_used_files, with_used_files_on_disk};
 pub use recording::{CallBuffer, RecordOptions, Recorder};
 pub use runner::{Runner, StepContext};
 pub use runtime::{Agent, In, Me, Report, Runtime};

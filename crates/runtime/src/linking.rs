@@ -101,14 +101,19 @@ pub(crate) fn gather(engine: &Engine, own: &[Source], open: &mut Open<'_>) -> Re
 
 /// The same from the disk, for sources that are named by their paths. A link that leads out of the folder is refused.
 pub fn with_used_files_on_disk(own: &[Source]) -> Result<Vec<Source>, Problem> {
+    with_used_files(own, |name| open_on_disk(own, name))
+}
+
+/// Reads a file that one of these names, unless a link leads out of their folders.
+pub fn open_on_disk(own: &[Source], name: &str) -> Result<Source, Problem> {
     let folder_of = |source: &Source| Path::new(".").join(source.name()).parent()?.canonicalize().ok();
-    with_used_files(own, |name| match Path::new(name).canonicalize() {
+    match Path::new(name).canonicalize() {
         Ok(real) if own.iter().filter_map(folder_of).all(|folder| !real.starts_with(folder)) => {
             Err(Problem::new(format!("`{name}` leads out of the brain's folder")))
         }
         Ok(real) if real.is_file() => Source::read(name),
         _ => Err(missing(name)),
-    })
+    }
 }
 
 pub(crate) fn missing(name: &str) -> Problem {

@@ -1,9 +1,10 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use cunning_core::{BrainElement, Decision, Host, Problem, Reading};
 use cunning_logic::machine::{MOST_BYTES, known};
 use cunning_logic::syntax::Span;
-use cunning_logic::{Symbol, Term};
+use cunning_logic::{Lifecycle, Symbol, Term};
 
 use crate::code::Kind;
 use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
@@ -29,6 +30,8 @@ pub enum Output {
     Line(String),
     /// An intention was dropped, or an internal action was given what it cannot use.
     Warning(Problem),
+    /// From `.create_agent`, `.kill_agent` or `.stopMAS`, which only a program with no actions may use.
+    Lifecycle(Lifecycle),
 }
 
 /// One agent: its beliefs, events and intentions. A clone goes on exactly as the original would.
@@ -119,13 +122,24 @@ impl<H: Host> Agent<H> {
         self.mind.agenda.sleeping.given_up.clear();
         self.mind.clock = self.mind.clock.saturating_add(elapsed);
         let credit = i64::from(budget) * WORK_A_STEP - self.mind.debt;
-        let mut thinker = Thinker::new(&self.program.code, &mut self.mind, &mut self.notes, host);
-        (thinker.explains, thinker.step_limit) = (self.explains, i64::from(self.step_limit) * WORK_A_STEP);
-        (thinker.credit, thinker.span) = (credit, self.span);
-        (thinker.memory_limit, thinker.count_at) = (self.memory_limit, credit - self.until_count);
-        let thought = thinker.think();
-        let left = thinker.credit;
-        (self.span, self.until_count) = (thinker.span, left - thinker.count_at);
+        let (mut left, mut count_at, mut edited) = (credit, credit - self.until_count, None);
+        let thought = loop {
+            let mut thinker = Thinker::new(&self.program.code, &mut self.mind, &mut self.notes, host);
+            (thinker.explains, thinker.step_limit) =
+                (self.explains, i64::from(self.step_limit) * WORK_A_STEP);
+            (thinker.credit, thinker.span) = (left, self.span);
+            (thinker.memory_limit, thinker.count_at) = (self.memory_limit, count_at);
+            let thought = thinker.think(edited.take());
+            (left, count_at, self.span) = (thinker.credit, thinker.count_at, thinker.span);
+            let Some(editing) = thinker.editing else { break thought };
+            let code = Arc::make_mut(&mut self.program.code);
+            let result = editing.edit.apply(code, &mut self.mind, &editing.intention);
+            edited = Some((editing, result));
+        };
+        self.until_count = left - count_at;
+        if self.mind.holdings.collections.is_due_a_sweep() {
+            self.mind.sweep_collections();
+        }
         if self.explains {
             let lines = self
                 .notes
@@ -177,13 +191,17 @@ impl<H: Host> Agent<H> {
     pub fn next_alarm(&self) -> Option<Duration> {
         let alarms =
             [&self.mind.agenda.sleeping, &self.mind.agenda.listening].map(|waits| waits.next_alarm());
-        alarms.into_iter().flatten().min().map(|alarm| alarm.saturating_sub(self.mind.clock))
+        let own = self.mind.agenda.aside.alarms.front().map(|alarm| alarm.0);
+        alarms.into_iter().flatten().chain(own).min().map(|alarm| alarm.saturating_sub(self.mind.clock))
     }
 
-    /// Lets it send messages to the agent of this name, and includes that one in its broadcasts.
+    /// Lets it send messages to the agent of this name, and includes that one in its broadcasts. It mails that one
+    /// the services that it registers.
     pub fn meet(&mut self, name: Symbol) {
         if name != self.mind.name && !self.mind.acquaintances.contains(&name) {
             self.mind.acquaintances.push(name);
+            let offered = self.mind.holdings.services.offered.clone();
+            offered.iter().for_each(|service| self.mind.send_notice(name, service, true));
         }
     }
 
@@ -194,7 +212,9 @@ impl<H: Host> Agent<H> {
 
     /// Hands it a message. It reads one in each cycle.
     pub fn deliver(&mut self, message: Message) {
-        self.mind.inbox.push_back(message);
+        if !self.mind.take_notice(&message) {
+            self.mind.inbox.push_back(message);
+        }
     }
 
     /// Its whole state, for any serde format and [`Program::restore`].

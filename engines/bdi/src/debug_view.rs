@@ -1,19 +1,21 @@
 use std::collections::BTreeSet;
 
 use cunning_core::{Decision, ExactValue, Place, Reading, ReadingKind};
-use cunning_logic::machine::{Form, Key, known};
+use cunning_logic::machine::{Bindings, Form, Key, known};
 use cunning_logic::{Symbol, Term};
 use serde::Serialize;
 
 use crate::code::{Code, END, Kind, Work};
 use crate::mind::agenda::{Awaited, Frame, Intention};
 use crate::mind::{Mind, Notes, brief};
+use crate::plan_library::Change;
 
 pub(crate) const MOST_BELIEFS: usize = 2000;
 const MOST_ARGUMENTS: usize = 8;
 const MOST_DESIRES: usize = 300;
 const MOST_STACKS: usize = 50;
 const MOST_LEVELS: usize = 24;
+const SHOWING_WORK: i64 = 100_000;
 
 /// An agent as a debugger shows it. Very long lists are cut short.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +33,10 @@ pub struct DebugView {
     pub intentions: Vec<Stack>,
     /// The last lines that it printed while it was explaining.
     pub printed: Vec<String>,
+    /// How its plans differ from its files', such as `added { @p +!g <- a }`.
+    pub plan_changes: Vec<String>,
+    /// Those that it has registered.
+    pub services: Vec<String>,
 }
 
 /// One fact.
@@ -105,8 +111,19 @@ impl DebugView {
             .flat_map(|entry| &entry.0.frames)
             .map(|frame| (frame.kind, frame.goal.key()))
             .collect();
+        let (collections, mut bindings) = (&mind.holdings.collections, Bindings::fuelled(SHOWING_WORK));
+        let mut shown = |fact: &Term| {
+            let shown = (!collections.is_empty()).then(|| collections.shown(fact, &mut bindings).ok());
+            shown.flatten().unwrap_or_else(|| fact.clone())
+        };
         DebugView {
-            beliefs: facts.clone().take(MOST_BELIEFS).map(|fact| BeliefView::of(&fact.head)).collect(),
+            beliefs: facts
+                .clone()
+                .take(MOST_BELIEFS)
+                .map(|fact| BeliefView::of(&shown(&fact.head)))
+                .collect(),
+            plan_changes: mind.holdings.changes.iter().take(MOST_DESIRES).map(describe).collect(),
+            services: mind.holdings.services.offered.iter().cloned().collect(),
             belief_count: facts.count(),
             printed: notes.printed.iter().cloned().collect(),
             desires: desires(code, mind, notes, &intended),
@@ -116,6 +133,15 @@ impl DebugView {
                 .map(|(intention, state)| stack(code, intention, state))
                 .collect(),
         }
+    }
+}
+
+fn describe(change: &Change) -> String {
+    match change {
+        Change::Added { plan, .. } => format!("added {}", brief(plan)),
+        Change::Relabelled { label: Some(label), .. } => format!("labelled {}", brief(label)),
+        Change::Relabelled { id, .. } => format!("removed {id}"),
+        Change::Included { file, namespace } => format!("included {file} in {namespace}"),
     }
 }
 
@@ -175,9 +201,13 @@ const RUNNING: &str = "running";
 
 fn intentions(mind: &Mind) -> Vec<(&Intention, String)> {
     let agenda = &mind.agenda;
-    let running =
-        agenda.running.iter().chain(&agenda.woken).map(|intention| (&**intention, RUNNING.to_owned()));
-    let choosing = agenda.events.iter().filter_map(|event| {
+    let running = agenda
+        .running
+        .iter()
+        .chain(&agenda.woken)
+        .chain(&agenda.aside.parked)
+        .map(|intention| (&**intention, RUNNING.to_owned()));
+    let choosing = agenda.events.iter().chain(&agenda.aside.events).filter_map(|event| {
         Some((
             event.intention.as_deref()?,
             format!("choosing a plan for {}{}", event.kind.signs(), brief(&event.literal)),
@@ -191,20 +221,33 @@ fn intentions(mind: &Mind) -> Vec<(&Intention, String)> {
             ),
             Awaited::Host => "acting".to_owned(),
             Awaited::Reply(..) => "waiting for an answer".to_owned(),
+            Awaited::Replies { numbers, .. } => format!("waiting for {} more answers", numbers.len()),
             Awaited::Event(kind, pattern) => format!("waiting for {}{}", kind.signs(), brief(pattern)),
             Awaited::Condition => "waiting for a condition".to_owned(),
         };
         (&*waiting.intention, state)
     });
-    running.chain(choosing).chain(waiting).collect()
+    let qualified = |(intention, state): (&Intention, String)| {
+        let state =
+            if agenda.aside.suspended.contains(&intention.id) { "suspended".to_owned() } else { state };
+        match agenda.aside.forks.get(&intention.id).and_then(|forks| forks.last()) {
+            Some(fork) => format!(
+                "{state}, as a branch of {} ({})",
+                fork.parent,
+                if fork.needs_all { "|&|" } else { "|||" }
+            ),
+            None => state,
+        }
+    };
+    running.chain(choosing).chain(waiting).map(|entry| (entry.0, qualified(entry))).collect()
 }
 
 fn stack(code: &Code, intention: &Intention, state: String) -> Stack {
     let mut bindings = intention.bindings.clone();
-    bindings.fuel = 100_000;
+    bindings.fuel = SHOWING_WORK;
     let count = intention.frames.len();
     let level = |(index, frame): (usize, &Frame)| {
-        let is_next = index + 1 == count && state == RUNNING && frame.next != END;
+        let is_next = index + 1 == count && state.starts_with(RUNNING) && frame.next != END;
         let step = code.step(frame.plan, if is_next { frame.next } else { frame.at });
         let span = step.map(|step| step.span).or_else(|| Some(code.plans.get(frame.plan as usize)?.span));
         let goal = bindings
@@ -213,7 +256,7 @@ fn stack(code: &Code, intention: &Intention, state: String) -> Stack {
         Level {
             event: format!("{}{}", frame.kind.signs(), brief(&goal)),
             step: step.map(|step| code.text(step.span)).unwrap_or_default(),
-            source: span.map(|span| code.place(span)),
+            source: span.and_then(|span| code.link(span)),
         }
     };
     let levels =
@@ -224,9 +267,9 @@ fn stack(code: &Code, intention: &Intention, state: String) -> Stack {
 type Goal = (Kind, Option<Key>);
 
 fn desires(code: &Code, mind: &Mind, notes: &Notes, intended: &BTreeSet<Goal>) -> Vec<Desire> {
-    let written = code.plans.iter().filter(|plan| code.is_written(plan.span));
+    let written = code.listed();
     let roots = code.goals.iter().map(|goal| (Kind::Achieve, goal.clause.head.key()));
-    let reactions = written.clone().filter(|plan| plan.kind.is_belief());
+    let reactions = written.clone().filter(|plan| plan.kind.is_news());
     let others = written.filter(|plan| plan.kind == Kind::Achieve);
     let mut open: Vec<(Goal, usize)> = roots
         .chain(reactions.chain(others).map(|plan| (plan.kind, plan.trigger.key())))

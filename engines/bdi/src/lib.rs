@@ -8,6 +8,7 @@ mod engine;
 mod library;
 mod load;
 mod mind;
+mod plan_library;
 mod program;
 mod refit;
 mod saved;
@@ -19,10 +20,11 @@ pub use cunning_core::{
     BrainElement, Candidate, Decision, DecisionTrigger, ExactValue, Host, Problem, Problems, Reading,
     ReadingKind, Seed, Source, Status,
 };
-pub use cunning_logic::{FromTerm, FromTerms, IntoTerms, Symbol, Term, Verdict};
+pub use cunning_logic::{FromTerm, FromTerms, IntoTerms, Lifecycle, Symbol, Term, Verdict};
 pub use debug_view::{BeliefView, DebugView, Desire, Level, Stack};
 #[cfg(feature = "engine")]
 pub use engine::{ENGINE, PlansInstance};
+pub use load::includes::with_included_files;
 pub use mind::Message;
 pub use program::Program;
 pub use saved::Saved;

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use cunning_core::{BrainElement, Host, Problem, Problems, Seed, Source};
+use rustc_hash::FxHashSet;
 
 use crate::code::Code;
 use crate::load::lint::Lints;
+use crate::plan_library::replay;
 use crate::refit::keep_lost_subgoals;
-use crate::saved::RunningPlan;
 use crate::{Agent, Saved, Vocabulary};
 
 /// Compiled plans, rules, and initial beliefs and goals. Any number of agents can share one; it is cheap to clone.
@@ -15,7 +16,8 @@ pub struct Program<H: Host = ()> {
 }
 
 impl<H: Host> Program<H> {
-    /// Compiles files as if they were one, in order.
+    /// Compiles files as if they were one, in order. One that another includes is read only where it is included;
+    /// [`with_included_files`](crate::with_included_files) finds those.
     pub fn compile(sources: &[Source], vocabulary: &Vocabulary<H>) -> Result<Program<H>, Problems> {
         let code = crate::load::compile(
             sources,
@@ -50,21 +52,21 @@ impl<H: Host> Program<H> {
         Ok(agent)
     }
 
-    /// This program, and those plans of an earlier version that a saved agent has yet to finish.
+    /// This program with a saved agent's own changes, and those plans of an earlier version that it has yet to finish.
     pub(crate) fn with_plans_of(&self, saved: &mut Saved) -> Program<H> {
-        let in_use = saved.plans_in_use();
-        let is_gone = |running: &&RunningPlan| {
-            self.code.plans.iter().all(|plan| plan.fingerprint != running.fingerprint)
-        };
-        let replaced: Vec<&RunningPlan> = saved.running.iter().filter(is_gone).collect();
         // Other agents share this code, so the one that needs more gets a copy.
-        let files = &self.code.sources[..self.code.built_in as usize];
-        let copy = (replaced.iter().any(|plan| in_use.contains(&plan.fingerprint)))
-            .then(|| crate::load::compile(files, &self.code.words, &Lints::default()));
-        let Some(Ok(mut code)) = copy else { return self.clone() };
-        replaced.iter().for_each(|plan| crate::load::add_replaced_plan(&mut code, &plan.source()));
-        keep_lost_subgoals(&mut code, &in_use);
-        Program { code: Arc::new(code), vocabulary: self.vocabulary.clone() }
+        let (mut program, in_use) = (self.clone(), saved.plans_in_use());
+        if !saved.mind.holdings.changes.is_empty() {
+            replay(Arc::make_mut(&mut program.code), &mut saved.mind.holdings.changes);
+        }
+        let present: FxHashSet<u64> = program.code.plans.iter().map(|plan| plan.fingerprint).collect();
+        let gone = saved.running.iter().filter(|running| !present.contains(&running.fingerprint));
+        if gone.clone().any(|plan| in_use.contains(&plan.fingerprint)) {
+            let code = Arc::make_mut(&mut program.code);
+            gone.for_each(|plan| plan.add_to(code));
+            keep_lost_subgoals(code, &in_use);
+        }
+        program
     }
 }
 

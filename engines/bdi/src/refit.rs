@@ -15,12 +15,13 @@ use crate::mind::agenda::{Event, Frame, Intention, RETIRED};
 
 /// Points each frame at its plan in the new code. Where that has none, or would never end, the goal is tried again.
 pub fn refit_intentions(mind: &mut Mind, code: &Code, same_plans: &[Option<u32>]) {
-    let replacing = mind.agenda.events.iter().filter(|event| event.replaces);
+    let replacing = mind.agenda.events.iter().chain(&mind.agenda.aside.events).filter(|event| event.replaces);
     let about_to_go: FxHashSet<u64> =
         replacing.filter_map(|event| Some(event.intention.as_ref()?.id)).collect();
     let untimed = mind.agenda.listening.iter().filter(|waiting| waiting.deadline.is_none());
     let untimed: FxHashSet<u64> = untimed.map(|waiting| waiting.intention.id).collect();
-    let mut broken = FxHashMap::default();
+    let branches: FxHashSet<u64> = mind.agenda.aside.forks.keys().copied().collect();
+    let (mut broken, mut rejoined) = (FxHashMap::default(), FxHashSet::default());
     for intention in mind.agenda.intentions() {
         let count = intention.frames.len();
         let same_plan = |frame: &Frame| same_plans.get(frame.plan as usize).copied().flatten();
@@ -34,7 +35,9 @@ pub fn refit_intentions(mind: &mut Mind, code: &Code, same_plans: &[Option<u32>]
             }
             let is_waiting = index + 1 == count && untimed.contains(&intention.id);
             let plan = same_plan(&intention.frames[index]).filter(|&plan| {
-                last_half_done >= Some(index) || !may_never_end(code, plan, intention, index, is_waiting)
+                last_half_done >= Some(index)
+                    || branches.contains(&intention.id)
+                    || !may_never_end(code, plan, intention, index, is_waiting)
             });
             let frame = &mut intention.frames[index];
             frame.plan = plan.unwrap_or(RETIRED);
@@ -49,7 +52,11 @@ pub fn refit_intentions(mind: &mut Mind, code: &Code, same_plans: &[Option<u32>]
         }
     }
     for mut intention in mind.agenda.extract(&broken.keys().copied().collect(), &Term::Nil) {
-        let frame = intention.cut_to(broken[&intention.id]);
+        let index = broken[&intention.id];
+        if !mind.agenda.rejoin(&mut intention, index, &mut rejoined) {
+            continue;
+        }
+        let frame = intention.cut_to(index);
         frame.chosen = frame.entered;
         let (kind, literal, entered) = (frame.kind, frame.goal.clone(), frame.entered);
         intention.bindings.undo(entered);
@@ -129,5 +136,6 @@ pub fn keep_lost_subgoals(code: &mut Code, in_use: &FxHashSet<u64>) {
                 .or_insert_with(|| plans.inspect(|it| unread.push(it.1)).map(|it| it.0).collect());
         }
     }
-    code.relevant.extend(lost.into_iter().filter(|goal| !goal.1.is_empty()));
+    code.lost.extend(lost.into_iter().filter(|goal| !goal.1.is_empty()));
+    code.index_plans();
 }

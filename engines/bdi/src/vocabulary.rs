@@ -97,7 +97,7 @@ impl<H: Host> Vocabulary<H> {
         self.with::<A>(WordKind::Query, signature, about, Some(A::COUNT + R::Item::COUNT), Function::Ask(ask))
     }
 
-    /// An action on the environment. It returns nothing, a `bool` or a [`Verdict`].
+    /// An action on the environment, whose name may have a dot. It returns nothing, a `bool` or a [`Verdict`].
     pub fn action<A: FromTerms, V: Into<Verdict>>(
         self,
         signature: &str,
@@ -149,8 +149,8 @@ impl<H: Host> Vocabulary<H> {
         );
         let has_dot = key.name.name().contains('.');
         assert!(
-            has_dot == (kind == WordKind::Query),
-            "`{signature}`: tests and queries have a dot, and no other words do"
+            has_dot == (kind == WordKind::Query) || kind == WordKind::Action,
+            "`{signature}`: tests and queries have a dot, and percepts have none"
         );
         if let Some(earlier) = self.words.iter().position(|word| (word.kind, word.key) == (kind, key)) {
             self.words.remove(earlier);
@@ -201,6 +201,13 @@ pub(crate) trait Outside {
     fn all_agents(&self) -> Vec<Symbol> {
         Vec::new()
     }
+
+    /// Those that the host's directory lists for a service.
+    fn providers(&self, _service: &str) -> Vec<Symbol> {
+        Vec::new()
+    }
+
+    fn list_service(&mut self, _service: &str, _is_offered: bool) {}
 }
 
 impl<H: Host> Outside for (&Vocabulary<H>, &mut H::Context<'_>) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{MemoryEstimate, SolveError};
+use super::{MemoryEstimate, SolveError, room_for_names};
 use crate::term::{Arguments, Compound, DEEPEST, Form, LARGEST, Term};
 
 /// The values of variables, with a trail by which to undo them.
@@ -312,6 +312,10 @@ impl Bindings {
         match (compound.form, &arguments[..]) {
             (Form::Unnamed { negated }, [literal]) if !literal.is_variable() => {
                 named(literal, negated, &annotations)
+            }
+            (Form::Qualified, _) => {
+                room_for_names()?;
+                Term::compound(compound.name, compound.form, arguments, annotations)
             }
             (Form::Function(_), [list]) => {
                 self.spend(list.size())?;

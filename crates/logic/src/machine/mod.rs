@@ -16,6 +16,7 @@ pub use solve::{Answers, Builtins, Solver};
 pub use table::{Clause, Database, Position, Table};
 
 pub use crate::arithmetic::NAMED_FUNCTIONS;
+pub use crate::namespace::{LOCAL, split_name};
 pub use crate::symbol::{fingerprint, known, room_for_names};
 pub use crate::term::{Arguments, BYTES_A_PART, DEEPEST, Form, Key, LARGEST};
 

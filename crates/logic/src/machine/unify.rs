@@ -2,13 +2,29 @@
 
 use super::{Bindings, SolveError};
 use crate::Symbol;
+use crate::namespace::LOCAL;
+use crate::symbol::known;
 use crate::term::{DEEPEST, Form, Term};
 
 /// A term and its base.
 type Side<'a> = (&'a Term, u32);
 
 fn is_pending(term: &Term) -> bool {
-    matches!(term, Term::Compound(compound) if matches!(compound.form, Form::Function(_) | Form::Unnamed { .. }))
+    matches!(term, Term::Compound(compound) if matches!(compound.form, Form::Function(_) | Form::Unnamed { .. } | Form::Qualified | Form::Body))
+}
+
+/// The steps of a body. If the other's last step is a variable, as in `{ First; Rest }`, those that are left for it
+/// are gathered into one. Both are resolved.
+fn with_rest(body: &Term, other: &Term) -> Vec<Term> {
+    let (steps, is_open) =
+        (body.arguments(), |it: &Term| it.arguments().last().is_some_and(Term::is_variable));
+    let named = other.arguments().len().saturating_sub(1);
+    match steps.split_at_checked(named) {
+        Some((first, rest)) if is_open(other) && (!is_open(body) || rest.len() > 1) => {
+            first.iter().cloned().chain([Term::body(rest.iter().cloned())]).collect()
+        }
+        _ => steps.to_vec(),
+    }
 }
 
 impl Bindings {
@@ -87,11 +103,41 @@ impl Bindings {
             (Term::Variable(slot, name), _) => self.bind(a_base + slot, *name, right),
             (_, Term::Variable(slot, name)) => self.bind(b_base + slot, *name, left),
             (Term::List(_), Term::List(_)) => self.unify_lists((a, a_base), (b, b_base), depth),
+            _ if a.form() == Some(Form::Qualified) && b.key().is_some() => {
+                self.unify_qualified(left, right, false, depth)
+            }
+            _ if b.form() == Some(Form::Qualified) && a.key().is_some() => {
+                self.unify_qualified(right, left, true, depth)
+            }
+            _ if a.form() == Some(Form::Body) && b.form() == Some(Form::Body) => {
+                let (a, b) = (with_rest(&a, &b), with_rest(&b, &a));
+                Ok(a.len() == b.len() && self.unify_at((&a.into(), 0), (&b.into(), 0), depth + 1)?)
+            }
             (Term::Atom(_) | Term::Compound(_), Term::Atom(_) | Term::Compound(_)) => Ok(self
                 .unify_bare(left, right, depth)?
                 && (a.annotations().is_nil() || self.unify_annotations(left, right, &mut 0, depth)?)),
             _ => Ok(a == b),
         }
+    }
+
+    /// `N::p` or `n::X` with a literal. A variable never stands for a namespace that is private to a file.
+    #[cold]
+    fn unify_qualified(
+        &mut self,
+        (pattern, base): Side<'_>,
+        (literal, literal_base): Side<'_>,
+        is_swapped: bool,
+        depth: u16,
+    ) -> Result<bool, SolveError> {
+        let ([wanted, inner], namespace) = (pattern.arguments(), literal.namespace()) else {
+            return Ok(false);
+        };
+        let bare = literal.in_namespace(known::DEFAULT);
+        let (inner, bare) = ((inner, base), (&bare, literal_base));
+        let (left, right) = if is_swapped { (bare, inner) } else { (inner, bare) };
+        Ok(!(wanted.is_variable() && namespace.name().starts_with(LOCAL))
+            && self.unify_at((wanted, base), (&Term::Atom(namespace), 0), depth + 1)?
+            && self.unify_at(left, right, depth + 1)?)
     }
 
     /// What a term stands for, with any arithmetic at its top done.

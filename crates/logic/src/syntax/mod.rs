@@ -1,14 +1,18 @@
 //! Reads terms and formulas, and keeps the place of each part.
 
+mod literals;
 mod parse;
+mod plans;
 mod token;
 
 use std::ops::Range;
 use std::str::FromStr;
 
 use cunning_core::{Problem, Source};
+pub use literals::Scope;
 pub use parse::Parser;
 pub(crate) use parse::{DEEPEST_NESTING, MOST_TOKENS, too_many_tokens, unreadable};
+pub use plans::PlanSyntax;
 pub use token::Token;
 
 use crate::Term;

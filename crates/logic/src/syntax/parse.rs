@@ -2,10 +2,9 @@ use cunning_core::{Problem, Source};
 use logos::Logos;
 use rustc_hash::FxHashMap;
 
-use super::{Span, Syntax, Token};
+use super::{Scope, Span, Syntax, Token};
 use crate::Symbol;
-use crate::arithmetic::{Function, NAMED_FUNCTIONS};
-use crate::symbol::known;
+use crate::arithmetic::Function;
 use crate::term::{Form, Term};
 
 /// Brackets inside one another, or operators that group to the right.
@@ -18,7 +17,7 @@ pub fn too_many_tokens() -> String {
     format!("the text has more words and signs than the limit of {MOST_TOKENS}")
 }
 
-const FORMULA: u8 = 1;
+pub(super) const FORMULA: u8 = 1;
 const NEGATION: u8 = 3;
 const RELATION: u8 = 4;
 const POWER: u8 = 7;
@@ -40,42 +39,32 @@ fn infix(sign: &str) -> Option<(u8, Form)> {
     })
 }
 
-/// What a sign of Jason's means, if it is one that is left out.
-fn unsupported(sign: &str) -> Option<&'static str> {
-    Some(match sign {
-        "::" => "namespaces (`::`)",
-        "|&|" => "fork-join operators (`|&|`)",
-        "|||" => "fork-join operators (`|||`)",
-        "<:" => "goal conditions (`<:`)",
-        "^" => "goal-state events (`^!`)",
-        _ => return None,
-    })
-}
-
-fn lacking(feature: &str) -> String {
-    format!("{feature} are a part of Jason that Cunning does not have")
-}
-
 pub struct Parser<'s> {
     source: &'s Source,
     tokens: Vec<(Token, Span)>,
     /// The index of the next token.
     pub at: usize,
     nesting: u32,
-    slots: FxHashMap<&'s str, u32>,
-    variables: u32,
+    pub(super) slots: FxHashMap<&'s str, u32>,
+    pub(super) variables: u32,
+    pub scope: Scope,
+    pub(super) is_in_arguments: bool,
 }
 
 impl<'s> Parser<'s> {
     pub fn new(source: &'s Source, file: u32) -> Result<Parser<'s>, Problem> {
+        Parser::in_scope(source, file, Scope::default())
+    }
+
+    pub fn in_scope(source: &'s Source, file: u32, scope: Scope) -> Result<Parser<'s>, Problem> {
         let (text, mut tokens) = (source.text(), Vec::new());
         for (token, range) in Token::lexer(text).spanned() {
             let span = Span { file, start: range.start as u32, end: range.end as u32 };
             match token {
                 Ok(Token::Comment) => {}
                 _ if tokens.len() == MOST_TOKENS => return Err(source.error(range, too_many_tokens())),
-                Ok(Token::Sign) if let Some(feature) = unsupported(&text[range.clone()]) => {
-                    return Err(source.error(range, lacking(feature)));
+                Ok(Token::Raw) if !scope.is_generated => {
+                    return Err(source.error(range.start..range.start + 1, unreadable("`")));
                 }
                 Ok(token) => tokens.push((token, span)),
                 Err(()) => return Err(source.error(range.clone(), unreadable(&text[range.start..]))),
@@ -83,7 +72,13 @@ impl<'s> Parser<'s> {
         }
         let end = tokens.last().map_or(0, |last| last.1.end);
         tokens.push((Token::End, Span { file, start: end, end }));
-        Ok(Parser { source, tokens, at: 0, nesting: 0, slots: FxHashMap::default(), variables: 0 })
+        let (at, nesting, slots, variables, is_in_arguments) = Default::default();
+        Ok(Parser { source, tokens, at, nesting, slots, variables, scope, is_in_arguments })
+    }
+
+    /// How many words and signs the text has.
+    pub fn token_count(&self) -> usize {
+        self.tokens.len() - 1
     }
 
     /// Ends the scope of the variables so far, and returns their count.
@@ -133,7 +128,7 @@ impl<'s> Parser<'s> {
     }
 
     pub fn unsupported(&self, span: Span, feature: &str) -> Problem {
-        self.error(span, lacking(feature))
+        self.error(span, format!("{feature} are a part of Jason that Cunning does not have"))
     }
 
     pub fn expected(&self, what: &str) -> Problem {
@@ -158,7 +153,10 @@ impl<'s> Parser<'s> {
         self.nesting -= 1;
     }
 
-    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Syntax, Problem>) -> Result<Syntax, Problem> {
+    pub(super) fn nested(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<Syntax, Problem>,
+    ) -> Result<Syntax, Problem> {
         self.descend()?;
         read(self).inspect(|_| self.ascend())
     }
@@ -183,14 +181,35 @@ impl<'s> Parser<'s> {
             while let Some((precedence, form)) = infix(parser.text()).filter(|found| found.0 >= weakest) {
                 let sign = parser.text();
                 parser.at += 1;
-                let right = parser.expression(if precedence == POWER { POWER } else { precedence + 1 })?;
-                left = parser.node(sign, form, vec![left, right], Term::Nil, start)?;
+                left = if precedence < NEGATION {
+                    parser.chain(sign, precedence, left, start)?
+                } else {
+                    let right =
+                        parser.expression(if precedence == POWER { POWER } else { precedence + 1 })?;
+                    let operands = vec![parser.as_operand(left), parser.as_operand(right)];
+                    parser.node(sign, form, operands, Term::Nil, start)?
+                };
             }
             Ok(left)
         })
     }
 
-    fn node(
+    /// `&` and `|` group to the right. A long chain of them is read in a loop, to spare the stack.
+    fn chain(&mut self, sign: &str, precedence: u8, first: Syntax, start: Span) -> Result<Syntax, Problem> {
+        let mut earlier = vec![(start, first)];
+        let last = loop {
+            let (start, operand) = (self.span(), self.expression(precedence + 1)?);
+            if !self.eat(sign) {
+                break operand;
+            }
+            earlier.push((start, operand));
+        };
+        earlier.into_iter().try_rfold(last, |right, (start, left)| {
+            self.node(sign, Form::Operator, vec![left, right], Term::Nil, start)
+        })
+    }
+
+    pub(super) fn node(
         &self,
         name: &str,
         form: Form,
@@ -211,7 +230,7 @@ impl<'s> Parser<'s> {
     fn signed(&mut self) -> Result<Syntax, Problem> {
         let start = self.span();
         if self.eat("-") {
-            let operand = self.nested(Self::signed)?;
+            let operand = self.nested(Self::signed).map(|operand| self.as_operand(operand))?;
             return self.node("-", Form::Function(Function::Negate), vec![operand], Term::Nil, start);
         }
         self.eat("+");
@@ -219,67 +238,26 @@ impl<'s> Parser<'s> {
         let term = match (self.token(), text) {
             (Token::Number, _) => Term::Number(text.parse().map_err(|_| self.expected("a number"))?),
             (Token::Text, _) => {
-                Term::text(text[1..text.len() - 1].replace("\\n", "\n").replace("\\\"", "\""))
+                self.at += 1;
+                return Ok(self.string(start));
             }
             (_, "[") => return self.list(),
-            (_, "{") => return self.quoted_trigger(),
+            (_, "{") => return self.nested(Self::in_braces),
             (_, "(") => {
                 self.at += 1;
                 let inner = self.formula()?;
                 return self.require(")").map(|()| inner);
             }
-            (Token::Name | Token::Dotted | Token::Variable, _) | (_, "~") => return self.literal(),
+            (Token::Name | Token::Raw | Token::Dotted | Token::Variable, _) | (_, "~" | "::") => {
+                return self.literal();
+            }
             _ => return Err(self.expected("a term")),
         };
         self.at += 1;
         Ok(Syntax { term, span: start, parts: Vec::new() })
     }
 
-    pub fn literal(&mut self) -> Result<Syntax, Problem> {
-        let start = self.span();
-        let negated = self.eat("~");
-        let (token, name, name_span) = (self.token(), self.text(), self.span());
-        if !matches!(token, Token::Name | Token::Dotted | Token::Variable) {
-            return Err(self.expected("a name or a variable"));
-        }
-        self.at += 1;
-        if token == Token::Variable {
-            if self.text() == "(" {
-                let problem = self.error(name_span, format!("the variable `{name}` cannot take arguments"));
-                return Err(problem.with_help("a name starts with a small letter"));
-            }
-            let variable = Syntax { term: self.variable(name), span: name_span, parts: Vec::new() };
-            return match self.annotations()? {
-                Term::Nil if !negated => Ok(variable),
-                annotations => self.node("_", Form::Unnamed { negated }, vec![variable], annotations, start),
-            };
-        }
-        let mut parts = Vec::new();
-        if self.eat("(") && !self.eat(")") {
-            parts = self.separated(FORMULA)?;
-            if !self.eat(")") {
-                return Err(self.expected("`,` or `)`"));
-            }
-        }
-        let form =
-            match NAMED_FUNCTIONS.iter().find(|function| (function.0, function.1) == (name, parts.len())) {
-                _ if negated => Form::Negated,
-                Some(function) => Form::Function(function.2),
-                None => Form::Plain,
-            };
-        let annotations = self.annotations()?;
-        self.node(name, form, parts, annotations, start)
-    }
-
-    fn variable(&mut self, name: &'s str) -> Term {
-        let fresh = self.variables;
-        let slot =
-            if name == known::ANYTHING.name() { fresh } else { *self.slots.entry(name).or_insert(fresh) };
-        self.variables += u32::from(slot == fresh);
-        Term::Variable(slot, Symbol::new(name))
-    }
-
-    fn separated(&mut self, weakest: u8) -> Result<Vec<Syntax>, Problem> {
+    pub(super) fn separated(&mut self, weakest: u8) -> Result<Vec<Syntax>, Problem> {
         let mut parts = vec![self.expression(weakest)?];
         while self.eat(",") {
             parts.push(self.expression(weakest)?);
@@ -287,15 +265,11 @@ impl<'s> Parser<'s> {
         Ok(parts)
     }
 
-    fn annotations(&mut self) -> Result<Term, Problem> {
-        if self.text() != "[" {
-            return Ok(Term::Nil);
-        }
-        let list = self.list()?.term;
-        Ok(Term::set(list.items().cloned().collect(), list.ending().clone()))
+    pub fn list(&mut self) -> Result<Syntax, Problem> {
+        self.as_arguments(Self::items)
     }
 
-    pub fn list(&mut self) -> Result<Syntax, Problem> {
+    fn items(&mut self) -> Result<Syntax, Problem> {
         let start = self.span();
         self.require("[")?;
         let parts = if matches!(self.text(), "]" | "|") { Vec::new() } else { self.separated(NEGATION)? };
@@ -311,26 +285,6 @@ impl<'s> Parser<'s> {
             return Err(self.expected("`,` or `]`"));
         }
         self.checked(Term::chain(parts.iter().map(|part| part.term.clone()).collect(), tail), parts, start)
-    }
-
-    /// The signs of a trigger, such as `+!`, if one comes next.
-    pub fn trigger_signs(&mut self) -> Option<String> {
-        let sign = ["+", "-"].into_iter().find(|sign| self.eat(sign))?;
-        Some(format!("{sign}{}", ["!", "?"].into_iter().find(|sign| self.eat(sign)).unwrap_or_default()))
-    }
-
-    fn quoted_trigger(&mut self) -> Result<Syntax, Problem> {
-        let start = self.span();
-        self.at += 1;
-        if let Some(signs) = self.trigger_signs() {
-            let literal = self.literal()?;
-            if self.eat("}") {
-                return self.node(&signs, Form::Trigger, vec![literal], Term::Nil, start);
-            }
-        }
-        Err(self
-            .unsupported(start, "plans as data")
-            .with_help("braces may hold only a trigger, as in `{+noise}`"))
     }
 }
 

@@ -8,8 +8,11 @@ pub enum Token {
     #[regex(r"'[^'\n]*'")]
     Name,
     /// The name of an internal action or a function.
-    #[regex(r"([a-z][A-Za-z0-9_]*)?(\.[a-z][A-Za-z0-9_]*)+")]
+    #[regex(r"\.?[a-z][A-Za-z0-9_]*(\.[A-Za-z_][A-Za-z0-9_]*)+|\.[a-z][A-Za-z0-9_]*")]
     Dotted,
+    /// Any name at all, which only generated text may hold.
+    #[regex(r"`[^`\n]*`")]
+    Raw,
     #[regex(r"[A-Z_][A-Za-z0-9_]*")]
     Variable,
     #[regex(r"([0-9]+|[0-9]*\.[0-9]+)([eE][+-]?[0-9]+)?")]

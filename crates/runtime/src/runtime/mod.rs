@@ -323,6 +323,13 @@ impl<W: 'static> Runtime<W> {
                 Output::Mail(mail) => {
                     self.deliver(mail).err().map(|problem| Output::Problem(problem.into_warning()))
                 }
+                Output::Service { name, is_offered } => {
+                    let agent = self.character(place).handle;
+                    self.directory.list_service(agent, &name, is_offered);
+                    // Another agent may have subscribed to it.
+                    self.activity.is_busy = true;
+                    None
+                }
                 other => Some(other),
             };
             let character = self.character(place);

@@ -217,3 +217,23 @@ fn a_slip_in_a_charts_mail_is_found_when_it_loads_or_else_when_it_arrives() {
     game.runtime.spawn(Agent::new(Handle(2), "stranger").brain("a.scxml")).unwrap();
     assert!(game.play(2).pop().unwrap().contains("`noise` has no `whom`"));
 }
+
+#[test]
+fn services_are_listed_while_their_agents_live_and_again_after_a_restore() {
+    let buyer = "!go. +!go <- .df_subscribe(smith); !look. +!look <- .wait(100); .df_search(smith, L); .print(L); !look.
+        +provider(P, _) <- .print(found, P).";
+    let files = [("ann.asl", buyer), ("bob.asl", "!go. +!go <- .df_register(smith).")];
+    let (mut game, mut loaded) = (Game::new(&files), Game::loading(&files, 1));
+    assert_eq!(game.play(2), ["ann: foundbob", "ann: [bob]"]);
+    loaded.runtime.restore(&game.runtime.save(), Some, &mut loaded.world).unwrap();
+    assert_eq!(loaded.play(1), ["ann: [bob]"]);
+    loaded.runtime.despawn(Handle(2), &mut loaded.world);
+    assert_eq!(loaded.play(1), ["ann: []"]);
+}
+
+#[test]
+fn a_plan_that_is_taught_may_ask_about_the_hosts_facts() {
+    let teacher = r#"!go. +!go <- .send(bob, tellHow, "+!report : health(H) <- say(H)."); .wait(100); .send(bob, achieve, report)."#;
+    let mut game = Game::new(&[("ann.asl", teacher), ("bob.asl", "")]);
+    assert_eq!(game.play(2), ["say 94"]);
+}

@@ -106,6 +106,28 @@ fn a_node_waits_for_a_goal_whose_plans_keep_their_beliefs() {
 }
 
 #[test]
+fn a_goal_that_forks_is_one_action_to_the_tree_that_waits_for_it() {
+    let node = "<ReactiveFallback><on_noise/><Sequence><Achieve file='b.asl' goal='go'/><say number='7'/></Sequence></ReactiveFallback>";
+    let plans = "+!go : foe(F) <- walkTo(F, 50) ||| (.wait(200) |&| say(1)).";
+    let mut game = load(&[("a.xml", &tree(node)), ("b.asl", plans)]).unwrap();
+    assert_eq!(game.play(4)[..4], [START, "say 1", CANCEL, "say 7"]);
+    assert_eq!(game.play(2), [START, "say 1"]);
+    game.runtime.tell(ME, Event::new("noise")).unwrap();
+    assert_eq!(game.play(1), [CANCEL]);
+}
+
+#[test]
+fn an_edit_of_an_included_file_reaches_the_plans_that_include_it() {
+    for include in [r#"{ include("lib/b.asl") } +!go <-"#, r#"+!go <- .include("lib/b.asl");"#] {
+        let (own, library) = (format!("!go. {include} !talk."), "+!talk <- say(1); !talk.");
+        let mut game = load(&[("a.asl", &own), ("lib/b.asl", library)]).unwrap();
+        assert_eq!(game.play(1), ["say 1"]);
+        game.reload("lib/b.asl", &library.replace('1', "2"));
+        assert_eq!(game.play(1), ["say 2"]);
+    }
+}
+
+#[test]
 fn a_node_chooses_a_child_by_a_lottery_and_keeps_to_it() {
     let node = "<Choose file='moods.toml' choice='mood'><walkTo name='flee' who='{foe}' steps='30'/><say name='idle' number='1'/></Choose>";
     let weights = "[mood]\nflee = { when = 'alert' }\nidle = { when = 'health > 90' }";

@@ -124,6 +124,17 @@ fn mail_and_agents_that_come_and_go_are_part_of_it() {
 }
 
 #[test]
+fn the_directory_of_services_is_part_of_it() {
+    let buyer = "!go. +!go <- .wait(300); .df_search(smith, L); .print(L).";
+    let mut game =
+        recorded(Game::new(&[("ann.asl", buyer), ("bob.asl", "!go. +!go <- .df_register(smith).")]), |it| it);
+    assert_eq!(game.play(5), ["ann: [bob]"]);
+    let recording = read(&game.runtime);
+    let again = rerun(&recording, recording.tracks().next().unwrap(), 0, true).0;
+    assert!(again.contains(&Output::Printed("[bob]".to_owned())));
+}
+
+#[test]
 fn a_host_that_never_gives_the_same_answer_twice_is_recorded_exactly() {
     static ROLLS: AtomicU32 = AtomicU32::new(0);
     let words = Vocabulary::<In<Vec<f64>>>::new()

@@ -97,7 +97,8 @@ pub fn adopt(agent: &mut Agent, action: ActionId, goal: Term) -> Result<Task, Pr
 /// One whose intention has ended in any other way than by finishing its plans has failed.
 pub fn progress(agent: &mut Agent, tasks: &mut Vec<Task>, action: ActionId) -> Progress {
     let Some(index) = tasks.iter().position(|task| task.action == action) else { return Progress::Failed };
-    match agent.mind.agenda.intentions().any(|intention| intention.id == tasks[index].intention) {
+    let (agenda, id) = (&mut agent.mind.agenda, tasks[index].intention);
+    match !agenda.branches(id).is_empty() || agenda.intentions().any(|intention| intention.id == id) {
         true => Progress::Running,
         false if tasks.remove(index).is_achieved => Progress::Succeeded,
         false => Progress::Failed,
@@ -106,10 +107,10 @@ pub fn progress(agent: &mut Agent, tasks: &mut Vec<Task>, action: ActionId) -> P
 
 pub fn abandon(agent: &mut Agent, tasks: &mut Vec<Task>, action: ActionId, turn: &mut Turn<'_>) {
     for task in tasks.extract_if(.., |task| task.action == action) {
-        turn.cancel(|action| action.owner == task.intention);
-        agent
-            .mind
-            .agenda
-            .extract(&FxHashSet::from_iter([task.intention]), &Term::Variable(0, Symbol::new("_")));
+        let (agenda, mut ids) = (&mut agent.mind.agenda, FxHashSet::from_iter([task.intention]));
+        ids.extend(agenda.branches(task.intention));
+        turn.cancel(|action| ids.contains(&action.owner));
+        agenda.extract(&ids, &Term::Nil);
+        ids.into_iter().for_each(|id| agenda.forget(id));
     }
 }

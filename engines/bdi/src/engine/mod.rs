@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use cunning_core::{BrainElement, Problem, Problems, Reading, Source};
 use cunning_engine::{
-    ActionId, Activity, Compiled, Console, Content, DebugView, Engine, Input, Instance, Mail, Output,
-    Progress, ReloadReport, SavedState, TestFile, ToTerm, Turn, UnknownName, Words, encode,
+    ActionId, Activity, Compiled, Console, Content, DebugView, Engine, FileUse, Input, Instance, Mail,
+    Output, Progress, Purpose, ReloadReport, SavedState, TestFile, ToTerm, Turn, UnknownName, Words, encode,
 };
 use cunning_expr::{Handle, Type};
 use cunning_logic::machine::{Clause, Key, known};
@@ -20,6 +20,7 @@ use cunning_logic::{Symbol, Term};
 use self::inner::Task;
 use self::words::{Lexicon, Relay};
 use crate::code::Kind;
+use crate::load::includes::includes;
 use crate::mind::{source, sourced};
 use crate::{Agent, Message, Program, Saved, Thought};
 
@@ -31,7 +32,7 @@ pub const ENGINE: Engine = Engine {
     own_ending: "asl",
     recognises: |_| true,
     joins_files: true,
-    uses: inner::uses,
+    uses,
     compile,
     remap_handles: reload::remap_handles,
     console: Console {
@@ -56,6 +57,17 @@ pub struct PlansInstance {
     plans: Arc<CompiledPlans>,
     agent: Agent,
     tasks: Vec<Task>,
+}
+
+fn uses(source: &Source) -> Vec<FileUse> {
+    let included = includes(source).into_iter();
+    let included = included.map(|it| FileUse {
+        path: it.path,
+        span: it.span,
+        owner: String::new(),
+        purpose: Purpose::Include,
+    });
+    included.chain(inner::uses(source)).collect()
 }
 
 fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems> {
@@ -196,6 +208,17 @@ impl PlansInstance {
         self.agent.perceive(given.into_iter().chain(read)).unwrap_or_else(|problem| turn.refuse(problem));
     }
 
+    /// Its plans are no longer just the program's, and may ask about other facts.
+    fn follow_own_code(&mut self, words: &Words) {
+        let lexicon = self.plans.lexicon.for_code(&self.agent.program.code, words);
+        self.plans = Arc::new(CompiledPlans { program: self.plans.program.clone(), lexicon });
+    }
+
+    fn list_services(&self, is_offered: bool, turn: &mut Turn<'_>) {
+        let offered = self.agent.mind.holdings.services.offered.iter();
+        turn.outputs.extend(offered.map(|name| Output::Service { name: name.clone(), is_offered }));
+    }
+
     /// The runner knows whom each question was for.
     fn withdraw_questions(&mut self, turn: &mut Turn<'_>) {
         let given_up = self.agent.mind.agenda.sleeping.given_up.drain(..);
@@ -238,7 +261,7 @@ impl Instance for PlansInstance {
         (agent.explains, agent.step_limit) = (turn.explains, endless.try_into().unwrap_or(u32::MAX));
         agent.memory_limit =
             limits.memory.map_or(agent.memory_limit, |bytes| bytes.try_into().unwrap_or(usize::MAX));
-        let before = agent.steps();
+        let (before, revision) = (agent.steps(), agent.program.code.revision);
         let thought = agent.think_with(elapsed, limits.steps_a_turn, |_| Relay {
             lexicon: &self.plans.lexicon,
             turn,
@@ -249,12 +272,20 @@ impl Instance for PlansInstance {
         turn.outputs.extend(agent.drain_output().map(|output| match output {
             crate::Output::Line(line) => Output::Printed(line),
             crate::Output::Warning(warning) => Output::Problem(warning),
+            crate::Output::Lifecycle(request) => Output::Lifecycle(request),
         }));
         for Message { to, force, content, number, .. } in agent.drain_mail() {
             turn.send(to.name(), Content::Message { force, literal: content.term, question: number });
         }
         let (next_alarm, steps) = (agent.next_alarm(), agent.steps() - before);
+        if agent.program.code.revision != revision {
+            self.follow_own_code(turn.words);
+        }
         self.withdraw_questions(turn);
+        if thought.is_err() {
+            // The brain is stopped, and serves nobody.
+            self.list_services(false, turn);
+        }
         Ok(Activity { is_busy: thought? == Thought::Busy, next_alarm, steps })
     }
 

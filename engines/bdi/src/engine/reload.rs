@@ -12,6 +12,7 @@ use super::{CompiledPlans, PlansInstance};
 use crate::Saved;
 use crate::code::END;
 use crate::mind::agenda::{Agenda, Awaited, Intention};
+use crate::plan_library::Change;
 
 /// The goals that an outer brain waits for follow the agent. With none, it is the save of the typed calls.
 pub fn encode_state(saved: &Saved, tasks: &[Task]) -> Vec<u8> {
@@ -50,12 +51,10 @@ pub fn restore(
     let new_goals = plans.program.code.goals.iter().filter(|goal| !saved.goals.contains(&goal.fingerprint));
     new_goals.for_each(|goal| report.restart("initial goal", name_of(&goal.clause.head)));
     let mut instance = PlansInstance { agent: plans.program.restore(saved)?, plans, tasks: Vec::new() };
-    let (code, CompiledPlans { program, lexicon }) = (&instance.agent.program.code, &*instance.plans);
-    if !Arc::ptr_eq(code, &program.code) {
-        // The plans that it has yet to finish may wait for a fact that the new ones never ask about.
-        instance.plans =
-            Arc::new(CompiledPlans { program: program.clone(), lexicon: lexicon.for_code(code, turn.words) });
+    if !Arc::ptr_eq(&instance.agent.program.code, &instance.plans.program.code) {
+        instance.follow_own_code(turn.words);
     }
+    instance.list_services(true, turn);
     for fact in instance.plans.parameter_facts(turn) {
         // An edit of the file's own value is no reason to lose the one that the host gave.
         if believed.contains(&fact) && instance.beliefs().all(|belief| *belief != fact) {
@@ -84,22 +83,25 @@ pub fn restore(
 pub fn remap_handles(saved: &[u8], remap: &mut Remap<'_>) -> Result<Vec<u8>, Problem> {
     let (mut saved, tasks) = decode_state(saved)?;
     let Saved { mind, beliefs, .. } = &mut saved;
-    let mail = mind.inbox.iter_mut().chain(&mut mind.outbox).map(|message| &mut message.content);
-    let facts = beliefs.iter_mut().flat_map(|table| table.1.iter_mut().flatten());
-    let detached = facts.chain(mail).chain(mind.unheard.iter_mut().map(|event| &mut event.1));
-    detached.map(|it| &mut it.term).chain(&mut mind.percepts).for_each(|term| remap.term(term));
-    mind.agenda.events.iter_mut().for_each(|event| remap.term(&mut event.literal));
-    for Intention { frames, loops, bindings, .. } in mind.agenda.intentions() {
-        let goals = frames.iter_mut().map(|frame| &mut frame.goal);
-        let answers = loops
-            .iter_mut()
-            .flat_map(|it| it.answers.iter_mut().map(|it| &mut it.term).chain([&mut it.template]));
-        goals.chain(answers).chain(bindings.values_mut()).for_each(|term| remap.term(term));
+    beliefs
+        .iter_mut()
+        .flat_map(|table| table.1.iter_mut().flatten())
+        .for_each(|fact| remap.term(&mut fact.term));
+    mind.each_term(|term| remap.term(term));
+    mind.holdings.collections.rewrite(|term| remap.term(term));
+    for change in &mut mind.holdings.changes {
+        if let Change::Added { plan, .. } = change {
+            remap.term(plan);
+        }
     }
     for queue in [&mut mind.agenda.listening, &mut mind.agenda.sleeping] {
         for mut waiting in std::mem::take(queue).into_waiting() {
-            if let Awaited::Reply(_, term) | Awaited::Event(_, term) = &mut waiting.awaited {
-                remap.term(term);
+            match &mut waiting.awaited {
+                Awaited::Reply(_, term) | Awaited::Event(_, term) => remap.term(term),
+                Awaited::Replies { answers, wanted, .. } => {
+                    answers.iter_mut().chain([wanted]).for_each(|it| remap.term(it))
+                }
+                _ => {}
             }
             queue.push(waiting);
         }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cunning_core::{Host, Problems, Role, Source};
-use cunning_engine::{Addressee, Binding, Progress, Strictness, ToTerm, Turn, WordId, Words, from_term};
+use cunning_engine::{
+    Addressee, Binding, Output, Progress, Strictness, ToTerm, Turn, WordId, Words, from_term,
+};
 use cunning_expr::{Type, Value};
 use cunning_logic::machine::{Form, Key};
 use cunning_logic::prolog::text_of;
@@ -183,6 +185,14 @@ impl Outside for Relay<'_, '_> {
 
     fn all_agents(&self) -> Vec<Symbol> {
         self.look_up(&Addressee::Everyone)
+    }
+
+    fn providers(&self, service: &str) -> Vec<Symbol> {
+        self.look_up(&Addressee::Providers(service.to_owned()))
+    }
+
+    fn list_service(&mut self, service: &str, is_offered: bool) {
+        self.turn.outputs.push(Output::Service { name: service.to_owned(), is_offered });
     }
 }
 

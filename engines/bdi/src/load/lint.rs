@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use cunning_core::{Problem, is_misspelling};
-use cunning_logic::machine::{Goal, Key, Proof};
+use cunning_logic::Term;
+use cunning_logic::machine::{Form, Goal, Key, Proof, split_name};
 use cunning_logic::syntax::Span;
 
 use crate::WordKind;
-use crate::code::{Code, Effect, Kind, Plan, Step, Work};
+use crate::code::{Code, Effect, IDLE_SIGNALS, Kind, Origin, Plan, Step, Work};
 
 /// Comparing each plan with every one before it would be slow in a very long list.
 const MOST_RIVALS: usize = 200;
@@ -24,13 +25,26 @@ pub struct Lints {
 }
 
 fn is_near(key: Key, known: &BTreeSet<Key>) -> bool {
-    let is_slip = |other: &Key| other.name == key.name || is_misspelling(key.name.name(), other.name.name());
+    let (namespace, name) = split_name(key.name.name());
+    let is_slip = |other: &Key| {
+        let other = split_name(other.name.name());
+        other.0 == namespace && (other.1 == name || is_misspelling(name, other.1))
+    };
     known.iter().filter(|other| other.negated == key.negated).any(is_slip)
 }
 
 pub fn inspect(code: &Code, lints: &Lints, most: usize) -> Vec<Problem> {
     let plans = || code.plans.iter().zip(0..).filter(|plan| !code.is_built_in(plan.0.span));
     let steps = || plans().flat_map(|plan| plan.0.steps.iter().rev());
+    // There is no telling what plans that come later will supply.
+    let learns = |step: &Step| {
+        matches!(step.work, Work::Effect(Effect::AddPlan | Effect::Include))
+            || step.term.form() == Some(Form::Plan)
+    };
+    let unchosen = plans().filter_map(|(plan, index)| never_chosen(code, plan, index));
+    if steps().any(learns) {
+        return Vec::new();
+    }
     let severity = |problem: Problem, is_a_slip: bool| {
         if lints.is_closed || lints.refuses_misspellings && is_a_slip {
             problem
@@ -76,7 +90,6 @@ pub fn inspect(code: &Code, lints: &Lints, most: usize) -> Vec<Problem> {
         Some(severity(problem, is_near(key, supplied)))
     });
 
-    let unchosen = plans().filter_map(|(plan, index)| never_chosen(code, plan, index));
     unachievable.chain(unsupplied).chain(unwanted).chain(unchosen).take(most).collect()
 }
 
@@ -87,15 +100,25 @@ fn advised(problem: Problem, key: Key, known: &BTreeSet<Key>) -> Problem {
     }
 }
 
+/// The literal of a trigger or the head of a rule, and otherwise the term itself.
+fn head(term: &Term) -> &Term {
+    if matches!(term.form(), Some(Form::Trigger | Form::Rule)) { &term.arguments()[0] } else { term }
+}
+
 /// The beliefs that the agent can come to hold; `None` if a variable may stand for any.
 fn supplied(code: &Code) -> Option<BTreeSet<Key>> {
     let plans = code.plans.iter().filter(|plan| !code.is_built_in(plan.span));
     let added = |step: &Step| match step.work {
-        Work::Add { .. } | Work::Replace => Some(step.term.key()),
+        Work::Add { .. } | Work::Replace => Some(head(&step.term).key()),
+        Work::Effect(Effect::Assert { .. } | Effect::Signal) => Some(head(&step.term.arguments()[0]).key()),
+        Work::Effect(Effect::At) => Some(head(&step.term.arguments()[1]).key()),
         Work::Effect(Effect::Send) => step.term.arguments()[2].key().map(Some),
+        Work::Effect(Effect::Subscribe) => Some(Term::literal("provider", (0, 0)).key()),
         _ => None,
     };
+    let signals = IDLE_SIGNALS.map(Term::from).into_iter().chain([Term::literal("jag_shutting_down", (0,))]);
     (code.words.iter().filter(|word| word.kind == WordKind::Percept).map(|word| Some(word.key)))
+        .chain(signals.map(|signal| signal.key()))
         .chain(code.beliefs.iter().map(|belief| belief.clause.head.key()))
         .chain(plans.clone().filter(|plan| plan.kind == Kind::Test).map(|plan| plan.trigger.key()))
         .chain(plans.flat_map(|plan| &plan.steps).filter_map(added))
@@ -116,7 +139,8 @@ pub fn queries(code: &Code) -> Vec<(Key, Span)> {
     };
     code.beliefs.iter().filter_map(|belief| belief.clause.body.as_deref()).for_each(&mut search);
     let mut heard = Vec::new();
-    for plan in &code.plans {
+    let is_added = |plan: &&Plan| code.origin(plan.span) == Origin::Added;
+    for plan in code.plans.iter().filter(|plan| !is_added(plan)).chain(code.listed().filter(is_added)) {
         search(&plan.context);
         heard.extend(plan.trigger.key().filter(|_| plan.kind.is_belief()).map(|key| (key, plan.span)));
         for step in &plan.steps {
@@ -130,6 +154,7 @@ pub fn queries(code: &Code) -> Vec<(Key, Span)> {
                 _ => {}
             }
             if let (Work::Wait(_), [trigger, ..]) = (&step.work, step.term.arguments())
+                && trigger.form() == Some(Form::Trigger)
                 && trigger.name().is_some_and(|signs| matches!(signs.name(), "+" | "-"))
             {
                 heard.extend(trigger.arguments()[0].key().map(|key| (key, step.span)));
@@ -151,7 +176,7 @@ fn never_chosen(code: &Code, plan: &Plan, index: u32) -> Option<Problem> {
         .relevant(plan.kind, plan.trigger.key())
         .iter()
         .take(MOST_RIVALS)
-        .take_while(|&&other| other < index);
+        .take_while(|&&other| other != index);
     let rival = earlier
         .map(|&other| &code.plans[other as usize])
         .find(|rival| rival.context.is_empty() && covers(rival, plan))?;
@@ -162,5 +187,7 @@ fn never_chosen(code: &Code, plan: &Plan, index: u32) -> Option<Problem> {
 
 /// Whether one plan's trigger plainly matches every event that another's does.
 fn covers(general: &Plan, particular: &Plan) -> bool {
-    general.trigger.is_variable() || general.takes_anything || general.trigger == particular.trigger
+    general.trigger.is_variable()
+        || general.takes_anything && particular.trigger.key().is_some()
+        || general.trigger == particular.trigger
 }

@@ -1,12 +1,14 @@
 //! An agent's events and intentions. Each intention is in exactly one queue, or in the hands of the cycle.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Detached, Key, Mark, SolveError};
 use serde::{Deserialize, Serialize};
 
+use super::alarms::Alarm;
+use super::forks::Fork;
 use super::suspended::Suspended;
 use super::topic::Topic;
 use crate::code::{END, Kind};
@@ -115,6 +117,32 @@ pub enum Awaited {
     Event(Kind, Term),
     /// That of the step that it is at.
     Condition,
+    /// The messages with these numbers, the answers so far, and what to unify the list of them with.
+    Replies {
+        numbers: Vec<u64>,
+        answers: Vec<Term>,
+        wanted: Term,
+    },
+}
+
+impl Awaited {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let (first, others) = match self {
+            Awaited::Reply(_, term) | Awaited::Event(_, term) => (Some(term), &[][..]),
+            Awaited::Replies { answers, wanted, .. } => (Some(wanted), &answers[..]),
+            _ => (None, &[][..]),
+        };
+        first.into_iter().chain(others)
+    }
+
+    /// The numbers of the questions that have no answer yet.
+    pub fn questions(&self) -> &[u64] {
+        match self {
+            Awaited::Reply(number, _) => std::slice::from_ref(number),
+            Awaited::Replies { numbers, .. } => numbers,
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -143,6 +171,23 @@ pub struct Agenda {
     pub holder: Option<u64>,
     /// The last number given to an intention or a question.
     pub numbered: u64,
+    /// A save holds this after all the rest, since its first version had no such thing.
+    #[serde(skip)]
+    pub aside: Aside,
+}
+
+/// What only programs that suspend, fork or set alarms have.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Aside {
+    /// The numbers of the intentions that `.suspend` has stopped.
+    pub suspended: BTreeSet<u64>,
+    /// Those of them that could otherwise run, and the events that are held back.
+    pub parked: VecDeque<Box<Intention>>,
+    pub events: VecDeque<Event>,
+    /// For each intention that is a branch, the forks that it is in, outermost first.
+    pub forks: BTreeMap<u64, Vec<Fork>>,
+    /// Earliest first.
+    pub alarms: VecDeque<(Duration, Alarm)>,
 }
 
 impl Agenda {
@@ -166,9 +211,26 @@ impl Agenda {
         self.holder.take_if(|holder| *holder == id);
     }
 
+    /// An intention is over.
+    #[inline]
+    pub fn forget(&mut self, id: u64) {
+        self.release(id);
+        if !self.aside.suspended.is_empty() || !self.aside.forks.is_empty() {
+            self.aside.suspended.remove(&id);
+            self.aside.forks.remove(&id);
+        }
+    }
+
+    #[inline]
+    fn is_suspended(&self, intention: &Intention) -> bool {
+        !self.aside.suspended.is_empty() && self.aside.suspended.contains(&intention.id)
+    }
+
     #[inline]
     pub fn run(&mut self, intention: Box<Intention>) {
-        if self.holds(&intention) {
+        if self.is_suspended(&intention) {
+            self.aside.parked.push_back(intention)
+        } else if self.holds(&intention) {
             self.running.push_front(intention)
         } else {
             self.running.push_back(intention)
@@ -177,6 +239,9 @@ impl Agenda {
 
     #[inline]
     pub fn post(&mut self, event: Event) {
+        if event.intention.as_ref().is_some_and(|intention| self.is_suspended(intention)) {
+            return self.aside.events.push_back(event);
+        }
         let is_first = event.intention.as_ref().is_some_and(|intention| self.holds(intention));
         if is_first { self.events.push_front(event) } else { self.events.push_back(event) }
     }
@@ -199,13 +264,16 @@ impl Agenda {
     }
 
     pub fn load(&self) -> usize {
-        self.events.len() + self.running.len() + self.listening.len() + self.sleeping.len()
+        let aside = self.aside.parked.len() + self.aside.events.len() + self.aside.alarms.len();
+        self.events.len() + self.running.len() + self.listening.len() + self.sleeping.len() + aside
     }
 
     pub fn intentions(&mut self) -> impl Iterator<Item = &mut Intention> {
         let waiting = self.listening.intentions().chain(self.sleeping.intentions());
-        let calling = self.events.iter_mut().filter_map(|event| event.intention.as_mut());
-        self.running.iter_mut().chain(&mut self.woken).chain(calling).chain(waiting).map(|boxed| &mut **boxed)
+        let calling =
+            self.events.iter_mut().chain(&mut self.aside.events).flat_map(|event| &mut event.intention);
+        let ready = self.running.iter_mut().chain(&mut self.woken).chain(&mut self.aside.parked);
+        ready.chain(calling).chain(waiting).map(|boxed| &mut **boxed)
     }
 
     /// Like [`Self::intentions`], but it may pass over those that have no goal that matches.
@@ -214,8 +282,10 @@ impl Agenda {
         pattern: &Term,
         mut visit: impl FnMut(&mut Intention) -> Result<(), SolveError>,
     ) -> Result<(), SolveError> {
-        let calling = self.events.iter_mut().filter_map(|event| event.intention.as_mut());
-        self.running.iter_mut().chain(&mut self.woken).chain(calling).try_for_each(|it| visit(it))?;
+        let calling =
+            self.events.iter_mut().chain(&mut self.aside.events).flat_map(|event| &mut event.intention);
+        let ready = self.running.iter_mut().chain(&mut self.woken).chain(&mut self.aside.parked);
+        ready.chain(calling).try_for_each(|it| visit(it))?;
         self.listening.each_pursuer(pattern, |_, it| visit(it))?;
         self.sleeping.each_pursuer(pattern, |_, it| visit(it))
     }
@@ -232,7 +302,10 @@ impl Agenda {
         };
         self.running.retain_mut(&mut stays);
         self.woken.retain_mut(&mut stays);
-        self.events.retain_mut(|event| event.intention.as_mut().is_none_or(&mut stays));
+        self.aside.parked.retain_mut(&mut stays);
+        for events in [&mut self.events, &mut self.aside.events] {
+            events.retain_mut(|event| event.intention.as_mut().is_none_or(&mut stays));
+        }
         self.listening.retain(pattern, &mut stays);
         self.sleeping.retain(pattern, &mut stays);
         self.holder.take_if(|holder| ids.contains(holder));

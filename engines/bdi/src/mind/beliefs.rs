@@ -6,14 +6,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Mind;
 use crate::code::{Code, Kind};
+use crate::library::is_source;
 
 /// `source(name)`
 pub fn source(name: Symbol) -> Term {
     Term::literal(known::SOURCE, (name,))
-}
-
-pub fn is_source(annotation: &Term) -> bool {
-    annotation.name() == Some(known::SOURCE) && annotation.arguments().len() == 1
 }
 
 /// The literal with `source(self)`, unless it names a source.

@@ -44,8 +44,9 @@ impl Thinker<'_> {
         if is_plain { topics } else { Vec::new() }
     }
 
-    /// Files the conditions of an agent that is restored or reloaded: its rules and facts may have changed unannounced.
+    /// Files the conditions of an agent whose rules and facts may have changed unannounced, as in a reload.
     pub fn refile_conditions(&mut self) {
+        self.credit -= 4 * self.mind.agenda.listening.len() as i64;
         let mut fuel = REFILING_WORK;
         for mut waiting in std::mem::take(&mut self.mind.agenda.listening).into_waiting() {
             let is_condition = matches!(waiting.awaited, Awaited::Condition);
@@ -64,6 +65,7 @@ impl Thinker<'_> {
                 self.mind.agenda.listening.stir(place);
             }
         }
+        self.credit -= REFILING_WORK - fuel;
         // So that the next event costs what it would have without the save.
         for (_, fact) in self.mind.unheard.iter().filter(|event| event.0.is_belief()) {
             self.mind.agenda.listening.note_change(&fact.term);

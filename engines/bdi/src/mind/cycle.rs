@@ -5,9 +5,11 @@ use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Detached, SolveError};
 
 use super::agenda::{Event, Frame, Intention};
+use super::failure::Failure;
 use super::steps::Outcome;
-use super::{Thinker, WORK_A_STEP};
+use super::{Editing, Thinker, WORK_A_STEP};
 use crate::code::{END, Kind, Plan};
+use crate::plan_library::Edit;
 use crate::{Output, Thought};
 
 const DEEPEST_INTENTION: usize = 1_000_000;
@@ -17,25 +19,44 @@ const SHALLOW: usize = 64;
 
 impl Thinker<'_> {
     /// An error names the limit that an intention passed. That intention is dropped, and the rest can go on.
-    pub fn think(&mut self) -> Result<Thought, Problem> {
-        let mut run = || {
-            self.wake_sleepers()?;
+    ///
+    /// It breaks off if a step changes the code. It is then called again with what became of that.
+    pub fn think(
+        &mut self,
+        edited: Option<(Editing, Result<Option<u32>, String>)>,
+    ) -> Result<Thought, Problem> {
+        let run = || {
+            match edited {
+                Some((editing, result)) => self.go_on_after(editing, result)?,
+                None => {
+                    self.wake_sleepers()?;
+                    self.ring_alarms()?;
+                    self.hear_of_providers()?;
+                }
+            }
             self.hear()?;
             while self.credit > 0 && self.mind.agenda.load() <= MOST_EVENTS_AND_INTENTIONS {
+                if self.code.features.idle_signals {
+                    self.signal_idleness();
+                }
                 if !self.cycle()? {
                     return Ok(Thought::Idle);
                 }
                 self.credit -= WORK_A_STEP;
+                if self.editing.is_some() {
+                    return Ok(Thought::Busy);
+                }
                 self.check_memory(None)?;
             }
             Ok(Thought::Busy)
         };
         let thought = run().map_err(|error: SolveError| {
-            self.mind.agenda.release(self.current);
+            self.mind.agenda.forget(self.current);
             self.credit -= if error == SolveError::Endless { self.step_limit } else { 0 };
             self.code.error(self.span, error.to_string())
         })?;
         if self.mind.agenda.load() > MOST_EVENTS_AND_INTENTIONS {
+            self.editing = None;
             self.mind.agenda = super::Agenda { numbered: self.mind.agenda.numbered, ..Default::default() };
             let message = format!(
                 "there are more than {MOST_EVENTS_AND_INTENTIONS} events and intentions, so all are dropped"
@@ -65,7 +86,7 @@ impl Thinker<'_> {
         if self.complaint.is_some() {
             self.report_complaint();
         }
-        if !self.mind.unheard.is_empty() {
+        if !self.mind.unheard.is_empty() && self.editing.is_none() {
             self.hear()?;
         }
         Ok(is_busy)
@@ -125,7 +146,7 @@ impl Thinker<'_> {
         self.take_up(&mut intention);
         if self.choose(&mut intention, kind, &mut literal, replaces)? {
             self.resume(intention);
-        } else if is_new && kind.is_belief() {
+        } else if is_new && kind.is_news() {
             self.end(intention);
             return Ok(false);
         } else {
@@ -140,11 +161,33 @@ impl Thinker<'_> {
         kind: Kind,
         literal: Term,
     ) -> Result<(), SolveError> {
-        if kind.is_belief() {
+        if kind.is_news() {
             self.resume(intention);
             return Ok(());
         }
         self.fail_unanswered(intention, kind, literal)
+    }
+
+    fn go_on_after(
+        &mut self,
+        Editing { mut intention, edit }: Editing,
+        result: Result<Option<u32>, String>,
+    ) -> Result<(), SolveError> {
+        self.take_up(&mut intention);
+        match (result, *edit) {
+            (Err(message), _) => self.fail(intention, Failure::new("wrong_arguments", message)),
+            (Ok(Some(plan)), Edit::Run { mut event, .. }) => {
+                self.push_first(&[plan], &mut intention, (Kind::Added, &mut event), false)?;
+                self.resume(intention);
+                Ok(())
+            }
+            (Ok(_), Edit::Include { .. }) => {
+                // It may have brought rules.
+                self.refile_conditions();
+                self.proceed(intention)
+            }
+            (Ok(_), _) => self.proceed(intention),
+        }
     }
 
     /// Pushes the first plan that applies, if any does, and moves the literal into its frame.
@@ -156,7 +199,7 @@ impl Thinker<'_> {
         literal: &mut Term,
         replaces: bool,
     ) -> Result<bool, SolveError> {
-        let (code, entered, event) = (self.code, intention.bindings.mark(), (kind, literal.key()));
+        let (code, event) = (self.code, (kind, literal.key()));
         let relevant = match self.looked_up {
             Some((last, relevant)) if last == event => relevant,
             _ => self.looked_up.insert((event, code.relevant(kind, event.1))).1,
@@ -164,6 +207,22 @@ impl Thinker<'_> {
         if EXPLAINS && self.explains {
             self.explain(kind, literal, relevant, intention);
         }
+        let is_chosen = self.push_first(relevant, intention, (kind, literal), replaces)?;
+        if code.features.goal_states && is_chosen && kind == Kind::Achieve {
+            self.report_top(intention, &["executing"], "");
+        }
+        Ok(is_chosen)
+    }
+
+    #[inline(always)]
+    fn push_first(
+        &mut self,
+        relevant: &[u32],
+        intention: &mut Intention,
+        (kind, literal): (Kind, &mut Term),
+        replaces: bool,
+    ) -> Result<bool, SolveError> {
+        let (code, entered) = (self.code, intention.bindings.mark());
         let Intention { frames, bindings, .. } = intention;
         for &index in relevant {
             let plan = &code.plans[index as usize];
@@ -219,6 +278,9 @@ impl Thinker<'_> {
                 }
                 Outcome::Call(kind) => {
                     let replaces = fold_tail_call(&mut intention, kind, &mut literal)?;
+                    if self.code.features.goal_states {
+                        self.report_call(&mut intention, (kind, &literal), replaces);
+                    }
                     if !self.goes_on_alone(&mut intention) {
                         self.mind.announce(kind, &literal);
                         self.mind.agenda.post(Event { kind, literal, intention: Some(intention), replaces });
@@ -231,6 +293,12 @@ impl Thinker<'_> {
                 Outcome::Fail(failure) => return self.fail(intention, *failure),
                 Outcome::Wait(wait) => {
                     self.suspend(intention, wait.0, wait.1);
+                    return Ok(());
+                }
+                Outcome::Edit(edit) => {
+                    self.charge(&mut intention);
+                    self.credit -= edit.work(self.code, self.mind);
+                    self.editing = Some(Editing { intention, edit });
                     return Ok(());
                 }
             }
@@ -252,6 +320,10 @@ impl Thinker<'_> {
     #[inline(always)]
     fn pop_finished(&mut self, intention: &mut Intention) -> Result<(), SolveError> {
         let mut floor = None;
+        if self.code.features.goal_states {
+            let first = intention.frames.iter().rposition(|frame| frame.next != END).map_or(0, |it| it + 1);
+            self.report(intention, first, &["achieved", "finished"], "");
+        }
         while let Some(frame) = intention.frames.pop_if(|frame| frame.next == END) {
             floor = Some(frame.floor);
             self.spares.keep(frame.goal);
@@ -275,7 +347,7 @@ impl Thinker<'_> {
 
     pub fn end(&mut self, mut intention: Box<Intention>) {
         self.charge(&mut intention);
-        self.mind.agenda.release(intention.id);
+        self.mind.agenda.forget(intention.id);
     }
 }
 

@@ -51,6 +51,7 @@ impl Thinker<'_> {
             return;
         }
         let before = (self.mind.dice.clone(), self.notes.output.len(), self.complaint.take());
+        let collections = self.mind.holdings.collections.clone();
         let (code, mut options) = (self.code, Vec::<Candidate>::new());
         let mut bindings = intention.bindings.clone();
         for plan in relevant.iter().map(|&index| &code.plans[index as usize]) {
@@ -62,12 +63,12 @@ impl Thinker<'_> {
                 option.unwrap_or_else(|error| Candidate::new("", Status::Blocked, error.to_string()));
             (option.id, option.label) = (plan.id.clone(), code.label(plan));
             option.names = words_in(&option.label);
-            option.source = Some(code.place(plan.span));
+            option.source = code.link(plan.span);
             options.push(option);
             bindings.undo(mark);
         }
         self.notes.output.truncate(before.1);
-        (self.mind.dice, self.complaint) = (before.0, before.2);
+        (self.mind.dice, self.complaint, self.mind.holdings.collections) = (before.0, before.2, collections);
 
         let bare = literal.with_annotations(Term::Nil);
         let mut decision =
@@ -183,7 +184,9 @@ impl Thinker<'_> {
                 .collect();
             if let [Clause { head, variables, body: Some(body) }] = &clauses[..] {
                 let inner = bindings.allocate(*variables);
-                if depth > 0 && !body.is_empty() && bindings.unify((literal, base), (head, inner))? {
+                // A rule that was added has no text to quote.
+                let has_text = body.first().is_some_and(|goal| !self.code.is_built_in(goal.span));
+                if depth > 0 && has_text && bindings.unify((literal, base), (head, inner))? {
                     let mut deeper = self.obstacle(body, inner, frames, bindings, depth - 1)?;
                     deeper.within.insert(0, obstacle.condition);
                     deeper.miss = Miss { short_by: deeper.miss.short_by, ..obstacle.miss };

@@ -1,14 +1,12 @@
-//! Goals that fail, and goals that are ended from outside.
+//! Goals that fail.
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Bindings, Detached, SolveError};
+use cunning_logic::machine::{Detached, SolveError};
 use cunning_logic::syntax::Span;
-use rustc_hash::FxHashSet;
 
 use super::Thinker;
-use super::agenda::{Event, Intention, matches};
-use super::steps::Outcome;
-use crate::code::{Effect, Kind};
+use super::agenda::{Event, Intention};
+use crate::code::Kind;
 
 const ANNOTATIONS: [&str; 5] = ["error", "error_msg", "code", "code_src", "code_line"];
 /// Describing a failure costs about as much as this many clauses tried.
@@ -17,13 +15,21 @@ const FAILING_WORK: u32 = 128;
 pub struct Failure {
     pub error: &'static str,
     pub message: String,
+    /// A list of the program's own annotations for it.
+    pub notes: Detached,
+}
+
+impl Failure {
+    pub fn new(error: &'static str, message: impl Into<String>) -> Failure {
+        Failure { error, message: message.into(), notes: Term::Nil.into() }
+    }
 }
 
 /// A failure, with the step at fault.
-struct Blame {
-    failure: Failure,
-    code: Detached,
-    span: Span,
+pub struct Blame {
+    pub failure: Failure,
+    pub code: Detached,
+    pub span: Span,
 }
 
 impl Thinker<'_> {
@@ -42,18 +48,34 @@ impl Thinker<'_> {
     ) -> Result<(), SolveError> {
         let shown = format!("{}{:.200}", kind.signs(), goal.with_annotations(Term::Nil).to_string());
         let failure = match self.code.relevant(kind, goal.key()) {
-            [] => Failure { error: "no_relevant", message: format!("there is no plan for `{shown}`") },
-            _ => Failure { error: "no_applicable", message: format!("no plan for `{shown}` applies") },
+            [] => Failure::new("no_relevant", format!("there is no plan for `{shown}`")),
+            _ => Failure::new("no_applicable", format!("no plan for `{shown}` applies")),
         };
         let blame = self.blame(&mut intention, failure, &goal)?;
-        match kind.failure() {
-            None => self.abandon(intention, &blame),
-            Some(failed) if self.code.relevant(failed, goal.key()).is_empty() => {
-                self.unwind(intention, blame)?
-            }
-            Some(failed) => self.post_failure(intention, failed, &goal, &blame, false)?,
+        let Some(failed) = kind.failure() else {
+            self.abandon(intention, &blame);
+            return Ok(());
+        };
+        self.fail_goal(intention, (failed, goal), blame)
+    }
+
+    /// A goal that has no plan yet fails, with this kind of event.
+    pub fn fail_goal(
+        &mut self,
+        intention: Box<Intention>,
+        (failed, goal): (Kind, Term),
+        blame: Blame,
+    ) -> Result<(), SolveError> {
+        let is_handled = !self.code.relevant(failed, goal.key()).is_empty();
+        if failed == Kind::AchieveFailed {
+            let states = ["failed", if is_handled { "executing" } else { "finished" }];
+            self.report_goals(vec![goal.clone()], &states, blame.failure.error);
         }
-        Ok(())
+        if is_handled {
+            self.post_failure(intention, failed, &goal, &blame, false)
+        } else {
+            self.unwind(intention, blame)
+        }
     }
 
     fn blame(&self, intention: &mut Intention, failure: Failure, goal: &Term) -> Result<Blame, SolveError> {
@@ -78,7 +100,7 @@ impl Thinker<'_> {
     }
 
     /// Hands the failure to the innermost goal that has a plan for it.
-    fn unwind(&mut self, mut intention: Box<Intention>, blame: Blame) -> Result<(), SolveError> {
+    pub fn unwind(&mut self, mut intention: Box<Intention>, blame: Blame) -> Result<(), SolveError> {
         let handled = intention.frames.iter().enumerate().rev().find_map(|(index, frame)| {
             frame
                 .kind
@@ -86,12 +108,15 @@ impl Thinker<'_> {
                 .filter(|&failed| !self.code.relevant(failed, frame.goal.key()).is_empty())
                 .map(|failed| (index, failed))
         });
-        let Some((index, failed)) = handled else {
+        let Some((index, failed)) = handled.filter(|handled| self.fail_forks(&mut intention, handled.0))
+        else {
             self.abandon(intention, &blame);
             return Ok(());
         };
+        self.report(&mut intention, index + 1, &["failed", "finished"], blame.failure.error);
         let frame = intention.cut_to(index);
         let (chosen, goal) = (frame.chosen, frame.goal.clone());
+        self.report_top(&mut intention, &["failed", "executing"], blame.failure.error);
         intention.bindings.undo(chosen);
         let goal = intention.bindings.resolve(&goal, 0)?;
         self.post_failure(intention, failed, &goal, &blame, true)
@@ -119,8 +144,9 @@ impl Thinker<'_> {
             .items()
             .filter(|old| old.name().is_none_or(|name| !ANNOTATIONS.contains(&name.name())));
         let added = ANNOTATIONS.into_iter().zip(values).map(|(name, value)| Term::literal(name, (value,)));
-        let literal =
-            goal.with_annotations(Term::set(kept.cloned().chain(added).collect(), Term::Nil)).checked()?;
+        let notes = intention.bindings.attach(&blame.failure.notes);
+        let all = kept.chain(notes.items()).cloned().chain(added).collect();
+        let literal = goal.with_annotations(Term::set(all, Term::Nil)).checked()?;
         intention.bindings.spend(FAILING_WORK)?;
         self.charge(&mut intention);
         self.mind.announce(kind, &literal);
@@ -128,118 +154,10 @@ impl Thinker<'_> {
         Ok(())
     }
 
-    fn abandon(&mut self, intention: Box<Intention>, Blame { failure, span, .. }: &Blame) {
+    fn abandon(&mut self, mut intention: Box<Intention>, Blame { failure, span, .. }: &Blame) {
         self.warn(self.code.error(*span, format!("an intention is dropped: {}", failure.message)));
+        self.fail_forks(&mut intention, 0);
+        self.report(&mut intention, 0, &["failed", "finished"], failure.error);
         self.end(intention);
-    }
-
-    /// `.drop_intention`, `.drop_desire`, `.succeed_goal` and `.fail_goal`.
-    pub fn interrupt(
-        &mut self,
-        effect: Effect,
-        goal: &Detached,
-        current: &mut Intention,
-    ) -> Result<Outcome, SolveError> {
-        if effect != Effect::DropIntention {
-            self.interrupt_queued(effect, goal, &mut current.bindings)?;
-        }
-        let mut ids = FxHashSet::default();
-        self.mind.agenda.each_pursuer(&goal.term, |other| {
-            current.bindings.spend(other.frames.len() as u32)?;
-            other.bindings.fuel = self.step_limit;
-            ids.extend(other.find_goal(goal)?.map(|_| other.id));
-            Ok(())
-        })?;
-        for other in self.mind.agenda.extract(&ids, &goal.term) {
-            self.cut(effect, goal, other)?;
-        }
-        if current.find_goal(goal)?.is_none() {
-            return Ok(Outcome::Proceed);
-        }
-        // What is left behind has no frames, and the number of no intention, so that ending it releases none.
-        let own = std::mem::replace(
-            current,
-            Intention { bindings: Bindings::fuelled(self.step_limit), ..Intention::default() },
-        );
-        self.cut(effect, goal, Box::new(own)).map(|()| Outcome::Proceed)
-    }
-
-    fn cut(
-        &mut self,
-        effect: Effect,
-        goal: &Detached,
-        mut intention: Box<Intention>,
-    ) -> Result<(), SolveError> {
-        self.host.interrupt(intention.id);
-        match (effect, intention.find_goal(goal)?) {
-            (Effect::SucceedGoal, Some(index)) => {
-                let entered = intention.cut_to(index).entered;
-                intention.bindings.undo(entered);
-                self.proceed(intention)
-            }
-            (Effect::FailGoal, Some(index)) => {
-                intention.cut_to(index);
-                self.unwind(intention, self.failed_from_outside(goal))
-            }
-            _ => {
-                self.end(intention);
-                Ok(())
-            }
-        }
-    }
-
-    fn failed_from_outside(&self, goal: &Detached) -> Blame {
-        let failure =
-            Failure { error: "fail_goal", message: format!("`{}` ended it", self.code.text(self.span)) };
-        Blame { failure, code: goal.clone(), span: self.span }
-    }
-
-    /// The same, for goals that have no plan yet.
-    fn interrupt_queued(
-        &mut self,
-        effect: Effect,
-        goal: &Detached,
-        bindings: &mut Bindings,
-    ) -> Result<(), SolveError> {
-        let mut hits = Vec::new();
-        for (index, event) in self.mind.agenda.events.iter_mut().enumerate() {
-            bindings.spend(1)?;
-            if event.kind != Kind::Achieve
-                || goal.term.key().is_some_and(|key| Some(key) != event.literal.key())
-            {
-                continue;
-            }
-            // If it is intended as well, the outermost of the two decides.
-            if let Some(intention) = &mut event.intention {
-                intention.bindings.fuel = self.step_limit;
-                if intention.find_goal(goal)?.is_some() {
-                    continue;
-                }
-            }
-            let mark = bindings.mark();
-            let literal = bindings.attach(&event.literal.clone().into());
-            hits.extend(matches(bindings, goal, &literal)?.then_some(index));
-            bindings.undo(mark);
-        }
-        let taken: Vec<Event> =
-            hits.into_iter().rev().filter_map(|index| self.mind.agenda.events.remove(index)).collect();
-        for Event { literal, intention, .. } in taken.into_iter().rev() {
-            let intention = self.own_or_new(intention, &literal);
-            match effect {
-                Effect::SucceedGoal => self.proceed(intention)?,
-                Effect::FailGoal if self.code.relevant(Kind::AchieveFailed, literal.key()).is_empty() => {
-                    self.unwind(intention, self.failed_from_outside(goal))?;
-                }
-                Effect::FailGoal => self.post_failure(
-                    intention,
-                    Kind::AchieveFailed,
-                    &literal,
-                    &self.failed_from_outside(goal),
-                    false,
-                )?,
-                _ => self.end(intention),
-            }
-        }
-        Ok(())
     }
 }

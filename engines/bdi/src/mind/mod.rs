@@ -1,17 +1,28 @@
 //! The interpreter: an agent's state, and the reasoning cycle that changes it.
 
 pub mod agenda;
+mod alarms;
 mod beliefs;
+mod collections;
 mod conditions;
 mod cycle;
+mod effects;
 mod explain;
 mod failure;
+mod forks;
+mod goal_states;
+mod initial;
+mod interrupting;
+mod introspection;
 mod mail;
 mod memory;
 mod primitives;
 mod pursuers;
+mod rules;
+mod services;
 mod steps;
 mod suspended;
+mod suspending;
 mod topic;
 mod waits;
 
@@ -19,18 +30,21 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use agenda::{Agenda, Event};
+use agenda::{Agenda, Event, Intention};
+pub use alarms::Alarm;
 pub use beliefs::{source, sourced};
 use cunning_core::{Decision, Stream};
 use cunning_logic::machine::{Database, Detached, Key, Spares};
 use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
 pub use explain::brief;
+pub use initial::STARTING_WORK;
 pub use mail::{FORCES, Message};
 use serde::{Deserialize, Serialize};
 
 use crate::Output;
 use crate::code::{Code, Kind};
+use crate::plan_library::{Change, Edit};
 use crate::vocabulary::Outside;
 
 /// A cycle costs this much of the budget, beside the work of its queries.
@@ -55,6 +69,30 @@ pub struct Mind {
     pub acquaintances: Vec<Symbol>,
     pub inbox: VecDeque<Message>,
     pub outbox: Vec<Message>,
+    /// A save holds this after all the rest, since its first version had no such thing.
+    #[serde(skip)]
+    pub holdings: Holdings,
+    /// They are saved among the beliefs.
+    #[serde(skip)]
+    pub rules: rules::AddedRules,
+}
+
+/// What an agent has beside its beliefs, events and intentions.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Holdings {
+    /// To its plans, in order.
+    pub changes: Vec<Change>,
+    pub collections: collections::Collections,
+    pub services: services::Services,
+    /// Of namespaces. The arguments of each are the namespace, a key and a value.
+    pub properties: Vec<Detached>,
+    pub wakefulness: alarms::Wakefulness,
+}
+
+/// An intention whose step changes the code. No mind can be at work meanwhile, so the thinking breaks off for it.
+pub struct Editing {
+    pub intention: Box<Intention>,
+    pub edit: Box<Edit>,
 }
 
 /// What the last `think` leaves for its caller.
@@ -92,6 +130,7 @@ pub struct Thinker<'a> {
     /// The last kind of event, with its plans: a loop asks for the same ones again.
     pub looked_up: Option<(Trigger, &'a [u32])>,
     pub spares: Spares,
+    pub editing: Option<Editing>,
 }
 
 impl<'a> Thinker<'a> {
@@ -118,6 +157,7 @@ impl<'a> Thinker<'a> {
             complaint,
             looked_up,
             spares,
+            editing: None,
         }
     }
 }
@@ -134,6 +174,10 @@ impl Mind {
     /// Raises an event for a new intention. A change of belief that no plan answers is not queued at all.
     pub fn raise(&mut self, code: &Code, kind: Kind, literal: Term) {
         self.announce(kind, &literal);
+        if kind == Kind::Achieve {
+            self.note_deadline(&literal);
+            self.goal_state(code, &literal, "pending", Term::text(""));
+        }
         if !kind.is_belief() || !code.relevant(kind, literal.key()).is_empty() {
             self.agenda.post(Event {
                 kind,

@@ -1,14 +1,17 @@
 //! Takes one step of a plan.
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Goal, Proof, SolveError};
+use cunning_logic::machine::{Form, Goal, Proof, SolveError, known};
 
 use super::agenda::{Awaited, Intention, Loop};
 use super::beliefs::any_like;
+use super::effects::run_as_body;
 use super::failure::Failure;
 use super::waits::Patience;
 use super::{Thinker, sourced};
 use crate::code::{END, Effect, Focus, Kind, Step, Work};
+use crate::library::{ACTIONS, Meaning, Primitive};
+use crate::plan_library::Edit;
 use crate::refit::{is_half_done, is_replaced};
 use crate::vocabulary::misfit_message;
 use crate::{Verdict, WordKind};
@@ -20,11 +23,12 @@ pub enum Outcome {
     Call(Kind),
     Fail(Box<Failure>),
     Wait(Box<(Awaited, Patience)>),
+    Edit(Box<Edit>),
 }
 
 impl Outcome {
     pub fn failure(error: &'static str, message: impl Into<String>) -> Outcome {
-        Outcome::Fail(Box::new(Failure { error, message: message.into() }))
+        Outcome::Fail(Box::new(Failure::new(error, message)))
     }
 
     pub fn wait(awaited: Awaited, patience: Patience) -> Outcome {
@@ -42,8 +46,11 @@ impl Thinker<'_> {
         let (step, base) =
             (&self.code.plans[frame.plan as usize].steps[frame.next as usize], frame.entered.slots);
         (frame.at, frame.next, self.span) = (frame.next, step.next, step.span);
-        if !step.prelude.is_empty() {
-            self.solve(&step.prelude, base, intention)?;
+        if !step.prelude.is_empty() && !self.solve(&step.prelude, base, intention)? {
+            return Ok(Outcome::failure(
+                "no_value",
+                format!("a function in `{}` has no value", self.code.text(step.span)),
+            ));
         }
         match &step.work {
             Work::Achieve if step.is_complete => {
@@ -95,6 +102,8 @@ impl Thinker<'_> {
                 Ok(Outcome::Call(kind))
             }
             Work::While { .. } | Work::For { .. } => self.go_round(&step.work, base, intention),
+            Work::Fork(firsts, needs_all) => self.fork(firsts, *needs_all, intention),
+            Work::Join => self.join(intention),
             Work::Act(word) => self.act(step, *word, base, intention),
             Work::Wait(condition) => self.wait(step, condition, base, intention),
             Work::Effect(effect) => {
@@ -104,14 +113,16 @@ impl Thinker<'_> {
             work => {
                 let literal = intention.bindings.resolve(&step.term, base)?;
                 if literal.key().is_none() {
-                    return Ok(Outcome::failure(
-                        "wrong_arguments",
-                        format!("`{:.60}` is not a belief or a goal", literal.to_string()),
-                    ));
+                    return self.change_knowledge(work, literal, intention);
                 }
                 *called = sourced(literal, &self.code.from_self);
+                // A goal may have a deadline, which takes its place among the alarms.
+                self.credit -= (self.mind.agenda.aside.alarms.len() / 64) as i64;
                 match work {
-                    Work::Achieve => Ok(Outcome::Call(Kind::Achieve)),
+                    Work::Achieve => {
+                        self.mind.note_deadline(called);
+                        Ok(Outcome::Call(Kind::Achieve))
+                    }
                     _ => self.change(work, called, intention),
                 }
             }
@@ -129,11 +140,12 @@ impl Thinker<'_> {
         if self.solve(goals, base, intention)? {
             return Ok(Outcome::Proceed);
         }
-        let message = self
-            .complaint
-            .take()
-            .map_or_else(|| format!("`{}` failed", self.code.text(self.span)), |complaint| complaint.1);
-        Ok(Outcome::failure(error, message))
+        Ok(match self.complaint.take() {
+            Some((_, message)) => {
+                Outcome::failure(if error == "ia_failed" { "wrong_arguments" } else { error }, message)
+            }
+            None => Outcome::failure(error, format!("`{}` failed", self.code.text(self.span))),
+        })
     }
 
     fn test(
@@ -154,6 +166,30 @@ impl Thinker<'_> {
             }
         }
         Ok(Outcome::failure("test_goal_failed", format!("`{}` has no answer", self.code.text(self.span))))
+    }
+
+    /// `+` and `-` also take a plan or a rule.
+    fn change_knowledge(
+        &mut self,
+        work: &Work,
+        term: Term,
+        intention: &mut Intention,
+    ) -> Result<Outcome, SolveError> {
+        match (term.form(), work) {
+            (Some(Form::Rule), Work::Add { at_back, .. }) => Ok(self.change_rule(&term, Some(*at_back))),
+            (Some(Form::Rule), Work::Remove(_)) => Ok(self.change_rule(&term, None)),
+            (Some(Form::Plan), Work::Add { at_back, .. }) => {
+                let call = Term::literal("+", (term, known::SELF, if *at_back { "end" } else { "begin" }));
+                self.effect(Effect::AddPlan, &call, intention)
+            }
+            (Some(Form::Plan), Work::Remove(_)) => {
+                self.effect(Effect::RemovePlan, &Term::literal("-", (term,)), intention)
+            }
+            _ => Ok(Outcome::failure(
+                "wrong_arguments",
+                format!("`{:.60}` is not a belief or a goal", term.to_string()),
+            )),
+        }
     }
 
     fn change(
@@ -217,6 +253,7 @@ impl Thinker<'_> {
         let Intention { frames, loops, .. } = intention;
         frames.last().zip(loops.last()).is_some_and(|(frame, inner)| {
             inner.place == (frames.len(), frame.at)
+                && !self.mind.agenda.aside.forks.contains_key(&intention.id)
                 && is_replaced(self.code, frame.plan)
                 && !is_half_done(self.code, frame.plan, frame.at)
         })
@@ -258,19 +295,34 @@ impl Thinker<'_> {
         intention: &mut Intention,
     ) -> Result<Outcome, SolveError> {
         let action = intention.bindings.resolve(&step.term, base)?;
-        if action.key().is_none() || action.dotted_name().is_some() {
-            let goal = Goal { proof: Proof::Call(step.term.clone()), span: step.span };
-            return self.check(&[goal], "ia_failed", base, intention);
+        let (action, words) =
+            (if word.is_some() { action } else { action.in_namespace(known::DEFAULT) }, &self.code.words);
+        let word = word.or_else(|| {
+            words.iter().position(|it| it.kind == WordKind::Action && Some(it.key) == action.key())
+        });
+        if word.is_none() {
+            let is_an_effect = |it: &(&str, _, Meaning)| {
+                Some(it.0) == action.dotted_name()
+                    && matches!(it.2, Meaning::Effect(_) | Meaning::Primitive(Primitive::Fail))
+            };
+            if matches!(action.form(), Some(Form::Body | Form::Step | Form::Trigger))
+                || ACTIONS.iter().any(is_an_effect)
+            {
+                return Ok(run_as_body(action));
+            }
+            if action.is_unnamed() {
+                return Ok(Outcome::failure("body_var_without_value", format!("`{action}` has no value")));
+            }
+            if action.key().is_none()
+                || action.dotted_name().is_some()
+                || [true, false].map(Term::from).contains(&action)
+            {
+                let goal = Goal { proof: Proof::Call(step.term.clone()), span: step.span };
+                return self.check(&[goal], "ia_failed", base, intention);
+            }
         }
-        let named = || {
-            self.code
-                .words
-                .iter()
-                .position(|word| word.kind == WordKind::Action && Some(word.key) == action.key())
-        };
-        let verdict = word
-            .or_else(named)
-            .map_or(Ok(Verdict::Refused), |word| self.host.act(word, action.arguments(), intention.id));
+        let verdict =
+            word.map_or(Ok(Verdict::Refused), |word| self.host.act(word, action.arguments(), intention.id));
         Ok(match verdict {
             Ok(Verdict::Refused) => Outcome::failure(
                 "action_failed",
@@ -297,22 +349,6 @@ impl Thinker<'_> {
                 misfit_message(action.name().map_or("", |name| name.name()), action.arguments(), misfit),
             ),
         })
-    }
-
-    fn effect(
-        &mut self,
-        effect: Effect,
-        call: &Term,
-        intention: &mut Intention,
-    ) -> Result<Outcome, SolveError> {
-        match effect {
-            Effect::Abolish => self
-                .mind
-                .abolish(self.code, &call.arguments()[0], &mut intention.bindings)
-                .map(|()| Outcome::Proceed),
-            Effect::Send | Effect::Broadcast | Effect::Reply => Ok(self.send(effect, call.arguments())),
-            _ => self.interrupt(effect, &call.arguments()[0].clone().into(), intention),
-        }
     }
 }
 

@@ -14,7 +14,6 @@ use super::agenda::{Awaited, Intention, Waiting};
 use super::pursuers::Pursuers;
 use super::topic::Topic;
 use crate::code::Kind;
-use crate::load::is_unnamed;
 
 /// Up to this many intentions are quicker to scan for a goal than to look up.
 const FEW: usize = 8;
@@ -58,14 +57,14 @@ impl Waiting {
     }
 
     fn signals(&self) -> impl Iterator<Item = Signal> {
-        self.reads.iter().map(|&topic| Signal::Fact(topic)).chain(self.signal())
+        let replies = self.awaited.questions().iter().map(|&number| Signal::Reply(number));
+        self.reads.iter().map(|&topic| Signal::Fact(topic)).chain(replies).chain(self.signal())
     }
 
     fn signal(&self) -> Option<Signal> {
         Some(match &self.awaited {
-            Awaited::Time | Awaited::Host => return None,
-            Awaited::Reply(number, _) => Signal::Reply(*number),
-            Awaited::Event(kind, pattern) if is_unnamed(pattern) => Signal::AnyOfKind(*kind),
+            Awaited::Time | Awaited::Host | Awaited::Reply(..) | Awaited::Replies { .. } => return None,
+            Awaited::Event(kind, pattern) if pattern.is_unnamed() => Signal::AnyOfKind(*kind),
             Awaited::Event(kind, pattern) => Signal::Event(*kind, pattern.key(), first_argument(pattern)),
             Awaited::Condition if self.reads.is_empty() => Signal::AnyEvent,
             Awaited::Condition => return None,
@@ -116,9 +115,7 @@ impl Suspended {
         waiting.signals().for_each(|signal| _ = self.signals.remove(&(signal, place)));
         self.stirred.remove(&place);
         self.pursuers.remove(place);
-        if let Awaited::Reply(number, _) = waiting.awaited {
-            self.given_up.push(number);
-        }
+        self.given_up.extend(waiting.awaited.questions());
         Some(waiting)
     }
 
@@ -163,7 +160,8 @@ impl Suspended {
 
     pub fn take_asker(&mut self, number: u64) -> Option<Waiting> {
         let place = self.listening_for(Signal::Reply(number), Signal::Reply(number)).next()?;
-        self.remove(place).inspect(|_| _ = self.given_up.pop())
+        let before = self.given_up.len();
+        self.remove(place).inspect(|_| self.given_up.truncate(before))
     }
 
     /// Has the conditions that read a fact solved again at the next event.

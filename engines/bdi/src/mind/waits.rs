@@ -5,13 +5,13 @@ use std::time::Duration;
 use cunning_logic::Term;
 use cunning_logic::machine::{Detached, Form, Goal, SolveError};
 
-use super::Thinker;
 use super::agenda::{Awaited, Intention, Waiting};
 use super::conditions::awaited_condition;
 use super::failure::Failure;
 use super::steps::Outcome;
+use super::{Message, Thinker};
 use crate::code::{Kind, Step};
-use crate::load::is_unnamed;
+use crate::library::trigger_of;
 
 /// How long to wait, and what receives the time waited.
 #[derive(Default)]
@@ -37,20 +37,15 @@ impl Thinker<'_> {
         let (what, limits) = (&call.arguments()[0], &call.arguments()[1..]);
         let patience =
             Patience { timeout: limits.first().and_then(duration), elapsed: limits.get(1).cloned() };
-        let kind = Kind::WRITTEN
-            .into_iter()
-            .find(|kind| what.name().is_some_and(|signs| signs.name() == kind.signs()));
-        Ok(match (what.form(), kind) {
+        Ok(match (what.form(), trigger_of(what, &mut intention.bindings)) {
             _ if patience.timeout.is_none() && !limits.is_empty() => {
                 Outcome::failure("ia_failed", "the timeout of `.wait` must be a number")
             }
             _ if what.number().is_some() => {
                 Outcome::wait(Awaited::Time, Patience { timeout: duration(what), ..patience })
             }
-            (Some(Form::Trigger), Some(kind)) => {
-                Outcome::wait(Awaited::Event(kind, what.arguments()[0].clone()), patience)
-            }
-            (form, _) if is_unnamed(what) || matches!(form, None | Some(Form::Function(_))) => {
+            (_, Some((kind, literal))) => Outcome::wait(Awaited::Event(kind, literal), patience),
+            (form, _) if what.is_variable() || matches!(form, None | Some(Form::Function(_))) => {
                 Outcome::failure(
                     "ia_failed",
                     format!("`.wait` needs a time, a trigger or a condition, not `{:.60}`", what.to_string()),
@@ -73,6 +68,13 @@ impl Thinker<'_> {
         Patience { timeout, elapsed }: Patience,
     ) {
         self.charge(&mut intention);
+        if self.code.features.goal_states && !self.mind.agenda.aside.suspended.contains(&intention.id) {
+            self.report_top(
+                &mut intention,
+                &["waiting"],
+                if matches!(awaited, Awaited::Host) { "action" } else { "wait" },
+            );
+        }
         let reads =
             if matches!(awaited, Awaited::Condition) { self.facts_read(&mut intention) } else { Vec::new() };
         let (since, agenda) = (self.mind.clock, &mut self.mind.agenda);
@@ -97,6 +99,9 @@ impl Thinker<'_> {
             let milliseconds = self.mind.clock.saturating_sub(since).as_nanos() as f64 / 1e6;
             intention.bindings.unify((&elapsed, 0), (&milliseconds.into(), 0))?;
         }
+        if self.code.features.goal_states && !self.mind.agenda.aside.suspended.contains(&intention.id) {
+            self.report_top(&mut intention, &["executing"], "resumed");
+        }
         self.mind.agenda.woken.push_back(intention);
         Ok(())
     }
@@ -119,21 +124,25 @@ impl Thinker<'_> {
 
     fn time_out(&mut self, mut waiting: Waiting) -> Result<(), SolveError> {
         // An answer that has come by now may hold a tuple, which would be lost.
-        if let Awaited::Reply(number, _) = waiting.awaited
-            && let Some(index) =
-                self.mind.inbox.iter().position(|it| it.force.is_none() && it.number == number)
+        let is_awaited =
+            |it: &Message| it.force.is_none() && waiting.awaited.questions().contains(&it.number);
+        if !waiting.awaited.questions().is_empty()
+            && let Some(index) = self.mind.inbox.iter().position(is_awaited)
             && let Some(answer) = self.mind.inbox.remove(index)
         {
-            return self.give_answer(waiting, answer.from, &answer.content);
+            return self.give_answer(waiting, &answer)?.map_or(Ok(()), |rest| self.time_out(rest));
         }
         self.take_up(&mut waiting.intention);
         match &waiting.awaited {
-            Awaited::Event(..) | Awaited::Condition if waiting.elapsed.is_none() => self.fail(
-                waiting.intention,
-                Failure { error: "wait_timeout", message: "`.wait` timed out".to_owned() },
-            ),
+            Awaited::Event(..) | Awaited::Condition if waiting.elapsed.is_none() => {
+                self.fail(waiting.intention, Failure::new("wait_timeout", "`.wait` timed out"))
+            }
             Awaited::Reply(_, answer) => {
                 waiting.intention.bindings.unify((answer, 0), (&"timeout".into(), 0))?;
+                self.wake(waiting)
+            }
+            Awaited::Replies { answers, wanted, .. } => {
+                waiting.intention.bindings.unify((wanted, 0), (&answers.clone().into(), 0))?;
                 self.wake(waiting)
             }
             _ => self.wake(waiting),

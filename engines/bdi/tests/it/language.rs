@@ -82,8 +82,11 @@ fn lists_sets_and_strings() {
         r#".findall(P, .substring("aa", "aaaé aa", P), L); .reverse("abc", R); .nth(1, "xy", N); .print(L, R, N)"#,
         "[0,1,5]cbay",
     );
-    assert_body(r#".term2string(T, "f(X, X)"); T = f(1, Y); ~q(1) =.. L; .print(Y, L)"#, "1[~q,[1],[]]");
-    assert_body(".nth(2, [a], _)", "ia_failed");
+    assert_body(
+        r#".term2string(T, "f(X, X)"); T = f(1, Y); ~q(1) =.. L; .print(Y, L)"#,
+        "1[default,~q,[1],[]]",
+    );
+    assert_body(".nth(2, [a], _)", "wrong_arguments");
     assert_body(".range(4, 0, 9, 2); not_here", "action_failed");
 }
 

@@ -1,27 +1,28 @@
 use super::*;
 
-fn error(text: &str) -> Problem {
-    compile(text).err().unwrap_or_else(|| panic!("{text} loads")).0.remove(0)
-}
-
 #[test]
-fn jason_beyond_the_subset_is_named() {
-    for (text, feature) in [
-        ("ns::b.", "namespaces"),
-        ("+!a <- !ns::b.", "namespaces"),
-        ("{ include(\"x.asl\") }", "directives"),
-        ("+!a <- !b |&| !c.", "fork-join"),
-        ("+!a <- (.print(1) ||| .print(2)).", "fork-join"),
-        ("+!a <- (!b; !c) |&| !d.", "fork-join"),
-        ("+!a <- .print(1); { +!b <- .print(2). }", "sub-plans"),
-        ("+!a : true { +!b. }", "sub-plans"),
-        ("+!a <: done <- .print(1).", "goal conditions"),
-        ("^!a[state(S)] <- .print(S).", "goal-state events"),
-        ("+!a <- P = { +!b <- .print(1) }.", "plans as data"),
-        ("+!a <- P = { .print(1); !b }.", "plans as data"),
-        ("+!a <- .add_plan({ @l +!b }).", "plans as data"),
+fn what_is_left_out_is_named_with_what_to_do_in_its_place() {
+    for (text, feature, advice) in [
+        ("+!a <- .print(1); { +!b <- .print(2). }", "sub-plans", "plans of their own"),
+        ("+!a <- !b. { +!b <- .print(2). }", "sub-plans", "plans of their own"),
+        ("+!a : true { +!b. }", "sub-plans", "plans of their own"),
+        ("+!a <: done <- .print(1).", "goal conditions", "`.succeed_goal`"),
+        ("^?a.", "only a goal to achieve", "^!goal"),
+        ("+!a <- .save_agent(\"a.asl\").", "`.save_agent`", "touches no file"),
+        ("+!a <- .clone(b).", "`.clone`", "start another"),
+        ("+!a(F) <- .include(F).", "`.include`", "read when it is loaded"),
+        (
+            "{ include(\"$jasonJar/test/jason/inc/tester_agent.asl\") }",
+            "not in the brain's folder",
+            "copy the plans",
+        ),
+        ("{ begin logging } +!a. { end }", "no directive `logging`", "write out the plans"),
     ] {
-        assert!(error(text).message.contains(feature), "{text}: {}", error(text));
+        let problem = error(text);
+        assert!(
+            problem.message.contains(feature) && problem.to_string().contains(advice),
+            "{text}: {problem}"
+        );
     }
 }
 
@@ -61,6 +62,9 @@ fn nesting_is_limited() {
         ("X ** ", ""),
         ("X + ", ""),
         ("a & ", ""),
+        ("{", "}"),
+        ("{ (!a; ", ")}"),
+        ("{ +!a <- X = ", "}"),
     ] {
         let text = format!("p :- q({}x{}).", open.repeat(20_000), close.repeat(20_000));
         assert!(error(&text).message.contains("nested deeper"), "{open}");

@@ -1,11 +1,15 @@
 //! The engine from outside.
 
+mod concurrency;
+mod directives;
 mod explaining;
 mod hosting;
 mod language;
+mod library;
 mod limits;
 mod loading;
 mod messages;
+mod plans_as_data;
 mod public;
 mod saving;
 mod waiting;
@@ -49,23 +53,55 @@ fn think(agent: &mut Agent, milliseconds: u64) -> Vec<String> {
     agent.drain_output().map(said).collect()
 }
 
-/// Runs one step at a time, explaining, and through JSON and back before each.
-fn run_restoring(text: &str) -> Vec<String> {
-    let program = compile(text).unwrap();
-    let (mut agent, mut lines, mut elapsed) = (program.start("bob", Seed(1)), Vec::new(), Duration::ZERO);
+/// Runs agents by turns, one step at a time, explaining, and through JSON and back before each.
+fn run_all_restoring(programs: &[(&str, Program)]) -> Vec<String> {
+    let mut agents: Vec<Agent> = programs.iter().map(|(name, it)| it.start(name, Seed(1))).collect();
+    agents.iter_mut().for_each(|agent| programs.iter().for_each(|other| agent.meet(other.0.into())));
+    let (mut lines, mut elapsed) = (Vec::new(), Duration::ZERO);
     loop {
-        let json = serde_json::to_string(&agent.save()).unwrap();
-        agent = program.restore(serde_json::from_str(&json).unwrap()).unwrap().clone();
-        agent.explains = true;
-        let thought = agent.think(elapsed, 1, &mut ()).unwrap();
-        agent.picture();
-        lines.extend(agent.drain_output().map(said));
-        elapsed = match (thought, agent.next_alarm()) {
-            (Thought::Busy, _) => Duration::ZERO,
-            (Thought::Idle, Some(alarm)) => alarm,
-            (Thought::Idle, None) => return lines,
+        let mut is_busy = false;
+        for (index, (_, program)) in programs.iter().enumerate() {
+            let json = serde_json::to_string(&agents[index].save()).unwrap();
+            let mut agent = program.restore(serde_json::from_str(&json).unwrap()).unwrap().clone();
+            agent.explains = true;
+            is_busy |= agent.think(elapsed, 1, &mut ()).unwrap() == Thought::Busy;
+            agent.picture();
+            lines.extend(agent.drain_output().map(said));
+            for message in agent.drain_mail() {
+                agents.iter_mut().find(|it| it.name() == message.to()).unwrap().deliver(message);
+                is_busy = true;
+            }
+            agents[index] = agent;
+        }
+        elapsed = match agents.iter().filter_map(Agent::next_alarm).min() {
+            _ if is_busy => Duration::ZERO,
+            Some(alarm) => alarm,
+            None => return lines,
         };
     }
+}
+
+fn run_restoring(text: &str) -> Vec<String> {
+    run_all_restoring(&[("bob", compile(text).unwrap())])
+}
+
+/// It must be the same when they are restored at each step.
+#[track_caller]
+fn run_both_ways(programs: &[(&str, Program)]) -> Vec<String> {
+    let mut agents: Vec<Agent> = programs.iter().map(|(name, it)| it.start(name, Seed(1))).collect();
+    let lines = run_all(&mut agents, 1_000_000).unwrap();
+    assert_eq!(run_all_restoring(programs), lines, "restored at each step");
+    lines
+}
+
+fn error(text: &str) -> Problem {
+    compile(text).err().unwrap_or_else(|| panic!("{text} loads")).0.remove(0)
+}
+
+/// For the body of one goal, whose failure prints its error.
+#[track_caller]
+fn assert_body_prints(body: &str, expected: &str) {
+    assert_prints(&format!("!go. +!go <- {body}. -!go[error(E)] <- .print(E)."), expected);
 }
 
 /// The lines are separated by ` / `.

@@ -171,3 +171,28 @@ fn a_damaged_save_is_refused_or_harmless() {
             .contains("format version 3")
     );
 }
+
+#[test]
+fn a_damaged_save_of_forks_added_plans_and_collections_is_refused_or_harmless() {
+    let program = compile(
+        r#"!go. !nap. +!nap <- .suspend. +!go <- .map.create(M); .map.put(M, a, 1); .at("now +1 s", {+late}); .df_register(s);
+        +{ r(X) :- .map.key(M, X) }; +{ +!g(X) <- .wait(10); .list_plans; ?r(X); .intention(_, _, S); .print(S, M) };
+        B = { !g(_) |&| (!g(_) ||| .wait(20)) }; B; .resume(nap)."#,
+    )
+    .unwrap();
+    let mut agent = program.start("bob", Seed(1));
+    think(&mut agent, 0);
+    let json = serde_json::to_string(&agent.save()).unwrap();
+    let mut refused = 0;
+    for (at, _) in json.match_indices(|letter: char| letter.is_ascii_digit()) {
+        let damaged = format!("{}{}{}", &json[..at], (json.as_bytes()[at] - b'0' + 3) % 10, &json[at + 1..]);
+        let Some(mut agent) = serde_json::from_str(&damaged).ok().and_then(|it| program.restore(it).ok())
+        else {
+            refused += 1;
+            continue;
+        };
+        (0..3).for_each(|_| drop(agent.think(Duration::from_secs(1), 1000, &mut ())));
+        agent.picture();
+    }
+    assert!(refused > 50, "{refused}");
+}

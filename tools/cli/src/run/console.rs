@@ -5,8 +5,11 @@ use std::time::Duration;
 
 use cunning_core::{Problem, Severity, Source};
 use cunning_debugger::StubHost;
-use cunning_runtime::{Engine, Handle, Input, Instance, Output, Phase, ReplyStatus, Report, Runner, Runtime};
+use cunning_runtime::{
+    Engine, Handle, Input, Instance, Lifecycle, Output, Phase, ReplyStatus, Report, Runner, Runtime,
+};
 
+use super::Run;
 use super::script::{Line, Reader};
 use crate::failure::{Done, Failure};
 use crate::lines::stdin_lines;
@@ -20,7 +23,8 @@ const MOST_SHOWN: usize = 20;
 /// Of mail that answers mail, with no time passing.
 const MOST_ROUNDS: u32 = 100_000;
 
-pub struct Console {
+pub struct Console<'a> {
+    command: &'a Run,
     runtime: Runtime<StubHost>,
     world: StubHost,
     /// For all the agents that work by themselves, if there are any.
@@ -29,12 +33,19 @@ pub struct Console {
     /// With a tree among the agents, time passes only at a `tick`. This is what has been waited since the last.
     waited: Option<Duration>,
     warnings: usize,
+    /// How many agents there have been.
+    spawned: u64,
+    /// Whether a program has ended the run.
+    is_over: bool,
     out: BufWriter<Stdout>,
 }
 
-impl Console {
-    pub fn new(runtime: Runtime<StubHost>, budget: Option<u64>, is_ticked: bool) -> Console {
+impl<'a> Console<'a> {
+    pub fn new(command: &'a Run, runtime: Runtime<StubHost>, budget: Option<u64>, is_ticked: bool) -> Self {
         Console {
+            command,
+            spawned: runtime.agents().count() as u64,
+            is_over: false,
             runtime,
             world: StubHost::default(),
             budget,
@@ -63,6 +74,9 @@ impl Console {
             }
             for line in stdin_lines(LONGEST_LINE) {
                 stop_if_unread()?;
+                if self.is_over {
+                    break;
+                }
                 let (number, text) = line?;
                 let line = Source::new("stdin", text.trim());
                 let on_its_line = |problem: Problem| {
@@ -169,14 +183,18 @@ impl Console {
         loop {
             let before = self.used;
             self.world.is_running = false;
+            let spawned = self.spawned;
             self.step(elapsed)?;
+            if self.is_over {
+                return Ok(());
+            }
             let activity = self.runtime.activity();
             // A chart's timer may ring for ever, at no cost in steps.
             self.used += activity.steps.max(u64::from(!elapsed.is_zero()));
             if self.used > budget {
                 let busiest = self.brains().filter(|it| it.brain().engine().console.is_autonomous);
-                let brain =
-                    busiest.max_by_key(|brain| brain.doing().is_some()).expect("only they have a budget");
+                // With none left, only a chart's timers are ringing.
+                let Some(brain) = busiest.max_by_key(|brain| brain.doing().is_some()) else { return Ok(()) };
                 let problem = brain.error_here(&format!(
                     "`{}` is still at work after {budget} steps",
                     brain.identity().name
@@ -184,7 +202,7 @@ impl Console {
                 return Err(problem.with_help("if it is not an endless loop, raise the budget").into());
             }
             elapsed = match activity.next_alarm {
-                _ if activity.is_busy => {
+                _ if activity.is_busy || self.spawned > spawned => {
                     Duration::from_millis(self.used / STEPS_A_MILLISECOND - before / STEPS_A_MILLISECOND)
                 }
                 Some(alarm) if (waits || alarm.is_zero()) && !self.world.is_running => alarm,
@@ -194,8 +212,34 @@ impl Console {
     }
 
     fn step(&mut self, elapsed: Duration) -> Done {
-        let reports = self.runtime.step(elapsed, &mut self.world);
-        self.show(&reports)
+        if self.is_over {
+            return Ok(());
+        }
+        let mut reports = self.runtime.step(elapsed, &mut self.world);
+        let stop = reports.iter().position(|report| report.output == Output::Lifecycle(Lifecycle::Stop));
+        reports.truncate(stop.unwrap_or(reports.len()));
+        self.show(&reports)?;
+        for Report { agent, output, .. } in reports {
+            match (agent, output) {
+                (Some(creator), Output::Lifecycle(Lifecycle::Create { name, file })) => {
+                    self.command.create(
+                        &mut self.runtime,
+                        (creator, Handle(self.spawned)),
+                        (&name, &file),
+                    )?;
+                    self.spawned += 1;
+                }
+                (_, Output::Lifecycle(Lifecycle::Kill(name))) => {
+                    let is_it =
+                        |agent: &Handle| self.runtime.brains(*agent).any(|it| *it.identity().name == name);
+                    let agent = self.runtime.agents().find(is_it);
+                    agent.map(|agent| self.runtime.despawn(agent, &mut self.world));
+                }
+                _ => {}
+            }
+        }
+        self.is_over = stop.is_some() || self.runtime.agents().next().is_none();
+        Ok(())
     }
 
     /// A file's warnings are left to `cunning check`. Any error ends the run.

@@ -1,4 +1,5 @@
 mod console;
+mod creating;
 mod script;
 
 use std::path::{Path, PathBuf};
@@ -78,7 +79,7 @@ impl Run {
             runtime.spawn(agent)?;
         }
         let reads_input = kinds.is_some() || engines.iter().any(|engine| !engine.console.is_autonomous);
-        Console::new(runtime, budget, is_ticked).run(reads_input, &engines, &self.agent)
+        Console::new(self, runtime, budget, is_ticked).run(reads_input, &engines, &self.agent)
     }
 
     /// Files of one name and several engines are the brains of one agent.

@@ -20,8 +20,8 @@ fn an_endless_agent_is_stopped_and_an_unsupported_feature_is_named() {
     let desk = Desk::new();
     desk.write("loop.asl", "!spin.\n+!spin <- !spin.");
     desk.refused("run loop.asl --budget 5000", "loop.asl:2");
-    desk.write("fork.asl", "+!both <- !a |&| !b.");
-    desk.refused("run fork.asl", "fork.asl:1:14");
+    desk.write("until.asl", "+!dig <: gold <- !dig.");
+    desk.refused("run until.asl", "until.asl:1:7");
 }
 
 #[test]

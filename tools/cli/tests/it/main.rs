@@ -1,6 +1,7 @@
 //! The `cunning` command, run as a user runs it.
 
 mod agents;
+mod agentspeak;
 mod cases;
 mod centres;
 mod checking;

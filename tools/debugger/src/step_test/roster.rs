@@ -34,6 +34,7 @@ impl Roster {
                     self.0.retain(|known, name| known != handle && Some(&*name) != found);
                     self.0.extend(found.map(|name| (*handle, name.clone())));
                 }
+                (Addressee::Providers(_), _) => {}
                 (Addressee::Named(wanted), None) => self.0.retain(|_, name| **name != **wanted),
                 (Addressee::Named(_), Some(name)) if self.0.values().any(|known| known == name) => {}
                 (Addressee::Named(_), Some(name)) => {

@@ -45,7 +45,15 @@ intentions: Array<Stack>,
 /**
  * The last lines that it printed while it was explaining.
  */
-printed: Array<string>, };
+printed: Array<string>, 
+/**
+ * How its plans differ from its files', such as `added { @p +!g <- a }`.
+ */
+planChanges: Array<string>, 
+/**
+ * Those that it has registered.
+ */
+services: Array<string>, };
 
 /**
  * A goal, beneath the first whose plans post it.

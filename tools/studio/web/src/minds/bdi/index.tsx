@@ -23,7 +23,7 @@ function liveliest(desires: Desire[]): Desire | undefined {
 }
 
 function View({ state }: MindProps): JSX.Element {
-  const { desires, intentions, beliefs, beliefCount, printed } = state as DebugView;
+  const { desires, intentions, beliefs, beliefCount, printed, planChanges, services } = state as DebugView;
   const [tab, setTab] = useState<(typeof TABS)[number]>("Plans");
   const [picked, pick] = useState<string | null>(null);
   const shown = desires.find(({ name }) => name === picked) ?? liveliest(desires);
@@ -65,13 +65,19 @@ function View({ state }: MindProps): JSX.Element {
         {tab === "Intentions" && intentions.map((stack) => <Intention key={stack.id} stack={stack} />)}
         {tab === "Beliefs" && <Beliefs beliefs={beliefs} count={beliefCount} />}
       </section>
-      {printed.length > 0 && (
-        <section>
-          <h3>Printed</h3>
-          <pre>{printed.join("\n")}</pre>
-        </section>
-      )}
+      <Lines title="Plans changed while running" lines={planChanges} />
+      <Lines title="Services" lines={services} />
+      <Lines title="Printed" lines={printed} />
     </div>
+  );
+}
+
+function Lines({ title, lines }: { title: string; lines: string[] }): JSX.Element | null {
+  return lines.length === 0 ? null : (
+    <section>
+      <h3>{title}</h3>
+      <pre>{lines.join("\n")}</pre>
+    </section>
   );
 }
 

@@ -1,13 +1,9 @@
-//! A program as it is compiled.
+//! One plan, as it is compiled.
 
-use cunning_core::{BrainElement, BrainElementKind, Place, Problem, Source};
 use cunning_logic::Term;
-use cunning_logic::machine::{Clause, Conjunction, Key};
-use cunning_logic::syntax::Span;
-use rustc_hash::FxHashMap;
+use cunning_logic::machine::Conjunction;
+use cunning_logic::syntax::{Scope, Span};
 use serde::{Deserialize, Serialize};
-
-use crate::Word;
 
 /// In place of a step's index: the plan has no more.
 pub const END: u32 = u32::MAX;
@@ -24,11 +20,17 @@ pub enum Kind {
     /// Only the built-in plans hear these two.
     Message,
     MessageFailed,
+    /// `^!g`
+    GoalState,
 }
 
 impl Kind {
-    pub const WRITTEN: [Kind; 6] =
-        [Kind::Added, Kind::Removed, Kind::Achieve, Kind::AchieveFailed, Kind::Test, Kind::TestFailed];
+    /// The one that a program means by these signs.
+    pub fn written(signs: &str) -> Option<Kind> {
+        use Kind::*;
+        let all = [Added, Removed, Achieve, AchieveFailed, Test, TestFailed, GoalState];
+        all.into_iter().find(|kind| kind.signs() == signs)
+    }
 
     pub fn signs(self) -> &'static str {
         match self {
@@ -38,6 +40,7 @@ impl Kind {
             Kind::AchieveFailed | Kind::MessageFailed => "-!",
             Kind::Test => "+?",
             Kind::TestFailed => "-?",
+            Kind::GoalState => "^!",
         }
     }
 
@@ -54,12 +57,21 @@ impl Kind {
     pub fn is_belief(self) -> bool {
         matches!(self, Kind::Added | Kind::Removed)
     }
+
+    /// Whether it is no failure if no plan answers it.
+    pub fn is_news(self) -> bool {
+        matches!(self, Kind::Added | Kind::Removed | Kind::GoalState)
+    }
 }
 
+#[derive(Clone)]
 pub struct Plan {
     /// Its label, or else its goal and a hash of its trigger and context, so that editing its body keeps it.
     pub id: String,
     pub label: Option<String>,
+    /// All of it as data, with a label that has its sources.
+    pub term: Term,
+    pub scope: Scope,
     pub is_atomic: bool,
     pub kind: Kind,
     pub trigger: Term,
@@ -77,6 +89,7 @@ pub struct Plan {
     pub fingerprint: u64,
 }
 
+#[derive(Clone)]
 pub struct Step {
     pub work: Work,
     /// Computes the functions in its terms that read beliefs or draw lots.
@@ -87,6 +100,9 @@ pub struct Step {
     pub is_complete: bool,
     pub span: Span,
     pub next: u32,
+    /// All of it as data, with its prefix or its blocks, and the step that follows all of that.
+    pub whole: Term,
+    pub after: u32,
 }
 
 /// Whose event a change of belief raises.
@@ -97,6 +113,7 @@ pub enum Focus {
 }
 
 /// Most act on the step's term.
+#[derive(Clone)]
 pub enum Work {
     Achieve,
     Spawn,
@@ -127,102 +144,49 @@ pub enum Work {
         variables: Vec<Term>,
         body: u32,
     },
+    /// The first step of each branch, and whether all must finish.
+    Fork(Vec<u32>, bool),
+    Join,
 }
 
 /// The internal actions that change the agent, and so can only be steps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Abolish,
+    Assert {
+        at_back: bool,
+    },
+    SetProperty,
     Wait,
+    At,
+    Signal,
+    /// `.fail` with annotations for the failure.
+    Fail,
     DropIntention,
     DropDesire,
+    DropEvent,
+    DropAll {
+        intentions: bool,
+        events: bool,
+    },
     SucceedGoal,
     FailGoal,
+    /// What a `hard_deadline` does to its goal.
+    MissDeadline,
+    Suspend,
+    Resume,
+    AddPlan,
+    RemovePlan,
+    Include,
     Send,
     Broadcast,
+    /// Offers a service, or withdraws it.
+    Register(bool),
+    Subscribe,
+    CreateAgent,
+    KillAgent,
+    StopAll,
+    /// Only the built-in plans have these two.
     Reply,
-}
-
-/// A fact or a goal that an agent starts with.
-pub struct Initial {
-    pub clause: Clause,
-    pub prelude: Conjunction,
-    pub span: Span,
-    pub fingerprint: u64,
-}
-
-#[derive(Default)]
-pub struct Code {
-    /// The program's files, then the built-in plans, and then each plan that a reload replaced while it ran.
-    pub sources: Vec<Source>,
-    /// The index of the built-in plans among them.
-    pub built_in: u32,
-    pub words: Vec<Word>,
-    pub plans: Vec<Plan>,
-    /// Facts and rules.
-    pub beliefs: Vec<Initial>,
-    pub goals: Vec<Initial>,
-    /// In source order. Under `None` are those whose trigger is a variable, which every other list includes.
-    pub relevant: FxHashMap<(Kind, Option<Key>), Vec<u32>>,
-    pub warnings: Vec<Problem>,
-    /// `[source(self)]`
-    pub from_self: Term,
-}
-
-impl Code {
-    #[inline]
-    pub fn relevant(&self, kind: Kind, key: Option<Key>) -> &[u32] {
-        self.relevant
-            .get(&(kind, key))
-            .or_else(|| self.relevant.get(&(kind, None)))
-            .map_or(&[], Vec::as_slice)
-    }
-
-    pub fn step(&self, plan: u32, step: u32) -> Option<&Step> {
-        self.plans.get(plan as usize)?.steps.get(step as usize)
-    }
-
-    pub fn source(&self, span: Span) -> &Source {
-        &self.sources[span.file as usize]
-    }
-
-    pub fn place(&self, span: Span) -> Place {
-        self.source(span).place(span.start as usize)
-    }
-
-    /// As written, on one line.
-    pub fn text(&self, span: Span) -> String {
-        self.source(span).text()[span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
-    }
-
-    pub fn label(&self, plan: &Plan) -> String {
-        plan.label.clone().unwrap_or_else(|| self.text(plan.span))
-    }
-
-    /// `None` for a built-in plan.
-    pub fn part(&self, plan: &Plan) -> Option<BrainElement> {
-        let part = || {
-            BrainElement::new(BrainElementKind::Plan, self.label(plan), self.place(plan.span))
-                .with_id(&plan.id)
-        };
-        (!self.is_built_in(plan.span)).then(|| part().considered(format!("on `{}`", self.text(plan.span))))
-    }
-
-    pub fn error(&self, span: Span, message: impl Into<String>) -> Problem {
-        self.source(span).error(span.range(), message)
-    }
-
-    pub fn is_built_in(&self, span: Span) -> bool {
-        span.file == self.built_in
-    }
-
-    /// Whether it is from an earlier version of the files, kept for an intention to finish.
-    pub fn is_outdated(&self, span: Span) -> bool {
-        span.file > self.built_in
-    }
-
-    /// Whether it is in the program's files as they are now.
-    pub fn is_written(&self, span: Span) -> bool {
-        span.file < self.built_in
-    }
+    Receive,
 }
