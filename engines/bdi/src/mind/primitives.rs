@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use cunning_core::host_failure::Watch;
 use cunning_core::{Seed, Stream};
 use cunning_logic::machine::{
     Answers, Bindings, Builtins, Conjunction, Database, Detached, Form, Goal, Proof, SolveError, Solver,
@@ -117,7 +118,9 @@ impl Builtins for Primitives<'_> {
             }
             _ => {
                 let word = id as usize - ACTIONS.len();
-                (self.code.words[word].key.name.name(), self.ask_host(word, arguments, bindings))
+                let (watch, answers) = (Watch::begin(), self.ask_host(word, arguments, bindings));
+                watch.end(|_| self.code.link(span));
+                (self.code.words[word].key.name.name(), answers)
             }
         };
         answers.or_else(|error| match error {

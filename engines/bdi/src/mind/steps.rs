@@ -1,5 +1,6 @@
 //! Takes one step of a plan.
 
+use cunning_core::host_failure::Watch;
 use cunning_logic::Term;
 use cunning_logic::machine::{Form, Goal, Proof, SolveError, known};
 
@@ -321,8 +322,10 @@ impl Thinker<'_> {
                 return self.check(&[goal], "ia_failed", base, intention);
             }
         }
+        let watch = Watch::begin();
         let verdict =
             word.map_or(Ok(Verdict::Refused), |word| self.host.act(word, action.arguments(), intention.id));
+        watch.end(|_| self.code.link(step.span));
         Ok(match verdict {
             Ok(Verdict::Refused) => Outcome::failure(
                 "action_failed",
