@@ -5,8 +5,9 @@ namespace Cunning.Tests;
 /// <summary>Runs every public static method of the classes whose names end with "Tests". Run it in bindings/csharp.</summary>
 internal static class Program
 {
-    private static int Main()
+    private static int Main(string[] arguments)
     {
+        if (arguments is ["serve"]) return LabTests.Serve();
         var tests = typeof(Program).Assembly.GetTypes()
             .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
             .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))

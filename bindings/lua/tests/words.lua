@@ -118,21 +118,8 @@ function tests.there_can_be_more_words_than_luajit_has_callbacks()
   t.equal({ "bob: 11" }, t.said(t.bob(words, "a.scxml", t.on_entry("<log expr='f1 + f10'/>"))))
 end
 
--- The loop is compiled long before the first callback, which would end the process if the call were compiled with it.
 function tests.a_callback_may_first_come_in_a_hot_loop()
-  local hits, words = 0, cunning.vocabulary():event("hit()")
-  words:action("ouch()", function() hits = hits + 1 end)
-  local chart = "<scxml><state id='A'><transition event='hit'><do action='ouch()'/></transition></state></scxml>"
-  local runtime = t.bob(words, "a.scxml", chart)
-  local function frames()
-    for _ = 1, 2000 do
-      runtime:step(0.1)
-    end
-  end
-  frames()
-  runtime:tell(1, "hit")
-  frames()
-  t.equal(1, hits)
+  t.equal("1 hit\n", t.run("luajit tests/hot_loop.lua 2>&1"))
 end
 
 return tests
