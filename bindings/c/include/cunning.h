@@ -17,11 +17,7 @@
 #define CUNNING_NOBODY 18446744073709551615ull
 
 // How a call ended.
-enum CunningStatus
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningStatus {
   // It was done.
   CUNNING_OK,
   // A file has a mistake, or the call makes no sense as things stand, as for an agent that is not there.
@@ -40,42 +36,20 @@ enum CunningStatus
   CUNNING_CALLBACK_FAILED,
   // Cunning has a fault of its own. The handle can only be freed.
   CUNNING_PANICKED,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningStatus CunningStatus;
-#else
-typedef uint32_t CunningStatus;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningStatus;
 
 // Why the function of an action that runs, or of a tree's node, is called.
-enum CunningPhase
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningPhase {
   // The brain has just asked for it.
   CUNNING_START,
   // It was running at the last step.
   CUNNING_CONTINUE,
   // The brain no longer wants it. The answer is ignored.
   CUNNING_CANCEL,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningPhase CunningPhase;
-#else
-typedef uint32_t CunningPhase;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningPhase;
 
 // Why there is a report.
-enum CunningReportKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningReportKind {
   // Plans called `.print`, or a chart has `<log>`.
   CUNNING_PRINTED,
   // Something is probably a mistake.
@@ -92,21 +66,10 @@ enum CunningReportKind
   CUNNING_DECIDED,
   // It has begun something with no choice. It has `json`.
   CUNNING_ENTERED,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningReportKind CunningReportKind;
-#else
-typedef uint32_t CunningReportKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningReportKind;
 
 // Says which fields of a CunningValue count.
-enum CunningType
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningType {
   // Not set. Where a handle is wanted it is nobody.
   CUNNING_NONE,
   // `number`. Where a handle is declared, a whole one will do for it.
@@ -123,22 +86,11 @@ enum CunningType
   CUNNING_LIST,
   // The name `text`, with `count` arguments in `items`.
   CUNNING_TERM,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningType CunningType;
-#else
-typedef uint32_t CunningType;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningType;
 
 // How a word is used. Each has its signature's form, and what its function does.
 // A type is number, boolean, string, vector, handle, or a choice of strings such as 'walk' | 'run'.
-enum CunningRole
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningRole {
   // `health: number`. It sets the call's `result`. With no function, it is a column of cunning_step_crowd.
   CUNNING_FACT,
   // `distanceTo(who: handle): number`. It sets `result`, and must have no effect, since explaining calls it again.
@@ -171,42 +123,20 @@ enum CunningRole
   CUNNING_CHOICE,
   // It has no signature. It is given a handle, and sets `result` to the name that explanations show for that.
   CUNNING_NAMING,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningRole CunningRole;
-#else
-typedef uint32_t CunningRole;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningRole;
 
 // What becomes of a belief, a goal, a lottery or a tuple that neither its file nor the vocabulary declares.
-enum CunningStrictness
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningStrictness {
   // It is an error if it is a slip away from a known name, and else a warning.
   CUNNING_MISSPELLINGS,
   // It is at most a warning.
   CUNNING_LENIENT,
   // It is an error.
   CUNNING_CLOSED,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningStrictness CunningStrictness;
-#else
-typedef uint32_t CunningStrictness;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningStrictness;
 
 // How an action or a tree's node stands.
-enum CunningProgress
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningProgress {
   // It has done its work.
   CUNNING_SUCCEEDED,
   // It could not.
@@ -217,42 +147,20 @@ enum CunningProgress
   CUNNING_SKIPPED,
   // Only of a node's child: it has just been halted.
   CUNNING_IDLE,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningProgress CunningProgress;
-#else
-typedef uint32_t CunningProgress;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningProgress;
 
 // What a decorator or a control does next. It is called again after each child that it ticks or halts.
-enum CunningOrder
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningOrder {
   // It ends the tick with the call's `progress`. After success or failure, all its children are halted.
   CUNNING_ANSWER_PARENT,
   // It ticks `child`.
   CUNNING_TICK_CHILD,
   // It halts `child`, if that is running.
   CUNNING_HALT_CHILD,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningOrder CunningOrder;
-#else
-typedef uint32_t CunningOrder;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningOrder;
 
 // Says what a shape's points and other fields are.
-enum CunningShapeKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+typedef enum CunningShapeKind {
   // A disc or a ball at one point, whose radius is `size`.
   CUNNING_POINT,
   // Lines from each point to the next.
@@ -265,14 +173,7 @@ enum CunningShapeKind
   CUNNING_LABEL,
   // Tiles between two opposite corners. `text` has a line for each row, in which `#` is a tile that is filled.
   CUNNING_GRID,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum CunningShapeKind CunningShapeKind;
-#else
-typedef uint32_t CunningShapeKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
+} CunningShapeKind;
 
 // Hosts the brains of a game. The same seed, files and calls give the same run.
 typedef uint32_t CunningRuntime;
@@ -327,7 +228,7 @@ typedef struct CunningAction {
   // Its place among the actions that were declared with no function, from 0.
   uint32_t word;
   // CUNNING_START or CUNNING_CANCEL.
-  CunningPhase phase;
+  enum CunningPhase phase;
   // Written as the facts are.
   double arguments[12];
 } CunningAction;
@@ -355,7 +256,7 @@ typedef struct CunningReport {
   // CUNNING_NOBODY for a file.
   uint64_t agent;
   // Why there is one.
-  CunningReportKind kind;
+  enum CunningReportKind kind;
   // In `file`, from 1; or else 0.
   uint32_t line;
   // The agent's name, or the file's.
@@ -534,7 +435,7 @@ typedef struct CunningCall {
   // Of an action that runs. It is the same from its start to its end, and cunning_finish takes it.
   uint64_t action;
   // Of an action that runs, or of a node.
-  CunningPhase phase;
+  enum CunningPhase phase;
   // The function sets this CunningProgress. It is CUNNING_SUCCEEDED at first.
   uint32_t progress;
   // A fact or a calculation sets the field of its declared type. Text must outlive the function, as a literal
@@ -556,46 +457,46 @@ extern "C" {
 #endif // __cplusplus
 
 // Adds an agent with one brain, which starts at its first turn. `agent` is your game's own number for it.
-CunningStatus cunning_spawn(CunningRuntime runtime, uint64_t agent, const char *name, const char *brain);
+enum CunningStatus cunning_spawn(CunningRuntime runtime, uint64_t agent, const char *name, const char *brain);
 
 // The same, with several brains, parameters or limits.
-CunningStatus cunning_spawn_agent(CunningRuntime runtime, const struct CunningAgent *agent);
+enum CunningStatus cunning_spawn_agent(CunningRuntime runtime, const struct CunningAgent *agent);
 
 // Cancels an agent's running actions, and takes it out.
-CunningStatus cunning_despawn(CunningRuntime runtime, uint64_t agent);
+enum CunningStatus cunning_despawn(CunningRuntime runtime, uint64_t agent);
 
 // Every agent's handle, in the order spawned.
-CunningStatus cunning_agents(CunningRuntime runtime, const uint64_t **agents, uint32_t *count);
+enum CunningStatus cunning_agents(CunningRuntime runtime, const uint64_t **agents, uint32_t *count);
 
 // Whether the steps report an agent's decisions, with their reasons. That changes none of them.
-CunningStatus cunning_explain(CunningRuntime runtime, uint64_t agent, bool explains);
+enum CunningStatus cunning_explain(CunningRuntime runtime, uint64_t agent, bool explains);
 
 // A few words on what an agent's first brain is about, such as its states or its goals. It may be empty.
-CunningStatus cunning_doing(CunningRuntime runtime, uint64_t agent, const char **doing);
+enum CunningStatus cunning_doing(CunningRuntime runtime, uint64_t agent, const char **doing);
 
 // What has stopped one of an agent's brains, or NULL if nothing has.
-CunningStatus cunning_fault(CunningRuntime runtime, uint64_t agent, const char **fault);
+enum CunningStatus cunning_fault(CunningRuntime runtime, uint64_t agent, const char **fault);
 
 // Whether one of an agent's charts is in this state, at any depth.
-CunningStatus cunning_is_in(CunningRuntime runtime, uint64_t agent, const char *state, bool *is_in);
+enum CunningStatus cunning_is_in(CunningRuntime runtime, uint64_t agent, const char *state, bool *is_in);
 
 // A variable of an agent's chart, or an entry of its tree's blackboard. A list or a record is given as JSON text.
-CunningStatus cunning_variable(CunningRuntime runtime,
-                               uint64_t agent,
-                               const char *name,
-                               struct CunningValue *value);
+enum CunningStatus cunning_variable(CunningRuntime runtime,
+                                    uint64_t agent,
+                                    const char *name,
+                                    struct CunningValue *value);
 
 // For a callback. Gives one answer of a query or a percept, with a value for each output; or the one value of a fact,
 // a calculation or a naming, in place of `result`.
-CunningStatus cunning_answer(const struct CunningValue *values,
-                             uint32_t count);
+enum CunningStatus cunning_answer(const struct CunningValue *values,
+                                  uint32_t count);
 
 // For a callback of a tree's node. Writes the entry of the blackboard that an output port names.
-CunningStatus cunning_set_port(const char *port, const struct CunningValue *value);
+enum CunningStatus cunning_set_port(const char *port, const struct CunningValue *value);
 
 // For a callback. Says that it has failed, as by an exception. The brain goes on with an unset value or a failed
 // action, and the call on the runtime ends with CUNNING_CALLBACK_FAILED, which names the brain's file and line.
-CunningStatus cunning_fail(const char *why);
+enum CunningStatus cunning_fail(const char *why);
 
 // As cunning_step, for a vocabulary that has facts or actions with no function.
 //
@@ -604,153 +505,153 @@ CunningStatus cunning_fail(const char *why);
 // choices. It is quickest if the agents are in the order spawned. Brains keep reading these facts until the next step.
 //
 // `actions` also has those since the last step, and lasts until the next one. End one that runs with cunning_finish.
-CunningStatus cunning_step_crowd(CunningRuntime runtime,
-                                 double seconds,
-                                 const uint64_t *agents,
-                                 uint32_t agent_count,
-                                 const double *facts,
-                                 uint32_t fact_count,
-                                 struct CunningActions *actions,
-                                 struct CunningReports *reports);
+enum CunningStatus cunning_step_crowd(CunningRuntime runtime,
+                                      double seconds,
+                                      const uint64_t *agents,
+                                      uint32_t agent_count,
+                                      const double *facts,
+                                      uint32_t fact_count,
+                                      struct CunningActions *actions,
+                                      struct CunningReports *reports);
 
 // Loads one brain from its text. A file that it includes or runs must be loaded before it.
-CunningStatus cunning_load(CunningRuntime runtime, const char *name, const char *text);
+enum CunningStatus cunning_load(CunningRuntime runtime, const char *name, const char *text);
 
 // Loads one brain of several files, under the name of the first: plans that make one agent, or centres that can link.
-CunningStatus cunning_load_joined(CunningRuntime runtime,
-                                  const struct CunningFile *files,
-                                  uint32_t count);
+enum CunningStatus cunning_load_joined(CunningRuntime runtime,
+                                       const struct CunningFile *files,
+                                       uint32_t count);
 
 // Loads every brain among these files, as if they were a folder's. They may name one another, in any order.
-CunningStatus cunning_load_all(CunningRuntime runtime, const struct CunningFile *files, uint32_t count);
+enum CunningStatus cunning_load_all(CunningRuntime runtime, const struct CunningFile *files, uint32_t count);
 
 // Loads every brain in a folder and below it, each under its name there. After an error, none is loaded.
-CunningStatus cunning_load_folder(CunningRuntime runtime, const char *path);
+enum CunningStatus cunning_load_folder(CunningRuntime runtime, const char *path);
 
 // Takes up another version of a file that is loaded. Agents keep what still fits, and `summary` says what that was.
 // A file with a mistake changes nothing.
-CunningStatus cunning_reload(CunningRuntime runtime,
-                             const char *name,
-                             const char *text,
-                             const char **summary);
+enum CunningStatus cunning_reload(CunningRuntime runtime,
+                                  const char *name,
+                                  const char *text,
+                                  const char **summary);
 
 // Takes up the files of the loaded folders that are new or have changed. The next step reports what came of each.
 // It reads them all, so call it about once a second.
-CunningStatus cunning_reload_folders(CunningRuntime runtime);
+enum CunningStatus cunning_reload_folders(CunningRuntime runtime);
 
 // Gives an agent an event, with up to four values, for its next step. Each of its brains that can take it does, and it
 // is an error if none can. So it is with the calls that follow.
-CunningStatus cunning_tell(CunningRuntime runtime,
-                           uint64_t agent,
-                           const char *event,
-                           const struct CunningField *data,
-                           uint32_t count);
+enum CunningStatus cunning_tell(CunningRuntime runtime,
+                                uint64_t agent,
+                                const char *event,
+                                const struct CunningField *data,
+                                uint32_t count);
 
 // Gives plans all that they perceive now, beside the percepts that have functions. Each is a CUNNING_TERM, or its
 // source as CUNNING_TEXT.
-CunningStatus cunning_perceive(CunningRuntime runtime,
-                               uint64_t agent,
-                               const struct CunningValue *percepts,
-                               uint32_t count);
+enum CunningStatus cunning_perceive(CunningRuntime runtime,
+                                    uint64_t agent,
+                                    const struct CunningValue *percepts,
+                                    uint32_t count);
 
 // Gives plans a goal: a CUNNING_TERM, or its source as CUNNING_TEXT.
-CunningStatus cunning_adopt(CunningRuntime runtime, uint64_t agent, const struct CunningValue *goal);
+enum CunningStatus cunning_adopt(CunningRuntime runtime, uint64_t agent, const struct CunningValue *goal);
 
 // Asks an agent's lottery, or its cases, for an option now. That is NULL if all are blocked. With `tickets` that are
 // not NULL, a lottery draws among those.
-CunningStatus cunning_choose(CunningRuntime runtime,
-                             uint64_t agent,
-                             const char *choice,
-                             const struct CunningTicket *tickets,
-                             uint32_t count,
-                             const char **option);
+enum CunningStatus cunning_choose(CunningRuntime runtime,
+                                  uint64_t agent,
+                                  const char *choice,
+                                  const struct CunningTicket *tickets,
+                                  uint32_t count,
+                                  const char **option);
 
 // Says how the case that an agent keeps to turned out.
-CunningStatus cunning_reward(CunningRuntime runtime, uint64_t agent, double reward);
+enum CunningStatus cunning_reward(CunningRuntime runtime, uint64_t agent, double reward);
 
 // Makes a request of an agent's tuple centre now, in the name of `who`. It is a CUNNING_TERM, or source such as
 // "in(token)" as CUNNING_TEXT.
-CunningStatus cunning_request(CunningRuntime runtime,
-                              uint64_t centre,
-                              const char *who,
-                              const struct CunningValue *request,
-                              struct CunningReply *reply);
+enum CunningStatus cunning_request(CunningRuntime runtime,
+                                   uint64_t centre,
+                                   const char *who,
+                                   const struct CunningValue *request,
+                                   struct CunningReply *reply);
 
 // Withdraws the requests of `who` that are waiting in a centre.
-CunningStatus cunning_withdraw(CunningRuntime runtime, uint64_t centre, const char *who);
+enum CunningStatus cunning_withdraw(CunningRuntime runtime, uint64_t centre, const char *who);
 
 // Ends a running action without waiting to be asked. `was_running` is false if the agent no longer wants that one.
-CunningStatus cunning_finish(CunningRuntime runtime,
-                             uint64_t agent,
-                             uint64_t action,
-                             bool succeeded,
-                             bool *was_running);
+enum CunningStatus cunning_finish(CunningRuntime runtime,
+                                  uint64_t agent,
+                                  uint64_t action,
+                                  bool succeeded,
+                                  bool *was_running);
 
 // Waits for the lab's next request on standard input, which lasts until this thread waits for another. It is NULL when
 // the lab has no more. Answer each with cunning_lab_answer. Whatever else the game prints is its log.
-CunningStatus cunning_lab_next(const struct CunningLabRequest **request);
+enum CunningStatus cunning_lab_next(const struct CunningLabRequest **request);
 
 // Writes the answer to the last request on standard output.
-CunningStatus cunning_lab_answer(const struct CunningLabAnswer *answer);
+enum CunningStatus cunning_lab_answer(const struct CunningLabAnswer *answer);
 
 // Makes a runtime whose brains have these words. `seed` decides all their chances.
-CunningStatus cunning_runtime_new(CunningVocabulary vocabulary, uint64_t seed, CunningRuntime *runtime);
+enum CunningStatus cunning_runtime_new(CunningVocabulary vocabulary, uint64_t seed, CunningRuntime *runtime);
 
 // Frees it with all its agents, and calls no callback. To free 0 does nothing.
-CunningStatus cunning_runtime_free(CunningRuntime runtime);
+enum CunningStatus cunning_runtime_free(CunningRuntime runtime);
 
 // Gives other words to the files that are loaded from now on and fit one of these patterns, such as "captain*.asl".
 // All their facts and actions must have functions.
-CunningStatus cunning_add_kind(CunningRuntime runtime,
-                               const char *name,
-                               const char *const *patterns,
-                               uint32_t count,
-                               CunningVocabulary vocabulary);
+enum CunningStatus cunning_add_kind(CunningRuntime runtime,
+                                    const char *name,
+                                    const char *const *patterns,
+                                    uint32_t count,
+                                    CunningVocabulary vocabulary);
 
 // Gives each agent its turn, in the order spawned, with so much game time passing. `reports` gets all that was said
 // since the last step, faults among it. If it is NULL they are printed on stderr. After CUNNING_CALLBACK_FAILED they
 // wait for the next step.
-CunningStatus cunning_step(CunningRuntime runtime,
-                           double seconds,
-                           struct CunningReports *reports);
+enum CunningStatus cunning_step(CunningRuntime runtime,
+                                double seconds,
+                                struct CunningReports *reports);
 
 // Starts the agents that are new, and has all take what they have been told, with no time passing.
-CunningStatus cunning_catch_up(CunningRuntime runtime, struct CunningReports *reports);
+enum CunningStatus cunning_catch_up(CunningRuntime runtime, struct CunningReports *reports);
 
 // Its words as the JSON that `cunning check --host` reads.
-CunningStatus cunning_manifest(CunningRuntime runtime, const char **json);
+enum CunningStatus cunning_manifest(CunningRuntime runtime, const char **json);
 
 // Every agent, with its running actions and its unread mail. The bytes carry a version, and are the same in every
 // language and on every machine. They hold no files, so load those before you restore.
-CunningStatus cunning_save(CunningRuntime runtime,
-                           struct CunningBytes *saved);
+enum CunningStatus cunning_save(CunningRuntime runtime,
+                                struct CunningBytes *saved);
 
 // Replaces every agent with those of a save. They go on exactly or, where a file has been edited since, as after a
 // reload, which `summary` describes. `remaps` lists the handles that have changed. After CUNNING_REFUSED the agents are
 // as they were.
-CunningStatus cunning_restore(CunningRuntime runtime,
-                              const uint8_t *data,
-                              uint32_t count,
-                              const struct CunningRemap *remaps,
-                              uint32_t remap_count,
-                              const char **summary);
+enum CunningStatus cunning_restore(CunningRuntime runtime,
+                                   const uint8_t *data,
+                                   uint32_t count,
+                                   const struct CunningRemap *remaps,
+                                   uint32_t remap_count,
+                                   const char **summary);
 
 // Lets the studio fork the game: go back to an earlier tick, play on with edited brains, and then return. The world is
 // saved twice a second while the studio can attach. Both functions are called from cunning_is_paused.
-CunningStatus cunning_offer_saves(CunningRuntime runtime,
-                                  CunningSaveWorld save,
-                                  CunningLoadWorld load,
-                                  void *user);
+enum CunningStatus cunning_offer_saves(CunningRuntime runtime,
+                                       CunningSaveWorld save,
+                                       CunningLoadWorld load,
+                                       void *user);
 
 // For the `save` of cunning_offer_saves. Gives the world's bytes.
-CunningStatus cunning_give_save(const uint8_t *data, uint32_t count);
+enum CunningStatus cunning_give_save(const uint8_t *data, uint32_t count);
 
 // Has the studio draw these shapes from the next step on, in place of those of the same layer. It does nothing unless
 // the runtime records.
-CunningStatus cunning_draw(CunningRuntime runtime,
-                           const char *layer,
-                           const struct CunningShape *shapes,
-                           uint32_t count);
+enum CunningStatus cunning_draw(CunningRuntime runtime,
+                                const char *layer,
+                                const struct CunningShape *shapes,
+                                uint32_t count);
 
 // Why this thread's last failed call failed. It lasts until another fails. A callback may call this and the next two.
 const char *cunning_error_message(void);
@@ -765,54 +666,54 @@ uint32_t cunning_error_line(void);
 const char *cunning_version(void);
 
 // Records all that each brain is told from now on, so that it can be run again with no game.
-CunningStatus cunning_record(CunningRuntime runtime, const struct CunningRecordOptions *options);
+enum CunningStatus cunning_record(CunningRuntime runtime, const struct CunningRecordOptions *options);
 
 // The contents of a `.recording` file with all that is still recorded. `cunning replay` opens that with no game.
-CunningStatus cunning_recording(CunningRuntime runtime,
-                                struct CunningBytes *recording);
+enum CunningStatus cunning_recording(CunningRuntime runtime,
+                                     struct CunningBytes *recording);
 
 // Writes that file. It replaces only an earlier recording.
-CunningStatus cunning_write_recording(CunningRuntime runtime, const char *path);
+enum CunningStatus cunning_write_recording(CunningRuntime runtime, const char *path);
 
 // Lets `cunning studio --attach PORT` show and rewind every brain, and send edits. It begins to record. Port 0 takes any
 // free one of 127.0.0.1, and `taken` gets the port. Only a studio of the same user can attach.
-CunningStatus cunning_attach_studio(CunningRuntime runtime,
-                                    const char *game,
-                                    uint16_t port,
-                                    uint16_t *taken);
+enum CunningStatus cunning_attach_studio(CunningRuntime runtime,
+                                         const char *game,
+                                         uint16_t port,
+                                         uint16_t *taken);
 
 // Whether the studio wants the game to skip this frame, its step included. A game that asks before each frame can be
 // paused and stepped, and stops at breakpoints. It is false while no studio is attached.
-CunningStatus cunning_is_paused(CunningRuntime runtime,
-                                bool *is_paused);
+enum CunningStatus cunning_is_paused(CunningRuntime runtime,
+                                     bool *is_paused);
 
 // Marks something that happened on the studio's timeline, such as "the alarm goes off".
-CunningStatus cunning_mark(CunningRuntime runtime, const char *what);
+enum CunningStatus cunning_mark(CunningRuntime runtime, const char *what);
 
 // Makes a vocabulary with no words. `strictness` is a CunningStrictness, and usually 0.
-CunningStatus cunning_vocabulary_new(uint32_t strictness, CunningVocabulary *vocabulary);
+enum CunningStatus cunning_vocabulary_new(uint32_t strictness, CunningVocabulary *vocabulary);
 
 // To free 0 does nothing.
-CunningStatus cunning_vocabulary_free(CunningVocabulary vocabulary);
+enum CunningStatus cunning_vocabulary_free(CunningVocabulary vocabulary);
 
 // Adds a word, in place of any of the same name and role. `role` is a CunningRole. `about` is for a designer, and may
 // be NULL. `function` is given `user` at each call.
-CunningStatus cunning_declare(CunningVocabulary vocabulary,
-                              uint32_t role,
-                              const char *signature,
-                              const char *about,
-                              CunningFunction function,
-                              void *user);
+enum CunningStatus cunning_declare(CunningVocabulary vocabulary,
+                                   uint32_t role,
+                                   const char *signature,
+                                   const char *about,
+                                   CunningFunction function,
+                                   void *user);
 
 // Adds a number fact with its usual range, and the weight that a difference of 1 has in the distance between two cases.
-CunningStatus cunning_declare_feature(CunningVocabulary vocabulary,
-                                      const char *name,
-                                      float least,
-                                      float most,
-                                      float weight,
-                                      const char *about,
-                                      CunningFunction function,
-                                      void *user);
+enum CunningStatus cunning_declare_feature(CunningVocabulary vocabulary,
+                                           const char *name,
+                                           float least,
+                                           float most,
+                                           float weight,
+                                           const char *about,
+                                           CunningFunction function,
+                                           void *user);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -20,7 +20,7 @@ use crate::value::{Arena, CunningValue};
 const MOST_ANSWERS: usize = 1_000_000;
 
 /// Why the function of an action that runs, or of a tree's node, is called.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CunningPhase {
     /// The brain has just asked for it.
@@ -32,7 +32,7 @@ pub enum CunningPhase {
 }
 
 /// How an action or a tree's node stands.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CunningProgress {
     /// It has done its work.

@@ -9,7 +9,7 @@ use crate::status::{Error, Outcome, member};
 use crate::value::{CunningField, CunningValue, lasting};
 
 /// What a decorator or a control does next. It is called again after each child that it ticks or halts.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CunningOrder {
     /// It ends the tick with the call's `progress`. After success or failure, all its children are halted.

@@ -9,7 +9,7 @@ use cunning_runtime::{Output, Reply, ReplyStatus, Report, Severity};
 use crate::value::{Arena, CUNNING_NOBODY, CunningValue};
 
 /// Why there is a report.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CunningReportKind {
     /// Plans called `.print`, or a chart has `<log>`.

@@ -8,7 +8,7 @@ use crate::runtime::{CunningRuntime, on};
 use crate::status::{CunningStatus, Error, Outcome, array, member, text};
 
 /// Says what a shape's points and other fields are.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CunningShapeKind {
     /// A disc or a ball at one point, whose radius is `size`.

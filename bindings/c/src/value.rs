@@ -20,7 +20,7 @@ const MOST_PARTS: u32 = 1_000_000;
 pub(crate) const EXACT: u64 = 1 << 53;
 
 /// Says which fields of a CunningValue count.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CunningType {
     /// Not set. Where a handle is wanted it is nobody.

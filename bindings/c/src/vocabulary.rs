@@ -17,7 +17,7 @@ pub type CunningVocabulary = u32;
 
 /// How a word is used. Each has its signature's form, and what its function does.
 /// A type is number, boolean, string, vector, handle, or a choice of strings such as 'walk' | 'run'.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CunningRole {
     /// `health: number`. It sets the call's `result`. With no function, it is a column of cunning_step_crowd.
@@ -55,7 +55,7 @@ pub enum CunningRole {
 }
 
 /// What becomes of a belief, a goal, a lottery or a tuple that neither its file nor the vocabulary declares.
-#[repr(u32)]
+#[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub enum CunningStrictness {
     /// It is an error if it is a slip away from a known name, and else a warning.

@@ -4,7 +4,7 @@
 use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::ffi::{c_char, c_void};
 
-use cunning_runtime::Problem;
+use cunning_runtime::{IS_SHIPPING, Problem};
 
 use crate::callbacks::{CunningCall, CunningFunction};
 use crate::runtime::{CunningRuntime, on};
@@ -45,6 +45,11 @@ extern "C" fn web_offer_saves(runtime: CunningRuntime, user: *mut c_void) -> Cun
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn web_is_shipping() -> bool {
+    IS_SHIPPING
+}
+
+#[unsafe(no_mangle)]
 unsafe extern "C" fn web_open_link(runtime: CunningRuntime, game: *const c_char) -> CunningStatus {
     on(runtime, |host| unsafe { text("game", game) }.map(|game| host.runtime.attach_studio_by_pipe(game)))
 }
@@ -58,6 +63,7 @@ unsafe extern "C" fn web_connect(
 ) -> CunningStatus {
     on(runtime, |host| unsafe {
         match host.runtime.studio_pipe() {
+            _ if IS_SHIPPING => {}
             Some(pipe) if key.is_null() => pipe.disconnect(),
             Some(pipe) => pipe.connect(text("key", key)?, text("challenge", challenge)?)?,
             None => {}
@@ -74,8 +80,8 @@ unsafe extern "C" fn web_exchange(
     said: *mut CunningBytes,
 ) -> CunningStatus {
     on(runtime, |host| unsafe {
-        let pipe =
-            host.runtime.studio_pipe().ok_or_else(|| Problem::new("this build has no link to the studio"))?;
+        let pipe = if IS_SHIPPING { None } else { host.runtime.studio_pipe() };
+        let pipe = pipe.ok_or_else(|| Problem::new("there is no link to the studio"))?;
         let bytes = pipe.exchange(array("heard", heard, count)?)?;
         host.lent.bytes(bytes).map(|bytes| give(said, bytes))
     })

@@ -1,4 +1,4 @@
-use logos::Logos;
+use logos::{Lexer, Logos};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"\s+")]
@@ -8,12 +8,37 @@ pub(crate) enum Token {
     #[regex(r#"'([^'\\]|\\.)*'|"([^"\\]|\\.)*""#)]
     String,
     /// A dotted path is one name, so that `_event.name` and `Math.abs` need no objects.
-    #[regex(r"[\p{L}_$][\p{L}\p{N}_$]*(\.[\p{L}_$][\p{L}\p{N}_$]*)*")]
+    #[regex(r"[a-zA-Z_$]|[^\x00-\x7F\s]", rest_of_path)]
     Name,
-    #[regex(r"\.[\p{L}_$][\p{L}\p{N}_$]*")]
+    #[regex(r"\.([a-zA-Z_$]|[^\x00-\x7F\s])", rest_of_name)]
     Member,
     #[regex(r"=|===?|!==?|~=|<=?|>=?|&&?|\|\|?|\*\*|\+\+|--|--\[\[|//|/\*|\.\.|[-+*/%]=?|[!?:(),;\[\]{}^#]")]
     Symbol,
+}
+
+fn starts_name(letter: char) -> bool {
+    letter.is_alphabetic() || letter == '_' || letter == '$'
+}
+
+/// A pattern for all of Unicode's letters would compile to 200 KB.
+fn rest_of_name(lexer: &mut Lexer<Token>) -> bool {
+    let (is_name, rest) = (lexer.slice().ends_with(starts_name), lexer.remainder());
+    if is_name {
+        lexer.bump(rest.find(|next: char| !starts_name(next) && !next.is_numeric()).unwrap_or(rest.len()));
+    }
+    is_name
+}
+
+fn rest_of_path(lexer: &mut Lexer<Token>) -> bool {
+    let is_name = rest_of_name(lexer);
+    while is_name
+        && let Some(first) = lexer.remainder().strip_prefix('.').and_then(|rest| rest.chars().next())
+        && starts_name(first)
+    {
+        lexer.bump(1 + first.len_utf8());
+        rest_of_name(lexer);
+    }
+    is_name
 }
 
 /// The text between a string literal's quotes.

@@ -22,7 +22,7 @@ const MOST_LISTED: usize = 100;
 
 pub struct Folder {
     pub games: &'static [GameDescriptor],
-    /// The port of a game of the user's own, and the words of its manifest.
+    /// Where a game of the user's own is, and the words of its manifest.
     pub attached: Option<GameAddress>,
     pub host: Option<Vec<BrainKind>>,
     path: PathBuf,

@@ -150,6 +150,8 @@ fn a_mistake_has_its_column_and_a_way_out() {
         ("(1 + 2", 7, "expected `)`"),
         ("1 2", 3, "expected an operator"),
         ("", 1, "expected a value"),
+        ("health\u{a0}+ größe2.äußere", 10, "`größe2.äußere`"),
+        ("health×2", 7, "`×` has no meaning"),
         ("true ? 1 : 'a'", 8, "one side"),
     ] {
         let problem = expression(text).unwrap_err();

@@ -11,6 +11,7 @@ pub struct RecordOptions {
     pub(crate) memory: usize,
     pub(crate) most_brains: u32,
     pub(crate) always: Vec<String>,
+    #[cfg_attr(target_family = "wasm", allow(dead_code))]
     pub(crate) fault_folder: Option<PathBuf>,
 }
 

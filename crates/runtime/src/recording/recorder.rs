@@ -40,6 +40,7 @@ pub struct Recorder {
     roll: Arc<Roll>,
     /// Those that have had a file, or are about to.
     pub(super) faults: Mutex<Vec<Problem>>,
+    #[cfg_attr(target_family = "wasm", allow(dead_code))]
     pub(super) faults_written: usize,
 }
 

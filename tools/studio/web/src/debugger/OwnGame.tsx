@@ -44,7 +44,12 @@ export function OwnGame({ studio, recording }: { studio: Studio; recording?: str
           <h1>{name || "Your game"}</h1>
           <p role="status">{describe(game)}</p>
           {game.webAddress && !game.isConnected && (
-            <input readOnly aria-label="The address for your game" value={game.webAddress} size={48} onFocus={({ currentTarget }) => currentTarget.select()} />
+            <input
+              readOnly
+              aria-label="The address for your game"
+              value={game.webAddress}
+              onFocus={({ currentTarget }) => currentTarget.select()}
+            />
           )}
         </header>
         <div class="worlds">

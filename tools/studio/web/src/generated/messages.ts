@@ -160,7 +160,11 @@ length: Ticks | null,
 /**
  * Whether it is the match before, forked or returned to.
  */
-resumes: boolean, isFork: boolean, } | { "type": "attached", name: string, port: number | null, isConnected: boolean, ticksPerSecond: number, 
+resumes: boolean, isFork: boolean, } | { "type": "attached", name: string, port: number | null, 
+/**
+ * For a game that calls the studio, as one in a browser must.
+ */
+webAddress: string | null, isConnected: boolean, ticksPerSecond: number, 
 /**
  * How many reports have been lost, of a game that is not recorded.
  */

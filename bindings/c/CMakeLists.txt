@@ -1,0 +1,45 @@
+# Has Cargo build the library, and installs it with its headers, a CMake package and a file for pkg-config.
+cmake_minimum_required(VERSION 3.16)
+project(Cunning VERSION 0.1.0 LANGUAGES C)
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+if(CMAKE_BUILD_TYPE STREQUAL "Debug")
+  set(profile dev)
+  set(profile_folder debug)
+else()
+  set(profile release)
+  set(profile_folder release)
+endif()
+set(CARGO_TARGET_DIR "${CMAKE_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
+find_program(CARGO cargo REQUIRED)
+add_custom_target(library ALL USES_TERMINAL
+  COMMAND "${CARGO}" build --locked --profile ${profile} --target-dir "${CARGO_TARGET_DIR}"
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+
+# What Rust's standard library needs of the system, for the static library.
+set(shared "${CMAKE_SHARED_LIBRARY_PREFIX}cunning${CMAKE_SHARED_LIBRARY_SUFFIX}")
+set(static "${CMAKE_STATIC_LIBRARY_PREFIX}cunning${CMAKE_STATIC_LIBRARY_SUFFIX}")
+set(built "${CARGO_TARGET_DIR}/${profile_folder}")
+if(WIN32)
+  set(system_libraries ws2_32 userenv ntdll bcrypt)
+  set(shared_folder "${CMAKE_INSTALL_BINDIR}")
+  install(FILES "${built}/cunning.dll.lib" TYPE LIB)
+else()
+  set(system_libraries m pthread ${CMAKE_DL_LIBS})
+  set(shared_folder "${CMAKE_INSTALL_LIBDIR}")
+endif()
+list(TRANSFORM system_libraries PREPEND -l OUTPUT_VARIABLE system_flags)
+list(JOIN system_flags " " system_flags)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Cunning")
+file(RELATIVE_PATH pkgconfig_to_prefix "/prefix/${CMAKE_INSTALL_LIBDIR}/pkgconfig" /prefix)
+configure_package_config_file(package/CunningConfig.cmake.in CunningConfig.cmake INSTALL_DESTINATION "${package_folder}")
+write_basic_package_version_file(CunningConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+configure_file(package/cunning.pc.in cunning.pc @ONLY)
+
+install(PROGRAMS "${built}/${shared}" DESTINATION "${shared_folder}")
+install(FILES "${built}/${static}" TYPE LIB)
+install(FILES include/cunning.h include/cunning.hpp TYPE INCLUDE)
+install(FILES "${CMAKE_BINARY_DIR}/CunningConfig.cmake" "${CMAKE_BINARY_DIR}/CunningConfigVersion.cmake" DESTINATION "${package_folder}")
+install(FILES "${CMAKE_BINARY_DIR}/cunning.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
