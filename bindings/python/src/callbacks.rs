@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use cunning_core::host_failure;
 use cunning_runtime::{Handle, Me};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
@@ -25,6 +26,8 @@ struct Failures {
     /// Each with where it was raised.
     noted: Vec<(PyErr, String)>,
     count: usize,
+    /// Which of those was added last. Its brain gives its line only after the function has returned.
+    last: usize,
 }
 
 /// A function, by its place in the runtime's list. Words hold no Python object, since the garbage collector could
@@ -51,8 +54,12 @@ impl Callback {
                 let arguments = PyTuple::new(py, [vec![agent], arguments(py)?].concat())?;
                 read(&me.world.functions.bind(py).get_item(self.index)?.call1(arguments)?)
             };
-            let place = || format!("in `{}`, for the agent {}", self.word, me.id.0);
-            call().map_err(|error| me.world.failures.borrow_mut().add(py, error, place())).ok()
+            let note = |error| {
+                let place = format!("in `{}`, for the agent {}", self.word, me.id.0);
+                me.world.failures.borrow_mut().add(py, error, place);
+                host_failure::note(&self.word);
+            };
+            call().map_err(note).ok()
         })
     }
 }
@@ -60,10 +67,20 @@ impl Callback {
 impl Failures {
     /// Ctrl+C and `sys.exit` go first, so that they are what is raised.
     fn add(&mut self, py: Python<'_>, error: PyErr, place: String) {
-        let index = if error.is_instance_of::<PyException>(py) { self.noted.len() } else { 0 };
-        self.noted.insert(index, (error, place));
+        self.place_last();
+        self.last = if error.is_instance_of::<PyException>(py) { self.noted.len() } else { 0 };
+        self.noted.insert(self.last, (error, place));
         self.noted.truncate(MOST_NOTED);
         self.count += 1;
+    }
+
+    fn place_last(&mut self) {
+        if self.count > 0
+            && let Some(at) = host_failure::take_place()
+            && let Some((_, place)) = self.noted.get_mut(self.last)
+        {
+            *place += &format!(", at {}:{}", at.file, at.line);
+        }
     }
 }
 
@@ -101,7 +118,8 @@ impl World {
 
     /// Raises the first exception of the call, with the others as its notes.
     pub fn raise_failures(self, py: Python<'_>) -> PyResult<()> {
-        let Failures { noted, count } = self.failures.into_inner();
+        self.failures.borrow_mut().place_last();
+        let Failures { noted, count, .. } = self.failures.into_inner();
         let Some(((first, place), others)) = noted.split_first() else { return Ok(()) };
         let others = others.iter().map(|(error, place)| format!("also {place}: {error}"));
         let rest = (count > noted.len()).then(|| format!("and {} more", count - noted.len()));

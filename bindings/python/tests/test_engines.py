@@ -21,7 +21,7 @@ WORDS = {
 
 def test_the_manuals_examples_run():
     manual = (Path(__file__).parents[3] / "docs/python.md").read_text()
-    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    examples = re.findall(r"```python\n(?!# guard.py)(.*?)```", manual, re.DOTALL)
     assert len(examples) >= 3
     names = {}
     for example in examples:

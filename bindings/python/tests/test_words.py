@@ -292,8 +292,8 @@ def test_exceptions_are_raised_after_the_step_and_no_report_is_lost():
         runtime.step(0)
     first, second, *_, last = caught.value.__notes__
     assert (first, second, last) == (
-        "in `act`, for the agent 1",
-        "also in `act`, for the agent 2: KeyError: 2",
+        "in `act`, for the agent 1, at a.scxml:1",
+        "also in `act`, for the agent 2, at a.scxml:1: KeyError: 2",
         "and 2 more",
     )
     assert caught.traceback[-1].name == "<lambda>" and len(lines(runtime)) == 10
