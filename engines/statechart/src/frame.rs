@@ -24,12 +24,12 @@ pub(crate) struct AgentFrame<'a> {
     pub(crate) tally: &'a mut Tally,
 }
 
-impl Frame for AgentFrame<'_> {
-    #[inline]
-    fn local(&self, local: Local) -> Value {
+impl AgentFrame<'_> {
+    /// Kept apart, so that reading a variable stays small enough to inline.
+    #[inline(never)]
+    fn derived(&self, slot: &Slot) -> Value {
         let layout = &self.model.layout;
-        match self.model.slots[local.0 as usize] {
-            Slot::Variable { word, kind, .. } => kind.unpack(&self.words[word..]),
+        match *slot {
             Slot::In(state) => bits::has(&self.words[layout.active.clone()], state).into(),
             Slot::TimeSince { stamp } => {
                 let now = layout.clock.map_or(0, |word| self.words[word]);
@@ -40,6 +40,16 @@ impl Frame for AgentFrame<'_> {
             Slot::Name(name) => name.into(),
             // Of the rest, only `_event.name` can have a plain type.
             _ => self.event.event.name.into(),
+        }
+    }
+}
+
+impl Frame for AgentFrame<'_> {
+    #[inline]
+    fn local(&self, local: Local) -> Value {
+        match &self.model.slots[local.0 as usize] {
+            &Slot::Variable { word, kind, .. } => kind.unpack(&self.words[word..]),
+            slot => self.derived(slot),
         }
     }
 

@@ -12,10 +12,15 @@ use crate::{Detail, Event, bits};
 
 impl<H: Host> Run<'_, '_, H> {
     /// Picks the transitions for an event, or the eventless ones. Whether there are any.
+    #[inline]
     pub(crate) fn select(&mut self, class: Option<Class>) -> bool {
+        self.scratch.selected.clear();
+        (class.is_some() || self.model.has_eventless) && self.search(class)
+    }
+
+    fn search(&mut self, class: Option<Class>) -> bool {
         let model = self.model;
         let explains = self.scratch.wanted() == Detail::Decisions;
-        self.scratch.selected.clear();
         self.scratch.visited.clear();
         self.scratch.visited.resize(model.layout.active.len(), 0);
         let mut next = ROOT + 1;
@@ -76,7 +81,7 @@ impl<H: Host> Run<'_, '_, H> {
         let model = self.model;
         let count = self.scratch.selected.len();
         // Domains do not overlap and come in document order, so this leaves states in reverse document order.
-        for index in 0..count {
+        for index in 0..if model.has_history { count } else { 0 } {
             if let (_, Some(domain)) = self.scratch.selected[index] {
                 self.remember_within(domain);
             }

@@ -145,6 +145,8 @@ pub(crate) struct Model {
     pub(crate) has_envelopes: bool,
     /// Whether `_event` may be read in a later call than the one that brought it.
     pub(crate) keeps_event: bool,
+    pub(crate) has_eventless: bool,
+    pub(crate) has_history: bool,
     /// Whether a transition names `error.communication`, or `error`.
     pub(crate) awaits_errors: bool,
     pub(crate) slots: Vec<Slot>,

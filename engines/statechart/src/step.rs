@@ -99,7 +99,7 @@ impl<'a, 'c, H: Host> Run<'a, 'c, H> {
     }
 
     /// Picks the transitions for an event. Whether there are any.
-    #[inline]
+    #[inline(always)]
     fn take_up(&mut self, message: Message) -> bool {
         self.set_event(message);
         if !self.model.invokes.is_empty() && self.event.kind == EventType::External {
@@ -119,6 +119,7 @@ impl<'a, 'c, H: Host> Run<'a, 'c, H> {
     }
 
     /// Gives the number of steps, as do the next two.
+    #[inline]
     pub(crate) fn send(&mut self, message: Message) -> Result<u32, Problem> {
         let is_heard = self.take_up(message);
         self.scratch.deaf.clear();

@@ -55,6 +55,8 @@ impl<'a, H: Host> Loader<'a, H> {
     fn finish_layout(&mut self) {
         let (model, is_invoked) = (&mut self.model, self.invocation.depth > 0);
         let has_eventless = model.states.iter().any(|state| !state.eventless.is_empty());
+        model.has_eventless = has_eventless;
+        model.has_history = model.states.iter().any(|state| state.kind.is_history());
         model.keeps_event = self.names.reads_old_event && (has_eventless || is_invoked);
         let waiting = || model.sends.iter().filter(|send| send.may_wait());
         let keeps_time = waiting().next().is_some()

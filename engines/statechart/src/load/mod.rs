@@ -162,6 +162,8 @@ impl<'a, H: Host> Loader<'a, H> {
             script: Vec::new(),
             has_envelopes: names.inferred.has_envelopes,
             keeps_event: false,
+            has_eventless: false,
+            has_history: false,
             awaits_errors: awaited()
                 .any(|it| matches!(it.trim_end_matches(['.', '*']), "error" | "error.communication")),
             slots: Vec::new(),
