@@ -986,7 +986,7 @@ end
 function cunning.runtime(words, options)
   options = to_options(options, "options", "seed agents")
   local runtime = { _functions = {}, _agents = options.agents and expect(options.agents, "table", "agents") }
-  local owner, seed = ffi.gc(ffi.new("CunningRuntime[1]"), collect), to_uint64(options.seed or 0, "seed")
+  local owner, seed = ffi.gc(ffi.new("CunningRuntime[1]"), collect), to_uint64(options.seed or 1, "seed")
   enter(runtime, bind, words, function(vocabulary) call("cunning_runtime_new", vocabulary, seed, owner) end)
   runtime._owner, runtime._id, runtime._crowd_actions = owner, owner[0], crowd_actions_of(words)
   return setmetatable(runtime, runtime_metatable)

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <cunning.hpp>
 
-using cunning::detail::check;
+using cunning::detail::ensure_ok;
 constexpr uint64_t GUARDS = 10000, FRAMES = 200;
 constexpr double FRAME = 1.0 / 60;
 static uint64_t frame, actions;
@@ -11,9 +11,9 @@ static uint64_t frame, actions;
 static double distance(uint64_t guard) { return double((frame + 7 * guard) % 40); }
 
 template <class Step> static double round_of(CunningRuntime runtime, Step step) {
-    check(cunning_load_folder(runtime, "crowd"));
+    ensure_ok(cunning_load_folder(runtime, "crowd"));
     for (uint64_t guard = 0; guard < GUARDS; guard++)
-        check(cunning_spawn(runtime, guard, ("guard" + std::to_string(guard)).c_str(), "guard.scxml"));
+        ensure_ok(cunning_spawn(runtime, guard, ("guard" + std::to_string(guard)).c_str(), "guard.scxml"));
     frame = actions = 0;
     step();
     auto start = std::chrono::steady_clock::now();
@@ -25,21 +25,21 @@ template <class Step> static double round_of(CunningRuntime runtime, Step step) 
 template <class Step> static double in_c(CunningFunction fact, CunningFunction action, Step step) {
     CunningVocabulary words;
     CunningRuntime runtime;
-    check(cunning_vocabulary_new(0, &words));
-    check(cunning_declare(words, CUNNING_FACT, "distance: number", nullptr, fact, nullptr));
+    ensure_ok(cunning_vocabulary_new(0, &words));
+    ensure_ok(cunning_declare(words, CUNNING_FACT, "distance: number", nullptr, fact, nullptr));
     for (auto name : {"patrol()", "chase()"})
-        check(cunning_declare(words, CUNNING_INSTANT_ACTION, name, nullptr, action, nullptr));
-    check(cunning_runtime_new(words, 1, &runtime));
+        ensure_ok(cunning_declare(words, CUNNING_INSTANT_ACTION, name, nullptr, action, nullptr));
+    ensure_ok(cunning_runtime_new(words, 1, &runtime));
     double time = round_of(runtime, [&] { step(runtime); });
-    check(cunning_runtime_free(runtime));
-    check(cunning_vocabulary_free(words));
+    ensure_ok(cunning_runtime_free(runtime));
+    ensure_ok(cunning_vocabulary_free(words));
     return time;
 }
 
 static double by_callbacks() {
     return in_c([](void *, CunningCall *call) { call->result.number = distance(call->agent); },
                 [](void *, CunningCall *) { actions++; },
-                [](CunningRuntime runtime) { check(cunning_step(runtime, FRAME, nullptr)); });
+                [](CunningRuntime runtime) { ensure_ok(cunning_step(runtime, FRAME, nullptr)); });
 }
 
 static double by_arrays() {
@@ -48,7 +48,7 @@ static double by_arrays() {
     return in_c(nullptr, nullptr, [](CunningRuntime runtime) {
         for (uint64_t guard = 0; guard < GUARDS; guard++) agents[guard] = guard, facts[guard] = distance(guard);
         CunningActions done;
-        check(cunning_step_crowd(runtime, FRAME, agents, GUARDS, facts, GUARDS, &done, nullptr));
+        ensure_ok(cunning_step_crowd(runtime, FRAME, agents, GUARDS, facts, GUARDS, &done, nullptr));
         actions += done.count;
     });
 }

@@ -120,7 +120,7 @@ namespace detail {
 // The first that a lambda has thrown in this thread's call.
 inline thread_local std::exception_ptr thrown;
 
-inline void check(CunningStatus status) {
+inline void ensure_ok(CunningStatus status) {
     if (status == CUNNING_OK) return;
     Error error(status, cunning_error_message(), cunning_error_file(), cunning_error_line());
     if (status != CUNNING_CALLBACK_FAILED || !thrown) throw error;
@@ -245,7 +245,7 @@ template <class T> T argument(const CunningValue &value) {
     else return value.text;
 }
 
-inline void answer(const List &row) { check(cunning_answer(Lender().list(row), count(row))); }
+inline void answer(const List &row) { ensure_ok(cunning_answer(Lender().list(row), count(row))); }
 
 template <class T> void give(CunningCall &call, const T &result) {
     if constexpr (std::is_same_v<T, bool>) call.result.boolean = result;
@@ -334,7 +334,7 @@ struct NodeCall : ActionCall {
     void set(const std::string &name, const Value &value) {
         detail::Lender lender;
         CunningValue lent = lender.value(value);
-        detail::check(cunning_set_port(detail::text(name), &lent));
+        detail::ensure_ok(cunning_set_port(detail::text(name), &lent));
     }
 
     // What the child that it has just ticked or halted gave. Nothing at the start of a tick.
@@ -361,8 +361,8 @@ class Vocabulary {
     detail::Owned<cunning_vocabulary_free> owned;
 
     template <class F> Vocabulary &add(CunningRole role, Text signature, Text about, F function) {
-        detail::check(cunning_declare(owned.handle, role, detail::text(signature), detail::text(about),
-                                      detail::trampoline<F>, owned.keep(std::move(function))));
+        detail::ensure_ok(cunning_declare(owned.handle, role, detail::text(signature), detail::text(about),
+                                          detail::trampoline<F>, owned.keep(std::move(function))));
         return *this;
     }
 
@@ -387,7 +387,7 @@ class Vocabulary {
 
 public:
     explicit Vocabulary(CunningStrictness strictness = CUNNING_MISSPELLINGS) {
-        detail::check(cunning_vocabulary_new(strictness, &owned.handle));
+        detail::ensure_ok(cunning_vocabulary_new(strictness, &owned.handle));
     }
 
     // A value that is read by name, such as "health".
@@ -400,9 +400,9 @@ public:
     // A number fact with its usual range, and the weight that a difference of 1 has between two cases.
     template <class F> Vocabulary &feature(Text name, float least, float most, float weight, Text about, F read) {
         auto function = reading([read](Handle me) mutable { return static_cast<double>(read(me)); });
-        detail::check(cunning_declare_feature(owned.handle, detail::text(name), least, most, weight,
-                                              detail::text(about), detail::trampoline<decltype(function)>,
-                                              owned.keep(function)));
+        detail::ensure_ok(cunning_declare_feature(owned.handle, detail::text(name), least, most, weight,
+                                                  detail::text(about), detail::trampoline<decltype(function)>,
+                                                  owned.keep(function)));
         return *this;
     }
 
@@ -467,7 +467,7 @@ public:
     // A word with no lambda, in the signature that CunningRole describes: an event, a goal, a tuple, a choice, a
     // belief, or a fact or an action of a crowd.
     Vocabulary &declare(CunningRole role, Text signature, Text about = "") {
-        detail::check(
+        detail::ensure_ok(
             cunning_declare(owned.handle, role, detail::text(signature), detail::text(about), nullptr, nullptr));
         return *this;
     }
@@ -488,7 +488,7 @@ class Runtime {
     detail::Owned<cunning_runtime_free> owned;
 
     template <class Function, class... Given> void call(Function function, Given... given) const {
-        detail::check(function(owned.handle, given...));
+        detail::ensure_ok(function(owned.handle, given...));
     }
 
     // For a function whose last parameter is its result.
@@ -517,7 +517,7 @@ class Runtime {
 
 public:
     explicit Runtime(const Vocabulary &words, uint64_t seed = 1) {
-        detail::check(cunning_runtime_new(words.owned.handle, seed, &owned.handle));
+        detail::ensure_ok(cunning_runtime_new(words.owned.handle, seed, &owned.handle));
         owned.lambdas = words.owned.lambdas;
     }
 
@@ -665,7 +665,7 @@ struct Answer {
 // Answers the requests on standard input until it closes. `play` may print: those lines are the game's log.
 inline void serve(const std::function<Answer(const Request &)> &play) {
     const CunningLabRequest *asked = nullptr;
-    while (detail::check(cunning_lab_next(&asked)), asked) {
+    while (detail::ensure_ok(cunning_lab_next(&asked)), asked) {
         Request request{asked->seed, {}, {}, {}};
         request.seats = detail::each(asked->seats, asked->seat_count, [](const CunningSeat &given) {
             Seat seat{given.brain, detail::copy(given.file), {}};
@@ -683,7 +683,7 @@ inline void serve(const std::function<Answer(const Request &)> &play) {
         lent.measures = lender.fields(answer.measures), lent.measure_count = detail::count(answer.measures);
         lent.seconds = answer.seconds, lent.winner = answer.winner ? static_cast<int32_t>(*answer.winner) : -1;
         if (answer.forfeit) lent.failed = answer.forfeit->first, lent.error = detail::text(answer.forfeit->second);
-        detail::check(cunning_lab_answer(&lent));
+        detail::ensure_ok(cunning_lab_answer(&lent));
     }
 }
 

@@ -22,7 +22,7 @@ public sealed unsafe partial class Runtime : IDisposable
     /// <summary>Makes a runtime with no files and no agents.</summary>
     /// <param name="words">What its brains may read and do.</param>
     /// <param name="seed">Decides all their chances.</param>
-    public Runtime(VocabularyBase words, ulong seed = 0)
+    public Runtime(VocabularyBase words, ulong seed = 1)
     {
         using var vocabulary = Bind(words);
         uint made;

@@ -112,7 +112,11 @@ function HowToDraw(): JSX.Element {
 runtime.draw("walls", || vec![Shape::boxed([0.0, 0.0], [8.0, 1.0])]);
 
 # Python
-runtime.draw("walls", lambda: [Shape.box((0, 0), (8, 1))])`}</pre>
+runtime.draw("walls", lambda: [Shape.box((0, 0), (8, 1))])
+
+// JavaScript
+runtime.draw("walls", [{ kind: "box", from: { x: 0, y: 0 }, to: { x: 8, y: 1 } }]);`}</pre>
+      <p>The packages for C, C++, C# and Lua have the same call.</p>
     </div>
   );
 }
