@@ -45,6 +45,7 @@ export function OwnGame({ studio, recording }: { studio: Studio; recording?: str
           <p role="status">{describe(game)}</p>
           {game.webAddress && !game.isConnected && (
             <input
+              type="text"
               readOnly
               aria-label="The address for your game"
               value={game.webAddress}

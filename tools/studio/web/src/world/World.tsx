@@ -115,7 +115,7 @@ runtime.draw("walls", || vec![Shape::boxed([0.0, 0.0], [8.0, 1.0])]);
 runtime.draw("walls", lambda: [Shape.box((0, 0), (8, 1))])
 
 // JavaScript
-runtime.draw("walls", [{ kind: "box", from: { x: 0, y: 0 }, to: { x: 8, y: 1 } }]);`}</pre>
+runtime.draw("walls", [{ kind: "box", from, to }]);`}</pre>
       <p>The packages for C, C++, C# and Lua have the same call.</p>
     </div>
   );
