@@ -1,8 +1,10 @@
 /** What needs Node: reading a folder of brains, and serving the lab. */
 
+import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { CunningError } from "./native.js";
 import type { Files } from "./runtime.js";
 
 /** The files in a folder and below it that end as a brain's do, for `loadAll`. Hidden ones are passed over. */
@@ -13,7 +15,10 @@ export function readFolder(folder: string): Files {
       return readdirSync(path)
         .filter((inner) => !inner.startsWith("."))
         .flatMap((inner) => within(name ? `${name}/${inner}` : inner));
-    return /\.(scxml|xml|asl|toml|csv|rsp)$/i.test(name) ? [[name, readFileSync(path, "utf8")]] : [];
+    if (!/\.(scxml|xml|asl|toml|csv|rsp)$/i.test(name)) return [];
+    const bytes = readFileSync(path);
+    if (isUtf8(bytes)) return [[name, bytes.toString()]];
+    throw new CunningError(`${name} is not UTF-8 text; save it as UTF-8`, "badText", name);
   };
   return Object.fromEntries(within(""));
 }

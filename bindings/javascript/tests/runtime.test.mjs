@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { CunningError, Handle, Runtime, Term, Vocabulary } from "cunning";
 import * as small from "cunning/charts-and-trees";
+import { readFolder } from "cunning/node";
 import * as layouts from "../dist/layouts.js";
 
 const WATCH = `<scxml>
@@ -177,6 +178,19 @@ test("the command replays a recording, and checks a brain against the manifest",
     () => cunning("check", "--host", "host.json", "watch.scxml"),
     ({ stdout, stderr }) => /halt/.test(stdout + stderr),
   );
+});
+
+test("a folder's file may have a byte-order mark, and is refused by name if it is not UTF-8", (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "cunning-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const [path, plans] = [join(folder, "cook.asl"), '!go.\r\n+!go <- .print("café").'];
+  writeFileSync(path, `\ufeff${plans}`);
+  const runtime = new Runtime(new Vocabulary());
+  runtime.loadAll(readFolder(folder));
+  runtime.spawn(1, "cook", "cook.asl");
+  assert.match(runtime.step(1)[0].text, /café$/);
+  writeFileSync(path, plans, "latin1");
+  assert.throws(() => readFolder(folder), { status: "badText", file: "cook.asl" });
 });
 
 test("the small build runs charts, and names an engine that it lacks", () => {
