@@ -108,9 +108,6 @@ test("the canvas game is stopped, asked why, forked and edited, but not with ano
   await stopped;
   await studio.tab("Why");
   await page.getByText(/ann chose \w+ → Search/).waitFor();
-  if (process.env.SCREENSHOTS)
-    for (const [name, it] of Object.entries({ page, game }))
-      await it.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 
   await studio.tab("Stops");
   await studio.press("Remove");
