@@ -165,21 +165,19 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
             chooser.stream = frame.stream;
         }
         let first_open = weights.iter().position(Option::is_some);
-        if let Some(first) = first_open {
-            self.temper(&mut weights, chooser, first);
-        }
+        let limits = first_open.map_or([0.0; 2], |first| self.temper(&mut weights, chooser, first));
 
         let winner = if self.terms.picks_best {
             heaviest(&weights)
         } else {
             by_lot(&weights, chooser.stream.unit()).or(first_open)
         };
-        chooser.draws.extend(account.map(|account| account.close(self.terms, &weights, winner)));
+        chooser.draws.extend(account.map(|account| account.close(self.terms, &weights, limits, winner)));
         winner
     }
 
-    /// Drops the weights that the cutoff rules out, and then raises all to the floor.
-    fn temper(&self, weights: &mut [Option<f64>], chooser: &mut Chooser, first_open: usize) {
+    /// Drops the weights that the cutoff rules out, and then raises all to the floor. Gives the floor and the cutoff.
+    fn temper(&self, weights: &mut [Option<f64>], chooser: &mut Chooser, first_open: usize) -> [f64; 2] {
         let entrant = &self.entrants[first_open];
         let mut frame = self.frame(chooser, entrant);
         let [floor, cutoff] = [&self.terms.floor, &self.terms.cutoff].map(|formula| {
@@ -191,6 +189,7 @@ impl<'a, 'c, H: Host> Hat<'a, 'c, H> {
             let kept = if *weight < heaviest * cutoff { 0.0 } else { *weight };
             *weight = kept.max(heaviest * floor);
         }
+        [floor, cutoff]
     }
 
     fn frame(&self, chooser: &Chooser, entrant: &Entrant<'a, H::Context<'c>>) -> Weighing<'a> {

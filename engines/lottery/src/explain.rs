@@ -24,6 +24,10 @@ pub struct Draw {
     /// Whether the heaviest ticket won, with no chance in it.
     #[serde(rename = "picksBest")]
     pub picks_best: bool,
+    /// The share of the heaviest weight below which a weight was dropped.
+    pub cutoff: f64,
+    /// The share of it that every weight was then raised to.
+    pub floor: f64,
     /// In the order given.
     pub tickets: Vec<Odds>,
     /// An index into `tickets`; `None` if all were blocked.
@@ -148,7 +152,7 @@ impl DrawLog {
         });
     }
 
-    pub fn close(mut self, terms: &Terms, weights: &[Option<f64>], winner: Option<usize>) -> Draw {
+    pub fn close(mut self, terms: &Terms, weights: &[Option<f64>], [floor, cutoff]: [f64; 2], winner: Option<usize>) -> Draw {
         let total: f64 = weights.iter().flatten().sum();
         for (place, (odds, weight)) in self.0.iter_mut().zip(weights).enumerate() {
             odds.weight = weight.unwrap_or(0.0);
@@ -162,6 +166,8 @@ impl DrawLog {
             lottery: terms.name.clone(),
             question: terms.question.clone(),
             picks_best: terms.picks_best,
+            cutoff,
+            floor,
             tickets: self.0,
             winner,
         }

@@ -31,7 +31,7 @@ pub struct Attribute {
 }
 
 /// Strict XML refuses `<` and `&&` in a script, and `--` in a comment. This blanks those, and moves no byte.
-fn masked(text: &str) -> String {
+pub fn masked(text: &str) -> String {
     let (mut masked, mut rest) = (String::with_capacity(text.len()), text);
     let blank = |part: &str| part.replace(['<', '&'], " ");
     while let Some(at) = rest.find('<') {
