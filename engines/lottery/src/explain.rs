@@ -152,7 +152,13 @@ impl DrawLog {
         });
     }
 
-    pub fn close(mut self, terms: &Terms, weights: &[Option<f64>], [floor, cutoff]: [f64; 2], winner: Option<usize>) -> Draw {
+    pub fn close(
+        mut self,
+        terms: &Terms,
+        weights: &[Option<f64>],
+        [floor, cutoff]: [f64; 2],
+        winner: Option<usize>,
+    ) -> Draw {
         let total: f64 = weights.iter().flatten().sum();
         for (place, (odds, weight)) in self.0.iter_mut().zip(weights).enumerate() {
             odds.weight = weight.unwrap_or(0.0);

@@ -11,6 +11,7 @@ macro_rules! eprintln {
 mod cases;
 mod check;
 mod conditions;
+mod draw;
 mod failure;
 mod folder;
 mod games;
@@ -58,6 +59,7 @@ enum Command {
     New(new::New),
     Check(check::Check),
     Run(run::Run),
+    Draw(draw::Draw),
     Model(model::Model),
     Match(matches::Play),
     Replay(replay::Open),
@@ -77,6 +79,7 @@ fn main() -> ExitCode {
         Command::New(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Run(command) => command.run(),
+        Command::Draw(command) => command.run(),
         Command::Model(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Replay(command) => command.run(),

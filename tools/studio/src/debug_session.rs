@@ -9,12 +9,14 @@ use tokio::sync::mpsc::Sender;
 use crate::attached::{RecordedGame, TracedGame};
 use crate::background_job::BackgroundJob;
 use crate::breakpoints::Breakpoints;
+use crate::drawing;
 use crate::editor::{self, Editor};
 use crate::folder::Folder;
 use crate::fork::Draft;
 use crate::kept_test;
 use crate::match_subject::MatchSubject;
 use crate::messages::{Request, Update};
+use crate::spare_files;
 use crate::subject::Subject;
 use crate::subscription::Subscription;
 use crate::transport::{SHORTEST_FRAME, Transport};
@@ -213,6 +215,16 @@ impl DebugSession {
                 let (problems, figures) = opened.subject().inspect(&editor::draft(&file, &text)?, folder);
                 return Ok(Some(Update::Checked { file, edition, problems, figures }));
             }
+            Request::Draw { id, file, text, edit } => {
+                return Ok(Some(drawing::draw(id, (&file, &text), edit.as_ref(), opened.subject())));
+            }
+            Request::TryField { id, file, text, edit } => {
+                return Ok(Some(drawing::try_field(id, (&file, &text), &edit, opened.subject(), folder)));
+            }
+            Request::CreateFile { file } => {
+                self.next_files = Instant::now();
+                return Ok(Some(Update::Created { problem: spare_files::create(&file, folder).err(), file }));
+            }
             Request::SaveFile { file, text, base } => {
                 let saved = editor::draft(&file, &text)
                     .and_then(|source| editor::save(&source, base.as_deref(), opened.subject(), folder));
@@ -242,6 +254,7 @@ impl DebugSession {
         if now >= self.next_files {
             subject.reload(folder);
             self.transport.breakpoints.review(subject, folder);
+            news.extend(self.editor.follow_folder(subject, folder));
             news.extend(self.editor.follow(subject, folder));
             self.next_files = Instant::now() + FILES_EVERY;
         }

@@ -8,6 +8,7 @@ use cunning_core::{Problem, Source};
 use crate::folder::Folder;
 use crate::messages::Update;
 use crate::subject::Subject;
+use crate::{drawing, line_ends, spare_files};
 
 /// Keeps two pages from both finding a file unchanged.
 static SAVING: Mutex<()> = Mutex::new(());
@@ -16,7 +17,8 @@ static SAVING: Mutex<()> = Mutex::new(());
 pub struct Editor {
     open: Option<String>,
     /// The stored and the running text that the page has, and whether an edit in the latter is deferred.
-    told: Option<(Option<Source>, Source, bool)>,
+    told: Option<(Option<Source>, Option<Source>, bool)>,
+    spare_files: Vec<String>,
 }
 
 impl Editor {
@@ -26,30 +28,53 @@ impl Editor {
         subject: &dyn Subject,
         folder: &Folder,
     ) -> Result<Option<Update>, Problem> {
-        running(&file, subject)?;
+        refuse_others(&file, subject, folder)?;
         folder.stored(&file)?;
-        *self = Editor { open: Some(file), told: None };
+        (self.open, self.told) = (Some(file), None);
         Ok(self.follow(subject, folder))
     }
 
     /// The open file, if it is not as the page last heard.
     pub fn follow(&mut self, subject: &dyn Subject, folder: &Folder) -> Option<Update> {
         let file = self.open.clone()?;
-        let now = (folder.stored(&file).ok()?, running(&file, subject).ok()?, subject.is_deferred(&file));
+        let now = (folder.stored(&file).ok()?, running(&file, subject), subject.is_deferred(&file));
         if self.told.as_ref() == Some(&now) {
             return None;
         }
         let &mut (ref stored, ref running, is_deferred) = self.told.insert(now);
-        let (stored, running) =
-            (stored.as_ref().map(|source| source.text().to_owned()), running.text().to_owned());
-        Some(Update::File { offers: subject.offers(&file), file, stored, running, is_deferred })
+        let can_be_drawn = running.as_ref().or(stored.as_ref()).is_some_and(drawing::can_be_drawn);
+        let [stored, running] =
+            [stored, running].map(|it| it.as_ref().map(|source| source.text().to_owned()));
+        let (is_in_use, running) = (running.is_some(), running.or(stored.clone()).unwrap_or_default());
+        Some(Update::File {
+            offers: subject.offers(&file),
+            file,
+            stored,
+            running,
+            is_deferred,
+            is_in_use,
+            can_be_drawn,
+        })
+    }
+
+    /// The folder's other brains, if they are not as the page last heard.
+    pub fn follow_folder(&mut self, subject: &dyn Subject, folder: &Folder) -> Option<Update> {
+        let files = spare_files::list(subject, folder);
+        (files != std::mem::replace(&mut self.spare_files, files.clone()))
+            .then_some(Update::SpareFiles { files })
     }
 }
 
-/// Only the subject's own files can be read or written.
-fn running(file: &str, subject: &dyn Subject) -> Result<Source, Problem> {
-    let found = subject.sources().into_iter().find(|source| source.name() == file);
-    found.ok_or_else(|| Problem::new("this is not one of the files in use").in_file(file))
+fn running(file: &str, subject: &dyn Subject) -> Option<Source> {
+    subject.sources().into_iter().find(|source| source.name() == file)
+}
+
+/// Only the subject's own files can be read or written, and the folder's other brains.
+fn refuse_others(file: &str, subject: &dyn Subject, folder: &Folder) -> Result<(), Problem> {
+    match running(file, subject).is_some() || spare_files::is_one(file, folder) {
+        true => Ok(()),
+        false => Err(Problem::new("this is not one of the files in use").in_file(file)),
+    }
 }
 
 /// A text from the page, unless it is too large.
@@ -69,7 +94,7 @@ pub fn save(
     folder: &Folder,
 ) -> Result<(), Problem> {
     let file = source.name();
-    running(file, subject)?;
+    refuse_others(file, subject, folder)?;
     let _turn = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
     let path = folder.place_for(file)?;
     let stored = folder.stored(file)?;
@@ -79,8 +104,5 @@ pub fn save(
     let before = stored.map_or(Ok(String::new()), |_| std::fs::read_to_string(&path));
     let before =
         before.map_err(|error| Problem::new(format!("cannot read the file: {error}")).in_file(file))?;
-    let text =
-        if before.contains("\r\n") { source.text().replace('\n', "\r\n") } else { source.text().to_owned() };
-    let mark = if before.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    write_whole(&path, [mark, &text].concat().as_bytes()).map_err(|problem| problem.in_file(file))
+    write_whole(&path, line_ends::restore(source.text(), &before).as_bytes()).map_err(|it| it.in_file(file))
 }

@@ -10,6 +10,7 @@ use cunning_debugger::recorded::Trial;
 use cunning_debugger::{
     Alternative, Coverage, Expectation, Hit, Parting, Reason, Search, Trigger, Verdict, Window,
 };
+use cunning_drawing::{Drawing, Edit};
 use cunning_lab::{Job, ProgramOutline, Summary};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -143,7 +144,7 @@ pub enum Request {
         #[serde(default)]
         must_pass: bool,
     },
-    /// Asks for one of the `Outline`'s files, now and whenever it changes.
+    /// Asks for one of the `Outline`'s files or of the `SpareFiles`, now and whenever it changes.
     OpenFile {
         file: String,
     },
@@ -152,6 +153,24 @@ pub enum Request {
         file: String,
         text: String,
         edition: u32,
+    },
+    /// Makes an empty chart, tree or file of weights in the folder.
+    CreateFile {
+        file: String,
+    },
+    /// Asks for the drawing of a text, after an edit if there is one. No file is written.
+    Draw {
+        id: u32,
+        file: String,
+        text: String,
+        edit: Option<Edit>,
+    },
+    /// Asks what a field's edit would make of a text. U+E000 in its value marks the cursor.
+    TryField {
+        id: u32,
+        file: String,
+        text: String,
+        edit: Edit,
     },
     /// Writes a file, if what is on disk is still `base`; `None` if there was nothing.
     SaveFile {
@@ -372,7 +391,35 @@ pub enum Update {
         running: String,
         /// Whether `running` has an edit that the match does not play by.
         is_deferred: bool,
+        /// If not, `running` is the same as `stored`.
+        is_in_use: bool,
+        /// Whether it is a chart, a tree or a file of weights.
+        can_be_drawn: bool,
         offers: Vec<HostDeclaration>,
+    },
+    /// The charts, trees and weights in the folder that are not in use, which the editor can open too.
+    SpareFiles {
+        files: Vec<String>,
+    },
+    /// The answer to `CreateFile`, with the reason if there is no new file.
+    Created {
+        file: String,
+        problem: Option<Problem>,
+    },
+    /// The answer to `Draw`: the edited text, where to put the cursor and the drawing, or else a problem.
+    Drawn {
+        id: u32,
+        text: Option<String>,
+        focus: Option<usize>,
+        drawing: Option<Drawing>,
+        problem: Option<Problem>,
+    },
+    /// The answer to `TryField`: the text, the cursor's place in it if the edit can be made, and all that is wrong then.
+    FieldTried {
+        id: u32,
+        text: String,
+        cursor: Option<usize>,
+        problems: Vec<Problem>,
     },
     Checked {
         file: String,

@@ -52,7 +52,7 @@ export function Debugger({ studio, ticksPerSecond, game }: Props): JSX.Element {
           {tab === "Why" && <Why studio={studio} usualWithin={game ? ticksPerSecond : 1} />}
           {tab === "Knew" && <Knew studio={studio} hasView={game !== null} />}
           {tab === "Stops" && <Stops studio={studio} />}
-          {tab === "Source" && <Source studio={studio} />}
+          {(tab === "Draw" || tab === "Source") && <Source studio={studio} draws={tab === "Draw"} />}
           {tab === "Coverage" && <Coverage studio={studio} playsMatches={game !== null} />}
         </div>
         {game ? <ForkButtons studio={studio} game={game} /> : <EditButtons studio={studio} />}
@@ -61,21 +61,21 @@ export function Debugger({ studio, ticksPerSecond, game }: Props): JSX.Element {
   );
 }
 
-function Tabs({ studio, shown }: { studio: Studio; shown: Tab }): JSX.Element {
+export function Tabs({ studio, shown, all = TABS }: { studio: Studio; shown: Tab; all?: readonly Tab[] }): JSX.Element {
   const choose = (tab: Tab): void => {
     // Questions are about this agent, and not whoever the game stars next.
     if (tab !== "Mind") studio.isPinned = true;
     studio.probe.tab.set(tab);
   };
   const steer = (event: KeyboardEvent, from: number): void => {
-    const to = { ArrowLeft: from + TABS.length - 1, ArrowRight: from + 1, Home: 0, End: TABS.length - 1 }[event.code];
+    const to = { ArrowLeft: from + all.length - 1, ArrowRight: from + 1, Home: 0, End: all.length - 1 }[event.code];
     if (to === undefined) return;
-    choose(TABS[to % TABS.length] ?? shown);
-    ((event.target as Element).parentElement?.children[to % TABS.length] as HTMLElement | undefined)?.focus();
+    choose(all[to % all.length] ?? shown);
+    ((event.target as Element).parentElement?.children[to % all.length] as HTMLElement | undefined)?.focus();
   };
   return (
     <div class="tabs" role="tablist">
-      {TABS.map((tab, index) => (
+      {all.map((tab, index) => (
         <button
           type="button"
           role="tab"

@@ -6,7 +6,7 @@ import type { Studio, UpdateOf } from "../shell/studio";
 import { Transport } from "../shell/Transport";
 import { World } from "../world/World";
 import { Agents } from "./Agents";
-import { Debugger } from "./Debugger";
+import { Debugger, Tabs } from "./Debugger";
 import { Source } from "./editor/Source";
 import { ForkBar } from "./Fork";
 import { Timeline } from "./Timeline";
@@ -15,6 +15,7 @@ import { TrialBar } from "./Trial";
 /** The user's own game: the one that is attached, or the file `recording`. */
 export function OwnGame({ studio, recording }: { studio: Studio; recording?: string }): JSX.Element {
   const [game, isForked] = [useLive(studio.probe.attached), useLive(studio.probe.forked) !== null];
+  const draws = useLive(studio.probe.tab) === "Draw";
   useLayoutEffect(() => {
     studio.send(recording ? { type: "openReplay", name: recording } : { type: "attach" });
     const unwatch = studio.frame.watch((frame) => {
@@ -30,7 +31,8 @@ export function OwnGame({ studio, recording }: { studio: Studio; recording?: str
   if (!game || (game.port === null && !game.isFile)) {
     return (
       <main class="alone">
-        {game && <Source studio={studio} />}
+        {game && <Tabs studio={studio} shown={draws ? "Draw" : "Source"} all={["Draw", "Source"]} />}
+        {game && <Source studio={studio} draws={draws} />}
         <ProblemList studio={studio} />
       </main>
     );

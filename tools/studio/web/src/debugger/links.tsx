@@ -22,6 +22,20 @@ export function SourceLink({ place, text }: { place: Place | null; text?: string
   );
 }
 
+/** Opens the drawing of a file, with what is on that line selected. */
+export function EditButton({ place }: { place: Place }): JSX.Element {
+  const studio = useContext(StudioContext);
+  const edit = (): void => {
+    if (studio) studio.isPinned = true;
+    studio?.probe.reveal(place, undefined, "Draw");
+  };
+  return (
+    <button type="button" aria-label={`Edit ${place.file}`} onClick={edit}>
+      Edit
+    </button>
+  );
+}
+
 export function TickLink(props: { tick: number; agent?: number | null; children: ComponentChildren }): JSX.Element {
   const studio = useContext(StudioContext);
   return (

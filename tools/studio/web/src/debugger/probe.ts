@@ -1,4 +1,5 @@
 import { createContext } from "preact";
+import { DrawingRequests } from "../drawing/requests";
 import type { Place, Problem } from "../generated/core";
 import type { Trigger } from "../generated/debugger";
 import type { BreakpointStatus, Request, Update } from "../generated/messages";
@@ -6,7 +7,7 @@ import { Live } from "../shell/live";
 import type { Studio, UpdateOf } from "../shell/studio";
 import { Documents } from "./editor/documents";
 
-export const TABS = ["Mind", "Why", "Knew", "Stops", "Source", "Coverage"] as const;
+export const TABS = ["Mind", "Why", "Knew", "Stops", "Draw", "Source", "Coverage"] as const;
 export type Tab = (typeof TABS)[number];
 
 /** For the links that any panel may hold. */
@@ -37,20 +38,36 @@ export class Probe {
   /** Whether a test is being tried. */
   readonly isKeeping = new Live(false);
   readonly documents: Documents;
+  readonly drawings: DrawingRequests;
+  /** The folder's brains that are not in use. */
+  readonly spareFiles = new Live<string[]>([]);
+  /** The answer to the last wish for a new file. */
+  readonly created = new Live<UpdateOf<"created"> | null>(null);
+  /** Where a link to a line leads: to whichever of the two was last open. */
+  editorTab: "Draw" | "Source" = "Source";
   /** Whether the debugger's panel is on the page. */
   isShown = false;
 
   constructor(private readonly send: (request: Request) => void) {
     this.documents = new Documents(send);
+    this.drawings = new DrawingRequests(send);
+    this.tab.watch((tab) => {
+      if (tab === "Draw" || tab === "Source") this.editorTab = tab;
+    });
     addEventListener("keydown", (event) => {
       const isSave =
         (event.ctrlKey || event.metaKey) &&
         !event.altKey &&
         (event.key.toLowerCase() === "s" || (!/^[a-z]$/i.test(event.key) && event.code === "KeyS"));
-      if (!isSave || !this.outline.value?.files.includes(this.documents.shown.value?.file ?? "")) return;
+      if (!isSave || !this.files.includes(this.documents.shown.value?.file ?? "")) return;
       event.preventDefault();
       this.documents.save();
     });
+  }
+
+  /** All that the editor can open. */
+  get files(): string[] {
+    return [...new Set([...(this.outline.value?.files ?? []), ...this.spareFiles.value])];
   }
 
   /** A match has begun or, with null, the page has left them. Coverage lasts from one to the next. */
@@ -71,6 +88,8 @@ export class Probe {
     this.covering.set(0);
     this.isKeeping.set(false);
     this.documents.disconnect();
+    this.drawings.disconnect();
+    this.spareFiles.set([]);
     if (!match) {
       this.breakpoints.set([]);
       this.covered.set(null);
@@ -79,9 +98,9 @@ export class Probe {
   }
 
   /** Opens the editor at a line of the text that is running or, if given, of `text`. */
-  reveal({ file, line }: Place, text?: string): void {
+  reveal({ file, line }: Place, text?: string, tab = this.editorTab): void {
     this.documents.reveal(file, line, text);
-    this.tab.set("Source");
+    this.tab.set(tab);
   }
 
   addBreakpoint(trigger: Trigger): void {
@@ -113,6 +132,17 @@ export class Probe {
       case "written":
         this.documents.receive(update);
         if (update.type === "written") this.forgetMistakes();
+        break;
+      case "drawn":
+      case "fieldTried":
+        this.drawings.receive(update);
+        break;
+      case "spareFiles":
+        this.spareFiles.set(update.files);
+        break;
+      case "created":
+        if (!update.problem) this.spareFiles.set([...this.spareFiles.value, update.file]);
+        this.created.set(update);
         break;
       case "refused":
         this.covering.set(0);

@@ -131,6 +131,14 @@ question: string,
  */
 picksBest: boolean, 
 /**
+ * The share of the heaviest weight below which a weight was dropped.
+ */
+cutoff: number, 
+/**
+ * The share of it that every weight was then raised to.
+ */
+floor: number, 
+/**
  * In the order given.
  */
 tickets: Array<Odds>, 

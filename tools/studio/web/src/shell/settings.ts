@@ -21,6 +21,8 @@ export const settings = {
   showMind: remembered<boolean>("showMind", true),
   peek: new Live(false),
   showLanes: remembered<boolean>("showLanes", true),
+  /** Whether a drawing has its text beside it. */
+  textBeside: remembered<boolean>("textBeside", false),
   /** In place of `showLanes` while the user plays. */
   peekLanes: new Live(false),
 };

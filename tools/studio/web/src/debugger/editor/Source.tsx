@@ -2,39 +2,48 @@ import { setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Drawing } from "../../drawing/Drawing";
+import { DrawingSession } from "../../drawing/session";
 import type { Problem } from "../../generated/core";
-import { useLive } from "../../shell/live";
+import { Live, useLive } from "../../shell/live";
 import { ProblemCard, Prose } from "../../shell/ProblemList";
+import { Switch } from "../../shell/Switch";
+import { settings } from "../../shell/settings";
 import type { Studio } from "../../shell/studio";
 import { brief, countsIn } from "../Coverage";
-import type { Probe } from "../probe";
 import { type Document, isEdited, isInConflict } from "./documents";
 import { lineMapper } from "./lines";
 import { type Note, setNotes } from "./margin";
+import { NewFile } from "./NewFile";
 import { Sliders } from "./Sliders";
 import { breakpointNotes, diagnostics, difference, rangeOf, stateFor } from "./view";
 import "./editor.css";
 
-export function Source({ studio }: { studio: Studio }): JSX.Element {
+/** The editor. With `draws`, it shows the drawing of a file that has one. */
+export function Source({ studio, draws }: { studio: Studio; draws: boolean }): JSX.Element {
   const { probe } = studio;
   const { documents } = probe;
   const [outline, chosen, document] = [useLive(probe.outline), useLive(documents.chosen), useLive(documents.shown)];
   const problems = useLive(studio.problems);
-  const files = outline?.files ?? [];
+  const [spareFiles, { files }, hasTextBeside] = [useLive(probe.spareFiles), probe, useLive(settings.textBeside)];
   const own = studio.mind.value?.latest?.options[0]?.place?.file;
-  const file = [chosen, own, ...files].find((name) => name && files.includes(name));
+  const drawable = draws ? files.filter((name) => /\.(sc)?xml$|weights\.toml$/i.test(name)) : [];
+  // A new match tells of its spare files a moment after its own.
+  const wasSpare = document?.file === chosen && !document.isInUse && spareFiles.length === 0 && outline !== null;
+  const file = wasSpare ? chosen : [chosen, own, ...drawable, ...files].find((name) => name && files.includes(name));
   useLayoutEffect(() => {
     if (!file) return;
     documents.chosen.set(file);
     studio.send({ type: "openFile", file });
   }, [file, outline]);
 
-  if (!file) return <p class="quiet">There is no brain or rules file here.</p>;
   const shown = document?.file === file ? document : null;
+  const isDrawn = draws && shown?.canBeDrawn === true;
   return (
-    <div class="source">
+    <div class={`source ${isDrawn ? "drawn" : ""} ${hasTextBeside ? "beside" : ""}`}>
       <header class="fields">
         <select
+          hidden={!file}
           aria-label="File"
           value={file}
           onChange={({ currentTarget }) => documents.chosen.set(currentTarget.value)}
@@ -45,7 +54,9 @@ export function Source({ studio }: { studio: Studio }): JSX.Element {
             </option>
           ))}
         </select>
+        <NewFile studio={studio} beside={file ?? ""} />
         <small role="status">{shown && standing(shown, studio, problems)}</small>
+        {isDrawn && <Switch setting={settings.textBeside} label="Text" />}
         <button
           type="button"
           title="Ctrl+S"
@@ -67,13 +78,18 @@ export function Source({ studio }: { studio: Studio }): JSX.Element {
         </p>
       )}
       {shown?.refusal && !isInConflict(shown) && <ProblemCard problem={shown.refusal} />}
-      {shown && <Editor key={file} document={shown} text={shown.text} checked={shown.checked} probe={probe} />}
+      {!file && <p class="quiet">There is no brain or rules file here.</p>}
+      {shown && draws && !isDrawn && <p class="quiet">Charts, trees and weights can be drawn. This file is typed.</p>}
+      {shown && (
+        <Editor key={file} document={shown} text={shown.text} checked={shown.checked} {...{ studio, isDrawn }} />
+      )}
     </div>
   );
 }
 
 function standing(document: Document, studio: Studio, problems: Problem[]): string {
   if (isEdited(document)) return document.stored === null ? "Saving writes it into your folder." : "Not saved yet.";
+  if (!document.isInUse) return "Saved. The game does not use this file yet.";
   const isBlamed = problems.some(({ file, severity }) => file === document.file && severity === "error");
   if (document.stored === null && document.text === document.running) return "Not in your folder yet.";
   if (isBlamed)
@@ -85,15 +101,27 @@ function standing(document: Document, studio: Studio, problems: Problem[]): stri
 }
 
 /** `text` and `checked` are the document's own, which changes in place. */
-type EditorProps = Pick<Document, "text" | "checked"> & { document: Document; probe: Probe };
+type EditorProps = Pick<Document, "text" | "checked"> & { document: Document; studio: Studio; isDrawn: boolean };
 
-function Editor({ document, text, checked, probe }: EditorProps): JSX.Element {
-  const host = useRef<HTMLDivElement>(null);
-  const [view] = useState(() => new EditorView({ state: document.state ?? stateFor(document, probe) }));
+function Editor({ document, text, checked, studio, isDrawn }: EditorProps): JSX.Element {
+  const [{ probe }, host] = [studio, useRef<HTMLDivElement>(null)];
+  const [session] = useState(() => {
+    const state = document.state ?? stateFor(document, probe);
+    const cursor = new Live(state.selection.main.head);
+    const view = new EditorView({
+      state,
+      dispatchTransactions(transactions, view) {
+        view.update(transactions);
+        if (view.state.selection.main.head !== cursor.value) cursor.set(view.state.selection.main.head);
+      },
+    });
+    return new DrawingSession(document, view, cursor, probe);
+  });
+  const { view } = session;
   const [covered, wanted] = [useLive(probe.covered), useLive(probe.documents.wanted)];
   const go = (anchor: number): void => {
     view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
-    view.focus();
+    if (host.current?.checkVisibility()) view.focus();
   };
 
   useLayoutEffect(() => {
@@ -126,9 +154,12 @@ function Editor({ document, text, checked, probe }: EditorProps): JSX.Element {
 
   return (
     <>
-      <div class="text" ref={host} />
+      <div class="panes">
+        {isDrawn && <Drawing studio={studio} session={session} showText={() => settings.textBeside.set(true)} />}
+        <div class="text" ref={host} />
+      </div>
       <ul class="flaws" aria-label="Problems in the file" aria-live="polite">
-        {checked.problems.map(({ severity, message, help, file, excerpt }) => {
+        {(isDrawn && text.trim() === "" ? [] : checked.problems).map(({ severity, message, help, file, excerpt }) => {
           const here = file === document.file ? excerpt : null;
           return (
             <li key={`${excerpt?.line}:${excerpt?.column}${message}`} class={severity}>
@@ -145,7 +176,7 @@ function Editor({ document, text, checked, probe }: EditorProps): JSX.Element {
           );
         })}
       </ul>
-      {checked.figures.length > 0 && (
+      {checked.figures.length > 0 && !isDrawn && (
         <Sliders figures={checked.figures} view={view} save={() => probe.documents.save(document)} />
       )}
     </>

@@ -18,6 +18,8 @@ export interface Document {
   running: string;
   /** Whether `running` has an edit that the match does not play by. */
   isDeferred: boolean;
+  isInUse: boolean;
+  canBeDrawn: boolean;
   offers: HostDeclaration[];
   /** The findings, and the text that they are of. */
   checked: { text: string; problems: Problem[]; figures: TunableValue[] };
@@ -117,14 +119,12 @@ export class Documents {
     this.shown.set(this.all.get(this.chosen.value) ?? null);
   }
 
-  private load({ file, stored, running, isDeferred, offers }: UpdateOf<"file">): void {
+  private load({ type: _, ...told }: UpdateOf<"file">): void {
+    const { file, stored, running } = told;
     const [text, checked] = [stored ?? running, { text: "", problems: [], figures: [] }];
-    const fresh = { file, text, clean: text, base: stored, stored, running, isDeferred, offers, refusal: null };
+    const fresh = { ...told, text, clean: text, base: stored, refusal: null };
     const document = this.all.get(file) ?? { ...fresh, checked, state: null };
-    Object.assign(
-      document,
-      isEdited(document) && document.text !== text ? { stored, running, isDeferred, offers, refusal: null } : fresh,
-    );
+    Object.assign(document, isEdited(document) && document.text !== text ? { ...told, refusal: null } : fresh);
     this.all.set(file, document);
     this.check(document);
   }

@@ -93,10 +93,20 @@ export function diagnostics(text: Text, problems: Problem[], file: string): Diag
   );
 }
 
-/** The one replacement that turns a text into another, so that the cursor stays where it can. */
+/** The replacements that turn a text into another, so that the cursor stays where it can. */
 export function difference(before: string, after: string): ChangeSpec {
+  const [old, now] = [before.split("\n"), after.split("\n")];
+  if (old.length !== now.length) return replacement(before, after, 0);
+  let end = 0;
+  return old.flatMap((line, index) => {
+    end += line.length + 1;
+    return line === now[index] ? [] : replacement(line, now[index] ?? "", end - line.length - 1);
+  });
+}
+
+function replacement(before: string, after: string, start: number): ChangeSpec {
   let [from, to, end] = [0, before.length, after.length];
   while (from < Math.min(to, end) && before[from] === after[from]) from++;
   while (Math.min(to, end) > from && before[to - 1] === after[end - 1]) [to, end] = [to - 1, end - 1];
-  return { from, to, insert: after.slice(from, end) };
+  return { from: start + from, to: start + to, insert: after.slice(from, end) };
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { brief, countsIn } from "../../debugger/Coverage";
-import { SourceLink } from "../../debugger/links";
+import { EditButton, SourceLink } from "../../debugger/links";
 import { StudioContext } from "../../debugger/probe";
 import type { Count } from "../../generated/debugger";
 import type { DebugView, StateView, TransitionView } from "../../generated/statechart";
@@ -103,6 +103,12 @@ function Chart({ state, tick, ticksPerSecond }: MindProps): JSX.Element {
             <span>
               Chart {picture.stopped && <b>stopped</b>} <small>{picture.file}</small>
             </span>
+            <EditButton
+              place={{
+                file: picture.file,
+                line: picture.states.findLast((it) => (inspected ? it.id === inspected : it.active))?.line ?? 1,
+              }}
+            />
             {folding.button}
           </>
         }

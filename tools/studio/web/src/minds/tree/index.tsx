@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { brief } from "../../debugger/Coverage";
-import { SourceLink } from "../../debugger/links";
+import { EditButton, SourceLink } from "../../debugger/links";
 import { StudioContext } from "../../debugger/probe";
 import type { DebugView, NodeView } from "../../generated/tree";
 import { Prose } from "../../shell/ProblemList";
@@ -88,6 +88,11 @@ function Tree({ state }: MindProps): JSX.Element {
         <span>
           Tree <small>{file}</small>
         </span>
+        <EditButton
+          place={
+            (nodes[inspected ?? -1] ?? nodes.findLast((it) => it.status === "running"))?.place ?? { file, line: 1 }
+          }
+        />
         {folding.button}
       </h3>
       <ul class="branches" aria-label="The tree">
