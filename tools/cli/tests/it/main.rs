@@ -6,6 +6,7 @@ mod cases;
 mod centres;
 mod checking;
 mod debugging;
+mod drawing;
 mod editing;
 mod folder;
 mod generated;
@@ -117,6 +118,7 @@ fn every_command_has_help_with_an_example_and_bad_usage_is_status_2() {
         "new",
         "check",
         "run",
+        "draw",
         "match",
         "replay",
         "why",

@@ -69,7 +69,7 @@ layoutTest("home and the lab", "trainer", async () => {
 
 layoutTest("the brawler and the debugger", "brawler", async () => {
   await watch("brawler");
-  for (const tab of ["Why", "Knew", "Stops", "Source", "Coverage"]) {
+  for (const tab of ["Why", "Knew", "Stops", "Draw", "Source", "Coverage"]) {
     await studio.tab(tab);
     await check(`debugger-${tab}`);
   }

@@ -50,16 +50,16 @@ export function Canvas({ editor, diagram, marks }: Props): JSX.Element {
   useLayoutEffect(() => {
     if (sheet.current) groups.current = mount(sheet.current, diagram);
   }, [diagram]);
+  const isNew = useRef(true);
   useLayoutEffect(() => {
-    const { rect } = editor.item;
-    const { bounds } = diagram;
-    const [[width, height], { zoom }] = [camera.size, camera.view.value];
-    if (bounds.width * zoom <= width && bounds.height * zoom <= height) camera.reveal(bounds);
-    else if (selected > 0) camera.reveal(rect);
-  }, [diagram]);
-  useLayoutEffect(() => {
-    if (selected > 0 && !frame.current?.matches(":active")) camera.reveal(editor.item.rect);
-  }, [selected]);
+    // What is clicked is in sight already, and must not move from under the pointer.
+    if (frame.current?.matches(":active")) return;
+    const [{ bounds, items }, [width, height], { zoom }] = [diagram, camera.size, camera.view.value];
+    const item = selected > 0 ? editor.item : isNew.current && items.find((it) => it.isInitial && isState(it) && it.header === it.rect.height);
+    if (bounds.width * zoom <= width && bounds.height * zoom <= height) camera.reveal(bounds, 0);
+    else if (item) camera.reveal(item.rect, isNew.current ? Number.POSITIVE_INFINITY : undefined);
+    isNew.current = false;
+  }, [diagram, selected]);
   const shown = useRef<{ diagram?: Diagram; marks: Props["marks"] }>({ marks: {} });
   useLayoutEffect(() => {
     const before = shown.current.diagram === diagram ? shown.current.marks : {};

@@ -14,7 +14,7 @@ import { COMMANDS } from "./commands";
 import { DiagramEditor } from "./editor";
 import { enter } from "./Field";
 import { Inspector } from "./Inspector";
-import { isNode, itemAtOffset, offsetOf } from "./items";
+import { isNode, itemAtOffset, lineage, offsetOf } from "./items";
 import { Palette } from "./Palette";
 import { useSearch } from "./Search";
 import type { DrawingSession } from "./session";
@@ -78,6 +78,12 @@ export function DiagramPanel({ studio, session, diagram, palette, text }: Props)
             {label}
           </button>
         ))}
+        <button type="button" aria-label="Undo" title="Undo (Ctrl+Z)" onClick={() => session.undo()}>
+          ↶
+        </button>
+        <button type="button" aria-label="Redo" title="Redo (Ctrl+Y)" onClick={() => session.redo()}>
+          ↷
+        </button>
         {search}
       </div>
       <div class="stage">
@@ -98,9 +104,7 @@ export function DiagramPanel({ studio, session, diagram, palette, text }: Props)
       </div>
       <div class="side" inert={mistake !== null}>
         <section class="inspector" aria-label="Fields" key={`${item.element} ${item.kind === "transition"}`}>
-          <h3>
-            {item.kind === "root" ? "The whole file" : item.kind === "transition" ? item.name : `Line ${item.line}`}
-          </h3>
+          <Path editor={editor} diagram={diagram} index={selected} />
           <Inspector {...{ session, diagram, palette, item }} />
           {problems.get(selected)?.map(({ severity, message, help }) => (
             <p key={message} class={severity}>
@@ -112,6 +116,24 @@ export function DiagramPanel({ studio, session, diagram, palette, text }: Props)
         <Palette editor={editor} palette={palette} />
       </div>
     </div>
+  );
+}
+
+/** What holds the selected item, whose names may be out of sight. */
+function Path({ editor, diagram, index }: Pick<LiveProps, "editor" | "diagram"> & { index: number }): JSX.Element {
+  const name = (index: number): string => (index === 0 ? "The file" : (diagram.items[index]?.name ?? ""));
+  return (
+    <p class="path">
+      {lineage(diagram, index)
+        .slice(1, 4)
+        .toReversed()
+        .map((holder) => (
+          <button type="button" class="link" key={holder} onClick={() => editor.select(holder)}>
+            {name(holder)}
+          </button>
+        ))}
+      <b>{name(index)}</b>
+    </p>
   );
 }
 
@@ -130,7 +152,7 @@ function useFocusWhenWanted(editor: DiagramEditor, panel: { current: HTMLElement
   useLayoutEffect(() => {
     if (label === null) return;
     const named = `[data-field="${CSS.escape(label)}"], input[aria-label="${CSS.escape(label)}"]`;
-    const control = panel.current?.querySelector<HTMLElement>(label ? named : ".inspector :is(.field, button)");
+    const control = panel.current?.querySelector<HTMLElement>(label ? named : ".inspector :is(.field, button:not(.link))");
     if (control) enter(control);
     editor.wantedFocus.set(null);
   }, [label]);

@@ -4,8 +4,8 @@ import type { Point } from "./items";
 
 const [LEAST_ZOOM, MOST_ZOOM] = [0.04, 2.5];
 /** Below this the small print cannot be read. */
-export const READABLE_ZOOM = 0.7;
-const MARGIN = 24;
+export const READABLE_ZOOM = 0.8;
+const MARGIN = 40;
 
 /** Which part of a drawing is in sight. A point of it is shown at `shift` plus `zoom` times itself. */
 export class Camera {
@@ -47,12 +47,13 @@ export class Camera {
     this.view.set({ shift: [spare(across, width) - x * zoom, spare(down, height) - y * zoom], zoom });
   }
 
-  /** Brings a rectangle that is out of sight to the middle, or its top left into sight if it is large. */
-  reveal(rect: Rect): void {
+  /** Brings a rectangle that is out of sight, or within `margin` of that, to the middle; or its top left, if it is large. */
+  reveal(rect: Rect, margin = MARGIN): void {
     const { shift, zoom } = this.view.value;
     const along = (start: number, length: number, room: number): number => {
-      if (start >= 0 && start + (length <= room ? length : room / 2) <= room) return 0;
-      return (length <= room ? (room - length) / 2 : MARGIN) - start;
+      const fits = length <= room;
+      if (start >= margin && start + (fits ? length : room / 2) <= room - margin) return 0;
+      return (fits ? (room - length) / 2 : MARGIN) - start;
     };
     const [across, down] = this.size;
     this.pan(

@@ -31,7 +31,9 @@ export class DiagramEditor {
   readonly wantedFocus = new Live<string | null>(null, true);
   readonly camera = new Camera();
 
-  constructor(readonly session: DrawingSession) {}
+  constructor(readonly session: DrawingSession) {
+    this.followCursor();
+  }
 
   get diagram(): Diagram {
     const drawing = this.session.drawn.value?.drawing;
@@ -45,12 +47,7 @@ export class DiagramEditor {
 
   /** Follows the cursor, until the returned function is called. */
   follow(): () => void {
-    const { cursor, drawn, document } = this.session;
-    const update = (): void => {
-      if (!this.session.isCurrent) return;
-      const index = itemAtOffset(this.diagram, document.text, cursor.value);
-      if (index !== this.selected.value) this.selected.set(index);
-    };
+    const [{ cursor, drawn }, update] = [this.session, () => this.followCursor()];
     update();
     const stops = [cursor.watch(update), drawn.watch(update), drawn.watch(() => this.picking.set(null))];
     return () => {
@@ -118,6 +115,12 @@ export class DiagramEditor {
     if (!isState(to)) return;
     const isDone = await this.edit(() => ({ type: "connect", from: from.element, to: to.element }));
     if (isDone && isState(from)) this.wantedFocus.set("Event");
+  }
+
+  private followCursor(): void {
+    const { cursor, document, isCurrent } = this.session;
+    const index = isCurrent ? itemAtOffset(this.diagram, document.text, cursor.value) : this.selected.value;
+    if (index !== this.selected.value) this.selected.set(index);
   }
 
   private editNew(): void {

@@ -26,6 +26,11 @@ export interface Dragged {
   curve: Curve;
 }
 
+/** As the engine spells an option's id. */
+function idOf(...keys: string[]): string {
+  return keys.map((key) => (/[."]/.test(key) ? JSON.stringify(key) : key)).join(".");
+}
+
 /**
  * Weighs the last draw's tickets again by the lottery as it is written now. Numbers and curves are worked out here. An
  * expression keeps the value that it had, unless it was edited.
@@ -51,7 +56,7 @@ export function standings(
       const [then, keys] = [odds?.factors.find((it) => it.name === key), entriesOf(written)];
       const isDragged = dragged?.path.join("\n") === [name, option, key].join("\n");
       const curve = keys && (isDragged ? dragged.curve : readCurve(keys));
-      const present = curves.find((it) => it.id === `${name}.${option}` && it.input === curve?.input)?.present?.[0];
+      const present = curves.find((it) => it.id === idOf(name, option) && it.input === curve?.input)?.present?.[0];
       const weighed = odds?.factors.find((it) => it.input?.expression === curve?.input)?.input?.value;
       const input = present ?? weighed ?? Number.NaN;
       factors.set(key, { input, value: curve ? factorAt(curve, input) : formula([option, key], then?.value, 1) });
@@ -67,7 +72,7 @@ export function standings(
     return { option, name: odds?.name ?? option, blocked, weight, chance: Number.NaN, factors };
   };
   const all = optionsOf(now).flatMap((option) => {
-    const tickets = draw.tickets.filter(({ id }) => id === `${name}.${option.key}`);
+    const tickets = draw.tickets.filter(({ id }) => id === idOf(name, option.key));
     const isNew = at(last.lottery, option.key) === undefined;
     return (tickets.length === 0 && isNew ? [undefined] : tickets).map((odds) => weigh(option, odds));
   });
