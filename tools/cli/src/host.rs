@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use cunning_attach::Manifest;
+use cunning_catalog::GAMES;
+use cunning_core::games::GameDescriptor;
 use cunning_core::{BrainKind, Problem, Source};
-use cunning_runtime::read_nodes_model;
+use cunning_language::read_host;
 
 #[derive(clap::Args, Default)]
 pub struct Host {
@@ -13,22 +14,15 @@ pub struct Host {
 
 impl Host {
     pub fn kinds(&self) -> Result<Option<Vec<BrainKind>>, Problem> {
-        let Some(source) = self.host.as_ref().map(Source::read).transpose()? else { return Ok(None) };
-        if !source.text().trim_start().starts_with('<') {
-            return Ok(Some(Manifest::read(&source)?.kinds().to_vec()));
-        }
-        let refusal = || Problem::new("there is no `<TreeNodesModel>` in this file").in_file(source.name());
-        kinds_in_model(&source)?.ok_or_else(refusal).map(Some)
+        self.host.as_ref().map(|path| read_host(&Source::read(path)?)).transpose()
     }
-}
 
-/// A model's nodes serve every file.
-pub fn kinds_in_model(source: &Source) -> Result<Option<Vec<BrainKind>>, Problem> {
-    let kind = |words| BrainKind {
-        name: source.name().to_owned(),
-        files: vec!["*".to_owned()],
-        closed: false,
-        words,
-    };
-    Ok(read_nodes_model(source)?.map(|words| vec![kind(words)]))
+    /// The manifest that was given, or else the shipped game of this name.
+    pub fn or_game(&self, game: Option<&str>) -> Result<cunning_language::Host, Problem> {
+        Ok(match (self.host.as_ref().map(Source::read).transpose()?, game) {
+            (Some(manifest), _) => cunning_language::Host::Kinds(read_host(&manifest)?, Some(manifest)),
+            (None, Some(game)) => cunning_language::Host::Game(GameDescriptor::find(GAMES, game)?),
+            (None, None) => cunning_language::Host::None,
+        })
+    }
 }

@@ -16,6 +16,7 @@ use crate::fork::Draft;
 use crate::kept_test;
 use crate::match_subject::MatchSubject;
 use crate::messages::{Request, Update};
+use crate::questions::Asked;
 use crate::spare_files;
 use crate::subject::Subject;
 use crate::subscription::Subscription;
@@ -124,7 +125,10 @@ impl DebugSession {
         folder: &Arc<Folder>,
         updates: &Sender<Update>,
     ) -> Result<Option<Update>, Problems> {
-        if !matches!(request, Request::Act { .. } | Request::SaveReplay | Request::CheckFile { .. }) {
+        if !matches!(
+            request,
+            Request::Act { .. } | Request::SaveReplay | Request::CheckFile { .. } | Request::Ask { .. }
+        ) {
             (self.frame_owed, self.answers_owed, self.next_answers) = (true, true, Instant::now());
         }
         let DebugSession { opened, transport, subscription, .. } = self;
@@ -224,6 +228,11 @@ impl DebugSession {
             Request::CreateFile { file } => {
                 self.next_files = Instant::now();
                 return Ok(Some(Update::Created { problem: spare_files::create(&file, folder).err(), file }));
+            }
+            Request::Ask { id, file, text, at, question, unsaved } => {
+                let game = opened.match_subject().ok().map(|it| it.game());
+                let files = Asked { subject: opened.subject(), game, folder, unsaved: &unsaved };
+                return Ok(Some(Update::Answered { id, answer: files.answer((&file, &text), at, question) }));
             }
             Request::SaveFile { file, text, base } => {
                 let saved = editor::draft(&file, &text)

@@ -22,6 +22,7 @@ mod line_ends;
 mod match_subject;
 mod messages;
 mod picked;
+mod questions;
 mod refusal;
 mod reloading;
 mod remembered;

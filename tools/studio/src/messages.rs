@@ -17,6 +17,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::clip::Clip;
+use crate::questions::{Answer, Question};
 
 /// A message from the page.
 #[derive(Debug, Deserialize, TS)]
@@ -171,6 +172,16 @@ pub enum Request {
         file: String,
         text: String,
         edit: Edit,
+    },
+    /// Asks about a place in a text of one of the `Outline`'s files. `id` marks the answer, and `unsaved` is as for a fork.
+    Ask {
+        id: u32,
+        file: String,
+        text: String,
+        /// In UTF-16 units, as are the offsets of the answer.
+        at: u32,
+        question: Question,
+        unsaved: Vec<(String, String)>,
     },
     /// Writes a file, if what is on disk is still `base`; `None` if there was nothing.
     SaveFile {
@@ -426,6 +437,11 @@ pub enum Update {
         edition: u32,
         problems: Vec<Problem>,
         figures: Vec<TunableValue>,
+    },
+    /// Each `Ask` gets one.
+    Answered {
+        id: u32,
+        answer: Answer,
     },
     /// The answer to `SaveFile`, with the reason if nothing was written.
     Written {

@@ -18,6 +18,7 @@ use crate::folder::Folder;
 use crate::match_subject::MatchSubject;
 use crate::messages::{Request, Update};
 use crate::picked::Picked;
+use crate::questions::Answer;
 use crate::refusal::{Refusal, RequestKind};
 use crate::remembered::Remembered;
 use crate::transport::Transport;
@@ -195,6 +196,9 @@ impl Session {
                     .answer(request, &self.folder, &self.updates)?
                     .into_iter()
                     .for_each(|update| self.send(update)),
+                (None, Request::Ask { id, .. }) => {
+                    self.send(Update::Answered { id, answer: Answer::Nothing })
+                }
                 (None, Request::Speed { factor }) => _ = Transport::checked_speed(factor)?,
                 // A page that is leaving a match may still be putting its panels away.
                 (

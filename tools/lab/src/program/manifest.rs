@@ -23,6 +23,9 @@ pub struct Manifest {
     #[serde(default)]
     pub files: Vec<Text>,
     pub rules: Option<Text>,
+    /// The game's words, which only `cunning check` and editors read.
+    #[serde(rename = "host")]
+    _host: Option<String>,
     timeout: Option<Spanned<f64>>,
     pub seats: Spanned<Vec<Seat>>,
     #[serde(default)]

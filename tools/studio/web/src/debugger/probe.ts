@@ -144,6 +144,9 @@ export class Probe {
         if (!update.problem) this.spareFiles.set([...this.spareFiles.value, update.file]);
         this.created.set(update);
         break;
+      case "answered":
+        this.documents.questions.receive(update);
+        break;
       case "refused":
         this.covering.set(0);
         this.isKeeping.set(false);

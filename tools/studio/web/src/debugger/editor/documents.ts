@@ -1,8 +1,10 @@
+import type { Completion } from "@codemirror/autocomplete";
 import type { EditorState } from "@codemirror/state";
 import type { HostDeclaration, Problem, TunableValue } from "../../generated/core";
 import type { Request } from "../../generated/messages";
 import { Live } from "../../shell/live";
 import type { UpdateOf } from "../../shell/studio";
+import { Questions } from "./questions";
 
 const CHECK_AFTER_MILLISECONDS = 150;
 
@@ -43,6 +45,7 @@ export class Documents {
   readonly shown = new Live<Document | null>(null);
   /** A line to scroll to, of `text` or else of the running text. */
   readonly wanted = new Live<{ line: number; text?: string } | null>(null);
+  readonly questions: Questions;
   private readonly all = new Map<string, Document>();
   private checking = { edition: 0, text: "", timer: 0 };
   private saving: { document: Document; text: string } | null = null;
@@ -50,6 +53,7 @@ export class Documents {
   private readonly due = new Set<Document>();
 
   constructor(private readonly send: (request: Request) => void) {
+    this.questions = new Questions(send, () => this.unsaved());
     addEventListener("beforeunload", (event) => {
       if ([...this.all.values()].some(isEdited)) event.preventDefault();
     });
@@ -65,6 +69,26 @@ export class Documents {
     return [...this.all.values()].filter(isEdited).map(({ file, text }) => [file, text]);
   }
 
+  /** What may be typed at an offset of a text, which need not be the file's own. Offsets are in UTF-16 units. */
+  async complete(file: string, text: string, at: number): Promise<{ from: number; options: Completion[] } | null> {
+    const answer = await this.questions.ask(file, text, at, { type: "complete" });
+    if (answer.type !== "completions") return null;
+    const options = answer.options.map(({ label, detail, about }) => ({ label, detail, info: about || undefined }));
+    return { from: answer.from, options };
+  }
+
+  /** Brings these files up to date, though they are not shown. One that cannot be opened is left out. */
+  async fetch(files: string[]): Promise<Document[]> {
+    // The server follows the last file that was opened, and answers in order.
+    for (const file of [...files, this.chosen.value]) this.send({ type: "openFile", file });
+    await this.questions.ask("", "", 0, { type: "hover" });
+    return files.flatMap((file) => this.all.get(file) ?? []);
+  }
+
+  saveAll(): void {
+    for (const document of this.all.values()) this.save(document);
+  }
+
   reveal(file: string, line: number, text?: string): void {
     this.chosen.set(file);
     this.wanted.set({ line, text });
@@ -72,6 +96,7 @@ export class Documents {
 
   /** The match has gone, and no answer will come. */
   disconnect(): void {
+    this.questions.disconnect();
     this.saving = null;
     this.due.clear();
     clearTimeout(this.checking.timer);

@@ -13,6 +13,7 @@ import type { Document } from "./documents";
 import { languageOf } from "./languages";
 import { lineMapper } from "./lines";
 import { margin, type Note } from "./margin";
+import { navigation } from "./navigation";
 import { hostWords } from "./words";
 
 /** Tab is left to move the focus, so that the editor is no trap. */
@@ -30,7 +31,7 @@ export function stateFor(document: Document, probe: Probe): EditorState {
       lineNumbers({ domEventHandlers: { mousedown: (view, line) => toggle(view, line.from) } }),
       margin,
       [history(), highlightActiveLine(), highlightActiveLineGutter(), bracketMatching(), indentOnInput()],
-      [languageOf(document.file), hostWords(document), autocompletion({ icons: false })],
+      [languageOf(document.file), hostWords(document, probe.documents), navigation(document, probe.documents), autocompletion({ icons: false })],
       document.file.endsWith(".map") ? [] : EditorView.lineWrapping,
       keymap.of([
         { key: "F9", run: (view) => toggle(view, view.state.selection.main.head) },

@@ -1,0 +1,4 @@
+//! The language tools from outside.
+
+mod marked;
+mod rename;
