@@ -81,7 +81,7 @@ fn check_and_test_take_a_manifest() {
         r#"<scxml><state id="A"><transition cond="fear > 1" target="B"/></state><state id="B"/></scxml>"#,
     );
     desk.write("a.test.toml", "format = 1\nbrain = 'g.scxml'\nin = ['A']\nshould = 'B'\nfacts.fear = 2");
-    for command in ["check g.scxml", "test ."] {
+    for command in ["check --shipped g.scxml", "test ."] {
         desk.refused(command, "fear");
         desk.ok(&format!("{command} --host host.json"));
         desk.refused(&format!("{command} --host g.scxml"), "g.scxml:1");

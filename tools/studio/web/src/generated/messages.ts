@@ -17,6 +17,8 @@ wanted: number,
  */
 values: Record<string, number>, };
 
+export type Answer = { "type": "nothing" } | { "type": "completions", from: number, options: Array<Suggestion>, } | { "type": "hover", from: number, to: number, title: string, about: string, } | { "type": "places", places: Array<FoundPlace>, count: number, } | { "type": "renamable", name: string, } | { "type": "changes", changes: Array<FileChange>, } | { "type": "refused", problem: Problem, };
+
 /**
  * A breakpoint, and how it has fared in this match.
  */
@@ -54,6 +56,23 @@ order: number, shapes: Array<DrawnShape>, };
 
 export type DrawnShape = { geometry: Geometry, colour: number | null, agent: AgentId | null, };
 
+export type FileChange = { file: string, 
+/**
+ * The text that the splices are for.
+ */
+before: string, splices: Array<TextSplice>, };
+
+/**
+ * A name in a file, as that is in the editor or else in the folder.
+ */
+export type FoundPlace = { file: string, from: number, to: number, line: number, 
+/**
+ * That of the line.
+ */
+text: string, };
+
+export type Question = { "type": "complete" } | { "type": "hover" } | { "type": "definition" } | { "type": "references" } | { "type": "renamable" } | { "type": "rename", name: string, };
+
 /**
  * A replay file that the studio can open.
  */
@@ -90,16 +109,24 @@ unsaved: Array<[string, string]>, } | { "type": "leaveFork" } | { "type": "tryEd
 /**
  * Whether a test that fails is left unwritten.
  */
-mustPass: boolean, } | { "type": "openFile", file: string, } | { "type": "checkFile", file: string, text: string, edition: number, } | { "type": "createFile", file: string, } | { "type": "draw", id: number, file: string, text: string, edit: Edit | null, } | { "type": "tryField", id: number, file: string, text: string, edit: Edit, } | { "type": "saveFile", file: string, text: string, base: string | null, } | { "type": "saveReplay" } | { "type": "lab", run: number, task: Task, 
+mustPass: boolean, } | { "type": "openFile", file: string, } | { "type": "checkFile", file: string, text: string, edition: number, } | { "type": "createFile", file: string, } | { "type": "draw", id: number, file: string, text: string, edit: Edit | null, } | { "type": "tryField", id: number, file: string, text: string, edit: Edit, } | { "type": "ask", id: number, file: string, text: string, 
+/**
+ * In UTF-16 units, as are the offsets of the answer.
+ */
+at: number, question: Question, unsaved: Array<[string, string]>, } | { "type": "saveFile", file: string, text: string, base: string | null, } | { "type": "saveReplay" } | { "type": "lab", run: number, task: Task, 
 /**
  * The command of the folder's program, if the page showed it beside Run. No other is started.
  */
 shownCommand: Array<string> | null, } | { "type": "stopLab" };
 
+export type Suggestion = { label: string, detail: string, about: string, };
+
 /**
  * Work for the lab, on the folder's files.
  */
 export type Task = { "type": "job", game: string, set: Array<string>, seed: number, series: number, job: Job, } | { "type": "experiment", name: string, text: string, };
+
+export type TextSplice = { from: number, to: number, insert: string, };
 
 /**
  * What the page wants to know of the selected agent.
@@ -229,7 +256,7 @@ isInUse: boolean,
 /**
  * Whether it is a chart, a tree or a file of weights.
  */
-canBeDrawn: boolean, offers: Array<HostDeclaration>, } | { "type": "spareFiles", files: Array<string>, } | { "type": "created", file: string, problem: Problem | null, } | { "type": "drawn", id: number, text: string | null, focus: number | null, drawing: Drawing | null, problem: Problem | null, } | { "type": "fieldTried", id: number, text: string, cursor: number | null, problems: Array<Problem>, } | { "type": "checked", file: string, edition: number, problems: Array<Problem>, figures: Array<TunableValue>, } | { "type": "written", file: string, problem: Problem | null, } | { "type": "problems", problems: Array<Problem>, } | { "type": "clip", clip: Clip | null, } | { "type": "reloaded", file: string, } | { "type": "saved", name: string, } | { "type": "labProgress", run: number, done: number, expected: number, } | { "type": "labReport", run: number, summary: Summary, html: string | null, } | { "type": "labFailed", run: number, problems: Array<Problem>, } | { "type": "refused", problems: Array<Problem>, } | { "type": "refusalLifted" };
+canBeDrawn: boolean, offers: Array<HostDeclaration>, } | { "type": "spareFiles", files: Array<string>, } | { "type": "created", file: string, problem: Problem | null, } | { "type": "drawn", id: number, text: string | null, focus: number | null, drawing: Drawing | null, problem: Problem | null, } | { "type": "fieldTried", id: number, text: string, cursor: number | null, problems: Array<Problem>, } | { "type": "checked", file: string, edition: number, problems: Array<Problem>, figures: Array<TunableValue>, } | { "type": "answered", id: number, answer: Answer, } | { "type": "written", file: string, problem: Problem | null, } | { "type": "problems", problems: Array<Problem>, } | { "type": "clip", clip: Clip | null, } | { "type": "reloaded", file: string, } | { "type": "saved", name: string, } | { "type": "labProgress", run: number, done: number, expected: number, } | { "type": "labReport", run: number, summary: Summary, html: string | null, } | { "type": "labFailed", run: number, problems: Array<Problem>, } | { "type": "refused", problems: Array<Problem>, } | { "type": "refusalLifted" };
 
 /**
  * A match at one tick.

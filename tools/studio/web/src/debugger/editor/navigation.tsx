@@ -33,7 +33,8 @@ export function navigation({ file }: Document, documents: Documents): Extension 
     if (answer.type !== "places") return;
     const { places, count } = answer;
     if (type === "definition" && places[0] && count === 1) return go(view, places[0]);
-    if (count === 0) return showInPanel(view, <p role="status">These files have no {type} for what is at the cursor.</p>);
+    if (count === 0)
+      return showInPanel(view, <p role="status">These files have no {type} for what is at the cursor.</p>);
     const title = `${count} ${type === "definition" ? "definitions" : count === 1 ? "place" : "places"}`;
     showInPanel(view, <Places title={title} places={places} go={(place) => go(view, place)} />, ".link");
   };
@@ -89,7 +90,10 @@ export function navigation({ file }: Document, documents: Documents): Extension 
     void work(view);
     return true;
   };
-  const [definition, references] = [command((view) => find(view, "definition")), command((view) => find(view, "references"))];
+  const [definition, references] = [
+    command((view) => find(view, "definition")),
+    command((view) => find(view, "references")),
+  ];
   return [
     panel,
     keymap.of([
@@ -106,7 +110,15 @@ function edit(document: Document, changes: TextSplice[]): void {
   document.text = EditorState.create({ doc: document.text }).update({ changes }).newDoc.toString();
 }
 
-function Places({ title, places, go }: { title: string; places: FoundPlace[]; go: (place: FoundPlace) => void }): JSX.Element {
+function Places({
+  title,
+  places,
+  go,
+}: {
+  title: string;
+  places: FoundPlace[];
+  go: (place: FoundPlace) => void;
+}): JSX.Element {
   return (
     <div>
       <p role="status">{title}</p>

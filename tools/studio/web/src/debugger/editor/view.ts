@@ -31,7 +31,12 @@ export function stateFor(document: Document, probe: Probe): EditorState {
       lineNumbers({ domEventHandlers: { mousedown: (view, line) => toggle(view, line.from) } }),
       margin,
       [history(), highlightActiveLine(), highlightActiveLineGutter(), bracketMatching(), indentOnInput()],
-      [languageOf(document.file), hostWords(document, probe.documents), navigation(document, probe.documents), autocompletion({ icons: false })],
+      [
+        languageOf(document.file),
+        hostWords(document, probe.documents),
+        navigation(document, probe.documents),
+        autocompletion({ icons: false }),
+      ],
       document.file.endsWith(".map") ? [] : EditorView.lineWrapping,
       keymap.of([
         { key: "F9", run: (view) => toggle(view, view.state.selection.main.head) },
