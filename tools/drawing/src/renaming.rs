@@ -14,6 +14,6 @@ pub fn rename(draft: &mut Draft, element: usize, attribute: &str, name: &str) ->
         return Ok(());
     }
     let at = old.value_range.end - xml.text()[old.value_range.clone()].trim_start().len();
-    let _ = at;
-    draft.set(element, attribute, Some(name))
+
+    draft.apply(cunning_language::rename_in_file(&xml.source, at, name)?)
 }

@@ -36,7 +36,9 @@ fn the_editor_makes_and_opens_only_brains_in_its_folder() {
         page.next("created")["problem"]["message"].as_str().map(str::to_owned)
     };
     assert_eq!(create("new.xml"), None);
-    for (file, reason) in [("old.scxml", "cannot make"), ("run.sh", "not a name for a brain"), ("../out.scxml", "folder")] {
+    for (file, reason) in
+        [("old.scxml", "cannot make"), ("run.sh", "not a name for a brain"), ("../out.scxml", "folder")]
+    {
         assert!(create(file).unwrap().contains(reason), "{file}");
     }
     assert_eq!(desk.read("old.scxml"), "mine");

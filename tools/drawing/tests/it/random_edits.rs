@@ -172,17 +172,20 @@ fn may_change(source: &Source, drawn: &Diagram, item: &Item, edit: &Edit) -> Vec
     allowed
 }
 
-fn broken_references(source: &Source) -> usize {
-    let problems = CompiledBrain::inspect(std::slice::from_ref(source), &Arc::new(Words::none()));
-    let is_broken = |message: &str| {
-        ["there is no state", "there is no tree", "is not inside", "already used"]
-            .iter()
-            .any(|it| message.contains(it))
+/// How many targets, initial states and subtrees name nothing.
+fn broken_references(drawn: &Diagram) -> usize {
+    let values = |tags: &[&str], names: &[&str]| -> Vec<String> {
+        let elements = drawn.elements.iter().filter(|element| tags.contains(&element.tag.as_str()));
+        let attributes = elements.flat_map(|it| &it.attributes).filter(|it| names.contains(&it.0.as_str()));
+        attributes.flat_map(|it| it.1.split_whitespace().map(str::to_owned)).collect()
     };
-    problems
-        .iter()
-        .filter(|it| is_broken(&it.message) && it.excerpt.as_ref().is_some_and(|at| !at.text.contains("In(")))
-        .count()
+    let known = values(&["state", "parallel", "final", "history", "BehaviorTree"], &["id", "ID"]);
+    let tags = ["scxml", "state", "transition", "root", "SubTree"];
+    values(&tags, &["target", "initial", "ID", "main_tree_to_execute"]).iter().filter(|it| !known.contains(it)).count()
+}
+
+fn loads(source: &Source) -> bool {
+    CompiledBrain::new(std::slice::from_ref(source), &Arc::new(Words::none())).is_ok()
 }
 
 fn check(before: &Source, drawn: &Diagram, item: &Item, edit: &Edit, after: &Source) {
@@ -224,13 +227,8 @@ fn check(before: &Source, drawn: &Diagram, item: &Item, edit: &Edit, after: &Sou
         _ => None,
     };
     undo.iter().for_each(|undo| assert_eq!(edited(after, undo).unwrap().text(), before.text(), "{context}"));
-    if !matches!(edit, Edit::Paste { .. } | Edit::Connect { .. } | Edit::Set { .. })
-        && item.kind != ItemKind::Tree
-    {
-        assert!(
-            broken_references(after) <= broken_references(before) || broken_references(before) > 0,
-            "{context}"
-        );
+    if matches!(edit, Edit::Rename { .. } | Edit::Pin { .. } | Edit::Extract { .. }) {
+        assert!(loads(after) || !loads(before), "{context}");
     }
 }
 
@@ -250,7 +248,10 @@ fn edit_at_random(files: Vec<Source>, tries: usize) -> usize {
                 ),
                 Ok(after) => {
                     check(&source, &drawn, item, &edit, &after);
+                    // What used a tree that is deleted is left for the designer to mend.
+                    let (may_break, broken) = (item.kind == ItemKind::Tree && matches!(edit, Edit::Delete { .. }), broken_references(&drawn));
                     (drawn, source, made) = (diagram(&after), after, made + 1);
+                    assert!(may_break || broken > 0 || broken_references(&drawn) == 0, "{edit:?}\n{}", source.text());
                     assert_readable(&drawn, source.text());
                 }
             }

@@ -29,7 +29,9 @@ function told(text) {
 }
 
 async function picture(name) {
-  if (process.env.SCREENSHOTS) await studio.page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
+  if (!process.env.SCREENSHOTS) return;
+  await studio.page.getByLabel("View", { exact: true }).getByRole("button", { name: "Fit" }).click();
+  await studio.page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.jpg`, quality: 85 });
 }
 
 async function whyNot(option, reason) {
@@ -69,11 +71,9 @@ test("an enemy is drawn from an empty file, fights, and is mended after a why no
   await picture("drawing-chart");
   await draw.save("rookie.scxml");
 
-  const reloaded = studio.until("outline", ({ files }) => files.includes("rookie.scxml"));
   studio.edit("brawler.toml", (text) => text.replace(told('chart = "enemy.scxml"'), told('chart = "rookie.scxml"')));
-  await reloaded;
-  await studio.press("Run");
-  await page.getByLabel("Characters").getByRole("button", { name: "enemy-1", exact: true }).click();
+  await Promise.all([studio.until("started"), studio.press(told("New match"))]);
+  await studio.until("frame", ({ tick }) => tick > 120);
   await draw.item("Approach").and(page.locator("[data-live=active]")).waitFor();
   await draw.item("Approach → Punch").and(page.locator("[data-live=blocked]")).waitFor();
   await studio.press("Pause");
@@ -128,7 +128,7 @@ test("a thief's tree is drawn from an empty file, runs in the heist, and is mend
   const [, lines] = await start(studio.folder, "heist --thief brains/sneak.xml --studio 4748", port);
   assert.equal((await lines.next()).value, told("After 13.5 s, dot catches the thief."));
   await page.getByText("Saved.", { exact: true }).waitFor();
-  await studio.until("frame", ({ end }) => end > 1200);
+  await page.getByLabel("Time", { exact: true }).and(page.locator("[max='812']")).waitFor();
   await page.getByLabel("Characters").getByRole("button", { name: "thief", exact: true }).click();
   await page.getByLabel("Time", { exact: true }).fill(told("200"));
   await studio.shows(200);

@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { brief, countsIn } from "../debugger/Coverage";
+import { lineMapper } from "../debugger/editor/lines";
 import { TickLink } from "../debugger/links";
 import type { Problem } from "../generated/core";
 import type { Diagram, NodeKind } from "../generated/drawing";
@@ -47,15 +49,20 @@ export function DiagramPanel({ studio, session, diagram, palette, text }: Props)
     () => byItem(diagram, text, checked.text === text ? checked.problems.filter((it) => it.file === file) : []),
     [diagram, checked],
   );
+  const covered = useLive(studio.probe.covered);
+  const runs = useMemo(() => agent.runs(countsIn(covered, file)), [agent, covered]);
   const marks = useMemo(() => {
     const worst = (own: Problem[]): string => (own.some((it) => it.severity === "error") ? "error" : "warning");
-    const broken = mistake ? [[itemAtOffset(diagram, text, offsetOf(text, mistake)), "error"] as const] : [];
+    // The mistake is in a later text than the drawing's.
+    const line = mistake?.excerpt && lineMapper(session.document.text, text)(mistake.excerpt.line);
+    const broken = line ? [[diagram.items.findLastIndex((item) => item.line <= line), "error"] as const] : [];
     return {
       "aria-selected": new Map([[selected, "true"]]),
+      "data-never": new Map([...runs].flatMap(([index, count]) => (count === 0 ? [[index, ""]] : []))),
       "data-found": new Map(found.map((index) => [index, ""])),
       "data-problem": new Map([...[...problems].map(([index, own]) => [index, worst(own)] as const), ...broken]),
     };
-  }, [selected, found, problems, mistake]);
+  }, [selected, found, problems, mistake, runs]);
 
   const item = diagram.items[selected] ?? editor.item;
   const commands = COMMANDS.filter(({ only }) => !only || only === diagram.language);
@@ -105,6 +112,7 @@ export function DiagramPanel({ studio, session, diagram, palette, text }: Props)
       <div class="side" inert={mistake !== null}>
         <section class="inspector" aria-label="Fields" key={`${item.element} ${item.kind === "transition"}`}>
           <Path editor={editor} diagram={diagram} index={selected} />
+          {runs.has(selected) && <p class="quiet">Coverage: {brief(runs.get(selected) ?? 0)}</p>}
           <Inspector {...{ session, diagram, palette, item }} />
           {problems.get(selected)?.map(({ severity, message, help }) => (
             <p key={message} class={severity}>

@@ -6,6 +6,7 @@ import { useLive } from "../shell/live";
 import { Prose } from "../shell/ProblemList";
 import { type DiagramEditor, type NewElement, newNode } from "./editor";
 import { enter } from "./Field";
+import { lineage } from "./items";
 import { NEW_ELEMENT } from "./pointer";
 
 interface Choice {
@@ -42,6 +43,7 @@ const GROUPS = [
   "The game's actions",
   "The game's conditions",
   "Decorators",
+  "The game's values",
   "Leaves",
   "Subtrees",
 ];
@@ -68,10 +70,13 @@ function chartChoices(editor: DiagramEditor, words: HostDeclaration[]): Choice[]
 
 function treeChoices(editor: DiagramEditor, palette: NodeKind[]): Choice[] {
   const placing = editor.placing.value;
-  const fitting = palette.filter(({ kind }) => placing !== "wrap" || kind === "control" || kind === "decorator");
+  const tree = editor.diagram.items[lineage(editor.diagram, editor.selected.value).at(-2) ?? 1]?.name;
+  const fitting = palette.filter(({ kind, name }) =>
+    placing === "wrap" ? kind === "control" || kind === "decorator" : kind !== "subtree" || name !== tree,
+  );
   return fitting.map((node): Choice => {
     const [element, { name, kind, about, ports, isHosts }] = [newNode(node), node];
-    const leaves = isHosts ? `The game's ${kind}s` : "Leaves";
+    const leaves = isHosts ? `The game's ${ports.at(-1)?.name === "result" ? "value" : kind}s` : "Leaves";
     const choose = (): unknown => {
       editor.placing.set("add");
       return placing === "wrap"

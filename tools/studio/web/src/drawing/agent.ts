@@ -1,5 +1,6 @@
 import { lineMapper } from "../debugger/editor/lines";
 import type { Candidate } from "../generated/core";
+import type { Count } from "../generated/debugger";
 import type { Diagram } from "../generated/drawing";
 import type { DebugView as ChartView } from "../generated/statechart";
 import type { DebugView as TreeView } from "../generated/tree";
@@ -62,6 +63,12 @@ export class AgentOnDiagram {
     return marks as Map<number, string>;
   }
 
+  /** How often each item ran, of those that were counted. */
+  runs(counts: Count[]): Map<number, number> {
+    const found = counts.map(({ part, runs }) => [this.itemOf({ place: part.source, label: part.name }), runs]);
+    return new Map(found.filter((entry): entry is [number, number] => entry[0] !== undefined));
+  }
+
   /** The last that the agent made of an item. */
   verdict(update: UpdateOf<"mind"> | null, index: number): { tick: number; option: Candidate } | undefined {
     const decisions = [...(update?.latest ? [update.latest] : []), ...(update?.history ?? [])];
@@ -69,8 +76,8 @@ export class AgentOnDiagram {
     return all.find(({ option }) => this.itemOf(option) === index);
   }
 
-  private itemOf({ place, label }: Candidate): number | undefined {
-    return place?.file === this.file ? this.find(place.line, label.replace("->", "→")) : undefined;
+  private itemOf({ place, label }: Pick<Candidate, "place" | "label">): number | undefined {
+    return place?.file === this.file ? this.find(place.line, label.replace("->", "→").replace("(stays)", "→ stays")) : undefined;
   }
 
   private find(line: number, name: string): number | undefined {

@@ -17,7 +17,7 @@ export interface Picking {
 }
 
 export function newNode({ name, kind, ports }: NodeKind): NewElement {
-  if (kind === "subtree") return { tag: "SubTree", attributes: [["ID", name]] };
+  if (kind === "subtree" && name !== "SubTree") return { tag: "SubTree", attributes: [["ID", name]] };
   return { tag: name, attributes: ports.flatMap(({ name, starter }) => (starter ? [[name, starter]] : [])) };
 }
 
@@ -129,6 +129,7 @@ export class DiagramEditor {
     const kind = drawing?.type === "diagram" ? drawing.palette.find(({ name }) => name === tag) : undefined;
     const port = kind?.ports.find(({ starter }) => starter || this.item.kind !== "control");
     if (!isNode(this.item)) this.wantedFocus.set("Name");
+    else if (tag === "SubTree") this.wantedFocus.set("Tree");
     else if (port) this.wantedFocus.set(port.name);
     else this.focusCanvas();
   }
