@@ -39,7 +39,10 @@ async function timed(label, work) {
 console.log("\n== drawing");
 const browser = await launchBrowser();
 const fill = (folder) => {
-  writeFileSync(join(folder, "large.scxml"), `<scxml>${Array.from({ length: 25 }, (_, at) => group(at)).join("")}</scxml>`);
+  writeFileSync(
+    join(folder, "large.scxml"),
+    `<scxml>${Array.from({ length: 25 }, (_, at) => group(at)).join("")}</scxml>`,
+  );
   writeFileSync(join(folder, "game.json"), JSON.stringify({ format: 2, kinds: [] }));
   return ["--host", "game.json"];
 };

@@ -30,8 +30,8 @@ function told(text) {
 
 async function picture(name) {
   if (!process.env.SCREENSHOTS) return;
-  await studio.page.getByLabel("View", { exact: true }).getByRole("button", { name: "Fit" }).click();
-  await studio.page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.jpg`, quality: 85 });
+  await studio.page.locator(".diagram").getByRole("button", { name: "Fit" }).click();
+  await studio.page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
 }
 
 async function whyNot(option, reason) {
@@ -39,7 +39,10 @@ async function whyNot(option, reason) {
   await studio.page.getByLabel("Something that it did not do").fill(told(option));
   const answer = studio.page.getByRole("region", { name: "Why not" });
   await answer.getByText(reason).first().waitFor();
-  await answer.getByRole("button", { name: /xml:\d+$/ }).first().click();
+  await answer
+    .getByRole("button", { name: /xml:\d+$/ })
+    .first()
+    .click();
 }
 
 test("an enemy is drawn from an empty file, fights, and is mended after a why not", async () => {
@@ -103,7 +106,11 @@ test("a thief's tree is drawn from an empty file, runs in the heist, and is mend
   };
   const heist = new URL("../../../../examples/heist", import.meta.url);
   const [port] = await start(heist, "heist --studio 4748", 0);
-  studio = await openStudio(browser, (folder) => cpSync(heist, folder, { recursive: true }) ?? ["--attach", port], SCREEN);
+  studio = await openStudio(
+    browser,
+    (folder) => cpSync(heist, folder, { recursive: true }) ?? ["--attach", port],
+    SCREEN,
+  );
   const [{ page }, draw] = [studio, designer(studio)];
   await Promise.all([studio.until("outline", ({ files }) => files.length > 0), studio.go("attach")]);
   await draw.create(told("sneak.xml"));
@@ -129,7 +136,10 @@ test("a thief's tree is drawn from an empty file, runs in the heist, and is mend
   assert.equal((await lines.next()).value, told("After 13.5 s, dot catches the thief."));
   await page.getByText("Saved.", { exact: true }).waitFor();
   await page.getByLabel("Time", { exact: true }).and(page.locator("[max='812']")).waitFor();
-  await page.getByLabel("Characters").getByRole("button", { name: "thief", exact: true }).click();
+  await page
+    .getByLabel("Characters")
+    .getByRole("button", { name: told("thief/sneak.xml") })
+    .click();
   await page.getByLabel("Time", { exact: true }).fill(told("200"));
   await studio.shows(200);
   await draw.item("Steal").and(page.locator("[data-live=running]")).waitFor();
@@ -139,6 +149,12 @@ test("a thief's tree is drawn from an empty file, runs in the heist, and is mend
   await draw.drag(await draw.pointOf("Flee"), await draw.pointOf("Steal", [0.5, 0.1]));
   assert.equal(await draw.save("brains/sneak.xml"), TREE);
   await studio.press(told("Fork here"));
-  await page.getByText(/thief .*now chooses.*Flee/).waitFor();
+  const parting = page.getByText(/thief.*now chooses.*Flee/);
+  await parting.waitFor();
+  await studio.press("Pause");
+  await page
+    .getByLabel("Time", { exact: true })
+    .fill(String(Number(/At tick (\d+)/.exec(await parting.innerText())[1]) + 1));
+  await draw.item("Flee").and(page.locator("[data-live=running]")).waitFor();
   await picture("drawing-tree");
 });

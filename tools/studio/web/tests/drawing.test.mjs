@@ -47,7 +47,10 @@ afterEach(() => studio.close());
 async function open(file, text) {
   const fill = (folder) => {
     writeFileSync(join(folder, file), text);
-    writeFileSync(join(folder, "game.json"), JSON.stringify({ format: 2, kinds: [{ name: "any", files: ["*"], closed: true, words: WORDS }] }));
+    writeFileSync(
+      join(folder, "game.json"),
+      JSON.stringify({ format: 2, kinds: [{ name: "any", files: ["*"], closed: true, words: WORDS }] }),
+    );
     return ["--host", "game.json"];
   };
   studio = await openStudio(browser, fill, { width: 1400, height: 850 });
@@ -85,10 +88,16 @@ test("the mouse nests, reorders and moves, and saving changes only those lines o
 
   const from = await draw.pointOf("Look");
   await draw.drag(from, [from[0] + 300, from[1] - 100]);
-  const place = () => draw.item("Look").locator(".d-box").evaluate((box) => [box.x.baseVal.value, box.y.baseVal.value]);
+  const place = () =>
+    draw
+      .item("Look")
+      .locator(".d-box")
+      .evaluate((box) => [box.x.baseVal.value, box.y.baseVal.value]);
   const pinned = await place();
   assert.match(await draw.save("guard.scxml"), new RegExp(`<state id="Look" draw:at="${pinned.join(" ")}">`));
-  studio.edit("guard.scxml", (text) => text.replace("<!--", '<state id="First"><transition target="Look"/></state><!--'));
+  studio.edit("guard.scxml", (text) =>
+    text.replace("<!--", '<state id="First"><transition target="Look"/></state><!--'),
+  );
   await draw.item("First").waitFor();
   assert.deepEqual(await place(), pinned);
 });
@@ -141,7 +150,10 @@ test("the text and the drawing share a selection, and a mistake leaves the last 
 
   await page.keyboard.press("End");
   await page.keyboard.insertText("<oops");
-  await page.locator(".drawing .notice").getByText(/guard\.scxml:11:\d+/).waitFor();
+  await page
+    .locator(".drawing .notice")
+    .getByText(/guard\.scxml:11:\d+/)
+    .waitFor();
   assert.equal(await page.getByRole("treeitem").count(), 7);
   assert.equal(await page.getByRole("button", { name: "Add state" }).isEnabled(), false);
   await page.keyboard.insertText("/>");
@@ -227,5 +239,8 @@ test("a search of five hundred states brings each find into sight", async () => 
   const before = await draw.pointOf("s12");
   await page.mouse.move(frame.x + 100, frame.y + 100);
   await page.mouse.wheel(30, 50);
-  await page.waitForFunction((y) => document.querySelector(".d-item[aria-selected] .d-box").getBoundingClientRect().y < y, before[1] - 50);
+  await page.waitForFunction(
+    (y) => document.querySelector(".d-item[aria-selected] .d-box").getBoundingClientRect().y < y,
+    before[1] - 50,
+  );
 });

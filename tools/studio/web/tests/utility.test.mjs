@@ -34,7 +34,10 @@ async function listenToCy(t, barks) {
     rmSync(folder, { recursive: true });
   });
   const port = (await once(createInterface(game.stdout), "line"))[0].split(" ").at(-1);
-  studio = await openStudio(browser, (own) => cpSync(folder, own, { recursive: true }) ?? ["--attach", port], { width: 1300, height: 800 });
+  studio = await openStudio(browser, (own) => cpSync(folder, own, { recursive: true }) ?? ["--attach", port], {
+    width: 1300,
+    height: 800,
+  });
   const { page } = studio;
   const played = studio.until("frame", ({ end }) => end > 2400);
   await studio.go("attach");
@@ -76,7 +79,10 @@ floor = "0.1 + 0.1"
   await page.getByLabel("File", { exact: true }).selectOption("brains/barks.toml");
   const shown = async () => (await page.locator(".chance output").allInnerTexts()).map(Number.parseFloat);
   const assertAreThoseOf = (percents, { mind }) =>
-    assert.deepEqual(percents, mind.state.draws[0].tickets.map(({ chance }) => Number((100 * chance).toPrecision(2))));
+    assert.deepEqual(
+      percents,
+      mind.state.draws[0].tickets.map(({ chance }) => Number((100 * chance).toPrecision(2))),
+    );
   await page.locator(".chance output").nth(3).waitFor();
   const before = await shown();
   assertAreThoseOf(before, studio.latest.mind);
@@ -85,13 +91,20 @@ floor = "0.1 + 0.1"
   await page.mouse.move(x + 7, y + 7);
   await page.mouse.down();
   await page.mouse.move(x + 7, y - 45, { steps: 3 });
-  await page.locator(".chance output").nth(1).filter({ hasNotText: `${before[1]}%` }).waitFor();
+  await page
+    .locator(".chance output")
+    .nth(1)
+    .filter({ hasNotText: `${before[1]}%` })
+    .waitFor();
   assert.equal(studio.read("brains/barks.toml"), barks);
   await Promise.all([studio.until("written"), page.mouse.up()]);
   const [, low] = /low = ([\d.]+)/.exec(studio.read("brains/barks.toml"));
   assert.ok(low > 0.5);
   assert.equal(studio.read("brains/barks.toml"), barks.replace("low = 0.1", `low = ${low}`));
-  await Promise.all([studio.until("written"), page.getByRole("slider", { name: "Halt! near, point 2" }).press("ArrowDown")]);
+  await Promise.all([
+    studio.until("written"),
+    page.getByRole("slider", { name: "Halt! near, point 2" }).press("ArrowDown"),
+  ]);
   await draw.fill("bark Hm? base", "0.3");
   const text = await draw.save("brains/barks.toml");
   assert.match(text, /base = 0.3 } # rare.*\[\[0, 1\], \[2, 2.9\]\]/s);

@@ -55,7 +55,10 @@ export function Canvas({ editor, diagram, marks }: Props): JSX.Element {
     // What is clicked is in sight already, and must not move from under the pointer.
     if (frame.current?.matches(":active")) return;
     const [{ bounds, items }, [width, height], { zoom }] = [diagram, camera.size, camera.view.value];
-    const item = selected > 0 ? editor.item : isNew.current && items.find((it) => it.isInitial && isState(it) && it.header === it.rect.height);
+    const item =
+      selected > 0
+        ? editor.item
+        : isNew.current && items.find((it) => it.isInitial && isState(it) && it.header === it.rect.height);
     if (bounds.width * zoom <= width && bounds.height * zoom <= height) camera.reveal(bounds, 0);
     else if (item) camera.reveal(item.rect, isNew.current ? Number.POSITIVE_INFINITY : undefined);
     isNew.current = false;
@@ -151,9 +154,14 @@ function Overlay({ editor, diagram, drag }: Omit<Props, "marks"> & { drag: Live<
     <svg class="overlay" aria-hidden="true">
       {now?.target && now.target.index > 0 && <rect class="target" rx="6" {...aimedAt(diagram, now.target)} />}
       {now?.ghost && <rect class="ghost" rx="8" {...now.ghost} />}
+      {now?.ghost && now.target && (
+        <text x={now.ghost.x} y={now.ghost.y - 6}>
+          {Object.keys(now.target.slot)[0]} {diagram.items[now.target.index]?.name || "the file"}
+        </text>
+      )}
       {now?.line && <path class="ghost" d={`M${now.line[0].join(" ")}L${now.line[1].join(" ")}`} />}
       {canConnect && (
-        <g class="connector" transform={`translate(${item.rect.x + item.rect.width} ${item.rect.y + 15})`}>
+        <g class="connector" transform={`translate(${item.rect.x + item.rect.width + 5} ${item.rect.y + 10})`}>
           <title>Drag this to a state</title>
           <circle r="9" />
           <path d="M-4 0h8m-3.5 -3.5l3.5 3.5l-3.5 3.5" />

@@ -160,7 +160,9 @@ function useFocusWhenWanted(editor: DiagramEditor, panel: { current: HTMLElement
   useLayoutEffect(() => {
     if (label === null) return;
     const named = `[data-field="${CSS.escape(label)}"], input[aria-label="${CSS.escape(label)}"]`;
-    const control = panel.current?.querySelector<HTMLElement>(label ? named : ".inspector :is(.field, button:not(.link))");
+    const control = panel.current?.querySelector<HTMLElement>(
+      label ? named : ".inspector :is(.field, button:not(.link))",
+    );
     if (control) enter(control);
     editor.wantedFocus.set(null);
   }, [label]);

@@ -6,7 +6,6 @@ import type { DebugView as ChartView } from "../generated/statechart";
 import type { DebugView as TreeView } from "../generated/tree";
 import { type InnerMind, innerOf } from "../minds/Inner";
 import type { UpdateOf } from "../shell/studio";
-import { isState } from "./items";
 
 /** The states of the selected agent's brain, and of all that it runs. */
 export function mindsOf(update: UpdateOf<"mind"> | null): Pick<InnerMind, "engine" | "state">[] {
@@ -19,8 +18,7 @@ export function mindsOf(update: UpdateOf<"mind"> | null): Pick<InnerMind, "engin
 
 /** Finds the parts of the running brain in the drawing of a text that may have been edited since. */
 export class AgentOnDiagram {
-  private readonly byLine = new Map<number, number[]>();
-  private readonly states = new Map<string, number>();
+  private readonly byName = new Map<string, number[]>();
   private readonly lines = new Map<number, number>();
   private readonly moved: (line: number) => number;
 
@@ -31,9 +29,8 @@ export class AgentOnDiagram {
     text: string,
   ) {
     this.moved = lineMapper(running, text);
-    for (const [index, item] of diagram.items.entries()) {
-      this.byLine.set(item.line, [...(this.byLine.get(item.line) ?? []), index]);
-      if (isState(item)) this.states.set(item.name, index);
+    for (const [index, { name }] of diagram.items.entries()) {
+      this.byName.set(name, [...(this.byName.get(name) ?? []), index]);
     }
   }
 
@@ -46,7 +43,7 @@ export class AgentOnDiagram {
     for (const { engine, state } of mindsOf(update)) {
       if (engine === "statechart" && (state as ChartView).file === this.file) {
         const { states, transitions, recent } = state as ChartView;
-        for (const { id } of states.filter(({ active }) => active)) marks.set(this.states.get(id), "active");
+        for (const { id, line } of states.filter(({ active }) => active)) marks.set(this.find(line, id), "active");
         for (const taken of recent.filter(({ tick }, index) => tick >= since || index === recent.length - 1)) {
           const { source = 0, targets = [], line = 0 } = transitions[taken.transition] ?? {};
           const name = `${states[source]?.id} → ${targets.map((it) => states[it]?.id).join(" + ") || "stays"}`;
@@ -77,11 +74,16 @@ export class AgentOnDiagram {
   }
 
   private itemOf({ place, label }: Pick<Candidate, "place" | "label">): number | undefined {
-    return place?.file === this.file ? this.find(place.line, label.replace("->", "→").replace("(stays)", "→ stays")) : undefined;
+    return place?.file === this.file
+      ? this.find(place.line, label.replace("->", "→").replace("(stays)", "→ stays"))
+      : undefined;
   }
 
+  /** By its name, and among namesakes by its line. */
   private find(line: number, name: string): number | undefined {
+    const namesakes = this.byName.get(name) ?? [];
+    if (namesakes.length < 2) return namesakes[0];
     if (!this.lines.has(line)) this.lines.set(line, this.moved(line));
-    return this.byLine.get(this.lines.get(line) ?? 0)?.find((index) => this.diagram.items[index]?.name === name);
+    return namesakes.find((index) => this.diagram.items[index]?.line === this.lines.get(line));
   }
 }

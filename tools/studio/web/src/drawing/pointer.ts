@@ -1,7 +1,7 @@
 import type { Item, Rect, Slot } from "../generated/drawing";
 import type { Live } from "../shell/live";
 import type { DiagramEditor, NewElement } from "./editor";
-import { isState, itemAtPoint, type Point, slotAt } from "./items";
+import { isState, itemAtPoint, lineage, type Point, slotAt } from "./items";
 
 /** A press that moves less than this is a click. */
 const CLICK_PIXELS = 4;
@@ -118,13 +118,20 @@ function connecting(editor: DiagramEditor, start: Point, drag: Live<Drag | null>
   };
 }
 
+function overlap(a: Rect, b: Rect): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
 function moving(editor: DiagramEditor, [index, item]: [number, Item], start: Point, drag: Live<Drag | null>): Gesture {
   const { diagram } = editor;
   const at = (event: PointerEvent): Required<Pick<Drag, "ghost" | "target">> => {
     const point = editor.camera.point(event);
     const along = (from: number, axis: 0 | 1): number => 10 * Math.round((from + point[axis] - start[axis]) / 10);
     const ghost = { ...item.rect, x: along(item.rect.x, 0), y: along(item.rect.y, 1) };
-    return { ghost, target: slotAt(diagram, point, index) };
+    const [target, home] = [slotAt(diagram, point, index), diagram.items[item.parent]?.rect];
+    // A parent fits its children closely, so one that is dragged over its edge only makes it larger.
+    const isLeaving = isState(item) && target !== null && lineage(diagram, index).includes(target.index);
+    return { ghost, target: event.altKey || (isLeaving && home && overlap(ghost, home)) ? null : target };
   };
   return {
     move: (event) => drag.set(at(event)),
