@@ -3,10 +3,13 @@
 use dagre::graph::{Graph, GraphOptions};
 use dagre::layout::types::{EdgeLabel, LabelPos, LayoutOptions, NodeLabel, RankAlign};
 
-use crate::geometry::{Point, Rect, snap};
+use crate::geometry::{GRID, Point, Rect, snap};
 
 /// Of a connected group. Layers take too long for more, and help little.
 const MOST_LAYERED: usize = 150;
+/// How many times the area of its boxes a group may take, unless it is small.
+const SPARSEST: f64 = 5.0;
+const SMALL_AREA: f64 = 3e6;
 const GAP: i32 = 40;
 /// The width for each unit of height that rows aim at.
 const SHAPE: f64 = 1.7;
@@ -54,7 +57,9 @@ fn place_group(boxes: &mut [Rect], nodes: &[usize], leaving: &[Vec<Link>]) -> Ve
     if (2..=MOST_LAYERED).contains(&all.len()) {
         in_layers(boxes, nodes, leaving);
         let extent = extent(boxes, &all);
-        if extent.height < 2000.max(3 * extent.width) {
+        let filled: f64 = all.iter().map(|&member| area(boxes[member].grown(GRID))).sum();
+        // A long chain, or many arrows across many layers, leaves a tall or an empty page.
+        if extent.height < 2000.max(3 * extent.width) && area(extent) < (SPARSEST * filled).max(SMALL_AREA) {
             return all;
         }
     }
@@ -107,6 +112,10 @@ fn in_layers(boxes: &mut [Rect], nodes: &[usize], leaving: &[Vec<Link>]) {
     }
 }
 
+fn area(rect: Rect) -> f64 {
+    f64::from(rect.width) * f64::from(rect.height)
+}
+
 fn extent(boxes: &[Rect], group: &[usize]) -> Rect {
     group.iter().map(|&member| boxes[member]).reduce(Rect::union).unwrap_or_default()
 }
@@ -114,8 +123,8 @@ fn extent(boxes: &[Rect], group: &[usize]) -> Rect {
 /// Lays groups out in rows, from the origin.
 fn pack(boxes: &mut [Rect], groups: &[Vec<usize>], gap: i32) {
     let extents: Vec<Rect> = groups.iter().map(|group| extent(boxes, group)).collect();
-    let area: f64 = extents.iter().map(|it| f64::from(it.width + gap) * f64::from(it.height + gap)).sum();
-    let widest = extents.iter().map(|it| it.width).fold(((area * SHAPE).sqrt() as i32).max(500), i32::max);
+    let total: f64 = extents.iter().map(|it| area(it.grown(gap / 2))).sum();
+    let widest = extents.iter().map(|it| it.width).fold(((total * SHAPE).sqrt() as i32).max(500), i32::max);
     let ([mut x, mut y], mut bottom): (Point, i32) = ([0, 0], 0);
     for (group, extent) in groups.iter().zip(extents) {
         if x > 0 && x + extent.width > widest {

@@ -90,6 +90,7 @@ fn five_hundred_states_have_no_overlaps_whether_flat_or_nested() {
     for states in [(0..25).map(group).collect::<String>(), nested] {
         let drawn = diagram(&Source::new("large.scxml", &format!("<scxml>{states}</scxml>")));
         assert_readable(&drawn, "a large chart");
+        assert!(drawn.bounds.width.max(drawn.bounds.height) < 10_000, "{:?}", drawn.bounds);
     }
 }
 

@@ -2,14 +2,15 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Diagram, Rect } from "../generated/drawing";
 import { Live, useLive } from "../shell/live";
-import { READABLE_ZOOM } from "./camera";
+import { FAR_ZOOM, READABLE_ZOOM } from "./camera";
 import { actionFor, copied, keyName, paste } from "./commands";
 import type { DiagramEditor } from "./editor";
 import { elementOf, isState, lineage } from "./items";
+import { Overview } from "./Overview";
 import { type Drag, steer } from "./pointer";
 
-/** Below this zoom the small print is left out, which also keeps a large drawing quick. */
-const FAR_ZOOM = 0.35;
+/** A drawing with more items than this has an `Overview`. */
+const LARGE = 250;
 
 interface Props {
   editor: DiagramEditor;
@@ -110,7 +111,8 @@ export function Canvas({ editor, diagram, marks }: Props): JSX.Element {
       }}
     >
       <div class="layer" ref={layer}>
-        <div class="zoomed">
+        <div class={`zoomed ${diagram.items.length > LARGE ? "large" : ""}`}>
+          {diagram.items.length > LARGE && <Overview diagram={diagram} camera={camera} />}
           <div
             ref={sheet}
             style={{ position: "absolute", left: `${diagram.bounds.x}px`, top: `${diagram.bounds.y}px` }}

@@ -5,6 +5,8 @@ import type { Point } from "./items";
 const [LEAST_ZOOM, MOST_ZOOM] = [0.04, 2.5];
 /** Below this the small print cannot be read. */
 export const READABLE_ZOOM = 0.8;
+/** Below this it is left out. */
+export const FAR_ZOOM = 0.4;
 const MARGIN = 40;
 
 /** Which part of a drawing is in sight. A point of it is shown at `shift` plus `zoom` times itself. */
