@@ -21,6 +21,7 @@ mod syntax;
 mod workspace;
 
 pub use analysis::{Analysis, Location};
+pub use builtins::{BuiltInNode, built_in_nodes};
 pub use check::{Checked, Checker, Host};
 pub use completion::{Completion, Completions};
 pub use hover::Hover;

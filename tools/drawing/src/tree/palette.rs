@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use cunning_core::{HostDeclaration, Role};
+use cunning_language::{BuiltInNode, built_in_nodes};
 use cunning_tree::syntax;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::built_in::NODES;
 use crate::diagram::ItemKind;
 use crate::xml::Xml;
 
@@ -51,23 +51,29 @@ pub fn of(xml: &Xml, words: &[HostDeclaration]) -> Vec<NodeKind> {
         xml.children_named(0, "BehaviorTree").filter_map(|tree| Some(of_tree(xml, xml[tree].value("ID")?)));
     let mut names = HashSet::new();
     hosts
-        .chain(NODES.iter().map(built_in))
+        .chain(built_in_nodes().map(built_in))
         .filter(|node| names.insert(node.name.clone()))
         .chain(trees)
         .collect()
 }
 
-fn built_in(&(name, about, ports): &(&str, &str, &str)) -> NodeKind {
+fn built_in(BuiltInNode { name, about, ports }: BuiltInNode) -> NodeKind {
     let most_children = syntax::built_in_children(name).map_or(0, |count| *count.end());
-    let kind = match most_children {
-        0 if matches!(name, "ScriptCondition" | "WasEntryUpdated") => ItemKind::Condition,
-        0 => ItemKind::Action,
-        1 => ItemKind::Decorator,
+    let kind = match (name, most_children) {
+        ("SubTree", _) => ItemKind::Subtree,
+        ("ScriptCondition" | "WasEntryUpdated", _) => ItemKind::Condition,
+        (_, 0) => ItemKind::Action,
+        (_, 1) => ItemKind::Decorator,
         _ => ItemKind::Control,
     };
-    let ports = ports.split_whitespace().map(|port| {
-        let (name, starter) = port.split_once('=').unwrap_or((port, ""));
-        Port { name: name.to_owned(), starter: starter.to_owned(), ..Port::default() }
+    let ports = ports.into_iter().map(|(name, about)| {
+        let starter = match name {
+            "msec" | "delay_msec" => "1000",
+            "num_cycles" | "num_attempts" => "2",
+            "code" | "if" if kind != ItemKind::Action => "true",
+            _ => "",
+        };
+        Port { name: name.to_owned(), about: about.to_owned(), starter: starter.to_owned() }
     });
     let (name, about) = (name.to_owned(), about.to_owned());
     NodeKind { name, kind, about, is_hosts: false, ports: ports.collect(), most_children }

@@ -181,7 +181,10 @@ fn broken_references(drawn: &Diagram) -> usize {
     };
     let known = values(&["state", "parallel", "final", "history", "BehaviorTree"], &["id", "ID"]);
     let tags = ["scxml", "state", "transition", "root", "SubTree"];
-    values(&tags, &["target", "initial", "ID", "main_tree_to_execute"]).iter().filter(|it| !known.contains(it)).count()
+    values(&tags, &["target", "initial", "ID", "main_tree_to_execute"])
+        .iter()
+        .filter(|it| !known.contains(it))
+        .count()
 }
 
 fn loads(source: &Source) -> bool {
@@ -249,9 +252,16 @@ fn edit_at_random(files: Vec<Source>, tries: usize) -> usize {
                 Ok(after) => {
                     check(&source, &drawn, item, &edit, &after);
                     // What used a tree that is deleted is left for the designer to mend.
-                    let (may_break, broken) = (item.kind == ItemKind::Tree && matches!(edit, Edit::Delete { .. }), broken_references(&drawn));
+                    let (may_break, broken) = (
+                        item.kind == ItemKind::Tree && matches!(edit, Edit::Delete { .. }),
+                        broken_references(&drawn),
+                    );
                     (drawn, source, made) = (diagram(&after), after, made + 1);
-                    assert!(may_break || broken > 0 || broken_references(&drawn) == 0, "{edit:?}\n{}", source.text());
+                    assert!(
+                        may_break || broken > 0 || broken_references(&drawn) == 0,
+                        "{edit:?}\n{}",
+                        source.text()
+                    );
                     assert_readable(&drawn, source.text());
                 }
             }

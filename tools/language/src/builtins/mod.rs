@@ -72,3 +72,25 @@ pub fn parameters(
     let list = find(language, kind, scope, name).map_or("", |it| &it.signature[it.name.len()..]);
     list.split(['(', ')', ',', ' ']).filter(|parameter| !parameter.is_empty())
 }
+
+/// One of the nodes that every tree can use.
+pub struct BuiltInNode {
+    /// Its tag.
+    pub name: &'static str,
+    /// What it does.
+    pub about: &'static str,
+    /// The name of each of its ports, and what that means.
+    pub ports: Vec<(&'static str, &'static str)>,
+}
+
+/// The controls, then the decorators, then the leaves.
+pub fn built_in_nodes() -> impl Iterator<Item = BuiltInNode> {
+    all(Language::Tree, Kind::Node).map(|&Builtin { name, about, .. }| {
+        let describe = |port| (port, find(Language::Tree, Kind::Port, name, port).map_or("", |it| it.about));
+        BuiltInNode {
+            name,
+            about,
+            ports: parameters(Language::Tree, Kind::Node, "", name).map(describe).collect(),
+        }
+    })
+}

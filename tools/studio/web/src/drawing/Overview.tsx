@@ -26,5 +26,11 @@ export function Overview({ diagram: { svg, bounds }, camera }: { diagram: Diagra
     image.src = URL.createObjectURL(new Blob([bolder], { type: "image/svg+xml" }));
   }, [isFar, svg]);
   const { x, y, width, height } = bounds;
-  return <canvas class="overview" ref={canvas} style={{ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` }} />;
+  return (
+    <canvas
+      class="overview"
+      ref={canvas}
+      style={{ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` }}
+    />
+  );
 }

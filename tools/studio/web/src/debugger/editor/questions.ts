@@ -1,10 +1,10 @@
 import type { Answer, Question, Request } from "../../generated/messages";
+import { Pending } from "../../shell/pending";
 import type { UpdateOf } from "../../shell/studio";
 
 /** Asks the server about places in texts, and matches each answer to its question. */
 export class Questions {
-  private readonly waiting = new Map<number, (answer: Answer) => void>();
-  private lastId = 0;
+  private readonly pending = new Pending<Answer>();
 
   constructor(
     private readonly send: (request: Request) => void,
@@ -12,21 +12,16 @@ export class Questions {
   ) {}
 
   ask(file: string, text: string, at: number, question: Question): Promise<Answer> {
-    const id = ++this.lastId;
-    return new Promise((resolve) => {
-      this.waiting.set(id, resolve);
-      this.send({ type: "ask", id, file, text, at, question, unsaved: this.unsaved().filter(([it]) => it !== file) });
-    });
+    const unsaved = this.unsaved().filter(([it]) => it !== file);
+    return this.pending.ask((id) => this.send({ type: "ask", id, file, text, at, question, unsaved }));
   }
 
   receive({ id, answer }: UpdateOf<"answered">): void {
-    this.waiting.get(id)?.(answer);
-    this.waiting.delete(id);
+    this.pending.answer(id, answer);
   }
 
   /** No answer will come. */
   disconnect(): void {
-    for (const resolve of this.waiting.values()) resolve({ type: "nothing" });
-    this.waiting.clear();
+    this.pending.answerAll({ type: "nothing" });
   }
 }
