@@ -19,6 +19,7 @@ mod host;
 mod junit;
 mod lab;
 mod lines;
+mod lsp;
 mod match_report;
 mod matches;
 mod model;
@@ -58,6 +59,7 @@ enum Command {
     Games(games::List),
     New(new::New),
     Check(check::Check),
+    Lsp(lsp::Lsp),
     Run(run::Run),
     Draw(draw::Draw),
     Model(model::Model),
@@ -78,6 +80,7 @@ fn main() -> ExitCode {
         Command::Games(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Lsp(command) => command.run(),
         Command::Run(command) => command.run(),
         Command::Draw(command) => command.run(),
         Command::Model(command) => command.run(),

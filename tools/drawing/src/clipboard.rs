@@ -21,7 +21,7 @@ pub fn read(into: &Xml, text: &str) -> Result<Draft, Problem> {
         .map_err(|problem| refusal(&format!(", since {}", problem.message)))?;
     match xml.children(0).count() {
         0 => return Err(refusal("")),
-        ..=MOST_PASTED => {}
+        1..=MOST_PASTED => {}
         _ => return Err(Problem::new(format!("at most {MOST_PASTED} elements can be pasted side by side"))),
     }
     let mut draft = Draft { xml, focus: None };

@@ -105,14 +105,16 @@ impl Analysis {
         follow_path(&self.files, from, path)
     }
 
-    /// Where one text stands for two names, it is the first that has a definition, unless the first is the host's.
+    /// Where one text stands for two names, it is the first that the host or a file defines.
     pub(crate) fn mention_at(&self, at: usize) -> Option<&Mention> {
         let near = || self.file().index.mentions.iter().filter(|mention| touches(&mention.span, at));
         let first = near().find(|mention| at < mention.span.end).or_else(|| near().next())?;
-        let is_defined = |mention: &&Mention| self.occurrences(mention).iter().any(|it| it.1.is_definition);
-        let mut twins = near().filter(|mention| mention.span == first.span && mention.name == first.name);
-        let is_settled = twins.clone().count() == 1 || self.file().host_word(first).is_some();
-        Some(if is_settled { first } else { twins.find(is_defined).unwrap_or(first) })
+        let is_known = |mention: &&Mention| {
+            self.file().host_word(mention).is_some()
+                || self.occurrences(mention).iter().any(|it| it.1.is_definition)
+        };
+        let twins = || near().filter(|mention| mention.span == first.span && mention.name == first.name);
+        Some(twins().nth(1).and_then(|_| twins().find(is_known)).unwrap_or(first))
     }
 
     /// The file and the scope in which a mention is looked up.

@@ -11,6 +11,7 @@ use cunning_debugger::{BrainTest, hosted};
 use cunning_runtime::{Manifest, engine_for, file_kinds, is_brain, open_on_disk, with_used_files};
 
 use crate::manifest::{self, kind_in_model};
+use crate::programs::file_name;
 
 /// A file that runs with no game is still taken for a game's if it has more of its words than this.
 const WORDS_BY_CHANCE: usize = 3;
@@ -57,7 +58,7 @@ impl Host {
     pub fn words(&self, file: &str) -> Vec<HostDeclaration> {
         match self {
             Host::None => Vec::new(),
-            Host::Game(game) => game.offers(&file.rsplit(['/', '\\']).next().unwrap_or(file).to_lowercase()),
+            Host::Game(game) => game.offers(&file_name(file).to_lowercase()),
             Host::Kinds(kinds, _) => match kinds.iter().find(|kind| kind.has_file(file)) {
                 Some(kind) => kind.words.clone(),
                 None => kinds

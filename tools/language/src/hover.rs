@@ -7,6 +7,7 @@ use cunning_core::{Direction, HostDeclaration, Parameter, Source};
 use crate::index::{Kind, Mention};
 use crate::languages::{Language, rules};
 use crate::outline::brief;
+use crate::programs::file_name;
 use crate::{Analysis, builtins, host_words};
 
 /// What to show for a name that is pointed at. Both texts are plain, and never markup.
@@ -53,7 +54,7 @@ impl Analysis {
         let (source, at) = (&self.files[file].source, first.span.start);
         let has_arity = matches!(mention.kind, Kind::Goal | Kind::Belief | Kind::Predicate | Kind::Tuple);
         let arity = if has_arity { format!("/{}", mention.scope) } else { String::new() };
-        let name = source.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = file_name(source.name());
         let line = source.text()[line_start(source.text(), at)..].lines().next().unwrap_or_default();
         let others = match definitions.len() - 1 {
             0 => String::new(),

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use cunning_core::{BrainKind, Problem, Source, resolve_path};
 use cunning_runtime::{Manifest, open_on_disk, read_nodes_model};
 
+use crate::programs::file_name;
 use crate::syntax::toml::Toml;
 
 /// Marks the folder of a user's own game.
-pub const PROJECT_FILE: &str = "cunning.toml";
+const PROJECT_FILE: &str = "cunning.toml";
 /// Where the studio keeps a manifest, beside the tests.
 const KEPT: &str = "tests/manifest.json";
 /// Of one kind in one folder, no more files are read in search of a manifest.
@@ -45,6 +46,10 @@ pub fn project_folders(file: &Path, roots: &[PathBuf]) -> Vec<PathBuf> {
     };
     let count = folders.iter().position(is_top).unwrap_or(0) + 1;
     folders.into_iter().take(count).map(Path::to_owned).collect()
+}
+
+pub fn is_project_file(source: &Source) -> bool {
+    file_name(source.name()) == PROJECT_FILE
 }
 
 /// The plain files in a folder whose names fit, in order. A pipe or a device, which might never end, is not one.

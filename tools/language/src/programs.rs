@@ -18,6 +18,11 @@ pub fn join_path(from: &str, path: &str) -> String {
     name.trim_end_matches('/').to_owned()
 }
 
+/// Without its folder.
+pub fn file_name(name: &str) -> &str {
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
+}
+
 pub fn follow_path(files: &[File], from: usize, path: &str) -> Option<usize> {
     let name = join_path(files[from].source.name(), path);
     let is_it =

@@ -79,15 +79,16 @@ impl Analysis {
         }
         let relatives = self.related_events(&renamed).filter(|it| it.1.name != mention.name);
         if let Some((file, other)) =
-            self.look_up(mention.kind, name, homes.clone()).into_iter().chain(relatives).next()
+            self.look_up(mention.kind, name, homes).into_iter().chain(relatives).next()
         {
             let place = self.files[file].source.place(other.span.start);
             return Err(refuse(format!("the name `{}` is already used, at {place}", other.name)));
         }
         let edits = self.edits(&found, name);
-        let is_sound =
-            edits.iter().all(|edit| edit.splices.is_sorted_by(|a, b| a.0.end <= b.0.start && a.0 != b.0))
-                && self.after(&edits).look_up(mention.kind, name, homes).len() == found.len();
+        let is_sound = edits
+            .iter()
+            .all(|edit| edit.splices.is_sorted_by(|a, b| a.0.end <= b.0.start && a.0 != b.0))
+            && self.after(&edits).look_up(mention.kind, name, self.home((0, mention))).len() == found.len();
         match is_sound {
             true => Ok(edits),
             false => {

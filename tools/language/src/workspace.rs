@@ -8,12 +8,12 @@ use std::sync::Arc;
 use cunning_core::games::{Files, GameDescriptor};
 use cunning_core::{HostDeclaration, Problem, Severity, Source};
 use cunning_debugger::{BrainTest, hosted};
-use cunning_runtime::{engine_for, is_brain};
+use cunning_runtime::{ENGINES, engine_for, is_brain};
 
 use crate::check::{errors, is_beside};
 use crate::languages::{Language, rules, weights};
-use crate::manifest::{self, PROJECT_FILE, files_in};
-use crate::programs::join_path;
+use crate::manifest::{self, files_in, is_project_file};
+use crate::programs::{file_name, join_path};
 use crate::{Analysis, Checked, Checker, FileEdit, Host, project_folders};
 
 /// Of the files that are read for the sake of one, and their bytes.
@@ -123,7 +123,7 @@ impl Workspace {
         let folders = project_folders(Path::new(source.name()), &self.roots);
         let checker = Checker { games: self.games, host: &self.host, folders: &folders, unsaved };
         // A file that another names is checked as a part of that one, since it may make no sense alone.
-        let own_name = file_name(source);
+        let own_name = file_name(source.name());
         let is_named = neighbours.iter().any(|other| other.text().contains(own_name));
         let gathered =
             neighbours.iter().filter(|_| is_named).flat_map(|other| checker.with_used_files(other));
@@ -156,7 +156,7 @@ impl Workspace {
             neighbours.iter().any(|other| {
                 is_brain(other)
                     && !other.name().ends_with(".toml")
-                    && other.text().contains(&format!("{}\"", file_name(source)))
+                    && other.text().contains(&format!("{}\"", file_name(source.name())))
             })
         };
         let is_shipped = |game: &GameDescriptor| {
@@ -199,8 +199,10 @@ impl Workspace {
         let (mut found, mut next) = (Vec::new(), Some(source.clone()));
         let top = folders.last().map(|top| real(top)).unwrap_or_default();
         loop {
-            if let Some((from, language)) =
-                next.as_ref().and_then(|from| Some((from, Language::of(from, None)?)))
+            if let Some((from, language)) = next
+                .as_ref()
+                .filter(|it| may_name_a_file(it))
+                .and_then(|from| Some((from, Language::of(from, None)?)))
             {
                 let links = language
                     .index(from, &[])
@@ -215,6 +217,10 @@ impl Workspace {
             }
             let Some(path) = waiting.pop() else { return (found, false) };
             next = seen.insert(real(&path)).then(|| manifest::read(&path, unsaved)).flatten();
+            // A game keeps much other XML and CSV, such as its levels.
+            next.take_if(|it| {
+                matches!(Language::of(it, None), Some(Language::Tree | Language::Cases)) && !is_brain(it)
+            });
             bytes += next.as_ref().map_or(0, |source| source.text().len());
             if found.len() >= MOST_NEIGHBOURS || bytes > MOST_BYTES {
                 return (found, true);
@@ -224,12 +230,14 @@ impl Workspace {
     }
 }
 
-fn file_name(source: &Source) -> &str {
-    source.name().rsplit(['/', '\\']).next().unwrap_or_default()
-}
-
-fn is_project_file(source: &Source) -> bool {
-    file_name(source) == PROJECT_FILE
+/// Spares most files from being indexed for their links.
+fn may_name_a_file(source: &Source) -> bool {
+    let text = source.text().to_ascii_lowercase();
+    ENGINES
+        .iter()
+        .map(|engine| engine.extension)
+        .chain(["map"])
+        .any(|ending| text.contains(&format!(".{ending}")))
 }
 
 /// Whether a `cunning.toml` gives this file as its game's rules, which only that game can judge.

@@ -12,6 +12,7 @@ mod folder;
 mod generated;
 mod hosted;
 mod lab;
+mod lsp;
 mod outputs;
 mod playing;
 mod recordings;
@@ -117,6 +118,7 @@ fn every_command_has_help_with_an_example_and_bad_usage_is_status_2() {
         "games",
         "new",
         "check",
+        "lsp",
         "run",
         "draw",
         "match",

@@ -6,6 +6,7 @@ use super::Language;
 use crate::completion::Completer;
 use crate::host_words;
 use crate::index::{Index, Kind, Rewrite};
+use crate::programs::file_name;
 use crate::syntax::csv::{Row, SOLUTION, rows};
 
 /// A sheet may have many thousands, and an outline that long is of no use.
@@ -13,7 +14,7 @@ const MOST_LISTED: usize = 1000;
 
 /// The choice that a sheet makes is called by its file's name, up to the first dot.
 fn choice(source: &Source) -> &str {
-    source.name().rsplit(['/', '\\']).next().and_then(|name| name.split('.').next()).unwrap_or_default()
+    file_name(source.name()).split('.').next().unwrap_or_default()
 }
 
 fn solution_column(headings: &Row) -> Option<usize> {

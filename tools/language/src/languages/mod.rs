@@ -15,6 +15,7 @@ use cunning_runtime::engine_for;
 
 use crate::completion::Completer;
 use crate::index::Index;
+use crate::manifest::is_project_file;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -36,7 +37,7 @@ impl Language {
             "asl" => Language::Plans,
             "rsp" => Language::Reactions,
             "csv" => Language::Cases,
-            "toml" if weights::is_weights(source, game) => Language::Weights,
+            "toml" if !is_project_file(source) && weights::is_weights(source, game) => Language::Weights,
             "toml" => Language::Rules,
             _ => return None,
         })

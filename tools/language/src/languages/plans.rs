@@ -105,7 +105,8 @@ fn takes_a_goal(action: &str) -> bool {
 }
 
 pub fn index(text: &str) -> Index {
-    let (terms, mut index) = (Terms::parse(text, Dialect::AgentSpeak), Index::default());
+    let terms = Terms::parse(text, Dialect::AgentSpeak);
+    let mut index = Index { is_partial: terms.is_partial, ..Index::default() };
     for (number, clause) in terms.clauses.iter().enumerate() {
         index_variables(&mut index, text, &terms, (number, clause.clone()));
         list(&mut index, text, &terms, clause.clone());
@@ -229,7 +230,7 @@ fn list(index: &mut Index, text: &str, terms: &Terms<'_>, clause: Range<usize>) 
 pub fn complete(completer: &mut Completer<'_>) -> Option<usize> {
     let (text, at) = (completer.text(), completer.at);
     let typed = Terms::parse(&text[..at], Dialect::AgentSpeak);
-    if typed.ends_in_comment {
+    if typed.ends_in_comment || typed.is_partial {
         return None;
     } else if typed.ends_in_text {
         let last = typed.tokens.len() - 1;

@@ -65,7 +65,8 @@ fn classify(terms: &Terms<'_>, at: usize) -> Use {
 
 pub fn index(source: &Source) -> Index {
     let text = source.text();
-    let (terms, mut index) = (Terms::parse(text, Dialect::Prolog), Index::default());
+    let terms = Terms::parse(text, Dialect::Prolog);
+    let mut index = Index { is_partial: terms.is_partial, ..Index::default() };
     let names = || terms.tokens.iter().enumerate().filter(|it| it.1.class == Class::Name);
     let heads = names().filter(|it| it.1.text != "reaction" && classify(&terms, it.0) == Use::Head);
     let helpers: BTreeSet<(&str, usize)> = heads.map(|it| (it.1.text, it.1.arity)).collect();

@@ -110,9 +110,7 @@ pub fn index(text: &str, words: &[HostDeclaration]) -> Index {
     for (path, value) in strings() {
         if let Some(table) = references.get(&column(&path)) {
             index.add(Kind::Entry, &value.text, value.span.clone()).within(table);
-        } else if engine_for(&value.text).is_ok()
-            || [".map", ".json"].iter().any(|end| value.text.ends_with(end))
-        {
+        } else if engine_for(&value.text).is_ok() || value.text.ends_with(".map") {
             index.link(&value.text, value.span.clone(), false);
         } else if !words.is_empty() {
             for item in items(&value.text, Spelling::JavaScript) {

@@ -61,7 +61,12 @@ pub struct Terms<'a> {
     /// Whether the text ends in a comment, or in a string.
     pub ends_in_comment: bool,
     pub ends_in_text: bool,
+    /// Whether the reading stopped at the limit of nesting.
+    pub is_partial: bool,
 }
+
+/// Above what the engines take.
+const DEEPEST: usize = 300;
 
 const SIGNS: [&str; 19] = [
     "\\==", "=..", "=:=", "=\\=", "|&|", "|||", ":-", "<-", "<=", ">=", "=<", "==", "\\=", "\\+", "::", "**",
@@ -127,15 +132,21 @@ struct Frame<'a> {
 
 impl<'a> Terms<'a> {
     pub fn parse(text: &'a str, dialect: Dialect) -> Terms<'a> {
-        let mut terms =
-            Terms { tokens: Vec::new(), clauses: Vec::new(), ends_in_comment: false, ends_in_text: false };
+        let mut terms = Terms {
+            tokens: Vec::new(),
+            clauses: Vec::new(),
+            ends_in_comment: false,
+            ends_in_text: false,
+            is_partial: false,
+        };
         let line_comment = if dialect == Dialect::Prolog { "%" } else { "//" };
         let (mut rest, mut open, mut section, mut start) = (text, Vec::<Frame<'a>>::new(), Section::Head, 0);
         loop {
             let gap = run(rest, char::is_whitespace);
             let starts_line = rest[..gap].contains('\n');
             rest = &rest[gap..];
-            let Some(first) = rest.chars().next() else { break };
+            terms.is_partial = open.len() > DEEPEST;
+            let Some(first) = rest.chars().next().filter(|_| !terms.is_partial) else { break };
             if let Some((mark, close)) =
                 [(line_comment, "\n"), ("/*", "*/")].iter().find(|it| rest.starts_with(it.0))
             {
@@ -148,7 +159,7 @@ impl<'a> Terms<'a> {
             }
             // A clause that has no full stop yet ends where the next plainly begins.
             let openers = if dialect == Dialect::Prolog { &["reaction("][..] } else { &["+!", "-!", "@"] };
-            let is_in_braces = || open.iter().rev().take(64).any(|frame| frame.bracket == "{");
+            let is_in_braces = || open.iter().any(|frame| frame.bracket == "{");
             let at = terms.tokens.len();
             let follows_label = section == Section::Head && dialect == Dialect::AgentSpeak;
             if starts_line
@@ -231,7 +242,7 @@ impl<'a> Terms<'a> {
             Within::Argument(name, place) | Within::List(Some((name, place))) => Some((name, place)),
             _ => None,
         };
-        std::iter::successors(holder(at), move |inner| holder(inner.0)).take(64)
+        std::iter::successors(holder(at), move |inner| holder(inner.0))
     }
 
     /// The first token of one of a name's arguments.

@@ -71,6 +71,9 @@ impl Toml {
             (Whitespace | Eof, _) | (Dot, Mode::Key | Mode::Header) => return,
             (Comment, _) => return self.comments.push(span),
             (Newline, _) if self.open.is_empty() => return self.go_to(self.table, Mode::Key),
+            (Newline, _) if let Some(&(table, false)) = self.open.last() => {
+                return self.go_to(table, Mode::Key);
+            }
             (Newline, _) => return,
             // In an inline table that is not closed, this still starts the next header.
             (LeftSquareBracket, Mode::Key) => {

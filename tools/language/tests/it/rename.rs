@@ -118,3 +118,177 @@ fn a_chart_refuses_a_name_that_is_illegal_or_would_hide_another() {
         refuses(("a.scxml", &chart.replacen(place, &format!("‸{place}"), 1)), name, reason);
     }
 }
+
+#[test]
+fn ids_of_sends_and_invokes_and_a_charts_own_events_are_renamed() {
+    let chart = |inside: &str| format!("<scxml><state>{inside}</state></scxml>");
+    for inside in [
+        r#"<onentry><send id="‸§" event="old" delay="1s"/><cancel sendid="§"/><cancel sendidexpr="'§'"/></onentry>"#,
+        r##"<invoke id="‸§" src="t.xml"/><transition event="done.invoke.§.failure done.invoke.§ old"><send target="#_§"/></transition>"##,
+        r#"<transition event="§ §.* older" cond="'§' == _event.name"><raise event="‸§"/><log expr="'old'"/></transition>"#,
+    ] {
+        renames(&[("a.scxml", &chart(inside))]);
+    }
+}
+
+#[test]
+fn what_an_invoke_passes_is_renamed_on_both_sides() {
+    let outer = r#"<scxml><datamodel><data id="old"/></datamodel><state>
+        <invoke src="in/b.scxml"><param name="§" expr="old"/></invoke></state></scxml>"#;
+    renames(&[
+        ("in/b.scxml", r#"<scxml><datamodel><data id="‸§"/></datamodel></scxml>"#),
+        ("a.scxml", outer),
+    ]);
+    renames(&[
+        ("in/b.xml", r#"<root><BehaviorTree ID="T"><walkTo place="{‸§}"/></BehaviorTree></root>"#),
+        ("a.scxml", &outer.replace("b.scxml", "b.xml")),
+        ("in/c.asl", r#"+!go <- run_tree("b.xml", [§(3)]); run_tree("c.xml", [old(3)])."#),
+        ("cunning.toml", "[brains.b]\nfile = \"in/b.xml\"\noptions = { § = { min = 0 } }"),
+    ]);
+}
+
+#[test]
+fn a_tree_is_renamed_in_the_files_that_include_it_and_no_others() {
+    renames(&[
+        ("parts/lib.xml", r#"<root><BehaviorTree ID="‸§"><Sleep name="old"/></BehaviorTree></root>"#),
+        (
+            "a.xml",
+            r#"<root><include path="parts/lib.xml"/><BehaviorTree ID="A"><SubTree ID="§"/></BehaviorTree></root>"#,
+        ),
+        (
+            "b.xml",
+            r#"<root><include path="./parts/../parts/lib.xml"/><BehaviorTree ID="B"><§></§></BehaviorTree></root>"#,
+        ),
+        (
+            "c.xml",
+            r#"<root main_tree_to_execute="old"><BehaviorTree ID="old"><Sleep/></BehaviorTree></root>"#,
+        ),
+    ]);
+}
+
+#[test]
+fn a_key_is_renamed_on_its_own_blackboard_and_on_those_that_share_it() {
+    renames(&[(
+        "a.xml",
+        r#"<root BTCPP_format="4" main_tree_to_execute="A"><BehaviorTree ID="A"><Sequence _skipIf="§ < 1 && 'old' == x">
+  <Script code="‸§ := §.x + 1"/><SetBlackboard value="old" output_key="§"/><FindCover spot="§" near="{§ + 1}"/>
+  <SubTree ID="Own" old="{ § }"/><SubTree ID="Shared" _autoremap="true"/></Sequence></BehaviorTree>
+<BehaviorTree ID="Own"><walkTo place="{old}" _while="@§"/></BehaviorTree>
+<BehaviorTree ID="Shared"><walkTo place="{§}"/></BehaviorTree>
+<TreeNodesModel><SubTree ID="A"><input_port name="§"/></SubTree></TreeNodesModel></root>"#,
+    )]);
+}
+
+#[test]
+fn a_key_that_is_only_implied_is_written_out() {
+    let tree = |a: &str, b: &str| {
+        format!(
+            r#"<root BTCPP_format="4"><BehaviorTree ID="A">{a}</BehaviorTree><BehaviorTree ID="B">{b}</BehaviorTree></root>"#
+        )
+    };
+    for ([a, b], after) in [
+        (
+            [r#"<SubTree ID="B" k="{‸=}"/>"#, r#"<Sleep msec="{k}"/>"#],
+            [r#"<SubTree ID="B" k="{z}"/>"#, r#"<Sleep msec="{k}"/>"#],
+        ),
+        (
+            [r#"<SubTree ID="B" k="{=}"/>"#, r#"<Sleep msec="{‸k}"/>"#],
+            [r#"<SubTree ID="B" z="{k}"/>"#, r#"<Sleep msec="{z}"/>"#],
+        ),
+        ([r#"<FindCover _post="‸range := 1"/>"#, ""], [r#"<FindCover near="{z}" _post="z := 1"/>"#, ""]),
+    ] {
+        assert_eq!(renamed(&[("a.xml", &tree(a, b))], "z"), Ok(vec![tree(after[0], after[1])]));
+    }
+    refuses(
+        ("a.xml", &tree(r#"<SubTree ID="B" _autoremap="true" _post="‸k := 1"/>"#, r#"<Sleep msec="{k}"/>"#)),
+        "_k",
+        "something else",
+    );
+}
+
+#[test]
+fn a_goal_is_renamed_by_its_arity_in_includes_mail_strings_and_trees() {
+    renames(&[
+        (
+            "lib.asl",
+            "@old +!‸§(X) : old(X) <- !old; .print(old, \"old\"). // !old(1)\n-!§(_) <- say(old(1)).",
+        ),
+        (
+            "a.asl",
+            "{ include(\"lib.asl\", n) }\n!n::§(1).\n+b <- !!§(f(1, 2)); .drop_desire(§(_)); .at(\"now +1 s\", \"+!§(2)\").",
+        ),
+        ("t.xml", r#"<root><BehaviorTree><Achieve file="a.asl" goal="§(max(1, 2))"/></BehaviorTree></root>"#),
+        ("other.asl", "!old(1).\n+!old(X)."),
+    ]);
+    renames(&[("a.asl", "+!‸§."), ("b.asl", "+go <- .send(a, achieve, §); .send(a, tell, old).")]);
+    // A host loads these two as one brain.
+    renames(&[("a.asl", "!help.\n‸§(1)."), ("b.asl", "+!help : §(X)."), ("c.asl", "old(1).")]);
+}
+
+#[test]
+fn a_belief_and_a_variable_of_a_plan_are_renamed() {
+    renames(&[(
+        "a.asl",
+        "‸§(1).\nok :- not ~§(2) & .count(§(_), N).\n+§(X)[source(s)] : §(Y) <- -+§(X); ?§(Z); if (§(3)) { -§(3) }; old(1); !old(1).",
+    )]);
+    renames_as(&[("a.asl", "+!a(‸§) : b(§) <- .print(\"Old\", §).\n+!a(Old).")], ["Old", "New"]);
+    refuses(("a.asl", "+‸sees(X)."), "saw", "the game's word");
+    refuses(("a.asl", "+!‸a. +!b."), "b", "already used");
+    refuses(("a.asl", "+!‸a."), "A", "cannot be");
+    refuses(("a.asl", "+!a(‸X, Y)."), "Y", "already used");
+}
+
+#[test]
+fn a_helper_is_renamed_but_not_a_tuple() {
+    renames(&[(
+        "a.rsp",
+        "reaction(out(old(X)), §(X), (not(§(1)), out(old(X)), old)). % old(1)\n‸§(X) :- rd(a(old(X))), §(2).",
+    )]);
+    refuses(("a.rsp", "reaction(out(a), true, out(‸b))."), "c", "know a tuple by its name");
+    refuses(("a.rsp", "‸a(_) :- G = a(1), call(G)."), "c", "may be a call or may be data");
+    refuses(("a.rsp", "‸a(_)."), "out", "built-in");
+}
+
+#[test]
+fn the_names_of_weights_are_renamed_and_quoted_where_they_must_be() {
+    for file in [
+        "abilities = { ‸§ = 1 }\n[a.old]\nneeds = \"§\"\nwhen = \"can('§') && can(\\\"§\\\") && old\"",
+        "[dials]\n§ = [1]\n[a.b]\nold = '‸§ * 2' # old\nc = { input = \"\"\"\n§\"\"\" }",
+        "[a]\nscenarios = { ‸§ = 1 }\nx.y = \"scenario('§')\"\n[b]\nx.y = \"scenario('old')\"",
+    ] {
+        renames(&[("a.weights.toml", file)]);
+    }
+    let tree = r#"<root><BehaviorTree><Choose file="w.toml" choice="mood"><Sleep name="nap"/><Sleep/></Choose></BehaviorTree></root>"#;
+    let weights = "[mood]\nnap.base = 1\nSleep.boosts = { \"nap\" = 1 }\n[other]\nnap.base = 1";
+    let after = |old: &str, name| {
+        renamed(&[("w.toml", &weights.replacen(old, &format!("‸{old}"), 1)), ("t.xml", tree)], name).unwrap()
+    };
+    assert_eq!(after("mood", "m"), [weights.replace("mood", "m"), tree.replace("mood", "m")]);
+    assert_eq!(
+        after("Sleep", "s"),
+        [weights.replace("Sleep", "s"), tree.replace("<Sleep/>", "<Sleep name=\"s\"/>")]
+    );
+    let quoted = weights.replacen("nap", "\"Let's é\"", 1).replace("\"nap\"", "\"Let's é\"");
+    assert_eq!(after("nap", "Let's é"), [quoted, tree.replace("nap", "Let's é")]);
+    refuses(("w.toml", "[stance]\n‸bold.base = 1"), "x", "the game's word");
+}
+
+#[test]
+fn a_solution_is_renamed_in_every_row_and_in_the_tree_that_chooses_by_it() {
+    let tree = r#"<root><BehaviorTree><Choose file="mood.cases.csv" choice="mood"><Sleep name="§"/></Choose></BehaviorTree></root>"#;
+    renames(&[
+        ("mood.cases.csv", "old title\n_note;Solution\nold;‸§\n\"a;\"\"b\";\"§\"\n;older"),
+        ("t.xml", tree),
+    ]);
+    assert_eq!(
+        renamed(&[("a.csv", "solution,x\n‸a,1")], "b, c"),
+        Ok(vec!["solution,x\n\"b, c\",1".to_owned()])
+    );
+}
+
+#[test]
+fn a_row_of_a_rules_file_is_renamed_where_it_is_referred_to() {
+    let rules = "first = \"§\"\n[moves]\n‸§ = { look = \"hook\" }\nkick = { look = \"jab\" }\n[classes.a]\nmoves = [\"kick\", \"§\"]";
+    renames_as(&[("r.toml", rules)], ["jab", "poke"]);
+    refuses(("r.toml", "‸speed = 3"), "pace", "reads it by that name");
+}
