@@ -99,7 +99,8 @@ fn range(line: usize, from: usize, to: usize) -> Value {
 
 #[test]
 fn columns_are_in_the_clients_encoding_with_any_line_ends_and_a_byte_order_mark() {
-    let widths: [(Value, fn(&str) -> usize); 3] = [
+    type Width = fn(&str) -> usize;
+    let widths: [(Value, Width); 3] = [
         (json!(null), |text| text.encode_utf16().count()),
         (json!(["utf-7", "utf-8", "utf-16"]), str::len),
         (json!(["utf-32"]), |text| text.chars().count()),
