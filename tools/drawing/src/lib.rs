@@ -53,7 +53,7 @@ pub fn draw(source: &Source, words: &[HostDeclaration]) -> Result<Drawing, Probl
         return Ok(Drawing::Table { entries: weights::read(source)? });
     }
     let xml = xml::Xml::parse_or_start(source)?;
-    let palette = if xml.language == Language::Tree { tree::palette::of(&xml, words) } else { Vec::new() };
+    let palette = tree::palette::of(&xml, words);
     Ok(Drawing::Diagram { diagram: Box::new(xml_edit::diagram(&xml, &palette)?), palette })
 }
 

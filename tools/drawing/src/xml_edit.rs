@@ -12,18 +12,11 @@ use crate::xml::fragment::{checked_name, opening, reindent};
 use crate::xml::{FURTHEST_PIN, Language, Xml};
 use crate::{chart, layout, svg, tree};
 
-/// Of states, transitions and nodes together.
-const MOST_ITEMS: usize = 10_000;
-
 fn placed_items(xml: &Xml, palette: &[NodeKind]) -> Result<Vec<Item>, Problem> {
     let mut items = match xml.language {
         Language::Chart => chart::items::read(xml),
         Language::Tree => tree::items::read(xml, palette),
     };
-    if let Some(surplus) = items.get(MOST_ITEMS + 1) {
-        let message = format!("a drawing has at most {MOST_ITEMS} states, transitions and nodes");
-        return Err(xml.error(surplus.element, message));
-    }
     match xml.language {
         Language::Chart => layout::chart::place(&mut items),
         Language::Tree => layout::tree::place(&mut items),
@@ -55,7 +48,7 @@ pub fn apply(xml: Xml, words: &[HostDeclaration], edit: &Edit) -> Result<(String
     {
         return Err(Problem::new("that element is not in the file"));
     }
-    let palette = if xml.language == Language::Tree { tree::palette::of(&xml, words) } else { Vec::new() };
+    let palette = tree::palette::of(&xml, words);
     let mut editor = Editor { draft: Draft { xml, focus: None }, palette };
     editor.apply(edit)?;
     Ok((editor.draft.xml.text().to_owned(), editor.draft.focus))

@@ -31,11 +31,16 @@ fn the_editor_makes_and_opens_only_brains_in_its_folder() {
     let server = Server::start(&desk, "studio");
     let mut page = server.page();
     page.start(&[], true);
+    page.send(json!({"type": "createFile", "file": "new.xml"}));
+    assert_eq!(page.next("created")["problem"], Value::Null);
+    let has = |update: &Value, file: &str| update["files"].as_array().unwrap().contains(&json!(file));
+    let spare = page.next_where("spareFiles", |update| has(update, "new.xml"));
+    assert!(has(&spare, "old.scxml") && !has(&spare, "pom.xml") && !has(&spare, "enemy.scxml"));
+
     let mut create = |file: &str| {
         page.send(json!({"type": "createFile", "file": file}));
         page.next("created")["problem"]["message"].as_str().map(str::to_owned)
     };
-    assert_eq!(create("new.xml"), None);
     for (file, reason) in
         [("old.scxml", "cannot make"), ("run.sh", "not a name for a brain"), ("../out.scxml", "folder")]
     {
@@ -43,9 +48,6 @@ fn the_editor_makes_and_opens_only_brains_in_its_folder() {
     }
     assert_eq!(desk.read("old.scxml"), "mine");
 
-    let has = |update: &Value, file: &str| update["files"].as_array().unwrap().contains(&json!(file));
-    let spare = page.next_where("spareFiles", |update| has(update, "new.xml"));
-    assert!(has(&spare, "old.scxml") && !has(&spare, "pom.xml") && !has(&spare, "enemy.scxml"));
     page.send(json!({"type": "saveFile", "file": "pom.xml", "text": "lost", "base": "<project/>"}));
     assert_ne!(page.next("written")["problem"], Value::Null);
     assert_eq!(desk.read("pom.xml"), "<project/>");

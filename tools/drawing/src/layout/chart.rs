@@ -14,6 +14,9 @@ const PADDING: i32 = 30;
 /// The least between two boxes, which leaves room for an arrow.
 const GAP: i32 = 2 * GRID;
 
+/// Layers take long to find, so a chart with so many items has them only for small groups.
+const LARGE: usize = 2500;
+
 fn is_row(item: &Item) -> bool {
     item.kind == ItemKind::Transition && item.targets.is_empty()
 }
@@ -68,7 +71,7 @@ fn arrange(items: &mut [Item], holder: usize, inner: &[usize]) {
         (None, to) => Some(Link { from: label, to: to?, label: None }),
     });
     let mut boxes: Vec<Rect> = inner.iter().map(|&item| items[item].rect).collect();
-    layers::place(&mut boxes, &links.collect::<Vec<_>>());
+    layers::place(&mut boxes, &links.collect::<Vec<_>>(), if items.len() < LARGE { 150 } else { 30 });
 
     let (automatic, mut space) = (boxes.clone(), FreeSpace::default());
     let mut order: Vec<usize> = (0..inner.len()).collect();

@@ -5,8 +5,6 @@ use dagre::layout::types::{EdgeLabel, LabelPos, LayoutOptions, NodeLabel, RankAl
 
 use crate::geometry::{GRID, Point, Rect, snap};
 
-/// Of a connected group. Layers take too long for more, and help little.
-const MOST_LAYERED: usize = 150;
 /// How many times the area of its boxes a group may take, unless it is small.
 const SPARSEST: f64 = 5.0;
 const SMALL_AREA: f64 = 3e6;
@@ -22,8 +20,9 @@ pub struct Link {
     pub label: Option<usize>,
 }
 
-/// Moves the boxes, whose sizes are given. Those that come first are put nearest the top.
-pub fn place(boxes: &mut [Rect], links: &[Link]) {
+/// Moves the boxes, whose sizes are given. Those that come first are put nearest the top. A connected group of
+/// more than `most_layered` is put in rows.
+pub fn place(boxes: &mut [Rect], links: &[Link], most_layered: usize) {
     let (mut leaving, mut neighbours) = (vec![Vec::new(); boxes.len()], vec![Vec::new(); boxes.len()]);
     let mut is_seen = vec![false; boxes.len()];
     for link in links {
@@ -42,19 +41,24 @@ pub fn place(boxes: &mut [Rect], links: &[Link]) {
             }
         }
         if !nodes.is_empty() {
-            groups.push(place_group(boxes, &nodes, &leaving));
+            groups.push(place_group(boxes, &nodes, &leaving, most_layered));
         }
     }
     pack(boxes, &groups, GAP);
 }
 
 /// Gives all its boxes, labels included.
-fn place_group(boxes: &mut [Rect], nodes: &[usize], leaving: &[Vec<Link>]) -> Vec<usize> {
+fn place_group(
+    boxes: &mut [Rect],
+    nodes: &[usize],
+    leaving: &[Vec<Link>],
+    most_layered: usize,
+) -> Vec<usize> {
     let with_labels =
         |&node: &usize| [node].into_iter().chain(leaving[node].iter().filter_map(|it| it.label)).collect();
     let columns: Vec<Vec<usize>> = nodes.iter().map(with_labels).collect();
     let all = columns.concat();
-    if (2..=MOST_LAYERED).contains(&all.len()) {
+    if (2..=most_layered).contains(&all.len()) {
         in_layers(boxes, nodes, leaving);
         let extent = extent(boxes, &all);
         let filled: f64 = all.iter().map(|&member| area(boxes[member].grown(GRID))).sum();

@@ -9,7 +9,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::diagram::ItemKind;
-use crate::xml::Xml;
+use crate::xml::{Language, Xml};
 
 /// One kind of node.
 #[derive(Debug, Serialize, TS)]
@@ -43,7 +43,11 @@ pub struct Port {
     pub starter: String,
 }
 
+/// A chart has none.
 pub fn of(xml: &Xml, words: &[HostDeclaration]) -> Vec<NodeKind> {
+    if xml.language == Language::Chart {
+        return Vec::new();
+    }
     // Groot2 saves a model of the game's nodes in each file.
     let model = cunning_tree::read_nodes_model(&xml.source).ok().flatten().unwrap_or_default();
     let hosts = words.iter().chain(&model).filter_map(of_word);

@@ -16,6 +16,8 @@ use crate::geometry::{Point, snap};
 
 const DEEPEST: usize = 258;
 const MOST_ELEMENTS: usize = 100_000;
+/// Of states, arrows and nodes together.
+const MOST_DRAWN: usize = 10_000;
 const CHART_NAMESPACES: [&str; 2] = ["http://www.w3.org/2005/07/scxml", "urn:cunning"];
 pub const PIN_NAMESPACE: &str = "urn:cunning:drawing";
 /// A pin is at most this many pixels from its origin.
@@ -116,7 +118,27 @@ impl Xml {
         };
         let mut xml = Xml { source: source.clone(), language, elements: Vec::new(), pin_name, declares_pins };
         xml.read(root, 0, start);
-        Ok(xml)
+        let mut drawn = 0;
+        let surplus = (1..xml.elements.len()).find(|&element| {
+            drawn += xml.drawn_parts(element);
+            drawn > MOST_DRAWN
+        });
+        match surplus {
+            Some(at) => {
+                Err(xml.error(at, format!("a drawing has at most {MOST_DRAWN} states, arrows and nodes")))
+            }
+            None => Ok(xml),
+        }
+    }
+
+    fn drawn_parts(&self, element: usize) -> usize {
+        let own = &self[element];
+        match (self.language, own.tag.as_str()) {
+            (Language::Tree, tag) => usize::from(!tag.ends_with("_port") && tag != "description"),
+            (_, "transition") => own.words("target").count().max(1),
+            (_, "state" | "parallel" | "final" | "history") => own.words("initial").count().max(1),
+            _ => 0,
+        }
     }
 
     fn read(&mut self, node: Node<'_, '_>, parent: usize, start: usize) {
