@@ -90,7 +90,7 @@ test("an enemy is drawn from an empty file, fights, and is mended after a why no
   await page.keyboard.press("Control+Home");
   await draw.answer("Guard", told("!"));
   const [text] = await Promise.all([draw.save("rookie.scxml"), studio.until("reloaded")]);
-  await Promise.all([studio.until("frame", (frame) => hero(frame).health < health), studio.press("Run")]);
+  await Promise.all([studio.until("frame", (frame) => hero(frame).health < health), page.keyboard.press("p")]);
 
   assert.equal(text, CHART);
   assert.match(studio.cunning("check", "--game", "brawler", "rookie.scxml"), /: ok$/m);

@@ -64,7 +64,7 @@ export function useKeys(onKey: (event: KeyboardEvent) => void): void {
 
 export function isForThePage(event: KeyboardEvent): boolean {
   const isIn = (selector: string): boolean => event.target instanceof Element && event.target.matches(selector);
-  const inField = isIn("input:not([type=range]), select, textarea, [contenteditable], .drawing *");
+  const inField = isIn("input:not([type=range]), select, textarea, [contenteditable]");
   const steersAControl = /^(Arrow|Home|End)/.test(event.code) && isIn("input, [role=tab], [data-steered]");
   return !(inField || steersAControl || event.ctrlKey || event.metaKey || event.altKey);
 }
