@@ -2,6 +2,7 @@
 
 mod body;
 mod brains;
+pub mod gamebots;
 mod level;
 mod nav;
 mod recent;
@@ -81,6 +82,8 @@ impl Playable for Deathmatch {
 #[doc(hidden)]
 pub fn export_page_types(config: &ts_rs::Config) -> Result<(), ts_rs::ExportError> {
     level::Scenery::export_all(config)?;
+    gamebots::RemoteScene::export_all(config)?;
+    gamebots::RemoteScenery::export_all(config)?;
     body::Awareness::export_all(config)
 }
 

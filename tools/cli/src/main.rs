@@ -14,6 +14,7 @@ mod conditions;
 mod draw;
 mod failure;
 mod folder;
+mod gamebots;
 mod games;
 mod host;
 mod junit;
@@ -72,6 +73,7 @@ enum Command {
     Cases(cases::Cases),
     Trainer(trainer::Trainer),
     Rts(rts::Rts),
+    Gamebots(gamebots::GameBots),
 }
 
 fn main() -> ExitCode {
@@ -92,6 +94,7 @@ fn main() -> ExitCode {
         Command::Cases(command) => command.run(),
         Command::Trainer(command) => command.run(),
         Command::Rts(command) => command.run(),
+        Command::Gamebots(command) => command.run(),
     };
     folder::name_files_taken();
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

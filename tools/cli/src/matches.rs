@@ -54,7 +54,7 @@ impl Play {
         let mut setup = game.prepare(setup, None)?.setup;
         let mut keeping = match &game {
             Simulator::Shipped(game) => {
-                self.claim_replays(game.info(), &setup)?;
+                self.replays().iter().try_for_each(|replays| replays.claim(game.info(), &setup))?;
                 Some(MemoryFiles::open(game, &mut setup, |name| Ok(name.into()))?)
             }
             Simulator::Program(_) if self.record.is_some() => return Err(only_for_shipped("--record").into()),
@@ -117,18 +117,34 @@ impl Play {
                 keeping.follow(&playing)?;
             }
         }
-        if let Some((path, replay)) = self.record.as_deref().zip(playing.replay()) {
-            replay.write(&self.replay_path(path, playing.setup().seed))?;
+        if let Some((replays, replay)) = self.replays().zip(playing.replay()) {
+            replay.write(&replays.path(playing.setup().seed))?;
         }
         Ok(MatchReport::of(game.info(), &playing))
     }
 
+    fn replays(&self) -> Option<Replays<'_>> {
+        self.record.as_deref().map(|record| Replays::new(record, self.conditions.seed, self.matches))
+    }
+}
+
+/// Where `--record` puts the replays of a series.
+pub struct Replays<'a> {
+    record: &'a Path,
+    first_seed: u64,
+    matches: u64,
+}
+
+impl Replays<'_> {
+    pub fn new(record: &Path, first_seed: u64, matches: u64) -> Replays<'_> {
+        Replays { record, first_seed, matches }
+    }
+
     /// Refuses now what could not be written later.
-    fn claim_replays(&self, game: &GameInfo, setup: &Setup) -> Result<(), Problem> {
-        let Some(record) = &self.record else { return Ok(()) };
+    pub fn claim(&self, game: &GameInfo, setup: &Setup) -> Result<(), Problem> {
         let specs: Vec<_> = setup.seats.iter().filter_map(|seat| BrainSpec::parse(game, seat).ok()).collect();
         for index in 0..self.matches {
-            let path = self.replay_path(record, Seed(self.conditions.seed.wrapping_add(index)));
+            let path = self.path(Seed(self.first_seed.wrapping_add(index)));
             let is_memory = |output: &Output| {
                 specs.iter().filter_map(BrainSpec::memory).any(|it| output.is_at(it.as_ref()))
             };
@@ -146,7 +162,8 @@ impl Play {
         Ok(())
     }
 
-    fn replay_path(&self, path: &Path, Seed(seed): Seed) -> PathBuf {
+    pub fn path(&self, Seed(seed): Seed) -> PathBuf {
+        let path = self.record;
         if self.matches == 1 {
             return path.to_owned();
         }

@@ -69,6 +69,11 @@ impl Open {
 }
 
 impl Serve {
+    /// On the usual port, or on any if that is busy.
+    pub fn usual(no_open: bool) -> Serve {
+        Serve { port: None, no_open }
+    }
+
     pub fn bind(&self) -> Result<Studio, Failure> {
         let bind = |port| Studio::bind(GAMES, ".".into(), port);
         let Some(port) = self.port else { return Ok(bind(USUAL_PORT).or_else(|_| bind(0))?) };

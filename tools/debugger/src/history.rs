@@ -10,7 +10,7 @@ use cunning_core::{Problem, Problems, Source, Ticks};
 use serde_json::Value;
 
 use crate::run::Ledger;
-use crate::{Lanes, Run, Step};
+use crate::{Lanes, REMOTE, Run, Step, player_of};
 
 /// Past this many, every other one is dropped. So memory is bounded, and a seek plays at most 1/48 of a long match.
 const MOST_BOOKMARKS: usize = 96;
@@ -208,9 +208,12 @@ impl History {
         let step = self.head.step()?;
         let playing = &self.head.playing;
         self.lanes.record(&step, |id| playing.doing(step.agents.iter().find(|agent| agent.id == id)?));
-        let is_person = |seat: Seat| playing.setup().seats[seat.0] == PERSON;
-        for agent in step.agents.iter().filter(|agent| agent.seat.is_some_and(is_person)) {
-            self.lanes.relabel(agent.id, step.tick, "played by a person");
+        for agent in step.agents.iter() {
+            match agent.seat.map(|seat| player_of(playing.setup(), seat)) {
+                Some(PERSON) => self.lanes.relabel(agent.id, step.tick, "played by a person"),
+                Some(REMOTE) => self.lanes.relabel(agent.id, step.tick, "played over a socket"),
+                _ => {}
+            }
         }
         playing.incidents().into_iter().for_each(|incident| self.lanes.mark(step.tick, incident));
         on_new(&step, playing);

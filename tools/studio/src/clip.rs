@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use cunning_core::games::{GameDescriptor, Match, PERSON, Replay, Seat};
 use cunning_core::{Problems, Stream, Ticks};
+use cunning_debugger::{REMOTE, player_of};
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
@@ -46,7 +47,7 @@ struct Stint {
 /// A person's clip is as likely as a bot's. `None` unless the folder has both.
 pub fn cut(game: GameDescriptor, folder: &Folder, stream: &mut Stream) -> Result<Option<Clip>, Problems> {
     let length = SECONDS * game.info().ticks_per_second;
-    let Some(sides) = find_sides(game.info().name, length, folder, stream) else { return Ok(None) };
+    let Some(sides) = find_sides(game, length, folder, stream) else { return Ok(None) };
     let (side, mut clip) = (&sides[stream.below(2)], None);
     for _ in 0..TRIES {
         let stint = &side[stream.below(side.len())];
@@ -64,21 +65,28 @@ pub fn cut(game: GameDescriptor, folder: &Folder, stream: &mut Stream) -> Result
 
 /// The people and the bots of one replay, so that its map and rules give nothing away. If that has only people, the
 /// bots are another's.
-fn find_sides(game: &str, length: u32, folder: &Folder, stream: &mut Stream) -> Option<[Vec<Stint>; 2]> {
+fn find_sides(
+    game: GameDescriptor,
+    length: u32,
+    folder: &Folder,
+    stream: &mut Stream,
+) -> Option<[Vec<Stint>; 2]> {
     let mut names: Vec<String> = folder.replays().into_iter().map(|listing| listing.name).collect();
     names.retain(|name| name.ends_with(".replay"));
     names.sort_by_cached_key(|_| stream.below(usize::MAX));
     let (mut people, mut bots) = (Vec::new(), Vec::new());
     for name in names {
         // One that cannot be read says so when it is opened from the home page.
-        let Some(replay) = folder.open_replay(&name).ok().filter(|replay| replay.game() == game) else {
+        let Some(replay) = folder.open_replay(&name).ok().filter(|replay| replay.game() == game.info().name)
+        else {
             continue;
         };
+        let Ok(opened) = game.play_back(replay.clone()) else { continue };
         let stints = replay.players().into_iter().map(|(seat, player, ticks)| Stint {
             name: name.clone(),
             replay: replay.clone(),
             seat,
-            player: player.to_owned(),
+            player: if player_of(opened.setup(), seat) == REMOTE { REMOTE } else { player }.to_owned(),
             ticks: ticks.start.0..ticks.end.0,
         });
         let (its_people, its_bots): (Vec<Stint>, Vec<Stint>) = stints

@@ -132,6 +132,16 @@ impl DebugSession {
             (self.frame_owed, self.answers_owed, self.next_answers) = (true, true, Instant::now());
         }
         let DebugSession { opened, transport, subscription, .. } = self;
+        if let (
+            Opened::Match(match_subject),
+            Request::SaveReplay
+            | Request::Keep { .. }
+            | Request::Cover { matches: 1.. }
+            | Request::Fork { .. },
+        ) = (&*opened, &request)
+        {
+            match_subject.broadcast.iter().try_for_each(|broadcast| broadcast.needs_one_of(folder.games))?;
+        }
         match request {
             Request::Act { action } => return Ok(opened.match_subject()?.act(action)?),
             Request::Pause { paused } => transport.paused = paused,
@@ -248,6 +258,7 @@ impl DebugSession {
             | Request::ArmBreakpoints { .. }
             | Request::OpenReplay { .. }
             | Request::Attach
+            | Request::Follow
             | Request::Clip { .. }
             | Request::Lab { .. }
             | Request::StopLab => {}

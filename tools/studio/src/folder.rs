@@ -12,6 +12,7 @@ use cunning_lab::{Program, ProgramOutline};
 use cunning_runtime::recording::{self, Recording};
 
 use crate::attached::GameAddress;
+use crate::broadcast::Broadcast;
 use crate::messages::{ReplayListing, Update};
 use crate::picked::PICKED;
 
@@ -25,6 +26,7 @@ pub struct Folder {
     /// Where a game of the user's own is, and the words of its manifest.
     pub attached: Option<GameAddress>,
     pub host: Option<Vec<BrainKind>>,
+    pub broadcast: Option<Arc<Broadcast>>,
     path: PathBuf,
     offered: Option<(String, Arc<Replay>)>,
     pub offered_recording: Option<(String, Recording)>,
@@ -32,7 +34,15 @@ pub struct Folder {
 
 impl Folder {
     pub fn new(games: &'static [GameDescriptor], path: PathBuf) -> Folder {
-        Folder { games, attached: None, host: None, path, offered: None, offered_recording: None }
+        Folder {
+            games,
+            attached: None,
+            host: None,
+            broadcast: None,
+            path,
+            offered: None,
+            offered_recording: None,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -62,6 +72,7 @@ impl Folder {
             files: names_in(&self.path).into_iter().filter(is_a_games).collect(),
             replays: self.replays(),
             has_own_game: self.attached.is_some() || self.host.is_some(),
+            broadcast: self.broadcast.as_ref().map(|broadcast| broadcast.game.info()),
             games,
         }
     }

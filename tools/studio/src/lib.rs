@@ -7,6 +7,7 @@ mod adaptive;
 mod attached;
 mod background_job;
 mod breakpoints;
+mod broadcast;
 mod clip;
 mod debug_session;
 mod drawing;
@@ -36,6 +37,7 @@ mod transport;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use cunning_core::BrainKind;
 use cunning_core::games::{GameDescriptor, Replay};
@@ -44,6 +46,7 @@ use ts_rs::TS;
 
 use access::Access;
 use attached::{GameAddress, WebGames};
+pub use broadcast::Broadcast;
 use folder::Folder;
 
 /// A studio that has its port, and is ready to serve.
@@ -75,6 +78,11 @@ impl Studio {
         let name = format!("{}{ENDING}", name.trim_end_matches(ENDING));
         self.open_first(&name);
         self.folder.offered_recording = Some((name, recording));
+    }
+
+    /// Offers a match that the caller plays, and makes [`Studio::address`] open it.
+    pub fn show_broadcast(&mut self, broadcast: Arc<Broadcast>) {
+        (self.folder.broadcast, self.first_route) = (Some(broadcast), "#/live".to_owned());
     }
 
     fn open_first(&mut self, replay: &str) {

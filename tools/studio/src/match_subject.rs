@@ -8,11 +8,12 @@ use cunning_core::games::{
 };
 use cunning_core::{BrainElement, HostDeclaration, Problem, Problems, Reading, Source, Ticks};
 use cunning_debugger::{
-    BrainTest, Coverage, DecisionLog, Expectation, History, Lanes, Run, Search, Step, Trigger,
+    BrainTest, Coverage, DecisionLog, Expectation, History, Lanes, Run, Search, Step, Trigger, player_of,
 };
 use serde_json::Value;
 
 use crate::background_job::Work;
+use crate::broadcast::Broadcast;
 use crate::folder::Folder;
 use crate::fork::{Draft, Fork, edits};
 use crate::kept_test::TestDraft;
@@ -25,6 +26,8 @@ use crate::subject::{Eyes, Subject};
 pub struct MatchSubject {
     game: GameDescriptor,
     original: History,
+    /// The match that the original is a copy of, if it is one.
+    pub broadcast: Option<Arc<Broadcast>>,
     fork: Option<Fork>,
     /// A tick that was asked for before it had been played.
     awaited: Option<Ticks>,
@@ -58,23 +61,29 @@ impl MatchSubject {
         })?;
         let mut reloading = Reloading::default();
         reloading.apply(&mut playing);
-        let mut match_subject = MatchSubject::new(game, History::live(playing));
+        let mut match_subject = MatchSubject::new(game, History::live(playing), None);
         (match_subject.learners, match_subject.reloading) = (learners, reloading);
         Ok(match_subject)
     }
 
     pub fn replay(game: GameDescriptor, replay: Arc<Replay>) -> Result<MatchSubject, Problems> {
         let (history, warning) = History::replay(game, replay)?;
-        let mut match_subject = MatchSubject::new(game, history);
+        let mut match_subject = MatchSubject::new(game, history, None);
         match_subject.warning = warning;
         Ok(match_subject)
     }
 
-    fn new(game: GameDescriptor, original: History) -> MatchSubject {
+    pub fn following(broadcast: Arc<Broadcast>) -> Result<MatchSubject, Problems> {
+        let copy = broadcast.game.record(broadcast.setup.clone())?;
+        Ok(MatchSubject::new(broadcast.game, History::live(copy), Some(broadcast)))
+    }
+
+    fn new(game: GameDescriptor, original: History, broadcast: Option<Arc<Broadcast>>) -> MatchSubject {
         let (fork, awaited, learners, warning, reloading, news, outlined, sceneries) = Default::default();
         let mut match_subject = MatchSubject {
             game,
             original,
+            broadcast,
             fork,
             awaited,
             learners,
@@ -95,6 +104,10 @@ impl MatchSubject {
     /// An action that comes while the past is shown waits for the present, if it can be played there.
     pub fn act(&mut self, action: Value) -> Result<Option<Update>, Problem> {
         let seat = self.person().ok_or_else(|| Problem::new("no seat of this match is yours"))?;
+        if let Some(broadcast) = self.followed() {
+            broadcast.act(action);
+            return Ok(None);
+        }
         let history = self.history_mut();
         if let Some(playing) = history.present() {
             // An order that crossed with a change of turn is no news to the player, who is asked anew.
@@ -136,11 +149,12 @@ impl MatchSubject {
         self.news.push(Update::Started {
             game: self.game.info().name,
             seed: setup.seed.0.to_string(),
-            seats: setup.seats.clone(),
+            seats: (0..setup.seats.len()).map(|seat| player_of(setup, Seat(seat)).to_owned()).collect(),
             person: self.person(),
             length: (!history.is_live()).then(|| history.end()),
             resumes,
             is_fork: self.fork.is_some(),
+            is_broadcast: self.followed().is_some(),
         });
         (self.awaited, self.outlined) = (None, None);
         if resumes {
@@ -162,7 +176,12 @@ impl MatchSubject {
     }
 
     fn person(&self) -> Option<Seat> {
-        self.history().head().person()
+        self.followed().map_or_else(|| self.history().head().person(), |broadcast| broadcast.person)
+    }
+
+    /// The broadcast, unless a fork is shown.
+    fn followed(&self) -> Option<&Broadcast> {
+        self.broadcast.as_deref().filter(|_| self.fork.is_none())
     }
 
     fn agent(&self, id: AgentId) -> Option<AgentInfo> {
@@ -249,6 +268,9 @@ impl Subject for MatchSubject {
         if let Some(Fork { history, comparison, .. }) = &mut self.fork {
             return history.step(notes_facts, &mut |step, playing| comparison.follow(step, playing));
         }
+        if let Some((broadcast, copy)) = self.broadcast.as_ref().zip(self.original.present()) {
+            broadcast.feed(copy)?;
+        }
         let step = self.original.step(notes_facts, &mut |_, _| {})?;
         self.learners.follow(self.original.head());
         Some(step)
@@ -262,7 +284,7 @@ impl Subject for MatchSubject {
     }
 
     fn sets_the_pace(&self) -> bool {
-        false
+        self.followed().is_some() && self.original.tick() == self.original.end()
     }
 
     fn work(&mut self, until: Instant) -> bool {
@@ -298,6 +320,8 @@ impl Subject for MatchSubject {
             (reloaded, self.reloading.problems) = self
                 .reload_fork(folder)
                 .map_or_else(|problems| (Vec::new(), problems.0), |names| (names, Vec::new()));
+        } else if self.broadcast.is_some() {
+            // A copy that took up an edit would no longer be of the same match.
         } else if let Some(playing) = self.original.present() {
             reloaded = self.reloading.apply(playing);
             // An edit can end a match, and then no tick follows.

@@ -67,6 +67,8 @@ pub enum Request {
     },
     /// Shows the game named by `--attach` or `--host`, in place of the current match.
     Attach,
+    /// Shows the match that the command is playing, in place of the current one.
+    Follow,
     /// Narrows an attached game's agents to the names that contain this.
     Find {
         text: String,
@@ -251,6 +253,8 @@ pub enum Update {
         replays: Vec<ReplayListing>,
         /// Whether `Attach` has something to show.
         has_own_game: bool,
+        /// The game of the match that `Follow` shows, if there is one.
+        broadcast: Option<&'static GameInfo>,
         /// What the folder's `cunning.toml` describes, or else what is wrong with it.
         program: Option<ProgramOutline>,
         program_problem: Option<Problem>,
@@ -295,6 +299,8 @@ pub enum Update {
         /// Whether it is the match before, forked or returned to.
         resumes: bool,
         is_fork: bool,
+        /// Whether it goes on while the page is paused.
+        is_broadcast: bool,
     },
     Attached {
         #[serde(flatten)]

@@ -183,6 +183,11 @@ impl Session {
                     (None, Some(BackgroundJob::start(Box::new(work), &self.updates)));
             }
             Request::Attach => self.open(Opened::Traced(Box::new(TracedGame::open(&self.folder)?)), false),
+            Request::Follow => {
+                let broadcast =
+                    self.folder.broadcast.clone().ok_or_else(|| Problem::new("no match is being served"))?;
+                self.open(Opened::Match(Box::new(MatchSubject::following(broadcast)?)), false);
+            }
             Request::Lab { run, task, shown_command } => {
                 self.lab = Some(BackgroundJob::start(
                     crate::lab::work(run, task, shown_command, self.folder.clone()),

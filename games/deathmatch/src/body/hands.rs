@@ -96,7 +96,7 @@ impl Hands {
         let (angles, urge, miss) = match focus {
             Focus::Watch(way) => {
                 let wish = Wish { gap: angles_of(way) - now, target_motion: None };
-                (now + self.mouse.turn(wish, tick, limits, &self.habits, stream), Urge::Idle, f32::MAX)
+                (now + self.turn(wish, tick, limits, stream), Urge::Idle, f32::MAX)
             }
             Focus::Switch(way) => {
                 // It is a still mark, so the hand keeps on until it is there.
@@ -114,6 +114,42 @@ impl Hands {
                 self.fight(foe, is_shaken, is_second, view, limits, stream)
             }
         };
+        let distance = match focus {
+            Focus::Foe { foe, .. } => foe.last.position.distance(me.position()),
+            _ => f32::MAX,
+        };
+        (angles, self.pull(urge, miss, distance, view, stream))
+    }
+
+    /// The same, at an enemy and with a fire that someone else has chosen.
+    pub fn shoot(
+        &mut self,
+        foe: &Foe,
+        is_shaken: bool,
+        is_second: bool,
+        view: &View<'_>,
+        limits: &Limits,
+        stream: &mut Stream,
+    ) -> (Vec2, Trigger) {
+        let (angles, urge, miss) = self.fight(foe, is_shaken, is_second, view, limits, stream);
+        (angles, self.pull(urge, miss, foe.last.position.distance(view.me.position()), view, stream))
+    }
+
+    /// One tick's turn of the mouse alone.
+    pub fn turn(&mut self, wish: Wish, tick: u32, limits: &Limits, stream: &mut Stream) -> Vec2 {
+        self.mouse.turn(wish, tick, limits, &self.habits, stream)
+    }
+
+    /// Works the trigger, but not for a shot that would be wasted or hurt the bot. `distance` is that of its mark.
+    fn pull(
+        &mut self,
+        urge: Urge,
+        miss: f32,
+        distance: f32,
+        view: &View<'_>,
+        stream: &mut Stream,
+    ) -> Trigger {
+        let View { me, tick, .. } = *view;
         let held = match urge {
             Urge::Fire(trigger) | Urge::Now(trigger) => trigger,
             Urge::Idle => me.controls.trigger,
@@ -125,9 +161,9 @@ impl Hands {
         let is_a_mistake = held != Trigger::Released
             && is_loaded
             && me.is_alive()
-            && (is_wasteful || !is_safe(fire, focus, view));
+            && (is_wasteful || !is_safe(fire, distance, view));
         let urge = if is_a_mistake { Urge::Now(Trigger::Released) } else { urge };
-        (angles, self.finger.work(urge, tick, &self.habits, stream))
+        self.finger.work(urge, tick, &self.habits, stream)
     }
 
     /// The angles, what the finger should do, and how far off the bot thinks that it is.
@@ -196,11 +232,7 @@ impl Hands {
 }
 
 /// Whether a blast would go off far enough from the bot itself.
-fn is_safe(fire: &Fire, focus: Focus<'_>, view: &View<'_>) -> bool {
-    let distance = match focus {
-        Focus::Foe { foe, .. } => foe.last.position.distance(view.me.position()),
-        _ => f32::MAX,
-    };
+fn is_safe(fire: &Fire, distance: f32, view: &View<'_>) -> bool {
     fire.splash == 0.0
         || distance > fire.splash * 0.4
             && view.open_share(view.me.aim * distance.min(fire.splash) * 0.7) == 1.0

@@ -106,6 +106,25 @@ pub fn is_risky(direction: Vec2, view: &View<'_>, atlas: &Atlas) -> bool {
         .any(|index| mesh.place(index).is_edge || mesh.place(index).is_gate)
 }
 
+/// Bends a flight so that it ends at a point.
+pub fn steer_in_the_air(landing: Vec3, view: &View<'_>) -> Stride {
+    let motion = view.me.motion;
+    let (way, gravity, rise) = (landing - motion.position, view.rules.movement.gravity, motion.velocity.z);
+    let seconds = (rise + (rise * rise - 2.0 * gravity * way.z).max(0.0).sqrt()) / gravity;
+    let needed = way.xy() / seconds.max(0.1) - motion.velocity.xy();
+    let is_near_enough = needed.length() * seconds < 12.0 && needed.length() < 100.0;
+    if is_near_enough { Stride::easy(Vec2::ZERO) } else { Stride::exact(needed.normalize_or_zero()) }
+}
+
+/// How much it wants to get nearer an enemy, where 1 is as much as it sidesteps; and how much it then does.
+pub fn closing(distance: f32, range: f32, habits: &Habits, view: &View<'_>) -> (f32, f32) {
+    let closing = ((distance - range) / 120.0).clamp(-1.0, 1.5);
+    // People who are shooting press on less, and tend to back away.
+    let Habits { closes_in, gives_ground, .. } = habits;
+    let is_shooting = view.me.controls.trigger != Trigger::Released && range > 0.0;
+    (closing, if is_shooting { closing.min(closing * closes_in.usual) - gives_ground.usual } else { closing })
+}
+
 impl Legs {
     pub fn locate(&mut self, view: &View<'_>, atlas: &Atlas) {
         let (mesh, feet) = (&atlas.mesh, view.me.position());
@@ -115,7 +134,7 @@ impl Legs {
 
     /// What must be done before any route or fight: finishing a flight, or getting free.
     pub fn reflex(&mut self, ground: &mut Ground<'_>) -> Option<Stride> {
-        let View { me, tick, rules, level, .. } = *ground.view;
+        let View { me, tick, level, .. } = *ground.view;
         let motion = me.motion;
         if motion.position.distance(self.stall.0) > FEW_STEPS {
             self.stall = (motion.position, tick);
@@ -127,15 +146,7 @@ impl Legs {
         }
         if let Some(landing) = self.landing.filter(|_| !motion.grounded && !level.is_deep_at(motion.position))
         {
-            let (way, gravity) = (landing - motion.position, rules.movement.gravity);
-            let rise = motion.velocity.z;
-            let seconds = (rise + (rise * rise - 2.0 * gravity * way.z).max(0.0).sqrt()) / gravity;
-            let needed = way.xy() / seconds.max(0.1) - motion.velocity.xy();
-            let is_near_enough = needed.length() * seconds < 12.0 && needed.length() < 100.0;
-            return Some(match is_near_enough {
-                true => Stride::easy(Vec2::ZERO),
-                false => Stride::exact(needed.normalize_or_zero()),
-            });
+            return Some(steer_in_the_air(landing, ground.view));
         }
         self.landing = None;
 
@@ -273,12 +284,7 @@ impl Legs {
     pub fn circle(&mut self, enemy: Vec3, range: f32, ground: &mut Ground<'_>) -> Option<Stride> {
         let View { me, tick, .. } = *ground.view;
         let (toward, distance) = (enemy - me.position()).xy().normalize_and_length();
-        let closing = ((distance - range) / 120.0).clamp(-1.0, 1.5);
-        // People who are shooting press on less, and tend to back away.
-        let Habits { closes_in, gives_ground, .. } = ground.habits;
-        let is_shooting = me.controls.trigger != Trigger::Released && range > 0.0;
-        let pressing =
-            if is_shooting { closing.min(closing * closes_in.usual) - gives_ground.usual } else { closing };
+        let (closing, pressing) = closing(distance, range, ground.habits, ground.view);
         let is_out_of_reach = (enemy.z - me.position().z).abs() > 64.0 || !ground.is_sound(toward, STEP_ROOM);
         if tick < self.cramped_until {
             return None;

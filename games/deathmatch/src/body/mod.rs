@@ -2,6 +2,7 @@
 
 mod aim;
 mod hands;
+mod instruction;
 mod judgement;
 mod keys;
 mod legs;
@@ -10,26 +11,34 @@ mod machines;
 mod migration;
 mod mouse;
 mod order;
+mod pilot;
 mod recollection;
+mod remote;
 mod second_fire;
 mod trigger;
 
+pub use aim::angles_of;
 use cunning_core::{Seed, Stream};
 use cunning_senses::Profile;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use hands::{Focus, Hands};
+pub use instruction::{Instruction, Look};
 use keys::ON_COURSE;
 use legs::{Ground, Legs, Stride};
 use limits::Limits;
 pub use order::{Goal, NEEDS, Need, Order, PREFERENCES, Preference, TARGETS};
+pub use pilot::Pilot;
 use recollection::{Foe, Recollection};
+pub use remote::RemoteBody;
 use second_fire::Combo;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::level::Weapon;
 use crate::nav::Atlas;
-use crate::rules::{Action, EYE, Legs as Spring, STRAIGHT_UP, TICK, View, is_in_reach, ticks, to_angle};
+use crate::rules::{
+    Action, EYE, Legs as Spring, Player, STRAIGHT_UP, TICK, View, is_in_reach, ticks, to_angle,
+};
 
 /// A sound turns the head only from this near.
 const STARTLING: f32 = 500.0;
@@ -37,6 +46,8 @@ const STARTLING: f32 = 500.0;
 const ARRIVING: f32 = 120.0;
 /// For so many ticks it keeps trying to dodge, since the keys may not be right at once.
 const DODGE_TICKS: u32 = 5;
+/// A route whose places are closer than this is drawn by every other one.
+const FINE_ROUTE: f32 = 100.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
@@ -66,6 +77,18 @@ pub struct Awareness {
     /// Each enemy's seat, where they were last seen, and how many seconds ago.
     enemies: Vec<(usize, [f32; 3], f32)>,
     target: Option<usize>,
+}
+
+/// The controls for a yaw and pitch, and for a way forward and left of which each part is from -1 to 1.
+fn steering(angles: Vec2, stick: Vec2, me: &Player) -> Action {
+    let stick = (stick * 127.0).round();
+    Action {
+        yaw: to_angle(angles.x).wrapping_sub(me.bearing),
+        pitch: to_angle(angles.y).cast_signed().clamp(-STRAIGHT_UP, STRAIGHT_UP),
+        forward: stick.x as i8,
+        left: stick.y as i8,
+        ..Action::default()
+    }
 }
 
 impl Body {
@@ -124,8 +147,7 @@ impl Body {
         let focus = match (&foe, stride.mark) {
             _ if !me.is_alive() => Focus::Watch(me.aim),
             (Some(foe), _) => {
-                let is_shaken = self.recollection.pain.is_some_and(|(_, at)| tick < at + ticks(0.4));
-                Focus::Foe { foe, is_shaken, lobs_from: self.order.lobs_from }
+                Focus::Foe { foe, is_shaken: self.is_shaken(tick), lobs_from: self.order.lobs_from }
             }
             (None, Some(switch)) => Focus::Switch(switch - me.eye()),
             (None, None) => Focus::Watch(self.interest(view)),
@@ -140,7 +162,7 @@ impl Body {
                 self.hands.hurry();
             }
         }
-        let stick = (self.hands.walk(stride, angles.x, tick, &mut self.stream) * 127.0).round();
+        let stick = self.hands.walk(stride, angles.x, tick, &mut self.stream);
         let is_off_course = self.hands.course(angles.x).dot(stride.way.normalize_or_zero()) < ON_COURSE;
         // A leap needs a fresh press and the right keys, while a swimmer holds the jump key down.
         let spring = match stride.spring {
@@ -154,16 +176,13 @@ impl Body {
             }
             _ => self.weapon,
         };
-        Action {
-            yaw: to_angle(angles.x).wrapping_sub(me.bearing),
-            pitch: to_angle(angles.y).cast_signed().clamp(-STRAIGHT_UP, STRAIGHT_UP),
-            forward: stick.x as i8,
-            left: stick.y as i8,
-            trigger,
-            legs: spring,
-            weapon: weapon.filter(|&weapon| weapon != me.weapon),
-            throw: false,
-        }
+        let weapon = weapon.filter(|&weapon| weapon != me.weapon);
+        Action { trigger, legs: spring, weapon, ..steering(angles, stick, me) }
+    }
+
+    /// Whether it has just been hit.
+    fn is_shaken(&self, tick: u32) -> bool {
+        self.recollection.pain.is_some_and(|(_, at)| tick < at + ticks(0.4))
     }
 
     /// Whether its keys are taking it well off its route, or past an item. `agreement` is the cosine between the two.
@@ -271,7 +290,7 @@ impl Body {
         Awareness {
             view: 2.0 * libm::acosf(self.limits.view_cosine),
             route: route
-                .step_by(2)
+                .step_by(if atlas.mesh.spacing < FINE_ROUTE { 2 } else { 1 })
                 .take(200)
                 .map(|link| atlas.mesh.place(link.to).position.round().into())
                 .collect(),

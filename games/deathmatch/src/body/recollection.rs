@@ -52,6 +52,11 @@ pub struct Foe {
 }
 
 impl Foe {
+    /// One who has been reacted to, and is in sight at this tick.
+    pub fn in_sight(last: Sighting, tick: u32) -> Foe {
+        Foe { last, seen_at: tick, is_known: true, drift: last.velocity }
+    }
+
     pub fn is_visible(&self, tick: u32) -> bool {
         self.seen_at == tick && self.is_known
     }

@@ -54,29 +54,50 @@ pub trait Thinker: Clone + Send + 'static {
 #[derive(Clone)]
 pub struct Bot<T> {
     thinker: T,
-    body: Body,
+    pub body: Body,
     atlas: Arc<Atlas>,
-    tick: u32,
+    pub tick: u32,
 }
 
 impl<T: Thinker> Bot<T> {
-    pub fn seated(thinker: T, skill: f64, seed: Seed, view: &View<'_>) -> Box<dyn Brain<Deathmatch>> {
-        let mut body = Body::new(skill as f32, seed.derive("body", 0));
+    pub fn new(thinker: T, skill: f32, seed: Seed, view: &View<'_>, atlas: Arc<Atlas>) -> Bot<T> {
+        let mut body = Body::new(skill, seed.derive("body", 0));
         body.fit(view, true);
-        Box::new(Bot { thinker, body, atlas: Atlas::of(view.level, &view.rules.movement), tick: 0 })
+        Bot { thinker, body, atlas, tick: 0 }
     }
-}
 
-impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
-    fn act(&mut self, view: &View<'_>, journal: &mut Journal) -> Action {
+    /// Thinks if it is time to, once the body has taken in this view.
+    pub fn think(&mut self, view: &View<'_>, journal: &mut Journal) {
         self.tick = view.tick;
-        self.body.take_in(view, &self.atlas);
         // Bots think on different ticks, which evens out the work.
         if (view.tick + 4 * view.seat as u32).is_multiple_of(THINK_EVERY) {
             let mut situation = Situation { view: *view, body: &mut self.body, atlas: &self.atlas };
             self.thinker.think(&mut situation, AgentId(view.seat as u32), journal);
             self.body.heed(view, &self.atlas);
         }
+    }
+
+    /// What it knows, given a copy of its body that has taken in this view, and the name of each seat.
+    pub fn readings<'a>(
+        &self,
+        mut body: Body,
+        view: &View<'_>,
+        name: impl Fn(usize) -> &'a str,
+    ) -> Vec<Reading> {
+        let explain = |explanation: Explanation| {
+            let about = explanation.target().map_or("hearing", |seat| name(seat as usize));
+            Reading::remark(about, explanation.at_tick(view.tick, TICKS_PER_SECOND))
+        };
+        let mut known: Vec<Reading> = body.recollection.senses.explanations().map(explain).collect();
+        known.extend(self.thinker.knows(&mut Situation { view: *view, body: &mut body, atlas: &self.atlas }));
+        known
+    }
+}
+
+impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
+    fn act(&mut self, view: &View<'_>, journal: &mut Journal) -> Action {
+        self.body.take_in(view, &self.atlas);
+        self.think(view, journal);
         self.body.act(view, &self.atlas)
     }
 
@@ -100,16 +121,7 @@ impl<T: Thinker> Brain<Deathmatch> for Bot<T> {
         if self.tick != view.tick || view.tick == 0 {
             body.take_in(view, &self.atlas);
         }
-        let explain = |explanation: Explanation| {
-            let about = explanation.target().and_then(|seat| SEATS.get(seat as usize));
-            Reading::remark(
-                about.map_or("hearing", |seat| seat.name),
-                explanation.at_tick(view.tick, TICKS_PER_SECOND),
-            )
-        };
-        let mut known: Vec<Reading> = body.recollection.senses.explanations().map(explain).collect();
-        known.extend(self.thinker.knows(&mut Situation { view: *view, body: &mut body, atlas: &self.atlas }));
-        known
+        self.readings(body, view, |seat| SEATS.get(seat).map_or("", |seat| seat.name))
     }
 
     fn parts(&self) -> Vec<BrainElement> {

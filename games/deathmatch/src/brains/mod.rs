@@ -2,16 +2,18 @@
 
 mod bot;
 mod cases;
+mod client;
 mod scripted;
 mod words;
 
-use bot::{Bot, Whim};
+use bot::{Bot, Thinker, Whim};
 use cases::Reasoner;
 #[cfg(test)]
 pub use cases::load as load_behaviours;
 pub use cases::{CASES, favourites, keeper};
+pub use client::OverSocket;
 use cunning_cases::Learning;
-use cunning_core::games::{Brain, BrainInfo, Files, OptionInfo, OptionValues, RuleValues, Seating};
+use cunning_core::games::{Brain, BrainInfo, Files, Game, OptionInfo, OptionValues, RuleValues, Seating};
 use cunning_core::{HostDeclaration, Problem, Problems, Seed, Source};
 use cunning_runtime::{CompiledBrain, share_an_engine};
 use scripted::Scripted;
@@ -19,6 +21,7 @@ pub use words::reference;
 
 pub use self::cases::Tactician;
 use crate::level::Level;
+use crate::nav::Atlas;
 use crate::rules::{Deathmatch, RULES_FILE, Rules, View};
 
 const fn number(
@@ -108,20 +111,32 @@ pub fn offers(file: &str) -> Vec<HostDeclaration> {
     }
 }
 
-pub fn make(
-    view: &View<'_>,
+/// Where a brain plays: it joins any way of thinking to the body that is used there.
+pub trait Venue {
+    type Game: Game;
+
+    fn seat<T: Thinker>(self, thinker: T, skill: f32, seed: Seed) -> Box<dyn Brain<Self::Game>>;
+}
+
+impl Venue for &View<'_> {
+    type Game = Deathmatch;
+
+    fn seat<T: Thinker>(self, thinker: T, skill: f32, seed: Seed) -> Box<dyn Brain<Deathmatch>> {
+        Box::new(Bot::new(thinker, skill, seed, self, Atlas::of(self.level, &self.rules.movement)))
+    }
+}
+
+pub fn make<V: Venue>(
+    venue: V,
     Seating { spec, seed, memory, files, .. }: Seating<'_>,
-) -> Result<Box<dyn Brain<Deathmatch>>, Problems> {
-    let skill = spec.number("skill");
+) -> Result<Box<dyn Brain<V::Game>>, Problems> {
+    let skill = spec.number("skill") as f32;
     Ok(match spec.name() {
-        "random" => Bot::seated(Whim(seed.stream()), skill, seed, view),
-        "scripted" => Bot::seated(
-            Scripted::new(spec.file().unwrap_or(scripted::CHART), seed, files)?,
-            skill,
-            seed,
-            view,
-        ),
-        _ => Bot::seated(Reasoner::new(spec, seed, memory, files)?, skill, seed, view),
+        "random" => venue.seat(Whim(seed.stream()), skill, seed),
+        "scripted" => {
+            venue.seat(Scripted::new(spec.file().unwrap_or(scripted::CHART), seed, files)?, skill, seed)
+        }
+        _ => venue.seat(Reasoner::new(spec, seed, memory, files)?, skill, seed),
     })
 }
 

@@ -14,7 +14,7 @@ const MOST_LAMPS_ON_A_FACE: usize = 24;
 /// How far a nearby surface shades a corner.
 const NOOK: f32 = 56.0;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Lighting {
     ambient: Vec3,
     /// The direction to it, and its light.

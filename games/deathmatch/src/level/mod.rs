@@ -18,7 +18,7 @@ pub use brush::Brush;
 pub use contents::Stuff;
 use cunning_core::{Problem, Source};
 use glam::{Vec3, vec3};
-pub use items::{Goods, Weapon};
+pub use items::{Ammo, Goods, Weapon};
 use light::Lighting;
 pub use movers::{Bounds, Mover, MoverKind};
 use read::Entity;
@@ -101,6 +101,28 @@ impl Level {
     pub fn load_under(rules_version: u32, source: &Source) -> Result<Arc<Level>, Problem> {
         static RECENT: Recent<(u32, Source), Level> = Recent::new();
         RECENT.get_or_make((rules_version, source.clone()), || Level::read(rules_version, source))
+    }
+
+    /// A level that is played elsewhere, of which only the items are known.
+    pub fn without_walls(source: Source, items: Vec<Item>) -> Level {
+        Level {
+            title: source.name().to_owned(),
+            source,
+            rules_version: RULES_VERSION,
+            barriers: Solid::default(),
+            walls: Solid::default(),
+            liquids: Solid::default(),
+            low: Vec3::ZERO,
+            high: Vec3::ZERO,
+            spawns: Vec::new(),
+            items,
+            gates: Vec::new(),
+            movers: Vec::new(),
+            rest_offsets: Vec::new(),
+            warnings: Vec::new(),
+            lighting: Lighting::default(),
+            scenery: OnceLock::new(),
+        }
     }
 
     fn read(rules_version: u32, source: &Source) -> Result<Level, Problem> {

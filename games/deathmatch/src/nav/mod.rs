@@ -1,8 +1,10 @@
 //! What a bot knows of a level: the way from everywhere to each landmark. No route is searched for in play.
 
+mod graph;
 mod mesh;
 mod survey;
 mod switches;
+mod thinning;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::convert::Infallible;
@@ -10,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use cunning_core::Source;
 use glam::Vec3;
+pub use graph::{Door, Edge, Graph, Point};
 pub use mesh::{Link, Mesh, Place, Way};
 use petgraph::graph::DiGraph;
 
@@ -41,6 +44,12 @@ pub struct Landmark {
     costs: OnceLock<Vec<u32>>,
 }
 
+impl Landmark {
+    fn new(position: Vec3, place: Option<u32>) -> Landmark {
+        Landmark { position, place, costs: OnceLock::new() }
+    }
+}
+
 impl Atlas {
     pub fn of(level: &Level, figures: &Movement) -> Arc<Atlas> {
         static RECENT: Recent<(u32, Source, Movement), Atlas> = Recent::new();
@@ -53,12 +62,7 @@ impl Atlas {
     pub fn derive(level: &Level, figures: &Movement) -> Atlas {
         let mut mesh = Mesh::derive(level, figures);
         let stands = switches::wire(&mut mesh, level, figures);
-        let mut arrivals = vec![Vec::new(); mesh.places.len()];
-        for (place, from) in mesh.places.iter().zip(0..) {
-            place.links.iter().for_each(|link| arrivals[link.to as usize].push((from, link.cost)));
-        }
-        let is_open = open_places(&mesh, level);
-        let landmark = |position, place| Landmark { position, place, costs: OnceLock::new() };
+        let (is_open, landmark) = (open_places(&mesh, level), Landmark::new);
         let beside = |item: Vec3| {
             let is_fit = |&place: &u32| {
                 is_open[place as usize] && is_in_reach(mesh.place(place).position, item.with_z(item.z + 8.0))
@@ -92,6 +96,14 @@ impl Atlas {
         }
         let switches = stands.keys().copied().zip(landmarks.len()..).collect();
         landmarks.extend(stands.values().map(|&place| landmark(mesh.place(place).position, Some(place))));
+        Atlas::new(mesh, landmarks, switches)
+    }
+
+    fn new(mesh: Mesh, landmarks: Vec<Landmark>, switches: BTreeMap<usize, usize>) -> Atlas {
+        let mut arrivals = vec![Vec::new(); mesh.places.len()];
+        for (place, from) in mesh.places.iter().zip(0..) {
+            place.links.iter().for_each(|link| arrivals[link.to as usize].push((from, link.cost)));
+        }
         Atlas { mesh, landmarks, switches, arrivals }
     }
 

@@ -49,6 +49,8 @@ pub enum Legs {
     Jump,
     /// A leap in the direction of travel.
     Dodge,
+    /// Gives up this life, which costs a frag.
+    Suicide,
 }
 
 pub fn to_radians(angle: impl Into<f32>) -> f32 {

@@ -76,6 +76,11 @@ impl Cue {
 }
 
 impl Deathmatch {
+    /// Those of the last tick, in order.
+    pub(crate) fn latest_cues(&self) -> impl Iterator<Item = &Cue> {
+        self.cues.iter().filter(|cue| cue.tick == self.tick)
+    }
+
     pub(super) fn cue(&mut self, seat: usize, at: Vec3, event: Event) {
         self.cues_given += 1;
         self.cues.push_back(Cue { id: self.cues_given, tick: self.tick, seat, at, event });

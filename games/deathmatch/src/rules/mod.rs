@@ -21,8 +21,8 @@ mod view;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub use action::{Action, Legs, STRAIGHT_UP, Trigger, to_angle};
-use cue::Cue;
+pub use action::{Action, Legs, STRAIGHT_UP, Trigger, to_angle, to_radians};
+pub use cue::{Cue, Event};
 use cunning_core::games::{
     AgentId, AgentInfo, Checksum, Game, Incident, Journal, Outcome, RuleValues, Seat, SeatInfo, Setup,
 };
@@ -42,8 +42,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use tally::MEASURES;
 use tally::Tally;
 use ts_rs::TS;
-use view::Senses;
-pub use view::{Sighting, View};
+pub use view::{ITEM_SIGHT, Senses, Sighting, View, heard_at};
 
 use crate::level::{Level, Terrain};
 
@@ -120,6 +119,14 @@ fn read_files(setup: &mut Setup) -> Result<(Arc<Rules>, Arc<Level>), Problems> {
     let rules = read_rules(setup)?;
     let map = setup.files.open(setup.map.as_ref().unwrap_or(&rules.map))?;
     Ok((Arc::new(rules), Level::load_under(setup.rules_version(), &map)?))
+}
+
+/// The one with the most frags wins, unless another has as many.
+pub fn outcome_of(scores: &[Score]) -> Outcome {
+    let scores: Vec<i64> = scores.iter().map(|score| score.frags.into()).collect();
+    let mut leaders = (0..scores.len()).filter(|&seat| scores.iter().all(|&other| other <= scores[seat]));
+    let winner = leaders.next().filter(|_| leaders.next().is_none()).map(Seat);
+    Outcome { winner, scores }
 }
 
 impl Deathmatch {
@@ -277,10 +284,7 @@ impl Game for Deathmatch {
     }
 
     fn outcome(&self) -> Outcome {
-        let scores: Vec<i64> = self.scores.iter().map(|score| score.frags.into()).collect();
-        let mut leaders = (0..scores.len()).filter(|&seat| scores.iter().all(|&other| other <= scores[seat]));
-        let winner = leaders.next().filter(|_| leaders.next().is_none()).map(Seat);
-        Outcome { winner, scores }
+        outcome_of(&self.scores)
     }
 
     fn measures(&self) -> Vec<f64> {
@@ -305,7 +309,7 @@ impl Game for Deathmatch {
     }
 
     fn incidents(&self) -> Vec<Incident> {
-        self.cues.iter().filter(|cue| cue.tick == self.tick).filter_map(Cue::incident).collect()
+        self.latest_cues().filter_map(Cue::incident).collect()
     }
 
     fn checksum(&self, sum: &mut Checksum) {

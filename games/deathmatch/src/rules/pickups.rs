@@ -18,10 +18,10 @@ const FLIGHT_SECONDS: f32 = 0.6;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dropped {
     pub weapon: Weapon,
-    ammo: f32,
+    pub ammo: f32,
     pub position: Vec3,
     velocity: Vec3,
-    at: u32,
+    pub at: u32,
 }
 
 pub fn is_in_reach(feet: Vec3, item: Vec3) -> bool {

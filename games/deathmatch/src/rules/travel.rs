@@ -18,6 +18,9 @@ const LOUD_LANDING: f32 = 200.0;
 
 impl Deathmatch {
     pub(super) fn travel(&mut self, seat: usize, before: &Action) {
+        if self.players[seat].controls.legs == Legs::Suicide && before.legs != Legs::Suicide {
+            return self.suffer(seat, self.players[seat].health);
+        }
         let liquid = self.level.liquid_at(self.players[seat].position());
         let is_deep = liquid.is_some() && self.level.is_deep_at(self.players[seat].position());
         if !is_deep {

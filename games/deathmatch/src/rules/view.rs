@@ -18,7 +18,7 @@ const SIGHT: f32 = 8724.0;
 /// Someone out of sight is looked for this often; someone in sight is checked every tick.
 const LOOK_EVERY: usize = 4;
 const SPOT_PROJECTILES_EVERY: u32 = 6;
-const ITEM_SIGHT: f32 = 1200.0;
+pub const ITEM_SIGHT: f32 = 1200.0;
 const MOVER_EARSHOT: f32 = 640.0;
 /// A sound is placed only to within a cube of this size.
 const EAR: f32 = 192.0;
@@ -33,8 +33,8 @@ pub struct View<'a> {
     pub scores: &'a [Score],
     pub rules: &'a Rules,
     pub level: &'a Arc<Level>,
-    pub(super) movers: &'a [MoverState],
-    pub(super) offsets: &'a [Vec3],
+    pub(crate) movers: &'a [MoverState],
+    pub(crate) offsets: &'a [Vec3],
 }
 
 /// What reached one player in the last tick.
@@ -66,6 +66,11 @@ pub struct Sighting {
     pub protected: bool,
 }
 
+/// Where a sound seems to come from.
+pub fn heard_at(source: Vec3) -> Vec3 {
+    ((source / EAR).floor() + 0.5) * EAR
+}
+
 impl View<'_> {
     pub fn ticks_left(&self) -> u32 {
         ticks(self.rules.minutes * 60.0).saturating_sub(self.tick)
@@ -82,7 +87,7 @@ impl View<'_> {
         self.terrain().ray(self.me.eye(), self.me.eye() + way).map_or(1.0, |hit| hit.fraction)
     }
 
-    pub(super) fn terrain(&self) -> Terrain<'_> {
+    pub(crate) fn terrain(&self) -> Terrain<'_> {
         self.level.with(self.offsets)
     }
 }
@@ -165,7 +170,7 @@ impl Deathmatch {
                 _ => {}
             }
             if is_heard && cue.seat != seat && matches!(cue.event, Event::Fired { .. } | Event::Took { .. }) {
-                senses.noises.push(((cue.at / EAR).floor() + 0.5) * EAR);
+                senses.noises.push(heard_at(cue.at));
             }
         }
     }

@@ -9,6 +9,7 @@ mod debugging;
 mod drawing;
 mod editing;
 mod folder;
+mod gamebots;
 mod generated;
 mod hosted;
 mod lab;
@@ -133,6 +134,7 @@ fn every_command_has_help_with_an_example_and_bad_usage_is_status_2() {
         "cases",
         "trainer",
         "rts",
+        "gamebots",
     ] {
         assert!(desk.ok(&format!("{command} --help")).contains(&format!("cunning {command} ")), "{command}");
         assert_eq!(desk.run(&format!("{command} --nonsense")).status, 2);

@@ -27,6 +27,7 @@ fn started(length: Option<Ticks>, resumes: bool, is_fork: bool) -> Update {
         person: None,
         length,
         resumes,
+        is_broadcast: false,
         is_fork,
     }
 }

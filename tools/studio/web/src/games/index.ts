@@ -3,12 +3,13 @@ import { settings } from "../shell/settings";
 import { brawler } from "./brawler";
 import { deathmatch } from "./deathmatch";
 import { dungeon } from "./dungeon";
+import { gamebots } from "./gamebots";
 import type { GamePage } from "./page";
 import { plainPage } from "./plain";
 import { rts } from "./rts";
 import { trainer } from "./trainer";
 
-const GAME_PAGES: Record<string, GamePage> = { brawler, trainer, rts, deathmatch, dungeon };
+const GAME_PAGES: Record<string, GamePage> = { brawler, trainer, rts, deathmatch, dungeon, gamebots };
 
 export function pageOf(game: string): GamePage {
   GAME_PAGES[game] ??= plainPage(game);

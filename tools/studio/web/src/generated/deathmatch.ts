@@ -97,7 +97,21 @@ drawing: number,
  */
 charge: number, };
 
-export type Legs = "run" | "jump" | "dodge";
+export type Legs = "run" | "jump" | "dodge" | "suicide";
+
+export type RemoteFigure = { name: string, score: Score, 
+/**
+ * Where they are and which way they face, unless they are dead or out of sight.
+ */
+pose: [[number, number], [number, number]] | null, };
+
+export type RemoteScene = { 
+/**
+ * The client's own is the first.
+ */
+players: Array<RemoteFigure>, health: number, armour: number, };
+
+export type RemoteScenery = { level: string, points: Array<[number, number]>, links: Array<[number, number]>, items: Array<[number, number]>, };
 
 export type Scene = { fragLimit: number, secondsLeft: number, players: Array<Figure>, 
 /**

@@ -101,7 +101,7 @@ seed: number | null, paused: boolean,
 /**
  * Fills the seats that are called `adaptive`.
  */
-adaptation: Adaptation | null, } | { "type": "rate", winner: Seat | null, } | { "type": "supply", name: string, text: string | null, } | { "type": "remember", id: number, values: Record<string, string | number | boolean>, revision: number | null, } | { "type": "openReplay", name: string, } | { "type": "clip", game: string, } | { "type": "attach" } | { "type": "find", text: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "stepToChoice", isForward: boolean, } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "inquire", topic: Topic, } | { "type": "look", span: Ticks | null, columns: number, } | { "type": "addBreakpoint", trigger: Trigger, } | { "type": "removeBreakpoint", id: number, } | { "type": "armBreakpoints", isArmed: boolean, } | { "type": "search", trigger: Trigger, } | { "type": "cover", matches: number, } | { "type": "fork", taken: Seat | null, 
+adaptation: Adaptation | null, } | { "type": "rate", winner: Seat | null, } | { "type": "supply", name: string, text: string | null, } | { "type": "remember", id: number, values: Record<string, string | number | boolean>, revision: number | null, } | { "type": "openReplay", name: string, } | { "type": "clip", game: string, } | { "type": "attach" } | { "type": "follow" } | { "type": "find", text: string, } | { "type": "act", action: unknown, } | { "type": "pause", paused: boolean, } | { "type": "speed", factor: number, } | { "type": "step" } | { "type": "stepToChoice", isForward: boolean, } | { "type": "seek", tick: Ticks, } | { "type": "select", agent: AgentId | null, } | { "type": "inquire", topic: Topic, } | { "type": "look", span: Ticks | null, columns: number, } | { "type": "addBreakpoint", trigger: Trigger, } | { "type": "removeBreakpoint", id: number, } | { "type": "armBreakpoints", isArmed: boolean, } | { "type": "search", trigger: Trigger, } | { "type": "cover", matches: number, } | { "type": "fork", taken: Seat | null, 
 /**
  * Names and texts, which take the place of those files until they are saved.
  */
@@ -154,6 +154,10 @@ replays: Array<ReplayListing>,
  */
 hasOwnGame: boolean, 
 /**
+ * The game of the match that `Follow` shows, if there is one.
+ */
+broadcast: GameInfo | null, 
+/**
  * What the folder's `cunning.toml` describes, or else what is wrong with it.
  */
 program: ProgramOutline | null, programProblem: Problem | null, } | { "type": "remembered", values: Record<string, unknown>, revision: number, 
@@ -188,7 +192,11 @@ length: Ticks | null,
 /**
  * Whether it is the match before, forked or returned to.
  */
-resumes: boolean, isFork: boolean, } | { "type": "attached", name: string, port: number | null, 
+resumes: boolean, isFork: boolean, 
+/**
+ * Whether it goes on while the page is paused.
+ */
+isBroadcast: boolean, } | { "type": "attached", name: string, port: number | null, 
 /**
  * For a game that calls the studio, as one in a browser must.
  */

@@ -6,7 +6,7 @@ import type { Problem } from "../generated/core";
 import { Lab } from "../lab/Lab";
 import { Home } from "./Home";
 import { Live, useLive } from "./live";
-import { MatchScreen } from "./MatchScreen";
+import { MatchScreen, roleIn } from "./MatchScreen";
 import { ProblemCard } from "./ProblemList";
 import { folderValues } from "./remembered";
 import { Switch } from "./Switch";
@@ -30,6 +30,8 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
   const subject = name && new URLSearchParams(`name=${name}`).get("name");
   const inMatch = (activity === "play" || activity === "watch" || activity === "replay") && subject;
   const isRecording = activity === "replay" && !!subject && subject.endsWith(".recording");
+  const live = route === "#/live" ? home?.broadcast : null;
+  const liveRole = roleIn(useLive(studio.match));
   const quizzed = home?.games.find((game) => route === `#/guess/${game.name}`);
   const Quiz = quizzed && pageOf(quizzed.name).Quiz;
   return (
@@ -50,6 +52,11 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
             Your game
           </a>
         )}
+        {home?.broadcast && (
+          <a class="button" href="#/live">
+            Live match
+          </a>
+        )}
         {inMatch && (
           <span class="crumb">
             {activity} <b>{subject}</b>
@@ -60,6 +67,7 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         <Switch setting={settings.music} label="Music" />
         <Switch setting={settings.highDetail} label="High detail" />
         {inMatch && !isRecording && <Switch setting={mindSwitch(activity, subject)} label="Mind" />}
+        {live && <Switch setting={mindSwitch(liveRole, live.name)} label="Mind" />}
       </header>
       {isRefused ? (
         <main class="stopped">
@@ -81,6 +89,8 @@ export function App({ studio }: { studio: Studio }): JSX.Element {
         <OwnGame key={`${connection}${route}`} studio={studio} recording={subject} />
       ) : home && inMatch ? (
         <MatchScreen key={`${connection}${route}`} studio={studio} activity={activity} subject={subject} />
+      ) : live ? (
+        <MatchScreen key={`${connection}${route}`} studio={studio} activity="live" subject={live.name} />
       ) : home && route === "#/attach" ? (
         <OwnGame key={connection} studio={studio} />
       ) : Quiz ? (

@@ -9,27 +9,37 @@ import { GameView } from "./GameView";
 import { useLive } from "./live";
 import { ProblemList } from "./ProblemList";
 import { settings } from "./settings";
-import type { Studio } from "./studio";
+import type { Studio, UpdateOf } from "./studio";
 import { Transport } from "./Transport";
 
 interface Props {
   studio: Studio;
-  activity: Activity;
+  /** `live` follows the match that the command is playing. */
+  activity: Activity | "live";
   /** A game's name, or a replay's. */
   subject: string;
 }
 
-export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
+/** What the user does in a live match. */
+export function roleIn(match: UpdateOf<"started"> | null): Activity {
+  return match?.isBroadcast && match.person !== null ? "play" : "watch";
+}
+
+export function MatchScreen({ studio, activity: asked, subject }: Props): JSX.Element {
   const match = useLive(studio.match);
+  const isLive = asked === "live";
+  const activity = isLive ? roleIn(match) : asked;
   const showMind = useLive(mindSwitch(activity, subject));
   const lanesSwitch = activity === "play" ? settings.peekLanes : settings.showLanes;
   const [showLanes, isForked] = [useLive(lanesSwitch) && showMind, useLive(studio.probe.forked) !== null];
   const name = activity === "replay" ? match?.game : subject;
-  const info = studio.home.value?.games.find((game) => game.name === name);
+  const home = studio.home.value;
+  const info = isLive ? (home?.broadcast ?? undefined) : home?.games.find((game) => game.name === name);
   const page = info && pageOf(info.name);
 
   useLayoutEffect(() => {
     if (activity === "replay") studio.send({ type: "openReplay", name: subject });
+    if (isLive) studio.send({ type: "follow" });
     return () => studio.leave();
   }, []);
   // Breakpoints last from day to day, and someone who only plays has not asked for them.
@@ -42,7 +52,7 @@ export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
     const isWanted = showMind || (activity !== "play" && page?.drawsMinds === true);
     keepAnAgentSelected(studio, page, isWanted);
     return studio.frame.watch(() => keepAnAgentSelected(studio, page, isWanted));
-  }, [page, showMind]);
+  }, [page, showMind, activity]);
 
   return (
     <main class="match">
@@ -51,7 +61,10 @@ export function MatchScreen({ studio, activity, subject }: Props): JSX.Element {
         <div class="runs">
           {isForked && page && <Twin studio={studio} page={page} />}
           <section class="run" aria-label={isForked ? "Fork" : undefined}>
-            {info && page && <GameView studio={studio} activity={activity} game={info.name} page={page} />}
+            {/* As with a replay, the game's view does not start the match. */}
+            {info && page && (
+              <GameView studio={studio} activity={isLive ? "replay" : activity} game={info.name} page={page} />
+            )}
           </section>
         </div>
         {!page && activity !== "replay" && <p class="stopped">There is no game called {subject}.</p>}

@@ -55,7 +55,7 @@ export function Arena({ studio, activity }: ViewProps): JSX.Element {
         <Bout key={studio.matchKey} {...{ studio, match, controls, actions, grab }} leave={leave} />
       )}
       {isBriefing && <Briefing begin={play(() => setBriefing(false))} />}
-      {activity !== "play" && (
+      {activity !== "play" && !(controls && match?.isBroadcast) && (
         <div class="corner">
           <Choice label="Camera (V)" choice={camera} among={["eyes", "above"]} />
           {activity === "watch" && (
@@ -97,7 +97,8 @@ function Bout({ studio, match, controls, actions, grab, leave }: BoutProps): JSX
   useLayoutEffect(() => {
     if (!controls) return;
     const update = (): void => setHands([controls.isLocked.value, controls.wantsScores.value]);
-    const hold = (): void => studio.send({ type: "pause", paused: !controls.isLocked.value });
+    // A match with clients in it waits for nobody.
+    const hold = (): void => studio.send({ type: "pause", paused: !controls.isLocked.value && !match.isBroadcast });
     const stops = [controls.isLocked.watch(update), controls.wantsScores.watch(update), controls.isLocked.watch(hold)];
     controls.isLocked.set(document.pointerLockElement !== null);
     return () => stops.map((stop) => stop());
@@ -141,9 +142,11 @@ function Bout({ studio, match, controls, actions, grab, leave }: BoutProps): JSX
             <button type="button" class="button primary" onClick={grab}>
               Resume
             </button>
-            <button type="button" onClick={leave}>
-              Leave
-            </button>
+            {!match.isBroadcast && (
+              <button type="button" onClick={leave}>
+                Leave
+              </button>
+            )}
           </nav>
         </section>
       ) : (

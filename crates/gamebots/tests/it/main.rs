@@ -1,0 +1,4 @@
+//! The protocol's lines, and its socket.
+
+mod connections;
+mod messages;
