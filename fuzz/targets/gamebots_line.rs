@@ -17,4 +17,6 @@ fn rewrite(line: &str) -> Option<()> {
     Some(())
 }
 
-libfuzzer_sys::fuzz_target!(init: cunning_fuzz::sow("gamebots_line"), |line: &str| _ = rewrite(line));
+libfuzzer_sys::fuzz_target!(init: cunning_fuzz::sow("gamebots_line"), |line: &str| {
+    rewrite(line);
+});
