@@ -44,8 +44,8 @@ pub use sense_words::SenseWords;
 struct Manual;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/engines.md")]
-struct EnginesManual;
+#[doc = include_str!("../../../docs/mixing.md")]
+struct MixingManual;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/trees.md")]

@@ -14,6 +14,7 @@ mod generated;
 mod hosted;
 mod lab;
 mod lsp;
+mod manual;
 mod outputs;
 mod playing;
 mod recordings;
