@@ -13,16 +13,22 @@ struct Page {
     text: String,
 }
 
+/// The folders that have pages. Another may be a reader's own, since the README has them run `cunning new` here.
+const FOLDERS: [&str; 8] = ["bindings", "crates", "docs", "editors", "engines", "examples", "games", "tools"];
+
 /// Every Markdown file of the repository.
 fn pages() -> Vec<Page> {
     let is_ours = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !name.starts_with('.') && !["target", "node_modules", "dist", "build"].contains(&&*name)
+        match entry.depth() {
+            0 => true,
+            1 => entry.file_type().is_file() || FOLDERS.contains(&&*name),
+            _ => !name.starts_with('.') && !["target", "node_modules", "dist", "build"].contains(&&*name),
+        }
     };
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap();
     let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_ours);
-    let paths = entries.map(|entry| entry.unwrap().into_path());
+    let paths = entries.flatten().map(DirEntry::into_path);
     paths.filter(|path| path.extension().is_some_and(|it| it == "md")).map(Page::read).collect()
 }
 
