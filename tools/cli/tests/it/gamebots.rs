@@ -278,6 +278,7 @@ fn play_says_why_it_cannot_join() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_manuals_bot_plays_and_frags() {
     let desk = Desk::new();
     desk.write("bot.py", MANUAL.split("```python\n").nth(1).unwrap().split("```").next().unwrap());

@@ -1,5 +1,8 @@
 //! Places the states and labels that lie side by side in one parent: in layers, from the top down.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use dagre::graph::{Graph, GraphOptions};
 use dagre::layout::types::{EdgeLabel, LabelPos, LayoutOptions, NodeLabel, RankAlign};
 
@@ -8,6 +11,7 @@ use crate::geometry::{GRID, Point, Rect, snap};
 /// How many times the area of its boxes a group may take, unless it is small.
 const SPARSEST: f64 = 5.0;
 const SMALL_AREA: f64 = 3e6;
+const MOST_REMEMBERED: usize = 1000;
 const GAP: i32 = 40;
 /// The width for each unit of height that rows aim at.
 const SHAPE: f64 = 1.7;
@@ -79,40 +83,76 @@ fn place_group(
     all
 }
 
+/// A connected group, numbered by itself: the size of each box, and each link with the size of its label.
+#[derive(PartialEq, Eq, Hash)]
+struct Group {
+    sizes: Vec<[i32; 2]>,
+    links: Vec<(usize, usize, [i32; 2])>,
+}
+
+thread_local! {
+    /// Layers take most of a drawing's time, and an edit changes only a few groups.
+    static CORNERS: RefCell<HashMap<Group, Vec<Point>>> = RefCell::default();
+}
+
 fn in_layers(boxes: &mut [Rect], nodes: &[usize], leaving: &[Vec<Link>]) {
-    let mut graph = Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
-    let (size, name) =
-        (|rect: Rect| (f64::from(rect.width), f64::from(rect.height)), |node: usize| format!("n{node:05}"));
-    for &node in nodes {
-        let (width, height) = size(boxes[node]);
-        graph.set_node(name(node), Some(NodeLabel { width, height, ..NodeLabel::default() }));
-    }
     let links: Vec<Link> = nodes.iter().flat_map(|&node| leaving[node].iter().copied()).collect();
-    for (index, link) in links.iter().enumerate() {
-        let (width, height) = size(link.label.map(|label| boxes[label]).unwrap_or_default());
-        let label = EdgeLabel { width, height, labelpos: LabelPos::Center, ..EdgeLabel::default() };
-        graph.set_edge(name(link.from), name(link.to), Some(label), Some(&name(index)));
-    }
-    let options = LayoutOptions {
-        nodesep: 40.0,
-        edgesep: 30.0,
-        ranksep: 70.0,
-        rank_align: RankAlign::Top,
-        tie_keep_first: true,
-        ..LayoutOptions::default()
+    let size = |member: usize| [boxes[member].width, boxes[member].height];
+    let number = |node: usize| nodes.iter().position(|&other| other == node).unwrap_or(0);
+    let group = Group {
+        sizes: nodes.iter().map(|&node| size(node)).collect(),
+        links: links
+            .iter()
+            .map(|it| (number(it.from), number(it.to), it.label.map_or([0, 0], size)))
+            .collect(),
     };
-    dagre::layout(&mut graph, Some(options));
-    let mut centre = |member: usize, x: Option<f64>, y: Option<f64>| {
-        let (width, height) = size(boxes[member]);
-        boxes[member] =
-            boxes[member].at([snap(x.unwrap_or(0.0) - width / 2.0), snap(y.unwrap_or(0.0) - height / 2.0)]);
-    };
-    for &node in nodes {
-        graph.node(&name(node)).into_iter().for_each(|placed| centre(node, placed.x, placed.y));
+    let corners = CORNERS.with_borrow_mut(|known| {
+        if known.len() >= MOST_REMEMBERED {
+            known.clear();
+        }
+        known.entry(group).or_insert_with_key(Group::corners).clone()
+    });
+    let members = nodes.iter().map(|&node| Some(node)).chain(links.iter().map(|link| link.label));
+    for (member, corner) in members.zip(corners) {
+        member.into_iter().for_each(|member| boxes[member] = boxes[member].at(corner));
     }
-    for (index, link) in links.iter().enumerate() {
-        let placed = graph.edge(&name(link.from), &name(link.to), Some(&name(index)));
-        link.label.zip(placed).into_iter().for_each(|(label, placed)| centre(label, placed.x, placed.y));
+}
+
+impl Group {
+    /// Of its boxes, and then of its labels.
+    fn corners(&self) -> Vec<Point> {
+        let mut graph =
+            Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
+        let name = |number: usize| format!("n{number:05}");
+        for (number, size) in self.sizes.iter().enumerate() {
+            let [width, height] = size.map(f64::from);
+            graph.set_node(name(number), Some(NodeLabel { width, height, ..NodeLabel::default() }));
+        }
+        for (number, &(from, to, size)) in self.links.iter().enumerate() {
+            let [width, height] = size.map(f64::from);
+            let label = EdgeLabel { width, height, labelpos: LabelPos::Center, ..EdgeLabel::default() };
+            graph.set_edge(name(from), name(to), Some(label), Some(&name(number)));
+        }
+        let options = LayoutOptions {
+            nodesep: 40.0,
+            edgesep: 30.0,
+            ranksep: 70.0,
+            rank_align: RankAlign::Top,
+            tie_keep_first: true,
+            ..LayoutOptions::default()
+        };
+        dagre::layout(&mut graph, Some(options));
+        let corner = |centre: Option<[Option<f64>; 2]>, size: [i32; 2]| {
+            [0, 1]
+                .map(|axis| snap(centre.and_then(|it| it[axis]).unwrap_or(0.0) - f64::from(size[axis]) / 2.0))
+        };
+        let boxes = self.sizes.iter().enumerate();
+        let boxes =
+            boxes.map(|(number, &size)| corner(graph.node(&name(number)).map(|it| [it.x, it.y]), size));
+        let labels = self.links.iter().enumerate().map(|(number, &(from, to, size))| {
+            corner(graph.edge(&name(from), &name(to), Some(&name(number))).map(|it| [it.x, it.y]), size)
+        });
+        boxes.chain(labels).collect()
     }
 }
 

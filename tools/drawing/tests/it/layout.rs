@@ -62,7 +62,8 @@ fn the_shipped_brains_have_no_overlaps_and_are_always_drawn_alike() {
     for source in shipped() {
         let drawn = diagram(&source);
         assert_readable(&drawn, source.name());
-        assert_eq!(drawn.svg, diagram(&source).svg);
+        // Another thread remembers no layout.
+        assert_eq!(drawn.svg, std::thread::spawn(move || diagram(&source).svg).join().unwrap());
         roxmltree::Document::parse(&drawn.svg).unwrap();
     }
 }
