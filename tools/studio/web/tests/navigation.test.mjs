@@ -43,8 +43,12 @@ test("the editor completes, explains, finds and renames across files, after text
   await page.keyboard.type("hea");
   await page.getByRole("option", { name: /^health/ }).click();
   await editor.getByText("1 < health").waitFor();
-  const { x, y, width, height } = await editor.getByText("1 < health").boundingBox();
-  await page.mouse.move(x + width - 20, y + height / 2);
+  // The line is redrawn when its fault's underline goes, and a pointer that rests on the old text is forgotten.
+  for (let nudge = 0; nudge < 30 && !(await page.locator(".meaning").count()); nudge++) {
+    const box = await editor.getByText("1 < health").boundingBox();
+    if (box) await page.mouse.move(box.x + box.width - 20 - (nudge % 2), box.y + box.height / 2);
+    await page.waitForTimeout(1000);
+  }
   assert.equal(await page.locator(".meaning").textContent(), "fact health: number\nFrom 0 to <b>100</b>.");
   await keys("F2");
   await page.getByRole("alert").getByText("it is the game's word").waitFor();
