@@ -15,6 +15,7 @@ mod tree;
 mod utf16;
 mod weights;
 mod xml;
+mod xml_diagram;
 mod xml_edit;
 
 use cunning_core::{HostDeclaration, Problem, Source};
@@ -54,7 +55,7 @@ pub fn draw(source: &Source, words: &[HostDeclaration]) -> Result<Drawing, Probl
     }
     let xml = xml::Xml::parse_or_start(source)?;
     let palette = tree::palette::of(&xml, words);
-    Ok(Drawing::Diagram { diagram: Box::new(xml_edit::diagram(&xml, &palette)?), palette })
+    Ok(Drawing::Diagram { diagram: Box::new(xml_diagram::diagram(&xml, &palette)), palette })
 }
 
 /// Makes an edit. It is refused if the file would no longer parse, or if it makes no sense there.

@@ -1,46 +1,16 @@
-//! Lays out and edits either XML language. What only one of them has is in its own module.
+//! Edits a chart or a tree. What only one of them has is in its own module.
 
 use cunning_core::{HostDeclaration, Problem};
 
-use crate::diagram::{Diagram, ElementView, Item, lineage};
+use crate::diagram::lineage;
 use crate::edit::{Edit, Slot};
 use crate::geometry::{Point, snap};
 use crate::tree::palette::NodeKind;
-use crate::utf16::Offsets;
 use crate::xml::draft::Draft;
 use crate::xml::fragment::{checked_name, opening, reindent};
 use crate::xml::{FURTHEST_PIN, Language, Xml};
-use crate::{chart, layout, svg, tree};
-
-fn placed_items(xml: &Xml, palette: &[NodeKind]) -> Result<Vec<Item>, Problem> {
-    let mut items = match xml.language {
-        Language::Chart => chart::items::read(xml),
-        Language::Tree => tree::items::read(xml, palette),
-    };
-    match xml.language {
-        Language::Chart => layout::chart::place(&mut items),
-        Language::Tree => layout::tree::place(&mut items),
-    }
-    Ok(items)
-}
-
-pub fn diagram(xml: &Xml, palette: &[NodeKind]) -> Result<Diagram, Problem> {
-    let mut items = placed_items(xml, palette)?;
-    match xml.language {
-        Language::Chart => layout::chart::route(&mut items),
-        Language::Tree => layout::tree::route(&mut items),
-    }
-    let (bounds, offsets) = (layout::bounds(&items), Offsets::new(xml.text()));
-    let view = |index: usize| ElementView {
-        tag: xml[index].tag.clone(),
-        attributes: xml[index].attributes.iter().map(|it| (it.name.clone(), it.value.clone())).collect(),
-        children: xml.children(index).collect(),
-        text: xml.inner_text(index),
-        span: offsets.span(&xml[index].range),
-    };
-    let (svg, elements) = (svg::write(&items, bounds, xml.file_name()), xml.within(0).map(view).collect());
-    Ok(Diagram { language: xml.language, svg, bounds, items, elements })
-}
+use crate::xml_diagram::placed_items;
+use crate::{chart, layout, tree};
 
 /// The new text, and where the element to select starts.
 pub fn apply(xml: Xml, words: &[HostDeclaration], edit: &Edit) -> Result<(String, Option<usize>), Problem> {
@@ -236,7 +206,7 @@ impl Editor {
 
     /// What holds it is pinned where it is, too, or the next edit would move them all. `home` is an element.
     fn pin(&mut self, element: usize, home: Option<usize>, at: Point) -> Result<(), Problem> {
-        let items = placed_items(&self.draft.xml, &self.palette)?;
+        let items = placed_items(&self.draft.xml, &self.palette);
         let item_of = |element| items.iter().position(|item| item.element == element);
         let item = item_of(element).filter(|&item| layout::can_be_pinned(&items[item]));
         let item = item.ok_or_else(|| self.draft.xml.error(element, "this cannot be moved by itself"))?;
