@@ -52,7 +52,11 @@ pub fn verify(recording: &Recording, as_json: bool) -> Done {
             "game": game, "brains": brains, "calls": calls, "first": first, "ticks": end, "faults": faults, "verified": true
         }));
     }
-    writeln!(stdout(), "verified: {game}, {brains} brains, {calls} calls, ticks {first} to {end}")?;
+    let [s_of_brains, s_of_calls] = [brains == 1, calls == 1].map(|is_one| if is_one { "" } else { "s" });
+    writeln!(
+        stdout(),
+        "verified: {game}, {brains} brain{s_of_brains}, {calls} call{s_of_calls}, ticks {first} to {end}"
+    )?;
     for (tick, agent, problem) in faults {
         writeln!(stdout(), "\nAt tick {tick} a fault stopped {agent}, as it did in the game:\n{problem}")?;
     }

@@ -211,6 +211,8 @@ impl Session {
                     Request::Pause { .. }
                     | Request::Select { .. }
                     | Request::Inquire { .. }
+                    | Request::Draw { .. }
+                    | Request::TryField { .. }
                     | Request::Look { .. },
                 ) => {}
                 (None, _) => return Err(Problem::new("no match is open").into()),
