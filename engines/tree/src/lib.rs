@@ -31,7 +31,9 @@ pub use tree::Tree;
 /// How trees are written, for the tools that edit them.
 #[doc(hidden)]
 pub mod syntax {
+    pub use crate::load::HOOKS;
     pub use crate::load::built_in::children_of as built_in_children;
+    pub use crate::load::files::SINCE_VERSION_4;
     pub use crate::load::host_words::node_name;
     pub use crate::load::xml::masked;
 }

@@ -8,7 +8,7 @@ use cunning_engine::{FileUse, Purpose, resolve_path};
 use super::xml::{self, Element};
 
 /// A file that gives no version is of version 3, unless it has something that came later.
-const SINCE_VERSION_4: [&str; 8] = [
+pub const SINCE_VERSION_4: [&str; 8] = [
     "Script",
     "ScriptCondition",
     "Precondition",

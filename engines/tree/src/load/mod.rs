@@ -30,7 +30,7 @@ const MOST_PROBLEMS: usize = 20;
 const MOST_NODES: usize = 20_000;
 const MOST_BYTES: usize = 4 << 20;
 /// The conditions that any node may have.
-const HOOKS: [&str; 8] =
+pub const HOOKS: [&str; 8] =
     ["_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"];
 
 pub struct Loader<'a> {

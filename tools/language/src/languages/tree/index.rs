@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use cunning_core::{Direction, HostDeclaration};
+use cunning_tree::syntax::{HOOKS, SINCE_VERSION_4};
 
-use super::{Content, HOOKS, Region, content, direction, has_long_form, is_subtree, kind_of, regions};
+use super::{Content, Region, content, direction, has_long_form, is_subtree, kind_of, regions};
 use crate::index::{Index, Kind, MAIN_TREE, Mention, NEW_NAME, Rewrite, SharedBlackboard};
 use crate::languages::Language;
 use crate::languages::expressions::{index_choice, index_item};
@@ -14,16 +15,6 @@ use crate::syntax::expression::{Spelling, items};
 use crate::syntax::xml::{Attribute, Element, Xml};
 use crate::{builtins, host_words};
 
-const SINCE_VERSION_4: [&str; 8] = [
-    "Script",
-    "ScriptCondition",
-    "Precondition",
-    "RunOnce",
-    "SequenceWithMemory",
-    "ParallelAll",
-    "AsyncSequence",
-    "AsyncFallback",
-];
 /// The engine takes these too, from version 3.
 const OLD_NODES: [&str; 3] = ["SequenceStar", "RetryUntilSuccesful", "BlackboardCheck"];
 

@@ -4,13 +4,11 @@ mod complete;
 mod index;
 
 use cunning_core::{Direction, HostDeclaration, Role};
+use cunning_tree::syntax::HOOKS;
 
 use crate::syntax::xml::{Element, Xml};
 pub use complete::complete;
 pub use index::index;
-
-const HOOKS: [&str; 8] =
-    ["_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"];
 
 /// Where an element stands.
 #[derive(Clone, Copy)]
