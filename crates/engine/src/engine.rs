@@ -203,10 +203,14 @@ pub struct Activity {
 
 impl Activity {
     /// That of two brains together.
+    #[inline]
     pub fn and(self, other: Activity) -> Activity {
         Activity {
-            is_busy: self.is_busy || other.is_busy,
-            next_alarm: self.next_alarm.into_iter().chain(other.next_alarm).min(),
+            is_busy: self.is_busy | other.is_busy,
+            next_alarm: match (self.next_alarm, other.next_alarm) {
+                (Some(own), Some(other)) => Some(own.min(other)),
+                (own, other) => own.or(other),
+            },
             steps: self.steps + other.steps,
         }
     }

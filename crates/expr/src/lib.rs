@@ -11,6 +11,7 @@ mod event;
 mod offers;
 mod parse;
 mod scope;
+mod simple;
 mod text;
 mod token;
 mod tree;
@@ -32,9 +33,11 @@ pub use event::Event;
 pub use parse::{Assignment, Command, Compiler, Mistake, Path, is_same_text, names_set_by};
 #[doc(hidden)]
 pub use scope::{Recording, Scope};
+#[doc(hidden)]
+pub use simple::{Bounds, Condition, Fact, Linear, Predicate, Subject};
 pub use text::Text;
 #[doc(hidden)]
-pub use tree::{Bounds, Call, Expr, Linear, Local};
+pub use tree::{Call, Comparison, Expr, Local};
 pub use value::{Arguments, Handle, MOST_ARGUMENTS, Type, Typed, Value};
 #[doc(hidden)]
 pub use vocabulary::{Callback, Doer, Namer, Reader};

@@ -61,17 +61,23 @@ pub(crate) enum Dynamic {
     Binary(Binary),
 }
 
+/// How two numbers must stand.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Comparison {
+pub enum Comparison {
+    /// `<`
     Below,
+    /// `<=`
     AtMost,
+    /// `>`
     Above,
+    /// `>=`
     AtLeast,
 }
 
 impl Comparison {
+    /// It is false if either is `NaN`.
     #[inline(always)]
-    pub(crate) fn holds(self, left: f64, right: f64) -> bool {
+    pub fn holds(self, left: f64, right: f64) -> bool {
         match self {
             Comparison::Below => left < right,
             Comparison::AtMost => left <= right,
@@ -136,28 +142,6 @@ pub struct Call {
     pub(crate) arguments: Box<[Node]>,
 }
 
-/// A condition that holds when a local number is from `low` to `high`, both included.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    /// The number tested.
-    pub local: Local,
-    /// The least that passes.
-    pub low: f64,
-    /// The most that passes.
-    pub high: f64,
-}
-
-/// A number that is `local * factor + offset` to the last bit, or `offset` alone.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Linear {
-    /// The number read, if any.
-    pub local: Option<Local>,
-    /// What it is multiplied by.
-    pub factor: f64,
-    /// What is then added.
-    pub offset: f64,
-}
-
 impl Expr {
     /// One that gives this string.
     pub fn string(string: &str) -> Expr {
@@ -213,28 +197,6 @@ impl Expr {
             (Type::Number, "+" | "..", Operation::Constant(Value::Text(unit))) => {
                 Some((Expr { root: number.clone(), text: self.text.clone() }, unit))
             }
-            _ => None,
-        }
-    }
-
-    /// The same condition as range checks that must all pass, if it is that simple.
-    pub fn as_bounds(&self) -> Option<Vec<Bounds>> {
-        self.root.conjuncts().into_iter().map(Node::as_bounds).collect()
-    }
-
-    /// The same number as one multiplication and addition, if it is that simple.
-    pub fn as_linear(&self) -> Option<Linear> {
-        // Adding minus zero changes no number, not even a zero's sign.
-        let linear = |local, factor, offset| Some(Linear { local, factor, offset });
-        match (self.root.operation, self.root.local_and_number()) {
-            (Operation::Constant(Value::Number(number)), _) => linear(None, 0.0, number),
-            (Operation::Local(local), _) if self.kind() == Type::Number => linear(Some(local), 1.0, -0.0),
-            (Operation::Arithmetic(arithmetic), Some((local, number))) => match arithmetic {
-                Arithmetic::Add => linear(Some(local), 1.0, number),
-                Arithmetic::Subtract => linear(Some(local), 1.0, -number),
-                Arithmetic::Multiply => linear(Some(local), number, -0.0),
-                Arithmetic::Divide => None,
-            },
             _ => None,
         }
     }
@@ -294,28 +256,5 @@ impl Node {
             Operation::Choose => self.operands[1..].iter().flat_map(Node::literals).collect(),
             _ => Vec::new(),
         }
-    }
-
-    fn local_and_number(&self) -> Option<(Local, f64)> {
-        let [left, right] = &*self.operands else { return None };
-        match (left.operation, right.operation) {
-            (Operation::Local(local), Operation::Constant(Value::Number(number))) if number.is_finite() => {
-                Some((local, number))
-            }
-            _ => None,
-        }
-    }
-
-    fn as_bounds(&self) -> Option<Bounds> {
-        let (local, number) = self.local_and_number()?;
-        let (low, high) = match self.operation {
-            Operation::Compare(Comparison::Below) => (f64::NEG_INFINITY, number.next_down()),
-            Operation::Compare(Comparison::AtMost) => (f64::NEG_INFINITY, number),
-            Operation::Compare(Comparison::Above) => (number.next_up(), f64::INFINITY),
-            Operation::Compare(Comparison::AtLeast) => (number, f64::INFINITY),
-            Operation::Equal(true) => (number, number),
-            _ => return None,
-        };
-        Some(Bounds { local, low, high })
     }
 }

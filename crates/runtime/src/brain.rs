@@ -125,6 +125,7 @@ impl CompiledBrain {
     }
 
     /// What it was compiled against.
+    #[inline]
     pub fn words(&self) -> &Arc<Words> {
         &self.0.words
     }

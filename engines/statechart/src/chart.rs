@@ -5,10 +5,12 @@ use std::time::Duration;
 use cunning_core::{Problem, Problems, Reading, Seed, Source};
 use cunning_expr::{Host, Type, Value, Vocabulary};
 
+use crate::agent::LEAF;
+use crate::eventless::{Eventless, Found};
 use crate::load::Files;
 use crate::model::{Model, ROOT, Variable};
 use crate::routes::Routes;
-use crate::step::{Listener, Run};
+use crate::step::{Listener, Run, later};
 use crate::{Agent, Detail, Event, Saved, Scratch, bits, load};
 
 /// A compiled statechart. It holds nothing of any one agent, so threads can share it.
@@ -21,9 +23,18 @@ pub struct Chart<H: Host = ()> {
     pub(crate) number: u32,
     pub(crate) model: Model,
     routes: Routes,
+    eventless: Eventless<H>,
     pub(crate) vocabulary: Vocabulary<H>,
     listener: Option<Listener<H>>,
     warnings: Vec<Problem>,
+}
+
+/// What is left of an `advance` for the general algorithm.
+#[derive(Clone, Copy)]
+pub(crate) enum Unsettled {
+    /// All of it, with these nanoseconds.
+    Time(u64),
+    Transition(Found),
 }
 
 impl<H: Host> Chart<H> {
@@ -44,6 +55,7 @@ impl<H: Host> Chart<H> {
         Ok(Chart {
             number,
             routes: Routes::plan(&model),
+            eventless: Eventless::plan(&model, vocabulary),
             model,
             vocabulary: vocabulary.clone(),
             listener,
@@ -133,6 +145,7 @@ impl<H: Host> Chart<H> {
 
     /// Moves the agent's clock on, fires the timers that fall due in their order, and then tests the
     /// eventless transitions, since the facts may have changed. Call it once a frame.
+    #[inline]
     pub fn advance(
         &self,
         agent: &mut Agent,
@@ -140,12 +153,56 @@ impl<H: Host> Chart<H> {
         context: &mut H::Context<'_>,
         scratch: &mut Scratch,
     ) -> Result<(), Problem> {
-        self.assert_owns(agent);
-        let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
-        if agent.is_running() {
-            self.run(agent, context, scratch).advance(nanoseconds).map(drop)
-        } else {
-            Ok(())
+        match self.advance_quietly(agent, time, context, scratch.wanted()) {
+            None => Ok(()),
+            Some(left) => self.advance_in_full(agent, left, context, scratch),
+        }
+    }
+
+    /// Does all of an `advance` in which no timer is due and no guard holds.
+    #[inline(always)]
+    pub(crate) fn advance_quietly(
+        &self,
+        agent: &mut Agent,
+        time: Duration,
+        context: &H::Context<'_>,
+        detail: Detail,
+    ) -> Option<Unsettled> {
+        let (model, nanoseconds) = (&self.model, u64::try_from(time.as_nanos()).unwrap_or(u64::MAX));
+        let (words, session) = agent.words.split();
+        // Its header has another chart's number, or a flag that it has halted.
+        if words[0] & !LEAF != u64::from(self.number) << 32 {
+            self.assert_owns(agent);
+            return None;
+        } else if detail == Detail::Decisions || !model.invokes.is_empty() {
+            return Some(Unsettled::Time(nanoseconds));
+        }
+        if let Some(clock) = model.layout.clock {
+            let end = later(words[clock], nanoseconds);
+            if words.get(model.layout.timers).is_some_and(|&due| due <= end) {
+                return Some(Unsettled::Time(nanoseconds));
+            }
+            words[clock] = end;
+        }
+        let agent = (&*words, session, &mut agent.stream);
+        self.eventless.scan(model, agent, context).map(Unsettled::Transition)
+    }
+
+    #[inline(never)]
+    pub(crate) fn advance_in_full(
+        &self,
+        agent: &mut Agent,
+        left: Unsettled,
+        context: &mut H::Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<(), Problem> {
+        let mut run = self.run(agent, context, scratch);
+        match left {
+            Unsettled::Time(nanoseconds) => run.advance(nanoseconds).map(drop),
+            Unsettled::Transition(found) => {
+                run.found = Some(found);
+                run.settle().map(drop)
+            }
         }
     }
 

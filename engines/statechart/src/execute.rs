@@ -24,6 +24,7 @@ macro_rules! frame {
         &mut AgentFrame {
             model: $run.model,
             words: &$run.agent.words,
+            session: $run.agent.words.session(),
             event: &$run.event,
             stream: &mut $run.agent.stream,
             tally: &mut $run.tally,
@@ -207,8 +208,14 @@ impl<H: Host> Run<'_, '_, H> {
     /// A log draws from a copy of the stream and raises no error, so that recording it changes nothing.
     fn log(&mut self, label: &str, message: Option<&Code>, offset: usize) {
         let (stream, tally) = (&mut self.agent.stream.clone(), &mut Tally::default());
-        let mut frame =
-            AgentFrame { model: self.model, words: &self.agent.words, event: &self.event, stream, tally };
+        let mut frame = AgentFrame {
+            model: self.model,
+            words: &self.agent.words,
+            session: self.agent.words.session(),
+            event: &self.event,
+            stream,
+            tally,
+        };
         let said = message.map(|code| code.render(&mut frame, self.vocabulary, self.context));
         let text = match tally.failure.take().or(said) {
             Some(said) if label.is_empty() => said,

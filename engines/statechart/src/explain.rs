@@ -55,7 +55,14 @@ impl<H: Host> Run<'_, '_, H> {
         let tested = self.scratch.tested.iter().find(|(tested, _)| *tested == index);
         let stream = &mut tested.map_or(&self.agent.stream, |(_, stream)| stream).clone();
         let tally = &mut Tally::default();
-        let mut frame = AgentFrame { model, words: &self.agent.words, event: &self.event, stream, tally };
+        let mut frame = AgentFrame {
+            model,
+            words: &self.agent.words,
+            session: self.agent.words.session(),
+            event: &self.event,
+            stream,
+            tally,
+        };
         let verdict =
             transition.guard.as_ref().map(|guard| guard.explain(&mut frame, self.vocabulary, self.context));
 

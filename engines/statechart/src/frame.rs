@@ -4,7 +4,7 @@ use cunning_core::{ReadingKind, Stream};
 use cunning_expr::{Datum, Failure, Frame, Local, Value};
 
 use crate::bits;
-use crate::memory::Memory;
+use crate::memory::Session;
 use crate::message::{EventType, Message, PARTS, PROCESSOR, address};
 use crate::model::{Model, Slot};
 
@@ -18,7 +18,8 @@ pub(crate) struct Tally {
 
 pub(crate) struct AgentFrame<'a> {
     pub(crate) model: &'a Model,
-    pub(crate) words: &'a Memory,
+    pub(crate) words: &'a [u64],
+    pub(crate) session: Option<&'a Session>,
     pub(crate) event: &'a Message,
     pub(crate) stream: &'a mut Stream,
     pub(crate) tally: &'a mut Tally,
@@ -31,10 +32,7 @@ impl AgentFrame<'_> {
         let layout = &self.model.layout;
         match *slot {
             Slot::In(state) => bits::has(&self.words[layout.active.clone()], state).into(),
-            Slot::TimeSince { stamp } => {
-                let now = layout.clock.map_or(0, |word| self.words[word]);
-                (now.saturating_sub(self.words[stamp]) as f64 / 1e9).into()
-            }
+            Slot::TimeSince { stamp } => layout.seconds_since(self.words, stamp).into(),
             Slot::EventPart("type") => self.event.kind.name().into(),
             Slot::EventData(field, kind) => self.event.typed_field(field, kind),
             Slot::Name(name) => name.into(),
@@ -54,7 +52,7 @@ impl Frame for AgentFrame<'_> {
     }
 
     fn datum(&self, local: Local) -> Datum {
-        match (self.model.slots[local.0 as usize], self.words.session()) {
+        match (self.model.slots[local.0 as usize], self.session) {
             (Slot::Variable { word, .. }, Some(session)) => session.data[word].clone(),
             (Slot::EventData(field, _), _) => self.event.field(field),
             (Slot::EventPart(part), _) => self.event.part(part),

@@ -37,13 +37,14 @@ impl Agent {
     }
 
     /// When its next timer is due, or that of a chart inside it.
+    #[inline(always)]
     pub(crate) fn next_due(&self, model: &Model) -> Option<u64> {
-        let own = self.timers(&model.layout).next().map(|timer| timer[0]);
-        own.into_iter().chain(self.next_child_due(model).map(|due| due.0)).min()
+        let own = self.words.get(model.layout.timers).copied();
+        let inner = if model.invokes.is_empty() { None } else { self.next_child_due(model) };
+        inner.map_or(own, |(due, _)| Some(due.min(own.unwrap_or(due))))
     }
 
     /// With the number of its `<invoke>`.
-    #[inline]
     pub(crate) fn next_child_due(&self, model: &Model) -> Option<(u64, usize)> {
         if model.invokes.is_empty() {
             return None;

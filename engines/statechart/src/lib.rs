@@ -8,6 +8,7 @@ mod debug_view;
 mod engine;
 mod entry;
 mod event;
+mod eventless;
 mod execute;
 mod explain;
 mod frame;

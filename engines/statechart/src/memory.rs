@@ -67,6 +67,14 @@ impl Memory {
         if let Memory::Heap { session, .. } = self { session.as_deref_mut() } else { None }
     }
 
+    #[inline(always)]
+    pub(crate) fn split(&mut self) -> (&mut [u64], &Option<Box<Session>>) {
+        match self {
+            Memory::Inline { length, words } => (&mut words[..usize::from(*length).min(INLINE)], &None),
+            Memory::Heap { words, session } => (words, session),
+        }
+    }
+
     pub(crate) fn insert_zeros(&mut self, start: usize, count: usize) {
         let old = self.len();
         self.resize(old + count);
@@ -106,10 +114,7 @@ impl Deref for Memory {
 impl DerefMut for Memory {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u64] {
-        match self {
-            Memory::Inline { length, words } => &mut words[..usize::from(*length).min(INLINE)],
-            Memory::Heap { words, .. } => words,
-        }
+        self.split().0
     }
 }
 

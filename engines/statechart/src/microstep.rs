@@ -46,7 +46,12 @@ impl<H: Host> Run<'_, '_, H> {
                     if explains {
                         self.scratch.tested.push((candidate, self.agent.stream.clone()));
                     }
-                    if transition.guard.as_ref().is_none_or(|guard| self.passes(guard, class.is_none())) {
+                    let known = self.found.take_if(|found| found.transition as usize == candidate);
+                    if self.found.is_some() {
+                        continue;
+                    }
+                    let untested = transition.guard.as_ref().filter(|_| known.is_none_or(|it| !it.holds));
+                    if untested.is_none_or(|guard| self.passes(guard, class.is_none())) {
                         self.admit(candidate);
                         break 'lineage;
                     }

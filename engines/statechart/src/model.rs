@@ -171,6 +171,14 @@ pub(crate) struct Layout {
     pub(crate) data: usize,
 }
 
+impl Layout {
+    /// By an agent's clock, since the time in its word `stamp`.
+    #[inline]
+    pub(crate) fn seconds_since(&self, words: &[u64], stamp: usize) -> f64 {
+        self.clock.map_or(0, |word| words[word]).saturating_sub(words[stamp]) as f64 / 1e9
+    }
+}
+
 impl Model {
     pub(crate) fn has_session(&self) -> bool {
         self.has_envelopes || self.keeps_event || self.layout.data > 0

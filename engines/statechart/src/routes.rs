@@ -34,8 +34,7 @@ struct Route {
 #[derive(Debug)]
 struct Check {
     word: usize,
-    low: f64,
-    high: f64,
+    bounds: Bounds,
 }
 
 /// `to = from * factor + offset`. For a constant, `keep` is 0 and blanks what is read.
@@ -75,10 +74,7 @@ impl Routes {
         let Some(Some(cell)) = self.cells.get((words[0] & LEAF) as usize * self.classes + class) else {
             return false;
         };
-        let passes = |check: &Check| {
-            let number = f64::from_bits(words[check.word]);
-            (check.low <= number) & (number <= check.high)
-        };
+        let passes = |check: &Check| check.bounds.contain(f64::from_bits(words[check.word]));
         let routes = &self.routes[cell.start as usize..cell.end as usize];
         if let Some(route) = routes.iter().find(|route| route.checks.iter().all(passes)) {
             for sum in &route.sums {
@@ -120,8 +116,7 @@ fn route(model: &Model, from: usize, transition: &Transition) -> Option<Route> {
         _ => None,
     };
     let bounds = transition.guard.as_ref().map_or(Some(Vec::new()), |guard| guard.as_bounds())?;
-    let check =
-        |bounds: Bounds| Some(Check { word: word(bounds.local)?, low: bounds.low, high: bounds.high });
+    let check = |(local, bounds)| Some(Check { word: word(local)?, bounds });
     let checks = bounds.into_iter().map(check).collect::<Option<_>>()?;
 
     let domain = transition.domain.unwrap_or(from);

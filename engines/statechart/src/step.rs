@@ -4,6 +4,7 @@ use cunning_core::Problem;
 use cunning_expr::{Host, Vocabulary};
 
 use crate::agent::STOPPED;
+use crate::eventless::Found;
 use crate::frame::Tally;
 use crate::message::{Envelope, EventType, Message, Target};
 use crate::model::{Model, ROOT};
@@ -31,6 +32,12 @@ pub(crate) enum Notice<'a> {
 
 pub(crate) type Listener<H> = for<'c> fn(&mut <H as Host>::Context<'c>, Notice<'_>) -> bool;
 
+/// A clock stops one short of the end of time, when a timer that is set to wait for ever is due.
+#[inline]
+pub(crate) fn later(clock: u64, nanoseconds: u64) -> u64 {
+    clock.saturating_add(nanoseconds).min(u64::MAX - 1)
+}
+
 /// One call on one agent.
 pub(crate) struct Run<'a, 'c, H: Host> {
     pub(crate) model: &'a Model,
@@ -47,6 +54,8 @@ pub(crate) struct Run<'a, 'c, H: Host> {
     pub(crate) acting: usize,
     /// Where each eventless transition's guard that has failed in this call starts.
     pub(crate) failed_guards: Vec<usize>,
+    /// How far the next search for eventless transitions has been made already.
+    pub(crate) found: Option<Found>,
 }
 
 impl<'a, 'c, H: Host> Run<'a, 'c, H> {
@@ -73,6 +82,7 @@ impl<'a, 'c, H: Host> Run<'a, 'c, H> {
             tally,
             acting: ROOT,
             failed_guards,
+            found: None,
         }
     }
 
@@ -132,8 +142,7 @@ impl<'a, 'c, H: Host> Run<'a, 'c, H> {
     pub(crate) fn advance(&mut self, nanoseconds: u64) -> Result<u32, Problem> {
         let (model, mut spent) = (self.model, 0);
         if let Some(clock) = model.layout.clock {
-            // One short of the end of time, when a timer that is set to wait for ever is due.
-            let end = self.agent.words[clock].saturating_add(nanoseconds).min(u64::MAX - 1);
+            let end = later(self.agent.words[clock], nanoseconds);
             while let Some(steps) = self.fire_timer(clock, end, spent)? {
                 spent += 1 + u64::from(steps);
             }

@@ -188,7 +188,7 @@ proptest! {
         let value = expr.value(&mut Variables(health, Seed(1).stream()), &vocabulary(), &(PLACES, Vec::new()));
         match (expr.as_linear(), expr.as_bounds()) {
             (Some(linear), _) => prop_assert_eq!(f64::from_value(value).to_bits(), (health * linear.factor + linear.offset).to_bits()),
-            (_, bounds) => prop_assert_eq!(value.holds(), bounds.unwrap().iter().all(|b| b.low <= health && health <= b.high)),
+            (_, bounds) => prop_assert_eq!(value.holds(), bounds.unwrap().iter().all(|b| b.1.contain(health))),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Stores a call as its difference from the one before, which it mostly repeats.
 //!
 //! A difference is the call's length as a varint, and then a byte for each eight words of eight bytes. Its bits say
-//! which of those words have changed. Each such word follows as a byte that says which of its bytes have changed, and
+//! which of those words have changed. Each such word follows as a byte that says which of its bytes are given, and
 //! then those bytes. What lies beyond the earlier call counts as zeros.
 
 use super::entry::append;
@@ -19,19 +19,17 @@ pub fn write(last: &mut Vec<u8>, call: &mut Vec<u8>, difference: &mut Vec<u8>) {
     last.resize(length, 0);
     let (old_words, new_words) = (last.as_chunks_mut::<WORD>().0, call.as_chunks::<WORD>().0);
     for (old_group, new_group) in old_words.chunks_mut(8).zip(new_words.chunks(8)) {
-        let (mut bytes, mut count) = ([0; 2 + 8 * (1 + WORD)], 1);
-        for (index, (old, new)) in
-            old_group.iter_mut().zip(new_group).enumerate().filter(|(_, it)| it.0 != it.1)
-        {
-            let (mask_at, mut mask) = (count, 0);
-            count += 1;
-            for place in 0..WORD {
-                // With no branch, since which bytes of a number change cannot be foreseen.
-                let has_changed = old[place] != new[place];
-                bytes[count] = new[place];
-                (count, mask) = (count + usize::from(has_changed), mask | u8::from(has_changed) << place);
+        let (mut bytes, mut count) = ([0; 1 + 8 * (1 + WORD)], 1);
+        for (index, (old, new)) in old_group.iter_mut().zip(new_group).enumerate() {
+            let word = u64::from_le_bytes(*new);
+            let changes = u64::from_le_bytes(std::mem::replace(old, *new)) ^ word;
+            if changes != 0 {
+                // All from the first that has changed to the last, which takes no loop.
+                let (below, above) = (changes.trailing_zeros() / 8, changes.leading_zeros() / 8);
+                (bytes[0], bytes[count]) = (bytes[0] | 1 << index, u8::MAX << below & u8::MAX >> above);
+                bytes[count + 1..][..WORD].copy_from_slice(&(word >> (8 * below)).to_le_bytes());
+                count += 1 + WORD - (below + above) as usize;
             }
-            (bytes[0], bytes[mask_at], *old) = (bytes[0] | 1 << index, mask, *new);
         }
         difference.extend_from_slice(&bytes[..count]);
     }

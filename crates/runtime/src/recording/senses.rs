@@ -56,6 +56,7 @@ impl SensesTape {
     }
 
     /// `name` gives the host's own name for a target, if it has one.
+    #[inline]
     pub fn write(
         &mut self,
         brain: u32,

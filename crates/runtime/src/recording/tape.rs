@@ -192,7 +192,10 @@ impl Tape {
             (context.directory, context.explains, context.tick);
         let result = runner.think(elapsed, &mut listened);
 
-        append(&(None::<Answer>, Effect::all(&context.outputs[said..], result.is_err())), call);
+        let is_silent = context.outputs.len() == said && result.is_ok();
+        let effects =
+            if is_silent { Vec::new() } else { Effect::all(&context.outputs[said..], result.is_err()) };
+        append(&(None::<Answer>, effects), call);
         difference.clear();
         delta::write(&mut self.last_call, call, difference);
         append(&Entry::Call(self.number, difference), entries);

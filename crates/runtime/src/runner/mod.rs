@@ -28,7 +28,8 @@ const MOST_WAITING: usize = 10_000;
 /// for them, such as a component, can use them directly.
 pub struct Runner {
     brain: CompiledBrain,
-    identity: Identity,
+    /// Apart, since a step rarely reads it and a crowd is as quick as its runners are small.
+    identity: Box<Identity>,
     /// `None` until it has started.
     instance: Option<Box<dyn Instance>>,
     fault: Option<Box<Problem>>,
@@ -78,7 +79,7 @@ impl Runner {
         Runner {
             inner: (!brain.inner().is_empty()).then(Box::default),
             brain,
-            identity,
+            identity: Box::new(identity),
             instance: None,
             fault: None,
             inbox: Vec::new(),
@@ -272,9 +273,13 @@ impl Runner {
     /// Those that it has yet to hear of.
     #[inline]
     pub(crate) fn ended_actions(&self) -> Vec<(ActionId, Progress)> {
-        let ended = self.actions.running.iter().filter(|action| action.progress != Progress::Running);
-        let mut ended: Vec<_> = ended.map(|action| (action.id, action.progress)).collect();
-        self.inner().for_each(|inner| ended.extend(inner.ended_actions()));
+        let mut ended = Vec::new();
+        for action in self.actions.running.iter().filter(|action| action.progress != Progress::Running) {
+            ended.push((action.id, action.progress));
+        }
+        if self.inner.is_some() {
+            self.inner().for_each(|inner| ended.extend(inner.ended_actions()));
+        }
         ended
     }
 
@@ -284,7 +289,7 @@ impl Runner {
     }
 
     /// It starts if need be and takes its inputs, and then any time passes. An error is a fault.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn think(
         &mut self,
         elapsed: Option<Duration>,
@@ -298,12 +303,9 @@ impl Runner {
         };
         let turn = &mut turn(brain, identity, actions, context);
         let instance = match instance {
-            Some(instance) => instance,
-            None => instance.insert(brain.compiled().start(turn)?),
+            Some(instance) if inbox.is_empty() => instance,
+            _ => start_and_read(brain, instance, inbox, turn)?,
         };
-        if !inbox.is_empty() {
-            inbox.drain(..).try_for_each(|input| instance.input(input, turn))?;
-        }
         elapsed.map_or(Ok(Activity::default()), |elapsed| instance.step(elapsed, turn))
     }
 
@@ -328,6 +330,7 @@ impl Runner {
         })
     }
 
+    #[inline(never)]
     fn think_on_tape(
         &mut self,
         elapsed: Option<Duration>,
@@ -351,6 +354,7 @@ impl Runner {
         self.tape.iter_mut().for_each(|tape| tape.is_broken = true);
     }
 
+    #[inline(never)]
     fn open_mail(&mut self, directory: &Directory) {
         let (questions, me) = (self.questions.get_or_insert_default(), &self.identity.name);
         let is_listed = |name: &str| directory.handle(name).is_some();
@@ -363,6 +367,7 @@ impl Runner {
     }
 
     /// For the outputs from this index on.
+    #[inline(never)]
     fn post_mail(&mut self, first: usize, context: &mut StepContext<'_>) {
         let Runner { brain, identity, questions, .. } = self;
         let is_stale = |output: &mut Output| match output {
@@ -373,6 +378,21 @@ impl Runner {
         };
         context.outputs.extract_if(first.., is_stale).for_each(drop);
     }
+}
+
+#[inline(never)]
+fn start_and_read<'a>(
+    brain: &CompiledBrain,
+    instance: &'a mut Option<Box<dyn Instance>>,
+    inbox: &mut Vec<Input>,
+    turn: &mut Turn<'_>,
+) -> Result<&'a mut Box<dyn Instance>, Problem> {
+    let instance = match instance {
+        Some(instance) => instance,
+        None => instance.insert(brain.compiled().start(turn)?),
+    };
+    inbox.drain(..).try_for_each(|input| instance.input(input, turn))?;
+    Ok(instance)
 }
 
 #[inline]

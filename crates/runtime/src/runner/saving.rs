@@ -119,7 +119,7 @@ impl Runner {
             inbox: self.inbox.clone(),
             actions: self.actions.clone(),
             questions: self.questions.clone(),
-            ..SavedBrain::new(self.identity.clone(), self.state(), self.fault().cloned())
+            ..SavedBrain::new(self.identity().clone(), self.state(), self.fault().cloned())
         }
     }
 

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use cunning_core::{Problem, Seed};
 use cunning_engine::{ActionId, Identity, Input, Limits};
 use cunning_expr::{Handle, Text, Value};
+use smallvec::SmallVec;
 
 use super::Runtime;
 use crate::{CompiledBrain, Runner};
@@ -58,8 +59,11 @@ pub(super) struct Character {
     pub handle: Handle,
     pub name: Arc<str>,
     pub explains: bool,
-    pub brains: Vec<Seated>,
+    pub brains: Seats,
 }
+
+/// Most agents have one brain, and a step then finds each beside the last.
+pub(super) type Seats = SmallVec<[Seated; 1]>;
 
 #[derive(Clone)]
 pub(super) struct Seated {
@@ -137,12 +141,7 @@ impl<W: 'static> Runtime<W> {
         true
     }
 
-    pub(super) fn admit(
-        &mut self,
-        handle: Handle,
-        name: Arc<str>,
-        brains: Vec<Seated>,
-    ) -> Result<(), Problem> {
+    pub(super) fn admit(&mut self, handle: Handle, name: Arc<str>, brains: Seats) -> Result<(), Problem> {
         if !self.directory.add(handle, &name) {
             return Err(taken(handle, &name, &self.directory));
         }

@@ -269,14 +269,17 @@ impl<W: 'static> Runtime<W> {
         world: &mut W,
         turn: impl Fn(&mut Runner, &mut StepContext<'_>) -> Activity,
     ) -> Vec<Report> {
-        self.activity = Activity::default();
+        let mut activity = Activity::default();
+        self.activity = activity;
         for place in 0..self.characters.len() {
             for brain in 0..self.characters[place].as_ref().map_or(0, |character| character.brains.len()) {
-                let own = self.call((place, brain), world, &turn);
-                self.activity = self.activity.and(own);
-                self.pass_on(place);
+                activity = activity.and(self.call((place, brain), world, &turn));
+                if !self.outputs.is_empty() {
+                    self.pass_on(place);
+                }
             }
         }
+        self.activity = self.activity.and(activity);
         self.flush_recording();
         std::mem::take(&mut self.reports)
     }
@@ -313,11 +316,8 @@ impl<W: 'static> Runtime<W> {
     }
 
     /// Delivers the mail that a brain has sent, and keeps the rest of what it said for the host.
-    #[inline]
+    #[inline(never)]
     fn pass_on(&mut self, place: usize) {
-        if self.outputs.is_empty() {
-            return;
-        }
         for output in std::mem::take(&mut self.outputs) {
             let output = match output {
                 Output::Mail(mail) => {

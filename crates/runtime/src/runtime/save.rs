@@ -2,7 +2,7 @@ use cunning_core::Problem;
 use cunning_engine::{Directory, ReloadReport};
 use cunning_expr::Handle;
 
-use super::agent::{Seated, taken};
+use super::agent::{Seated, Seats, taken};
 use super::{Me, Runtime};
 use crate::{Runner, SavedAgent, SavedAgents, StepContext};
 
@@ -50,7 +50,7 @@ impl<W: 'static> Runtime<W> {
         }
         let (mut restored, mut report) = (Vec::new(), ReloadReport::default());
         for SavedAgent { handle, name, brains } in agents {
-            let (mut seats, mut outputs) = (Vec::new(), Vec::new());
+            let (mut seats, mut outputs) = (Seats::new(), Vec::new());
             for (file, saved) in brains {
                 let (loaded, mut me) = (self.loaded(&file)?, Me { id: handle, world: &mut *world });
                 let environment = &mut self.kinds[loaded.kind].vocabulary.bind(&mut me);

@@ -10,7 +10,7 @@ use crate::message::{Envelope, EventType, Message, address};
 use crate::model::Model;
 use crate::statement::Statement;
 use crate::step::Run;
-use crate::{Agent, Event, bits};
+use crate::{Agent, Chart, Event, bits};
 
 /// After the name of an action that runs, for the event that tells of its end.
 pub const ENDINGS: [(Progress, &str); 2] = [(Progress::Succeeded, "done"), (Progress::Failed, "failed")];
@@ -35,11 +35,24 @@ pub fn mail(from: &str, event: Event) -> Message {
     )
 }
 
-/// Tells of each action that has ended.
-pub fn send_endings(run: &mut Run<'_, '_, Turn<'static>>) -> Result<(), Problem> {
-    let mut from = ActionId::default();
-    while let Some((event, word, owner)) = next_ending(&mut from, run).filter(|_| run.agent.is_running()) {
+/// An action that has ended.
+pub struct Ending {
+    id: ActionId,
+    event: Event,
+    word: WordId,
+    owner: u64,
+}
+
+/// Tells of this ending, and of those after it. Each event may cancel the later actions.
+pub fn send_endings(
+    first: Ending,
+    chart: &Chart<Turn<'static>>,
+    run: &mut Run<'_, '_, Turn<'static>>,
+) -> Result<(), Problem> {
+    let mut next = Some(first);
+    while let Some(Ending { id, event, word, owner }) = next.filter(|_| run.agent.is_running()) {
         send_to_owner(run, event, (word, owner))?;
+        next = next_ending(ActionId(id.0 + 1), chart, run.context);
     }
     Ok(())
 }
@@ -66,31 +79,30 @@ fn send_to_owner(
     }
 }
 
-/// The event for the next action, from this one on, that has ended, with its word and its owner. Each event may cancel
-/// those after it.
-fn next_ending(from: &mut ActionId, run: &mut Run<'_, '_, Turn<'static>>) -> Option<(Event, WordId, u64)> {
+/// Asks after the actions from this one on, until one has ended.
+pub fn next_ending(mut from: ActionId, chart: &Chart<Turn<'static>>, turn: &mut Turn<'_>) -> Option<Ending> {
     loop {
-        let turn = &mut *run.context;
         let action =
-            turn.actions.running.iter().find(|action| (*from..turn.first_new_action).contains(&action.id))?;
+            turn.actions.running.iter().find(|action| (from..turn.first_new_action).contains(&action.id))?;
         let (id, word, owner) = (action.id, action.word, action.owner);
         from.0 = id.0 + 1;
-        let (watch, progress, words) = (Watch::begin(), turn.poll(id), turn.words);
-        watch.end(|name| place_of_call(run, owner, name));
+        let (watch, progress) = (Watch::begin(), turn.poll(id));
+        watch.end(|name| place_of_call(chart, owner, name));
         let word = word.filter(|&word| word != WordId::INNER);
         if let Some((word, (_, ending))) = word.zip(ENDINGS.iter().find(|ending| Some(ending.0) == progress))
         {
-            return Some((Event::new(&format!("{}.{ending}", words.get(word).name)), word, owner));
+            let event = Event::new(&format!("{}.{ending}", turn.words.get(word).name));
+            return Some(Ending { id, event, word, owner });
         }
     }
 }
 
 /// Where the state that owns an action started it.
-fn place_of_call(run: &Run<'_, '_, Turn<'static>>, owner: u64, name: &str) -> Option<Place> {
-    run.model.family().into_iter().find_map(|model| {
+fn place_of_call(chart: &Chart<Turn<'static>>, owner: u64, name: &str) -> Option<Place> {
+    chart.model.family().into_iter().find_map(|model| {
         let state = model.states.iter().position(|state| fingerprint(&state.key) == owner)?;
         calls_of(model, state).find_map(|statement| match statement {
-            Statement::Call(call, span) if call.name(run.vocabulary) == name => {
+            Statement::Call(call, span) if call.name(&chart.vocabulary) == name => {
                 Some(model.source.place(span.start))
             }
             _ => None,

@@ -11,8 +11,9 @@ use std::time::Duration;
 
 use cunning_core::{BrainElement, Problem, Problems, Reading, ReadingKind, Role, Source};
 use cunning_engine::{
-    Activity, Addressee, Compiled, Console, Content, DebugView, Engine, InnerCall, Input, Instance, Mail,
-    Output, ReloadReport, Remap, SavedState, TestFile, Turn, UnknownName, Words, decode, encode, reading,
+    ActionId, Activity, Addressee, Compiled, Console, Content, DebugView, Engine, InnerCall, Input, Instance,
+    Mail, Output, ReloadReport, Remap, SavedState, TestFile, Turn, UnknownName, Words, decode, encode,
+    reading,
 };
 use cunning_expr::{Datum, Handle, Text, Type, Value};
 use cunning_logic::machine::fingerprint;
@@ -49,7 +50,8 @@ struct CompiledChart(Chart<Turn<'static>>);
 pub struct ChartInstance {
     chart: Arc<CompiledChart>,
     agent: Agent,
-    trail: Trail,
+    /// Apart, since most steps leave it alone.
+    trail: Box<Trail>,
 }
 
 fn compile(sources: &[Source], words: &Arc<Words>) -> Result<Arc<dyn Compiled>, Problems> {
@@ -110,6 +112,10 @@ impl From<Saved> for SavedState {
     }
 }
 
+fn detail(turn: &Turn<'_>) -> Detail {
+    if turn.explains { Detail::Decisions } else { Detail::Trace }
+}
+
 /// Lends this thread's scratch, and then reports what that recorded.
 fn with_scratch<T>(
     trail: &mut Trail,
@@ -118,7 +124,7 @@ fn with_scratch<T>(
 ) -> Result<T, Problem> {
     thread_local!(static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
     let mut scratch = SPARE.take().unwrap_or_default();
-    scratch.detail = if turn.explains { Detail::Decisions } else { Detail::Trace };
+    scratch.detail = detail(turn);
     scratch.budget =
         turn.identity.limits.endless.map_or(USUAL_BUDGET, |it| it.try_into().unwrap_or(u32::MAX));
     let result = work(turn, &mut scratch);
@@ -142,7 +148,7 @@ impl CompiledChart {
     fn instance(self: Arc<Self>, turn: &Turn<'_>) -> ChartInstance {
         let mut agent = Agent::blank(self.0.number, &self.0.model, turn.identity.seed.stream());
         agent.words.session_mut().into_iter().for_each(|session| session.id = turn.identity.name.clone());
-        ChartInstance { chart: self, agent, trail: Trail::default() }
+        ChartInstance { chart: self, agent, trail: Box::default() }
     }
 }
 
@@ -237,6 +243,7 @@ impl ChartInstance {
         self.chart.0.variable_text(&self.agent, name)
     }
 
+    #[inline(never)]
     fn work(
         &mut self,
         turn: &mut Turn<'_>,
@@ -265,12 +272,19 @@ impl Instance for ChartInstance {
     }
 
     fn step(&mut self, elapsed: Duration, turn: &mut Turn<'_>) -> Result<Activity, Problem> {
-        self.work(turn, |chart, agent, turn, scratch| {
-            if !turn.actions.running.is_empty() {
-                events::send_endings(&mut chart.run(agent, turn, scratch))?;
-            }
-            chart.advance(agent, elapsed, turn, scratch).map(|()| 0)
-        })?;
+        let chart = &self.chart.0;
+        if !turn.actions.running.is_empty()
+            && let Some(first) = events::next_ending(ActionId::default(), chart, turn)
+        {
+            self.work(turn, |chart, agent, turn, scratch| {
+                events::send_endings(first, chart, &mut chart.run(agent, turn, scratch))?;
+                chart.advance(agent, elapsed, turn, scratch).map(|()| 0)
+            })?;
+        } else if let Some(left) = chart.advance_quietly(&mut self.agent, elapsed, turn, detail(turn)) {
+            self.work(turn, |chart, agent, turn, scratch| {
+                chart.advance_in_full(agent, left, turn, scratch).map(|()| 0)
+            })?;
+        }
         let model = &self.chart.0.model;
         let due = self.agent.next_due(model).map(|due| due.saturating_sub(self.agent.clock(&model.layout)));
         Ok(Activity { next_alarm: due.map(Duration::from_nanos), ..Activity::default() })

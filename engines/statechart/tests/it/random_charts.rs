@@ -1,5 +1,7 @@
 //! Properties that must hold of any chart.
 
+use std::cell::RefCell;
+
 use cunning_core::Stream;
 
 use super::*;
@@ -72,14 +74,17 @@ impl Writer {
     }
 }
 
-fn chart(seed: u64) -> Chart {
+fn body(seed: u64) -> String {
     let mut writer = Writer { dice: Seed(seed).stream(), plain: seed.is_multiple_of(2), states: 0 };
     let mut body = writer.state(0, false) + &writer.state(0, false);
     while body.contains('@') {
         body = body.replacen('@', &format!("s{}", writer.dice.below(writer.states)), 1);
     }
-    let body = format!(r#"<datamodel><data id="x" expr="0"/><data id="y" expr="0"/></datamodel>{body}"#);
-    Chart::compile(&source(&body), &Vocabulary::new()).unwrap()
+    format!(r#"<datamodel><data id="x" expr="0"/><data id="y" expr="0"/></datamodel>{body}"#)
+}
+
+fn chart(seed: u64) -> Chart {
+    Chart::compile(&source(&body(seed)), &Vocabulary::new()).unwrap()
 }
 
 fn scratch(detail: Detail) -> Scratch {
@@ -175,4 +180,81 @@ fn any_chart_can_adopt_any_agent() {
             step(&second, &mut agent, scratch, turn);
         }
     });
+}
+
+/// Its answers depend on all that it has been asked, so one read more or less changes what follows.
+struct Oracle;
+
+impl Host for Oracle {
+    type Context<'a> = RefCell<Vec<&'static str>>;
+}
+
+fn answer(asked: &RefCell<Vec<&'static str>>, name: &'static str) -> u32 {
+    asked.borrow_mut().push(name);
+    Seed(asked.borrow().len() as u64).stream().below(8) as u32
+}
+
+fn condition(dice: &mut Stream, depth: usize) -> String {
+    const TESTS: [&str; 14] = [
+        "near",
+        "range &lt; 1",
+        "range >= 7",
+        "range > x + 6",
+        "range &lt; y",
+        "range == 3",
+        "mood == 'calm'",
+        "mood != 'calm'",
+        "height(x) &lt;= 0",
+        "x > 1",
+        "In('s1')",
+        "timeInState > 0.02",
+        "chance(0.2)",
+        "[1, 2][x] == 2",
+    ];
+    let mut part = || condition(dice, depth.saturating_sub(1));
+    let parts = (depth > 0).then(|| [part(), part()]);
+    match (parts, dice.below(6)) {
+        (Some([a, b]), 0..3) => format!("({a}) &amp;&amp; ({b})"),
+        (Some([a, b]), 3) => format!("({a}) || ({b})"),
+        (Some([a, b]), 4) => format!("!({a}) &amp;&amp; ({b})"),
+        _ => TESTS[dice.below(TESTS.len())].to_owned(),
+    }
+}
+
+#[test]
+fn a_quiet_frame_asks_the_host_just_what_the_general_algorithm_does() {
+    let vocabulary = Vocabulary::<Oracle>::new()
+        .fact("near", "", |asked| answer(asked, "near") == 0)
+        .fact("range", "", |asked| answer(asked, "range"))
+        .fact("mood", "", |asked| Text::new(if answer(asked, "mood") == 0 { "calm" } else { "angry" }))
+        .function("height(of)", "", |asked, _: f64| answer(asked, "height"));
+    // A chart that can invoke another always takes the general algorithm.
+    let invoking = r#"<state><invoke><content><scxml><state/></scxml></content></invoke></state>"#;
+    let (mut quiet, mut moved) = (0, 0);
+    for seed in (1..1400).step_by(2) {
+        let (mut dice, mut body) = (Seed(seed).stream(), body(seed));
+        for event in ["a.b", "d c"] {
+            let old = format!(r#"event="{event}" cond=""#);
+            while let Some(start) = body.find(&old) {
+                let end = start + old.len() + body[start + old.len()..].find('"').unwrap();
+                body.replace_range(start..end, &format!(r#"cond="{}"#, condition(&mut dice, 2)));
+            }
+        }
+        let [scanned, general] = ["", invoking].map(|extra| {
+            let chart = Chart::compile(&source(&format!("{body}{extra}")), &vocabulary).unwrap();
+            let (asked, scratch) = (&mut RefCell::default(), &mut scratch(Detail::Nothing));
+            let mut agent = chart.start(Seed(seed), asked, scratch).ok()?;
+            let frame = |_| {
+                let went_well = chart.advance(&mut agent, Duration::from_millis(15), asked, scratch).is_ok();
+                let variables = ["x", "y"].map(|name| chart.variable_text(&agent, name));
+                (went_well, chart.doing(&agent), variables, asked.borrow().len())
+            };
+            Some(((0..20).map(frame).collect::<Vec<_>>(), asked.take()))
+        });
+        assert!(scanned == general, "{body}");
+        for pair in scanned.iter().flat_map(|run| run.0.windows(2)).filter(|pair| pair[0].3 < pair[1].3) {
+            *if pair[0].1 == pair[1].1 { &mut quiet } else { &mut moved } += 1;
+        }
+    }
+    assert!(quiet > 300 && moved > 100, "{quiet} {moved}");
 }
