@@ -21,6 +21,9 @@ async function fight() {
   await page.getByRole("button", { name: "Fight" }).click();
   await started;
   await page.waitForFunction(() => document.pointerLockElement);
+  // The controls are live once the page has drawn the match and heard of the lock.
+  await page.getByRole("list", { name: "Frags" }).waitFor({ state: "attached" });
+  await page.locator('[aria-label="Paused"], .unattended').waitFor({ state: "detached" });
 }
 
 test("a person aims with the mouse, runs, jumps, fires and changes weapon, and pauses by letting go", async () => {

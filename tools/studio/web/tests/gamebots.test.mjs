@@ -43,15 +43,17 @@ test("a person plays against a client, and the match does not wait for their pag
   start(context, ["play", "--address", await server.address, "--brain", "scripted"]);
   const page = await open(context, await server.studio);
   await page.getByRole("button", { name: "The match is running: take the controls" }).click();
-  await page.waitForFunction(() => document.pointerLockElement);
-  await page.keyboard.press("Digit1");
-  await page.locator(".rounds", { hasText: "Shield gun" }).waitFor();
+  // A key does nothing until the page has heard of the lock, and the match waits for the client to join.
+  const shield = page.locator(".rounds", { hasText: "Shield gun" });
+  const changed = shield.waitFor().then(() => true);
+  do await page.keyboard.press("Digit1");
+  while (!(await Promise.race([changed, page.waitForTimeout(500)])));
   await page.keyboard.down("Tab");
   await page.getByRole("region", { name: "Scores" }).getByText("remote").waitFor();
 
   // A new page plays the same match again from its start, so it too finds the weapon changed.
   await page.reload();
-  await page.locator(".rounds", { hasText: "Shield gun" }).waitFor();
+  await shield.waitFor();
 });
 
 test("the studio shows a client's mind and its server's graph, with names as text", async (context) => {
