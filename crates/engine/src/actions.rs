@@ -3,45 +3,10 @@
 use cunning_expr::Value;
 use serde::{Deserialize, Serialize};
 
-use crate::{Environment, WordId};
+use crate::{ActionCall, ActionId, Environment, Phase, Progress, WordId};
 
 /// One brain can run no more at once. A further one fails.
 const MOST_RUNNING: usize = 1024;
-
-/// Names one run of an action, among those of one agent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ActionId(pub u64);
-
-/// Why the host's function for an action is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Phase {
-    /// The brain has just asked for it.
-    Start,
-    /// It was running at the last step.
-    Continue,
-    /// The brain no longer wants it. The answer is ignored.
-    Cancel,
-}
-
-/// One call of the host's function for an action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ActionCall {
-    /// The same from its start to its end.
-    pub id: ActionId,
-    /// Why it is called.
-    pub phase: Phase,
-}
-
-/// How an action stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Progress {
-    /// It is asked again at the next step.
-    Running,
-    /// A chart gets `NAME.done`, and a plan goes on.
-    Succeeded,
-    /// A chart gets `NAME.failed`, and a plan fails.
-    Failed,
-}
 
 /// An action whose end its brain has yet to hear of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,6 @@ use std::sync::Arc;
 use cunning_expr::{Handle, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::Environment;
-
 /// The agents that mail can reach, by name, by handle and by the services that they offer.
 #[derive(Clone, Debug, Default)]
 pub struct Directory {
@@ -88,11 +86,6 @@ impl Directory {
     /// That name, or else the handle's number, for explanations.
     pub fn describe(&self, handle: Handle) -> String {
         self.name(handle).map_or_else(|| Value::from(handle).to_string(), Arc::to_string)
-    }
-
-    /// How explanations name a handle: as the host does, or else as [`describe`](Directory::describe) does.
-    pub fn name_in(&self, environment: &dyn Environment, handle: Handle) -> String {
-        environment.name(handle).unwrap_or_else(|| self.describe(handle))
     }
 
     /// The handle of the agent that has this name.

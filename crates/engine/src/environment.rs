@@ -46,6 +46,13 @@ pub trait Environment {
     }
 }
 
+impl Directory {
+    /// How explanations name a handle: as the host does, or else as [`describe`](Directory::describe) does.
+    pub fn name_in(&self, environment: &dyn Environment, handle: Handle) -> String {
+        environment.name(handle).unwrap_or_else(|| self.describe(handle))
+    }
+}
+
 /// For a brain that has no words, or a call that does not reach the host.
 pub struct NoEnvironment;
 

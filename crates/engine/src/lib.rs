@@ -4,6 +4,7 @@
 //! [`Instance`] for each agent. In a [`Turn`], an instance learns of the world only through the [`Environment`], and
 //! says all that it has to say as [`Output`]s. A game uses `cunning-runtime`, which exports what it needs of this.
 
+mod action_call;
 mod actions;
 mod directory;
 mod engine;
@@ -20,7 +21,8 @@ mod turn;
 mod vocabulary;
 mod words;
 
-pub use actions::{ActionCall, ActionId, Actions, Phase, Progress, RunningAction};
+pub use action_call::{ActionCall, ActionId, Phase, Progress};
+pub use actions::{Actions, RunningAction};
 pub use cunning_core::resolve_path;
 pub use directory::{Addressee, Directory};
 pub use engine::{Activity, Compiled, Console, DebugView, Engine, Instance, TestFile};

@@ -1,12 +1,8 @@
 //! The operators and functions whose operands' types are checked while running.
 
 use crate::datum::Failure;
-use crate::tree::Operation;
+use crate::tree::{Binary, Operation, Unary};
 use crate::{Datum, Type, Value, typing};
-
-pub(crate) type Unary = fn(&Datum) -> Result<Datum, Failure>;
-pub(crate) type Binary = fn(&Datum, &Datum) -> Result<Datum, Failure>;
-
 fn plain(value: impl Into<Value>) -> Result<Datum, Failure> {
     Ok(Datum::Plain(value.into()))
 }

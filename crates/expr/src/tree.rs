@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::dynamic::{Binary, Unary};
+use crate::datum::Failure;
 use crate::{Datum, Text, Type, Value};
 
 /// An engine's own number for one of the values that it provides, such as a variable.
@@ -36,6 +36,9 @@ pub(crate) enum Operation {
     Pure(fn(&[Value]) -> Value),
     Dynamic(Dynamic),
 }
+
+pub(crate) type Unary = fn(&Datum) -> Result<Datum, Failure>;
+pub(crate) type Binary = fn(&Datum, &Datum) -> Result<Datum, Failure>;
 
 /// What takes or gives a [`Datum`], and so may fail. If its node has a plain type, its result is held to that.
 #[derive(Clone, Copy, Debug)]

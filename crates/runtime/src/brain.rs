@@ -2,12 +2,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use cunning_core::{BrainElement, Problem, Problems, Source};
+use cunning_core::{BrainElement, Problem, Source};
 use cunning_engine::{Compiled, Engine, Input, Mail, Strictness, UnknownName, Words};
 use cunning_expr::{Text, Value};
 
-use crate::engine_for;
-use crate::linking::{InnerBrain, Linker, find, gather, named_by};
+/// Of brains inside one another.
+pub const DEEPEST: usize = 8;
 
 /// One brain's files, compiled against a host's words. Any number of agents and threads share it; it is cheap to clone.
 #[derive(Clone)]
@@ -24,56 +24,18 @@ struct Parts {
     warnings: Vec<Problem>,
 }
 
+/// A brain that another runs.
+pub struct InnerBrain {
+    /// By which the outer brain's actions and saves know it.
+    pub name: Text,
+    pub brain: CompiledBrain,
+    /// Whether it lives as long as the outer brain, and is not started afresh for each action.
+    pub is_resident: bool,
+    /// The elements of the outer brain that use it.
+    pub users: Vec<BrainElement>,
+}
+
 impl CompiledBrain {
-    /// The first file's extension says which engine reads them. The files that it includes or runs come after it;
-    /// [`with_used_files`](crate::with_used_files) finds those.
-    pub fn new(sources: &[Source], words: &Arc<Words>) -> Result<CompiledBrain, Problems> {
-        let first = sources.first().ok_or_else(|| Problem::new("a brain needs a file"))?;
-        CompiledBrain::with_engine(engine_for(first.name())?, sources, words)
-    }
-
-    /// For files whose names do not tell their engine.
-    pub fn with_engine(
-        engine: &'static Engine,
-        sources: &[Source],
-        words: &Arc<Words>,
-    ) -> Result<CompiledBrain, Problems> {
-        let [first, others @ ..] = sources else { return Err(Problem::new("a brain needs a file").into()) };
-        let uses = |source: &Source| -> Vec<String> {
-            named_by(
-                engine_for(source.name()).ok().filter(|_| source != first).unwrap_or(engine),
-                first,
-                source,
-            )
-            .collect()
-        };
-        let used: Vec<String> = sources.iter().filter(|_| !others.is_empty()).flat_map(uses).collect();
-        let others: Vec<Source> =
-            others.iter().filter(|it| used.iter().all(|name| name != it.name())).cloned().collect();
-        let own = [std::slice::from_ref(first), &others].concat();
-        let all = gather(engine, &own, &mut |name| find(name, sources))?;
-        let joins = |other: &&Source| {
-            engine.joins_files && engine_for(other.name()).is_ok_and(|it| it.name == engine.name)
-        };
-        if let Some(odd) = others.iter().find(|other| !joins(other)) {
-            return Err(Problem::new(format!("this cannot be one brain with `{}`", first.name()))
-                .in_file(odd.name())
-                .into());
-        }
-        Linker { all: &all, count: 0 }.compile((engine, &own), words, words, 0)
-    }
-
-    /// Compiles it again with some files edited. `edited` gives a file's new text, or one that an edit has come to name.
-    pub fn with_edits(
-        &self,
-        mut edited: impl FnMut(&str) -> Option<Source>,
-    ) -> Result<CompiledBrain, Problems> {
-        let mut open = |name: &str| edited(name).map_or_else(|| find(name, self.sources()), Ok);
-        let own =
-            self.own_sources().iter().map(|source| open(source.name())).collect::<Result<Vec<_>, _>>()?;
-        CompiledBrain::with_engine(self.engine(), &gather(self.engine(), &own, &mut open)?, self.words())
-    }
-
     pub(crate) fn from_parts(
         engine: &'static Engine,
         (sources, own): (Vec<Source>, usize),
@@ -96,12 +58,6 @@ impl CompiledBrain {
             inner,
             warnings,
         }))
-    }
-
-    /// The errors in a brain's files, or else its warnings.
-    pub fn inspect(sources: &[Source], words: &Arc<Words>) -> Vec<Problem> {
-        CompiledBrain::new(sources, words)
-            .map_or_else(|problems| problems.0, |brain| brain.warnings().to_vec())
     }
 
     /// What runs it.

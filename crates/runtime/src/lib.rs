@@ -14,6 +14,8 @@ mod runtime;
 mod saved;
 mod sense_words;
 mod studio;
+mod studio_link;
+mod used_files;
 
 pub use brain::CompiledBrain;
 pub use cunning_attach::{IS_SHIPPING, Manifest};
@@ -32,12 +34,12 @@ pub use cunning_logic::{Lifecycle, Misfit, Symbol, Term, Verdict, answer};
 /// Sight, hearing and memory, which [`SenseWords`] gives to brains.
 pub use cunning_senses as senses;
 pub use engines::*;
-pub use linking::{open_on_disk, with_used_files, with_used_files_on_disk};
 pub use recording::{CallBuffer, RecordOptions, Recorder};
 pub use runner::{Runner, StepContext};
 pub use runtime::{Agent, In, Me, Report, Runtime};
 pub use saved::{SavedAgent, SavedAgents, SavedBrain};
 pub use sense_words::SenseWords;
+pub use used_files::{open_on_disk, with_used_files, with_used_files_on_disk};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/runtime.md")]

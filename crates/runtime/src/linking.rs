@@ -1,33 +1,70 @@
-//! Finds the files that a brain's files name, and compiles the brains that it runs.
+//! Compiles a brain, and the brains that it runs.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use cunning_core::{BrainElement, HostDeclaration, Parameter, Problem, Problems, Role, Source};
 use cunning_engine::{Engine, FileUse, Input, Purpose, Strictness, Words, resolve_path, short_name};
-use cunning_expr::Text;
 use cunning_logic::machine::Form;
 use cunning_logic::{Symbol, Term};
 
+use crate::brain::{DEEPEST, InnerBrain};
+use crate::used_files::{MOST_FILES, find, gather, named_by};
 use crate::{CompiledBrain, engine_for};
+impl CompiledBrain {
+    /// The first file's extension says which engine reads them. The files that it includes or runs come after it;
+    /// [`with_used_files`](crate::with_used_files) finds those.
+    pub fn new(sources: &[Source], words: &Arc<Words>) -> Result<CompiledBrain, Problems> {
+        let first = sources.first().ok_or_else(|| Problem::new("a brain needs a file"))?;
+        CompiledBrain::with_engine(engine_for(first.name())?, sources, words)
+    }
 
-/// Of brains inside one another.
-pub const DEEPEST: usize = 8;
-/// Of one brain, with all that it names.
-const MOST_FILES: usize = 256;
+    /// For files whose names do not tell their engine.
+    pub fn with_engine(
+        engine: &'static Engine,
+        sources: &[Source],
+        words: &Arc<Words>,
+    ) -> Result<CompiledBrain, Problems> {
+        let [first, others @ ..] = sources else { return Err(Problem::new("a brain needs a file").into()) };
+        let uses = |source: &Source| -> Vec<String> {
+            named_by(
+                engine_for(source.name()).ok().filter(|_| source != first).unwrap_or(engine),
+                first,
+                source,
+            )
+            .collect()
+        };
+        let used: Vec<String> = sources.iter().filter(|_| !others.is_empty()).flat_map(uses).collect();
+        let others: Vec<Source> =
+            others.iter().filter(|it| used.iter().all(|name| name != it.name())).cloned().collect();
+        let own = [std::slice::from_ref(first), &others].concat();
+        let all = gather(engine, &own, &mut |name| find(name, sources))?;
+        let joins = |other: &&Source| {
+            engine.joins_files && engine_for(other.name()).is_ok_and(|it| it.name == engine.name)
+        };
+        if let Some(odd) = others.iter().find(|other| !joins(other)) {
+            return Err(Problem::new(format!("this cannot be one brain with `{}`", first.name()))
+                .in_file(odd.name())
+                .into());
+        }
+        Linker { all: &all, count: 0 }.compile((engine, &own), words, words, 0)
+    }
 
-/// Gives the file of a name.
-pub type Open<'a> = dyn FnMut(&str) -> Result<Source, Problem> + 'a;
+    /// Compiles it again with some files edited. `edited` gives a file's new text, or one that an edit has come to name.
+    pub fn with_edits(
+        &self,
+        mut edited: impl FnMut(&str) -> Option<Source>,
+    ) -> Result<CompiledBrain, Problems> {
+        let mut open = |name: &str| edited(name).map_or_else(|| find(name, self.sources()), Ok);
+        let own =
+            self.own_sources().iter().map(|source| open(source.name())).collect::<Result<Vec<_>, _>>()?;
+        CompiledBrain::with_engine(self.engine(), &gather(self.engine(), &own, &mut open)?, self.words())
+    }
 
-/// A brain that another runs.
-pub struct InnerBrain {
-    /// By which the outer brain's actions and saves know it.
-    pub name: Text,
-    pub brain: CompiledBrain,
-    /// Whether it lives as long as the outer brain, and is not started afresh for each action.
-    pub is_resident: bool,
-    /// The elements of the outer brain that use it.
-    pub users: Vec<BrainElement>,
+    /// The errors in a brain's files, or else its warnings.
+    pub fn inspect(sources: &[Source], words: &Arc<Words>) -> Vec<Problem> {
+        CompiledBrain::new(sources, words)
+            .map_or_else(|problems| problems.0, |brain| brain.warnings().to_vec())
+    }
 }
 
 /// One place where a file names another.
@@ -43,101 +80,15 @@ impl Link {
     }
 }
 
-struct Walk<'a, 'o> {
-    open: &'a mut Open<'o>,
-    found: Vec<Source>,
-    /// The files that led to the one in hand.
-    chain: Vec<String>,
-}
-
-impl Walk<'_, '_> {
-    fn visit(&mut self, engine: &Engine, outermost: &Source, source: &Source) -> Result<(), Problem> {
-        self.chain.push(source.name().to_owned());
-        for FileUse { path, span, purpose, .. } in (engine.uses)(source) {
-            let error = |message: String| source.error(span.clone(), message);
-            let name = resolve_path(outermost, source, &path)
-                .ok_or_else(|| error(format!("`{path}` is outside the folder of `{}`", outermost.name())))?;
-            if let Some(first) = self.chain.iter().position(|earlier| *earlier == name) {
-                let circle = [&self.chain[first..], &[name]].concat().join("` uses `");
-                return Err(error(format!("these files make a circle: `{circle}`")));
-            }
-            if self.found.iter().any(|known| known.name() == name) {
-                continue;
-            }
-            if self.found.len() >= MOST_FILES {
-                return Err(error(format!("this brain has more files than the limit of {MOST_FILES}")));
-            }
-            let placed = |problem: Problem| match problem.excerpt {
-                Some(_) => problem,
-                None => source.at(span.clone(), problem),
-            };
-            let is_included = purpose == Purpose::Include;
-            let its_engine = if is_included { engine } else { engine_for(&name).map_err(placed)? };
-            let other = (self.open)(&name).map_err(placed)?.renamed(&name);
-            self.found.push(other.clone());
-            self.visit(its_engine, if is_included { outermost } else { &other }, &other)?;
-        }
-        self.chain.pop();
-        Ok(())
-    }
-}
-
-/// A brain's own files, and after them all that they name, for [`CompiledBrain::new`]. `open` gives a file by its
-/// name, which is its path from the file that names it added to that one's folder.
-pub fn with_used_files(
-    own: &[Source],
-    mut open: impl FnMut(&str) -> Result<Source, Problem>,
-) -> Result<Vec<Source>, Problem> {
-    match own.first() {
-        Some(first) => gather(engine_for(first.name())?, own, &mut open),
-        None => Ok(Vec::new()),
-    }
-}
-
-pub(crate) fn gather(engine: &Engine, own: &[Source], open: &mut Open<'_>) -> Result<Vec<Source>, Problem> {
-    let mut walk = Walk { open, found: own.to_vec(), chain: Vec::new() };
-    own.iter().try_for_each(|source| walk.visit(engine, &own[0], source)).map(|()| walk.found)
-}
-
-/// The same from the disk, for sources that are named by their paths. A link that leads out of the folder is refused.
-pub fn with_used_files_on_disk(own: &[Source]) -> Result<Vec<Source>, Problem> {
-    with_used_files(own, |name| open_on_disk(own, name))
-}
-
-/// Reads a file that one of these names, unless a link leads out of their folders.
-pub fn open_on_disk(own: &[Source], name: &str) -> Result<Source, Problem> {
-    let folder_of = |source: &Source| Path::new(".").join(source.name()).parent()?.canonicalize().ok();
-    match Path::new(name).canonicalize() {
-        Ok(real) if own.iter().filter_map(folder_of).all(|folder| !real.starts_with(folder)) => {
-            Err(Problem::new(format!("`{name}` leads out of the brain's folder")))
-        }
-        Ok(real) if real.is_file() => Source::read(name),
-        _ => Err(missing(name)),
-    }
-}
-
-pub(crate) fn missing(name: &str) -> Problem {
-    Problem::new(format!("there is no file `{name}`"))
-}
-
-pub(crate) fn find<'a>(name: &str, among: impl IntoIterator<Item = &'a Source>) -> Result<Source, Problem> {
-    among.into_iter().find(|source| source.name() == name).cloned().ok_or_else(|| missing(name))
-}
-
-/// The names of the files that a file names.
-pub(crate) fn named_by(engine: &Engine, outermost: &Source, source: &Source) -> impl Iterator<Item = String> {
-    (engine.uses)(source).into_iter().filter_map(|used| resolve_path(outermost, source, &used.path))
-}
-
 /// Compiles one brain and those inside it, from files in which [`gather`] has found no circle.
-pub(crate) struct Linker<'a> {
-    pub all: &'a [Source],
+struct Linker<'a> {
+    all: &'a [Source],
     /// How many brains it has compiled.
-    pub count: usize,
+    count: usize,
 }
 
 impl Linker<'_> {
-    pub fn compile(
+    fn compile(
         &mut self,
         (engine, own): (&'static Engine, &[Source]),
         words: &Arc<Words>,

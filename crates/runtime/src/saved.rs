@@ -2,14 +2,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cunning_core::Problem;
-use cunning_engine::{Actions, Identity, Input, Remap, SavedState, decode, encode};
-use cunning_expr::Handle;
+use cunning_engine::{ActionId, Actions, Identity, Input, Remap, SavedState, decode, encode};
+use cunning_expr::{Event, Handle, Text};
 use cunning_senses::Senses;
 use serde::{Deserialize, Serialize};
 
 use crate::ENGINES;
+use crate::brain::DEEPEST;
 use crate::questions::Questions;
-use crate::runner::saving::{MIXED, Mixed};
 
 const FORMAT: u32 = 1;
 const AGENTS_FORMAT: u32 = 2;
@@ -78,7 +78,7 @@ impl SavedBrain {
     }
 
     /// `depth` is the number of brains that it is inside.
-    pub(crate) fn remap_within(&mut self, remap: &mut Remap<'_>, depth: usize) -> Result<(), Problem> {
+    fn remap_within(&mut self, remap: &mut Remap<'_>, depth: usize) -> Result<(), Problem> {
         self.state.iter_mut().try_for_each(|state| remap_state(state, remap, depth))?;
         let arguments = self.actions.running.iter_mut().flat_map(|action| &mut action.arguments);
         let parameters = self.identity.parameters.iter_mut().map(|parameter| &mut parameter.1);
@@ -88,11 +88,48 @@ impl SavedBrain {
     }
 }
 
-pub(crate) fn remap_state(
-    state: &mut SavedState,
-    remap: &mut Remap<'_>,
-    depth: usize,
-) -> Result<(), Problem> {
+/// In place of an engine's name, for a brain that runs others.
+pub(crate) const MIXED: &str = "mixed";
+
+/// It has the version of the [`SavedBrain`] that holds it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Mixed {
+    pub own: SavedState,
+    pub runs: Vec<(Text, Option<ActionId>, SavedBrain)>,
+    pub counts: Counts,
+    pub ends: Vec<(ActionId, Event)>,
+}
+
+impl Mixed {
+    pub fn read(state: SavedState) -> Result<Mixed, Problem> {
+        let (runs, counts, ends) = Default::default();
+        if state.engine == MIXED {
+            decode(&state.bytes)
+        } else {
+            Ok(Mixed { own: state, runs, counts, ends })
+        }
+    }
+
+    fn remap_handles(bytes: &[u8], remap: &mut Remap<'_>, depth: usize) -> Result<Vec<u8>, Problem> {
+        let mut mixed: Mixed = decode(bytes)?;
+        if depth >= DEEPEST {
+            return Err(Problem::new("the save is damaged"));
+        }
+        remap_state(&mut mixed.own, remap, depth + 1)?;
+        mixed.runs.iter_mut().try_for_each(|run| run.2.remap_within(remap, depth + 1))?;
+        Ok(encode(&mixed))
+    }
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Counts {
+    /// Of brains that were started. Each has a seed of its own.
+    pub runs: u64,
+    /// Of the actions of the brains at each depth below.
+    pub actions: [u64; DEEPEST],
+}
+
+fn remap_state(state: &mut SavedState, remap: &mut Remap<'_>, depth: usize) -> Result<(), Problem> {
     let SavedState { engine: name, bytes } = state;
     *bytes = match ENGINES.iter().find(|engine| engine.name == name) {
         Some(engine) => (engine.remap_handles)(bytes, remap)?,

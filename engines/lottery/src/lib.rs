@@ -7,10 +7,12 @@ mod draw;
 #[cfg(feature = "engine")]
 mod engine;
 mod explain;
+mod hat;
 mod history;
 mod load;
 mod lottery;
 mod model;
+mod odds;
 mod scope;
 mod stored;
 mod ticket;
@@ -25,9 +27,9 @@ pub use cunning_expr::{Handle, Host, Text, Type, Value, Vocabulary, Word, WordKi
 pub use debug_view::{Board, CurveView, DebugView};
 #[cfg(feature = "engine")]
 pub use engine::{ChooserInstance, ENGINE};
-pub use explain::{CurveInput, Draw, Factor, Odds};
 pub use history::Cooling;
 pub use lottery::Lottery;
+pub use odds::{CurveInput, Draw, Factor, Odds};
 pub use ticket::{Rehearsal, Ticket};
 pub use weights::Weights;
 

@@ -1,7 +1,7 @@
 use cunning_core::Problem;
 use cunning_expr::Host;
 
-use crate::draw::{Entrant, Hat};
+use crate::hat::{Entrant, Hat};
 use crate::model::Terms;
 use crate::{Chooser, Cooling, Rehearsal, Ticket, Weights};
 
@@ -11,13 +11,30 @@ pub struct Lottery<'w, H: Host> {
     pub(crate) terms: &'w Terms,
 }
 
+impl<H: Host> Weights<H> {
+    /// All its lotteries.
+    pub fn lotteries(&self) -> impl Iterator<Item = Lottery<'_, H>> {
+        self.model.lotteries.iter().map(|terms| Lottery { weights: self, terms })
+    }
+
+    /// One of its lotteries.
+    pub fn lottery(&self, name: &str) -> Result<Lottery<'_, H>, Problem> {
+        let lotteries = &self.model.lotteries;
+        let terms = lotteries.iter().find(|terms| terms.name == name).ok_or_else(|| {
+            let problem = self.source.error(0..0, format!("there is no lottery `{name}`"));
+            problem.suggesting(name, lotteries.iter().map(|terms| &terms.name))
+        })?;
+        Ok(Lottery { weights: self, terms })
+    }
+}
+
 impl<'w, H: Host> Lottery<'w, H> {
     /// Draws among the file's options, or picks the best if the file says so, and gives the winner's name.
     /// `None` if all are blocked.
     pub fn choose(&self, chooser: &mut Chooser, context: &H::Context<'_>) -> Option<&'w str> {
         let entrants =
             self.terms.options.iter().enumerate().map(|(index, offer)| Entrant::plain(index, offer, context));
-        let winner = Hat::new(self, entrants.collect()).draw_or_keep(chooser)?;
+        let winner = self.hat_of(entrants.collect()).draw_or_keep(chooser)?;
         Some(&self.terms.options[winner].name)
     }
 
@@ -107,8 +124,12 @@ impl<'w, H: Host> Lottery<'w, H> {
 
     /// For each curve of its options, in the order of the file. `None` for one that cannot be weighed now.
     pub(crate) fn curve_inputs(&self, chooser: &Chooser, context: &H::Context<'_>) -> Vec<Option<f64>> {
-        let (hat, options) = (Hat::new(self, Vec::new()), self.terms.options.iter());
+        let (hat, options) = (self.hat_of(Vec::new()), self.terms.options.iter());
         options.flat_map(|offer| hat.curve_inputs(chooser, &Entrant::plain(0, offer, context))).collect()
+    }
+
+    fn hat_of<'a, 'c>(&'a self, entrants: Vec<Entrant<'a, H::Context<'c>>>) -> Hat<'a, 'c, H> {
+        Hat { weights: self.weights, terms: self.terms, entrants }
     }
 
     fn hat<'a, 'c>(&'a self, tickets: &'a [Ticket<'_, H::Context<'c>>]) -> Hat<'a, 'c, H> {
@@ -117,6 +138,6 @@ impl<'w, H: Host> Lottery<'w, H> {
             let Ticket { name, context, boosts, scenarios, score, .. } = ticket;
             Some(Entrant { name, boosts, scenarios, score: *score, ..Entrant::plain(index, offer, context) })
         };
-        Hat::new(self, tickets.iter().enumerate().filter_map(enter).collect())
+        self.hat_of(tickets.iter().enumerate().filter_map(enter).collect())
     }
 }

@@ -5,7 +5,7 @@ use cunning_expr::{Host, Vocabulary};
 
 use crate::model::Model;
 use crate::scope::find;
-use crate::{Chooser, Lottery, load};
+use crate::{Chooser, load};
 
 /// A compiled weights file. It holds nothing of any one agent, so threads can share it. To reload, compile
 /// the new file and use that: a [`Chooser`] goes by names, and fits any version.
@@ -46,21 +46,6 @@ impl<H: Host> Weights<H> {
                 .considered(format!("in a draw of `{}`", terms.name))
         });
         parts.collect()
-    }
-
-    /// All its lotteries.
-    pub fn lotteries(&self) -> impl Iterator<Item = Lottery<'_, H>> {
-        self.model.lotteries.iter().map(|terms| Lottery { weights: self, terms })
-    }
-
-    /// One of its lotteries.
-    pub fn lottery(&self, name: &str) -> Result<Lottery<'_, H>, Problem> {
-        let lotteries = &self.model.lotteries;
-        let terms = lotteries.iter().find(|terms| terms.name == name).ok_or_else(|| {
-            let problem = self.source.error(0..0, format!("there is no lottery `{name}`"));
-            problem.suggesting(name, lotteries.iter().map(|terms| &terms.name))
-        })?;
-        Ok(Lottery { weights: self, terms })
     }
 
     /// Whether a chooser has an ability now. It has none that the file leaves out.

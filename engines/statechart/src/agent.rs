@@ -1,7 +1,9 @@
+use std::sync::Arc;
+
 use cunning_core::Stream;
 use cunning_expr::{Datum, Failure, Type};
 
-use crate::memory::{Invocation, Memory, Session};
+use crate::memory::Memory;
 use crate::message::{Letter, Message, Target};
 use crate::model::{Layout, Model, ROOT, Variable};
 use crate::statement::Send;
@@ -14,8 +16,37 @@ use crate::{Event, bits};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Agent {
     /// See [`Layout`]. The header is the chart's number, two flags, and the leaf that was last entered.
-    pub(crate) words: Memory,
+    pub(crate) words: Memory<Session>,
     pub(crate) stream: Stream,
+}
+
+/// What does not fit in words. Only the agents of a chart that needs it have one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Session {
+    /// `_sessionid`
+    pub(crate) id: Arc<str>,
+    /// What the chart that invoked this one calls it.
+    pub(crate) invoke_id: Option<Arc<str>>,
+    /// The variables whose type is known only while running.
+    pub(crate) data: Vec<Datum>,
+    /// `_event`, between calls.
+    pub(crate) event: Message,
+    /// One for each timer, if the chart has envelopes.
+    pub(crate) letters: Vec<Letter>,
+    /// One for each `<invoke>` of a chart.
+    pub(crate) children: Vec<Invocation>,
+    /// How many ids it has made up.
+    pub(crate) ids: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Invocation {
+    /// Its state is not active, or has yet to settle.
+    Idle,
+    /// An error kept it from starting.
+    Failed,
+    /// It is kept when it has finished, until its state is left.
+    Started(Agent),
 }
 
 pub(crate) const LEAF: u64 = 0xffff;

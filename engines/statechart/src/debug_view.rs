@@ -3,6 +3,7 @@ use cunning_expr::{Datum, Handle, Host, Value};
 use serde::Serialize;
 
 use crate::model::{Kind, Model};
+use crate::scratch::TRAIL_LENGTH;
 use crate::{Agent, Chart, Scratch, bits};
 
 /// A chart and one agent's place in it, to be serialised for a debugger such as the studio's.
@@ -86,16 +87,14 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub(crate) const LENGTH: usize = 12;
-
     /// Takes the transitions and logs out of a scratch, and dates them with the host's tick.
     pub fn record(&mut self, scratch: &mut Scratch, tick: u32) {
         self.taken.extend(
             scratch.taken.drain(..).map(|(chart, transition)| (chart, TakenView { transition, tick })),
         );
-        self.taken.drain(..self.taken.len().saturating_sub(Self::LENGTH));
+        self.taken.drain(..self.taken.len().saturating_sub(TRAIL_LENGTH));
         self.logs.extend(scratch.drain_logs().map(|log| LogView { text: log.text, tick }));
-        self.logs.drain(..self.logs.len().saturating_sub(Self::LENGTH));
+        self.logs.drain(..self.logs.len().saturating_sub(TRAIL_LENGTH));
     }
 }
 

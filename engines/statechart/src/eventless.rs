@@ -10,9 +10,9 @@ use cunning_expr::{
     Vocabulary,
 };
 
+use crate::agent::Session;
 use crate::bits;
 use crate::frame::{AgentFrame, Tally};
-use crate::memory::Session;
 use crate::message::Message;
 use crate::model::{Kind, Model, Slot};
 

@@ -3,8 +3,8 @@
 use cunning_core::{ReadingKind, Stream};
 use cunning_expr::{Datum, Failure, Frame, Local, Value};
 
+use crate::agent::Session;
 use crate::bits;
-use crate::memory::Session;
 use crate::message::{EventType, Message, PARTS, PROCESSOR, address};
 use crate::model::{Model, Slot};
 

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use cunning_core::{Problem, Seed};
 use cunning_expr::{Datum, Host, Text};
 
-use crate::memory::{Invocation, Session};
+use crate::agent::{Invocation, Session};
 use crate::message::{Envelope, EventType, Message, address};
-use crate::model::{Model, ROOT};
-use crate::statement::Invoke;
+use crate::model::{Invoke, Model, ROOT};
 use crate::step::{Notice, Run, WORK_A_STEP};
 use crate::{Agent, Saved, bits};
 

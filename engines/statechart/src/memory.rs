@@ -1,54 +1,19 @@
 //! Where an agent keeps its state: a few words in itself, or more on the heap.
 
 use std::ops::{Deref, DerefMut, Range};
-use std::sync::Arc;
-
-use cunning_expr::Datum;
-
-use crate::Agent;
-use crate::message::{Letter, Message};
 
 const INLINE: usize = 5;
 
-/// A small vector of words whose heap form also has room for a [`Session`], so that an agent stays 64 bytes.
+/// A small vector of words whose heap form also has room for a session, so that an agent stays 64 bytes.
 #[derive(Debug)]
-pub(crate) enum Memory {
+pub(crate) enum Memory<S> {
     Inline { length: u8, words: [u64; INLINE] },
-    Heap { words: Vec<u64>, session: Option<Box<Session>> },
+    Heap { words: Vec<u64>, session: Option<Box<S>> },
 }
 
-/// What does not fit in words. Only the agents of a chart that needs it have one.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Session {
-    /// `_sessionid`
-    pub(crate) id: Arc<str>,
-    /// What the chart that invoked this one calls it.
-    pub(crate) invoke_id: Option<Arc<str>>,
-    /// The variables whose type is known only while running.
-    pub(crate) data: Vec<Datum>,
-    /// `_event`, between calls.
-    pub(crate) event: Message,
-    /// One for each timer, if the chart has envelopes.
-    pub(crate) letters: Vec<Letter>,
-    /// One for each `<invoke>` of a chart.
-    pub(crate) children: Vec<Invocation>,
-    /// How many ids it has made up.
-    pub(crate) ids: u32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Invocation {
-    /// Its state is not active, or has yet to settle.
-    Idle,
-    /// An error kept it from starting.
-    Failed,
-    /// It is kept when it has finished, until its state is left.
-    Started(Agent),
-}
-
-impl Memory {
+impl<S> Memory<S> {
     /// `length` zeros, with room for `capacity`.
-    pub(crate) fn new(length: usize, capacity: usize, session: Option<Box<Session>>) -> Memory {
+    pub(crate) fn new(length: usize, capacity: usize, session: Option<Box<S>>) -> Memory<S> {
         if capacity <= INLINE && session.is_none() {
             return Memory::Inline { length: length as u8, words: [0; INLINE] };
         }
@@ -58,17 +23,17 @@ impl Memory {
     }
 
     #[inline]
-    pub(crate) fn session(&self) -> Option<&Session> {
+    pub(crate) fn session(&self) -> Option<&S> {
         if let Memory::Heap { session, .. } = self { session.as_deref() } else { None }
     }
 
     #[inline]
-    pub(crate) fn session_mut(&mut self) -> Option<&mut Session> {
+    pub(crate) fn session_mut(&mut self) -> Option<&mut S> {
         if let Memory::Heap { session, .. } = self { session.as_deref_mut() } else { None }
     }
 
     #[inline(always)]
-    pub(crate) fn split(&mut self) -> (&mut [u64], &Option<Box<Session>>) {
+    pub(crate) fn split(&mut self) -> (&mut [u64], &Option<Box<S>>) {
         match self {
             Memory::Inline { length, words } => (&mut words[..usize::from(*length).min(INLINE)], &None),
             Memory::Heap { words, session } => (words, session),
@@ -99,7 +64,7 @@ impl Memory {
     }
 }
 
-impl Deref for Memory {
+impl<S> Deref for Memory<S> {
     type Target = [u64];
 
     #[inline(always)]
@@ -111,7 +76,7 @@ impl Deref for Memory {
     }
 }
 
-impl DerefMut for Memory {
+impl<S> DerefMut for Memory<S> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u64] {
         self.split().0
@@ -119,8 +84,8 @@ impl DerefMut for Memory {
 }
 
 // A derived clone would drop the room that is kept for timers, and the next step would allocate.
-impl Clone for Memory {
-    fn clone(&self) -> Memory {
+impl<S: Clone> Clone for Memory<S> {
+    fn clone(&self) -> Memory<S> {
         match self {
             Memory::Inline { length, words } => Memory::Inline { length: *length, words: *words },
             Memory::Heap { words, session } => {
@@ -132,8 +97,8 @@ impl Clone for Memory {
     }
 }
 
-impl PartialEq for Memory {
-    fn eq(&self, other: &Memory) -> bool {
+impl<S: PartialEq> PartialEq for Memory<S> {
+    fn eq(&self, other: &Memory<S>) -> bool {
         (&**self, self.session()) == (&**other, other.session())
     }
 }

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use cunning_core::Source;
+use cunning_core::{BrainElement, Source};
 use cunning_expr::{Text, Type};
 use serde::Serialize;
 
 use crate::event::{Class, Classes};
-use crate::parts::Elements;
-use crate::statement::{Block, Code, Invoke, Payload, Send};
+use crate::statement::{Block, Code, Payload, Send};
 
 /// The `<scxml>` element, which is always active.
 pub(crate) const ROOT: usize = 0;
@@ -154,6 +153,32 @@ pub(crate) struct Model {
     pub(crate) layout: Layout,
     /// Made when first asked for, so that a chart that is never explained does not pay for them.
     pub(crate) elements: OnceLock<Elements>,
+}
+
+/// An `<invoke>` of a chart.
+#[derive(Debug)]
+pub(crate) struct Invoke {
+    pub(crate) state: usize,
+    pub(crate) span: Range<usize>,
+    /// Names it in a save.
+    pub(crate) key: String,
+    pub(crate) id: Option<Text>,
+    pub(crate) id_location: Option<usize>,
+    pub(crate) type_code: Option<Code>,
+    pub(crate) parameters: Vec<(Text, Code)>,
+    pub(crate) forwards: bool,
+    pub(crate) finalize: Block,
+    /// For an empty `<finalize>`, the variable that takes each field of the chart's events.
+    pub(crate) returned: Vec<(Text, usize)>,
+    /// Loaded for this `<invoke>` alone, with the types that it gives.
+    pub(crate) chart: Model,
+}
+
+/// Numbered as the model's states and transitions are.
+#[derive(Debug)]
+pub(crate) struct Elements {
+    pub(crate) states: Vec<BrainElement>,
+    pub(crate) transitions: Vec<BrainElement>,
 }
 
 /// An agent's words: a header, the active states, the variables, then only what this chart needs of a clock,

@@ -4,14 +4,7 @@ use cunning_core::{BrainElement, BrainElementKind, ElementIds};
 use cunning_expr::Host;
 
 use crate::Chart;
-use crate::model::{Model, ROOT, Transition};
-
-/// Numbered as the model's states and transitions are.
-#[derive(Debug)]
-pub(crate) struct Elements {
-    pub(crate) states: Vec<BrainElement>,
-    pub(crate) transitions: Vec<BrainElement>,
-}
+use crate::model::{Elements, Model, ROOT, Transition};
 
 impl Model {
     pub(crate) fn elements(&self) -> &Elements {

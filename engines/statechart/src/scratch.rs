@@ -2,10 +2,12 @@ use std::collections::VecDeque;
 
 use cunning_core::{BrainElement, Decision, Place, Problem, Stream};
 
-use crate::Trail;
 use crate::entry::EntrySet;
 use crate::message::Message;
 use crate::model::Model;
+
+/// How many transitions a [`Trail`](crate::Trail) keeps, and how many logs.
+pub(crate) const TRAIL_LENGTH: usize = 12;
 
 /// How much a [`Scratch`] records. It never changes what an agent does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,7 +133,7 @@ impl Scratch {
 
     /// Keeps only as many as a trail does, so that a host with no trail need not drain them.
     pub(crate) fn note_taken(&mut self, transition: (usize, usize)) {
-        if self.taken.len() == Trail::LENGTH {
+        if self.taken.len() == TRAIL_LENGTH {
             self.taken.remove(0);
         }
         self.taken.push(transition);

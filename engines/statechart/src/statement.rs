@@ -5,7 +5,6 @@ use std::ops::{Deref, Range};
 use cunning_expr::{Call, Expr, Text};
 
 use crate::message::Target;
-use crate::model::Model;
 
 /// An expression, and where it is written.
 #[derive(Debug)]
@@ -108,25 +107,6 @@ pub(crate) struct TreeRun {
     /// What its ends are told as, before `.success` or `.failure`.
     pub(crate) event: Text,
     pub(crate) parameters: Vec<(Text, Code)>,
-}
-
-/// An `<invoke>` of a chart.
-#[derive(Debug)]
-pub(crate) struct Invoke {
-    pub(crate) state: usize,
-    pub(crate) span: Range<usize>,
-    /// Names it in a save.
-    pub(crate) key: String,
-    pub(crate) id: Option<Text>,
-    pub(crate) id_location: Option<usize>,
-    pub(crate) type_code: Option<Code>,
-    pub(crate) parameters: Vec<(Text, Code)>,
-    pub(crate) forwards: bool,
-    pub(crate) finalize: Block,
-    /// For an empty `<finalize>`, the variable that takes each field of the chart's events.
-    pub(crate) returned: Vec<(Text, usize)>,
-    /// Loaded for this `<invoke>` alone, with the types that it gives.
-    pub(crate) chart: Model,
 }
 
 impl Statement {

@@ -34,7 +34,7 @@ pub struct Call {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Given<'a> {
+pub(crate) struct Given<'a> {
     pub elapsed: Option<Duration>,
     pub explained: bool,
     pub inputs: Cow<'a, [Input]>,

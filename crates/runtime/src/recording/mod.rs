@@ -3,17 +3,16 @@
 //! In the game, a [`Recorder`] adds entries to a log. A tool reads those into a [`Recording`], which has a [`Track`] for
 //! each brain, and a [`Player`] runs one track. Only the recorder and its options are for games; the rest may change.
 
-mod call;
-mod delta;
-mod entry;
+pub(crate) mod call;
+pub(crate) mod delta;
+pub(crate) mod entry;
 mod file;
 mod layers;
 mod options;
 mod player;
 mod recorded_host;
 mod recorder;
-mod senses;
-mod tape;
+pub(crate) mod senses;
 mod track;
 mod tracks;
 
@@ -25,10 +24,8 @@ pub use layers::{Layer, Layers};
 pub use options::RecordOptions;
 pub use player::{Player, Rerun};
 pub use recorded_host::{Difference, Played, replay, take_up, uses_word};
-pub use recorder::Recorder;
-pub(crate) use recorder::Timeline;
-pub use tape::CallBuffer;
-pub(crate) use tape::{Tape, Taping};
+pub use recorder::{CallBuffer, Recorder};
+pub(crate) use recorder::{Roll, Timeline};
 pub use track::{BrainFiles, Track, TrackId};
 pub use tracks::{Mark, Recording};
 

@@ -1,27 +1,26 @@
 //! The game's end of a recording.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use cunning_attach::IS_SHIPPING;
 use cunning_attach::log::{Log, Run, SharedLog};
 use cunning_core::{Problem, Severity, Shape};
-use cunning_engine::{Output, encode};
-use cunning_expr::Handle;
+use cunning_engine::{Output, WordId, encode};
+use cunning_expr::Value;
 
 use super::entry::{Entry, StoredFiles, append};
-use super::tape::Roll;
-use super::{CallBuffer, RecordOptions, TICKS_A_SECOND, Tape, Taping};
-use crate::studio::StudioLink;
-use crate::{CompiledBrain, Runner, StepContext};
+use super::{RecordOptions, TICKS_A_SECOND};
+use crate::CompiledBrain;
+use crate::studio_link::StudioLink;
 
 /// The log is forgotten in this many parts.
 const CHUNKS: usize = 16;
 const MOST_FAULT_FILES: usize = 8;
 
-/// Records [`Runner`]s, and shows them in the studio. A [`Runtime`](crate::Runtime) keeps one for you.
+/// Records [`Runner`](crate::Runner)s, and shows them in the studio. A [`Runtime`](crate::Runtime) keeps one for you.
 ///
 /// In each frame call [`frame`](Recorder::frame), make each call on a runner through [`observe`](Recorder::observe),
 /// and then [`flush`](Recorder::flush). Threads can share it between frames, each with a [`CallBuffer`] of its own.
@@ -37,11 +36,31 @@ pub struct Recorder {
     /// The size at which that chunk ends.
     chunk_limit: usize,
     runs: u64,
-    roll: Arc<Roll>,
+    pub(crate) roll: Arc<Roll>,
     /// Those that have had a file, or are about to.
     pub(super) faults: Mutex<Vec<Problem>>,
     #[cfg_attr(target_family = "wasm", allow(dead_code))]
     pub(super) faults_written: usize,
+}
+
+/// The calls that one thread has recorded, until [`Recorder::flush`] takes them.
+#[derive(Default)]
+pub struct CallBuffer {
+    pub(crate) entries: Vec<u8>,
+    /// The call that is being made.
+    pub(crate) call: Vec<u8>,
+    pub(crate) difference: Vec<u8>,
+    pub(crate) facts: Vec<(WordId, Value)>,
+}
+
+/// What all the tapes of one recorder share.
+#[derive(Default)]
+pub(crate) struct Roll {
+    pub living: AtomicU32,
+    pub last_number: AtomicU32,
+    /// The size of everyone's last snapshots together.
+    pub snapshot_bytes: AtomicU64,
+    pub departed: Mutex<Vec<u32>>,
 }
 
 /// What a fork goes back to, beside the brains and the world.
@@ -126,37 +145,6 @@ impl Recorder {
         self.hear_studio();
     }
 
-    /// Makes a call on a runner, and records it. `rank` is the brain's place among its agent's.
-    #[inline]
-    pub fn observe<T>(
-        recorder: Option<(&Recorder, &mut CallBuffer)>,
-        (handle, rank): (Handle, u8),
-        runner: &mut Runner,
-        context: &mut StepContext<'_>,
-        call: impl FnOnce(&mut Runner, &mut StepContext<'_>) -> T,
-    ) -> T {
-        let Some((recorder, buffer)) = recorder.filter(|_| !IS_SHIPPING) else {
-            return call(runner, context);
-        };
-        let (first, StepContext { environment, outputs, directory, explains, tick, .. }) =
-            (context.outputs.len(), context);
-        let is_explained =
-            *explains || recorder.studio.as_ref().is_some_and(|it| it.wants_reasons(runner.tape_number()));
-        let taping = Some(Taping { recorder, buffer, handle, rank });
-        let (environment, tick) = (&mut **environment, *tick);
-        let result = call(
-            runner,
-            &mut StepContext { environment, outputs, directory, explains: is_explained, tick, taping },
-        );
-        if outputs.len() > first {
-            recorder.hear_brain(runner, &outputs[first..], buffer);
-            let is_unasked =
-                |it: &mut Output| !*explains && matches!(it, Output::Decided(_) | Output::Entered(_));
-            outputs.extract_if(first.., is_unasked).for_each(drop);
-        }
-        result
-    }
-
     /// Adds the calls in a buffer to the recording. Do that before another thread calls any of the same brains.
     pub fn flush(&self, buffer: &mut CallBuffer) {
         if !buffer.entries.is_empty() {
@@ -219,26 +207,18 @@ impl Recorder {
         self.write(&Entry::Halt(number));
     }
 
-    /// A tape for a runner that has none, if there is room for it.
     #[inline]
-    pub(crate) fn admit(&self, runner: &Runner) -> Option<Box<Tape>> {
-        let is_sought = || self.studio.as_ref().is_some_and(|studio| studio.finds(&runner.identity().name));
-        (self.roll.living.load(Relaxed) < self.options.most_brains || is_sought())
-            .then(|| Tape::new(&self.roll))
-    }
-
-    #[inline]
-    pub(super) fn length(&self) -> u64 {
+    pub(crate) fn length(&self) -> u64 {
         self.length.load(Relaxed)
     }
 
     #[inline]
-    pub(super) fn wants_every_fact(&self, brain: u32) -> bool {
+    pub(crate) fn wants_every_fact(&self, brain: u32) -> bool {
         self.studio.as_ref().is_some_and(|studio| studio.wants_every_fact(brain))
     }
 
     /// The number of a brain's files in this chunk. They are written at once, so that they precede every thread's use.
-    pub(super) fn number_of(&self, brain: &CompiledBrain) -> u32 {
+    pub(crate) fn number_of(&self, brain: &CompiledBrain) -> u32 {
         let mut files = lock(&self.files);
         let number = files.iter().position(|known| known == brain).unwrap_or_else(|| {
             let stored = StoredFiles {
@@ -254,11 +234,18 @@ impl Recorder {
         number as u32
     }
 
-    fn hear_brain(&self, runner: &Runner, outputs: &[Output], buffer: &mut CallBuffer) {
+    /// `brain` is the number of its tape, if it has one.
+    pub(crate) fn hear_brain(
+        &self,
+        agent: &str,
+        brain: Option<u32>,
+        outputs: &[Output],
+        buffer: &mut CallBuffer,
+    ) {
         for output in outputs {
             let Some(problem) = output.problem() else { continue };
             let is_a_fault = matches!(output, Output::Fault(_));
-            if let Some(brain) = runner.tape_number() {
+            if let Some(brain) = brain {
                 append(&Entry::Problem(brain, Box::new(problem.clone()), is_a_fault), &mut buffer.entries);
             }
             if let Some(studio) = self.studio.as_ref().filter(|_| problem.severity == Severity::Error) {
@@ -269,7 +256,7 @@ impl Recorder {
                 faults.push(problem.clone());
             }
         }
-        self.studio.iter().for_each(|studio| studio.test_breakpoints(&runner.identity().name, outputs));
+        self.studio.iter().for_each(|studio| studio.test_breakpoints(agent, outputs));
     }
 
     fn begin_chunk(&mut self) {

@@ -1,6 +1,5 @@
 //! The explanations of an agent's senses. No brain reads them, so they are recorded apart from its calls.
 
-use cunning_attach::IS_SHIPPING;
 use cunning_core::Reading;
 use cunning_engine::{decode, encode};
 use cunning_expr::Handle;
@@ -8,7 +7,6 @@ use cunning_senses::{Explanation, Senses, Visibility};
 
 use super::entry::{Entry, append};
 use super::{Recording, TICKS_A_SECOND, Track};
-use crate::Runner;
 
 /// Of one agent at one tick. In a crowd the nearest to being seen come first.
 const MOST_EXPLANATIONS: usize = 32;
@@ -24,20 +22,6 @@ pub(crate) struct SensesTape {
     written: Option<(u32, Vec<Explanation>)>,
 }
 
-impl Runner {
-    /// Has the recording explain these senses at this brain's next call. It does nothing unless the brain is being
-    /// recorded. A [`Runtime`](crate::Runtime) calls it for you.
-    pub fn record_senses<T>(&mut self, senses: &Senses<T>) {
-        let Some(tape) = self.tape_mut().filter(|_| !IS_SHIPPING) else { return };
-        let mut explanations: Vec<Explanation> = senses.explanations().collect();
-        if explanations.len() > MOST_EXPLANATIONS {
-            explanations.sort_by_key(remoteness);
-            explanations.truncate(MOST_EXPLANATIONS);
-        }
-        tape.senses.pending = Some(explanations);
-    }
-}
-
 fn remoteness(explanation: &Explanation) -> u8 {
     let Explanation::Sight(sight) = explanation else { return 0 };
     match sight.visibility {
@@ -50,6 +34,16 @@ fn remoteness(explanation: &Explanation) -> u8 {
 }
 
 impl SensesTape {
+    /// Keeps their explanations for the brain's next call.
+    pub fn note<T>(&mut self, senses: &Senses<T>) {
+        let mut explanations: Vec<Explanation> = senses.explanations().collect();
+        if explanations.len() > MOST_EXPLANATIONS {
+            explanations.sort_by_key(remoteness);
+            explanations.truncate(MOST_EXPLANATIONS);
+        }
+        self.pending = Some(explanations);
+    }
+
     /// A snapshot may be the oldest thing that is kept, so the explanations must follow it again.
     pub fn begin_segment(&mut self) {
         self.written = None;

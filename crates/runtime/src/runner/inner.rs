@@ -11,11 +11,12 @@ use cunning_engine::{
 };
 use cunning_expr::{Event, Handle, Text, Value};
 use cunning_logic::{Misfit, Term, Verdict};
-use serde::{Deserialize, Serialize};
 
 use super::{Runner, StepContext, turn};
 use crate::CompiledBrain;
-use crate::linking::{DEEPEST, goal};
+use crate::brain::DEEPEST;
+use crate::linking::goal;
+use crate::saved::Counts;
 
 /// An action's id has its brain's depth above this bit, so that no two brains of an agent give the same one.
 const DEPTH_BIT: u32 = 44;
@@ -36,14 +37,6 @@ pub struct Run {
     /// The outer brain's action that it is. `None` for one that lives as long as the outer brain.
     pub action: Option<ActionId>,
     pub runner: Runner,
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Counts {
-    /// Of brains that were started. Each has a seed of its own.
-    runs: u64,
-    /// Of the actions of the brains at each depth below.
-    actions: [u64; DEEPEST],
 }
 
 pub struct Bridge<'a> {

@@ -2,8 +2,9 @@
 //! Every host goes through this, so that no two can differ in any of those.
 
 mod inner;
-pub(crate) mod saving;
+mod saving;
 mod showing;
+mod tape;
 
 use std::any::Any;
 use std::time::Duration;
@@ -17,9 +18,9 @@ use cunning_engine::{
 };
 
 use self::inner::InnerBrains;
+use self::tape::{Tape, Taping};
 use crate::CompiledBrain;
 use crate::questions::Questions;
-use crate::recording::{Tape, Taping};
 
 /// More inputs than this cannot wait for one step.
 const MOST_WAITING: usize = 10_000;
@@ -337,17 +338,14 @@ impl Runner {
         context: &mut StepContext<'_>,
     ) -> Result<Activity, Problem> {
         let mut taping = context.taping.take();
-        let mut tape = self.tape.take().or_else(|| taping.as_ref()?.recorder.admit(self));
+        let mut tape =
+            self.tape.take().or_else(|| Tape::admit(taping.as_ref()?.recorder, &self.identity.name));
         let result = match tape.as_mut().zip(taping.as_mut()) {
             Some((tape, taping)) => tape.record(self, elapsed, context, taping),
             None => self.think(elapsed, context),
         };
         (self.tape, context.taping) = (tape, taping);
         result
-    }
-
-    pub(crate) fn tape_mut(&mut self) -> Option<&mut Tape> {
-        self.tape.as_deref_mut()
     }
 
     fn break_tape(&mut self) {

@@ -2,49 +2,15 @@
 
 use cunning_core::{Problem, Role};
 use cunning_engine::{
-    ActionId, Actions, Environment, InnerCall, ReloadReport, Remap, RunningAction, SavedState, WordId, Words,
-    decode, encode,
+    ActionId, Actions, Environment, InnerCall, ReloadReport, RunningAction, SavedState, WordId, Words, encode,
 };
-use cunning_expr::{Event, Text};
-use serde::{Deserialize, Serialize};
+use cunning_expr::Text;
 
-use super::inner::{Bridge, Counts, InnerBrains, Run};
+use super::inner::{Bridge, InnerBrains, Run};
 use super::{Runner, StepContext};
-use crate::linking::DEEPEST;
+use crate::brain::DEEPEST;
+use crate::saved::{MIXED, Mixed};
 use crate::{CompiledBrain, SavedBrain};
-
-/// In place of an engine's name, for a brain that runs others.
-pub const MIXED: &str = "mixed";
-
-/// It has the version of the [`SavedBrain`] that holds it.
-#[derive(Serialize, Deserialize)]
-pub struct Mixed {
-    own: SavedState,
-    runs: Vec<(Text, Option<ActionId>, SavedBrain)>,
-    counts: Counts,
-    ends: Vec<(ActionId, Event)>,
-}
-
-impl Mixed {
-    pub fn read(state: SavedState) -> Result<Mixed, Problem> {
-        let (runs, counts, ends) = Default::default();
-        if state.engine == MIXED {
-            decode(&state.bytes)
-        } else {
-            Ok(Mixed { own: state, runs, counts, ends })
-        }
-    }
-
-    pub fn remap_handles(bytes: &[u8], remap: &mut Remap<'_>, depth: usize) -> Result<Vec<u8>, Problem> {
-        let mut mixed: Mixed = decode(bytes)?;
-        if depth >= DEEPEST {
-            return Err(Problem::new("the save is damaged"));
-        }
-        crate::saved::remap_state(&mut mixed.own, remap, depth + 1)?;
-        mixed.runs.iter_mut().try_for_each(|run| run.2.remap_within(remap, depth + 1))?;
-        Ok(encode(&mixed))
-    }
-}
 
 /// The words may have changed with the files.
 fn find_words(actions: &mut Actions, words: &Words, is_inner: impl Fn(Text) -> bool) {

@@ -8,7 +8,7 @@ use cunning_engine::{Output, ReloadReport};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Report, Runtime};
-use crate::linking::{find, missing, named_by};
+use crate::used_files::{find, missing, named_by};
 use crate::{CompiledBrain, engine_for, is_brain, with_used_files};
 
 #[derive(Clone)]

@@ -13,7 +13,7 @@ use cunning_expr::Handle;
 use super::agent::Character;
 use super::{Loaded, Runtime};
 use crate::recording::{TICKS_A_SECOND, Timeline};
-use crate::studio::ForkOrder;
+use crate::studio_link::ForkOrder;
 
 const SAVE_EVERY: u32 = TICKS_A_SECOND / 2;
 /// Past this many they are thinned, the older the more.

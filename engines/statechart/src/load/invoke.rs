@@ -3,13 +3,12 @@
 use cunning_core::Source;
 use cunning_expr::{Host, Text};
 
-use super::send::fields;
-use super::xml::{Attribute, Element};
+use super::xml::{Attribute, Element, fields};
 use super::{Invocation, Loader};
 use crate::Event;
 use crate::invoking::is_chart_type;
-use crate::model::Model;
-use crate::statement::{Block, Code, Invoke, Statement, TreeRun};
+use crate::model::{Invoke, Model};
+use crate::statement::{Block, Code, Statement, TreeRun};
 
 /// Of charts inside one another.
 const DEEPEST: usize = 8;

@@ -7,8 +7,8 @@ use cunning_expr::{Host, Text, WordKind};
 
 use super::Loader;
 use super::invoke::{done_event, is_chart};
-use super::send::{fields, receiver};
-use super::xml::Element;
+use super::send::receiver;
+use super::xml::{Element, fields};
 use crate::bits;
 use crate::entry::{EntrySet, Past};
 use crate::event::{ANY, Class};

@@ -141,7 +141,7 @@ impl<'a, H: Host> Loader<'a, H> {
                 "send" => send::needs_envelope(element),
                 name => name == "donedata",
             };
-            let fields = send::fields(element).filter(|_| element.name() != "invoke");
+            let fields = xml::fields(element).filter(|_| element.name() != "invoke");
             for (name, _) in fields.filter(|field| !names.declared_fields.contains_key(field.0.text)) {
                 inferred.fields.entry(name.text.to_owned()).or_default();
             }

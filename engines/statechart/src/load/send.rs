@@ -3,19 +3,10 @@
 use cunning_expr::{Dialect, Host, Text, Type, Value};
 
 use super::Loader;
-use super::xml::{Attribute, Element};
+use super::xml::{Attribute, Element, fields};
 use crate::Event;
 use crate::message::{PROCESSOR, Target};
 use crate::statement::{Code, Delay, Payload, Send, Statement, nanoseconds, parse_seconds, parse_unit};
-
-/// Each name that an element gives a value to, with that value.
-pub(super) fn fields<'a>(element: Element<'a>) -> impl Iterator<Item = (Attribute<'a>, Attribute<'a>)> {
-    let listed =
-        element.attribute("namelist").into_iter().flat_map(Attribute::words).map(|name| (name, name));
-    listed.chain(element.children_named("param").map(|param| {
-        (param.required("name"), param.attribute("expr").unwrap_or_else(|| param.required("location")))
-    }))
-}
 
 /// The agent that a `<send>` is addressed to, in SCXML's spelling of another session.
 pub(super) fn receiver(send: Element<'_>) -> Option<&str> {

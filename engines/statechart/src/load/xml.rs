@@ -31,6 +31,15 @@ pub(super) fn parse(source: &Source) -> Result<Document<'_>, Problem> {
     cunning_core::xml::parse(source, source.text(), DEEPEST)
 }
 
+/// Each name that an element gives a value to, with that value.
+pub(super) fn fields<'a>(element: Element<'a>) -> impl Iterator<Item = (Attribute<'a>, Attribute<'a>)> {
+    let listed =
+        element.attribute("namelist").into_iter().flat_map(Attribute::words).map(|name| (name, name));
+    listed.chain(element.children_named("param").map(|param| {
+        (param.required("name"), param.attribute("expr").unwrap_or_else(|| param.required("location")))
+    }))
+}
+
 impl<'a> Element<'a> {
     pub(super) fn root(document: &'a Document<'a>, source: &Source) -> Element<'a> {
         Element { node: document.root_element(), start: source.text().len() - document.input_text().len() }

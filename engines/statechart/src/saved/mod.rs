@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "engine")]
 pub(crate) use self::resume::Fit;
 use self::value::SavedValue;
-use crate::memory::Invocation;
+use crate::agent::Invocation;
 use crate::message::Letter;
 use crate::model::{Model, ROOT};
 use crate::{Agent, bits};

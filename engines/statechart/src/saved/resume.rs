@@ -5,9 +5,9 @@ use cunning_expr::{Datum, Host, Text, Type, Typed};
 
 use super::value::SavedValue;
 use super::{EVENT, IDS, INVOKED, Saved, SavedTimer, SavedVariable, TARGET, UNBOUND, VERSION};
+use crate::agent::Invocation;
 use crate::agent::STOPPED;
 use crate::bits;
-use crate::memory::Invocation;
 use crate::message::{Envelope, EventType, Letter, Message, Target};
 use crate::model::{Kind, ROOT, Variable};
 use crate::statement::Statement;

@@ -2,37 +2,30 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
+use cunning_attach::IS_SHIPPING;
 use cunning_core::{Problem, Role};
 use cunning_engine::{
-    ActionCall, Activity, Addressee, Directory, Environment, Input, NodeCall, NodeOrder, Progress, WordId,
+    ActionCall, Activity, Addressee, Directory, Environment, Input, NodeCall, NodeOrder, Output, Progress,
+    WordId,
 };
 use cunning_expr::{Handle, Type, Value};
 use cunning_logic::{Misfit, Term, Verdict};
+use cunning_senses::Senses;
 
-use super::call::Given;
-use super::entry::{Entry, Snapshot, append};
-use super::senses::SensesTape;
-use super::{Answer, Effect, Recorder, TICKS_A_SECOND, delta};
-use crate::{Runner, StepContext};
+use super::{Runner, StepContext};
+use crate::recording::call::Given;
+use crate::recording::entry::{Entry, Snapshot, append};
+use crate::recording::senses::SensesTape;
+use crate::recording::{Answer, CallBuffer, Effect, Recorder, Roll, TICKS_A_SECOND, delta};
 
 /// A fact of this name that is a vector is always recorded, and draws its agent.
 const POSITION: &str = "position";
 /// A seek plays on from the last snapshot, so this bounds its work.
 const SNAPSHOT_EVERY: u32 = 10 * TICKS_A_SECOND;
-
-/// The calls that one thread has recorded, until [`Recorder::flush`] takes them.
-#[derive(Default)]
-pub struct CallBuffer {
-    pub(super) entries: Vec<u8>,
-    /// The call that is being made.
-    call: Vec<u8>,
-    difference: Vec<u8>,
-    facts: Vec<(WordId, Value)>,
-}
 
 /// Lent to a runner for one call.
 pub(crate) struct Taping<'a> {
@@ -40,16 +33,6 @@ pub(crate) struct Taping<'a> {
     pub buffer: &'a mut CallBuffer,
     pub handle: Handle,
     pub rank: u8,
-}
-
-/// What all the tapes of one recorder share.
-#[derive(Default)]
-pub(super) struct Roll {
-    pub living: AtomicU32,
-    pub last_number: AtomicU32,
-    /// The size of everyone's last snapshots together.
-    pub snapshot_bytes: AtomicU64,
-    pub departed: Mutex<Vec<u32>>,
 }
 
 /// What a runner keeps while it is recorded.
@@ -71,6 +54,49 @@ pub(crate) struct Tape {
     roll: Arc<Roll>,
 }
 
+impl Recorder {
+    /// Makes a call on a runner, and records it. `rank` is the brain's place among its agent's.
+    #[inline]
+    pub fn observe<T>(
+        recorder: Option<(&Recorder, &mut CallBuffer)>,
+        (handle, rank): (Handle, u8),
+        runner: &mut Runner,
+        context: &mut StepContext<'_>,
+        call: impl FnOnce(&mut Runner, &mut StepContext<'_>) -> T,
+    ) -> T {
+        let Some((recorder, buffer)) = recorder.filter(|_| !IS_SHIPPING) else {
+            return call(runner, context);
+        };
+        let (first, StepContext { environment, outputs, directory, explains, tick, .. }) =
+            (context.outputs.len(), context);
+        let is_explained =
+            *explains || recorder.studio.as_ref().is_some_and(|it| it.wants_reasons(runner.tape_number()));
+        let taping = Some(Taping { recorder, buffer, handle, rank });
+        let (environment, tick) = (&mut **environment, *tick);
+        let result = call(
+            runner,
+            &mut StepContext { environment, outputs, directory, explains: is_explained, tick, taping },
+        );
+        if outputs.len() > first {
+            recorder.hear_brain(&runner.identity().name, runner.tape_number(), &outputs[first..], buffer);
+            let is_unasked =
+                |it: &mut Output| !*explains && matches!(it, Output::Decided(_) | Output::Entered(_));
+            outputs.extract_if(first.., is_unasked).for_each(drop);
+        }
+        result
+    }
+}
+
+impl Runner {
+    /// Has the recording explain these senses at this brain's next call. It does nothing unless the brain is being
+    /// recorded. A [`Runtime`](crate::Runtime) calls it for you.
+    pub fn record_senses<T>(&mut self, senses: &Senses<T>) {
+        if let Some(tape) = self.tape.as_mut().filter(|_| !IS_SHIPPING) {
+            tape.senses.note(senses);
+        }
+    }
+}
+
 impl Drop for Tape {
     fn drop(&mut self) {
         self.roll.living.fetch_sub(1, Relaxed);
@@ -80,7 +106,15 @@ impl Drop for Tape {
 }
 
 impl Tape {
-    pub(super) fn new(roll: &Arc<Roll>) -> Box<Tape> {
+    /// One for a runner that has none, if there is room for it.
+    #[inline]
+    pub(super) fn admit(recorder: &Recorder, name: &str) -> Option<Box<Tape>> {
+        let is_sought = || recorder.studio.as_ref().is_some_and(|studio| studio.finds(name));
+        (recorder.roll.living.load(Relaxed) < recorder.options.most_brains || is_sought())
+            .then(|| Tape::new(&recorder.roll))
+    }
+
+    fn new(roll: &Arc<Roll>) -> Box<Tape> {
         roll.living.fetch_add(1, Relaxed);
         let (due, snapshot_size, calls_size, last_call, always, position, named) = Default::default();
         let (number, roll) = (roll.last_number.fetch_add(1, Relaxed), roll.clone());
