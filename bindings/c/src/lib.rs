@@ -3,10 +3,13 @@
 #![allow(clippy::enum_variant_names, reason = "C has one namespace, so each variant carries its prefix")]
 
 mod agents;
+mod call;
 mod callbacks;
+mod columns;
 mod crowd;
 mod files;
 mod handles;
+mod inbox;
 mod inputs;
 mod lab;
 mod nodes;
@@ -22,15 +25,16 @@ mod vocabulary;
 /// cbindgen:ignore
 #[cfg(target_family = "wasm")]
 mod web;
+mod world;
 
 pub use agents::*;
+pub use call::*;
 pub use callbacks::*;
 pub use crowd::*;
 pub use files::*;
 pub use inputs::*;
 #[cfg(not(target_family = "wasm"))]
 pub use lab::*;
-pub use nodes::*;
 pub use reports::*;
 pub use runtime::*;
 pub use saving::*;
@@ -39,3 +43,4 @@ pub use status::*;
 pub use studio::*;
 pub use value::*;
 pub use vocabulary::*;
+pub use world::*;

@@ -1,56 +1,27 @@
 //! A game's own nodes of a behaviour tree.
 
-use std::ffi::c_char;
+use std::sync::Arc;
 
-use cunning_runtime::{Me, NodeCall, NodeOrder, NodeStatus, Phase, Text, Type};
+use cunning_runtime::{Binding, In, Me, NodeCall, NodeOrder, NodeStatus, Phase, Text, Type};
 
-use crate::callbacks::{Callback, CunningCall, Expected, World};
+use crate::call::{CunningCall, CunningNode, CunningOrder};
+use crate::callbacks::Callback;
+use crate::inbox::Expected;
 use crate::status::{Error, Outcome, member};
 use crate::value::{CunningField, CunningValue, lasting};
-
-/// What a decorator or a control does next. It is called again after each child that it ticks or halts.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CunningOrder {
-    /// It ends the tick with the call's `progress`. After success or failure, all its children are halted.
-    CunningAnswerParent,
-    /// It ticks `child`.
-    CunningTickChild,
-    /// It halts `child`, if that is running.
-    CunningHaltChild,
-}
-
-/// The part of a call that only a tree's node has.
-#[repr(C)]
-#[derive(Debug)]
-pub struct CunningNode {
-    /// The seconds of game time since the tree started.
-    pub now: f64,
-    /// A decorator's or a control's own numbers, which it may change. They are 0 at first, and are saved with the agent.
-    pub memory: [f64; 4],
-    /// How many it has.
-    pub children: u32,
-    /// The one that it has just ticked or halted, from 0, or -1 at the start of a tick. An order sets it.
-    pub child: i32,
-    /// The CunningProgress that this child gave.
-    pub answer: u32,
-    /// The function may set this CunningOrder.
-    pub order: u32,
-    /// Its `name` in the tree, or else its kind.
-    pub label: *const c_char,
-    /// As declared. One that the tree leaves out is CUNNING_NONE, and a leaf that is cancelled has none.
-    pub ports: *const CunningField,
-    /// Of the ports.
-    pub count: u32,
-}
+use crate::world::World;
 
 /// In the order of `CunningProgress`.
 const STATUSES: [NodeStatus; 5] =
     [NodeStatus::Success, NodeStatus::Failure, NodeStatus::Running, NodeStatus::Skipped, NodeStatus::Idle];
 
 impl Callback {
+    pub(crate) fn node_binding(self) -> Binding<In<World>> {
+        Binding::Node(Arc::new(move |me, call| self.tick(me, call)))
+    }
+
     /// A node whose function fails answers failure.
-    pub(crate) fn tick(&self, me: &Me<'_, World>, tick: &mut NodeCall<'_>) -> NodeOrder {
+    fn tick(&self, me: &Me<'_, World>, tick: &mut NodeCall<'_>) -> NodeOrder {
         let mut ports =
             [CunningField { name: std::ptr::null(), value: CunningValue::NONE }; NodeCall::MOST_PORTS];
         for (field, (port, value)) in ports.iter_mut().zip(tick.ports.iter().zip(&*tick.values)) {

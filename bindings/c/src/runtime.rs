@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use cunning_runtime::{Handle, In, Report, Runtime, Seed, Vocabulary};
 
-use crate::callbacks::World;
-use crate::crowd::Columns;
 use crate::handles::{self, Object};
 use crate::reports::{CunningReports, lend_reports};
 use crate::status::{CunningStatus, Error, Outcome, array, give, guarded, null, text};
 use crate::value::Arena;
 use crate::vocabulary::{CunningVocabulary, Declared};
+use crate::world::{Columns, World};
 
 /// Hosts the brains of a game. The same seed, files and calls give the same run.
 pub type CunningRuntime = u32;

@@ -5,10 +5,12 @@ use std::ffi::{c_char, c_void};
 
 use cunning_runtime::Handle;
 
-use crate::callbacks::{Expected, User, World, say};
+use crate::callbacks::User;
+use crate::inbox::{Expected, say};
 use crate::runtime::{CunningRuntime, on};
 use crate::status::{CunningStatus, Error, array, give, null};
 use crate::value::{CUNNING_NOBODY, CunningBytes};
+use crate::world::World;
 
 /// An entity that got another handle when its game was loaded.
 #[repr(C)]

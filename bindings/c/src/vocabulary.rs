@@ -6,11 +6,12 @@ use std::sync::Arc;
 use cunning_core::Scale;
 use cunning_runtime::{Binding, In, Role, Strictness, Type, Vocabulary, Words, declare_node};
 
-use crate::callbacks::{Callback, CunningFunction, World};
-use crate::crowd::Columns;
+use crate::call::CunningFunction;
+use crate::callbacks::Callback;
 use crate::handles::{self, Object};
 use crate::signature::{self, Signature};
 use crate::status::{CunningStatus, Error, Outcome, give, guarded, member, null, optional_text, text};
+use crate::world::{Columns, World};
 
 /// What brain files may use of a game. A runtime copies it, so it may be freed at once.
 pub type CunningVocabulary = u32;
@@ -114,6 +115,7 @@ impl Declared {
         let mut vocabulary = Vocabulary::new().strictness(self.checked.strictness);
         for (signature, callback) in &self.words {
             let binding = match (callback.clone(), signature.word.role) {
+                (Some(callback), role) if role.is_node() => callback.node_binding(),
                 (Some(callback), _) => callback.binding(signature),
                 (None, Role::Fact | Role::Action) => columns.binding(signature),
                 (None, _) => Binding::None,

@@ -6,7 +6,7 @@ use std::ffi::{c_char, c_void};
 
 use cunning_runtime::{IS_SHIPPING, Problem};
 
-use crate::callbacks::{CunningCall, CunningFunction};
+use crate::call::{CunningCall, CunningFunction};
 use crate::runtime::{CunningRuntime, on};
 use crate::saving::cunning_offer_saves;
 use crate::status::{CunningStatus, array, give, text};

@@ -1,5 +1,6 @@
 //! The native half of the Python package. `python/cunning/_native.pyi` describes it, and holds its documentation.
 
+mod actions;
 mod adaptive;
 mod body;
 mod callbacks;

@@ -8,10 +8,10 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::actions::{phase_to_python, progress};
 use crate::callbacks::{Callback, World};
 use crate::convert::{class, raise};
 use crate::values::{inferred, to_python};
-use crate::vocabulary::{phase_to_python, progress};
 
 /// The name and the ports of a signature, as a manifest's JSON.
 #[pyfunction]

@@ -10,6 +10,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 
+use crate::actions::{phase_to_python, progress};
 use crate::callbacks::{Callback, World};
 use crate::convert::{class, raise};
 use crate::terms::Spelling::Shared;
@@ -178,20 +179,4 @@ fn answers(callback: &Callback, rows: &Bound<'_, PyAny>, outputs: usize) -> PyRe
 
 fn action_call(py: Python<'_>, call: ActionCall) -> PyResult<Bound<'_, PyAny>> {
     class(py, "ActionCall")?.call1((call.id.0, phase_to_python(py, call.phase)?))
-}
-
-pub fn phase_to_python(py: Python<'_>, phase: Phase) -> PyResult<Bound<'_, PyAny>> {
-    let phase = match phase {
-        Phase::Start => "START",
-        Phase::Continue => "CONTINUE",
-        Phase::Cancel => "CANCEL",
-    };
-    class(py, "Phase")?.getattr(phase)
-}
-
-pub fn progress(given: &Bound<'_, PyAny>) -> PyResult<Option<Progress>> {
-    let members = class(given.py(), "Progress")?;
-    let all =
-        [("RUNNING", Progress::Running), ("SUCCEEDED", Progress::Succeeded), ("FAILED", Progress::Failed)];
-    Ok(all.into_iter().find(|(name, _)| members.getattr(*name).is_ok_and(|it| it.is(given))).map(|it| it.1))
 }

@@ -83,6 +83,21 @@ impl Shared {
     }
 }
 
+/// Where the game leaves news for the courier.
+pub struct Outbox {
+    pub news: SyncSender<News<DeferredJson>>,
+    pub shared: Arc<Shared>,
+}
+
+impl Outbox {
+    /// If the courier has fallen behind, the news is dropped and counted.
+    pub fn send(&self, news: News<DeferredJson>) {
+        if self.news.try_send(news).is_err() {
+            self.shared.dropped.fetch_add(1, Relaxed);
+        }
+    }
+}
+
 pub struct Courier {
     pub acceptor: Acceptor,
     pub shared: Arc<Shared>,

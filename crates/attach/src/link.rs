@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use cunning_core::{BrainElement, BrainKind, HostDeclaration, Problem, Problems, Shape, Source};
 
-use crate::courier::{Courier, DeferredJson, Shared};
+use crate::courier::{Courier, DeferredJson, Outbox, Shared};
 use crate::handshake::Acceptor;
 use crate::log::SharedLog;
 use crate::pipe::Pipe;
@@ -28,7 +28,7 @@ const MIND_EVERY: Duration = Duration::from_millis(100);
 pub struct Link {
     port: u16,
     shared: Arc<Shared>,
-    news: SyncSender<News<DeferredJson>>,
+    outbox: Outbox,
     /// In a mutex only so that the link is `Sync`.
     orders: Mutex<Receiver<Order>>,
     tick: u32,
@@ -78,13 +78,13 @@ impl Link {
     fn new(name: &str, ticks_per_second: u32) -> (Link, Receiver<News<DeferredJson>>, SyncSender<Order>) {
         let shared = Arc::new(Shared::default());
         *shared.game() = Arc::new(Game { name: name.to_owned(), ticks_per_second, ..Game::default() });
-        let ((news, outbox), (inbox, orders)) = (mpsc::sync_channel(MOST_WAITING), mpsc::sync_channel(16));
+        let ((news, sent), (inbox, orders)) = (mpsc::sync_channel(MOST_WAITING), mpsc::sync_channel(16));
         let (port, tick, watched, bounds, sought, reloads, passed_on, layers) = Default::default();
         let orders = Mutex::new(orders);
         let link = Link {
             port,
+            outbox: Outbox { news, shared: shared.clone() },
             shared,
-            news,
             orders,
             tick,
             watched,
@@ -96,7 +96,7 @@ impl Link {
             next_roster: None,
             next_minds: None,
         };
-        (link, outbox, inbox)
+        (link, sent, inbox)
     }
 
     /// The port for `cunning studio --attach`.
@@ -186,7 +186,7 @@ impl Link {
             }
         }
         for (name, (shapes, is_unsent)) in self.layers.iter_mut().filter(|layer| layer.1.1) {
-            *is_unsent = self.news.try_send(News::Layer(tick, name.clone(), shapes.clone())).is_err();
+            *is_unsent = self.outbox.news.try_send(News::Layer(tick, name.clone(), shapes.clone())).is_err();
         }
         if !self.watched.is_empty() && is_due(&mut self.next_minds, MIND_EVERY) {
             self.watched.iter_mut().for_each(|entry| entry.1 = true.into());
@@ -198,7 +198,7 @@ impl Link {
     pub fn roster<I: IntoIterator<Item = (u64, String)>>(&mut self, agents: impl FnOnce() -> I) {
         if self.is_attached() && is_due(&mut self.next_roster, ROSTER_EVERY) {
             let matching = agents().into_iter().filter(|agent| agent.1.to_lowercase().contains(&self.sought));
-            self.send(News::Roster(matching.take(MOST_LISTED).collect()));
+            self.outbox.send(News::Roster(matching.take(MOST_LISTED).collect()));
         }
     }
 
@@ -215,13 +215,13 @@ impl Link {
     #[inline(never)]
     fn trace_in_full(&self, agent: u64) -> Option<Trace<'_>> {
         let (_, is_due) = self.watched.iter().find(|entry| entry.0 == agent)?;
-        Some(Trace::new(self, self.tick, agent, is_due.swap(false, Relaxed)))
+        Some(Trace::new(&self.outbox, self.tick, agent, is_due.swap(false, Relaxed)))
     }
 
     /// Marks something that happened on the timeline, such as "the alarm goes off".
     pub fn mark(&self, text: &str) {
         if self.is_attached() {
-            self.send(News::Incident(self.tick, text.to_owned()));
+            self.outbox.send(News::Incident(self.tick, text.to_owned()));
         }
     }
 
@@ -246,12 +246,6 @@ impl Link {
     #[doc(hidden)]
     pub fn take_orders(&mut self) -> Vec<Order> {
         std::mem::take(&mut self.passed_on)
-    }
-
-    pub(crate) fn send(&self, news: News<DeferredJson>) {
-        if self.news.try_send(news).is_err() {
-            self.shared.dropped.fetch_add(1, Relaxed);
-        }
     }
 
     #[doc(hidden)]

@@ -1,25 +1,24 @@
 use cunning_core::{BrainElement, Decision, Reading};
 use serde::Serialize;
 
-use crate::Link;
-use crate::courier::DeferredJson;
+use crate::courier::{DeferredJson, Outbox};
 use crate::wire::{News, Report};
 
 /// One watched agent's tick, which is sent when it is dropped.
 ///
 /// Report its decisions first. The closures are then called only if it chose something, or ten times a second.
 pub struct Trace<'a> {
-    link: &'a Link,
+    outbox: &'a Outbox,
     /// In a box, so that the `None` of an unwatched agent is small.
     report: Option<Box<Report<DeferredJson>>>,
     is_due: bool,
 }
 
 impl<'a> Trace<'a> {
-    pub(crate) fn new(link: &'a Link, tick: u32, agent: u64, is_due: bool) -> Trace<'a> {
+    pub(crate) fn new(outbox: &'a Outbox, tick: u32, agent: u64, is_due: bool) -> Trace<'a> {
         let (decisions, entered, doing, facts, mind) = Default::default();
         Trace {
-            link,
+            outbox,
             report: Some(Box::new(Report { tick, agent, decisions, entered, doing, facts, mind })),
             is_due,
         }
@@ -78,7 +77,7 @@ impl Drop for Trace<'_> {
     fn drop(&mut self) {
         if let Some(report) = self.report.take().filter(|report| self.is_due || !report.decisions.is_empty())
         {
-            self.link.send(News::Report(*report));
+            self.outbox.send(News::Report(*report));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use cunning_core::ExactValue;
 use serde::{Deserialize, Serialize};
 
-use crate::{Audibility, LastKnown, Sense, Vector, Visibility};
+use crate::{LastKnown, Sense, Vector, Visibility};
 
 /// One thing that a character sensed or missed. It prints as a sentence, with its times in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,26 @@ pub struct HearingExplanation {
     pub audibility: Audibility,
     /// Seconds since it was made.
     pub age: f64,
+}
+
+/// What became of a sound.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Audibility {
+    /// It was heard and reacted to.
+    Heard,
+    /// It was heard, but the reaction time has not passed.
+    Reacting,
+    /// It was heard, but a stronger noise kept the character's attention.
+    Masked,
+    /// It was out of earshot.
+    TooFar {
+        /// From the ear.
+        distance: f64,
+        /// How far it carried for this listener.
+        reach: f64,
+    },
 }
 
 /// How a sentence gives its times.

@@ -4,7 +4,7 @@ use cunning_core::Problem;
 use serde::{Deserialize, Serialize};
 
 use crate::profile::check_number;
-use crate::{HearingExplanation, Profile, SLACK, Vector, count_down};
+use crate::{Audibility, HearingExplanation, Profile, SLACK, Vector, count_down};
 
 /// Something that may be heard.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,26 +28,6 @@ pub struct Noise {
     pub loudness: f64,
     /// Seconds since then.
     pub age: f64,
-}
-
-/// What became of a sound.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Audibility {
-    /// It was heard and reacted to.
-    Heard,
-    /// It was heard, but the reaction time has not passed.
-    Reacting,
-    /// It was heard, but a stronger noise kept the character's attention.
-    Masked,
-    /// It was out of earshot.
-    TooFar {
-        /// From the ear.
-        distance: f64,
-        /// How far it carried for this listener.
-        reach: f64,
-    },
 }
 
 impl Sound {

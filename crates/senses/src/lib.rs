@@ -10,8 +10,8 @@ mod vector;
 
 pub use contact::{Contact, LastKnown, Sense};
 pub use cunning_core::Problem;
-pub use explanation::{Explanation, HearingExplanation, SightExplanation};
-pub use hearing::{Audibility, Noise, Sound};
+pub use explanation::{Audibility, Explanation, HearingExplanation, SightExplanation};
+pub use hearing::{Noise, Sound};
 pub use profile::{Cone, Profile};
 pub use senses::{MOST_TARGETS, Senses};
 pub use sight::{Eye, Target, Visibility};

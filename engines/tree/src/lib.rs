@@ -11,6 +11,7 @@ mod model;
 mod nodes_model;
 mod saved;
 mod script;
+mod shape;
 mod tick;
 mod trace;
 mod tree;

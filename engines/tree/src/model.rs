@@ -8,8 +8,8 @@ use cunning_expr::{Text, Type};
 use std::sync::Arc;
 
 use crate::datum::Datum;
-use crate::matching::Shape;
 use crate::script::{Expr, Script};
+use crate::shape::Shape;
 
 pub const ROOT: usize = 0;
 

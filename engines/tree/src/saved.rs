@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::{Agent, Entry, status_of};
 use crate::datum::Datum;
-use crate::matching::{self, Shape, pair_nodes};
+use crate::matching::{self, pair_nodes};
 use crate::model::{Model, Op, ROOT, Slot};
+use crate::shape::Shape;
 use crate::world::World;
 
 const VERSION: u32 = 1;

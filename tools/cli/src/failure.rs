@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use cunning_core::{Problem, Problems};
 
-use crate::output::stdout;
+use crate::output::{reader_has_left, stdout};
 
 /// What a shell reports of a program that a closed pipe has stopped.
 const CLOSED_PIPE: u8 = 141;
@@ -30,6 +30,11 @@ impl Failure {
         }
         ExitCode::FAILURE
     }
+}
+
+/// For a command that could go on for ever to ask before it does more work.
+pub fn stop_if_unread() -> Done {
+    if reader_has_left() { Err(Failure::CutShort) } else { Ok(()) }
 }
 
 /// One line each: a large data file may have many.

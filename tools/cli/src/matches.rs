@@ -9,10 +9,9 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use crate::conditions::{Conditions, admit, find_game, only_for_shipped};
-use crate::failure::{Done, Failure, print_warnings};
+use crate::failure::{Done, Failure, print_warnings, stop_if_unread};
 use crate::folder::name_files_taken;
 use crate::match_report::MatchReport;
-use crate::output::stop_if_unread;
 
 /// Results are printed in order after each batch, which must be large enough to keep the threads busy.
 const BATCH_PER_THREAD: usize = 32;

@@ -3,8 +3,6 @@
 use std::io::{self, ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::failure::{Done, Failure};
-
 static READER_HAS_LEFT: AtomicBool = AtomicBool::new(false);
 
 /// Discards what is written once the pipe has closed.
@@ -14,9 +12,8 @@ pub fn stdout() -> Stdout {
     Stdout(io::stdout())
 }
 
-/// For a command that could go on for ever to ask before it does more work.
-pub fn stop_if_unread() -> Done {
-    if READER_HAS_LEFT.load(Relaxed) { Err(Failure::CutShort) } else { Ok(()) }
+pub fn reader_has_left() -> bool {
+    READER_HAS_LEFT.load(Relaxed)
 }
 
 fn unless_closed<T>(result: io::Result<T>, done: T) -> io::Result<T> {

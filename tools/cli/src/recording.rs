@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use cunning_core::{Problem, Ticks};
+use cunning_core::{BrainElement, Problem, Ticks};
 use cunning_debugger::recorded::{AgentHistory, elements_at};
 use cunning_debugger::{DecisionLog, is_same_agent};
 use cunning_runtime::recording::{ENDING, Player, Recording, Track, is_a_recording};
@@ -13,7 +13,9 @@ use serde_json::json;
 
 use crate::failure::{Done, print_json};
 use crate::output::stdout;
-use crate::why::Decisions;
+
+/// Each agent's name and record, and the elements of their files.
+pub type Decisions = (Vec<(String, DecisionLog)>, Vec<BrainElement>);
 
 /// `None` if neither its name nor its first line is a recording's.
 pub fn open(path: &Path) -> Result<Option<Recording>, Problem> {

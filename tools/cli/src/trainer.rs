@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::conditions::open_files_named;
-use crate::failure::{Done, print_json, print_warnings};
+use crate::failure::{Done, print_json, print_warnings, stop_if_unread};
 use crate::folder::{Folder, name_files_taken};
 use crate::lines::stdin_lines;
-use crate::output::{stdout, stop_if_unread};
+use crate::output::stdout;
 
 const LONGEST_LINE: usize = 1 << 20;
 

@@ -9,6 +9,7 @@ use cunning_debugger::{DecisionLog, Reason, Run, is_same_agent};
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
+use crate::recording::Decisions;
 
 /// Explain each agent's latest decision in a replay, or why an option was not taken
 #[derive(clap::Args)]
@@ -29,9 +30,6 @@ pub struct Why {
     #[arg(long)]
     json: bool,
 }
-
-/// Each agent's name and record, and the elements of their files.
-pub type Decisions = (Vec<(String, DecisionLog)>, Vec<BrainElement>);
 
 struct Answer {
     agent: String,

@@ -3,17 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use cunning_core::games::{BrainSpec, PERSON, Setup, encode, split_setting};
+use cunning_core::games::{BrainSpec, PERSON, Setup, split_setting};
 use cunning_core::{Problem, Problems, Seed};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::bout::{self, Bout, Guests, Workers};
-use crate::duel::FailedBlocks;
-use crate::report::ShortNames;
-use crate::results::{Memories, Record, Results, stored_name};
+use crate::bout::{self, Bout, Workers};
+use crate::digest::digest;
+use crate::lock::lock;
+use crate::record::{Memories, Record};
+use crate::results::{Results, stored_name};
+use crate::shipped::Guests;
 use crate::{Prepared, Report, Simulator};
 
 /// Matches that go to a worker together: enough to repay the journey, and little to lose.
@@ -55,7 +57,7 @@ pub struct Lab<'a> {
     /// Every match of the job, by its set-up's label and its seed.
     pub(crate) log: Mutex<BTreeMap<(String, u64, String), Record>>,
     /// The names of the job's files as they were given, some of which may be absolute paths.
-    file_names: Mutex<BTreeSet<String>>,
+    pub(crate) file_names: Mutex<BTreeSet<String>>,
     /// Of the blocks that the job's duels have played.
     pub(crate) failures: Mutex<FailedBlocks>,
 }
@@ -94,12 +96,17 @@ pub(crate) struct Played {
     pub memories: Memories,
 }
 
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// How many of some blocks have failed.
+#[derive(Default)]
+pub struct FailedBlocks {
+    pub failed: usize,
+    pub all: usize,
 }
 
-pub(crate) fn digest(of: &impl serde::Serialize) -> String {
-    format!("{:016x}", xxh3_64(&encode(of)))
+impl FailedBlocks {
+    pub fn are_most(&self) -> bool {
+        2 * self.failed > self.all
+    }
 }
 
 impl<'a> Lab<'a> {
@@ -149,22 +156,6 @@ impl<'a> Lab<'a> {
 
     pub(crate) fn expect(&self, matches: usize) {
         self.expected.store(matches as u64, Relaxed);
-    }
-
-    /// Every report leaves the lab through this, whole or as a draft.
-    pub(crate) fn publish(&self, report: Report) -> Report {
-        let are_most_failed = lock(&self.failures).are_most();
-        let mut report = if are_most_failed { report.withdrawn(self) } else { report };
-        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
-        report.shorten_paths(&ShortNames::new(&lock(&self.file_names), &here));
-        report
-    }
-
-    /// Shows the observer the report as it stands, if it wants that.
-    pub(crate) fn draft(&self, report: impl FnOnce() -> Report) {
-        if self.observer.wants_drafts() {
-            self.observer.drafted(&self.publish(report()));
-        }
     }
 
     /// Checks that the lab can play a set-up, and stores nothing.

@@ -1,32 +1,16 @@
-//! Plays one match: here, with brains from outside if there are any, or for another machine.
+//! Plays one match, here or for another machine.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use cunning_core::games::{GameDescriptor, Match, PERSON, Progress, Seat, Setup, decode, encode};
-use cunning_core::{Problem, Problems, Seed};
+use cunning_core::games::{GameDescriptor, Seat, Setup, decode, encode};
+use cunning_core::{Problem, Problems};
 use serde::{Deserialize, Serialize};
 
-use crate::results::{Forfeit, Memories, Record};
-use crate::{Number, Simulator};
-
-pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-pub(crate) fn stopped() -> Problem {
-    Problem::new("the run was stopped; run it again to resume").into_warning()
-}
-
-/// A brain from outside, in one match: from a view as numbers and the legal choices, to one choice from each list.
-pub type Guest<'a> = Box<dyn FnMut(Vec<f32>, Vec<Vec<bool>>) -> Result<Vec<usize>, String> + 'a>;
-
-/// Brains that are not the game's own. One that fails, or chooses what is illegal, forfeits.
-pub trait Guests: Sync {
-    /// Whether this name is one of them.
-    fn has(&self, brain: &str) -> bool;
-
-    /// Seats one for a match.
-    fn seat(&self, brain: &str, seat: &str, seed: Seed) -> Result<Guest<'_>, String>;
-}
+use crate::digest::digest;
+use crate::record::{Forfeit, Memories, Record, stopped};
+use crate::shipped::{Guests, play_out, start};
+use crate::simulator::VERSION;
+use crate::{Answer, Number, Simulator};
 
 /// Other processes that play a lab's matches.
 pub trait Workers: Sync {
@@ -80,18 +64,6 @@ pub fn play_batch(games: &[GameDescriptor], batch: &[u8]) -> Result<Vec<u8>, Pro
     Ok(encode(&played))
 }
 
-/// Starts a match in which the guests' seats are people's.
-pub(crate) fn start(
-    game: GameDescriptor,
-    mut setup: Setup,
-    guests: Option<&dyn Guests>,
-) -> Result<Match, Problems> {
-    for brain in setup.seats.iter_mut().filter(|brain| guests.is_some_and(|guests| guests.has(brain))) {
-        PERSON.clone_into(brain);
-    }
-    game.start(setup)
-}
-
 impl Bout {
     pub fn play(
         self,
@@ -103,7 +75,7 @@ impl Bout {
             Simulator::Shipped(game) => *game,
             Simulator::Program(program) => {
                 let attempt = program.play(&self.setup, is_unwanted)?;
-                return Ok((Record::of_program(self.id, &self.setup, attempt), Vec::new()));
+                return Ok((record_of_program(self.id, &self.setup, attempt), Vec::new()));
             }
         };
         let (names, seed) = (self.setup.seats.clone(), self.setup.seed);
@@ -137,53 +109,21 @@ impl Bout {
     }
 }
 
-/// Plays until the match ends, something in it fails, or it is no longer wanted.
-pub(crate) fn play_out(
-    playing: &mut Match,
-    mut guests: Vec<(Seat, Result<Guest<'_>, String>)>,
-    is_unwanted: &dyn Fn() -> bool,
-) -> Option<Forfeit> {
-    let play = || {
-        while playing.faults().is_empty() && !is_unwanted() && !playing.is_over() {
-            for (seat, guest) in &mut guests {
-                if let Err(reason) = guest
-                    .as_mut()
-                    .map_err(|reason| reason.clone())
-                    .and_then(|guest| ask(guest, playing, *seat))
-                {
-                    return Some(Forfeit { seat: Some(seat.0), reason });
-                }
-            }
-            if playing.step() != Ok(Progress::Played) {
-                break;
-            }
-        }
-        None
-    };
-    match catch_unwind(AssertUnwindSafe(play)) {
-        Ok(None) => {}
-        Ok(forfeit) => return forfeit,
-        Err(_) => {
-            return Some(Forfeit {
-                seat: playing.deciding().map(|seat| seat.0),
-                reason: "it panicked".to_owned(),
-            });
-        }
+pub(crate) fn record_of_program(id: String, setup: &Setup, attempt: Result<Answer, String>) -> Record {
+    let blank = Record { id, seed: setup.seed.0, ..Record::default() };
+    match attempt {
+        Ok(Answer { winner, scores, seconds, measures, failed, error }) => Record {
+            checksum: digest(&(winner, &scores, seconds, &measures, failed)),
+            winner: winner.filter(|_| failed.is_none()),
+            forfeit: failed.map(|seat| Forfeit {
+                seat: Some(seat),
+                reason: error.unwrap_or_else(|| "the program gave no reason".to_owned()),
+            }),
+            scores,
+            seconds,
+            named_measures: measures,
+            ..blank
+        },
+        Err(reason) => Record { forfeit: Some(Forfeit { seat: None, reason }), is_left_out: true, ..blank },
     }
-    let fault = playing.faults().first()?;
-    let Problem { message, file, excerpt, .. } = &fault.problem;
-    let place = file
-        .iter()
-        .zip(excerpt)
-        .map(|(file, excerpt)| format!("{file}:{}: ", excerpt.line))
-        .collect::<String>();
-    Some(Forfeit { seat: fault.seat.map(|seat| seat.0), reason: format!("{place}{message}") })
-}
-
-fn ask(guest: &mut Guest<'_>, playing: &mut Match, seat: Seat) -> Result<(), String> {
-    if !playing.must_act(seat) {
-        return Ok(());
-    }
-    let chosen = guest(playing.observe(seat), playing.choices(seat))?;
-    playing.choose(seat, &chosen).map_err(|problem| problem.message)
 }

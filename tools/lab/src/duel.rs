@@ -7,8 +7,9 @@ use std::sync::Arc;
 use cunning_core::games::Setup;
 use cunning_core::{Problem, Problems};
 
-use crate::bench::{Fixture, Played, Series, lock};
-use crate::results::Record;
+use crate::bench::{FailedBlocks, Fixture, Played, Series};
+use crate::lock::lock;
+use crate::record::Record;
 use crate::seating::{Lineup, Seating};
 use crate::statistics::mean;
 use crate::{Lab, Simulator};
@@ -43,13 +44,6 @@ pub fn scores(blocks: &[Block]) -> Vec<f64> {
     blocks.iter().filter_map(|block| block.score).collect()
 }
 
-/// How many of some blocks have failed.
-#[derive(Default)]
-pub struct FailedBlocks {
-    pub failed: usize,
-    pub all: usize,
-}
-
 impl FailedBlocks {
     pub fn among(blocks: &[Block]) -> FailedBlocks {
         let mut failures = FailedBlocks::default();
@@ -60,10 +54,6 @@ impl FailedBlocks {
     pub fn add(&mut self, blocks: &[Block]) {
         self.failed += blocks.iter().filter(|block| block.has_failed).count();
         self.all += blocks.len();
-    }
-
-    pub fn are_most(&self) -> bool {
-        2 * self.failed > self.all
     }
 }
 

@@ -8,25 +8,31 @@
 
 mod bench;
 mod bout;
+mod digest;
 mod duel;
 mod jobs;
+mod lock;
 mod number;
 mod outputs;
 mod program;
+mod record;
 mod report;
+mod reporting;
 mod results;
 mod resume;
 mod seating;
+mod shipped;
 mod simulator;
 mod statistics;
 mod toml_text;
 
 pub use bench::{Lab, Observer};
-pub use bout::{Guest, Guests, Workers, play_batch};
+pub use bout::{Workers, play_batch};
 pub use jobs::{Arena, Balance, Calibrate, Compare, Experiment, Job, Tournament, with_option};
 pub use number::Number;
 pub use outputs::{RulesOutput, claim_curve, claim_report};
 pub use program::{Answer, Program, ProgramOutline};
 pub use report::{Report, Summary};
 pub use results::open_replay;
+pub use shipped::{Guest, Guests};
 pub use simulator::{Prepared, Simulator};

@@ -23,3 +23,12 @@ impl fmt::Debug for Number {
         write!(f, "{}", self.0)
     }
 }
+
+/// An option of a brain that takes a number.
+pub(crate) struct NumberOption {
+    pub name: String,
+    pub least: f64,
+    pub most: f64,
+    /// Whether the brain was named with a value for it.
+    pub is_given: bool,
+}

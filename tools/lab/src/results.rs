@@ -1,6 +1,5 @@
 //! The results file: every match that was played, with all that is needed to play it again.
 
-use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
 
@@ -8,11 +7,9 @@ use cunning_core::games::{GameDescriptor, Replay, Setup, decode, encode};
 use cunning_core::{Problem, Problems, Seed};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
-use serde::{Deserialize, Serialize};
 
-use crate::bench::digest;
-use crate::bout::play_out;
-use crate::{Answer, Number};
+use crate::record::{Memories, Record};
+use crate::shipped::play_out;
 
 /// "Cunl" in ASCII.
 const APPLICATION: i32 = 0x4375_6e6c;
@@ -26,89 +23,11 @@ CREATE TABLE matches (
 /// Made when a program is first measured. A reader that does not know it loses nothing, so the version stays.
 const RUNS: &str = "CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY, job TEXT NOT NULL, finished INTEGER NOT NULL) STRICT";
 
-/// For each seat, what its brain has learnt.
-pub type Memories = Vec<Option<Vec<u8>>>;
 type Outcome<T> = Result<T, Box<dyn Error>>;
-
-/// How one match went.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Record {
-    pub id: String,
-    pub seed: u64,
-    pub ticks: u32,
-    pub seconds: Option<f64>,
-    pub winner: Option<usize>,
-    pub scores: Vec<Number>,
-    pub measures: Vec<f64>,
-    /// What the measures are for whoever had the second seat; see `Game::measures_for`.
-    #[serde(default)]
-    pub second_seat_measures: Vec<Option<f64>>,
-    pub checksum: String,
-    pub forfeit: Option<Forfeit>,
-    /// A program's measures, which it does not declare beforehand.
-    #[serde(default)]
-    pub named_measures: BTreeMap<String, f64>,
-    /// A program gave no result, for the reason in `forfeit`. Such a match is in no figure, and is not stored.
-    #[serde(default)]
-    pub is_left_out: bool,
-}
-
-/// The failure that ended a match.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Forfeit {
-    /// `None` if it was the rules that failed, which makes a draw.
-    pub seat: Option<usize>,
-    pub reason: String,
-}
 
 /// What the `game` column has for a program. The slash tells it from a shipped game; it is no path, and is never opened.
 pub fn stored_name(program: &str, run: i64) -> String {
     format!("{program}/{run}")
-}
-
-impl Record {
-    pub fn of_program(id: String, setup: &Setup, attempt: Result<Answer, String>) -> Record {
-        let blank = Record { id, seed: setup.seed.0, ..Record::default() };
-        match attempt {
-            Ok(Answer { winner, scores, seconds, measures, failed, error }) => Record {
-                checksum: digest(&(winner, &scores, seconds, &measures, failed)),
-                winner: winner.filter(|_| failed.is_none()),
-                forfeit: failed.map(|seat| Forfeit {
-                    seat: Some(seat),
-                    reason: error.unwrap_or_else(|| "the program gave no reason".to_owned()),
-                }),
-                scores,
-                seconds,
-                named_measures: measures,
-                ..blank
-            },
-            Err(reason) => {
-                Record { forfeit: Some(Forfeit { seat: None, reason }), is_left_out: true, ..blank }
-            }
-        }
-    }
-
-    /// Why it is left out, if it is.
-    pub fn left_out(&self) -> Option<&str> {
-        self.forfeit.as_ref().filter(|_| self.is_left_out).map(|forfeit| forfeit.reason.as_str())
-    }
-
-    /// The seat that won. A forfeit makes a winner only where it leaves one seat.
-    pub fn winning_seat(&self) -> Option<usize> {
-        match &self.forfeit {
-            Some(forfeit) => forfeit.seat.filter(|_| self.scores.len() == 2).map(|seat| 1 - seat),
-            None => self.winner,
-        }
-    }
-
-    /// 1 if a seat of ours won or one of theirs forfeited, and 0 for the reverse. It is `None` for a draw, or if that
-    /// seat is on neither side.
-    pub fn won_by(&self, is_ours: impl Fn(usize) -> Option<bool>) -> Option<f64> {
-        match &self.forfeit {
-            Some(forfeit) => is_ours(forfeit.seat?).map(|is_ours| f64::from(!is_ours)),
-            None => is_ours(self.winner?).map(f64::from),
-        }
-    }
 }
 
 pub struct Results {

@@ -5,9 +5,11 @@ use cunning_core::{Problems, Seed};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::bench::{digest, lock};
+use crate::bout::record_of_program;
+use crate::digest::digest;
+use crate::lock::lock;
 use crate::program::Program;
-use crate::results::{Record, stored_name};
+use crate::results::stored_name;
 use crate::{Lab, Report, Simulator};
 
 const MATCHES_PLAYED_AGAIN: usize = 8;
@@ -39,7 +41,7 @@ impl Lab<'_> {
         let agreements = sample.into_par_iter().map(|(mut setup, stored)| {
             setup.seed = Seed(stored.seed);
             let attempt = program.play(&setup, &|| self.observer.has_left())?;
-            Ok(Record::of_program(stored.id, &setup, attempt).checksum == stored.checksum)
+            Ok(record_of_program(stored.id, &setup, attempt).checksum == stored.checksum)
         });
         let agreements: Result<Vec<bool>, Problems> = self.pool.install(|| agreements.collect());
         Ok(!agreements?.contains(&false))

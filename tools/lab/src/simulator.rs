@@ -6,9 +6,12 @@ use std::sync::Arc;
 use cunning_core::games::{BrainSpec, GameDescriptor, OptionValues, Setup};
 use cunning_core::{Problem, Problems};
 
-use crate::bout::{self, Guests};
+use crate::number::NumberOption;
 use crate::program::Program;
-use crate::results::Record;
+use crate::record::Record;
+use crate::shipped::{self, Guests};
+
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// A game that can play a match without a window.
 #[derive(Clone)]
@@ -27,15 +30,6 @@ pub struct Prepared {
     pub learns: bool,
     /// What is doubtful in its files.
     pub warnings: Vec<Problem>,
-}
-
-/// An option of a brain that takes a number.
-pub(crate) struct NumberOption {
-    pub name: String,
-    pub least: f64,
-    pub most: f64,
-    /// Whether the brain was named with a value for it.
-    pub is_given: bool,
 }
 
 impl From<GameDescriptor> for Simulator {
@@ -93,7 +87,7 @@ impl Simulator {
     pub fn prepare(&self, setup: Setup, guests: Option<&dyn Guests>) -> Result<Prepared, Problems> {
         Ok(match self {
             Simulator::Shipped(game) => {
-                let trial = bout::start(*game, setup, guests)?;
+                let trial = shipped::start(*game, setup, guests)?;
                 Prepared { setup: trial.setup().clone(), learns: trial.learns(), warnings: trial.warnings() }
             }
             Simulator::Program(program) => {
@@ -116,7 +110,7 @@ impl Simulator {
             Simulator::Shipped(game) => game.build(),
             Simulator::Program(program) => &program.fingerprint,
         };
-        format!("{} (build {build})", bout::VERSION)
+        format!("{VERSION} (build {build})")
     }
 
     /// Takes note of a match that was played elsewhere or earlier. The error stops a program whose matches mostly fail.

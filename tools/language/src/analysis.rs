@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::Arc;
 
+use cunning_core::Source;
 use cunning_core::games::GameDescriptor;
-use cunning_core::{HostDeclaration, Source};
 
-use crate::index::{Index, Kind, MAIN_TREE, Mention, Reach, SharedBlackboard};
-use crate::languages::{self, Language};
-use crate::programs::{follow_path, programs};
+use crate::file::File;
+use crate::index::{Kind, Mention, Reach};
+use crate::programs::follow_path;
 
 /// A range of bytes in a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,13 +17,6 @@ pub struct Location {
     pub source: Source,
     /// Empty, at the start, for the file as a whole.
     pub span: Range<usize>,
-}
-
-pub(crate) struct File {
-    pub source: Source,
-    pub language: Option<Language>,
-    pub words: Arc<[HostDeclaration]>,
-    pub index: Index,
 }
 
 /// A mention, with the index of the file that it is written in.
@@ -39,41 +31,10 @@ pub struct Analysis {
     /// Each set of files that is compiled together.
     pub(crate) programs: Vec<BTreeSet<usize>>,
     pub(crate) game: Option<GameDescriptor>,
-    manifest: Option<Source>,
+    pub(crate) manifest: Option<Source>,
 }
 
 impl Analysis {
-    /// `neighbours` are the files that may name `source` or be named by it; any of its own name is passed over.
-    /// `words` gives the host's words for a file's name, and `game` is the host if that is a shipped game.
-    pub fn new(
-        source: &Source,
-        neighbours: &[Source],
-        words: impl Fn(&str) -> Arc<[HostDeclaration]>,
-        game: Option<GameDescriptor>,
-    ) -> Analysis {
-        let mut names = BTreeSet::new();
-        let sources = [source].into_iter().chain(neighbours).filter(|it| names.insert(it.name()));
-        let read = |source: &Source| {
-            let (language, words) = (Language::of(source, game), words(source.name()));
-            let index = language.map(|it| it.index(source, &words)).unwrap_or_default();
-            File { source: source.clone(), language, words, index }
-        };
-        let mut files: Vec<File> = sources.map(read).collect();
-        languages::rules::claim_values(&mut files);
-        let programs = programs(&files);
-        for (place, file) in files.iter_mut().enumerate() {
-            let is_a_part =
-                programs.iter().enumerate().any(|(outer, it)| outer != place && it.contains(&place));
-            let main = file.index.main_tree.clone().filter(|_| !is_a_part);
-            file.index.shared.extend(main.map(|main| SharedBlackboard {
-                trees: [main, MAIN_TREE.to_owned()],
-                except: Vec::new(),
-                shares_all: true,
-            }));
-        }
-        Analysis { files, programs, game, manifest: None }
-    }
-
     /// Says which file declares the host's words, so that [`Analysis::definitions`] can lead there.
     pub fn with_manifest(self, manifest: Option<Source>) -> Analysis {
         Analysis { manifest, ..self }

@@ -1,10 +1,9 @@
 //! How each language spells the host's words.
 
-use cunning_core::{HostDeclaration, Parameter, Role};
+use cunning_core::{Direction, HostDeclaration, Parameter, Role};
 
-use crate::analysis::File;
-use crate::index::{Kind, Mention};
-use crate::languages::Language;
+use crate::index::Kind;
+use crate::language::Language;
 
 /// What a language calls a word where it expects this kind of name. `None` if the word cannot stand there.
 pub fn spell(language: Language, kind: Kind, word: &HostDeclaration) -> Option<String> {
@@ -70,18 +69,18 @@ pub fn role(word: &HostDeclaration) -> String {
     format!("{}{:?}", if word.runs { "running " } else { "" }, word.role).to_lowercase()
 }
 
-impl File {
-    /// The host's word that a mention stands for. A port stands for its node's, and an option for its lottery's.
-    pub fn host_word(&self, mention: &Mention) -> Option<&HostDeclaration> {
-        let find = |kind, name| find(&self.words, self.language?, kind, name);
-        match mention.kind {
-            Kind::Port => find(Kind::Node, &mention.scope),
-            Kind::Option => find(Kind::Lottery, &mention.scope)
-                .filter(|word| word.parameters.iter().any(|it| it.choices.contains(&mention.name))),
-            // A host that declares `hit` may also send `hit.hard`.
-            Kind::Event => find(Kind::Event, &mention.name)
-                .or_else(|| find(Kind::Event, mention.name.rsplit_once('.')?.0)),
-            kind => find(kind, &mention.name),
-        }
-    }
+pub fn describe_port(Parameter { kind, choices, port, .. }: &Parameter) -> String {
+    let direction = port.as_ref().map(|port| match port.direction {
+        Direction::In => "input",
+        Direction::Out => "output",
+        Direction::InOut => "input and output",
+    });
+    let parts = [
+        direction.map(str::to_owned),
+        Some(kind.clone()).filter(|kind| !kind.is_empty()),
+        (!choices.is_empty()).then(|| format!("one of {}", choices.join(", "))),
+        port.as_ref().and_then(|port| Some(format!("by default {}", port.default.as_ref()?))),
+    ];
+    let about = port.as_ref().map_or("", |port| &port.about);
+    format!("{}. {about}", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")).trim().to_owned()
 }

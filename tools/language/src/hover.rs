@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use cunning_core::{Direction, HostDeclaration, Parameter, Source};
+use cunning_core::HostDeclaration;
 
-use crate::index::{Kind, Mention};
-use crate::languages::{Language, rules};
-use crate::outline::brief;
+use crate::host_words::describe_port;
+use crate::index::{Kind, Mention, brief};
+use crate::language::{Language, comment_above, line_start};
+use crate::languages::rules;
 use crate::programs::file_name;
 use crate::{Analysis, builtins, host_words};
 
@@ -71,48 +72,4 @@ fn describe_word(word: &HostDeclaration) -> (String, String) {
     let about =
         telling.fold(word.about.clone(), |all, it| format!("{all}\n{}: {}", it.name, describe_port(it)));
     (format!("{} {}{}", host_words::role(word), word.name, host_words::signature(word)), about)
-}
-
-pub(crate) fn describe_port(Parameter { kind, choices, port, .. }: &Parameter) -> String {
-    let direction = port.as_ref().map(|port| match port.direction {
-        Direction::In => "input",
-        Direction::Out => "output",
-        Direction::InOut => "input and output",
-    });
-    let parts = [
-        direction.map(str::to_owned),
-        Some(kind.clone()).filter(|kind| !kind.is_empty()),
-        (!choices.is_empty()).then(|| format!("one of {}", choices.join(", "))),
-        port.as_ref().and_then(|port| Some(format!("by default {}", port.default.as_ref()?))),
-    ];
-    let about = port.as_ref().map_or("", |port| &port.about);
-    format!("{}. {about}", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")).trim().to_owned()
-}
-
-fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |end| end + 1)
-}
-
-/// The comment that ends on the line above an offset, without its marks.
-pub(crate) fn comment_above(source: &Source, at: usize, language: Language) -> String {
-    let before = &source.text()[..line_start(source.text(), at)];
-    let (mark, (open, close)) = match language {
-        Language::Chart | Language::Tree => ("\0", ("<!--", "-->")),
-        Language::Plans => ("//", ("/*", "*/")),
-        Language::Reactions => ("%", ("/*", "*/")),
-        Language::Weights | Language::Rules | Language::Cases => ("#", ("\0", "\0")),
-    };
-    let block = before.strip_suffix('\n').and_then(|it| it.trim_end_matches([' ', '\t']).strip_suffix(close));
-    let block = block.and_then(|it| it.rsplit_once(open));
-    // A comment at the end of a line is about that line.
-    if let Some((_, inside)) =
-        block.filter(|(ahead, _)| ahead[line_start(ahead, ahead.len())..].trim().is_empty())
-    {
-        return inside.lines().map(str::trim).collect::<Vec<_>>().join("\n").trim().to_owned();
-    }
-    let is_label = |line: &&str| line.starts_with('@') && !line.contains(' ');
-    let lines = before.lines().rev().map(str::trim).skip_while(is_label);
-    let mut lines: Vec<&str> = lines.map_while(|line| Some(line.strip_prefix(mark)?.trim())).collect();
-    lines.reverse();
-    lines.join("\n")
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::OutlineItem;
-
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -237,5 +235,46 @@ impl SharedBlackboard {
             (self.shares_all || !key.starts_with('_')) && self.except.iter().all(|port| port != key);
         let end = self.trees.iter().position(|end| end == tree).filter(|_| is_shared)?;
         Some(&self.trees[1 - end])
+    }
+}
+
+/// In characters, for a name or a detail.
+const LONGEST: usize = 100;
+
+/// One part of a file, such as a state, a node or a plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutlineItem {
+    /// What it is.
+    pub kind: Kind,
+    /// One line, which is never empty.
+    pub name: String,
+    /// What tells it from its like, such as a transition's condition.
+    pub detail: String,
+    /// All of it.
+    pub span: Range<usize>,
+    /// Where to put the cursor. It is inside `span`.
+    pub name_span: Range<usize>,
+    /// The parts inside it, in the order written.
+    pub children: Vec<OutlineItem>,
+}
+
+/// A text as one short line.
+pub(crate) fn brief(text: &str) -> String {
+    let mut letters = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+    let line: String = letters.by_ref().take(LONGEST).collect();
+    if letters.next().is_some() { line + "…" } else { line }
+}
+
+impl OutlineItem {
+    pub(crate) fn new(
+        kind: Kind,
+        (name, detail): (&str, &str),
+        name_span: Range<usize>,
+        span: Range<usize>,
+    ) -> Self {
+        let name =
+            Some(brief(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| format!("({})", kind.noun()));
+        let span = span.start.min(name_span.start)..span.end.max(name_span.end);
+        OutlineItem { kind, name, detail: brief(detail), span, name_span, children: Vec::new() }
     }
 }

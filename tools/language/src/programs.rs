@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::analysis::File;
+use crate::file::File;
 use crate::index::Kind;
 
 /// The name of the file that a path leads to from the file of this name.

@@ -7,7 +7,7 @@ use cunning_core::{Problem, Source};
 
 use crate::analysis::{Found, Home};
 use crate::index::{Kind, Mention, NEW_NAME, Rewrite};
-use crate::languages::Language;
+use crate::language::Language;
 use crate::{Analysis, builtins};
 
 const LONGEST_NAME: usize = 200;

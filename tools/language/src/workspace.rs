@@ -11,7 +11,8 @@ use cunning_debugger::{BrainTest, hosted};
 use cunning_runtime::{ENGINES, engine_for, is_brain};
 
 use crate::check::{errors, is_beside};
-use crate::languages::{Language, rules, weights};
+use crate::language::Language;
+use crate::languages::{rules, weights};
 use crate::manifest::{self, files_in, is_project_file};
 use crate::programs::{file_name, join_path};
 use crate::{Analysis, Checked, Checker, FileEdit, Host, project_folders};

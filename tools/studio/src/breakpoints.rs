@@ -5,26 +5,15 @@ use std::path::Path;
 
 use cunning_core::{Problem, Source};
 use cunning_debugger::{Hit, LineAnchor, Search, Step, Trigger};
-use serde::{Deserialize, Serialize};
 
 use crate::folder::Folder;
 use crate::messages::{BreakpointStatus, Update};
-use crate::state::State;
+use crate::state::{State, StoredBreakpoint};
 use crate::subject::Subject;
 
 const MOST_BREAKPOINTS: usize = 32;
 /// Of each of a trigger's three fields, in bytes.
 const LONGEST_FIELD: usize = 1000;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct StoredBreakpoint {
-    id: u32,
-    trigger: Trigger,
-    /// For a trigger that is named by `FILE:LINE`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    anchor: Option<LineAnchor>,
-}
 
 struct Breakpoint {
     stored: StoredBreakpoint,

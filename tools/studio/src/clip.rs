@@ -6,33 +6,16 @@ use std::sync::Arc;
 use cunning_core::games::{GameDescriptor, Match, PERSON, Replay, Seat};
 use cunning_core::{Problems, Stream, Ticks};
 use cunning_debugger::{REMOTE, player_of};
-use serde::Serialize;
 use serde_json::Value;
-use ts_rs::TS;
 
 use crate::folder::Folder;
+use crate::messages::Clip;
 
 const SECONDS: u32 = 8;
 /// A clip in which the controls change less often than once a second is of someone who has left the keyboard.
 const LEAST_CHANGES: u32 = SECONDS;
 /// So many clips are tried before an idle one is shown after all.
 const TRIES: usize = 6;
-
-#[derive(Debug, Serialize, TS)]
-#[ts(export_to = "messages.ts")]
-pub struct Clip {
-    replay: String,
-    seat: Seat,
-    /// A brain, or `person`.
-    player: String,
-    /// The tick of the first scene.
-    first: Ticks,
-    #[ts(type = "unknown")]
-    scenery: Value,
-    /// One for each tick, as that seat saw it.
-    #[ts(type = "unknown[]")]
-    scenes: Vec<Value>,
-}
 
 /// A seat's time with one player, which is long enough for a clip.
 #[derive(Clone)]

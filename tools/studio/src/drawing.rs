@@ -6,15 +6,9 @@ use cunning_drawing::Edit;
 use crate::editor::draft;
 use crate::folder::Folder;
 use crate::messages::Update;
-use crate::spare_files;
 use crate::subject::Subject;
 
 const CURSOR: char = '\u{e000}';
-
-pub fn can_be_drawn(source: &Source) -> bool {
-    let is_weights = source.name().to_lowercase().ends_with(".toml") && cunning_runtime::is_brain(source);
-    is_weights || spare_files::has_a_brains_name(source.name())
-}
 
 pub fn draw(id: u32, (file, text): (&str, &str), edit: Option<&Edit>, subject: &dyn Subject) -> Update {
     let words = subject.offers(file);

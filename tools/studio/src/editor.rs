@@ -8,7 +8,7 @@ use cunning_core::{Problem, Source};
 use crate::folder::Folder;
 use crate::messages::Update;
 use crate::subject::Subject;
-use crate::{drawing, line_ends, spare_files};
+use crate::{line_ends, spare_files};
 
 /// Keeps two pages from both finding a file unchanged.
 static SAVING: Mutex<()> = Mutex::new(());
@@ -42,7 +42,7 @@ impl Editor {
             return None;
         }
         let &mut (ref stored, ref running, is_deferred) = self.told.insert(now);
-        let can_be_drawn = running.as_ref().or(stored.as_ref()).is_some_and(drawing::can_be_drawn);
+        let can_be_drawn = running.as_ref().or(stored.as_ref()).is_some_and(spare_files::can_be_drawn);
         let [stored, running] =
             [stored, running].map(|it| it.as_ref().map(|source| source.text().to_owned()));
         let (is_in_use, running) = (running.is_some(), running.or(stored.clone()).unwrap_or_default());

@@ -14,11 +14,12 @@ use cunning_runtime::recording::{self, Recording};
 use crate::attached::GameAddress;
 use crate::broadcast::Broadcast;
 use crate::messages::{ReplayListing, Update};
-use crate::picked::PICKED;
 
 pub const REPLAYS: &str = "replays";
 /// Where the studio keeps what it remembers.
 pub const OWN_FOLDER: &str = ".cunning";
+/// Starts the name of a file that came from the page, and so is not looked for among the folder's own.
+pub const PICKED: &str = "picked/";
 const MOST_LISTED: usize = 100;
 
 pub struct Folder {

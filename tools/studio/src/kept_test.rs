@@ -5,66 +5,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use cunning_attach::Manifest;
 use cunning_core::games::{AgentId, Replay, write_whole};
 use cunning_core::{BrainKind, Problem, Problems, Source};
-use cunning_debugger::{BrainTest, Expectation, StepDraft, hosted};
+use cunning_debugger::{BrainTest, Expectation};
 
 use crate::background_job::Work;
 use crate::folder::Folder;
 use crate::kept_manifest::add_kind;
 use crate::messages::Update;
 use crate::subject::Subject;
+use crate::test_draft::{MANIFEST, TestDraft};
 
 const TESTS: &str = "tests";
-const MANIFEST: &str = "manifest.json";
 /// The test's name while it is tried.
 const DRAFT: &str = "draft";
 
 /// Keeps two requests from both finding that a test is not there, or from losing each other's words in the manifest.
 static KEEPING: Mutex<()> = Mutex::new(());
-
-/// A moment as a test that has yet to be written.
-pub enum TestDraft {
-    /// Of a shipped game, with the replay that leads up to it.
-    Match(BrainTest, Box<Replay>),
-    /// Of a game that only reports its decisions.
-    Decision(BrainTest),
-    Recording(StepDraft),
-}
-
-impl TestDraft {
-    /// Names its brain as the folder does, and gives the kind that its manifest must have, if it needs one.
-    fn localise(&mut self, folder: &Folder, host: &[BrainKind]) -> Result<Option<BrainKind>, Problem> {
-        let local = |name: &str| folder.local(name).to_owned();
-        match self {
-            TestDraft::Match(..) => Ok(None),
-            TestDraft::Decision(test) => {
-                test.rename_brain(local);
-                test.name_manifest(MANIFEST);
-                let Some(name) = test.brain() else { return Ok(None) };
-                let fit =
-                    folder.files().on_disk(name)?.map(|source| hosted::fit(&[source], host)).transpose()?;
-                Ok(fit.map(|fit| fit.words.kind(name, &[name])))
-            }
-            TestDraft::Recording(draft) => {
-                draft.rename_brain(local);
-                Ok(Some(draft.kind().clone()))
-            }
-        }
-    }
-
-    fn text(&mut self, replay_name: &str) -> String {
-        match self {
-            TestDraft::Match(test, _) | TestDraft::Decision(test) => {
-                test.rename_replay(replay_name);
-                test.to_toml()
-            }
-            TestDraft::Recording(draft) => draft.to_toml(MANIFEST),
-        }
-    }
-
-    fn replay(&self) -> Option<&Replay> {
-        if let TestDraft::Match(_, replay) = self { Some(replay) } else { None }
-    }
-}
 
 /// With `must_pass`, a test that fails is not written either.
 pub fn keep(

@@ -32,6 +32,7 @@ mod spare_files;
 mod state;
 mod subject;
 mod subscription;
+mod test_draft;
 mod transport;
 
 use std::io;

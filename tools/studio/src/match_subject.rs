@@ -14,14 +14,13 @@ use serde_json::Value;
 
 use crate::background_job::Work;
 use crate::broadcast::Broadcast;
-use crate::folder::Folder;
+use crate::folder::{Folder, PICKED};
 use crate::fork::{Draft, Fork, edits};
-use crate::kept_test::TestDraft;
 use crate::learners::Learners;
 use crate::messages::{Update, View, name_and_text};
-use crate::picked::PICKED;
 use crate::reloading::{Reloading, with_effect};
 use crate::subject::{Eyes, Subject};
+use crate::test_draft::TestDraft;
 
 pub struct MatchSubject {
     game: GameDescriptor,

@@ -8,10 +8,8 @@ use cunning_core::games::{Setup, write_whole};
 use cunning_core::{Problem, Source};
 
 use crate::editor;
-use crate::folder::{Folder, OWN_FOLDER};
+use crate::folder::{Folder, OWN_FOLDER, PICKED};
 
-/// Starts the name of a file that came from the page, and so is not looked for among the folder's own.
-pub const PICKED: &str = "picked/";
 /// For each game.
 const MOST_COPIES: usize = 4;
 

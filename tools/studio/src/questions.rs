@@ -5,100 +5,16 @@ use std::ops::Range;
 use cunning_core::games::GameDescriptor;
 use cunning_core::{Problem, Source};
 use cunning_language::{Analysis, FileEdit, Location};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::editor::draft;
 use crate::folder::Folder;
+use crate::messages::questions::{Answer, FileChange, FoundPlace, Question, Suggestion, TextSplice};
 use crate::spare_files;
 use crate::subject::Subject;
 
 const MOST_PLACES: usize = 2000;
 /// In bytes, of a line that is shown in a list.
 const LONGEST_LINE: usize = 200;
-
-#[derive(Debug, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "camelCase")]
-#[ts(export_to = "messages.ts")]
-pub enum Question {
-    Complete,
-    Hover,
-    Definition,
-    References,
-    /// What a rename here would be of.
-    Renamable,
-    Rename {
-        name: String,
-    },
-}
-
-#[derive(Debug, Serialize, TS)]
-#[serde(tag = "type", rename_all = "camelCase")]
-#[ts(export_to = "messages.ts")]
-pub enum Answer {
-    Nothing,
-    Completions {
-        from: u32,
-        options: Vec<Suggestion>,
-    },
-    Hover {
-        from: u32,
-        to: u32,
-        title: String,
-        about: String,
-    },
-    /// `count` is of them all, which may be more than are listed.
-    Places {
-        places: Vec<FoundPlace>,
-        count: u32,
-    },
-    Renamable {
-        name: String,
-    },
-    Changes {
-        changes: Vec<FileChange>,
-    },
-    Refused {
-        problem: Problem,
-    },
-}
-
-#[derive(Debug, Serialize, TS)]
-#[ts(export_to = "messages.ts")]
-pub struct Suggestion {
-    label: String,
-    detail: String,
-    about: String,
-}
-
-/// A name in a file, as that is in the editor or else in the folder.
-#[derive(Debug, Serialize, TS)]
-#[ts(export_to = "messages.ts")]
-pub struct FoundPlace {
-    file: String,
-    from: u32,
-    to: u32,
-    line: u32,
-    /// That of the line.
-    text: String,
-}
-
-#[derive(Debug, Serialize, TS)]
-#[ts(export_to = "messages.ts")]
-pub struct FileChange {
-    file: String,
-    /// The text that the splices are for.
-    before: String,
-    splices: Vec<TextSplice>,
-}
-
-#[derive(Debug, Serialize, TS)]
-#[ts(export_to = "messages.ts")]
-pub struct TextSplice {
-    from: u32,
-    to: u32,
-    insert: String,
-}
 
 /// The files that a question is asked among.
 pub struct Asked<'a> {

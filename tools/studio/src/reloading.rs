@@ -6,7 +6,7 @@
 use cunning_core::games::Match;
 use cunning_core::{Problem, Source};
 
-use crate::picked::PICKED;
+use crate::folder::PICKED;
 
 type Edits = Vec<(String, Source)>;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 
-use cunning_core::Problem;
+use cunning_core::{Problem, Source};
 
 use crate::folder::{Folder, names_in};
 use crate::subject::Subject;
@@ -11,8 +11,13 @@ use crate::subject::Subject;
 const ENDINGS: [&str; 3] = [".scxml", ".xml", ".weights.toml"];
 const MOST_LISTED: usize = 200;
 
-pub fn has_a_brains_name(file: &str) -> bool {
+fn has_a_brains_name(file: &str) -> bool {
     ENDINGS.iter().any(|ending| file.to_lowercase().ends_with(ending))
+}
+
+pub fn can_be_drawn(source: &Source) -> bool {
+    let is_weights = source.name().to_lowercase().ends_with(".toml") && cunning_runtime::is_brain(source);
+    is_weights || has_a_brains_name(source.name())
 }
 
 /// Many other programs keep XML files too, and those are not the studio's to read or write.

@@ -6,10 +6,10 @@ use std::fs::File;
 use cunning_attach::json;
 use cunning_core::games::write_whole;
 use cunning_core::{Problem, Source};
+use cunning_debugger::{LineAnchor, Trigger};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::breakpoints::StoredBreakpoint;
 use crate::folder::{Folder, OWN_FOLDER};
 
 const FORMAT: u32 = 1;
@@ -26,6 +26,16 @@ pub struct State {
     pub values: BTreeMap<String, Value>,
     /// By game.
     pub breakpoints: BTreeMap<String, Vec<StoredBreakpoint>>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredBreakpoint {
+    pub id: u32,
+    pub trigger: Trigger,
+    /// For a trigger that is named by `FILE:LINE`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<LineAnchor>,
 }
 
 impl State {

@@ -9,8 +9,8 @@ use cunning_debugger::{DecisionLog, Expectation, KnownNames, Lanes, Step, Trigge
 
 use crate::background_job::Work;
 use crate::folder::Folder;
-use crate::kept_test::TestDraft;
 use crate::messages::{Update, View};
+use crate::test_draft::TestDraft;
 
 /// Whose eyes a frame is seen through.
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Incident, Journal, Limit, MemoryFile, Mind,
-    Outcome, Seat, Setup,
+    AgentId, AgentInfo, BrainSpec, Checksum, Files, GameInfo, Incident, Journal, Limit, Mind, Outcome, Seat,
+    Setup,
 };
 use crate::{BrainElement, HostDeclaration, Problem, Problems, Reading, Seed, Source, Ticks};
 
@@ -255,4 +255,26 @@ pub trait Playable: Game {
     fn vocabulary() -> String {
         String::new()
     }
+}
+
+/// The file that one brain's memory is kept in.
+pub trait MemoryFile: Send {
+    /// What the file held when it was opened, as [`Brain::memory`] gave it.
+    fn found(&self) -> Option<Vec<u8>>;
+
+    /// The options that the memory was learnt with and that the seat leaves out, each as `key=value`.
+    fn options(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether its brain only plays from the file, and never writes it.
+    fn is_read_only(&self) -> bool {
+        false
+    }
+
+    /// Starts to write a memory, without waiting. An error may be of an earlier call.
+    fn keep(&mut self, memory: &[u8]) -> Result<(), Problem>;
+
+    /// Waits until all is written.
+    fn close(self: Box<Self>) -> Result<(), Problem>;
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
+use super::Setup;
 use super::rules_file::{covers, matches};
-use super::{Match, Setup};
 use crate::{Problem, Source};
 
 /// What a game reads only when a match starts.
@@ -22,15 +22,19 @@ pub(super) struct Deferred {
 }
 
 impl Deferred {
-    /// `playing` still has the files from before the reload, and `setup` those from after it.
-    pub fn after_reload(playing: &Match, setup: &Setup) -> Deferred {
-        let mut first = playing.setup.files.open.clone();
-        first.extend(playing.deferred.iter().flat_map(|earlier| earlier.first.clone()));
-        let (at_start, mut warnings) = (playing.table.read_at_start(), Vec::new());
+    /// `earlier` is from the last reload, if any. `old` has the files from before this one, and `setup` those from after it.
+    pub fn after_reload(
+        earlier: Option<&Deferred>,
+        (old, setup): (&Setup, &Setup),
+        rules_file: &str,
+        at_start: &ReadAtStart,
+    ) -> Deferred {
+        let (mut first, mut warnings) = (old.files.open.clone(), Vec::new());
+        first.extend(earlier.iter().flat_map(|earlier| earlier.first.clone()));
         for (name, now) in &setup.files.open {
             let Some(before) = first.get(name).filter(|before| before.text() != now.text()) else { continue };
-            if name == playing.info.rules_file {
-                warnings.extend(unheeded_rules(before, now, setup, &at_start));
+            if name == rules_file {
+                warnings.extend(unheeded_rules(before, now, setup, at_start));
             } else if let Some(when) = (at_start.takes_effect)(name) {
                 warnings.push(Problem::new(format!("this edit takes effect {when}")).in_file(now.name()));
             }

@@ -244,7 +244,9 @@ impl Match {
         }
         table.reload_rules(&mut setup)?;
         table.reload_brains(&mut setup)?;
-        let deferred = Deferred::after_reload(self, &setup);
+        let (earlier, at_start) = (self.deferred.as_deref(), self.table.read_at_start());
+        let deferred =
+            Deferred::after_reload(earlier, (&self.setup, &setup), self.info.rules_file, &at_start);
         self.deferred = Some(Arc::new(deferred));
         if let Tape::Recording(replay) = &mut self.tape {
             let files = setup.files.changed_since(&self.setup.files);

@@ -3,33 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{BrainSpec, GameDescriptor, Match, Setup};
+use super::{BrainSpec, GameDescriptor, Match, MemoryFile, Setup};
 use crate::Problem;
 
 /// The most play that a crash can lose, beside what is being written.
 const KEEP_EVERY: Duration = Duration::from_millis(200);
-
-/// The file that one brain's memory is kept in.
-pub trait MemoryFile: Send {
-    /// What the file held when it was opened, as [`Brain::memory`](super::Brain::memory) gave it.
-    fn found(&self) -> Option<Vec<u8>>;
-
-    /// The options that the memory was learnt with and that the seat leaves out, each as `key=value`.
-    fn options(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Whether its brain only plays from the file, and never writes it.
-    fn is_read_only(&self) -> bool {
-        false
-    }
-
-    /// Starts to write a memory, without waiting. An error may be of an earlier call.
-    fn keep(&mut self, memory: &[u8]) -> Result<(), Problem>;
-
-    /// Waits until all is written.
-    fn close(self: Box<Self>) -> Result<(), Problem>;
-}
 
 /// The memory files of a match or a series.
 pub struct MemoryFiles {

@@ -26,7 +26,7 @@ mod table;
 pub use crate::output::{Output, write_whole};
 pub use brain_spec::{BrainSpec, split_brain};
 pub use checksum::Checksum;
-pub use contract::{Brain, Game, Playable, Seating};
+pub use contract::{Brain, Game, MemoryFile, Playable, Seating};
 pub use descriptor::GameDescriptor;
 pub use files::Files;
 pub use info::{
@@ -36,7 +36,7 @@ pub use info::{
 pub use journal::Notes;
 pub use journal::{Explanation, Fault, Incident, Journal, Mind, Watch};
 pub use matches::{Match, Progress};
-pub use memory_files::{MemoryFile, MemoryFiles};
+pub use memory_files::MemoryFiles;
 pub use reflex::reflex;
 pub use replay::Replay;
 #[doc(hidden)]

@@ -22,8 +22,8 @@ use self::blackboard::{Blackboards, MAIN};
 use self::files::{Document, Library};
 use self::ports::Ports;
 use self::xml::{DEEPEST, Element};
-use crate::matching::Shape;
 use crate::model::{AwaitedEvent, Model, Node, Op, Origin, ROOT};
+use crate::shape::Shape;
 
 const MOST_PROBLEMS: usize = 20;
 /// With every subtree written out wherever it is used.

@@ -11,9 +11,9 @@ use cunning_runtime::{
 
 use super::Run;
 use super::script::{Line, Reader};
-use crate::failure::{Done, Failure};
+use crate::failure::{Done, Failure, stop_if_unread};
 use crate::lines::stdin_lines;
-use crate::output::{Stdout, stdout, stop_if_unread};
+use crate::output::{Stdout, stdout};
 
 /// A millisecond passes for each of these, so that an agent which polls cannot keep another's timer from ringing.
 pub const STEPS_A_MILLISECOND: u64 = 10_000;

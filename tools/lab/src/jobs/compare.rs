@@ -4,7 +4,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::Arena;
-use crate::bench::lock;
+use crate::lock::lock;
 use crate::report::{Cell, Plot, Table};
 use crate::seating::Seating;
 use crate::statistics::{ConfidenceSequence, Estimate, Verdict};

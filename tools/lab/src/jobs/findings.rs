@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::plan::Arm;
 use super::study::Study;
 use crate::bench::Played;
+use crate::record::Record;
 use crate::report::{Cell, Plot, Table};
-use crate::results::Record;
 use crate::statistics::{Estimate, mean};
 use crate::{Report, Simulator};
 

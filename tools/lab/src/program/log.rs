@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 use std::sync::Mutex;
 
-use crate::bench::lock;
+use crate::lock::lock;
 
 pub const LONGEST_LINE: usize = 1 << 20;
 const LINES_KEPT: usize = 20;

@@ -25,8 +25,8 @@ use playing::Playing;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::bench::digest;
-use crate::simulator::NumberOption;
+use crate::digest::digest;
+use crate::number::NumberOption;
 use crate::toml_text;
 
 /// A user's game. Its processes start when matches are asked for, and end when it is dropped.

@@ -9,8 +9,8 @@ use cunning_core::games::Setup;
 
 use super::process::{GRACE, Process, Reply};
 use super::{Answer, Program, log};
-use crate::bench::lock;
-use crate::bout::stopped;
+use crate::lock::lock;
+use crate::record::stopped;
 
 /// A run stops once this many more matches have failed than have not. A program that fails three in ten does that
 /// by bad luck in about one run of a thousand.

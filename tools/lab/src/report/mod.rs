@@ -12,7 +12,6 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::bench::{Lab, lock};
 use crate::statistics::Estimate;
 
 /// The studio's page lists this many matches, forfeits first.
@@ -21,15 +20,15 @@ const MOST_FORFEITS_TOLD: usize = 10;
 
 /// What a job found.
 pub struct Report {
-    title: String,
-    headline: String,
+    pub(crate) title: String,
+    pub(crate) headline: String,
     pub(crate) tables: Vec<Table>,
     pub(crate) plots: Vec<Plot>,
     pub(crate) facts: Value,
     pub(crate) succeeded: bool,
     pub(crate) rules: Option<String>,
     pub(crate) curve: Option<String>,
-    matches: Vec<Listed>,
+    pub(crate) matches: Vec<Listed>,
 }
 
 pub struct Table {
@@ -48,15 +47,15 @@ pub enum Cell {
 /// One match of a report.
 #[derive(Clone, Serialize, TS)]
 #[ts(export_to = "lab.ts")]
-struct Listed {
+pub(crate) struct Listed {
     /// The brains, and any changes to the rules.
-    lineup: String,
+    pub lineup: String,
     /// In decimal: it may be too large for a JavaScript number.
-    seed: String,
-    result: String,
-    forfeited: bool,
+    pub seed: String,
+    pub result: String,
+    pub forfeited: bool,
     /// The name that opens it, or nothing for a match of a program.
-    replay: String,
+    pub replay: String,
 }
 
 /// A report as the studio's page shows it.
@@ -162,60 +161,6 @@ impl Table {
 }
 
 impl Report {
-    pub(crate) fn new(lab: &Lab<'_>, title: String, headline: String) -> Report {
-        let is_program = lock(&lab.program_run).is_some();
-        let listed = |((lineup, ..), record): (&(String, u64, String), &crate::results::Record)| {
-            let length = record.seconds.map(|seconds| format!(" in {seconds:.0} s")).unwrap_or_default();
-            let result = match (&record.forfeit, record.winner) {
-                (Some(forfeit), _) if record.is_left_out => format!("left out, since {}", forfeit.reason),
-                (Some(forfeit), _) => {
-                    let who = forfeit
-                        .seat
-                        .map_or("the rules failed".to_owned(), |seat| format!("seat {} forfeits", seat + 1));
-                    let when = if is_program { String::new() } else { format!(" at tick {}", record.ticks) };
-                    format!("{who}{when}: {}", forfeit.reason)
-                }
-                (_, Some(seat)) => format!("seat {} wins{length}, {:?}", seat + 1, record.scores),
-                _ => format!("a draw{length}, {:?}", record.scores),
-            };
-            let seed = record.seed.to_string();
-            let replay = if is_program { String::new() } else { format!("{}@{}", lab.name, record.id) };
-            Listed { lineup: lineup.clone(), seed, result, forfeited: record.forfeit.is_some(), replay }
-        };
-        let mut matches: Vec<Listed> = lock(&lab.log).iter().map(listed).collect();
-        matches.sort_by_key(|listed| !listed.forfeited);
-        let headline = match matches.iter().filter(|listed| listed.forfeited).count() {
-            0 => headline,
-            failed => format!("{headline} {failed} of the {} matches ended in a failure.", matches.len()),
-        };
-        Report {
-            title,
-            headline,
-            tables: Vec::new(),
-            plots: Vec::new(),
-            facts: Value::Null,
-            succeeded: true,
-            rules: None,
-            curve: None,
-            matches,
-        }
-    }
-
-    /// Takes back the findings, which rest on failures and not on play. The matches stay, since they show why.
-    pub(crate) fn withdrawn(self, lab: &Lab<'_>) -> Report {
-        let mut facts = self.facts;
-        for (name, fact) in facts.as_object_mut().into_iter().flatten() {
-            *fact = match fact {
-                _ if name == "matches" => self.matches.len().into(),
-                Value::Bool(_) => false.into(),
-                _ => Value::Null,
-            };
-        }
-        let game = if lock(&lab.program_run).is_some() { "program" } else { "rules" };
-        let headline = format!("Nothing was measured: both brains, or the {game}, failed on most seeds.");
-        Report { facts, succeeded: false, ..Report::new(lab, self.title, headline) }
-    }
-
     /// The answer, in a sentence or two.
     pub fn headline(&self) -> &str {
         &self.headline

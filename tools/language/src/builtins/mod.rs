@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use crate::index::Kind;
-use crate::languages::Language;
+use crate::language::Language;
 
 const EXPRESSIONS: &str = include_str!("expressions.txt");
 const TABLES: [(Language, &[&str]); 7] = [

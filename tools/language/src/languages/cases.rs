@@ -2,10 +2,10 @@
 
 use cunning_core::Source;
 
-use super::Language;
-use crate::completion::Completer;
+use crate::completer::Completer;
 use crate::host_words;
 use crate::index::{Index, Kind, Rewrite};
+use crate::language::Language;
 use crate::programs::file_name;
 use crate::syntax::csv::{Row, SOLUTION, rows};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cunning_core::{HostDeclaration, Role};
 
-use crate::completion::Completer;
+use crate::completer::Completer;
 use crate::host_words;
 use crate::index::{Index, Kind};
 use crate::syntax::decoded::Decoded;

@@ -1,4 +1,4 @@
-//! The one list of languages. Each has an `index` of a file, and a `complete` that says what fits at the cursor.
+//! Each language has an `index` of a file, and a `complete` that says what fits at the cursor.
 
 mod cases;
 mod chart;
@@ -13,21 +13,10 @@ use cunning_core::games::GameDescriptor;
 use cunning_core::{HostDeclaration, Source};
 use cunning_runtime::engine_for;
 
-use crate::completion::Completer;
+use crate::completer::Completer;
 use crate::index::Index;
+use crate::language::Language;
 use crate::manifest::is_project_file;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Chart,
-    Tree,
-    Plans,
-    Reactions,
-    Weights,
-    /// Any TOML that is not weights.
-    Rules,
-    Cases,
-}
 
 impl Language {
     pub fn of(source: &Source, game: Option<GameDescriptor>) -> Option<Language> {

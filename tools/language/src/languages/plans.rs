@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use cunning_core::Role;
 
-use crate::completion::Completer;
+use crate::completer::Completer;
 use crate::index::{Index, Kind, MAIN_TREE, Mention};
 use crate::syntax::span_in;
 use crate::syntax::terms::{Class, Dialect, Section, Terms, Within};

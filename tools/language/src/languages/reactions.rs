@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use cunning_core::Source;
 
-use super::Language;
 use super::plans::{index_variables, span_of};
-use crate::completion::Completer;
-use crate::hover::comment_above;
+use crate::completer::Completer;
 use crate::index::{Index, Kind, Rewrite};
+use crate::language::{Language, comment_above};
 use crate::syntax::span_in;
 use crate::syntax::terms::{Class, Dialect, Section, Terms, Within};
 

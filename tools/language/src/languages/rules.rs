@@ -7,12 +7,12 @@ use cunning_core::games::GameDescriptor;
 use cunning_core::{HostDeclaration, Source};
 use cunning_runtime::engine_for;
 
-use super::{Language, expressions};
-use crate::analysis::File;
-use crate::completion::Completer;
+use super::expressions;
+use crate::completer::Completer;
+use crate::file::File;
 use crate::host_words;
-use crate::hover::comment_above;
 use crate::index::{Index, Kind, MAIN_TREE, Mention, OUTER_CHART, Rewrite};
+use crate::language::{Language, comment_above};
 use crate::syntax::expression::{self, Spelling, items};
 use crate::syntax::toml::{Spot, Toml, Value};
 

@@ -7,9 +7,10 @@ use cunning_core::games::GameDescriptor;
 use cunning_core::{HostDeclaration, Source};
 use cunning_runtime::is_brain;
 
-use super::{Language, expressions, rules};
-use crate::completion::Completer;
+use super::{expressions, rules};
+use crate::completer::Completer;
 use crate::index::{Index, Kind, Rewrite};
+use crate::language::Language;
 use crate::syntax::decoded::Decoded;
 use crate::syntax::expression::{self, Item, Spelling, items};
 use crate::syntax::toml::{Spot, Toml};

@@ -17,9 +17,9 @@ use super::scene::{Scenery, WorldScene};
 use super::{RecordedGame, started};
 use crate::background_job::Work;
 use crate::folder::Folder;
-use crate::kept_test::TestDraft;
 use crate::messages::{OwnGame, Update, View, name_and_text};
 use crate::subject::{Eyes, Subject};
+use crate::test_draft::TestDraft;
 
 #[derive(Default)]
 pub struct TracedGame {

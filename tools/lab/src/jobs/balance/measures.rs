@@ -7,7 +7,7 @@ use statrs::statistics::{Data, Median};
 
 use crate::Simulator;
 use crate::duel::Block;
-use crate::results::Record;
+use crate::record::Record;
 use crate::statistics::{Estimate, mean};
 
 const MEDIAN: &str = "median:";

@@ -9,8 +9,9 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{Arena, distinct, within};
-use crate::bench::lock;
-use crate::duel::{self, Block, Duel, FailedBlocks, RoundRobin};
+use crate::bench::FailedBlocks;
+use crate::duel::{self, Block, Duel, RoundRobin};
+use crate::lock::lock;
 use crate::seating::Seating;
 use crate::statistics::{Estimate, equilibrium, fullest_mix, mean, normal};
 use crate::{Lab, Report, toml_text};

@@ -4,9 +4,10 @@ use cunning_core::Role;
 
 use super::{Chart, charts, holds_expression, invocation_name, invoked_file};
 use crate::builtins;
-use crate::completion::Completer;
+use crate::completer::Completer;
 use crate::index::{Kind, MAIN_TREE, OUTER_CHART};
-use crate::languages::{Language, expressions};
+use crate::language::Language;
+use crate::languages::expressions;
 use crate::syntax::decoded::Decoded;
 use crate::syntax::expression::{self, Item};
 use crate::syntax::xml::{Element, Spot, Xml};

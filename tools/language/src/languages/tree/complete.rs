@@ -1,10 +1,11 @@
 //! What may be typed in a file of trees.
 
 use super::{Content, Region, content, has_long_form, is_subtree, kind_of, regions};
-use crate::completion::Completer;
-use crate::hover::describe_port;
+use crate::completer::Completer;
+use crate::host_words::describe_port;
 use crate::index::{Kind, MAIN_TREE};
-use crate::languages::{Language, expressions};
+use crate::language::Language;
+use crate::languages::expressions;
 use crate::syntax::decoded::Decoded;
 use crate::syntax::expression::{self, Spelling};
 use crate::syntax::xml::{Attribute, Element, Spot, Xml};

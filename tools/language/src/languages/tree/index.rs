@@ -8,7 +8,7 @@ use cunning_tree::syntax::{HOOKS, SINCE_VERSION_4};
 
 use super::{Content, Region, content, direction, has_long_form, is_subtree, kind_of, regions};
 use crate::index::{Index, Kind, MAIN_TREE, Mention, NEW_NAME, Rewrite, SharedBlackboard};
-use crate::languages::Language;
+use crate::language::Language;
 use crate::languages::expressions::{index_choice, index_item};
 use crate::syntax::decoded::Decoded;
 use crate::syntax::expression::{Spelling, items};

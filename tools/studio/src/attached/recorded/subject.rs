@@ -20,9 +20,9 @@ use crate::attached::fork::GameFork;
 use crate::attached::scene::{Dot, WorldScene};
 use crate::background_job::Work;
 use crate::folder::Folder;
-use crate::kept_test::TestDraft;
 use crate::messages::{OwnGame, Update, View, name_and_text};
 use crate::subject::{Eyes, Subject};
+use crate::test_draft::TestDraft;
 use crate::transport::SHORTEST_FRAME;
 
 impl RecordedGame {

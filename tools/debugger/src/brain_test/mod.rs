@@ -1,5 +1,7 @@
 //! A moment kept as a test: a small TOML file that says what an agent should or should not choose.
 
+mod situation;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::judge::{Judge, LONGEST_WITHIN};
-use crate::{DecisionLog, Step, Verdict, edited_files, hosted, is_same_agent, step_test};
+use crate::{DecisionLog, Step, Verdict, edited_files, is_same_agent, step_test};
 
 const FORMAT: u32 = 1;
 
@@ -182,7 +184,7 @@ impl BrainTest {
                 let brain = brains
                     .on_disk(brain)?
                     .ok_or_else(|| at("brain", &format!("there is no file `{brain}` among the brains")))?;
-                hosted::run_test((&brain, brains), host, &moment, source, &mut judge)?;
+                situation::run((&brain, brains), host, &moment, source, &mut judge)?;
             }
             _ => {
                 return Err(at("format", "a test has either `replay`, `tick` and `agent`, or `brain`").into());

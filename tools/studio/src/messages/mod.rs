@@ -1,6 +1,8 @@
 //! What the page and the server say to each other, as JSON over one WebSocket.
 //! Each connection has at most one match, which ends with it.
 
+pub mod questions;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -12,12 +14,10 @@ use cunning_debugger::{
 };
 use cunning_drawing::{Drawing, Edit};
 use cunning_lab::{Job, ProgramOutline, Summary};
+use questions::{Answer, Question};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
-
-use crate::clip::Clip;
-use crate::questions::{Answer, Question};
 
 /// A message from the page.
 #[derive(Debug, Deserialize, TS)]
@@ -544,6 +544,22 @@ pub struct View {
     pub agents: Vec<AgentInfo>,
     /// Set once the match or the replay has ended.
     pub outcome: Option<Outcome>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[ts(export_to = "messages.ts")]
+pub struct Clip {
+    pub replay: String,
+    pub seat: Seat,
+    /// A brain, or `person`.
+    pub player: String,
+    /// The tick of the first scene.
+    pub first: Ticks,
+    #[ts(type = "unknown")]
+    pub scenery: Value,
+    /// One for each tick, as that seat saw it.
+    #[ts(type = "unknown[]")]
+    pub scenes: Vec<Value>,
 }
 
 /// A replay file that the studio can open.
