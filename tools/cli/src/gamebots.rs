@@ -138,6 +138,7 @@ impl ServeMatch {
     fn run(&self) -> Done {
         let game = GameDescriptor::find(GAMES, "deathmatch")?;
         let (mut setup, options, person) = self.seat_players(game)?;
+        // A trial start reports a mistake in a brain before a port is taken or a memory file is made.
         game.start(setup.clone())?;
         let replays =
             self.record.as_deref().map(|it| Replays::new(it, self.conditions.seed, self.series.matches));
@@ -198,6 +199,10 @@ impl Join {
         setup.files.insert(RemoteMatch::HANDSHAKE, Source::new(RemoteMatch::HANDSHAKE, ""));
         setup.files = game.start(setup.clone())?.setup().files.clone();
         let mut table = Table::new(&self.series, game, &mut setup, false)?;
+        // Another does so for a memory that no longer fits the brain.
+        if !setup.memories.is_empty() {
+            game.start(setup.clone())?;
+        }
         let result = (0..self.series.matches).try_for_each(|index| {
             let name = self.name.as_deref().unwrap_or(spec.name());
             let (mut client, handshake) = Client::join(&self.address, name, spec.number("skill"))?;
@@ -226,7 +231,6 @@ impl<'a> Table<'a> {
         has_person: bool,
     ) -> Result<Table<'a>, Failure> {
         let keeping = MemoryFiles::open(&game, setup, |name| Ok(name.into()))?;
-        game.start(setup.clone())?;
         name_files_taken();
         let studio =
             (series.studio || has_person).then(|| Serve::usual(series.no_open).bind()).transpose()?;
