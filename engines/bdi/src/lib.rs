@@ -25,6 +25,8 @@ pub use debug_view::{BeliefView, DebugView, Desire, Level, Stack};
 #[cfg(feature = "engine")]
 pub use engine::{ENGINE, PlansInstance};
 pub use load::includes::with_included_files;
+#[doc(hidden)]
+pub use mind::FORCES;
 pub use mind::Message;
 pub use program::Program;
 pub use saved::Saved;

@@ -16,6 +16,7 @@ use super::waits::{Patience, duration};
 use crate::code::{Effect, Kind};
 use crate::library::{items_or_itself, nested_source, spelt, without_sources};
 
+/// The kinds of message that `.send` knows.
 pub const FORCES: [&str; 10] = [
     "tell",
     "untell",

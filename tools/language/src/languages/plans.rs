@@ -3,25 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use cunning_bdi::FORCES;
 use cunning_core::Role;
 
 use crate::completer::Completer;
 use crate::index::{Index, Kind, MAIN_TREE, Mention};
 use crate::syntax::span_in;
 use crate::syntax::terms::{Class, Dialect, Section, Terms, Within};
-
-const MESSAGE_KINDS: [&str; 10] = [
-    "tell",
-    "untell",
-    "achieve",
-    "unachieve",
-    "askOne",
-    "askAll",
-    "tellHow",
-    "untellHow",
-    "askHow",
-    "signal",
-];
 
 /// What a name at some place would be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -291,7 +279,7 @@ pub fn complete(completer: &mut Completer<'_>) -> Option<usize> {
         Use::Data => {
             let call = terms.call(last);
             if call.is_some_and(|(action, place)| content_of(action) == Some(place + 1)) {
-                completer.values(Kind::Value, MESSAGE_KINDS);
+                completer.values(Kind::Value, FORCES);
             }
             let words = completer.words.iter().filter(|word| word.role != Role::Event);
             let parameters = words.filter_map(|word| {
