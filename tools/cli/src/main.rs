@@ -33,6 +33,7 @@ mod run;
 mod starter;
 mod studio;
 mod test;
+mod time_limit;
 mod trainer;
 mod why;
 

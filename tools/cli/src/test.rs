@@ -15,6 +15,7 @@ use crate::folder::{Folder, folder_of, name_files_taken};
 use crate::host::Host;
 use crate::junit::{self, TestResult};
 use crate::output::stdout;
+use crate::time_limit::TimeLimit;
 use crate::why::print_reasons;
 
 /// Run the moments that were kept as tests against the current brains
@@ -37,6 +38,8 @@ pub struct Test {
     /// Also write the results to this file as JUnit XML, for a CI server
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 impl Test {
@@ -51,7 +54,7 @@ impl Test {
             .map(|path| Output::claim(path, "JUnit report", junit::is_report))
             .transpose()?;
         let run = |path: &PathBuf| {
-            let began = Instant::now();
+            let (began, _countdown) = (Instant::now(), self.time_limit.start(path));
             let result = BrainTest::run(path, GAMES, &self.folder.files_in(self.folders_for(path)), &host);
             TestResult { path: path.clone(), result, took: began.elapsed() }
         };

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::failure::{Done, print_json};
 use crate::recording::Decisions;
+use crate::time_limit::TimeLimit;
 
 /// Explain each agent's latest decision in a replay, or why an option was not taken
 #[derive(clap::Args)]
@@ -29,6 +30,8 @@ pub struct Why {
     /// Print one JSON array
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 struct Answer {
@@ -40,6 +43,7 @@ struct Answer {
 
 impl Why {
     pub fn run(&self) -> Done {
+        let _countdown = self.time_limit.start(&self.file);
         let (accounts, parts) = match crate::recording::open(&self.file)? {
             Some(recording) => {
                 crate::recording::decisions(&recording, Ticks(self.tick), self.agent.as_deref())?
