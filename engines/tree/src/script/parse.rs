@@ -16,13 +16,13 @@ const LEVELS: [&[&str]; 4] = [&["|", "^"], &["&"], &["+", "-", ".."], &["*", "/"
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", ">", "<=", ">="];
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[ \t\n\r]+")]
+#[logos(skip r"\s+")]
 enum Token {
     #[regex(r"0[xX][0-9a-fA-F]+|[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")]
     Number,
     #[regex(r#"'[^']*'|"[^"]*""#)]
     String,
-    #[regex(r"@?[a-zA-Z_[^\x00-\x7f]][a-zA-Z0-9_[^\x00-\x7f]]*")]
+    #[regex(r"@?[a-zA-Z_[^\x00-\x7f\s]][a-zA-Z0-9_[^\x00-\x7f\s]]*")]
     Name,
     #[regex(r"[:+\-*/=!<>]=|&&|\|\||\.\.|[-+*/!~?:(),;=<>&|^.]")]
     Symbol,

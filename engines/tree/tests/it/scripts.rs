@@ -69,3 +69,10 @@ fn set_blackboard_keeps_an_entrys_type_and_fails_with_no_source() {
     rig.expect(&["failure"]);
     assert_eq!([rig.get("n"), rig.get("copy")], [None, Some(7.into())]);
 }
+
+#[test]
+fn a_no_break_space_is_no_part_of_a_name() {
+    let mut rig = run("größe\u{a0}:=\u{3000}2");
+    rig.tick();
+    assert_eq!(rig.get("größe"), Some(2.into()));
+}
