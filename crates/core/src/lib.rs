@@ -30,7 +30,7 @@ pub use problem::{Excerpt, Problem, Problems, Severity, is_misspelling};
 pub use random::{Seed, Stream};
 pub use reading::{ExactValue, Reading, ReadingKind};
 pub use shape::{Geometry, Point, Shape};
-pub use source::{Place, Source, read_at_most};
+pub use source::{Place, Source, portable_path, read_at_most};
 pub use ticks::Ticks;
 
 /// False in the build that the benchmarks compare with, to show what explanations cost while they are off.

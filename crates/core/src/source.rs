@@ -29,6 +29,20 @@ fn line_breaks(bytes: &[u8]) -> u32 {
     bytes.iter().map(|&byte| u32::from(byte == b'\n')).sum()
 }
 
+/// Advice on a character that comes with text from a web page or a word processor, and looks like another or like none.
+fn look_alike_help(letter: char) -> Option<String> {
+    let (what, remedy) = match letter {
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
+            ("an invisible character", "delete it")
+        }
+        '‘' | '’' | '“' | '”' | '„' => ("a curly quote", "type a straight one"),
+        '–' | '—' | '−' => ("a dash", "type a plain `-`"),
+        _ if letter.is_whitespace() && !letter.is_ascii() => ("a no-break or wide space", "type a plain one"),
+        _ => return None,
+    };
+    Some(format!("this is {what} (U+{:04X}); {remedy}", u32::from(letter)))
+}
+
 impl Source {
     /// The size of the largest file that [`Source::read`] accepts.
     pub const MAX_BYTES: u64 = 8 << 20;
@@ -97,7 +111,8 @@ impl Source {
 
     /// Gives a problem that has no place yet this range of bytes.
     pub fn at(&self, span: Range<usize>, problem: Problem) -> Problem {
-        Problem { help: problem.help, severity: problem.severity, ..self.error(span, problem.message) }
+        let placed = self.error(span, problem.message);
+        Problem { help: problem.help.or(placed.help), severity: problem.severity, ..placed }
     }
 
     /// An error about a range of bytes. The excerpt is the range's first line.
@@ -113,7 +128,8 @@ impl Source {
             length: self.text[start..end].chars().count() as u32,
             text: text[..text.floor_char_boundary(Excerpt::LONGEST)].to_owned(),
         };
-        Problem { excerpt: Some(Box::new(excerpt)), ..Problem::new(message).in_file(self.name()) }
+        let help = self.text[start..].chars().next().and_then(look_alike_help);
+        Problem { excerpt: Some(Box::new(excerpt)), help, ..Problem::new(message).in_file(self.name()) }
     }
 
     /// Reads a map with one row of cells a line, and returns the place of its first row. Blank lines, spaces round a row and
@@ -145,6 +161,12 @@ impl Source {
         }
         Ok(start_of(first)..start_of(first) + first.len())
     }
+}
+
+/// A path from a file that may have been written on Windows, as every system can open it.
+#[doc(hidden)]
+pub fn portable_path(path: &str) -> String {
+    path.replace('\\', "/")
 }
 
 /// Reads a whole file, unless it is larger than `limit` bytes.

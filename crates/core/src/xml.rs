@@ -28,9 +28,14 @@ pub fn parse<'a>(source: &Source, text: &'a str, deepest: usize) -> Result<Docum
             UnexpectedEndOfStream | UnclosedRootNode => start + xml.trim_end().len(),
             _ => start + line + column,
         };
-        let message = error.to_string().replace(&format!(" at {position}"), "");
+        let mut message = error.to_string().replace(&format!(" at {position}"), "");
+        let found = source.text()[at..].chars().next();
+        // The parser quotes only the first byte of a character.
+        if let Some((found, &byte)) = found.zip(source.text().as_bytes().get(at)) {
+            message = message.replace(&format!("not '{}'", char::from(byte)), &format!("not '{found}'"));
+        }
         let problem = source.error(at..at + 1, format!("this is not well-formed XML: {message}"));
-        match source.text()[at..].chars().next() {
+        match found {
             Some('<' | '&') if !matches!(error, UnexpectedCloseTag(..)) => {
                 problem.with_help("inside an attribute, write `&lt;` for `<`, and `&amp;&amp;` for `&&`")
             }

@@ -16,6 +16,7 @@ mod lab;
 mod lsp;
 mod manual;
 mod outputs;
+mod pasted_and_windows;
 mod playing;
 mod recordings;
 mod running;

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Files, GameDescriptor, Match, PERSON, Replay};
-use cunning_core::{BrainKind, Problem, Problems, Source, Ticks};
+use cunning_core::{BrainKind, Problem, Problems, Source, Ticks, portable_path};
 use cunning_runtime::Manifest;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -112,7 +112,8 @@ impl BrainTest {
     ) -> Result<Verdict, Problems> {
         let source = Source::read(path)?;
         let find_replay = |name: &str| {
-            let beside = |test: &Path| Files::in_folder(test.with_file_name("")).path_in_folder(name);
+            let beside =
+                |test: &Path| Files::in_folder(test.with_file_name("")).path_in_folder(&portable_path(name));
             // A link to a test leads to its replay too.
             let file = (beside(&Path::new(".").join(path)).transpose())
                 .or_else(|| beside(&path.canonicalize().ok()?).transpose())
@@ -182,7 +183,7 @@ impl BrainTest {
             }
             (None, None, None, Some(brain)) => {
                 let brain = brains
-                    .on_disk(brain)?
+                    .on_disk(&portable_path(brain))?
                     .ok_or_else(|| at("brain", &format!("there is no file `{brain}` among the brains")))?;
                 situation::run((&brain, brains), host, &moment, source, &mut judge)?;
             }
@@ -201,15 +202,16 @@ fn named_manifest(test: &Path, source: &Source) -> Result<Option<Manifest>, Prob
     let Some(name) = table.get("host").and_then(toml::Value::as_str) else { return Ok(None) };
     // A link to a test leads to its manifest too.
     let places = [Some(test.to_owned()), test.canonicalize().ok()].into_iter().flatten();
-    let file = places.map(|test| test.with_file_name("").join(name)).find(|file| file.is_file()).ok_or_else(
-        || {
+    let file = places
+        .map(|test| test.with_file_name("").join(portable_path(name)))
+        .find(|file| file.is_file())
+        .ok_or_else(|| {
             let problem = Problem::new(format!("there is no manifest `{name}` beside this test"));
             source.at_key(
                 "host",
                 problem.with_help("write `runtime.manifest().to_json()` there, or name one with --host"),
             )
-        },
-    )?;
+        })?;
     Manifest::read(&Source::read(file)?).map(Some)
 }
 

@@ -17,7 +17,7 @@ mod world;
 use std::sync::Arc;
 
 use cunning_core::games::{AgentId, Files};
-use cunning_core::{BrainKind, Problem, Problems, Source, Ticks};
+use cunning_core::{BrainKind, Problem, Problems, Source, Ticks, portable_path};
 use cunning_runtime::{CompiledBrain, Directory, Input, Strictness, Words, engine_for};
 
 pub use self::draft::StepDraft;
@@ -118,7 +118,9 @@ fn compile(
     })?;
     let read = |name: &&str| {
         engine_for(name).map_err(|problem| source.at_key("brain", problem))?;
-        brains.on_disk(name)?.ok_or_else(|| at(format!("there is no file `{name}` among the brains")))
+        brains
+            .on_disk(&portable_path(name))?
+            .ok_or_else(|| at(format!("there is no file `{name}` among the brains")))
     };
     let sources = hosted::with_files_in(&names.iter().map(read).collect::<Result<Vec<_>, _>>()?, brains)?;
     // The game may have been lenient, and a manifest does not say.

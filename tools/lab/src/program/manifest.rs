@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cunning_core::{Problem, Source};
+use cunning_core::{Problem, Source, portable_path};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -70,7 +70,11 @@ impl Manifest {
                 source.error(format.span(), format!("this release reads format {FORMAT}, not {format}"))
             );
         }
-        let manifest: Manifest = source.toml()?;
+        let mut manifest: Manifest = source.toml()?;
+        let brain_files = manifest.brains.values_mut().flat_map(|brain| &mut brain.file);
+        for path in manifest.files.iter_mut().chain(&mut manifest.rules).chain(brain_files) {
+            *path.get_mut() = portable_path(path.get_ref());
+        }
         check_name(source, &manifest.name)?;
         if manifest.command.get_ref().first().is_none_or(String::is_empty) {
             let problem = source.error(manifest.command.span(), "the command names no program");

@@ -86,7 +86,9 @@ impl Process {
                 Err(_) if self.has_ended() => return self.died(),
                 Err(_) if is_unwanted() => return Reply::Unwanted,
                 Err(_) if Instant::now() >= deadline => {
-                    return self.failed(format!("gave no answer within its `timeout` of {timeout:?}"));
+                    let rule = "an answer must end with a line break, and be flushed";
+                    return self
+                        .failed(format!("gave no answer within its `timeout` of {timeout:?}; {rule}"));
                 }
                 Err(_) => {}
             }

@@ -222,3 +222,13 @@ fn an_experiment_names_the_folder_from_its_own_and_averages_the_programs_measure
     assert_eq!(json!(values), json!([100.0, 1.0, 5.0, 0.25, null]));
     assert!(!desk.read("ranges.html").contains("replay"));
 }
+
+#[test]
+fn paths_with_backslashes_name_the_same_files() {
+    let desk = desk_with_heist();
+    let with_slashes = desk.json("match ./heist");
+    desk.edit("heist/cunning.toml", r#""brains/*""#, r"'brains\*'");
+    desk.edit("heist/cunning.toml", r#""brains/guard.txt""#, r"'brains\guard.txt'");
+    desk.edit("heist/cunning.toml", r#""rules.toml""#, r"'brains\..\rules.toml'");
+    assert_eq!(desk.json("match ./heist"), with_slashes);
+}
