@@ -1,5 +1,6 @@
 //! The studio's server, spoken to as its page does.
 
+mod killing;
 mod matches;
 mod programs;
 mod state;
