@@ -7,6 +7,23 @@ use crate::{Problem, Source};
 /// The parser compares each with all the others.
 const MOST_NAMESPACES: usize = 1000;
 
+/// The length and the letter of the reference that a text starts with, such as `&lt;` or `&#233;`.
+pub fn reference(text: &str) -> Option<(usize, char)> {
+    let length = text.bytes().take(12).position(|byte| byte == b';')? + 1;
+    let read = html_escape::decode_html_entities(&text[..length]);
+    Some((length, read.chars().next().filter(|letter| letter.len_utf8() == read.len())?))
+}
+
+/// Turns an offset in a value as it reads into one in the value as it is `written`, with its references.
+pub fn written_offset(written: &str, offset: usize) -> usize {
+    let (mut rest, mut to_go) = (written, offset);
+    while let Some(at) = rest.find('&').filter(|&at| at < to_go) {
+        let (length, letter) = reference(&rest[at..]).unwrap_or((1, '&'));
+        (rest, to_go) = (&rest[at + length..], to_go.saturating_sub(at + letter.len_utf8()));
+    }
+    written.len() - rest.len().saturating_sub(to_go)
+}
+
 /// `text` is the source's own, or a copy in which every byte has the same place. The document starts after any blank lines.
 pub fn parse<'a>(source: &Source, text: &'a str, deepest: usize) -> Result<Document<'a>, Problem> {
     let xml = text.trim_start();

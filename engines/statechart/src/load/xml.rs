@@ -151,15 +151,13 @@ impl<'a> Attribute<'a> {
 
     /// The offset in the file of an offset in `text`.
     pub(super) fn locate(self, offset: usize) -> usize {
-        let (mut to_go, mut rest) = (self.skipped + offset, self.written);
-        if rest.is_empty() {
-            return self.start + to_go;
-        }
-        while let Some(entity) = rest.find('&').filter(|&entity| entity < to_go) {
-            rest = rest[entity..].split_once(';').map_or("", |(_, after)| after);
-            to_go -= entity + 1;
-        }
-        self.start + self.written.len() - rest.len().saturating_sub(to_go)
+        let offset = self.skipped + offset;
+        self.start
+            + if self.written.is_empty() {
+                offset
+            } else {
+                cunning_core::xml::written_offset(self.written, offset)
+            }
     }
 
     pub(super) fn part(self, part: &'a str) -> Attribute<'a> {

@@ -26,6 +26,7 @@ fn a_mistake_is_marked_where_it_is() {
         (r#"<state initial="b"><state/></state><state id="b"/>"#, "b", "not inside"),
         (r#"<state><history id="h"><transition target="h"/></history><state/></state>"#, "h", "same parent"),
         (r#"<state><transition cond="1 &lt; 2 &amp;&amp; helth"/></state>"#, "helth", "unknown name"),
+        (r#"<state><transition cond="'&#233;' == 'e' || helth"/></state>"#, "helth", "unknown name"),
         (r#"<state><transition cond="1 < 2"/></state>"#, "<", "write `&lt;`"),
         (r#"<state><transition cond="1 && 2"/></state>"#, "&", "`&amp;&amp;`"),
         (r#"<state id="Run"><transition cond="In('run')"/></state>"#, "'run'", "did you mean `Run`?"),

@@ -166,23 +166,7 @@ impl Attribute {
     /// Where a part of its text is in the file, which may spell it with `&lt;` and the like.
     pub fn locate(&self, source: &Source, part: Range<usize>) -> Range<usize> {
         let written = &source.text()[self.span.clone()];
-        let locate = |offset: usize| {
-            let (mut at, mut to_go) = (0, offset);
-            while to_go > 0
-                && let Some(letter) = written[at..].chars().next()
-            {
-                let end = (letter == '&')
-                    .then(|| written[at..].bytes().take(12).position(|it| it == b';'))
-                    .flatten();
-                let entity = end
-                    .map(|end| &written[at..=at + end])
-                    .filter(|it| decode_html_entities(it).chars().count() == 1);
-                at += entity.map_or(letter.len_utf8(), str::len);
-                to_go = to_go
-                    .saturating_sub(entity.map_or(letter.len_utf8(), |it| decode_html_entities(it).len()));
-            }
-            self.span.start + at
-        };
+        let locate = |offset| self.span.start + cunning_core::xml::written_offset(written, offset);
         locate(part.start)..locate(part.end)
     }
 }

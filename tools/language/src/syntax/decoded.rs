@@ -22,11 +22,7 @@ impl Decoded {
     }
 
     pub fn xml(file: &str, span: Range<usize>) -> Decoded {
-        Decoded::new(file, span, '&', |text| {
-            let length = text.bytes().take(12).position(|byte| byte == b';')? + 1;
-            let read = html_escape::decode_html_entities(&text[..length]);
-            Some((length, read.chars().next().filter(|letter| letter.len_utf8() == read.len())?))
-        })
+        Decoded::new(file, span, '&', cunning_core::xml::reference)
     }
 
     pub fn toml(file: &str, span: Range<usize>) -> Decoded {
