@@ -81,6 +81,12 @@ impl ToTerm for Term {
     }
 }
 
+impl ToTerm for Symbol {
+    fn to_term(self) -> Term {
+        self.into()
+    }
+}
+
 impl ToTerm for &str {
     fn to_term(self) -> Term {
         atom(self).into()

@@ -38,3 +38,11 @@ pub use debug_view::{DebugView, Trail};
 pub use engine::{ChartInstance, ENGINE};
 pub use saved::Saved;
 pub use scratch::{Detail, Log, Scratch};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/expressions.md")]
+struct ExpressionsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/statecharts.md")]
+struct Manual;

@@ -327,10 +327,9 @@ impl Thinker<'_> {
             word.map_or(Ok(Verdict::Refused), |word| self.host.act(word, action.arguments(), intention.id));
         watch.end(|_| self.code.link(step.span));
         Ok(match verdict {
-            Ok(Verdict::Refused) => Outcome::failure(
-                "action_failed",
-                format!("the action `{:.200}` was refused", action.to_string()),
-            ),
+            Ok(Verdict::Refused) => {
+                Outcome::failure("action_failed", format!("the action `{:.200}` failed", action.to_string()))
+            }
             Ok(Verdict::Found(found)) => {
                 let found = intention.bindings.attach(&Term::list(found).checked()?.into());
                 match intention.bindings.unify((&Term::list(action.arguments().to_vec()), 0), (&found, 0))? {

@@ -54,7 +54,7 @@ fn a_refused_or_mistyped_action_fails_its_goal() {
     let text =
         "!go(-1). !go(north). +!go(X) <- walk(X). -!go(_)[error(action_failed), error_msg(M)] <- .print(M).";
     let expected = [
-        "0: the action `walk(-1)` was refused",
+        "0: the action `walk(-1)` failed",
         "0: argument 1 of `walk` must be a whole number, but it is `north`",
     ];
     assert_eq!(play(text, 1), expected);
