@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use bevy_asset::Handle;
+use bevy_asset::{AssetId, Handle};
 use bevy_ecs::prelude::*;
 use cunning_runtime::{
     ActionId, CompiledBrain, Identity, Input, Output, Runner, SavedBrain, Seed, StepContext, Text, Value,
@@ -29,9 +29,8 @@ impl Thinker {
 #[derive(Component)]
 #[require(Thinker)]
 pub struct Brain<E: Engine> {
-    pub(crate) file: Handle<BrainFile>,
-    seed: Seed,
-    parameters: Vec<(Text, Value)>,
+    /// Apart, since a crowd is as quick as its brains are small.
+    origin: Box<Origin>,
     pub(crate) runner: Option<Runner>,
     /// What it has been told since its last turn.
     pub(crate) news: Vec<Input>,
@@ -39,16 +38,23 @@ pub struct Brain<E: Engine> {
     engine: PhantomData<fn() -> E>,
 }
 
+/// What a brain is started from.
+struct Origin {
+    file: Handle<BrainFile>,
+    seed: Seed,
+    parameters: Vec<(Text, Value)>,
+}
+
 impl<E: Engine> Brain<E> {
     /// The seed decides all its chances.
     pub fn new(file: Handle<BrainFile>, seed: Seed) -> Brain<E> {
         let (parameters, runner, news, thought_at, engine) = Default::default();
-        Brain { file, seed, parameters, runner, news, thought_at, engine }
+        Brain { origin: Box::new(Origin { file, seed, parameters }), runner, news, thought_at, engine }
     }
 
     /// Gives its own value for a chart's variable, a fact that plans state, a lottery's `level`, and the like.
     pub fn parameter(mut self, name: &str, value: impl Into<Value>) -> Brain<E> {
-        self.parameters.push((Text::new(name), value.into()));
+        self.origin.parameters.push((Text::new(name), value.into()));
         self
     }
 
@@ -74,6 +80,11 @@ impl<E: Engine> Brain<E> {
         chart.is_some_and(|chart| chart.is_in(state))
     }
 
+    pub(crate) fn file(&self) -> AssetId<BrainFile> {
+        self.origin.file.id()
+    }
+
+    #[cold]
     pub(crate) fn first_runner(
         &self,
         (brains, latest): (&Brains<E::Kind>, &CompiledBrain),
@@ -81,18 +92,20 @@ impl<E: Engine> Brain<E> {
         body: &Body<'_, E::Kind>,
         outputs: &mut Vec<Output>,
     ) -> Runner {
-        outputs
-            .extend(CompiledBrain::check_parameters(&[latest], &self.parameters).err().map(Output::Refused));
+        outputs.extend(
+            CompiledBrain::check_parameters(&[latest], &self.origin.parameters).err().map(Output::Refused),
+        );
         let read = brains.parameters.iter().map(|(name, read)| (*name, read(body)));
-        let parameters = read.chain(self.parameters.iter().copied()).collect();
+        let parameters = read.chain(self.origin.parameters.iter().copied()).collect();
         Runner::new(
             latest.clone(),
-            Identity { name: name.into(), seed: self.seed, parameters, limits: brains.limits },
+            Identity { name: name.into(), seed: self.origin.seed, parameters, limits: brains.limits },
         )
     }
 }
 
 /// Brings a brain up to date with any save and with its file, and then lets it think.
+#[inline(always)]
 pub fn take_turn(
     runner: &mut Runner,
     (latest, saved): (&CompiledBrain, Option<Box<SavedBrain>>),

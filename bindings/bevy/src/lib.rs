@@ -7,6 +7,7 @@ mod file;
 mod library;
 mod perception;
 mod plugin;
+mod rota;
 mod society;
 mod studio;
 mod thinking;

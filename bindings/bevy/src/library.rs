@@ -22,9 +22,11 @@ pub struct Shelved {
     tried: Option<Source>,
     /// The files that it includes or runs, by name. Each has a handle that keeps it loaded, and is as it was last tried.
     used: BTreeMap<String, (Option<Handle<BrainFile>>, Found)>,
-    /// With what it is asked at each turn.
-    pub compiled: Option<(CompiledBrain, Option<Input>)>,
+    pub compiled: Option<Latest>,
 }
+
+/// The last good version of a file, with what it is asked at each turn.
+pub type Latest = (CompiledBrain, Option<Input>);
 
 #[derive(PartialEq)]
 enum Found {
@@ -78,10 +80,7 @@ impl<E: Engine> Library<E> {
     }
 }
 
-fn compile_one<K: crate::Kind>(
-    sources: &[Source],
-    brains: &Brains<K>,
-) -> Result<(CompiledBrain, Option<Input>), Problems> {
+fn compile_one<K: crate::Kind>(sources: &[Source], brains: &Brains<K>) -> Result<Latest, Problems> {
     let source = &sources[0];
     let engine = brains.engine.map_or_else(|| engine_for(source.name()), Ok)?;
     let brain = CompiledBrain::with_engine(engine, sources, brains.words.words())?;

@@ -9,8 +9,9 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use crate::brain::Thinker;
 use crate::file::Loader;
 use crate::library::{Library, compile};
+use crate::rota::{Pace, Rota, dismiss, enrol};
 use crate::society::{Society, forget};
-use crate::thinking::{Pace, Rota, dismiss, enrol, think};
+use crate::thinking::think;
 use crate::{Acted, Brain, BrainFile, Brains, Engine, Fault, Said, studio_lets_run};
 
 /// The systems in which brains think.

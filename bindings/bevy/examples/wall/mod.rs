@@ -57,7 +57,10 @@ pub fn app() -> App {
         file_path: concat!(env!("CARGO_MANIFEST_DIR"), "/assets").into(),
         ..AssetPlugin::default()
     };
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets))
+    // Bevy keeps two cores for other work, which on a small machine leaves its systems one thread.
+    let mut pools = TaskPoolPlugin::default();
+    pools.task_pool_options.compute.min_threads = std::thread::available_parallelism().map_or(1, usize::from);
+    app.add_plugins((pools, TimePlugin, assets))
         .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
         .add_systems(Update, (obey, walk).chain());
     app

@@ -1,3 +1,4 @@
+use bevy_ecs::entity_disabling::Disabled;
 use cunning_bevy::statechart::{Event, Statechart, Vocabulary};
 
 use crate::*;
@@ -93,6 +94,24 @@ fn a_brain_whose_entity_lacks_its_senses_is_reported_once_and_thinks_when_it_has
     app.world_mut().entity_mut(orc).insert(Health(1.0));
     drain::<Acted<Orc>>(&mut app);
     assert_eq!(frame(&mut app).len(), 2);
+}
+
+#[test]
+fn a_brain_that_is_spawned_disabled_thinks_once_it_is_enabled() {
+    for plugin in [plugin(), plugin().budget(1)] {
+        let mut app = app(plugin);
+        let orc = crowd(&mut app, CLOCK, 2)[1];
+        let file = file(&mut app, "pooled.scxml", CLOCK);
+        app.world_mut().entity_mut(orc).remove::<OrcBrain>().insert((Disabled, OrcBrain::new(file, Seed(1))));
+        let acts = |app: &mut App| {
+            drain::<Acted<Orc>>(app);
+            (0..6).flat_map(|_| (app.update(), drain::<Acted<Orc>>(app)).1).any(|acted| acted.entity == orc)
+        };
+        assert!(!acts(&mut app));
+        app.world_mut().entity_mut(orc).remove::<Disabled>();
+        assert!(acts(&mut app));
+        assert!(drain::<Fault>(&mut app).is_empty());
+    }
 }
 
 #[test]

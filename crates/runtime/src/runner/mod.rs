@@ -129,6 +129,7 @@ impl Runner {
 
     /// Has it take all that it has been told, in order. Then it hears which of its actions have ended, and then the
     /// time passes.
+    #[inline(always)]
     pub fn step(&mut self, elapsed: Duration, context: &mut StepContext<'_>) -> Activity {
         self.run(Some(elapsed), context)
     }
@@ -310,6 +311,8 @@ impl Runner {
         elapsed.map_or(Ok(Activity::default()), |elapsed| instance.step(elapsed, turn))
     }
 
+    /// Inlined, since an `Activity` that is returned through memory stalls the processor for a tenth of a quiet step.
+    #[inline(always)]
     fn run(&mut self, elapsed: Option<Duration>, context: &mut StepContext<'_>) -> Activity {
         if self.questions.is_some() || self.inbox.iter().any(|input| matches!(input, Input::Mail(_))) {
             self.open_mail(context.directory);
@@ -323,12 +326,20 @@ impl Runner {
         if context.outputs.len() > said {
             self.post_mail(said, context);
         }
-        result.unwrap_or_else(|problem| {
-            // It may not have started, and what it has opened must not be answered twice.
-            self.inbox.clear();
-            self.stop(problem, context);
-            Activity::default()
-        })
+        match result {
+            Ok(activity) => activity,
+            Err(problem) => {
+                self.fail(problem, context);
+                Activity::default()
+            }
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, problem: Problem, context: &mut StepContext<'_>) {
+        // It may not have started, and what it has opened must not be answered twice.
+        self.inbox.clear();
+        self.stop(problem, context);
     }
 
     #[inline(never)]

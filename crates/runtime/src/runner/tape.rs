@@ -56,7 +56,7 @@ pub(crate) struct Tape {
 
 impl Recorder {
     /// Makes a call on a runner, and records it. `rank` is the brain's place among its agent's.
-    #[inline]
+    #[inline(always)]
     pub fn observe<T>(
         recorder: Option<(&Recorder, &mut CallBuffer)>,
         (handle, rank): (Handle, u8),
@@ -64,20 +64,18 @@ impl Recorder {
         context: &mut StepContext<'_>,
         call: impl FnOnce(&mut Runner, &mut StepContext<'_>) -> T,
     ) -> T {
-        let Some((recorder, buffer)) = recorder.filter(|_| !IS_SHIPPING) else {
-            return call(runner, context);
-        };
-        let (first, StepContext { environment, outputs, directory, explains, tick, .. }) =
-            (context.outputs.len(), context);
-        let is_explained =
-            *explains || recorder.studio.as_ref().is_some_and(|it| it.wants_reasons(runner.tape_number()));
-        let taping = Some(Taping { recorder, buffer, handle, rank });
+        let (mut recorder, first) = (recorder.filter(|_| !IS_SHIPPING), context.outputs.len());
+        let StepContext { environment, outputs, directory, explains, tick, .. } = context;
+        let studio = recorder.as_ref().and_then(|it| it.0.studio.as_ref());
+        let is_explained = *explains || studio.is_some_and(|it| it.wants_reasons(runner.tape_number()));
+        let taping = recorder.as_mut().map(|(recorder, buffer)| Taping { recorder, buffer, handle, rank });
         let (environment, tick) = (&mut **environment, *tick);
+        // It is called in one place only, so that it is inlined.
         let result = call(
             runner,
             &mut StepContext { environment, outputs, directory, explains: is_explained, tick, taping },
         );
-        if outputs.len() > first {
+        if let Some((recorder, buffer)) = recorder.filter(|_| outputs.len() > first) {
             recorder.hear_brain(&runner.identity().name, runner.tape_number(), &outputs[first..], buffer);
             let is_unasked =
                 |it: &mut Output| !*explains && matches!(it, Output::Decided(_) | Output::Entered(_));
