@@ -21,6 +21,8 @@ use crate::saved::Counts;
 /// An action's id has its brain's depth above this bit, so that no two brains of an agent give the same one.
 const DEPTH_BIT: u32 = 44;
 const BELOW_DEPTH: u64 = (1 << DEPTH_BIT) - 1;
+/// Inside one brain at once, at all depths. Each may start many more, so a few small files could fill the memory.
+const MOST_RUNNING: usize = 256;
 
 /// The brains that one brain is running.
 #[derive(Clone, Default)]
@@ -29,6 +31,15 @@ pub struct InnerBrains {
     pub counts: Counts,
     /// The ends of brains that start again, which the outer one hears at its next step if it still runs them.
     pub ends: Vec<(ActionId, Event)>,
+    /// How many other brains ran inside the outermost one, when this one was last called.
+    pub others: usize,
+}
+
+impl InnerBrains {
+    /// All that run inside the outermost brain.
+    fn total(&self) -> usize {
+        self.others + self.runs.iter().map(|run| run.runner.family().count()).sum::<usize>()
+    }
 }
 
 #[derive(Clone)]
@@ -80,6 +91,10 @@ impl Bridge<'_> {
             tick: *tick,
             ..StepContext::new(*host, outputs)
         };
+        if brains.runs[index].runner.inner.is_some() {
+            let others = brains.total() + 1 - brains.runs[index].runner.family().count();
+            brains.runs[index].runner.inner.iter_mut().for_each(|own| own.others = others);
+        }
         let (runner, counts) = (&mut brains.runs[index].runner, &mut brains.counts.actions);
         runner.actions.next_id = ActionId(self.first_id | counts[0] & BELOW_DEPTH);
         runner
@@ -105,6 +120,11 @@ impl Bridge<'_> {
         let brain = &self.outer.inner().iter().find(|inner| inner.name == file)?.brain;
         if let Err(problem) = CompiledBrain::check_parameters(&[brain], given) {
             self.fault.get_or_insert(problem.in_file(brain.name()));
+            return None;
+        }
+        if self.brains.total() >= MOST_RUNNING {
+            let message = format!("more brains run inside one than the limit of {MOST_RUNNING}");
+            self.fault.get_or_insert(Problem::new(message).in_file(self.outer.name()));
             return None;
         }
         let seed = self.identity.seed.derive(file.as_str(), self.brains.counts.runs);

@@ -120,7 +120,7 @@ impl Runner {
 
     fn state(&self) -> Option<SavedState> {
         let own = self.own_state()?;
-        let Some(InnerBrains { runs, counts, ends }) = self.inner.as_deref() else { return Some(own) };
+        let Some(InnerBrains { runs, counts, ends, .. }) = self.inner.as_deref() else { return Some(own) };
         let runs = runs.iter().map(|run| (run.file, run.action, run.runner.save())).collect();
         Some(SavedState {
             engine: MIXED.to_owned(),
@@ -152,7 +152,7 @@ impl Runner {
             );
         }
         let has_inner = !(runs.is_empty() && self.brain.inner().is_empty());
-        self.inner = has_inner.then(|| Box::new(InnerBrains { runs: Vec::new(), counts, ends }));
+        self.inner = has_inner.then(|| Box::new(InnerBrains { runs: Vec::new(), counts, ends, others: 0 }));
         let (before, said, compiled) =
             (self.actions.running.clone(), context.outputs.len(), self.brain.compiled());
         let mut inner = Ok(ReloadReport::default());

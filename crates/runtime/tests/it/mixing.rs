@@ -194,6 +194,19 @@ fn a_fault_inside_stops_the_whole_brain_at_its_own_line() {
 }
 
 #[test]
+fn the_brains_that_run_inside_one_are_counted_at_all_depths_together() {
+    // A pair of goals is one brain of plans and two trees.
+    let goals = tree(&format!("<Parallel>{}</Parallel>", "<Achieve file='b.asl' goal='rest'/>".repeat(2)));
+    let (plans, sleep) = (r#"+!rest <- run_tree("c.xml")."#, tree("<Sleep msec='99999'/>"));
+    for (trees, is_stopped) in [(64, false), (65, true)] {
+        let chart = format!("<scxml><state>{}</state></scxml>", "<invoke src='a.xml'/>".repeat(trees));
+        let files = [("a.scxml", &*chart), ("a.xml", &goals), ("b.asl", plans), ("c.xml", &sleep)];
+        let said = load(&files).unwrap().play(3);
+        assert_eq!(said.iter().any(|it| it.contains("the limit of 256")), is_stopped, "{said:?}");
+    }
+}
+
+#[test]
 fn a_wrong_join_is_refused_where_it_is_written() {
     let invoke = |file: &str| format!("<scxml><state id='A'><invoke src='{file}'/></state></scxml>");
     let choose = |children: &str| tree(&format!("<Choose file='b.toml' choice='mood'>{children}</Choose>"));
