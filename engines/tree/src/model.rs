@@ -26,6 +26,8 @@ pub struct Model {
     pub awaited: Vec<AwaitedEvent>,
     /// The bytes of an agent's state: a status for each node, and then the nodes' own memory.
     pub state_size: usize,
+    /// What a round of a built-in loop takes from a tick's budget: more in a large tree, where it may do more.
+    pub round_cost: u64,
     /// Tells its agents from those of another tree.
     pub fingerprint: u32,
     pub warnings: Vec<Problem>,

@@ -29,6 +29,8 @@ const MOST_PROBLEMS: usize = 20;
 /// With every subtree written out wherever it is used.
 const MOST_NODES: usize = 20_000;
 const MOST_BYTES: usize = 4 << 20;
+/// Of attributes, which bound the work that scripts can do in one round of a loop.
+const BYTES_A_ROUND: usize = 64 << 10;
 /// The conditions that any node may have.
 pub const HOOKS: [&str; 8] =
     ["_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"];
@@ -292,6 +294,7 @@ impl<'a> Loader<'a> {
             slots,
             awaited,
             state_size,
+            round_cost: 1 + (self.bytes / BYTES_A_ROUND) as u64,
             fingerprint,
             warnings,
         })

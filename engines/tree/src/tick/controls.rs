@@ -255,7 +255,7 @@ impl<'a, W: World> Run<'a, W> {
 
     pub(super) fn catch_on_halt(&mut self, index: usize, node: &Node, catches: &Expr) -> Result<(), Fault> {
         if self.cursor(node) < node.count - 1 && self.evaluate(index, catches)?.holds() {
-            self.spend(index)?;
+            self.spend(index, self.model.round_cost)?;
             let last = node.children().end - 1;
             (node.first.into()..last).try_for_each(|child| self.reset(child))?;
             self.tick(last)?;

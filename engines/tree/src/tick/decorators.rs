@@ -59,7 +59,7 @@ impl<'a, W: World> Run<'a, W> {
                 most = self.number(index, rounds)?;
             }
             if !yields {
-                self.spend(index)?;
+                self.spend(index, self.model.round_cost)?;
             }
         };
         self.remember(node, 0, if status.is_finished() { 0 } else { done }.to_le_bytes());

@@ -48,7 +48,7 @@ impl<'a, W: World> Run<'a, W> {
                 }
             });
             phase = Phase::Continue;
-            self.spend(index)?;
+            self.spend(index, 1)?;
         }
     }
 

@@ -90,10 +90,10 @@ impl<'a, W: World> Run<'a, W> {
     }
 
     /// Counts a round of a loop that does not yield.
-    fn spend(&mut self, node: usize) -> Result<(), Fault> {
+    fn spend(&mut self, node: usize, cost: u64) -> Result<(), Fault> {
         let refusal = || format!("`{}` goes round without end in one tick", self.model.origins[node].label);
         self.budget =
-            self.budget.checked_sub(1).ok_or_else(refusal).map_err(|message| self.fail(node, message))?;
+            self.budget.checked_sub(cost).ok_or_else(refusal).map_err(|message| self.fail(node, message))?;
         Ok(())
     }
 

@@ -89,3 +89,14 @@ fn an_agent_of_another_tree_is_refused() {
     rig.agent = other.agent;
     rig.expect(&["this agent is of another tree"]);
 }
+
+#[test]
+fn a_round_of_a_loop_counts_for_more_in_a_tree_with_long_attributes() {
+    let ballast = format!("<AlwaysSuccess name='{}'/>", "x".repeat(200)).repeat(400);
+    for (others, status) in [("", "success"), (&ballast, "`Repeat` goes round without end in one tick")] {
+        let nodes =
+            format!("<Sequence><Repeat num_cycles='6000'><AlwaysSuccess/></Repeat>{others}</Sequence>");
+        Rig::new(&format!("<root BTCPP_format='3'><BehaviorTree ID='M'>{nodes}</BehaviorTree></root>"), "")
+            .expect(&[status]);
+    }
+}
