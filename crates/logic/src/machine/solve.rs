@@ -187,10 +187,14 @@ impl<'a> Solver<'a> {
         base: u32,
         nesting: u32,
     ) -> Result<Vec<Detached>, SolveError> {
-        let outer = self.collected.len();
+        let (outer, mut parts) = (self.collected.len(), 0);
         self.search(goals, base, nesting, &mut |solver| {
-            solver.collected.push(solver.bindings.resolve(template, base)?.into());
-            if solver.collected.len() > LARGEST as usize { Err(SolveError::TooLarge) } else { Ok(false) }
+            let answer = solver.bindings.resolve(template, base)?;
+            // Some answers cost far less work than memory, so they could fill that before it is next counted.
+            parts += u64::from(answer.size());
+            solver.collected.push(answer.into());
+            let is_too_large = solver.collected.len() > LARGEST as usize || parts > 4 * u64::from(LARGEST);
+            if is_too_large { Err(SolveError::TooLarge) } else { Ok(false) }
         })?;
         Ok(if outer == 0 { std::mem::take(&mut self.collected) } else { self.collected.split_off(outer) })
     }

@@ -27,6 +27,7 @@ fn endless_programs_are_stopped_and_named() {
         ("!a(x). +!a(X) <- !a(f(X, X)).", "more parts"),
         ("!a([x]). +!a(X) <- .concat(X, X, Y); !a(Y).", "more parts"),
         (r#"!a("x"). +!a(X) <- .concat(X, X, Y); !a(Y)."#, "more parts"),
+        ("!a. +!a <- .findall(X, .range(X, 1, 1999), L); for (.sublist(S, L)) {}.", "more parts"),
         ("!a(_). +!a([x | R]) <- !b(R). +!b([x | R]) <- !a(R); true.", "more memory"),
         ("!a(0). +!a(N) <- .findall(f(X), .range(X, 1, 9999), L); +b(N, L); !a(N + 1).", "more memory"),
         (
