@@ -13,6 +13,7 @@ mod check;
 mod conditions;
 mod draw;
 mod failure;
+mod file_limits;
 mod folder;
 mod gamebots;
 mod games;
@@ -33,7 +34,6 @@ mod run;
 mod starter;
 mod studio;
 mod test;
-mod time_limit;
 mod trainer;
 mod why;
 

@@ -8,9 +8,9 @@ use cunning_core::games::{GameDescriptor, Progress};
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
+use crate::file_limits::FileLimits;
 use crate::output::stdout;
 use crate::studio::Serve;
-use crate::time_limit::TimeLimit;
 
 /// Open a replay in the studio, or check that it plays as recorded
 #[derive(clap::Args)]
@@ -29,14 +29,14 @@ pub struct Open {
     #[arg(long, conflicts_with = "verify")]
     actions: bool,
     #[command(flatten)]
-    time_limit: TimeLimit,
+    limits: FileLimits,
     #[command(flatten)]
     studio: Serve,
 }
 
 impl Open {
     pub fn run(&self) -> Done {
-        let countdown = self.time_limit.start(&self.file);
+        let watchdog = self.limits.watch(&self.file);
         if let Some(recording) = crate::recording::open(&self.file)? {
             if self.verify {
                 return crate::recording::verify(&recording, self.json);
@@ -45,7 +45,7 @@ impl Open {
                     Problem::new("a recording of your own game has no seats, and so no actions of seats");
                 return Err(problem.with_help("`cunning why` shows what its brains decided").into());
             }
-            drop(countdown);
+            drop(watchdog);
             let mut studio = self.studio.bind()?;
             studio.show_recording(&self.file.file_name().unwrap_or_default().to_string_lossy(), recording);
             return self.studio.serve(studio);
@@ -60,7 +60,7 @@ impl Open {
             return Ok(out.flush()?);
         }
         if !self.verify {
-            drop(countdown);
+            drop(watchdog);
             let mut studio = self.studio.bind()?;
             studio.show_replay(&self.file.file_name().unwrap_or_default().to_string_lossy(), replay);
             return self.studio.serve(studio);

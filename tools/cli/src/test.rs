@@ -11,11 +11,11 @@ use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::{Done, Failure, print_json};
+use crate::file_limits::FileLimits;
 use crate::folder::{Folder, folder_of, name_files_taken};
 use crate::host::Host;
 use crate::junit::{self, TestResult};
 use crate::output::stdout;
-use crate::time_limit::TimeLimit;
 use crate::why::print_reasons;
 
 /// Run the moments that were kept as tests against the current brains
@@ -39,7 +39,7 @@ pub struct Test {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     #[command(flatten)]
-    time_limit: TimeLimit,
+    limits: FileLimits,
 }
 
 impl Test {
@@ -54,7 +54,7 @@ impl Test {
             .map(|path| Output::claim(path, "JUnit report", junit::is_report))
             .transpose()?;
         let run = |path: &PathBuf| {
-            let (began, _countdown) = (Instant::now(), self.time_limit.start(path));
+            let (began, _watchdog) = (Instant::now(), self.limits.watch(path));
             let result = BrainTest::run(path, GAMES, &self.folder.files_in(self.folders_for(path)), &host);
             TestResult { path: path.clone(), result, took: began.elapsed() }
         };

@@ -9,8 +9,8 @@ use cunning_debugger::{DecisionLog, Reason, Run, is_same_agent};
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
+use crate::file_limits::FileLimits;
 use crate::recording::Decisions;
-use crate::time_limit::TimeLimit;
 
 /// Explain each agent's latest decision in a replay, or why an option was not taken
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub struct Why {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    time_limit: TimeLimit,
+    limits: FileLimits,
 }
 
 struct Answer {
@@ -43,7 +43,7 @@ struct Answer {
 
 impl Why {
     pub fn run(&self) -> Done {
-        let _countdown = self.time_limit.start(&self.file);
+        let _watchdog = self.limits.watch(&self.file);
         let (accounts, parts) = match crate::recording::open(&self.file)? {
             Some(recording) => {
                 crate::recording::decisions(&recording, Ticks(self.tick), self.agent.as_deref())?

@@ -127,17 +127,19 @@ fn a_file_that_is_no_whole_recording_is_refused_by_name() {
     assert!(desk.ok("replay bug.bin --verify").starts_with("verified: Vault"));
 }
 
-/// The file is a pipe that stays open, so only the limit can end the command.
+/// The file is a pipe that stays open, so only a limit can end the command.
 #[cfg(unix)]
 #[test]
-fn a_file_that_would_take_for_ever_is_given_up_at_the_time_limit() {
+fn a_file_is_given_up_at_the_limit_of_time_or_of_memory() {
     let desk = Desk::new();
     for command in ["replay /dev/stdin --verify", "why /dev/stdin --tick 1", "test /dev/stdin"] {
-        let mut child = desk.command(&format!("{command} --time-limit 1")).spawn().unwrap();
-        let _pipe = child.stdin.take();
-        let output = child.wait_with_output().unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(output.status.code(), Some(1), "{said}");
-        assert!(["limit of 1 s", "/dev/stdin", "--time-limit"].iter().all(|it| said.contains(it)), "{said}");
+        for (option, limit) in [("--time-limit", "limit of 1 s"), ("--memory-limit", "limit of 1 MiB")] {
+            let mut child = desk.command(&format!("{command} {option} 1")).spawn().unwrap();
+            let _pipe = child.stdin.take();
+            let output = child.wait_with_output().unwrap();
+            let said = String::from_utf8(output.stderr).unwrap();
+            assert_eq!(output.status.code(), Some(1), "{said}");
+            assert!([limit, "/dev/stdin", option].iter().all(|it| said.contains(it)), "{said}");
+        }
     }
 }
