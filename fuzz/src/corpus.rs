@@ -34,6 +34,13 @@ pub fn sow(target: &str) {
     }
 }
 
+/// Writes one that a target has made itself.
+pub fn sow_one(target: &str, name: &str, input: impl AsRef<[u8]>) {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
+    fs::create_dir_all(&corpus).unwrap();
+    fs::write(corpus.join(name), input).unwrap();
+}
+
 /// Long enough to have a reload and a checksum.
 fn short_replay(game: &GameDescriptor) -> Vec<u8> {
     let mut playing = game.record(Setup::new(Seed(1))).unwrap();

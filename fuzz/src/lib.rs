@@ -1,6 +1,8 @@
 //! What the fuzz targets share. A target passes if nothing panics, hangs or exhausts memory.
 
 mod corpus;
+pub mod game;
+pub mod recordings;
 pub mod replays;
 
 use std::fmt::Display;
@@ -11,7 +13,7 @@ use cunning_core::games::{Files, GameDescriptor, Match, Progress, Setup, Watch};
 use cunning_core::{Seed, Source};
 use cunning_statechart::{Chart, Detail, Event, Scratch, Vocabulary};
 
-pub use corpus::sow;
+pub use corpus::{sow, sow_one};
 
 /// The value, if there is one. An error is rendered, since that can go wrong too.
 pub fn accepted<T>(result: Result<T, impl Display>) -> Option<T> {

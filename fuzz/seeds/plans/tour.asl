@@ -1,6 +1,6 @@
 n(1). n(2)[source(scout)]. ~safe.
 big(X) :- n(X) & X > 1 | not n(X).
-!go(3). !!side.
+!go(3). !side.
 @first[atomic] +!go(N) : N > 0 & big(B) <- -+seen(N, [B, "a" | []]); ?n(M); !go(N - 1); .print(M ** 2 div 3).
 +!go(0) <- .findall(X, n(X), L); .sort(L, S); for (.member(Y, S)) { if (Y == 1) { +low(Y) } elif (Y > 4) { .fail } else { -n(Y) } }.
 -!go(_)[error(E)] <- .concat("e", E, T); .substring("e", T); F =.. [f, [T], []]; .print(F).
