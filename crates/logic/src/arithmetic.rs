@@ -1,7 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-use crate::term::{Form, Term};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Function {
     Add,
@@ -81,7 +79,7 @@ impl Function {
         }
     }
 
-    fn of_one(self, a: f64) -> f64 {
+    pub(crate) fn of_one(self, a: f64) -> f64 {
         match self {
             Function::Negate => -a,
             Function::Abs => a.abs(),
@@ -100,7 +98,7 @@ impl Function {
         }
     }
 
-    fn of_many(self, mut numbers: Vec<f64>) -> f64 {
+    pub(crate) fn of_many(self, mut numbers: Vec<f64>) -> f64 {
         let (count, sum) = (numbers.len(), numbers.iter().sum::<f64>());
         let mean = sum / count as f64;
         match self {
@@ -118,31 +116,6 @@ impl Function {
                 (squares / (count as f64 - 1.0)).sqrt()
             }
             _ => f64::NAN,
-        }
-    }
-
-    /// `None` while an operand waits for a variable, or is a function that only an engine can compute.
-    pub(crate) fn of_terms(self, arguments: &[Term]) -> Option<f64> {
-        let operand = |term: &Term| match term {
-            Term::Number(number) => Some(*number),
-            _ if term.is_variable() || matches!(term.form(), Some(Form::Function(_))) => None,
-            _ if term.dotted_name().is_some() || term.is_unnamed() => None,
-            _ => Some(f64::NAN),
-        };
-        match (self, arguments) {
-            (Function::Pi, []) => Some(std::f64::consts::PI),
-            (Function::E, []) => Some(std::f64::consts::E),
-            (_, [a, b]) => Some(self.of_two(operand(a)?, operand(b)?)),
-            (Function::Length, [Term::Text(text)]) => Some(text.chars().count() as f64),
-            (_, [list]) if list.is_list() && list.ending().is_variable() => None,
-            (Function::Length, [list]) if list.is_list() => Some(list.items().count() as f64),
-            (_, [list]) if list.is_list() => {
-                // What is no number is passed over.
-                let counts = |item: &&Term| item.number().is_some() || operand(item).is_none();
-                Some(self.of_many(list.items().filter(counts).map(operand).collect::<Option<_>>()?))
-            }
-            (_, [a]) => Some(self.of_one(operand(a)?)),
-            _ => Some(f64::NAN),
         }
     }
 }

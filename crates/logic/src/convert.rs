@@ -1,6 +1,7 @@
 //! Between terms and a host's own types.
 
 use crate::symbol::known;
+use crate::term::Form;
 use crate::{Symbol, Term};
 
 /// A type that a host's function can take as an argument.
@@ -29,6 +30,13 @@ pub trait IntoTerms {
 
     /// In order.
     fn into_terms(self) -> impl Iterator<Item = Term>;
+}
+
+impl Term {
+    /// Such as `at(orc, 3)`, from `Term::literal("at", ("orc", 3))`. With no arguments it is an atom.
+    pub fn literal(name: impl Into<Symbol>, arguments: impl IntoTerms) -> Term {
+        Term::compound(name.into(), Form::Plain, arguments.into_terms().collect(), Term::Nil)
+    }
 }
 
 macro_rules! simple {

@@ -12,6 +12,7 @@
 mod arithmetic;
 mod convert;
 mod exact;
+mod limits;
 mod namespace;
 mod order;
 mod print;

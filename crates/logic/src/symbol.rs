@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::machine::SolveError;
+use crate::limits::SolveError;
 
 /// A name, kept once for the life of the process, so that comparing two costs one instruction.
 /// Its order, hash and saved form depend on its spelling alone.

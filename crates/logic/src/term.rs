@@ -4,15 +4,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::Symbol;
 use crate::arithmetic::Function;
-use crate::machine::SolveError;
+use crate::limits::{DEEPEST, LARGEST, SolveError};
 use crate::symbol::known;
-use crate::{IntoTerms, Symbol};
 
-/// Terms are walked by recursion, which this keeps within a small thread's stack. A list's length is no depth.
-pub const DEEPEST: u16 = 1000;
-/// The most parts that a term may have, with a shared part counted each time that it appears.
-pub const LARGEST: u32 = 2_000_000;
 /// A string counts as one part for each of these many bytes.
 pub const BYTES_A_PART: usize = 4;
 /// A name counts as one more for each of these, so that a term within the limit can always be printed.
@@ -175,11 +171,6 @@ impl fmt::Display for Key {
 }
 
 impl Term {
-    /// Such as `at(orc, 3)`, from `Term::literal("at", ("orc", 3))`. With no arguments it is an atom.
-    pub fn literal(name: impl Into<Symbol>, arguments: impl IntoTerms) -> Term {
-        Term::compound(name.into(), Form::Plain, arguments.into_terms().collect(), Term::Nil)
-    }
-
     /// A list of these items.
     pub fn list(items: impl IntoIterator<Item = impl Into<Term>>) -> Term {
         Term::chain(items.into_iter().map(Into::into).collect(), Term::Nil)
@@ -408,5 +399,32 @@ impl Term {
     #[inline]
     pub fn checked(self) -> Result<Term, SolveError> {
         self.measure().check().map(|()| self)
+    }
+}
+
+impl Function {
+    /// `None` while an operand waits for a variable, or is a function that only an engine can compute.
+    fn of_terms(self, arguments: &[Term]) -> Option<f64> {
+        let operand = |term: &Term| match term {
+            Term::Number(number) => Some(*number),
+            _ if term.is_variable() || matches!(term.form(), Some(Form::Function(_))) => None,
+            _ if term.dotted_name().is_some() || term.is_unnamed() => None,
+            _ => Some(f64::NAN),
+        };
+        match (self, arguments) {
+            (Function::Pi, []) => Some(std::f64::consts::PI),
+            (Function::E, []) => Some(std::f64::consts::E),
+            (_, [a, b]) => Some(self.of_two(operand(a)?, operand(b)?)),
+            (Function::Length, [Term::Text(text)]) => Some(text.chars().count() as f64),
+            (_, [list]) if list.is_list() && list.ending().is_variable() => None,
+            (Function::Length, [list]) if list.is_list() => Some(list.items().count() as f64),
+            (_, [list]) if list.is_list() => {
+                // What is no number is passed over.
+                let counts = |item: &&Term| item.number().is_some() || operand(item).is_none();
+                Some(self.of_many(list.items().filter(counts).map(operand).collect::<Option<_>>()?))
+            }
+            (_, [a]) => Some(self.of_one(operand(a)?)),
+            _ => Some(f64::NAN),
+        }
     }
 }

@@ -1,38 +1,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cunning_core::{BrainElement, Decision, Host, Problem, Reading};
+use cunning_core::{BrainElement, Decision, Host, Problem, Reading, Seed};
 use cunning_logic::machine::{MOST_BYTES, known};
 use cunning_logic::syntax::Span;
-use cunning_logic::{Lifecycle, Symbol, Term};
+use cunning_logic::{Symbol, Term};
 
 use crate::code::Kind;
 use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
 use crate::vocabulary::Outside;
-use crate::{DebugView, Message, Program, Saved, Vocabulary};
+use crate::{DebugView, Message, Output, Program, Saved, Thought, Vocabulary};
 
 const LINES_KEPT: usize = 8;
-
-/// How a [`think`](Agent::think) ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Thought {
-    /// The budget ran out. The next `think` goes on from there.
-    Busy,
-    /// There is nothing to do until time passes, or something is perceived or delivered.
-    Idle,
-}
-
-/// What an agent has to say.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Output {
-    /// From `.print` or `.println`.
-    Line(String),
-    /// An intention was dropped, or an internal action was given what it cannot use.
-    Warning(Problem),
-    /// From `.create_agent`, `.kill_agent` or `.stopMAS`, which only a program with no actions may use.
-    Lifecycle(Lifecycle),
-}
 
 /// One agent: its beliefs, events and intentions. A clone goes on exactly as the original would.
 pub struct Agent<H: Host = ()> {
@@ -53,8 +32,25 @@ pub struct Agent<H: Host = ()> {
     span: Span,
 }
 
+impl<H: Host> Program<H> {
+    /// A new agent. Its name is an atom, by which others send it messages.
+    pub fn start(&self, name: &str, seed: Seed) -> Agent<H> {
+        Agent::new(self.clone(), Saved::blank(name.into(), seed).into_mind(&self.code))
+    }
+
+    /// An agent that goes on from [`Agent::save`]. If the files have changed since, this is a [`reload`](Agent::reload).
+    pub fn restore(&self, mut saved: Saved) -> Result<Agent<H>, Problem> {
+        let program = self.with_plans_of(&mut saved);
+        saved.check(&program.code)?;
+        let (limits, mind) = (saved.limits, saved.into_mind(&program.code));
+        let mut agent = Agent::new(program, mind);
+        (agent.step_limit, agent.memory_limit) = limits.unwrap_or((agent.step_limit, agent.memory_limit));
+        Ok(agent)
+    }
+}
+
 impl<H: Host> Agent<H> {
-    pub(crate) fn new(program: Program<H>, mind: Mind) -> Agent<H> {
+    fn new(program: Program<H>, mind: Mind) -> Agent<H> {
         Agent {
             explains: false,
             step_limit: 4_000_000,

@@ -6,9 +6,9 @@ use cunning_logic::{Symbol, Term};
 use serde::Serialize;
 
 use crate::code::{Code, END, Kind, Work};
-use crate::mind::agenda::{Awaited, Frame, Intention};
+use crate::mind::intention::{Awaited, Frame, Intention};
 use crate::mind::{Mind, Notes, brief};
-use crate::plan_library::Change;
+use crate::plan_edit::Change;
 
 pub(crate) const MOST_BELIEFS: usize = 2000;
 const MOST_ARGUMENTS: usize = 8;

@@ -8,6 +8,8 @@ mod engine;
 mod library;
 mod load;
 mod mind;
+mod output;
+mod plan_edit;
 mod plan_library;
 mod program;
 mod refit;
@@ -15,7 +17,7 @@ mod saved;
 mod society;
 mod vocabulary;
 
-pub use agent::{Agent, Output, Thought};
+pub use agent::Agent;
 pub use cunning_core::{
     BrainElement, Candidate, Decision, DecisionTrigger, ExactValue, Host, Problem, Problems, Reading,
     ReadingKind, Seed, Source, Status,
@@ -28,6 +30,7 @@ pub use load::includes::with_included_files;
 #[doc(hidden)]
 pub use mind::FORCES;
 pub use mind::Message;
+pub use output::{Output, Thought};
 pub use program::Program;
 pub use saved::Saved;
 pub use society::run_together;

@@ -8,13 +8,13 @@ use cunning_logic::machine::{Detached, Form, known, room_for_names};
 use cunning_logic::syntax::Scope;
 use cunning_logic::{Symbol, Term};
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
 use crate::code::{Code, Origin, Plan};
 use crate::library::is_source;
 use crate::load::{compile_plan, include_late};
 use crate::mind::Mind;
-use crate::mind::agenda::Intention;
+use crate::mind::intention::Intention;
+use crate::plan_edit::{Change, Edit};
 
 const MOST_CHANGES: usize = 4096;
 const MOST_LATE_INCLUDES: usize = 256;
@@ -22,46 +22,6 @@ const MOST_LATE_INCLUDES: usize = 256;
 const LARGEST_PLAN: u32 = 20_000;
 /// Of all the code, which each `.include` adds to.
 const MOST_PLANS_AND_BELIEFS: usize = 200_000;
-
-/// What a step asks to be done to the code.
-pub enum Edit {
-    Add {
-        plans: Vec<Term>,
-        source: Term,
-        at_front: bool,
-    },
-    Remove {
-        labels: Vec<Symbol>,
-        source: Term,
-    },
-    Include {
-        file: String,
-        namespace: Symbol,
-    },
-    /// A body that a variable held, and the event for it, whose arguments are its variables.
-    Run {
-        body: Term,
-        event: Term,
-    },
-}
-
-/// One way in which an agent's plans differ from its program's.
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Change {
-    Added {
-        plan: Term,
-        at_front: bool,
-    },
-    /// A written plan has other sources now. With no label it has none, and is gone.
-    Relabelled {
-        id: String,
-        label: Option<Term>,
-    },
-    Included {
-        file: String,
-        namespace: Symbol,
-    },
-}
 
 pub fn label_of(plan: &Term) -> &Term {
     plan.arguments().first().unwrap_or(&Term::Nil)

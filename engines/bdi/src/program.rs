@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use cunning_core::{BrainElement, Host, Problem, Problems, Seed, Source};
+use cunning_core::{BrainElement, Host, Problem, Problems, Source};
 use rustc_hash::FxHashSet;
 
 use crate::code::Code;
 use crate::load::lint::Lints;
 use crate::plan_library::replay;
 use crate::refit::keep_lost_subgoals;
-use crate::{Agent, Saved, Vocabulary};
+use crate::{Saved, Vocabulary};
 
 /// Compiled plans, rules, and initial beliefs and goals. Any number of agents can share one; it is cheap to clone.
 pub struct Program<H: Host = ()> {
@@ -35,21 +35,6 @@ impl<H: Host> Program<H> {
     /// Its plans.
     pub fn parts(&self) -> Vec<BrainElement> {
         self.code.plans.iter().filter_map(|plan| self.code.part(plan)).collect()
-    }
-
-    /// A new agent. Its name is an atom, by which others send it messages.
-    pub fn start(&self, name: &str, seed: Seed) -> Agent<H> {
-        Agent::new(self.clone(), Saved::blank(name.into(), seed).into_mind(&self.code))
-    }
-
-    /// An agent that goes on from [`Agent::save`]. If the files have changed since, this is a [`reload`](Agent::reload).
-    pub fn restore(&self, mut saved: Saved) -> Result<Agent<H>, Problem> {
-        let program = self.with_plans_of(&mut saved);
-        saved.check(&program.code)?;
-        let (limits, mind) = (saved.limits, saved.into_mind(&program.code));
-        let mut agent = Agent::new(program, mind);
-        (agent.step_limit, agent.memory_limit) = limits.unwrap_or((agent.step_limit, agent.memory_limit));
-        Ok(agent)
     }
 
     /// This program with a saved agent's own changes, and those plans of an earlier version that it has yet to finish.

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Code, END, Effect, Kind, Plan, Step, Work};
 use crate::mind::Mind;
-use crate::mind::agenda::{Event, Frame, Intention, RETIRED};
+use crate::mind::intention::{Event, Frame, Intention, RETIRED};
 
 /// Points each frame at its plan in the new code. Where that has none, or would never end, the goal is tried again.
 pub fn refit_intentions(mind: &mut Mind, code: &Code, same_plans: &[Option<u32>]) {

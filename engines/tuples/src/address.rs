@@ -5,7 +5,7 @@ use cunning_logic::machine::room_for_names;
 use cunning_logic::prolog::{Spelt, atom, text_of};
 use cunning_logic::{Symbol, Term};
 
-use crate::request::operands_of;
+use crate::spelling::operands_of;
 use crate::{parse, spell};
 
 const LOCALHOST: &str = "localhost";

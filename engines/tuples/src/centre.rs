@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use cunning_core::Stream;
 use cunning_logic::machine::{Bindings, Detached, Key, SolveError};
-use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
 use rustc_hash::FxHashSet;
 
 use crate::address::Address;
+use crate::error::{Error, items};
 use crate::laws::goals::Compiler;
 use crate::laws::{MOST_REACTIONS, Reaction};
 use crate::queue::{Change, Queue};
@@ -50,48 +50,6 @@ enum Undo {
     Added(Option<Key>, Age),
     Removed(Age, Detached),
     Reactions(Arc<Vec<Arc<Reaction>>>),
-}
-
-/// Why a primitive or a goal could not be carried out.
-pub enum Error {
-    Limit(SolveError),
-    Misuse(String),
-}
-
-impl Error {
-    /// Whether it stops the whole chain, and not only one reaction.
-    pub fn is_endless(&self) -> bool {
-        matches!(self, Error::Limit(SolveError::Endless | SolveError::Recursion | SolveError::Memory))
-    }
-}
-
-impl From<SolveError> for Error {
-    fn from(error: SolveError) -> Error {
-        Error::Limit(error)
-    }
-}
-
-impl From<String> for Error {
-    fn from(message: String) -> Error {
-        Error::Misuse(message)
-    }
-}
-
-impl std::fmt::Display for Error {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Error::Limit(error) => error.fmt(f),
-            Error::Misuse(message) => f.write_str(message),
-        }
-    }
-}
-
-pub fn items(list: &Term) -> Result<impl Iterator<Item = &Term>, Error> {
-    if list.ending().is_nil() {
-        Ok(list.items())
-    } else {
-        Err(format!("`{:.60}` is not a list", Spelt(list)).into())
-    }
 }
 
 /// Each keeps variables of its own.

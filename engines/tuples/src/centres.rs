@@ -8,13 +8,14 @@ use cunning_logic::machine::{Bindings, Detached};
 use cunning_logic::{Symbol, Term};
 
 use crate::address::Address;
-use crate::centre::{Centre, Error, Store};
-use crate::environment::Unserved;
+use crate::amendments::Amendments;
+use crate::centre::{Centre, Store};
+use crate::env_request::Unserved;
+use crate::error::Error;
 use crate::event::{Event, Party, Phase};
 use crate::queue::Waiting;
 use crate::reacting::Reactor;
-use crate::saved::Amendments;
-use crate::{DebugView, Laws, Primitive, Reply, Request, Ticket};
+use crate::{Laws, Primitive, Reply, Request, Ticket};
 
 const MOST_WAITING: usize = 10_000;
 
@@ -177,11 +178,6 @@ impl Centres {
     /// If it [`explains`](Self::explains): each event that matched a reaction, with its centre.
     pub fn drain_decisions(&mut self) -> impl Iterator<Item = (Symbol, Decision)> {
         self.reactor.notes.finished.drain(..)
-    }
-
-    /// What a debugger shows of them.
-    pub fn picture(&self) -> DebugView {
-        DebugView::of(self)
     }
 
     #[inline]

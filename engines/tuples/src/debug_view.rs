@@ -63,6 +63,11 @@ pub struct ReactionView {
 }
 
 impl Centres {
+    /// What a debugger shows of them.
+    pub fn picture(&self) -> DebugView {
+        DebugView::of(self)
+    }
+
     /// The reactions in all the centres that came from files.
     pub fn parts(&self) -> Vec<BrainElement> {
         self.all
@@ -74,7 +79,7 @@ impl Centres {
 }
 
 impl DebugView {
-    pub(crate) fn of(centres: &Centres) -> DebugView {
+    fn of(centres: &Centres) -> DebugView {
         let centre = |Centre { name, store, .. }: &Centre| CentreView {
             name: name.to_string(),
             tuples: store

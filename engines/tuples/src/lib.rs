@@ -3,13 +3,16 @@
 mod address;
 #[cfg(feature = "agentspeak")]
 mod agentspeak;
+mod amendments;
 mod centre;
 mod centres;
 mod client;
 mod debug_view;
 #[cfg(feature = "engine")]
 mod engine;
+mod env_request;
 mod environment;
+mod error;
 mod event;
 mod laws;
 mod links;
@@ -19,6 +22,7 @@ mod request;
 mod saved;
 mod shared;
 mod space;
+mod spelling;
 
 #[cfg(feature = "agentspeak")]
 pub use agentspeak::{Access, with_primitives};
@@ -32,10 +36,11 @@ pub use cunning_logic::{FromTerm, FromTerms, Symbol, Term};
 pub use debug_view::{CentreView, DebugView, ReactionView, TupleView};
 #[cfg(feature = "engine")]
 pub use engine::{CentresInstance, ENGINE};
-pub use environment::EnvRequest;
+pub use env_request::EnvRequest;
 pub use laws::Laws;
-pub use request::{Primitive, Reply, Request, Ticket, atom, parse, spell};
+pub use request::{Primitive, Reply, Request, Ticket};
 pub use shared::Shared;
+pub use spelling::{atom, parse, spell};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/tuple-centres.md")]

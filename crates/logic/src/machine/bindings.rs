@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{MemoryEstimate, SolveError, room_for_names};
-use crate::term::{Arguments, Compound, DEEPEST, Form, LARGEST, Term};
+use crate::limits::{DEEPEST, LARGEST};
+use crate::term::{Arguments, Compound, Form, Term};
 
 /// The values of variables, with a trail by which to undo them.
 ///

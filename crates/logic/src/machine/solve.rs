@@ -7,8 +7,9 @@ use super::{
     Bindings, Collection, Comparison, Conjunction, Database, Detached, Goal, MOST_BYTES, Mark,
     MemoryEstimate, Position, Proof, SolveError, Table, WORK_BETWEEN_COUNTS,
 };
+use crate::limits::LARGEST;
 use crate::syntax::Span;
-use crate::term::{Arguments, LARGEST, Term};
+use crate::term::{Arguments, Term};
 
 /// Rules in progress, or choices open, at one time.
 const DEEPEST_SEARCH: usize = 1_000_000;

@@ -2,9 +2,10 @@
 
 use super::{Bindings, SolveError};
 use crate::Symbol;
+use crate::limits::DEEPEST;
 use crate::namespace::LOCAL;
 use crate::symbol::known;
-use crate::term::{DEEPEST, Form, Term};
+use crate::term::{Form, Term};
 
 /// A term and its base.
 type Side<'a> = (&'a Term, u32);

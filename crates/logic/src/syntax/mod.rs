@@ -3,16 +3,17 @@
 mod literals;
 mod parse;
 mod plans;
+mod scope;
 mod token;
 
 use std::ops::Range;
 use std::str::FromStr;
 
 use cunning_core::{Problem, Source};
-pub use literals::Scope;
 pub use parse::Parser;
 pub(crate) use parse::{DEEPEST_NESTING, MOST_TOKENS, too_many_tokens, unreadable};
 pub use plans::PlanSyntax;
+pub use scope::Scope;
 pub use token::Token;
 
 use crate::Term;

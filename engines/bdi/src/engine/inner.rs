@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::code::Kind;
-use crate::mind::agenda::{Event, Intention};
+use crate::mind::intention::{Event, Intention};
 use crate::mind::sourced;
 use crate::{Agent, Word, WordKind};
 

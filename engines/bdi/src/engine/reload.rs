@@ -11,8 +11,9 @@ use super::inner::Task;
 use super::{CompiledPlans, PlansInstance};
 use crate::Saved;
 use crate::code::END;
-use crate::mind::agenda::{Agenda, Awaited, Intention};
-use crate::plan_library::Change;
+use crate::mind::agenda::Agenda;
+use crate::mind::intention::{Awaited, Intention};
+use crate::plan_edit::Change;
 
 /// The goals that an outer brain waits for follow the agent. With none, it is the save of the typed calls.
 pub fn encode_state(saved: &Saved, tasks: &[Task]) -> Vec<u8> {

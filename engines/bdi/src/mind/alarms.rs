@@ -2,24 +2,15 @@
 
 use std::time::Duration;
 
-use cunning_logic::machine::{Detached, SolveError};
-use cunning_logic::{Lifecycle, Term};
+use cunning_logic::Term;
+use cunning_logic::machine::SolveError;
 use serde::{Deserialize, Serialize};
 
-use super::agenda::Intention;
-use super::waits::duration;
+use super::agenda::Alarm;
+use super::intention::Intention;
 use super::{Mind, Thinker};
 use crate::Output;
 use crate::code::{Effect, IDLE_SIGNALS, Kind};
-
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Alarm {
-    /// From `.at`.
-    Event(Kind, Detached),
-    /// Of a goal with a `hard_deadline`.
-    Deadline(Detached),
-    Lifecycle(Lifecycle),
-}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Wakefulness {
@@ -28,6 +19,11 @@ pub enum Wakefulness {
     /// It is answering `jag_sleeping`, which does not wake it.
     Dozing,
     Asleep,
+}
+
+/// Some milliseconds, or `None` if the term is no number.
+pub fn duration(term: &Term) -> Option<Duration> {
+    term.number().map(|milliseconds| Duration::from_nanos((milliseconds * 1e6).round() as u64))
 }
 
 /// From `now +3 minutes`. With no unit it is milliseconds.

@@ -4,7 +4,7 @@ use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Goal, Proof, Table};
 
 use super::Thinker;
-use super::agenda::{Awaited, Intention};
+use super::intention::{Awaited, Intention};
 use super::topic::{Topic, hash_if_ground};
 use crate::code::{Code, Step, Work};
 

@@ -4,12 +4,12 @@ use cunning_core::{EXPLAINS, Problem};
 use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Detached, SolveError};
 
-use super::agenda::{Event, Frame, Intention};
 use super::failure::Failure;
-use super::steps::Outcome;
+use super::intention::{Event, Frame, Intention};
+use super::outcome::Outcome;
 use super::{Editing, Thinker, WORK_A_STEP};
 use crate::code::{END, Kind, Plan};
-use crate::plan_library::Edit;
+use crate::plan_edit::Edit;
 use crate::{Output, Thought};
 
 const DEEPEST_INTENTION: usize = 1_000_000;

@@ -6,16 +6,17 @@ use cunning_core::{name_in_folder, resolve_path};
 use cunning_logic::machine::{Bindings, Detached, Form, SolveError, known, room_for_names};
 use cunning_logic::{Lifecycle, Symbol, Term};
 
-use super::agenda::{Awaited, Intention};
-use super::alarms::{Alarm, delay};
+use super::agenda::Alarm;
+use super::alarms::{delay, duration};
 use super::failure::Failure;
-use super::steps::Outcome;
-use super::waits::duration;
+use super::intention::{Awaited, Intention};
+use super::outcome::Outcome;
 use super::{Thinker, sourced};
 use crate::Output;
 use crate::code::{Effect, Kind};
 use crate::library::{ArgumentError, items_or_itself, misfit, parsed_plan, spelt, trigger_of};
-use crate::plan_library::{Edit, label_of};
+use crate::plan_edit::Edit;
+use crate::plan_library::label_of;
 use crate::vocabulary::misfit_message;
 
 const MOST_PROPERTIES: usize = 4096;

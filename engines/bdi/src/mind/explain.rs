@@ -7,8 +7,8 @@ use cunning_logic::Term;
 use cunning_logic::machine::{Bindings, Clause, Comparison, Goal, Proof, SolveError, known};
 
 use super::Thinker;
-use super::agenda::{Frame, Intention};
 use super::cycle::is_triggered;
+use super::intention::{Frame, Intention};
 use crate::code::{Kind, Plan};
 
 /// How many rules deep a failed condition is followed.

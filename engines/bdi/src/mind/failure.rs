@@ -5,7 +5,7 @@ use cunning_logic::machine::{Detached, SolveError};
 use cunning_logic::syntax::Span;
 
 use super::Thinker;
-use super::agenda::{Event, Intention};
+use super::intention::{Event, Intention};
 use crate::code::Kind;
 
 const ANNOTATIONS: [&str; 5] = ["error", "error_msg", "code", "code_src", "code_line"];

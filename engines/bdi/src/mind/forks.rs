@@ -3,24 +3,11 @@
 use cunning_logic::Term;
 use cunning_logic::machine::SolveError;
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
 use super::Thinker;
-use super::agenda::{Agenda, Intention};
-use super::steps::Outcome;
-
-/// A fork, as one of its branches knows it.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Fork {
-    /// The number of the intention that forked, which no other has until the fork is over.
-    pub parent: u64,
-    /// Its count of frames then.
-    depth: usize,
-    /// `|&|`
-    pub needs_all: bool,
-    /// The branches that have yet to reach the join.
-    unfinished: usize,
-}
+use super::agenda::{Agenda, Fork};
+use super::intention::Intention;
+use super::outcome::Outcome;
 
 impl Agenda {
     /// The intentions that are branches of the one that had this number.

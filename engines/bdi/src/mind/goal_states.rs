@@ -4,7 +4,7 @@ use cunning_logic::Term;
 use cunning_logic::machine::Detached;
 use rustc_hash::FxHashSet;
 
-use super::agenda::{Event, Intention};
+use super::intention::{Event, Intention};
 use super::{Mind, Thinker};
 use crate::code::{Code, Kind};
 

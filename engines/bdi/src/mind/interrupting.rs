@@ -5,9 +5,9 @@ use cunning_logic::machine::{Bindings, Detached, SolveError};
 use rustc_hash::FxHashSet;
 
 use super::Thinker;
-use super::agenda::{Event, Intention, matches};
-use super::alarms::Alarm;
+use super::agenda::Alarm;
 use super::failure::{Blame, Failure};
+use super::intention::{Event, Intention, matches};
 use crate::code::{Effect, Kind};
 
 impl Thinker<'_> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cunning_logic::machine::{Answers, Bindings, Detached, Form, LOCAL, SolveError, known, split_name};
 use cunning_logic::{Symbol, Term};
 
-use super::agenda::{Awaited, Frame};
+use super::intention::{Awaited, Frame};
 use super::primitives::Primitives;
 use crate::code::{Code, END, Kind, Plan};
 use crate::library::{ArgumentError, Given, Primitive, each, is_source, misfit, trigger_of};

@@ -8,11 +8,11 @@ use cunning_logic::{Symbol, Term};
 use serde::{Deserialize, Serialize};
 
 use super::Thinker;
-use super::agenda::{Awaited, Waiting};
+use super::alarms::duration;
 use super::collections::find_collections;
 use super::failure::Failure;
-use super::steps::Outcome;
-use super::waits::{Patience, duration};
+use super::intention::{Awaited, Waiting};
+use super::outcome::{Outcome, Patience};
 use crate::code::{Effect, Kind};
 use crate::library::{items_or_itself, nested_source, spelt, without_sources};
 

@@ -3,10 +3,11 @@
 use cunning_logic::Term;
 use cunning_logic::machine::{MemoryEstimate, SolveError, WORK_BETWEEN_COUNTS};
 
-use super::agenda::{Agenda, Intention};
+use super::agenda::Agenda;
 use super::collections::find_collections;
+use super::intention::Intention;
 use super::{Alarm, Message, Mind, Thinker};
-use crate::plan_library::Change;
+use crate::plan_edit::Change;
 
 /// What the host makes it perceive is no fault of its own.
 const BYTES_A_PERCEPT: usize = 1024;

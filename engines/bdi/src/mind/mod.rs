@@ -12,10 +12,12 @@ mod failure;
 mod forks;
 mod goal_states;
 mod initial;
+pub mod intention;
 mod interrupting;
 mod introspection;
 mod mail;
 mod memory;
+mod outcome;
 mod primitives;
 mod pursuers;
 mod rules;
@@ -30,8 +32,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use agenda::{Agenda, Event, Intention};
-pub use alarms::Alarm;
+use agenda::Agenda;
+pub use agenda::Alarm;
 pub use beliefs::{source, sourced};
 use cunning_core::{Decision, Stream};
 use cunning_logic::machine::{Database, Detached, Key, Spares};
@@ -39,12 +41,13 @@ use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
 pub use explain::brief;
 pub use initial::STARTING_WORK;
+use intention::{Event, Intention};
 pub use mail::{FORCES, Message};
 use serde::{Deserialize, Serialize};
 
 use crate::Output;
 use crate::code::{Code, Kind};
-use crate::plan_library::{Change, Edit};
+use crate::plan_edit::{Change, Edit};
 use crate::vocabulary::Outside;
 
 /// A cycle costs this much of the budget, beside the work of its queries.

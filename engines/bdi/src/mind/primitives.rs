@@ -12,8 +12,9 @@ use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term, answer};
 
 use super::Thinker;
-use super::agenda::{Agenda, Frame};
+use super::agenda::Agenda;
 use super::collections::Collections;
+use super::intention::Frame;
 use super::rules::AddedRules;
 use super::services::Services;
 use crate::Output;

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::agenda::Waiting;
-use super::suspended::Place;
+use super::intention::{Place, Waiting};
 use super::topic::Topic;
 
 #[derive(Clone, Default)]

@@ -4,38 +4,16 @@ use cunning_core::host_failure::Watch;
 use cunning_logic::Term;
 use cunning_logic::machine::{Form, Goal, Proof, SolveError, known};
 
-use super::agenda::{Awaited, Intention, Loop};
 use super::beliefs::any_like;
 use super::effects::run_as_body;
-use super::failure::Failure;
-use super::waits::Patience;
+use super::intention::{Awaited, Intention, Loop};
+use super::outcome::Outcome;
 use super::{Thinker, sourced};
 use crate::code::{END, Effect, Focus, Kind, Step, Work};
 use crate::library::{ACTIONS, Meaning, Primitive};
-use crate::plan_library::Edit;
 use crate::refit::{is_half_done, is_replaced};
 use crate::vocabulary::misfit_message;
 use crate::{Verdict, WordKind};
-
-/// What a step leaves its intention to do.
-pub enum Outcome {
-    Proceed,
-    /// Wait for a plan to answer an event.
-    Call(Kind),
-    Fail(Box<Failure>),
-    Wait(Box<(Awaited, Patience)>),
-    Edit(Box<Edit>),
-}
-
-impl Outcome {
-    pub fn failure(error: &'static str, message: impl Into<String>) -> Outcome {
-        Outcome::Fail(Box::new(Failure::new(error, message)))
-    }
-
-    pub fn wait(awaited: Awaited, patience: Patience) -> Outcome {
-        Outcome::Wait(Box::new((awaited, patience)))
-    }
-}
 
 impl Thinker<'_> {
     /// The literal of a call is left in `called`.

@@ -10,16 +10,13 @@ use cunning_logic::machine::Key;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::agenda::{Awaited, Intention, Waiting};
+use super::intention::{Awaited, Intention, Place, Waiting};
 use super::pursuers::Pursuers;
 use super::topic::Topic;
 use crate::code::Kind;
 
 /// Up to this many intentions are quicker to scan for a goal than to look up.
 const FEW: usize = 8;
-
-/// Those that were suspended earlier have smaller ones.
-pub type Place = u64;
 
 /// What an intention listens for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

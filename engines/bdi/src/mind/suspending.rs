@@ -6,9 +6,8 @@ use cunning_logic::machine::{Detached, SolveError};
 use rustc_hash::FxHashSet;
 
 use super::Thinker;
-use super::agenda::{Awaited, Intention};
-use super::steps::Outcome;
-use super::waits::Patience;
+use super::intention::{Awaited, Intention};
+use super::outcome::{Outcome, Patience};
 
 impl Thinker<'_> {
     /// With no goal, it is the current intention that is suspended.

@@ -2,28 +2,16 @@
 
 use std::time::Duration;
 
-use cunning_logic::Term;
 use cunning_logic::machine::{Detached, Form, Goal, SolveError};
 
-use super::agenda::{Awaited, Intention, Waiting};
+use super::alarms::duration;
 use super::conditions::awaited_condition;
 use super::failure::Failure;
-use super::steps::Outcome;
+use super::intention::{Awaited, Intention, Waiting};
+use super::outcome::{Outcome, Patience};
 use super::{Message, Thinker};
 use crate::code::{Kind, Step};
 use crate::library::trigger_of;
-
-/// How long to wait, and what receives the time waited.
-#[derive(Default)]
-pub struct Patience {
-    pub timeout: Option<Duration>,
-    pub elapsed: Option<Term>,
-}
-
-/// Some milliseconds, or `None` if the term is no number.
-pub fn duration(term: &Term) -> Option<Duration> {
-    term.number().map(|milliseconds| Duration::from_nanos((milliseconds * 1e6).round() as u64))
-}
 
 impl Thinker<'_> {
     pub fn wait(

@@ -6,7 +6,7 @@ use cunning_logic::machine::{Detached, Form};
 
 use super::{Saved, VERSION};
 use crate::code::{Code, END};
-use crate::mind::agenda::{Intention, RETIRED};
+use crate::mind::intention::{Intention, RETIRED};
 
 impl Saved {
     /// Refuses what would make the interpreter read outside its memory.

@@ -11,7 +11,7 @@ use cunning_logic::syntax::{Span, Syntax};
 
 use crate::Primitive;
 use crate::laws::clauses;
-use crate::request::is_named;
+use crate::spelling::is_named;
 
 const MOST_PROBLEMS: usize = 20;
 /// Each unknown name is compared with every known one.

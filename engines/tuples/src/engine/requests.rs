@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::CentresInstance;
 use crate::address::address;
-use crate::request::is_named;
+use crate::spelling::is_named;
 use crate::{Primitive, Reply, Request, atom};
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use cunning_logic::Term;
 use cunning_logic::machine::Key;
 
 use super::{CentresInstance, CompiledLaws, lint};
-use crate::request::is_named;
+use crate::spelling::is_named;
 use crate::{Request, atom, parse};
 
 pub fn start(

@@ -9,7 +9,8 @@ use cunning_logic::syntax::Syntax;
 use super::builtin::{BUILTINS, id_of};
 use super::{Mistake, unsupported};
 use crate::address::Address;
-use crate::request::{Primitive, Request, is_named};
+use crate::request::{Primitive, Request};
+use crate::spelling::is_named;
 
 /// Branches and negations inside one another.
 const DEEPEST_BODY: u32 = 200;

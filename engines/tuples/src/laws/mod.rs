@@ -20,8 +20,8 @@ use names::Names;
 pub use reaction::Reaction;
 
 use crate::address::Address;
-use crate::request::is_named;
 use crate::space::fits;
+use crate::spelling::is_named;
 
 const MOST_ERRORS: usize = 20;
 pub const MOST_REACTIONS: usize = 10_000;

@@ -5,7 +5,7 @@ use cunning_logic::syntax::{Span, Syntax};
 use rustc_hash::FxHashMap;
 
 use crate::address::Address;
-use crate::request::{is_named, operands_of};
+use crate::spelling::{is_named, operands_of};
 
 #[derive(Default)]
 pub struct Names {

@@ -11,7 +11,8 @@ use super::guards::Guards;
 use super::{Mistake, unsupported};
 use crate::Primitive;
 use crate::event::{Event, Guard, Party, Phase};
-use crate::request::{PRIMITIVES, REACTION, is_named, subject_of};
+use crate::request::{PRIMITIVES, REACTION, subject_of};
+use crate::spelling::is_named;
 
 /// A longer comment above a reaction is not its name.
 const LONGEST_LABEL: usize = 60;

@@ -5,7 +5,7 @@ use cunning_core::{Problem, Source};
 use cunning_logic::syntax::Syntax;
 
 use super::{MOST_ERRORS, Mistake};
-use crate::request::is_named;
+use crate::spelling::is_named;
 
 const PLACES: &str = "centres have no position: keep places in tuples, or read them with `getEnv`";
 const DATABASE: &str = "clauses cannot change: keep facts as tuples, with `out`, `rd` and `in`";

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cunning_core::EXPLAINS;
+use cunning_core::{EXPLAINS, Reading};
 use cunning_logic::machine::{
     Answers, Bindings, Builtins, Conjunction, Detached, Goal, Proof, SolveError, Solver,
 };
@@ -10,17 +10,18 @@ use cunning_logic::prolog::Spelt;
 use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
 
-use super::guard::Barred;
 use super::pure::{gives, needed};
 use super::{MOST_IN_FLIGHT, parts_in_flight};
 use crate::address::{Address, address};
-use crate::centre::{Error, Store};
+use crate::centre::Store;
+use crate::error::Error;
 use crate::event::{Event, Guard, Party};
 use crate::laws::Reaction;
 use crate::laws::builtin::{BUILTINS, Builtin, Field, View};
 use crate::laws::goals::Compiler;
 use crate::laws::guards::builtin_in_guard;
-use crate::request::{is_named, operands_of, subject_of};
+use crate::request::subject_of;
+use crate::spelling::{is_named, operands_of};
 use crate::{Laws, Primitive, Request};
 
 /// Compiling a reaction costs as much as this many goals.
@@ -35,6 +36,15 @@ pub enum Effect {
     Unheard(Event),
     Link(Symbol, Request),
     Wrote(Term),
+}
+
+/// A reaction whose named guards hold, and whose goals do not.
+#[derive(Clone)]
+pub struct Barred {
+    pub reaction: Arc<Reaction>,
+    pub error: Option<String>,
+    /// If it is explained: the goal that failed, and the values that it read.
+    pub obstacle: Option<(usize, Vec<Reading>)>,
 }
 
 pub struct Body<'a> {

@@ -7,10 +7,9 @@ use cunning_logic::machine::{Bindings, Goal, known};
 use cunning_logic::prolog::{Spelt, text_of};
 use cunning_logic::{Symbol, Term};
 
-use super::body::{Body, Effect};
-use super::guard::Barred;
+use super::body::{Barred, Body, Effect};
 use crate::Primitive;
-use crate::centre::Error;
+use crate::error::Error;
 use crate::event::{Event, Guard, Party, Phase};
 use crate::laws::Reaction;
 

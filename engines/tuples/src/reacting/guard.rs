@@ -1,25 +1,13 @@
 //! Proves the guards that are Prolog goals. They see the centre as it is at the instant of the event, which for an
 //! internal one is in the middle of a body.
 
-use std::sync::Arc;
-
-use cunning_core::{EXPLAINS, Reading};
+use cunning_core::EXPLAINS;
 use cunning_logic::machine::Bindings;
 
-use super::body::Body;
+use super::body::{Barred, Body};
 use super::explain::obstacle;
-use crate::centre::Error;
+use crate::error::Error;
 use crate::event::Event;
-use crate::laws::Reaction;
-
-/// A reaction whose named guards hold, and whose goals do not.
-#[derive(Clone)]
-pub struct Barred {
-    pub reaction: Arc<Reaction>,
-    pub error: Option<String>,
-    /// If it is explained: the goal that failed, and the values that it read.
-    pub obstacle: Option<(usize, Vec<Reading>)>,
-}
 
 impl Body<'_> {
     /// In the order of the reactions. It is an error only if a search never ends.

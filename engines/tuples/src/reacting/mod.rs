@@ -8,16 +8,16 @@ mod pure;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use body::{Body, Effect};
+use body::{Barred, Body, Effect};
 use cunning_core::{EXPLAINS, Problem};
 use cunning_logic::machine::Bindings;
 use cunning_logic::{Symbol, Term};
 pub use explain::Notes;
-use guard::Barred;
 pub use pure::{PURE, Pure};
 
 use crate::Request;
-use crate::centre::{Centre, Error};
+use crate::centre::Centre;
+use crate::error::Error;
 use crate::event::Event;
 use crate::laws::Reaction;
 use crate::space::fits;

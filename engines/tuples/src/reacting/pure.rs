@@ -4,7 +4,7 @@ use cunning_logic::machine::{Answers, Bindings, Detached, Form, known, room_for_
 use cunning_logic::prolog::{Spelt, atom, text_of};
 use cunning_logic::{FromTerm, Symbol, Term};
 
-use crate::centre::{Error, items};
+use crate::error::{Error, items};
 
 /// Atoms are kept for the life of the process.
 const LONGEST_ATOM: usize = 1000;

@@ -6,9 +6,9 @@ use cunning_core::Ticks;
 use cunning_core::games::AgentId;
 use serde::{Deserialize, Serialize};
 
-use super::body::{Body, Facing, Role};
+use super::body::{Body, Facing};
 use super::cue::CueKind;
-use super::figures::{Mode, Rules, Waves};
+use super::figures::{Mode, Role, Rules, Waves};
 use super::{Brawler, PARTNER};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

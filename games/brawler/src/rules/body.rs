@@ -6,14 +6,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::figures::{Move, RowId, Rules};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
-    Hero,
-    Partner,
-    Enemy(RowId),
-}
+use super::figures::{Move, Role, RowId, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

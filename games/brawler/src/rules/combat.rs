@@ -5,9 +5,9 @@ use cunning_core::games::AgentId;
 use glam::Vec3;
 
 use super::Brawler;
-use super::body::{Body, Facing, Pose, Role};
+use super::body::{Body, Facing, Pose};
 use super::cue::CueKind;
-use super::figures::{Move, RowId, Rules};
+use super::figures::{Move, Role, RowId, Rules};
 
 /// A blow that has met someone.
 struct Contact {

@@ -6,8 +6,6 @@ use cunning_core::Ticks;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::body::Role;
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
@@ -24,6 +22,14 @@ pub struct Rules {
     pub waves: Waves,
     pub classes: Rows<Class>,
     pub moves: Rows<Move>,
+}
+
+/// Whose figures a body has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Hero,
+    Partner,
+    Enemy(RowId),
 }
 
 impl Rules {

@@ -4,9 +4,9 @@ use cunning_core::Ticks;
 use glam::Vec3;
 
 use super::TICK_SECONDS;
-use super::body::{Body, Pose, Role};
+use super::body::{Body, Pose};
 use super::cue::{CueKind, Cues};
-use super::figures::Rules;
+use super::figures::{Role, Rules};
 
 impl Body {
     /// Lets a tick pass. Returns the pose that ran its full length, if one did.

@@ -1,10 +1,10 @@
 use cunning_core::games::{AgentId, Seat};
 
 use super::action::Deed;
-use super::body::{Body, Pose, Role};
+use super::body::{Body, Pose};
 use super::bottle::Bottle;
 use super::cue::Cue;
-use super::figures::Rules;
+use super::figures::{Role, Rules};
 
 /// What a person in one seat could know. It leaves out the world's random stream, the hero's buttons,
 /// who arrives next, how much a bottle will heal and, except for her, the partner's risk level.

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::aim::{Aim, Quarry, angles_of};
 use super::keys::Keys;
-use super::legs::Stride;
 use super::limits::Limits;
 use super::mouse::{Mouse, Wish, shortest};
 use super::recollection::Foe;
 use super::second_fire::{self, Combo};
+use super::stride::Stride;
 use super::trigger::{Finger, Urge};
 use crate::level::HALF_BODY;
 use crate::rules::{Fire, Habits, TICK, Trigger, View, ticks};

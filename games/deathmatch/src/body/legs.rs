@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::machines::{Chore, Errand};
+use super::stride::Stride;
 use crate::nav::{Atlas, Way};
 use crate::rules::{Habits, Legs as Spring, TICK, Trigger, View, ticks};
 
@@ -47,31 +48,6 @@ pub struct Legs {
     pause: (u32, u32),
     errand: Errand,
     waiting_since: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Stride {
-    /// At most 1 long.
-    pub way: Vec2,
-    pub spring: Spring,
-    /// Whether a slip would matter, so that the fingers cannot take their time.
-    pub is_exact: bool,
-    /// A switch to shoot.
-    pub mark: Option<Vec3>,
-}
-
-impl Stride {
-    pub fn easy(way: Vec2) -> Stride {
-        Stride { way, ..Stride::default() }
-    }
-
-    pub fn exact(way: Vec2) -> Stride {
-        Stride { way, is_exact: true, ..Stride::default() }
-    }
-
-    fn jumping_if(self, jumps: bool) -> Stride {
-        Stride { spring: if jumps { Spring::Jump } else { Spring::Run }, ..self }
-    }
 }
 
 /// What the legs are given.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::legs::Stride;
+use super::stride::Stride;
 use crate::level::{Bounds, HALF_BODY, WAIST};
 use crate::nav::{Atlas, Place, Way};
 use crate::rules::{Phase, View, ticks};

@@ -15,6 +15,7 @@ mod pilot;
 mod recollection;
 mod remote;
 mod second_fire;
+mod stride;
 mod trigger;
 
 pub use aim::angles_of;
@@ -24,7 +25,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use hands::{Focus, Hands};
 pub use instruction::{Instruction, Look};
 use keys::ON_COURSE;
-use legs::{Ground, Legs, Stride};
+use legs::{Ground, Legs};
 use limits::Limits;
 pub use order::{Goal, NEEDS, Need, Order, PREFERENCES, Preference, TARGETS};
 pub use pilot::Pilot;
@@ -32,6 +33,7 @@ use recollection::{Foe, Recollection};
 pub use remote::RemoteBody;
 use second_fire::Combo;
 use serde::{Deserialize, Serialize};
+use stride::Stride;
 use ts_rs::TS;
 
 use crate::level::Weapon;

@@ -7,10 +7,10 @@ mod scripted;
 mod words;
 
 use bot::{Bot, Thinker, Whim};
-use cases::Reasoner;
 #[cfg(test)]
 pub use cases::load as load_behaviours;
-pub use cases::{CASES, favourites, keeper};
+use cases::{CASES, Reasoner};
+pub use cases::{favourites, keeper};
 pub use client::OverSocket;
 use cunning_cases::Learning;
 use cunning_core::games::{Brain, BrainInfo, Files, Game, OptionInfo, OptionValues, RuleValues, Seating};

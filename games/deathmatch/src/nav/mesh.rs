@@ -4,13 +4,6 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::survey::survey;
-use crate::level::Level;
-use crate::rules::Movement;
-
-/// A level with more places than this is tried again on a coarser grid. On the coarsest, the rest is left unmapped.
-pub const MOST_PLACES: usize = 50_000;
-const SPACINGS: [f32; 3] = [16.0, 32.0, 64.0];
 const ROOMY: u8 = 4;
 pub const AROUND: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
@@ -61,16 +54,6 @@ pub enum Way {
 }
 
 impl Mesh {
-    pub fn derive(level: &Level, figures: &Movement) -> Mesh {
-        let survey = |spacing| {
-            survey(Mesh { spacing, places: Vec::new(), columns: FxHashMap::default() }, level, figures)
-        };
-        let fine = SPACINGS[..2].iter().copied().map(survey).find(|mesh| mesh.places.len() < MOST_PLACES);
-        let mut mesh = fine.unwrap_or_else(|| survey(SPACINGS[2]));
-        mesh.measure_clearance();
-        mesh
-    }
-
     /// The mover that must be started for a link from a place.
     pub fn mover_for(&self, from: &Place, link: Link) -> Option<usize> {
         match link.way {
@@ -114,7 +97,7 @@ impl Mesh {
     }
 
     /// Also makes the ways along walls and edges dearer, so that routes keep to the middle.
-    fn measure_clearance(&mut self) {
+    pub(super) fn measure_clearance(&mut self) {
         for clearance in 1..=ROOMY {
             let is_inside = |place: &Place| {
                 let walks =

@@ -1,19 +1,35 @@
 //! Finds a level's places and the ways between them, by trying each with the rules' own movement.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::mesh::{AROUND, Link, MOST_PLACES, Mesh, Place, Way};
+use super::mesh::{AROUND, Link, Mesh, Place, Way};
 use crate::level::{Effect, Level, Mover, Stuff, Terrain};
 use crate::rules::{Motion, Movement, TICK, ticks};
 
+/// A level with more places than this is tried again on a coarser grid. On the coarsest, the rest is left unmapped.
+const MOST_PLACES: usize = 50_000;
+const SPACINGS: [f32; 3] = [16.0, 32.0, 64.0];
 const DEEPEST_DROP: f32 = 1024.0;
 const LONGEST_FLIGHT_SECONDS: f32 = 5.0;
 const LONGEST_RIDE_SECONDS: f32 = 20.0;
 /// The water above a place is searched for ledges in steps of this height.
 const SOUNDING: f32 = 24.0;
 
-pub fn survey(mesh: Mesh, level: &Level, figures: &Movement) -> Mesh {
+impl Mesh {
+    pub fn derive(level: &Level, figures: &Movement) -> Mesh {
+        let survey = |spacing| {
+            survey(Mesh { spacing, places: Vec::new(), columns: FxHashMap::default() }, level, figures)
+        };
+        let fine = SPACINGS[..2].iter().copied().map(survey).find(|mesh| mesh.places.len() < MOST_PLACES);
+        let mut mesh = fine.unwrap_or_else(|| survey(SPACINGS[2]));
+        mesh.measure_clearance();
+        mesh
+    }
+}
+
+fn survey(mesh: Mesh, level: &Level, figures: &Movement) -> Mesh {
     let worked = |mover: &Mover| {
         let mut offsets = level.rest_offsets.clone();
         mover.team.iter().for_each(|&member| offsets[member] = level.movers[member].offset_at(u32::MAX));

@@ -143,7 +143,7 @@ impl Game for Deathmatch {
     const RULES_READ_AT_START: &'static [&'static str] = &["players"];
 
     fn takes_effect(file: &str) -> Option<&'static str> {
-        cunning_runtime::share_an_engine(file, crate::brains::CASES).then_some(
+        cunning_runtime::engine_for(file).is_ok_and(|engine| engine.name == "cases").then_some(
             "only for a bot that started without a memory; `cunning cases import` replaces the cases of one that has it",
         )
     }

@@ -6,30 +6,7 @@ use cunning_core::Ticks;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Rules};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(export_to = "rts.ts")]
-pub enum Kind {
-    Base,
-    Collector,
-    Attack,
-    Defence,
-}
-
-impl Kind {
-    pub const ALL: [Kind; 4] = [Kind::Base, Kind::Collector, Kind::Attack, Kind::Defence];
-    pub const BUILT: [Kind; 3] = [Kind::Collector, Kind::Attack, Kind::Defence];
-
-    pub fn name(self) -> &'static str {
-        ["base", "collector", "attack", "defence"][self as usize]
-    }
-
-    pub fn gives_power(self) -> bool {
-        matches!(self, Kind::Base | Kind::Collector)
-    }
-}
+use super::{Cell, Kind, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]

@@ -3,6 +3,7 @@
 mod action;
 mod board;
 mod figures;
+mod kind;
 mod map;
 mod numeric;
 mod scene;
@@ -13,7 +14,7 @@ mod view;
 use std::sync::Arc;
 
 pub use action::{Action, Refusal};
-pub use board::{Board, Kind, Structure};
+pub use board::{Board, Structure};
 use cunning_core::games::{
     AgentId, AgentInfo, Checksum, Game, Incident, Journal, MeasureInfo, Outcome, RuleValues, Seat, Setup,
 };
@@ -21,6 +22,7 @@ use cunning_core::{Problem, Problems, Ticks};
 #[cfg(test)]
 pub use figures::SHIPPED_RULES;
 pub use figures::{Figures, RULES_FILE, Rules};
+pub use kind::Kind;
 pub use map::Map;
 pub use scene::{Event, Happening, Scene, Tally};
 use serde::{Deserialize, Serialize};

@@ -2,6 +2,8 @@
 
 mod beliefs;
 mod catching;
+mod debug_view;
+mod evidence;
 mod fighting;
 mod notebook;
 mod opponent;

@@ -7,7 +7,7 @@ use cunning_core::{BrainElement, Problems, Reading, Seed, Source, Stream};
 use cunning_lottery::{Chooser, Ticket, Weights};
 use serde::{Deserialize, Serialize};
 
-use super::beliefs::Evidence;
+use super::evidence::Evidence;
 use super::notebook::Notebook;
 use super::slots;
 use super::words::{self, Facts, Sparring};

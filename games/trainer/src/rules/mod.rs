@@ -5,6 +5,7 @@ mod battle;
 mod catalog;
 mod fighter;
 mod figures;
+mod log;
 mod numeric;
 mod report;
 mod round;

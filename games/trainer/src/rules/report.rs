@@ -4,10 +4,10 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::catalog::Kind;
-use super::round::Round;
-use super::{Deed, TEAM_SIZE};
+use super::log::{LoggedEvent, has_shown};
+use super::{Battle, Deed, TEAM_SIZE};
 use crate::data::{Element, League};
-use crate::sim::coach::{self, Advice};
+use crate::sim::coach::{self, Advice, Moment};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(export_to = "trainer.ts")]
@@ -55,8 +55,8 @@ struct Tally {
 }
 
 impl Report {
-    pub fn of(league: &League, round: &Round) -> Report {
-        let teams = round.battle.sides.map(|side| side.team);
+    pub fn of(league: &League, battle: &Battle, log: &[LoggedEvent], moments: &[Moment]) -> Report {
+        let teams = battle.sides.map(|side| side.team);
         let blank = |kind| Tally {
             kind,
             damage: 0,
@@ -68,7 +68,7 @@ impl Report {
         let mut tallies: [[Tally; TEAM_SIZE]; 2] =
             teams.map(|team| team.map(|fighter| blank(Kind::of(league, fighter.species))));
         let (mut timeline, mut marks) = (vec![(0, [1.0; 2])], Vec::new());
-        for entry in &round.log {
+        for entry in log {
             let (side, place, turn) = (entry.event.side, entry.event.place, entry.turn);
             let (tally, name) = (&mut tallies[side][place], &league.species(teams[side][place].species).name);
             let mut mark = |kind, element, text| marks.push(Mark { turn, side, kind, element, text });
@@ -105,7 +105,7 @@ impl Report {
         }
         let fought = |side: usize| {
             (0..TEAM_SIZE)
-                .filter(|&place| round.has_shown(side, place))
+                .filter(|&place| has_shown(log, side, place))
                 .map(|place| tallies[side][place].clone())
                 .collect()
         };
@@ -113,7 +113,7 @@ impl Report {
             timeline,
             marks,
             tallies: [0, 1].map(fought),
-            advice: [0, 1].map(|side| coach::advise(league, &round.moments, side)),
+            advice: [0, 1].map(|side| coach::advise(league, moments, side)),
         }
     }
 

@@ -5,23 +5,11 @@ use std::sync::{Arc, OnceLock};
 use cunning_core::Stream;
 use serde::{Deserialize, Serialize};
 
+use super::log::LoggedEvent;
 use super::report::Report;
 use super::{Action, Battle, Deed, Event, Order, Pace, Prompt};
 use crate::sim::coach::Moment;
 use crate::sim::playout::Choice;
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct LoggedEvent {
-    pub event: Event,
-    /// The step of the match that first shows it.
-    pub step: u32,
-    pub turn: u32,
-    pub clock: i32,
-    /// The share of its HP that each team has left.
-    pub health: [f32; 2],
-    /// The other side's fighter.
-    pub facing: usize,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Round {
@@ -123,11 +111,5 @@ impl Round {
             };
             self.moments.extend(choice.map(|choice| Moment { battle: self.battle, side: index, choice }));
         }
-    }
-
-    /// Whether the other side has seen this fighter.
-    pub fn has_shown(&self, side: usize, place: usize) -> bool {
-        place == 0
-            || self.log.iter().any(|LoggedEvent { event, .. }| (event.side, event.place) == (side, place))
     }
 }

@@ -4,8 +4,9 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::catalog::{Catalog, Kind, MoveCard};
+use super::log::{LoggedEvent, has_shown};
 use super::report::Report;
-use super::round::{LoggedEvent, Round};
+use super::round::Round;
 use super::view::health_bar;
 use super::{Deed, Fighter, Format, Phase, Prompt, Question, Trainer};
 use crate::data::{League, MoveId};
@@ -121,7 +122,9 @@ impl Scene {
                 .collect()
         };
         let finished = game.round.as_ref().filter(|_| matches!(game.phase, Phase::Review | Phase::Over));
-        let report = finished.map(|round| round.report.get_or_init(|| Report::of(league, round)));
+        let report = finished.map(|round| {
+            round.report.get_or_init(|| Report::of(league, &round.battle, &round.log, &round.moments))
+        });
         Scene {
             phase: game.phase,
             format: game.rules.format,
@@ -170,7 +173,7 @@ impl Field {
         let team = |index: usize| {
             let side = &battle.sides[index];
             let members = side.team.iter().enumerate().map(|(place, fighter)| {
-                (knows(index) || round.has_shown(index, place)).then(|| member(index, place, fighter))
+                (knows(index) || has_shown(&round.log, index, place)).then(|| member(index, place, fighter))
             });
             Team {
                 members: members.collect(),

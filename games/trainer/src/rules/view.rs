@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::log::has_shown;
 use super::{Battle, Deed, Fighter, Format, Prompt, Question, Round, Rules, Side, TEAM_SIZE, Trainer};
 use crate::data::{Build, League, MoveId, SpeciesId};
 
@@ -107,7 +108,7 @@ impl<'a> View<'a> {
             health: health_bar(&team[place]),
             stages: team[place].stages,
         };
-        let team = std::array::from_fn(|place| round.has_shown(index, place).then(|| glimpse(place)));
+        let team = std::array::from_fn(|place| has_shown(&round.log, index, place).then(|| glimpse(place)));
         Some(Foe { team, active, shields, in_flight, switch_clock })
     }
 

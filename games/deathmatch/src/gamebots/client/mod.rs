@@ -2,6 +2,7 @@
 
 mod arena;
 mod knowledge;
+mod playable;
 mod remote_match;
 mod scene;
 

@@ -1,13 +1,11 @@
 //! A match on a server, as one client knows it. It is a game of two seats, whose actions are lines of the protocol.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use cunning_core::games::{
-    AgentId, AgentInfo, Brain, BrainSpec, Checksum, Files, Game, GameInfo, Incident, Journal, Match,
-    MeasureInfo, MemoryFile, Outcome, PERSON, Playable, Seat, SeatInfo, Seating, Setup,
+    AgentId, AgentInfo, Checksum, Game, Incident, Journal, Match, Outcome, Seat, Setup,
 };
-use cunning_core::{HostDeclaration, Problem, Problems, Source, Ticks};
+use cunning_core::{Problem, Problems, Source, Ticks};
 use cunning_gamebots::Lines;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -15,9 +13,8 @@ use super::arena::Arena;
 use super::knowledge::Knowledge;
 use super::scene::{RemoteScene, RemoteScenery};
 use crate::body::Instruction;
-use crate::brains::{self, OverSocket};
 use crate::gamebots::commands::{self, Named};
-use crate::rules::{Deathmatch, Rules, TICKS_PER_SECOND, View, read_rules};
+use crate::rules::{Rules, TICKS_PER_SECOND, View, read_rules};
 
 /// What stands for no limit, which a server gives as 0.
 const MOST_FRAGS: f64 = 10_000.0;
@@ -202,35 +199,5 @@ impl Game for RemoteMatch {
 
     fn action(_: &&RemoteMatch, _: &[usize]) -> String {
         String::new()
-    }
-}
-
-impl Playable for RemoteMatch {
-    const INFO: &'static GameInfo = &GameInfo {
-        name: "gamebots",
-        summary: "A deathmatch on a GameBots server, as one client knows it.",
-        seats: &[
-            SeatInfo { name: "bot", default_brain: "cases", playable: false },
-            SeatInfo { name: "server", default_brain: PERSON, playable: false },
-        ],
-        usual_seats: 2,
-        measures: &[MeasureInfo { name: "deaths", summary: "The client's own deaths." }],
-        ..*Deathmatch::INFO
-    };
-
-    fn brain(remote: &&RemoteMatch, seating: Seating<'_>) -> Result<Box<dyn Brain<RemoteMatch>>, Problems> {
-        brains::make(OverSocket(remote), seating)
-    }
-
-    fn keeper(path: &Path, spec: &BrainSpec, files: &mut Files) -> Result<Box<dyn MemoryFile>, Problem> {
-        brains::keeper(path, spec, files)
-    }
-
-    fn inspect(source: &Source, files: Files) -> Option<Vec<Problem>> {
-        brains::inspect(source, files)
-    }
-
-    fn offers(file: &str) -> Vec<HostDeclaration> {
-        brains::offers(file)
     }
 }
