@@ -50,6 +50,7 @@ macro_rules! simple {
         }
 
         impl From<$type> for Term {
+            #[inline]
             fn from($value: $type) -> Term {
                 $write
             }
@@ -115,6 +116,7 @@ macro_rules! tuples {
         impl<$($type: Into<Term>),*> IntoTerms for ($($type,)*) {
             const COUNT: usize = $count;
 
+            #[inline]
             fn into_terms(self) -> impl Iterator<Item = Term> {
                 [$(self.$index.into()),*].into_iter()
             }

@@ -64,16 +64,25 @@ impl PartialOrd for Term {
 }
 
 impl PartialEq for Term {
+    #[inline]
     fn eq(&self, other: &Term) -> bool {
         match (self, other) {
             (Term::Number(a), Term::Number(b)) => a == b || a.is_nan() && b.is_nan(),
             (Term::Atom(a), Term::Atom(b)) => a == b,
-            (Term::List(a), Term::List(b)) if Arc::ptr_eq(a, b) => true,
-            (Term::Compound(a), Term::Compound(b)) if (a.form, b.form) == (Form::Plain, Form::Plain) => {
-                a.name == b.name && a.arguments == b.arguments && a.annotations == b.annotations
-            }
-            _ => self.cmp(other).is_eq(),
+            (Term::Compound(a), Term::Compound(b)) if Arc::ptr_eq(a, b) => true,
+            _ => are_equal(self, other),
         }
+    }
+}
+
+fn are_equal(left: &Term, right: &Term) -> bool {
+    match (left, right) {
+        (Term::Nil, Term::Nil) => true,
+        (Term::List(a), Term::List(b)) if Arc::ptr_eq(a, b) => true,
+        (Term::Compound(a), Term::Compound(b)) if (a.form, b.form) == (Form::Plain, Form::Plain) => {
+            a.name == b.name && a.arguments == b.arguments && a.annotations == b.annotations
+        }
+        _ => left.cmp(right).is_eq(),
     }
 }
 
@@ -81,19 +90,27 @@ impl Eq for Term {}
 
 /// Annotations are left out, so that ground terms which unify have the same hash.
 impl Hash for Term {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Term::Number(number) => state.write_u64(number_bits(*number)),
-            Term::Text(text) => text.hash(state),
-            Term::Nil | Term::List(_) => {
-                self.items().for_each(|item| item.hash(state));
-                state.write_u8(b']');
-            }
-            Term::Variable(slot, _) => state.write_u32(*slot),
-            Term::Atom(_) | Term::Compound(_) => {
-                self.name().hash(state);
-                self.arguments().iter().for_each(|argument| argument.hash(state));
-            }
+            Term::Atom(name) => Some(name).hash(state),
+            _ => hash_parts(self, state),
+        }
+    }
+}
+
+fn hash_parts<H: Hasher>(term: &Term, state: &mut H) {
+    match term {
+        Term::Text(text) => text.hash(state),
+        Term::Nil | Term::List(_) => {
+            term.items().for_each(|item| item.hash(state));
+            state.write_u8(b']');
+        }
+        Term::Variable(slot, _) => state.write_u32(*slot),
+        _ => {
+            term.name().hash(state);
+            term.arguments().iter().for_each(|argument| argument.hash(state));
         }
     }
 }

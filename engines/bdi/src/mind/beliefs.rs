@@ -2,7 +2,6 @@
 
 use cunning_logic::machine::{Bindings, Clause, Detached, Form, Position, SolveError, Table, known};
 use cunning_logic::{Symbol, Term};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Mind;
 use crate::code::{Code, Kind};
@@ -146,39 +145,9 @@ impl Mind {
         }
         Ok(())
     }
-
-    /// Brings the beliefs into line with what is perceived now. The percepts are ground literals, marked as such.
-    pub fn perceive(&mut self, code: &Code, percepts: Vec<Term>) -> Result<(), SolveError> {
-        let mut bindings = Bindings::fuelled(i64::MAX);
-        let before = std::mem::take(&mut self.percepts);
-        let mut places = FxHashMap::with_capacity_and_hasher(before.len(), FxBuildHasher);
-        // A percept that was given twice goes by its first place.
-        let firsts: Vec<usize> =
-            before.iter().enumerate().map(|(place, old)| *places.entry(old).or_insert(place)).collect();
-        let mut is_still_there = vec![false; before.len()];
-        let were_there: Vec<bool> = percepts
-            .iter()
-            .map(|percept| places.get(percept).map(|&place| is_still_there[place] = true).is_some())
-            .collect();
-        // Percepts that differ only in their annotations share a fact, which the loss of one takes from the others.
-        let may_share = before.iter().any(|old| old.annotations().items().count() > 1);
-        let is_unsure = self.has_forgotten || may_share;
-        for (gone, _) in before.iter().zip(firsts).filter(|old| !is_still_there[old.1]) {
-            if let Some(removed) = self.remove(gone, &mut bindings)? {
-                self.raise(code, Kind::Removed, removed);
-            }
-        }
-        for (percept, _) in percepts.iter().zip(were_there).filter(|pair| is_unsure || !pair.1) {
-            if let Some(added) = self.add(percept, true, &mut bindings)? {
-                self.raise(code, Kind::Added, added);
-            }
-        }
-        (self.percepts, self.has_forgotten) = (percepts, false);
-        Ok(())
-    }
 }
 
-fn is_own(literal: &Term) -> bool {
+pub fn is_own(literal: &Term) -> bool {
     literal
         .annotations()
         .items()

@@ -18,6 +18,7 @@ mod introspection;
 mod mail;
 mod memory;
 mod outcome;
+mod perception;
 mod primitives;
 mod pursuers;
 mod rules;
@@ -64,6 +65,9 @@ pub struct Mind {
     #[serde(skip)]
     pub beliefs: Database,
     pub percepts: Vec<Term>,
+    /// Whether it knows that no two of them are equal, which makes the next ones quicker to compare.
+    #[serde(skip)]
+    pub has_distinct_percepts: bool,
     /// Whether it has removed what may be a percept, which it must then perceive again.
     pub has_forgotten: bool,
     pub agenda: Agenda,

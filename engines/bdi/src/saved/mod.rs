@@ -89,6 +89,7 @@ impl Saved {
             has_forgotten: false,
             beliefs,
             percepts,
+            has_distinct_percepts: false,
             agenda,
             unheard,
             acquaintances,

@@ -1,6 +1,7 @@
 //! The brains that can take a seat.
 
 mod pace;
+mod percept_cache;
 mod percepts;
 mod planner;
 mod random;

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use cunning_bdi::{Symbol, Term};
 
+use super::percept_cache::PerceptCache;
 use super::survey::{SECTORS, Survey};
 use crate::rules::{Kind, TICKS_PER_SECOND};
 
@@ -48,75 +49,67 @@ impl From<Kind> for Term {
     }
 }
 
-fn rounded(number: f64, places: f64) -> f64 {
+pub fn rounded(number: f64, places: f64) -> f64 {
     (number * places).round() / places
 }
 
-pub fn percepts(survey: &Survey<'_>, turn: u32, skill: f64) -> Vec<Term> {
+pub fn percepts(survey: &Survey<'_>, turn: u32, skill: f64, cache: &mut PerceptCache) -> Vec<Term> {
     let (view, names) = (&survey.view, &*NAMES);
-    let mut all = vec![
-        Term::literal(names.turn, (turn,)),
-        Term::literal(names.seconds, (view.tick.seconds(TICKS_PER_SECOND),)),
-        Term::literal(names.skill, (skill,)),
-        Term::literal(names.resources, (view.resources,)),
-    ];
-    all.extend(view.is_late().then(|| names.late.into()));
-    all.extend(Kind::BUILT.map(|kind| Term::literal(names.cost, (kind, view.rules.of(kind).cost))));
-    all.extend(survey.sites().iter().map(|(cell, _)| Term::literal(names.buildable, (cell.x, cell.y))));
+    cache.add(names.turn, (turn,));
+    cache.add(names.seconds, (view.tick.seconds(TICKS_PER_SECOND),));
+    cache.add(names.skill, (skill,));
+    cache.add(names.resources, (view.resources,));
+    if view.is_late() {
+        cache.add(names.late, ());
+    }
+    for kind in Kind::BUILT {
+        cache.add(names.cost, (kind, view.rules.of(kind).cost));
+    }
+    for (cell, _) in survey.sites() {
+        cache.add(names.buildable, (cell.x, cell.y));
+    }
     for (side, who) in [view.side, view.foe()].into_iter().zip(*SIDES) {
-        all.push(Term::literal(names.income, (who, rounded(view.income(side), 100.0))));
-        all.push(Term::literal(names.base, (who, survey.base(side).x, survey.base(side).y)));
-        let live = |kind: Kind| view.board.of(side).filter(|structure| structure.is_live(side, kind)).count();
-        all.extend(Kind::BUILT.map(|kind| Term::literal(names.count, (who, kind, live(kind)))));
+        cache.add(names.income, (who, rounded(view.income(side), 100.0)));
+        cache.add(names.base, (who, survey.base(side).x, survey.base(side).y));
+        for kind in Kind::BUILT {
+            let live = view.board.of(side).filter(|structure| structure.is_live(side, kind)).count();
+            cache.add(names.count, (who, kind, live));
+        }
         for structure in view.board.of(side) {
-            let (cell, health) = (
-                structure.cell,
-                f64::from(structure.health) / f64::from(view.rules.of(structure.kind).health),
-            );
-            all.push(Term::literal(
-                names.structure,
-                (who, structure.kind, cell.x, cell.y, rounded(health, 100.0)),
-            ));
-            all.extend((!structure.is_powered()).then(|| Term::literal(names.dark, (who, cell.x, cell.y))));
+            let (cell, full) = (structure.cell, view.rules.of(structure.kind).health);
+            let health = rounded(f64::from(structure.health) / f64::from(full), 100.0);
+            cache.add(names.structure, (who, structure.kind, cell.x, cell.y, health));
+            if !structure.is_powered() {
+                cache.add(names.dark, (who, cell.x, cell.y));
+            }
         }
     }
-    let threats =
-        survey.enemies_within(THREAT_REACH).into_iter().filter(|near| near.is_live(view.foe(), Kind::Attack));
-    all.extend(
-        threats
-            .map(|gun| Term::literal(names.threat, (gun.cell.x, gun.cell.y, survey.bearing(gun.cell).cover))),
-    );
-    all.extend(
-        survey
-            .under_fire()
-            .into_iter()
-            .map(|(own, guns)| Term::literal(names.under_fire, (own.kind, own.cell.x, own.cell.y, guns))),
-    );
-    all.extend(summary(survey));
-    all
+    for gun in survey.enemies_within(THREAT_REACH) {
+        if gun.is_live(view.foe(), Kind::Attack) {
+            cache.add(names.threat, (gun.cell.x, gun.cell.y, u32::from(survey.bearing(gun.cell).cover)));
+        }
+    }
+    for (own, guns) in survey.under_fire() {
+        cache.add(names.under_fire, (own.kind, own.cell.x, own.cell.y, guns));
+    }
+    add_summary(survey, cache);
+    cache.take()
 }
 
-fn summary(survey: &Survey<'_>) -> Vec<Term> {
+fn add_summary(survey: &Survey<'_>, cache: &mut PerceptCache) {
     let (sectors, names) = (survey.sectors(), &*NAMES);
-    let outline = |index: usize| {
-        Term::literal(
-            names.sector,
-            (index, sectors[index].centre.x, sectors[index].centre.y, sectors[index].room),
-        )
-    };
-    let mut all: Vec<Term> = (0..SECTORS).map(outline).collect();
+    for (index, sector) in sectors.iter().enumerate() {
+        cache.add(names.sector, (index, sector.centre.x, sector.centre.y, sector.room));
+    }
     for (side, who) in SIDES.into_iter().enumerate() {
         for (arm, kind) in [Kind::Attack, Kind::Defence].into_iter().enumerate() {
             let densities = sectors
                 .map(|sector| f64::from(sector.structures[side][arm]) / f64::from(sector.cells.max(1)));
-            all.extend((0..SECTORS).map(|index| {
-                Term::literal(names.density, (index, who, kind, rounded(densities[index], 1e7)))
-            }));
-            all.push(Term::literal(
-                names.average,
-                (who, kind, rounded(densities.iter().sum::<f64>() / SECTORS as f64, 1e7)),
-            ));
+            for (index, density) in densities.into_iter().enumerate() {
+                cache.add(names.density, (index, who, kind, rounded(density, 1e7)));
+            }
+            let average = densities.iter().sum::<f64>() / SECTORS as f64;
+            cache.add(names.average, (who, kind, rounded(average, 1e7)));
         }
     }
-    all
 }

@@ -12,6 +12,7 @@ use cunning_runtime::{
 use serde::{Deserialize, Serialize};
 
 use super::pace::Pace;
+use super::percept_cache::PerceptCache;
 use super::percepts::percepts;
 use super::survey::Survey;
 use super::words::{Field, Turn, WORDS};
@@ -29,6 +30,7 @@ pub struct Planner {
     names: Vec<String>,
     runner: Runner,
     progress: Progress,
+    cache: PerceptCache,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,7 +69,7 @@ impl Planner {
             last_thought: Ticks::ZERO,
             pondered: 0,
         };
-        Ok(Planner { names, runner, progress })
+        Ok(Planner { names, runner, progress, cache: PerceptCache::default() })
     }
 
     /// Thinks for one tick. `None` while the turn is unfinished.
@@ -76,7 +78,7 @@ impl Planner {
         let mut turn = Turn { survey: Survey::new(*view, progress.pace.dice.unit().to_bits()), order: None };
         if progress.pondered == 0 {
             progress.turns += 1;
-            let percepts = percepts(&turn.survey, progress.turns, progress.pace.skill);
+            let percepts = percepts(&turn.survey, progress.turns, progress.pace.skill, &mut self.cache);
             self.runner.tell(Input::Percepts(percepts)).unwrap_or_else(|problem| journal.fault(problem));
         }
         let elapsed = view.tick - std::mem::replace(&mut progress.last_thought, view.tick);
@@ -130,7 +132,12 @@ impl Brain<Rts> for Planner {
     fn knows(&self, view: &View<'_>, _agent: AgentId) -> Vec<Reading> {
         // It perceives only when it may act, so its percepts may be older than the view.
         let mut runner = self.runner.clone();
-        let fresh = percepts(&Survey::new(*view, 0), self.progress.turns, self.progress.pace.skill);
+        let fresh = percepts(
+            &Survey::new(*view, 0),
+            self.progress.turns,
+            self.progress.pace.skill,
+            &mut PerceptCache::default(),
+        );
         if runner.tell(Input::Percepts(fresh)).is_ok() {
             catch_up(&mut runner);
         }

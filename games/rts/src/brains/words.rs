@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use cunning_bdi::{FromTerm, Host, Symbol, Term, Verdict, Vocabulary, WordKind};
 
-use super::percepts::{PERCEPTS, SIDES};
+use super::percepts::{PERCEPTS, SIDES, rounded};
 use super::survey::Survey;
 use crate::rules::{Action, Cell, Kind};
 
@@ -61,7 +61,7 @@ fn pair(cell: Cell) -> (i32, i32) {
 }
 
 fn prospect(cell: Cell, gain: f64) -> (i32, i32, f64) {
-    (cell.x, cell.y, (gain * 100.0).round() / 100.0)
+    (cell.x, cell.y, rounded(gain, 100.0))
 }
 
 impl Turn<'_> {
@@ -109,7 +109,7 @@ fn with_facts(words: Vocabulary<Field>) -> Vocabulary<Field> {
             "The powered attack structures that have a cell in range.",
             |turn, (x, y)| {
                 let bearing = turn.survey.bearing(cell(x, y));
-                Some((bearing.exposure, bearing.cover))
+                Some((u32::from(bearing.exposure), u32::from(bearing.cover)))
             },
         )
         .test("map.shielded(X, Y)", "One of its defences shields the cell.", |turn, (x, y)| {

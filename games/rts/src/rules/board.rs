@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 
 use cunning_core::Ticks;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Kind, Rules};
+use super::{Cell, Grid, Kind, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase")]
@@ -43,13 +42,18 @@ pub struct Board {
     /// Oldest first. Only [`Board::add`] and [`Board::remove_if`] may change where they stand.
     pub structures: Vec<Structure>,
     built: u32,
-    places: FxHashMap<Cell, usize>,
+    /// One more than the index of the structure on each cell, or 0.
+    places: Grid<u32>,
 }
 
 impl From<(Vec<Structure>, u32)> for Board {
     fn from((structures, built): (Vec<Structure>, u32)) -> Board {
-        let places =
-            structures.iter().enumerate().map(|(index, structure)| (structure.cell, index)).collect();
+        let mut places = Grid::round(structures.iter().map(|structure| structure.cell), 0);
+        for (structure, number) in structures.iter().zip(1..) {
+            if let Some(place) = places.row_mut(structure.cell).first_mut() {
+                *place = number;
+            }
+        }
         Board { structures, built, places }
     }
 }
@@ -61,10 +65,12 @@ impl From<Board> for (Vec<Structure>, u32) {
 }
 
 impl Board {
+    #[inline]
     pub fn index_at(&self, cell: Cell) -> Option<usize> {
-        self.places.get(&cell).copied()
+        (self.places.get(cell) as usize).checked_sub(1)
     }
 
+    #[inline]
     pub fn at(&self, cell: Cell) -> Option<&Structure> {
         self.index_at(cell).map(|index| &self.structures[index])
     }
@@ -118,7 +124,6 @@ impl Board {
 
     pub fn add(&mut self, side: usize, kind: Kind, cell: Cell, rules: &Rules) {
         self.built += 1;
-        self.places.insert(cell, self.structures.len());
         let (id, health) = (self.built, rules.of(kind).health);
         self.structures.push(Structure {
             id,
@@ -130,12 +135,20 @@ impl Board {
             feeder: None,
             target: None,
         });
+        match self.places.row_mut(cell).first_mut() {
+            Some(place) => *place = self.structures.len() as u32,
+            None => self.index_afresh(),
+        }
+    }
+
+    fn index_afresh(&mut self) {
+        *self = Board::from((std::mem::take(&mut self.structures), self.built));
     }
 
     pub fn remove_if(&mut self, goes: impl Fn(&Structure) -> bool) -> Vec<Structure> {
         let gone: Vec<Structure> = self.structures.extract_if(.., |structure| goes(structure)).collect();
         if !gone.is_empty() {
-            *self = Board::from((std::mem::take(&mut self.structures), self.built));
+            self.index_afresh();
         }
         gone
     }
@@ -150,8 +163,8 @@ impl Board {
         let mut done = 0;
         while let Some(&index) = reached.get(done) {
             let Structure { side, kind, cell, .. } = self.structures[index];
-            for near in cell.around(rules.of(kind).radius).filter_map(|near| self.places.get(&near).copied())
-            {
+            for near in cell.around(rules.of(kind).radius) {
+                let Some(near) = self.index_at(near) else { continue };
                 let fed = &mut self.structures[near];
                 if fed.side == side && !fed.is_powered() {
                     fed.feeder = Some(cell);

@@ -103,6 +103,7 @@ pub struct Figures {
 }
 
 impl Rules {
+    #[inline]
     pub fn of(&self, kind: Kind) -> Figures {
         let Rules { base, collector: c, attack: a, defence, .. } = self;
         let (cost, health, radius, amount, interval) = match kind {

@@ -3,6 +3,7 @@
 mod action;
 mod board;
 mod figures;
+mod grid;
 mod kind;
 mod map;
 mod numeric;
@@ -22,6 +23,7 @@ use cunning_core::{Problem, Problems, Ticks};
 #[cfg(test)]
 pub use figures::SHIPPED_RULES;
 pub use figures::{Figures, RULES_FILE, Rules};
+pub use grid::Grid;
 pub use kind::Kind;
 pub use map::Map;
 pub use scene::{Event, Happening, Scene, Tally};

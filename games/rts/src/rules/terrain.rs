@@ -22,13 +22,16 @@ impl Cell {
     }
 
     /// The cells within a radius, itself included, on the map or off it.
+    #[inline]
     pub fn around(self, radius: i32) -> impl Iterator<Item = Cell> + Clone {
-        let (left, right) = (self.x - radius, self.x + radius);
-        let after = move |&Cell { x, y }: &Cell| {
-            Some(if x < right { Cell { x: x + 1, y } } else { Cell { x: left, y: y + 1 } })
-        };
-        std::iter::successors(Some(Cell { x: left, y: self.y - radius }), after)
-            .take_while(move |cell| cell.y <= self.y + radius)
+        let (left, right, bottom) = (self.x - radius, self.x + radius, self.y + radius);
+        let mut next = Cell { x: left, y: self.y - radius };
+        std::iter::from_fn(move || {
+            let cell = next;
+            next =
+                if cell.x < right { Cell { x: cell.x + 1, ..cell } } else { Cell { x: left, y: cell.y + 1 } };
+            (cell.y <= bottom).then_some(cell)
+        })
     }
 }
 
@@ -57,6 +60,7 @@ impl Terrain {
         }
     }
 
+    #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         (0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y)
     }
@@ -70,6 +74,7 @@ impl Terrain {
         (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell { x, y }))
     }
 
+    #[inline]
     pub fn is_ground(&self, cell: Cell) -> bool {
         self.contains(cell) && self.rock.get(self.index(cell)) != Some(&true)
     }

@@ -1,6 +1,6 @@
 use cunning_core::Ticks;
 
-use super::{Action, Board, Cell, Kind, Refusal, Rules, Structure, TICKS_PER_SECOND, Terrain};
+use super::{Action, Board, Cell, Grid, Kind, Refusal, Rules, Structure, TICKS_PER_SECOND, Terrain};
 
 /// What a seat knows: the whole board, and its own purse but not the other's.
 #[derive(Clone, Copy)]
@@ -24,6 +24,7 @@ impl View<'_> {
         self.tick >= self.rules.late.after
     }
 
+    #[inline]
     pub(crate) fn is_free(&self, cell: Cell) -> bool {
         self.terrain.is_ground(cell) && self.board.at(cell).is_none()
     }
@@ -44,28 +45,54 @@ impl View<'_> {
 
     /// What a powered base or collector yields in each of its intervals.
     pub(crate) fn yield_of(&self, earner: &Structure) -> u32 {
-        let per_cell = if earner.kind == Kind::Collector { self.rules.collector.per_cell } else { 0 };
-        let from_ground = if per_cell == 0 { 0 } else { per_cell * self.own_ground(earner) };
-        self.rules.of(earner.kind).amount.saturating_add(from_ground)
+        self.yield_from(earner.kind, || self.own_ground(earner))
+    }
+
+    fn yield_from(&self, kind: Kind, own_ground: impl FnOnce() -> u32) -> u32 {
+        let per_cell = if kind == Kind::Collector { self.rules.collector.per_cell } else { 0 };
+        let from_ground = if per_cell == 0 { 0 } else { per_cell * own_ground() };
+        self.rules.of(kind).amount.saturating_add(from_ground)
+    }
+
+    /// A side's powered base and collectors, oldest first.
+    pub(crate) fn feeders(&self, side: usize) -> impl Iterator<Item = &Structure> + Clone {
+        self.board.of(side).filter(|structure| structure.kind.gives_power() && structure.is_powered())
+    }
+
+    /// With room for all that a side powers.
+    fn blank_grid(&self, side: usize) -> Grid<bool> {
+        Grid::round(self.feeders(side).map(|feeder| feeder.cell), self.rules.farthest_power())
     }
 
     /// Resources a second.
     pub(crate) fn income(&self, side: usize) -> f64 {
-        let earners =
-            self.board.of(side).filter(|structure| structure.kind.gives_power() && structure.is_powered());
-        let interval = |earner: &Structure| self.rules.of(earner.kind).interval.seconds(TICKS_PER_SECOND);
-        earners.fold(0.0, |sum, earner| sum + f64::from(self.yield_of(earner)) / interval(earner))
+        // Each claims its ground in turn, which is quicker than each looking for its elders.
+        let mut taken = self.blank_grid(side);
+        let mut claim = |earner: &Structure| {
+            let mut ground = 0;
+            taken.update_around(earner.cell, self.rules.of(earner.kind).radius, |cell, is_taken| {
+                ground += u32::from(!std::mem::replace(is_taken, true) && self.terrain.is_ground(cell));
+            });
+            ground
+        };
+        self.board.base(side).map(&mut claim);
+        self.feeders(side).fold(0.0, |sum, earner| {
+            let interval = self.rules.of(earner.kind).interval.seconds(TICKS_PER_SECOND);
+            sum + f64::from(self.yield_from(earner.kind, || claim(earner))) / interval
+        })
     }
 
     /// The free cells that it powers, once each.
     pub(crate) fn sites(&self) -> Vec<Cell> {
-        let feeders = self
-            .board
-            .of(self.side)
-            .filter(|structure| structure.kind.gives_power() && structure.is_powered());
-        let powered = feeders.flat_map(|feeder| feeder.cell.around(self.rules.of(feeder.kind).radius));
-        let mut seen = rustc_hash::FxHashSet::default();
-        powered.filter(|&cell| seen.insert(cell) && self.is_free(cell)).collect()
+        let (mut seen, mut sites) = (self.blank_grid(self.side), Vec::new());
+        for feeder in self.feeders(self.side) {
+            seen.update_around(feeder.cell, self.rules.of(feeder.kind).radius, |cell, is_seen| {
+                if !std::mem::replace(is_seen, true) && self.is_free(cell) {
+                    sites.push(cell);
+                }
+            });
+        }
+        sites
     }
 
     pub(crate) fn check(&self, action: Action) -> Result<(), Refusal> {

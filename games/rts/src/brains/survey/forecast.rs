@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Survey;
 use super::fight::{Fight, MOST_PIECES, Piece};
-use crate::rules::{Cell, Kind, Structure};
+use crate::rules::{Cell, Grid, Kind, Structure};
 
 /// A base is worth so many attack structures.
 const BASE_WORTH: f64 = 5.0;
@@ -22,14 +22,13 @@ pub struct Prospect {
     pub gain: f64,
 }
 
-impl<'a> Survey<'a> {
+impl Survey<'_> {
     /// The cells where a structure would help if nothing else were built, the best first.
     pub fn forecast(&self, kind: Kind) -> &[Prospect] {
         self.forecasts[kind as usize].get_or_init(|| {
-            let (fight, side) = (self.fight(), self.view.side);
-            let without = fight.clone().play_out();
+            let (&(ref fight, without), side) = (self.fight(), self.view.side);
             let prospect = |cell: Cell| {
-                let outcome = fight.with(self.new_piece(kind, cell)).play_out();
+                let outcome = fight.with([self.new_piece(kind, cell)]).play_out();
                 Prospect { cell, gain: (outcome - without) / self.cost(kind) }
             };
             let is_concerned = |piece: &Piece| match kind {
@@ -37,36 +36,45 @@ impl<'a> Survey<'a> {
                 _ => piece.side != side,
             };
             let radius = self.radius(if kind == Kind::Defence { kind } else { Kind::Attack });
-            let (powered, beyond): (Vec<_>, Vec<_>) = self
-                .cells_near(is_concerned, radius)
-                .into_iter()
-                .partition(|&cell| self.bearing(cell).feeders > 0);
+            let is_wanted = |cell| (self.bearing(cell).feeders == 0) == kind.gives_power();
+            let cells = self.cells_near(is_concerned, radius, is_wanted).into_iter();
             let mut prospects: Vec<Prospect> = match kind.gives_power() {
-                true => beyond.into_iter().filter_map(|gun| self.staging(gun, without)).collect(),
-                false => powered.into_iter().map(prospect).collect(),
+                true => cells.filter_map(|gun| self.staging(gun, without)).collect(),
+                false => cells.map(prospect).collect(),
             };
             prospects.retain(|prospect| prospect.gain >= GRAIN);
-            prospects.sort_by_key(|it| (Reverse((it.gain / GRAIN) as i64), self.lot(it.cell)));
+            prospects.sort_by_cached_key(|it| (Reverse((it.gain / GRAIN) as i64), self.lot(it.cell)));
             prospects
         })
     }
 
     /// The free cells near some of the front's pieces, once each.
-    fn cells_near(&self, is_wanted: impl Fn(&Piece) -> bool, radius: i32) -> Vec<Cell> {
-        let pieces = self.fight().pieces().iter().filter(|piece| is_wanted(piece));
-        let mut cells: Vec<Cell> = pieces.flat_map(|piece| piece.cell.around(radius)).collect();
+    fn cells_near(
+        &self,
+        is_concerned: impl Fn(&Piece) -> bool,
+        radius: i32,
+        is_wanted: impl Fn(Cell) -> bool,
+    ) -> Vec<Cell> {
+        let pieces = self.fight().0.pieces().iter().filter(|piece| is_concerned(piece));
+        let centres = pieces.map(|piece| piece.cell);
+        let (mut seen, mut cells) = (Grid::round(centres.clone(), radius), Vec::new());
+        for centre in centres {
+            seen.update_around(centre, radius, |cell, is_seen| {
+                if !std::mem::replace(is_seen, true) && is_wanted(cell) && self.view.is_free(cell) {
+                    cells.push(cell);
+                }
+            });
+        }
         cells.sort_unstable();
-        cells.dedup();
-        cells.retain(|&cell| self.view.is_free(cell));
         cells
     }
 
     /// The collector that would power a gun on a cell beyond its reach, with the gain of the two together.
     fn staging(&self, gun: Cell, without: f64) -> Option<Prospect> {
         let stages = self.sites_near(gun, self.radius(Kind::Collector)).filter(|site| site.1.exposure == 0);
-        let cell = self.best(stages, |cell, bearing| (bearing.is_contested, Reverse(self.yield_at(cell))))?;
-        let mut fight = self.fight().with(self.new_piece(Kind::Collector, cell));
-        fight.add(self.new_piece(Kind::Attack, gun), false);
+        let cell = self.best(stages, |cell, _| (self.is_contested(cell), Reverse(self.yield_at(cell))))?;
+        let fight =
+            self.fight().0.with([self.new_piece(Kind::Collector, cell), self.new_piece(Kind::Attack, gun)]);
         let cost = self.cost(Kind::Collector) + self.cost(Kind::Attack);
         Some(Prospect { cell, gain: (fight.play_out() - without) / cost })
     }
@@ -83,17 +91,19 @@ impl<'a> Survey<'a> {
 
     fn new_piece(&self, kind: Kind, cell: Cell) -> Piece {
         let side = self.view.side;
-        Piece::new(side, kind, cell, self.view.rules.of(kind).health, self.worth(side, kind, 0), None)
+        Piece::new(self.view.rules, side, kind, cell, self.worth(side, kind, 0))
     }
 
     /// The structures that one more collector and its gun could reach. If they are too many, those nearest to its base.
-    fn fight(&self) -> &Fight<'a> {
+    fn fight(&self) -> &(Fight, f64) {
         self.fight.get_or_init(|| {
             let (rules, home) = (self.view.rules, self.base(self.view.side));
             let reach = self.radius(Kind::Attack) + 2 * rules.farthest_power();
             let mut front: Vec<&Structure> = (0..2).flat_map(|side| self.in_contact(side, reach)).collect();
-            front.sort_by_key(|structure| structure.cell.distance(home));
-            front.truncate(MOST_PIECES - MOST_NEW);
+            if front.len() > MOST_PIECES - MOST_NEW {
+                front.sort_by_key(|structure| structure.cell.distance(home));
+                front.truncate(MOST_PIECES - MOST_NEW);
+            }
             front.sort_by_key(|structure| structure.id);
             let mut fight = Fight::new(rules, self.view.is_late());
             for &&Structure { side, kind, cell, health, feeder, target, .. } in &front {
@@ -102,12 +112,11 @@ impl<'a> Survey<'a> {
                 let target = target.and_then(|id| front.binary_search_by_key(&id, |other| other.id).ok());
                 let dependants =
                     self.weak_links(side).iter().find(|link| link.0 == cell).map_or(0, |link| link.1);
-                fight.add(
-                    Piece::new(side, kind, cell, health, self.worth(side, kind, dependants), target),
-                    is_root,
-                );
+                let piece = Piece::new(rules, side, kind, cell, self.worth(side, kind, dependants));
+                fight.add(piece.in_action(health, target), is_root);
             }
-            fight
+            let without = fight.clone().play_out();
+            (fight, without)
         })
     }
 }

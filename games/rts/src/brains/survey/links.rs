@@ -41,7 +41,10 @@ impl Survey<'_> {
             let Some(root) = board.index_at(self.base(side)).filter(|_| board.base(side).is_some()) else {
                 return Vec::new();
             };
-            let (graph, root_node) = (DiGraph::<(), ()>::from_edges(feeds), NodeIndex::new(root));
+            let count = board.structures.len();
+            let (mut graph, root_node) =
+                (DiGraph::<(), ()>::with_capacity(count, 8 * count), NodeIndex::new(root));
+            graph.extend_with_edges(feeds);
             let tree = dominators::simple_fast(&graph, root_node);
             let mut losses = vec![0; board.structures.len()];
             // In this order, each structure comes before the links that it hangs on.
@@ -54,7 +57,7 @@ impl Survey<'_> {
                 .filter(|feeder| feeder.0 != root)
                 .map(|(index, link)| (link.cell, losses[index]))
                 .collect();
-            links.sort_by_key(|&(cell, loss)| (Reverse(loss), self.lot(cell)));
+            links.sort_by_cached_key(|&(cell, loss)| (Reverse(loss), self.lot(cell)));
             links
         })
     }
@@ -77,7 +80,7 @@ impl Survey<'_> {
         };
         let sites =
             self.sites_near(link, 2 * radius).filter(|site| site.1.exposure == 0 && joins(site.0) > 0);
-        self.best(sites, |cell, bearing| (Reverse(joins(cell)), bearing.is_contested))
+        self.best(sites, |cell, _| (Reverse(joins(cell)), self.is_contested(cell)))
     }
 
     /// The cells of its own structures that power from a cell would reach, through those that may pass it.

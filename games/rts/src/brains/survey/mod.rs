@@ -12,22 +12,20 @@ use std::hash::BuildHasher;
 
 use fight::Fight;
 use forecast::Prospect;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 pub use sectors::SECTORS;
 
-use crate::rules::{Cell, Kind, Structure, View};
+use crate::rules::{Cell, Grid, Kind, Structure, View};
 
-/// What bears on one cell.
+/// What bears on one cell. The widest radius takes in 169 cells, so each count fits a byte.
 #[derive(Clone, Copy, Default)]
 pub struct Bearing {
     /// Powered attack structures that have it in range: the enemy's, and its own.
-    pub exposure: u32,
-    pub cover: u32,
+    pub exposure: u8,
+    pub cover: u8,
     pub is_shielded: bool,
     /// Its own powered bases and collectors that reach it.
-    pub feeders: u32,
-    /// Whether the enemy powers a cell from which to fire at it.
-    pub is_contested: bool,
+    pub feeders: u8,
 }
 
 pub struct Survey<'a> {
@@ -35,9 +33,12 @@ pub struct Survey<'a> {
     /// Breaks ties, so that no direction is favoured.
     salt: u64,
     sites: OnceCell<Vec<(Cell, Bearing)>>,
-    bearings: OnceCell<FxHashMap<Cell, Bearing>>,
+    bearings: OnceCell<Grid<Bearing>>,
+    contested: OnceCell<Grid<bool>>,
+    earning_site: OnceCell<Option<(Cell, f64)>>,
     weak_links: [OnceCell<Vec<(Cell, usize)>>; 2],
-    fight: OnceCell<Fight<'a>>,
+    /// The front, and how it ends if nothing is built.
+    fight: OnceCell<(Fight, f64)>,
     forecasts: [OnceCell<Vec<Prospect>>; Kind::ALL.len()],
 }
 
@@ -48,6 +49,8 @@ impl<'a> Survey<'a> {
             salt,
             sites: OnceCell::new(),
             bearings: OnceCell::new(),
+            contested: OnceCell::new(),
+            earning_site: OnceCell::new(),
             weak_links: Default::default(),
             fight: OnceCell::new(),
             forecasts: Default::default(),
@@ -71,36 +74,44 @@ impl<'a> Survey<'a> {
         self.view.board.base(side).map_or(Cell { x: 0, y: 0 }, |base| base.cell)
     }
 
+    #[inline]
     pub fn bearing(&self, cell: Cell) -> Bearing {
-        self.bearings.get_or_init(|| self.bearings()).get(&cell).copied().unwrap_or_default()
+        self.bearings().get(cell)
     }
 
-    fn bearings(&self) -> FxHashMap<Cell, Bearing> {
-        let mut bearings = FxHashMap::<Cell, Bearing>::with_capacity_and_hasher(
-            4 * self.view.board.structures.len(),
-            FxBuildHasher,
-        );
-        for structure in self.own().filter(|own| own.is_powered()) {
-            for cell in structure.cell.around(self.radius(structure.kind)) {
-                let bearing = bearings.entry(cell).or_default();
-                match structure.kind {
-                    Kind::Attack => bearing.cover += 1,
-                    Kind::Defence => bearing.is_shielded = true,
-                    Kind::Base | Kind::Collector => bearing.feeders += 1,
+    #[inline]
+    fn bearings(&self) -> &Grid<Bearing> {
+        self.bearings.get_or_init(|| {
+            let powered = self.view.board.structures.iter().filter(|structure| {
+                structure.is_powered() && (structure.side == self.view.side || structure.kind == Kind::Attack)
+            });
+            let margin = Kind::ALL.map(|kind| self.radius(kind)).into_iter().max().unwrap_or_default();
+            let mut grid = Grid::<Bearing>::round(powered.clone().map(|structure| structure.cell), margin);
+            for &Structure { side, kind, cell, .. } in powered {
+                let radius = self.radius(kind);
+                match kind {
+                    _ if side != self.view.side => grid.update_around(cell, radius, |_, it| it.exposure += 1),
+                    Kind::Attack => grid.update_around(cell, radius, |_, it| it.cover += 1),
+                    Kind::Defence => grid.update_around(cell, radius, |_, it| it.is_shielded = true),
+                    Kind::Base | Kind::Collector => grid.update_around(cell, radius, |_, it| it.feeders += 1),
                 }
             }
-        }
-        let range = self.radius(Kind::Attack);
-        for enemy in self.enemies().filter(|enemy| enemy.is_powered()) {
-            if enemy.kind == Kind::Attack {
-                enemy.cell.around(range).for_each(|cell| bearings.entry(cell).or_default().exposure += 1);
-            } else if enemy.kind.gives_power() {
-                for cell in enemy.cell.around(range + self.radius(enemy.kind)) {
-                    bearings.get_mut(&cell).into_iter().for_each(|bearing| bearing.is_contested = true);
-                }
+            grid
+        })
+    }
+
+    /// Whether the enemy powers a cell from which to fire at this one.
+    fn is_contested(&self, cell: Cell) -> bool {
+        let contested = self.contested.get_or_init(|| {
+            let (feeders, range) = (self.view.feeders(self.view.foe()), self.radius(Kind::Attack));
+            let margin = range + self.view.rules.farthest_power();
+            let mut grid = Grid::round(feeders.clone().map(|feeder| feeder.cell), margin);
+            for feeder in feeders {
+                grid.update_around(feeder.cell, range + self.radius(feeder.kind), |_, it| *it = true);
             }
-        }
-        bearings
+            grid
+        });
+        contested.get(cell)
     }
 
     pub fn sites(&self) -> &[(Cell, Bearing)] {
@@ -129,11 +140,11 @@ impl<'a> Survey<'a> {
     /// A side's structures that have one of the other side's within `reach`.
     fn in_contact(&self, side: usize, reach: i32) -> impl Iterator<Item = &'a Structure> {
         let mut others: Vec<Cell> = self.view.board.of(1 - side).map(|other| other.cell).collect();
-        others.sort_unstable();
+        others.sort_unstable_by_key(|other| other.x);
         self.view.board.of(side).filter(move |&&Structure { cell, .. }| {
             let first = others.partition_point(|other| cell.x - other.x > reach);
             let mut columns = others[first..].iter().take_while(|other| other.x - cell.x <= reach);
-            columns.any(|other| other.distance(cell) <= reach)
+            columns.any(|other| (other.y - cell.y).abs() <= reach)
         })
     }
 
@@ -141,7 +152,7 @@ impl<'a> Survey<'a> {
     pub fn enemies_within(&self, reach: i32) -> Vec<&'a Structure> {
         let mut near: Vec<_> = self.in_contact(self.view.foe(), reach).collect();
         let home = self.base(self.view.side);
-        near.sort_by_key(|enemy| {
+        near.sort_by_cached_key(|enemy| {
             (enemy.cell.distance(home), enemy.cell.straight(home), self.lot(enemy.cell))
         });
         near

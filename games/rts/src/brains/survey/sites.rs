@@ -73,8 +73,7 @@ impl<'a> Survey<'a> {
         let route = is_base.then(|| terrain.route(target, self.radius(Kind::Collector))).flatten();
         let remoteness =
             |cell: Cell| (route.as_ref().map_or(0, |route| terrain.hops(route, cell)), cell.straight(target));
-        let feeders = self.own().filter(|own| own.kind.gives_power() && own.is_powered());
-        let reached = feeders.map(|feeder| remoteness(feeder.cell)).min()?;
+        let reached = self.view.feeders(self.view.side).map(|feeder| remoteness(feeder.cell)).min()?;
         let onward = cells.filter(|(cell, bearing)| bearing.exposure == 0 && remoteness(*cell) < reached);
         self.best(onward, |cell, _| remoteness(cell))
     }
@@ -82,18 +81,23 @@ impl<'a> Survey<'a> {
     /// What a new collector would yield in each of its intervals.
     pub(super) fn yield_at(&self, site: Cell) -> u64 {
         let (figures, per_cell) = (self.view.rules.of(Kind::Collector), self.view.rules.collector.per_cell);
-        let ground = site.around(figures.radius).filter(|&cell| self.view.terrain.is_ground(cell));
-        let new = ground.filter(|&cell| self.bearing(cell).feeders == 0).count();
+        let bearings = self.bearings();
+        let unpowered = site.around(figures.radius).filter(|&cell| bearings.get(cell).feeders == 0);
+        let new = unpowered.filter(|&cell| self.view.terrain.is_ground(cell)).count();
         u64::from(figures.amount) + u64::from(per_cell) * new as u64
     }
 
     /// Where a collector would earn most, and the seconds in which it would earn its cost.
     pub fn earning_site(&self) -> Option<(Cell, f64)> {
+        *self.earning_site.get_or_init(|| self.find_earning_site())
+    }
+
+    fn find_earning_site(&self) -> Option<(Cell, f64)> {
         let figures = self.view.rules.of(Kind::Collector);
         let unexposed = self.sites().iter().copied().filter(|site| site.1.exposure == 0);
         let site = self.best(unexposed, |cell, bearing| {
             (
-                Reverse(self.yield_at(cell) * if bearing.is_contested { 1 } else { 2 }),
+                Reverse(self.yield_at(cell) * if self.is_contested(cell) { 1 } else { 2 }),
                 Reverse(bearing.feeders.min(2)),
             )
         })?;
@@ -106,7 +110,7 @@ impl<'a> Survey<'a> {
     pub fn sheltered_site(&self, near: Cell) -> Option<Cell> {
         let unexposed = self.sites().iter().copied().filter(|site| site.1.exposure == 0);
         self.best(unexposed, |cell, bearing| {
-            (bearing.is_contested, Reverse(bearing.feeders.min(2)), cell.straight(near))
+            (self.is_contested(cell), Reverse(bearing.feeders.min(2)), cell.straight(near))
         })
     }
 }
