@@ -13,6 +13,7 @@ mod search;
 use crate::data::Move;
 use crate::rules::{Fighter, MOST_ENERGY, Physics, rating};
 pub use best::best_play;
+use search::Window;
 
 /// For a battle that habit wins by less than this share of HP, how often each side may depart from habit.
 /// More finds a few more upsets, and costs speed.
@@ -65,6 +66,11 @@ struct Kit<'a> {
     /// Which of them does most for its energy.
     best: usize,
     has_two: bool,
+    /// Copies of the figures that every step of a search reads.
+    costs: [i32; 2],
+    may_throw: [bool; 2],
+    fast_turns: i32,
+    fast_energy: i32,
     /// The force and potency of the two, and then of its fast move.
     factors: [(f64, f64); 3],
 }
@@ -78,7 +84,13 @@ struct Corner {
     stages: [i8; 2],
     uses: [u8; 2],
     shields: u8,
-    departures: u8,
+}
+
+impl Corner {
+    #[inline(always)]
+    fn dealt_by(&self, blow: usize) -> i32 {
+        if blow == 0 { self.damage[0] } else { self.damage[1] }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +143,10 @@ impl<'a> Kit<'a> {
             moves,
             best: usize::from(worth(1) > worth(0)),
             has_two: charged.len() == 2,
+            costs: [moves[0].0.energy, moves[1].0.energy],
+            may_throw: [style != Style::Farm, style != Style::Farm && charged.len() == 2],
+            fast_turns: fighter.fast.turns.into(),
+            fast_energy: fighter.fast.energy,
             factors,
         }
     }
@@ -156,7 +172,6 @@ impl<'a> Duel<'a> {
             stages: fighter.stages,
             uses: [0; 2],
             shields,
-            departures: 0,
         };
         let mut state = State { corners: contenders.map(corner), clock: 0, turn: 0 };
         self.assess(&mut state);
@@ -164,19 +179,18 @@ impl<'a> Duel<'a> {
     }
 
     fn play(&mut self, contenders: [Contender<'_>; 2]) -> Ending {
-        let mut state = self.start(contenders);
-        let by_habit = self.search(&state, i32::MIN, i32::MAX);
+        let state = self.start(contenders);
+        let by_habit = self.search(&state, [0; 2], Window(i32::MIN, i32::MAX));
         let margin = f64::from(by_habit.lead.abs())
             / f64::from(self.kits[0].fighter.full_hp * self.kits[1].fighter.full_hp);
         let Some(&(_, departures)) = DEPARTURES.iter().find(|(within, _)| margin < *within) else {
             return by_habit;
         };
 
-        state.corners.iter_mut().for_each(|corner| corner.departures = departures);
         // The window asks only whether the loser can do better than lose, which is far quicker than asking how well.
         let (alpha, beta) =
             (if by_habit.lead < 0 { -1 } else { i32::MIN }, if by_habit.lead > 0 { 1 } else { i32::MAX });
-        let searched = self.search(&state, alpha, beta);
+        let searched = self.search(&state, [departures; 2], Window(alpha, beta));
         if self.endings > MOST_ENDINGS
             || by_habit.lead != 0 && searched.lead.signum() == by_habit.lead.signum()
         {
@@ -187,32 +201,33 @@ impl<'a> Duel<'a> {
     }
 
     /// Lands a charged move. True if its effect applies.
-    #[inline]
+    #[inline(always)]
     fn strike(&self, state: &mut State, side: usize, blow: usize, shielded: bool) -> bool {
         let (figures, foe) = (self.kits[side].moves[blow].0, 1 - side);
         state.corners[side].energy -= figures.energy;
-        // Only a chance needs the count, and positions that differ in nothing else are then the same.
-        let is_metered = figures.chance > 0.0 && figures.chance < 1.0;
-        state.corners[side].uses[blow] = state.corners[side].uses[blow].saturating_add(is_metered.into());
         state.corners[foe].shields -= u8::from(shielded);
-        state.corners[foe].hp -= if shielded { 1 } else { state.corners[side].damage[blow] };
-        let effect = if is_metered {
-            meter_rises(figures.chance, state.corners[side].uses[blow])
-        } else {
-            figures.chance > 0.0
-        };
-        if effect {
-            state.corners[side].stages = self.physics.staged(state.corners[side].stages, figures.own_stages);
-            state.corners[foe].stages = self.physics.staged(state.corners[foe].stages, figures.foe_stages);
-            self.assess(state);
+        state.corners[foe].hp -= if shielded { 1 } else { state.corners[side].dealt_by(blow) };
+        if figures.chance <= 0.0 {
+            return false;
         }
-        effect
+        // Only a chance needs the count, and positions that differ in nothing else are then the same.
+        if figures.chance < 1.0 {
+            let [cheap, dear] = &mut state.corners[side].uses;
+            (*cheap, *dear) = (cheap.saturating_add(1 - blow as u8), dear.saturating_add(blow as u8));
+            if !meter_rises(figures.chance, if blow == 0 { *cheap } else { *dear }) {
+                return false;
+            }
+        }
+        state.corners[side].stages = self.physics.staged(state.corners[side].stages, figures.own_stages);
+        state.corners[foe].stages = self.physics.staged(state.corners[foe].stages, figures.foe_stages);
+        self.assess(state);
+        true
     }
 
-    #[inline]
+    #[inline(always)]
     fn land_fasts(&self, state: &mut State, side: usize, count: i32) {
         let corner = &mut state.corners[side];
-        corner.energy = (corner.energy + count * self.kits[side].fighter.fast.energy).min(MOST_ENERGY);
+        corner.energy = (corner.energy + count * self.kits[side].fast_energy).min(MOST_ENERGY);
         state.corners[1 - side].hp -= count * corner.damage[2];
     }
 
@@ -226,18 +241,20 @@ impl<'a> Duel<'a> {
         self.kits[0].fighter.attack == self.kits[1].fighter.attack
     }
 
-    fn assess(&self, state: &mut State) {
-        for side in 0..2 {
-            let (kit, foe) = (&self.kits[side], &self.kits[1 - side]);
-            let advantage = self.physics.advantage(
-                kit.fighter,
-                state.corners[side].stages[0],
-                foe.fighter,
-                state.corners[1 - side].stages[1],
-            );
-            state.corners[side].damage =
-                kit.factors.map(|(force, potency)| self.physics.damage_at(force, advantage, potency, 1.0));
-        }
+    #[inline(always)]
+    fn assess(&self, State { corners: [first, second], .. }: &mut State) {
+        first.damage = self.damage(0, first.stages[0], second.stages[1]);
+        second.damage = self.damage(1, second.stages[0], first.stages[1]);
+    }
+
+    /// What a side's moves deal at these stages of its attack and its foe's defence.
+    #[inline(always)]
+    fn damage(&self, side: usize, attack: i8, defence: i8) -> [i32; 3] {
+        let (kit, foe) = (&self.kits[side], &self.kits[1 - side]);
+        let advantage = self.physics.advantage(kit.fighter, attack, foe.fighter, defence);
+        let dealt =
+            |blow: usize| self.physics.damage_at(kit.factors[blow].0, advantage, kit.factors[blow].1, 1.0);
+        [dealt(0), dealt(1), dealt(2)]
     }
 }
 
