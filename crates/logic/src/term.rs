@@ -266,6 +266,12 @@ impl Term {
             }
             _ => {}
         }
+        Term::as_given(name, form, arguments, annotations)
+    }
+
+    /// A structure that is known to need no simplifying.
+    #[inline(always)]
+    pub(crate) fn as_given(name: Symbol, form: Form, arguments: Arguments, annotations: Term) -> Term {
         let own = Measure::of_name(name).with(annotations.measure(), 0);
         let measure = arguments.iter().fold(own, |sum, part| sum.with(part.measure(), 1));
         Term::Compound(Arc::new(Compound { name, form, arguments, annotations, measure }))
@@ -395,10 +401,16 @@ impl Term {
         self.measure().size
     }
 
+    /// Whether it is within the limits of depth and size.
+    #[inline(always)]
+    pub fn check(&self) -> Result<(), SolveError> {
+        self.measure().check()
+    }
+
     /// Itself, unless it is past the limits of depth and size.
-    #[inline]
+    #[inline(always)]
     pub fn checked(self) -> Result<Term, SolveError> {
-        self.measure().check().map(|()| self)
+        self.check().map(|()| self)
     }
 }
 

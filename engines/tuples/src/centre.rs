@@ -9,11 +9,12 @@ use cunning_logic::{Symbol, Term};
 use rustc_hash::FxHashSet;
 
 use crate::address::Address;
+use crate::by_age::Age;
 use crate::error::{Error, items};
 use crate::laws::goals::Compiler;
 use crate::laws::{MOST_REACTIONS, Reaction};
 use crate::queue::{Change, Queue};
-use crate::space::{Age, Space, fits};
+use crate::space::{Space, fits};
 use crate::{Laws, Primitive, Request};
 
 /// A compiled reaction takes several times the memory of its term.
@@ -89,9 +90,13 @@ impl Centre {
     /// The parts of its waiting requests, and of the reactions that it was given while running.
     #[inline]
     pub fn parts_beside_tuples(&self) -> usize {
-        let added = self.store.reactions.iter().filter(|reaction| reaction.written.is_none());
-        added.map(|reaction| REACTION_WEIGHT * reaction.term.term.size() as usize).sum::<usize>()
-            + self.store.waiting.parts()
+        let mut parts = self.store.waiting.parts();
+        for reaction in self.store.reactions.iter() {
+            if reaction.written.is_none() {
+                parts += REACTION_WEIGHT * reaction.term.term.size() as usize;
+            }
+        }
+        parts
     }
 }
 
@@ -116,6 +121,7 @@ impl Store {
         }
     }
 
+    #[inline]
     pub fn commit(&mut self) {
         self.revision += u64::from(!self.undo.is_empty());
         if self.waiting.len() > 0 {
@@ -124,6 +130,7 @@ impl Store {
         self.undo.clear();
     }
 
+    #[inline(never)]
     fn wake_waiting(&mut self) {
         for undo in &self.undo {
             match undo {
@@ -176,6 +183,7 @@ impl Store {
     }
 
     /// Returns its result, or `None` if it cannot be served now. It must be followed by a commit or a roll-back.
+    #[inline]
     pub fn perform(
         &mut self,
         primitive: Primitive,
@@ -185,17 +193,44 @@ impl Store {
     ) -> Result<Option<Detached>, Error> {
         use Primitive::*;
         match primitive {
-            Out => self.add(subject.clone())?,
-            Rd | Rdp | In | Inp | Urd | Urdp | Uin | Uinp => {
-                let found = match primitive {
-                    Rd | Rdp | In | Inp => self.space.first(subject, scratch)?,
-                    _ => self.dice.pick(&self.space.matches(subject, scratch)?).cloned(),
-                };
-                let Some((age, tuple)) = found else { return Ok(None) };
-                if matches!(primitive, In | Inp | Uin | Uinp) {
-                    self.remove(age, &tuple);
-                }
-                return meet(subject, tuple, scratch).map(Some);
+            Out => self.add(subject.clone()).map(|()| Some(subject.clone())),
+            Rd | Rdp | In | Inp => {
+                let found = self.space.first(subject, scratch)?;
+                self.deliver(found, matches!(primitive, In | Inp), subject, scratch)
+            }
+            _ => self.perform_rarer(primitive, subject, laws, scratch),
+        }
+    }
+
+    #[inline(always)]
+    fn deliver(
+        &mut self,
+        found: Option<(Age, Detached)>,
+        is_taken: bool,
+        template: &Detached,
+        scratch: &mut Bindings,
+    ) -> Result<Option<Detached>, Error> {
+        let Some((age, tuple)) = found else { return Ok(None) };
+        if is_taken {
+            self.remove(age, &tuple);
+        }
+        if tuple.variables == 0 { Ok(Some(tuple)) } else { meet(template, tuple, scratch).map(Some) }
+    }
+
+    #[inline(never)]
+    fn perform_rarer(
+        &mut self,
+        primitive: Primitive,
+        subject: &Detached,
+        laws: &Laws,
+        scratch: &mut Bindings,
+    ) -> Result<Option<Detached>, Error> {
+        use Primitive::*;
+        match primitive {
+            Out | Rd | Rdp | In | Inp => return self.perform(primitive, subject, laws, scratch),
+            Urd | Urdp | Uin | Uinp => {
+                let found = self.dice.pick(&self.space.matches(subject, scratch)?).cloned();
+                return self.deliver(found, matches!(primitive, Uin | Uinp), subject, scratch);
             }
             No | Nop | Uno | Unop | NoAll if self.space.first(subject, scratch)?.is_some() => {
                 return Ok(None);
@@ -235,6 +270,7 @@ impl Store {
         Ok(Some(subject.clone()))
     }
 
+    #[inline(always)]
     fn add(&mut self, tuple: Detached) -> Result<(), Error> {
         if tuple.term.is_variable() {
             return Err(format!("`{}` has no value, and cannot be a tuple", tuple.term).into());
@@ -244,8 +280,11 @@ impl Store {
         Ok(())
     }
 
+    #[inline(always)]
     fn remove(&mut self, age: Age, tuple: &Detached) {
-        self.undo.extend(self.space.remove(tuple.term.key(), age).map(|tuple| Undo::Removed(age, tuple)));
+        if let Some(tuple) = self.space.remove(tuple.term.key(), age) {
+            self.undo.push(Undo::Removed(age, tuple));
+        }
     }
 
     pub fn edit_reactions(&mut self) -> &mut Vec<Arc<Reaction>> {

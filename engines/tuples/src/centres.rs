@@ -95,13 +95,12 @@ impl Centres {
 
     /// Serves an agent's request, and all that follows from it. It is an error if there is no such centre, or the request
     /// makes no sense, as `out(X)` does. What goes wrong in reactions is in [`drain_problems`](Self::drain_problems).
-    pub fn request(&mut self, agent: Symbol, centre: Symbol, mut request: Request) -> Result<Reply, Problem> {
+    pub fn request(&mut self, agent: Symbol, centre: Symbol, request: Request) -> Result<Reply, Problem> {
         let index = self.index_of(centre).ok_or_else(|| {
             Problem::new(format!("there is no centre `{centre}`"))
                 .suggesting(centre.name(), self.all.iter().map(|known| known.name.name()))
         })?;
-        request.subject.term =
-            request.subject.term.checked().map_err(|error| Problem::new(error.to_string()))?;
+        request.subject.term.check().map_err(|error| Problem::new(error.to_string()))?;
         self.reactor.begin(self.budget, self.explains);
         let ticket = Ticket(self.tickets + 1);
         let mut asked = Some((ticket, None));
@@ -246,17 +245,21 @@ impl Centres {
         self.tickets += 1;
         let target = self.all[index].name;
         let waiting = Waiting { ticket: Ticket(self.tickets), source, request, time: self.age_of(index) };
-        if waiting.request.primitive.is_heard() {
-            self.raise(index, Some(waiting.request.primitive), || {
-                waiting.event(target, Phase::Invocation, None)
-            });
+        let primitive = waiting.request.primitive;
+        if primitive.is_heard() && !self.reactor.passes_over_invocation(&self.all[index], primitive) {
+            self.raise(index, Some(primitive), || waiting.event(target, Phase::Invocation, None));
         }
         // Those that were there first are served first.
         self.serve(index, asked);
-        self.allot(index);
+        let only_looks = matches!(primitive, Primitive::Rd | Primitive::Rdp | Primitive::In | Primitive::Inp);
+        if !only_looks {
+            self.allot(index);
+        }
         let Centre { laws, store, .. } = &mut self.all[index];
         let outcome = match store.attempt(&waiting.request, laws, &mut self.scratch) {
             Ok(None) if waiting.request.primitive.waits() && store.waiting.len() < MOST_WAITING => {
+                self.allot(index);
+                let store = &mut self.all[index].store;
                 match store.check_room(waiting.request.subject.term.size() as usize) {
                     Ok(()) => return store.waiting.push(waiting),
                     Err(full) => Err(full),
@@ -272,8 +275,14 @@ impl Centres {
     }
 
     /// Serves the oldest waiting request that can be, until none can.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn serve(&mut self, index: usize, asked: &mut Asked) {
+        if self.all[index].store.waiting.len() > 0 {
+            self.serve_woken(index, asked);
+        }
+    }
+
+    fn serve_woken(&mut self, index: usize, asked: &mut Asked) {
         while let Some(waiting) = self.all[index].store.waiting.next_woken() {
             let Centre { laws, store, .. } = &mut self.all[index];
             let dice = store.dice.clone();
@@ -288,7 +297,7 @@ impl Centres {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn complete(
         &mut self,
         index: usize,
@@ -324,6 +333,7 @@ impl Centres {
     }
 
     /// What made a probe of absence fail, which its completion carries. It is looked for only if that may be heard.
+    #[inline(never)]
     fn counterexample(&mut self, index: usize, failed: &Waiting) -> Option<Detached> {
         let (Request { primitive, subject }, Centre { laws, store, .. }) =
             (&failed.request, &mut self.all[index]);
@@ -334,7 +344,15 @@ impl Centres {
     }
 
     /// Delivers links, their completions and the timers that are due, until there are none.
+    #[inline(always)]
     pub(crate) fn settle(&mut self, asked: &mut Asked) {
+        let has_timers = |centre: &Centre| centre.store.reactions.iter().any(|it| it.primitive.is_none());
+        if !self.returning.is_empty() || self.reactor.has_links() || self.all.iter().any(has_timers) {
+            self.deliver_all(asked);
+        }
+    }
+
+    fn deliver_all(&mut self, asked: &mut Asked) {
         loop {
             if let Some((index, event)) = self.returning.pop_front() {
                 self.raise(index, event.primitive, || event);

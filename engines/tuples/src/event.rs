@@ -136,29 +136,30 @@ impl Guard {
         matches!(self, Guard::Invocation | Guard::Completion)
     }
 
+    #[inline]
     pub fn holds(self, event: &Event, here: Symbol) -> bool {
         let (is_from_here, is_to_here) =
-            (event.source == Party::Centre(here), event.target == Party::Centre(here));
-        let [is_from_centre, is_to_centre] =
-            [event.source, event.target].map(|it| matches!(it, Party::Centre(_)));
+            (|| event.source == Party::Centre(here), || event.target == Party::Centre(here));
+        let (is_from_centre, is_to_centre) =
+            (|| matches!(event.source, Party::Centre(_)), || matches!(event.target, Party::Centre(_)));
         match self {
             Guard::Invocation => event.phase == Phase::Invocation,
             Guard::Completion => event.phase != Phase::Invocation,
             Guard::Success => event.phase == Phase::Success,
             Guard::Failure => event.phase == Phase::Failure,
             Guard::FromAgent => matches!(event.source, Party::Agent(_)),
-            Guard::FromCentre => is_from_centre,
+            Guard::FromCentre => is_from_centre(),
             Guard::ToAgent => false,
-            Guard::ToCentre => is_to_centre,
+            Guard::ToCentre => is_to_centre(),
             Guard::FromEnvironment => matches!(event.source, Party::Resource(_)),
             Guard::ToEnvironment => matches!(event.target, Party::Resource(_)),
-            Guard::Endo => is_from_here,
-            Guard::Exo => !is_from_here,
-            Guard::Intra => is_to_here,
-            Guard::Inter => !is_to_here,
-            Guard::Internal => is_from_here && is_to_here,
-            Guard::LinkIn => is_from_centre && !is_from_here,
-            Guard::LinkOut => is_to_centre && !is_to_here,
+            Guard::Endo => is_from_here(),
+            Guard::Exo => !is_from_here(),
+            Guard::Intra => is_to_here(),
+            Guard::Inter => !is_to_here(),
+            Guard::Internal => is_from_here() && is_to_here(),
+            Guard::LinkIn => is_from_centre() && !is_from_here(),
+            Guard::LinkOut => is_to_centre() && !is_to_here(),
             Guard::Between(start, end) => start < event.time && event.time <= end,
         }
     }

@@ -4,6 +4,7 @@ mod address;
 #[cfg(feature = "agentspeak")]
 mod agentspeak;
 mod amendments;
+mod by_age;
 mod centre;
 mod centres;
 mod client;

@@ -140,18 +140,18 @@ impl Primitive {
     /// The event that it raises inside a reaction.
     pub(crate) fn inside(self) -> Option<Primitive> {
         use Primitive::*;
-        let waiting = [
-            (Rdp, Rd),
-            (Inp, In),
-            (Nop, No),
-            (Urdp, Urd),
-            (Uinp, Uin),
-            (Unop, Uno),
-            (RdpS, RdS),
-            (InpS, InS),
-            (NopS, NoS),
-        ];
-        let event = waiting.iter().find(|pair| pair.0 == self).map_or(self, |pair| pair.1);
+        let event = match self {
+            Rdp => Rd,
+            Inp => In,
+            Nop => No,
+            Urdp => Urd,
+            Uinp => Uin,
+            Unop => Uno,
+            RdpS => RdS,
+            InpS => InS,
+            NopS => NoS,
+            other => other,
+        };
         (self.is_heard() && !self.lists_matches()).then_some(event)
     }
 }
@@ -233,12 +233,18 @@ impl Request {
 }
 
 /// What a primitive with these arguments is about.
+#[inline(always)]
 pub(crate) fn subject_of(arguments: &[Term]) -> Term {
     match arguments {
         [] => Term::Variable(0, known::ANYTHING),
-        [event, guards, body] => Term::literal(*REACTION, (event.clone(), guards.clone(), body.clone())),
+        [event, guards, body] => reaction_of(event, guards, body),
         [first, ..] => first.clone(),
     }
+}
+
+#[cold]
+fn reaction_of(event: &Term, guards: &Term, body: &Term) -> Term {
+    Term::literal(*REACTION, (event.clone(), guards.clone(), body.clone()))
 }
 
 impl FromStr for Request {

@@ -1,12 +1,14 @@
 //! The tuples, filed by name and arity. A large table gets an index for each shape of template that is put to it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Bindings, Detached, Key, SolveError};
+use cunning_logic::machine::{Bindings, Detached, Form, Key, SolveError};
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
+
+use crate::by_age::{Age, ByAge};
 
 /// Up to this many tuples are quicker to scan than to look up.
 const FEW: usize = 8;
@@ -18,9 +20,6 @@ pub const WILD: u64 = 0;
 
 /// A table is never freed, and takes as much memory as this many parts of a term.
 const PARTS_A_TABLE: usize = 10;
-
-/// Older tuples have smaller ones.
-pub type Age = u64;
 
 #[derive(Clone, Default)]
 pub struct Space {
@@ -35,7 +34,7 @@ pub struct Space {
 
 #[derive(Clone, Default)]
 struct Table {
-    tuples: BTreeMap<Age, Detached>,
+    tuples: ByAge,
     indexes: Vec<Index>,
 }
 
@@ -100,7 +99,21 @@ pub fn hash(shape: &Shape, term: &Term) -> u64 {
 
 impl Table {
     /// The tuples that may match, oldest first, until `visit` returns `true`.
+    #[inline(always)]
     fn candidates(
+        &mut self,
+        template: &Term,
+        mut visit: impl FnMut(Age, &Detached) -> Result<bool, SolveError>,
+    ) -> Result<(), SolveError> {
+        match self.tuples.only() {
+            Some((age, tuple)) => visit(*age, tuple).map(drop),
+            None if self.tuples.len() == 0 => Ok(()),
+            None => self.candidates_of_many(template, &mut visit),
+        }
+    }
+
+    #[inline(never)]
+    fn candidates_of_many(
         &mut self,
         template: &Term,
         mut visit: impl FnMut(Age, &Detached) -> Result<bool, SolveError>,
@@ -112,7 +125,7 @@ impl Table {
         if shape.first() != Some(&ShapePart::Fixed)
             && shape.iter().skip(1).all(|&part| part == ShapePart::Open)
         {
-            for (&age, tuple) in &self.tuples {
+            for (age, tuple) in self.tuples.iter() {
                 if visit(age, tuple)? {
                     break;
                 }
@@ -126,7 +139,7 @@ impl Table {
         while let Some(age) =
             keyed.next_if(|age| wild.peek().is_none_or(|other| age < other)).or_else(|| wild.next())
         {
-            if visit(age, &self.tuples[&age])? {
+            if self.tuples.get(age).map_or(Ok(false), |tuple| visit(age, tuple))? {
                 break;
             }
         }
@@ -138,7 +151,7 @@ impl Table {
             if self.indexes.len() == MOST_INDEXES {
                 self.indexes.remove(0);
             }
-            let entries = self.tuples.iter().map(|(&age, tuple)| (hash(&shape, &tuple.term), age)).collect();
+            let entries = self.tuples.iter().map(|(age, tuple)| (hash(&shape, &tuple.term), age)).collect();
             self.indexes.push(Index { shape, entries });
             self.indexes.len() - 1
         })
@@ -146,7 +159,38 @@ impl Table {
 }
 
 /// Whether two terms that share no variable unify. `scratch` pays for the work.
+#[inline]
 pub fn fits(template: &Detached, other: &Detached, scratch: &mut Bindings) -> Result<bool, SolveError> {
+    match fits_plainly(&template.term, other) {
+        Some(fits) => scratch.spend(2 + template.term.arguments().len() as u32).map(|()| fits),
+        None => unifies(template, other, scratch),
+    }
+}
+
+/// The usual case needs no bindings: a tuple without variables, and a template of numbers, atoms and distinct variables.
+#[inline]
+fn fits_plainly(template: &Term, tuple: &Detached) -> Option<bool> {
+    let (Term::Compound(a), Term::Compound(b), 0) = (template, &tuple.term, tuple.variables) else {
+        return None;
+    };
+    let is_alike = a.name == b.name && a.arguments.len() == b.arguments.len();
+    if !(is_alike && matches!((a.form, b.form), (Form::Plain, Form::Plain)) && a.annotations.is_nil()) {
+        return None;
+    }
+    let mut latest = None;
+    for pair in a.arguments.iter().zip(&b.arguments) {
+        match pair {
+            // Slots that rise are all different.
+            (Term::Variable(slot, _), _) if latest.replace(*slot) < Some(*slot) => {}
+            (Term::Number(_), Term::Number(_)) | (Term::Atom(_), Term::Atom(_)) if pair.0 == pair.1 => {}
+            (Term::Number(_), Term::Number(_)) | (Term::Atom(_), Term::Atom(_)) => return Some(false),
+            _ => return None,
+        }
+    }
+    Some(true)
+}
+
+fn unifies(template: &Detached, other: &Detached, scratch: &mut Bindings) -> Result<bool, SolveError> {
     let mark = scratch.mark();
     let (left, right) = (scratch.allocate(template.variables), scratch.allocate(other.variables));
     let fits = scratch.spend(1).and_then(|()| scratch.unify((&template.term, left), (&other.term, right)));
@@ -172,30 +216,41 @@ impl Space {
         self.latest.map(|latest| latest.1)
     }
 
+    #[inline]
     pub fn add(&mut self, tuple: Detached) -> Age {
         self.added += 1;
-        self.put_back(self.added, tuple);
-        self.added
+        let age = self.added;
+        self.file(age, &tuple.term).push(age, tuple);
+        age
     }
 
     pub fn put_back(&mut self, age: Age, tuple: Detached) {
-        let place = self.place_of(tuple.term.key()).unwrap_or_else(|| {
-            self.places.insert(tuple.term.key(), self.tables.len());
-            self.tables.push(Table::default());
-            self.tables.len() - 1
-        });
-        let table = &mut self.tables[place];
-        for index in &mut table.indexes {
-            index.entries.insert((hash(&index.shape, &tuple.term), age));
-        }
-        self.parts += tuple.term.size() as usize;
-        table.tuples.insert(age, tuple);
-        self.len += 1;
+        self.file(age, &tuple.term).insert(age, tuple);
     }
 
+    /// Counts and indexes a tuple, and returns where it belongs.
+    #[inline(always)]
+    fn file(&mut self, age: Age, tuple: &Term) -> &mut ByAge {
+        let place = self.place_of(tuple.key()).unwrap_or_else(|| self.add_table(tuple.key()));
+        (self.len, self.parts) = (self.len + 1, self.parts + tuple.size() as usize);
+        let table = &mut self.tables[place];
+        for index in &mut table.indexes {
+            index.entries.insert((hash(&index.shape, tuple), age));
+        }
+        &mut table.tuples
+    }
+
+    #[cold]
+    fn add_table(&mut self, key: Option<Key>) -> usize {
+        self.places.insert(key, self.tables.len());
+        self.tables.push(Table::default());
+        self.tables.len() - 1
+    }
+
+    #[inline(always)]
     pub fn remove(&mut self, key: Option<Key>, age: Age) -> Option<Detached> {
         let table = self.place_of(key).map(|place| &mut self.tables[place])?;
-        let tuple = table.tuples.remove(&age)?;
+        let tuple = table.tuples.remove(age)?;
         for index in &mut table.indexes {
             index.entries.remove(&(hash(&index.shape, &tuple.term), age));
         }
@@ -204,30 +259,31 @@ impl Space {
     }
 
     pub fn get(&mut self, key: Option<Key>, age: Age) -> Option<&Detached> {
-        self.place_of(key).and_then(|place| self.tables[place].tuples.get(&age))
+        self.place_of(key).and_then(|place| self.tables[place].tuples.get(age))
     }
 
     /// Oldest first.
     pub fn all(&self) -> Vec<(Age, &Detached)> {
-        let mut all: Vec<_> =
-            self.tables.iter().flat_map(|table| &table.tuples).map(|(&age, tuple)| (age, tuple)).collect();
+        let mut all: Vec<_> = self.tables.iter().flat_map(|table| table.tuples.iter()).collect();
         all.sort_unstable_by_key(|entry| entry.0);
         all
     }
 
+    #[cold]
+    fn oldest(&self, scratch: &mut Bindings) -> Result<Option<(Age, Detached)>, SolveError> {
+        let firsts = self.tables.iter().filter_map(|table| table.tuples.iter().next());
+        scratch.spend(self.tables.iter().filter(|table| table.tuples.len() > 0).count() as u32)?;
+        Ok(firsts.min_by_key(|entry| entry.0).map(|(age, tuple)| (age, tuple.clone())))
+    }
+
+    #[inline(always)]
     pub fn first(
         &mut self,
         template: &Detached,
         scratch: &mut Bindings,
     ) -> Result<Option<(Age, Detached)>, SolveError> {
         if template.term.is_variable() {
-            scratch.spend(self.tables.iter().filter(|table| !table.tuples.is_empty()).count() as u32)?;
-            let oldest = self
-                .tables
-                .iter()
-                .filter_map(|table| table.tuples.first_key_value())
-                .min_by_key(|entry| entry.0);
-            return Ok(oldest.map(|(&age, tuple)| (age, tuple.clone())));
+            return self.oldest(scratch);
         }
         let mut found = None;
         self.visit(template, scratch, |age, tuple| found.replace((age, tuple.clone())).is_none())?;
@@ -252,6 +308,7 @@ impl Space {
         Ok(found)
     }
 
+    #[inline(always)]
     fn visit(
         &mut self,
         template: &Detached,

@@ -162,7 +162,9 @@ impl Bindings {
                 *slot = None;
             }
         }
-        self.slots.truncate(mark.slots as usize);
+        if self.slots.len() > mark.slots as usize {
+            self.slots.truncate(mark.slots as usize);
+        }
     }
 
     #[inline]
@@ -171,14 +173,18 @@ impl Bindings {
         if self.fuel < 0 { Err(SolveError::Endless) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, slot: u32, value: Term) {
         self.slots[slot as usize] = Some(value);
         self.trail.push(slot);
     }
 
     /// Gives a detached term fresh variables here.
+    #[inline]
     pub fn attach(&mut self, detached: &Detached) -> Term {
+        if detached.variables == 0 {
+            return detached.term.clone();
+        }
         let base = self.allocate(detached.variables);
         detached.term.renumbered(&mut |slot| base + slot)
     }
@@ -282,7 +288,7 @@ impl Bindings {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve_at(&mut self, term: &Term, base: u32, depth: u16) -> Result<Term, SolveError> {
         match self.follow(term, base) {
             (Term::Number(number), _) => Ok(Term::Number(*number)),
@@ -298,6 +304,27 @@ impl Bindings {
             return Err(SolveError::TooDeep);
         }
         let Term::Compound(compound) = term else { return self.rebuild_list(term, base, depth) };
+        if compound.form != Form::Plain || !compound.annotations.is_nil() {
+            return self.rebuild_special(compound, base, depth);
+        }
+        self.spend(compound.arguments.len() as u32 + 1)?;
+        let stays = |argument: &Term| match argument {
+            Term::Variable(slot, _) => self.slots[*slot as usize].is_none(),
+            _ => argument.is_ground(),
+        };
+        if base == 0 && compound.arguments.iter().all(stays) {
+            return term.clone().checked();
+        }
+        let mut arguments = Arguments::new();
+        for argument in &compound.arguments {
+            arguments.push(self.resolve_at(argument, base, depth + 1)?);
+        }
+        Term::as_given(compound.name, Form::Plain, arguments, Term::Nil).checked()
+    }
+
+    /// For a structure that has annotations, or is not a plain literal.
+    #[inline(never)]
+    fn rebuild_special(&mut self, compound: &Compound, base: u32, depth: u16) -> Result<Term, SolveError> {
         if let Some(number) = self.calculate(compound, base) {
             return Ok(Term::Number(number));
         }
@@ -333,6 +360,7 @@ impl Bindings {
         Ok(Term::set(list.items().cloned().collect(), tail.cloned().unwrap_or_default()))
     }
 
+    #[inline(never)]
     fn rebuild_list(&mut self, list: &Term, mut base: u32, depth: u16) -> Result<Term, SolveError> {
         let (mut items, mut rest, mut size) = (Vec::new(), list.clone(), 0);
         while let Term::List(link) = &rest

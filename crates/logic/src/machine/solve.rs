@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
 use super::table::Probe;
 use super::{
     Bindings, Collection, Comparison, Conjunction, Database, Detached, Goal, MOST_BYTES, Mark,
@@ -9,7 +11,7 @@ use super::{
 };
 use crate::limits::LARGEST;
 use crate::syntax::Span;
-use crate::term::{Arguments, Term};
+use crate::term::Term;
 
 /// Rules in progress, or choices open, at one time.
 const DEEPEST_SEARCH: usize = 1_000_000;
@@ -321,11 +323,7 @@ impl<'a> Solver<'a> {
                 let collected = self.collect(*collection, template, query, base, search.nesting + 1)?;
                 Answers::Holds(self.bindings.unify((result, base), (&collected, 0))?)
             }
-            Proof::Builtin(id, arguments) => {
-                let arguments = arguments.iter().map(|argument| self.bindings.resolve(argument, base));
-                let arguments = arguments.collect::<Result<Arguments, _>>()?;
-                self.builtins.call(*id, &arguments, goal.span, self.bindings)?
-            }
+            Proof::Builtin(id, arguments) => self.call_builtin(*id, arguments, base, goal.span)?,
         };
         match answers {
             Answers::Holds(holds) => Ok(holds.then_some(rest)),
@@ -334,6 +332,25 @@ impl<'a> Solver<'a> {
             }
             Answers::Each(pattern, terms) => self.take(Alternative::Answers(pattern, terms), rest, search),
         }
+    }
+
+    #[inline(always)]
+    fn call_builtin(
+        &mut self,
+        id: u32,
+        arguments: &[Term],
+        base: u32,
+        span: Span,
+    ) -> Result<Answers, SolveError> {
+        let Solver { bindings, builtins, .. } = self;
+        if let [only] = arguments {
+            return builtins.call(id, &[bindings.resolve(only, base)?], span, bindings);
+        }
+        let mut resolved = SmallVec::<[Term; 6]>::new();
+        for argument in arguments {
+            resolved.push(bindings.resolve(argument, base)?);
+        }
+        builtins.call(id, &resolved, span, bindings)
     }
 
     fn call<'g>(

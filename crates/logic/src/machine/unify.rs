@@ -56,7 +56,7 @@ impl Bindings {
             && (left.0.annotations().is_nil() || self.unify_annotations(left, right, &mut skipped, 0)?))
     }
 
-    #[inline]
+    #[inline(always)]
     fn unify_arguments(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
         for (a, b) in left.0.arguments().iter().zip(right.0.arguments()) {
             if !self.unify_at((a, left.1), (b, right.1), depth + 1)? {
@@ -66,7 +66,7 @@ impl Bindings {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn unify_at(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
         let (slot, value) = match (self.follow(left.0, left.1), self.follow(right.0, right.1)) {
             ((Term::Number(a), _), (Term::Number(b), _)) => return Ok(a == b || a.is_nan() && b.is_nan()),
@@ -76,10 +76,26 @@ impl Bindings {
             {
                 (base + slot, value.clone())
             }
+            ((&Term::Variable(a, a_name), a_base), (&Term::Variable(b, b_name), b_base))
+                if depth <= DEEPEST =>
+            {
+                self.spend(1)?;
+                match (a_base + a, b_base + b) {
+                    (a, b) if a < b => (b, Term::Variable(a, a_name)),
+                    (a, b) if a > b => (a, Term::Variable(b, b_name)),
+                    _ => return Ok(true),
+                }
+            }
             _ => return self.unify_slowly(left, right, depth),
         };
         self.set(slot, value);
         Ok(true)
+    }
+
+    /// The same as a call, so that the rare cases stay small.
+    #[inline(never)]
+    fn unify_deeper(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
+        self.unify_at(left, right, depth)
     }
 
     fn unify_slowly(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
@@ -98,6 +114,11 @@ impl Bindings {
                     .spend(a.arguments.len() as u32)
                     .and_then(|()| self.unify_arguments(left, right, depth))?);
         }
+        self.unify_revealed(left, right, depth)
+    }
+
+    #[inline(never)]
+    fn unify_revealed(&mut self, left: Side<'_>, right: Side<'_>, depth: u16) -> Result<bool, SolveError> {
         let ((a, a_base), (b, b_base)) = (self.reveal(left)?, self.reveal(right)?);
         let (left, right) = ((&a, a_base), (&b, b_base));
         match (&a, &b) {
@@ -112,7 +133,7 @@ impl Bindings {
             }
             _ if a.form() == Some(Form::Body) && b.form() == Some(Form::Body) => {
                 let (a, b) = (with_rest(&a, &b), with_rest(&b, &a));
-                Ok(a.len() == b.len() && self.unify_at((&a.into(), 0), (&b.into(), 0), depth + 1)?)
+                Ok(a.len() == b.len() && self.unify_deeper((&a.into(), 0), (&b.into(), 0), depth + 1)?)
             }
             (Term::Atom(_) | Term::Compound(_), Term::Atom(_) | Term::Compound(_)) => Ok(self
                 .unify_bare(left, right, depth)?
@@ -137,8 +158,8 @@ impl Bindings {
         let (inner, bare) = ((inner, base), (&bare, literal_base));
         let (left, right) = if is_swapped { (bare, inner) } else { (inner, bare) };
         Ok(!(wanted.is_variable() && namespace.name().starts_with(LOCAL))
-            && self.unify_at((wanted, base), (&Term::Atom(namespace), 0), depth + 1)?
-            && self.unify_at(left, right, depth + 1)?)
+            && self.unify_deeper((wanted, base), (&Term::Atom(namespace), 0), depth + 1)?
+            && self.unify_deeper(left, right, depth + 1)?)
     }
 
     /// What a term stands for, with any arithmetic at its top done.
@@ -173,12 +194,12 @@ impl Bindings {
     ) -> Result<bool, SolveError> {
         while let (Term::List(a), Term::List(b)) = (&left.0, &right.0) {
             self.spend(1)?;
-            if !self.unify_at((&a.head, left.1), (&b.head, right.1), depth + 1)? {
+            if !self.unify_deeper((&a.head, left.1), (&b.head, right.1), depth + 1)? {
                 return Ok(false);
             }
             (left, right) = (self.reveal((&a.tail, left.1))?, self.reveal((&b.tail, right.1))?);
         }
-        self.unify_at((&left.0, left.1), (&right.0, right.1), depth + 1)
+        self.unify_deeper((&left.0, left.1), (&right.0, right.1), depth + 1)
     }
 
     /// All but the annotations.
@@ -196,7 +217,7 @@ impl Bindings {
                 let form = if key.negated && !negated { Form::Negated } else { Form::Plain };
                 let bare =
                     Term::compound(key.name, form, literal.arguments().iter().cloned().collect(), Term::Nil);
-                return self.unify_at((variable, base), (&bare, literal_base), depth + 1);
+                return self.unify_deeper((variable, base), (&bare, literal_base), depth + 1);
             }
         }
         Ok(false)
@@ -228,7 +249,11 @@ impl Bindings {
         let Term::List(link) = wanted else {
             let unused = offered.items().enumerate().filter(|(index, _)| !used.contains(index));
             if wanted.is_variable()
-                && !self.unify_at((wanted, 0), (&Term::list(unused.map(|item| item.1.clone())), 0), depth)?
+                && !self.unify_deeper(
+                    (wanted, 0),
+                    (&Term::list(unused.map(|item| item.1.clone())), 0),
+                    depth,
+                )?
             {
                 return Ok(false);
             }
@@ -238,7 +263,7 @@ impl Bindings {
         for (index, annotation) in offered.items().enumerate() {
             self.spend(1)?;
             used.push(index);
-            if self.unify_at((&link.head, 0), (annotation, 0), depth)?
+            if self.unify_deeper((&link.head, 0), (annotation, 0), depth)?
                 && self.pair_off(&link.tail, offered, used, skipped, depth + 1)?
             {
                 return Ok(true);

@@ -9,6 +9,7 @@ use cunning_logic::syntax::Syntax;
 use super::builtin::{BUILTINS, id_of};
 use super::{Mistake, unsupported};
 use crate::address::Address;
+use crate::reacting::UNIV_OF_ITEMS;
 use crate::request::{Primitive, Request};
 use crate::spelling::is_named;
 
@@ -126,6 +127,13 @@ impl Compiler<'_> {
                     && let Some(id) = id_of(&format!("is {sign}"), 3) =>
             {
                 Proof::Builtin(id, [result.term.clone(), a.clone(), b.clone()].into())
+            }
+            ("=..", [whole, list])
+                if list.term.items().next().is_some()
+                    && list.term.ending().is_nil()
+                    && let Some(id) = id_of(UNIV_OF_ITEMS, 2) =>
+            {
+                Proof::Builtin(id, [&whole.term].into_iter().chain(list.term.items()).cloned().collect())
             }
             _ if self.defined.contains(&key) => Proof::Call(syntax.term.clone()),
             (name @ ("getEnv" | "setEnv"), [_, _]) => {

@@ -18,6 +18,8 @@ pub struct Guards {
     pub steps: Vec<Term>,
     /// Whether they ask for the invocation of a link that leaves. No other reaction hears that.
     pub hear_departures: bool,
+    /// Whether a named guard turns away every invocation.
+    pub need_completion: bool,
 }
 
 impl Guards {
@@ -50,7 +52,9 @@ impl Guards {
         }
         let hear_departures = all.contains(&Guard::Invocation)
             && all.iter().any(|guard| matches!(guard, Guard::LinkOut | Guard::Inter));
-        change.map_or(Ok(Guards { named, goals: goals.into(), steps, hear_departures }), Err)
+        let need_completion =
+            named.iter().any(|guard| matches!(guard.0, Guard::Completion | Guard::Success | Guard::Failure));
+        change.map_or(Ok(Guards { named, goals: goals.into(), steps, hear_departures, need_completion }), Err)
     }
 
     /// The first named guard that does not hold.

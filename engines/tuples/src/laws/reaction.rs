@@ -133,8 +133,9 @@ impl Reaction {
     }
 
     /// When a timer is due, in milliseconds.
+    #[inline]
     pub fn instant(&self) -> Option<f64> {
-        self.pattern.term.number().filter(|_| self.primitive.is_none())
+        if self.primitive.is_none() { self.pattern.term.number() } else { None }
     }
 
     /// The short comment on the line above it, or else its event.

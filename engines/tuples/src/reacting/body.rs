@@ -11,7 +11,7 @@ use cunning_logic::syntax::{Span, Syntax};
 use cunning_logic::{Symbol, Term};
 
 use super::pure::{gives, needed};
-use super::{MOST_IN_FLIGHT, parts_in_flight};
+use super::{MOST_IN_FLIGHT, REACTIONS_A_UNIT, parts_in_flight};
 use crate::address::{Address, address};
 use crate::centre::Store;
 use crate::error::Error;
@@ -98,18 +98,17 @@ impl Body<'_> {
         let wanted = subject_of(arguments);
         let subject = match (primitive, bindings.mark().slots) {
             // A template is only matched, so while the slots are few it can keep them, which saves a copy.
-            (Rd | Rdp | In | Inp | RdAll | InAll, variables @ ..=32) => {
-                Detached { term: wanted.clone(), variables }
-            }
-            _ => Detached::from(wanted.clone()),
+            (Rd | Rdp | In | Inp | RdAll | InAll, variables @ ..=32) => Detached { term: wanted, variables },
+            _ => Detached::from(wanted),
         };
+        let size = subject.term.size();
         match primitive {
             OutS | SetS | InS | InpS => {
-                bindings.spend(WORK_OF_COMPILING + wanted.size() + self.store.reactions.len() as u32)?
+                bindings.spend(WORK_OF_COMPILING + size + self.store.reactions.len() as u32)?
             }
-            Get | Set => bindings.spend(wanted.size() + self.store.space.len() as u32)?,
+            Get | Set => bindings.spend(size + self.store.space.len() as u32)?,
             GetS => bindings.spend(self.store.reactions.len() as u32)?,
-            _ => bindings.spend(wanted.size() + self.store.reactions.len() as u32 / 16)?,
+            _ => bindings.spend(size + (self.store.reactions.len() / REACTIONS_A_UNIT) as u32)?,
         }
         let Some(result) = self.store.perform(primitive, &subject, self.laws, bindings)? else {
             return Ok(Answers::Holds(false));
@@ -119,14 +118,14 @@ impl Body<'_> {
             Out | OutAll | OutS | Set | SetS | No | Nop | Uno | Unop | NoS | NopS => Answers::Holds(true),
             Get | GetS if arguments.is_empty() => Answers::Holds(true),
             RdAll | InAll | NoAll => Answers::Unify(arguments[1].clone(), bindings.attach(&result)),
-            _ => Answers::Unify(wanted, bindings.attach(&result)),
+            _ => Answers::Unify(subject_of(arguments), bindings.attach(&result)),
         };
         self.raise(primitive.inside(), result, Party::Centre(self.here), bindings)?;
         Ok(answers)
     }
 
     /// Its event has the phase, the outcome and the time of the outside request.
-    #[inline]
+    #[inline(always)]
     fn raise(
         &mut self,
         primitive: Option<Primitive>,
@@ -139,15 +138,22 @@ impl Body<'_> {
         if primitive.is_some() && !self.is_guard && (is_heard || EXPLAINS && self.explains) {
             let Event { phase, time, .. } = *self.start;
             let event = Event { primitive, subject, phase, source: Party::Centre(self.here), target, time };
-            let barred = is_heard.then(|| self.test_guards(&event, &mut bindings.fuel)).transpose()?;
-            self.effects.push(match barred {
-                Some(barred) => Effect::Raised(event, barred),
-                None => Effect::Unheard(event),
-            });
+            return self.add_event(event, is_heard, bindings);
         }
         Ok(())
     }
 
+    #[inline(never)]
+    fn add_event(&mut self, event: Event, is_heard: bool, bindings: &mut Bindings) -> Result<(), Error> {
+        let barred = is_heard.then(|| self.test_guards(&event, &mut bindings.fuel)).transpose()?;
+        self.effects.push(match barred {
+            Some(barred) => Effect::Raised(event, barred),
+            None => Effect::Unheard(event),
+        });
+        Ok(())
+    }
+
+    #[inline(never)]
     fn link(&mut self, target: &Term, call: &Term, bindings: &mut Bindings) -> Result<Answers, Error> {
         bindings.spend(call.size())?;
         self.handle(call)?;
@@ -180,6 +186,7 @@ impl Body<'_> {
         if self.handled > MOST_IN_FLIGHT { Err(SolveError::Memory) } else { Ok(()) }
     }
 
+    #[inline(never)]
     fn observe(&self, view: View, field: Field, argument: &Term, bindings: &mut Bindings) -> Term {
         let event = if view == View::Start { self.start } else { self.event };
         let name_of = |party| match party {

@@ -13,14 +13,14 @@ use cunning_core::{EXPLAINS, Problem};
 use cunning_logic::machine::Bindings;
 use cunning_logic::{Symbol, Term};
 pub use explain::Notes;
-pub use pure::{PURE, Pure};
+pub use pure::{PURE, Pure, UNIV_OF_ITEMS};
 
-use crate::Request;
 use crate::centre::Centre;
 use crate::error::Error;
 use crate::event::Event;
 use crate::laws::Reaction;
 use crate::space::fits;
+use crate::{Primitive, Request};
 
 /// The parts of the events and links that have yet to be dealt with, and also of those that one body may handle.
 const MOST_IN_FLIGHT: usize = 3_000_000;
@@ -28,6 +28,8 @@ const MOST_IN_FLIGHT: usize = 3_000_000;
 const PARTS_AN_ENTRY: usize = 2;
 /// When this little of the budget is left, the reactions that still run are taken to be the loop.
 const LAST_WORK: i64 = 2000;
+/// To look through so many reactions costs one unit of the budget.
+const REACTIONS_A_UNIT: usize = 16;
 const MOST_NAMED: usize = 6;
 const MOST_PROBLEMS: usize = 20;
 
@@ -72,6 +74,21 @@ impl Reactor {
     #[inline]
     pub fn next_link(&mut self) -> Option<Link> {
         self.links.pop_front().inspect(|link| self.in_flight -= parts_in_flight(&link.request.subject.term))
+    }
+
+    #[inline]
+    pub fn has_links(&self) -> bool {
+        !self.links.is_empty()
+    }
+
+    /// Whether an invocation need not be raised, because no reaction could answer it and none is to be explained.
+    /// A long list of reactions is raised to all the same, so that the budget pays for the look.
+    #[inline]
+    pub fn passes_over_invocation(&self, centre: &Centre, primitive: Primitive) -> bool {
+        let reactions = &centre.store.reactions;
+        !(EXPLAINS && self.explains)
+            && reactions.len() < REACTIONS_A_UNIT
+            && reactions.iter().all(|it| it.primitive != Some(primitive) || it.guards.need_completion)
     }
 
     #[inline]
@@ -153,7 +170,7 @@ impl Reactor {
 
     fn trigger(&mut self, here: Symbol, reactions: &[Arc<Reaction>], event: &Event, barred: &[Barred]) {
         let (key, mut question, mut barred) = (event.subject.term.key(), None, barred.iter().peekable());
-        self.bindings.fuel -= reactions.len() as i64 / 16;
+        self.bindings.fuel -= (reactions.len() / REACTIONS_A_UNIT) as i64;
         let is_halted = self.is_halted;
         for reaction in reactions.iter().filter(|reaction| !is_halted && reaction.may_hear(event, key, here))
         {
@@ -224,11 +241,16 @@ impl Reactor {
                 self.halt(&reaction, start);
             }
         }
-        self.notes.publish();
+        if EXPLAINS && self.explains {
+            self.notes.publish();
+        }
     }
 
     fn commit(&mut self, centre: &mut Centre, reactions: &[Arc<Reaction>]) {
         centre.store.commit();
+        if self.effects.is_empty() {
+            return;
+        }
         let mut effects = std::mem::take(&mut self.effects);
         for effect in effects.drain(..) {
             match effect {
@@ -243,6 +265,7 @@ impl Reactor {
         self.effects = effects;
     }
 
+    #[cold]
     fn halt(&mut self, last: &Arc<Reaction>, start: &Event) {
         (self.is_halted, self.in_flight) = (true, 0);
         (self.queue, self.links) = Default::default();

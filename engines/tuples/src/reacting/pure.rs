@@ -1,6 +1,6 @@
 //! Prolog's ordinary goals: arithmetic, kinds of term, lists and atoms.
 
-use cunning_logic::machine::{Answers, Bindings, Detached, Form, known, room_for_names};
+use cunning_logic::machine::{Answers, Arguments, Bindings, Detached, Form, known, room_for_names};
 use cunning_logic::prolog::{Spelt, atom, text_of};
 use cunning_logic::{FromTerm, Symbol, Term};
 
@@ -9,6 +9,9 @@ use crate::error::{Error, items};
 /// Atoms are kept for the life of the process.
 const LONGEST_ATOM: usize = 1000;
 const MOST_ARGUMENTS: usize = 10_000;
+
+/// No source can spell it.
+pub const UNIV_OF_ITEMS: &str = "=.. items";
 
 /// Its arguments are resolved.
 pub type Pure = fn(&[Term], &mut Bindings) -> Result<Answers, Error>;
@@ -82,8 +85,18 @@ pub const PURE: &[(&str, usize, Pure)] = &[
         }
         whole => {
             b.spend(whole.arguments().len() as u32)?;
-            gives(&a[1], Term::list([head(whole)].into_iter().chain(whole.arguments().iter().cloned())))
+            gives(&a[1], parts_of(whole))
         }
+    }),
+    // `Term =.. [Name, Argument, …]` is compiled to this, with the items as arguments, which spares building the list.
+    (UNIV_OF_ITEMS, 2, |a, b| {
+        let (whole, name, arguments) = (&a[0], &a[1], &a[2..]);
+        if whole.is_variable() {
+            b.spend(a[1..].iter().fold(0, |size, item| item.size().saturating_add(size)))?;
+            return gives(whole, structure(name, arguments.into())?);
+        }
+        b.spend(whole.arguments().len() as u32)?;
+        gives(&Term::list(a[1..].iter().cloned()), parts_of(whole))
     }),
     ("atom_length", 2, |a, _| gives(&a[1], text(&a[0])?.chars().count())),
     ("atom_concat", 3, |a, b| gives(&a[2], joined(&a[..2], b)?)),
@@ -122,13 +135,17 @@ fn head(whole: &Term) -> Term {
     whole.name().map_or_else(|| whole.clone(), Term::from)
 }
 
-fn structure(name: &Term, arguments: Vec<Term>) -> Result<Term, Error> {
+fn parts_of(whole: &Term) -> Term {
+    Term::list([head(whole)].into_iter().chain(whole.arguments().iter().cloned()))
+}
+
+fn structure(name: &Term, arguments: Arguments) -> Result<Term, Error> {
     match arguments.len() {
         0 => Ok(name.clone()),
         count if count > MOST_ARGUMENTS => {
             Err(format!("a structure has at most {MOST_ARGUMENTS} arguments").into())
         }
-        _ => Ok(Term::compound(needed::<Symbol>(name)?, Form::Plain, arguments.into(), Term::Nil)),
+        _ => Ok(Term::compound(needed::<Symbol>(name)?, Form::Plain, arguments, Term::Nil)),
     }
 }
 
@@ -158,9 +175,10 @@ fn finite(sum: f64) -> Result<f64, Error> {
     if sum.is_finite() { Ok(sum) } else { Err("the sum has no finite value".to_owned().into()) }
 }
 
+#[inline(always)]
 fn value(term: &Term, bindings: &mut Bindings) -> Result<f64, Error> {
     bindings.spend(term.size())?;
-    evaluate(term)
+    term.number().map_or_else(|| evaluate(term), Ok)
 }
 
 fn evaluate(term: &Term) -> Result<f64, Error> {

@@ -58,14 +58,21 @@ impl View<'_> {
     /// Wall and trap for each of 11 by 11 cells round itself; then where it is, and what it knows of each character.
     pub(crate) fn numbers(&self) -> Vec<f32> {
         const REACH: i32 = 5;
+        const SIDE: i32 = 2 * REACH + 1;
         let me = self.me();
-        let near = (-REACH..=REACH).flat_map(|down| {
-            (-REACH..=REACH).map(move |across| Cell { x: me.cell.x + across, y: me.cell.y + down })
-        });
-        let mut numbers: Vec<f32> = near
-            .flat_map(|cell| [!self.floor.is_open(cell), self.traps.contains(&cell)])
-            .map(f32::from)
-            .collect();
+        let corner = Cell { x: me.cell.x - REACH, y: me.cell.y - REACH };
+        let mut numbers = Vec::with_capacity(2 * (SIDE * SIDE) as usize + 2 + 5 * self.seen.len());
+        for y in corner.y..corner.y + SIDE {
+            for x in corner.x..corner.x + SIDE {
+                numbers.extend([f32::from(!self.floor.is_open(Cell { x, y })), 0.0]);
+            }
+        }
+        for trap in self.traps {
+            let [across, down] = [trap.x.wrapping_sub(corner.x), trap.y.wrapping_sub(corner.y)];
+            if (0..SIDE).contains(&across) && (0..SIDE).contains(&down) {
+                numbers[2 * (down * SIDE + across) as usize + 1] = 1.0;
+            }
+        }
         numbers.extend([me.cell.x as f32, me.cell.y as f32]);
         for (seen, lives) in self.seen.into_iter().zip(self.living) {
             let [across, down, life] =
