@@ -209,6 +209,7 @@ impl Term {
     }
 
     /// A list's items; none for any other term.
+    #[inline]
     pub fn items(&self) -> impl Iterator<Item = &Term> + Clone {
         let mut rest = self;
         std::iter::from_fn(move || {

@@ -7,6 +7,7 @@ use cunning_logic::syntax::Span;
 use cunning_logic::{Symbol, Term};
 
 use crate::code::Kind;
+use crate::library::is_source;
 use crate::mind::{Mind, Notes, Thinker, WORK_A_STEP, source, sourced};
 use crate::vocabulary::Outside;
 use crate::{DebugView, Message, Output, Program, Saved, Thought, Vocabulary};
@@ -73,14 +74,18 @@ impl<H: Host> Agent<H> {
     /// It is an error, and nothing changes, if a percept is not a literal without variables.
     pub fn perceive(&mut self, percepts: impl IntoIterator<Item = Term>) -> Result<(), Problem> {
         let perceived = Term::list([source(known::PERCEPT)]);
-        let mark = |percept: Term| match percept.checked() {
-            Ok(percept) if percept.key().is_some() && percept.is_ground() => Ok(sourced(percept, &perceived)),
-            Ok(other) => {
-                Err(Problem::new(format!("the percept `{other}` is not a literal without variables")))
+        let mut percepts: Vec<Term> = percepts.into_iter().collect();
+        for percept in &mut percepts {
+            percept.check().map_err(|error| Problem::new(error.to_string()))?;
+            if percept.key().is_none() || !percept.is_ground() {
+                return Err(Problem::new(format!(
+                    "the percept `{percept}` is not a literal without variables"
+                )));
             }
-            Err(error) => Err(Problem::new(error.to_string())),
-        };
-        let percepts = percepts.into_iter().map(mark).collect::<Result<_, _>>()?;
+            if !percept.annotations().items().any(is_source) {
+                *percept = sourced(std::mem::take(percept), &perceived);
+            }
+        }
         self.mind.perceive(&self.program.code, percepts).map_err(|error| Problem::new(error.to_string()))
     }
 

@@ -165,7 +165,7 @@ impl Store {
     }
 
     /// Performs an outside request, wholly or not at all.
-    #[inline]
+    #[inline(always)]
     pub fn attempt(
         &mut self,
         request: &Request,
@@ -173,6 +173,11 @@ impl Store {
         scratch: &mut Bindings,
     ) -> Result<Option<Detached>, Error> {
         scratch.fuel = i64::MAX;
+        if self.waiting.len() == 0
+            && let Some(outcome) = self.attempt_plainly(request)
+        {
+            return Ok(outcome);
+        }
         let outcome = self.perform(request.primitive, &request.subject, laws, scratch);
         if outcome.is_ok() {
             self.commit()
@@ -182,8 +187,26 @@ impl Store {
         outcome
     }
 
+    /// The commonest requests cannot stop halfway, so while none waits to be woken they need no undo log.
+    #[inline(always)]
+    fn attempt_plainly(&mut self, Request { primitive, subject }: &Request) -> Option<Option<Detached>> {
+        let (term, parts) = (&subject.term, subject.term.size() as usize);
+        match primitive {
+            Primitive::Out if !term.is_variable() && self.space.parts() + parts <= self.room => {
+                self.space.add(subject.clone());
+                self.revision += 1;
+                Some(Some(subject.clone()))
+            }
+            Primitive::In | Primitive::Inp => {
+                let Some((age, _)) = self.space.first_if_plain(term)?.0 else { return Some(None) };
+                self.revision += 1;
+                Some(self.space.remove(term.key(), age))
+            }
+            _ => None,
+        }
+    }
+
     /// Returns its result, or `None` if it cannot be served now. It must be followed by a commit or a roll-back.
-    #[inline]
     pub fn perform(
         &mut self,
         primitive: Primitive,
@@ -212,7 +235,7 @@ impl Store {
     ) -> Result<Option<Detached>, Error> {
         let Some((age, tuple)) = found else { return Ok(None) };
         if is_taken {
-            self.remove(age, &tuple);
+            self.remove(age, tuple.term.key());
         }
         if tuple.variables == 0 { Ok(Some(tuple)) } else { meet(template, tuple, scratch).map(Some) }
     }
@@ -244,12 +267,15 @@ impl Store {
             Set | OutAll => {
                 let old = if primitive == Set { self.space.all() } else { Vec::new() };
                 let old: Vec<_> = old.into_iter().map(|(age, tuple)| (age, tuple.clone())).collect();
-                old.iter().for_each(|(age, tuple)| self.remove(*age, tuple));
+                old.iter().for_each(|(age, tuple)| self.remove(*age, tuple.term.key()));
                 items(&subject.term)?.try_for_each(|tuple| self.add(tuple.clone().into()))?;
             }
             RdAll | InAll => {
                 let found = self.space.matches(subject, scratch)?;
-                found.iter().filter(|_| primitive == InAll).for_each(|(age, tuple)| self.remove(*age, tuple));
+                found
+                    .iter()
+                    .filter(|_| primitive == InAll)
+                    .for_each(|(age, tuple)| self.remove(*age, tuple.term.key()));
                 return list_of(found.into_iter().map(|entry| entry.1)).map(Some);
             }
             OutS => self.add_reaction(subject, laws)?,
@@ -271,7 +297,7 @@ impl Store {
     }
 
     #[inline(always)]
-    fn add(&mut self, tuple: Detached) -> Result<(), Error> {
+    pub fn add(&mut self, tuple: Detached) -> Result<(), Error> {
         if tuple.term.is_variable() {
             return Err(format!("`{}` has no value, and cannot be a tuple", tuple.term).into());
         }
@@ -281,8 +307,8 @@ impl Store {
     }
 
     #[inline(always)]
-    fn remove(&mut self, age: Age, tuple: &Detached) {
-        if let Some(tuple) = self.space.remove(tuple.term.key(), age) {
+    pub fn remove(&mut self, age: Age, key: Option<Key>) {
+        if let Some(tuple) = self.space.remove(key, age) {
             self.undo.push(Undo::Removed(age, tuple));
         }
     }

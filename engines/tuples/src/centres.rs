@@ -158,10 +158,14 @@ impl Centres {
     /// Those of them that match a template. It may build an index, and so needs `&mut`.
     pub fn peek(&mut self, centre: Symbol, template: &Term) -> Vec<Term> {
         self.scratch.fuel = i64::MAX;
-        let found = self.index_of(centre).and_then(|index| {
-            self.all[index].store.space.matches(&template.clone().into(), &mut self.scratch).ok()
-        });
-        found.into_iter().flatten().map(|entry| entry.1.term).collect()
+        let (template, mut found) = (template.clone().into(), Vec::new());
+        let Some(index) = self.index_of(centre) else { return found };
+        let keep = |_, tuple: &Detached| found.push(tuple.term.clone());
+        self.all[index]
+            .store
+            .space
+            .each_match(&template, &mut self.scratch, keep)
+            .map_or(Vec::new(), |()| found)
     }
 
     /// A number that is different after every change to a centre, for a host that keeps a copy of what it read.

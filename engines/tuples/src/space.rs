@@ -168,7 +168,7 @@ pub fn fits(template: &Detached, other: &Detached, scratch: &mut Bindings) -> Re
 }
 
 /// The usual case needs no bindings: a tuple without variables, and a template of numbers, atoms and distinct variables.
-#[inline]
+#[inline(always)]
 fn fits_plainly(template: &Term, tuple: &Detached) -> Option<bool> {
     let (Term::Compound(a), Term::Compound(b), 0) = (template, &tuple.term, tuple.variables) else {
         return None;
@@ -216,7 +216,7 @@ impl Space {
         self.latest.map(|latest| latest.1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, tuple: Detached) -> Age {
         self.added += 1;
         let age = self.added;
@@ -269,6 +269,27 @@ impl Space {
         all
     }
 
+    /// Like [`Self::first`], with no copies, and with the work that it took. `None` unless the table is small, and
+    /// the template and the tuples are plain.
+    #[inline(always)]
+    pub fn first_if_plain(&mut self, template: &Term) -> Option<(Option<(Age, &Detached)>, u32)> {
+        let key = template.key()?;
+        let tuples = self.place_of(Some(key)).map(|place| &self.tables[place].tuples)?;
+        let work = 2 + template.arguments().len() as u32;
+        if let Some((age, tuple)) = tuples.only() {
+            return Some((fits_plainly(template, tuple)?.then_some((*age, tuple)), work));
+        }
+        if tuples.len() > FEW {
+            return None;
+        }
+        for (found, tried) in tuples.iter().zip(1..) {
+            if fits_plainly(template, found.1)? {
+                return Some((Some(found), work * tried));
+            }
+        }
+        Some((None, work * tuples.len() as u32))
+    }
+
     #[cold]
     fn oldest(&self, scratch: &mut Bindings) -> Result<Option<(Age, Detached)>, SolveError> {
         let firsts = self.tables.iter().filter_map(|table| table.tuples.iter().next());
@@ -296,16 +317,27 @@ impl Space {
         template: &Detached,
         scratch: &mut Bindings,
     ) -> Result<Vec<(Age, Detached)>, SolveError> {
+        let mut found = Vec::new();
+        self.each_match(template, scratch, |age, tuple| found.push((age, tuple.clone())))?;
+        Ok(found)
+    }
+
+    /// Oldest first.
+    pub fn each_match(
+        &mut self,
+        template: &Detached,
+        scratch: &mut Bindings,
+        mut visit: impl FnMut(Age, &Detached),
+    ) -> Result<(), SolveError> {
         if template.term.is_variable() {
             scratch.spend(self.len as u32)?;
-            return Ok(self.all().into_iter().map(|(age, tuple)| (age, tuple.clone())).collect());
+            self.all().into_iter().for_each(|(age, tuple)| visit(age, tuple));
+            return Ok(());
         }
-        let mut found = Vec::new();
         self.visit(template, scratch, |age, tuple| {
-            found.push((age, tuple.clone()));
+            visit(age, tuple);
             false
-        })?;
-        Ok(found)
+        })
     }
 
     #[inline(always)]

@@ -163,6 +163,7 @@ impl Bindings {
     }
 
     /// What a term stands for, with any arithmetic at its top done.
+    #[inline(always)]
     fn reveal(&mut self, (term, base): Side<'_>) -> Result<(Term, u32), SolveError> {
         match self.follow(term, base) {
             (found, _) if is_pending(found) => Ok((self.resolve(term, base)?, 0)),

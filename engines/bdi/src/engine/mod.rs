@@ -204,8 +204,9 @@ impl PlansInstance {
         }
         let earlier =
             self.agent.mind.percepts.iter().filter(|old| old.key().is_none_or(|key| !keys.contains(&key)));
-        let given = given.unwrap_or_else(|| earlier.cloned().collect());
-        self.agent.perceive(given.into_iter().chain(read)).unwrap_or_else(|problem| turn.refuse(problem));
+        let mut all = given.unwrap_or_else(|| earlier.cloned().collect());
+        all.extend(read);
+        self.agent.perceive(all).unwrap_or_else(|problem| turn.refuse(problem));
     }
 
     /// Its plans are no longer just the program's, and may ask about other facts.

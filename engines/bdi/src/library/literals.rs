@@ -8,6 +8,7 @@ use cunning_logic::syntax::{Parser, Token};
 use super::{ArgumentError, Given, Primitive, each, misfit};
 use crate::code::Kind;
 
+#[inline]
 pub fn is_source(annotation: &Term) -> bool {
     annotation.name() == Some(known::SOURCE) && annotation.arguments().len() == 1
 }

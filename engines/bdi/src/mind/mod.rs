@@ -65,9 +65,10 @@ pub struct Mind {
     #[serde(skip)]
     pub beliefs: Database,
     pub percepts: Vec<Term>,
-    /// Whether it knows that no two of them are equal, which makes the next ones quicker to compare.
+    /// Whether it knows that no two are equal, and that each has only a source, which is not itself. The next ones
+    /// are then quicker to compare.
     #[serde(skip)]
-    pub has_distinct_percepts: bool,
+    pub has_simple_percepts: bool,
     /// Whether it has removed what may be a percept, which it must then perceive again.
     pub has_forgotten: bool,
     pub agenda: Agenda,

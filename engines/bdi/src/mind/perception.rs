@@ -63,12 +63,15 @@ impl Mind {
     pub fn perceive(&mut self, code: &Code, percepts: Vec<Term>) -> Result<(), SolveError> {
         let mut bindings = Bindings::fuelled(i64::MAX);
         let before = std::mem::take(&mut self.percepts);
-        let overlap = Overlap::of(&before, &percepts, self.has_distinct_percepts);
+        let overlap = Overlap::of(&before, &percepts, self.has_simple_percepts);
         // Percepts that differ only in their annotations share a fact, which the loss of one takes from the others.
-        let may_share = before.iter().any(|old| old.annotations().items().nth(1).is_some());
-        let is_unsure = self.has_forgotten || may_share;
+        let may_share = |percept: &Term| percept.annotations().items().nth(1).is_some();
+        let is_unsure = self.has_forgotten || !self.has_simple_percepts && before.iter().any(may_share);
         // A repeat shows by adding nothing, unless the agent can remove it unnoticed, as it can one of its own.
-        let mut is_distinct = !is_unsure && !overlap.has_repeats && !percepts.iter().any(is_own);
+        let mut unchecked =
+            percepts.iter().zip(&overlap.was_there).filter(|it| !(self.has_simple_percepts && *it.1));
+        let mut are_simple =
+            !is_unsure && !overlap.has_repeats && !unchecked.any(|it| may_share(it.0) || is_own(it.0));
         for (gone, _) in before.iter().zip(overlap.stays).filter(|old| !old.1) {
             if let Some(removed) = self.remove(gone, &mut bindings)? {
                 self.raise(code, Kind::Removed, removed);
@@ -78,10 +81,10 @@ impl Mind {
         for (percept, _) in news {
             match self.add(percept, true, &mut bindings)? {
                 Some(added) => self.raise(code, Kind::Added, added),
-                None => is_distinct = false,
+                None => are_simple = false,
             }
         }
-        (self.percepts, self.has_forgotten, self.has_distinct_percepts) = (percepts, false, is_distinct);
+        (self.percepts, self.has_forgotten, self.has_simple_percepts) = (percepts, false, are_simple);
         Ok(())
     }
 }

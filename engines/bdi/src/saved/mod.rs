@@ -89,7 +89,7 @@ impl Saved {
             has_forgotten: false,
             beliefs,
             percepts,
-            has_distinct_percepts: false,
+            has_simple_percepts: false,
             agenda,
             unheard,
             acquaintances,

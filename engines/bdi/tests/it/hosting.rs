@@ -118,3 +118,26 @@ fn a_list_that_is_handed_to_the_host_is_paid_for_by_its_length() {
     };
     assert_eq!([10, 1000].map(finishes), [true, false]);
 }
+
+#[test]
+fn percepts_that_move_or_repeat_raise_an_event_only_when_they_come_or_go() {
+    let mut agent = start("+p(N) <- .print(N). -p(N) <- .print(gone, N).");
+    let (mut dice, mut given) = (Seed(1).stream(), Vec::<usize>::new());
+    for _ in 0..400 {
+        let before = given.clone();
+        for _ in 0..dice.below(4) {
+            given.insert(dice.below(given.len() + 1), dice.below(60));
+        }
+        while !given.is_empty() && dice.chance(if given.len() > 12 { 0.8 } else { 0.4 }) {
+            given.remove(dice.below(given.len()));
+        }
+        if dice.chance(0.1) {
+            given.reverse();
+        }
+        agent.perceive(given.iter().map(|&number| Term::literal("p", (number,)))).unwrap();
+        let changed = (0..60).filter(|number| before.contains(number) != given.contains(number)).count();
+        assert_eq!(think(&mut agent, 0).len(), changed, "{before:?} to {given:?}");
+        let believed = |number: &usize| agent.beliefs().any(|it| it.arguments()[0] == Term::from(*number));
+        assert!((0..60).all(|number| believed(&number) == given.contains(&number)));
+    }
+}

@@ -88,6 +88,45 @@ impl Body<'_> {
         self.error.take().map_or(proved.map_err(Error::Limit), |message| Err(message.into()))
     }
 
+    /// A plain `out`, `rd` or `in` whose event nobody needs, without the copies that an event takes. It costs the
+    /// budget the same. `None` if it is not one, and then nothing has changed.
+    #[inline(always)]
+    fn unheard(
+        &mut self,
+        primitive: Primitive,
+        wanted: &Term,
+        bindings: &mut Bindings,
+    ) -> Result<Option<bool>, Error> {
+        use Primitive::*;
+        let (key, event) = (wanted.key(), primitive.inside());
+        if EXPLAINS && self.explains || self.reactions.iter().any(|reaction| reaction.may_answer(event, key))
+        {
+            return Ok(None);
+        }
+        let work = wanted.size() + (self.store.reactions.len() / REACTIONS_A_UNIT) as u32;
+        match primitive {
+            Out if wanted.is_ground() => {
+                bindings.spend(work)?;
+                self.store.add(Detached { term: wanted.clone(), variables: 0 })?;
+                self.handle(parts_in_flight(wanted))?;
+            }
+            Rd | Rdp | In | Inp => {
+                let Some((found, looking)) = self.store.space.first_if_plain(wanted) else { return Ok(None) };
+                bindings.spend(work + looking)?;
+                let Some((age, tuple)) = found else { return Ok(Some(false)) };
+                let parts = parts_in_flight(&tuple.term);
+                bindings.unify((wanted, 0), (&tuple.term, 0))?;
+                if matches!(primitive, In | Inp) {
+                    self.store.remove(age, key);
+                }
+                self.handle(parts)?;
+            }
+            _ => return Ok(None),
+        }
+        Ok(Some(true))
+    }
+
+    #[inline(never)]
     fn primitive(
         &mut self,
         primitive: Primitive,
@@ -113,7 +152,7 @@ impl Body<'_> {
         let Some(result) = self.store.perform(primitive, &subject, self.laws, bindings)? else {
             return Ok(Answers::Holds(false));
         };
-        self.handle(&result.term)?;
+        self.handle(parts_in_flight(&result.term))?;
         let answers = match primitive {
             Out | OutAll | OutS | Set | SetS | No | Nop | Uno | Unop | NoS | NopS => Answers::Holds(true),
             Get | GetS if arguments.is_empty() => Answers::Holds(true),
@@ -156,7 +195,7 @@ impl Body<'_> {
     #[inline(never)]
     fn link(&mut self, target: &Term, call: &Term, bindings: &mut Bindings) -> Result<Answers, Error> {
         bindings.spend(call.size())?;
-        self.handle(call)?;
+        self.handle(parts_in_flight(call))?;
         let request = Request::of(call)?;
         let name = operands_of(target, "@").map_or(target, |operands| operands.0);
         if request.primitive.is_of_environment() {
@@ -181,8 +220,8 @@ impl Body<'_> {
     }
 
     #[inline]
-    fn handle(&mut self, term: &Term) -> Result<(), SolveError> {
-        self.handled += parts_in_flight(term);
+    fn handle(&mut self, parts: usize) -> Result<(), SolveError> {
+        self.handled += parts;
         if self.handled > MOST_IN_FLIGHT { Err(SolveError::Memory) } else { Ok(()) }
     }
 
@@ -215,7 +254,14 @@ impl Body<'_> {
     ) -> Result<Answers, Error> {
         let passes = |guard: Guard| Ok(Answers::Holds(guard.holds(self.event, self.here)));
         match builtin {
-            Builtin::Primitive(primitive) => self.primitive(primitive, arguments, bindings),
+            Builtin::Primitive(primitive) => {
+                if let [wanted] = arguments
+                    && let Some(holds) = self.unheard(primitive, wanted, bindings)?
+                {
+                    return Ok(Answers::Holds(holds));
+                }
+                self.primitive(primitive, arguments, bindings)
+            }
             Builtin::Pure(prove) => prove(arguments, bindings),
             Builtin::Observe(view, field) => {
                 gives(&arguments[0], self.observe(view, field, &arguments[0], bindings))
@@ -231,7 +277,7 @@ impl Body<'_> {
             },
             Builtin::Link => self.link(&arguments[0], &arguments[1], bindings),
             Builtin::Write => {
-                self.handle(&arguments[0])?;
+                self.handle(parts_in_flight(&arguments[0]))?;
                 self.effects.push(Effect::Wrote(arguments[0].clone()));
                 Ok(Answers::Holds(true))
             }

@@ -98,6 +98,7 @@ impl Reactor {
         self.looping.clear();
     }
 
+    #[cold]
     pub fn report(&mut self, problem: Problem) {
         let is_room = self.problems.len()
             < MOST_PROBLEMS + usize::from(problem.severity == cunning_core::Severity::Error);

@@ -1,22 +1,24 @@
 //! Most percepts are the same from turn to turn. To give the agent the very same terms spares making and comparing them.
 
-use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
 use cunning_bdi::{IntoTerms, Symbol, Term};
-use rustc_hash::FxHasher;
 
-/// Several times the percepts of a battle. Two that want one slot only cost the time to make them again.
-const SLOTS: usize = 4096;
+/// How far past its expected place a percept is looked for. One that is missed only costs the time to make it again.
+const LOOKAHEAD: usize = 24;
 
 /// The agent would otherwise copy a shared term to annotate it.
 static PERCEIVED: LazyLock<Term> = LazyLock::new(|| Term::list([Term::literal("source", ("percept",))]));
 
+/// A percept's name and up to five arguments, each as the bits of a number or the address of an atom's spelling.
+type Key = [u64; 6];
+
 #[derive(Default)]
 pub struct PerceptCache {
-    /// By hash; empty until it is first used.
-    slots: Vec<Term>,
-    added: Vec<Term>,
+    /// Those of the last turn, in order, and how many of them this turn has passed.
+    before: Vec<(Key, Term)>,
+    passed: usize,
+    now: Vec<(Key, Term)>,
 }
 
 /// A copy starts empty, so that a snapshot stays small.
@@ -27,25 +29,34 @@ impl Clone for PerceptCache {
 }
 
 impl PerceptCache {
-    #[inline]
+    /// The arguments are numbers and atoms, of the same kinds for every percept of one name.
+    #[inline(always)]
     pub fn add(&mut self, name: Symbol, arguments: impl IntoTerms + Copy) {
-        let mut hasher = FxHasher::default();
-        name.hash(&mut hasher);
-        arguments.into_terms().for_each(|argument| argument.hash(&mut hasher));
-        if self.slots.is_empty() {
-            self.slots.resize(SLOTS, Term::default());
+        let address = |atom: Symbol| atom.name().as_ptr().addr() as u64;
+        let mut key: Key = [address(name), 0, 0, 0, 0, 0];
+        for (index, argument) in arguments.into_terms().enumerate() {
+            key[1 + index] = match argument {
+                Term::Number(number) => number.to_bits(),
+                Term::Atom(atom) => address(atom),
+                _ => unreachable!("a percept has only numbers and atoms"),
+            };
         }
-        let slot = &mut self.slots[hasher.finish() as usize % SLOTS];
-        // Each name has one count of arguments.
-        if slot.name() != Some(name) || !arguments.into_terms().zip(slot.arguments()).all(|(a, b)| a == *b) {
-            *slot = Term::literal(name, arguments).into_annotated(PERCEIVED.clone());
-        }
-        self.added.push(slot.clone());
+        let is_same = |old: &(Key, Term)| old.0.iter().zip(key).all(|(a, b)| *a == b);
+        let term = match self.before[self.passed..].iter().take(LOOKAHEAD).position(is_same) {
+            Some(skipped) => {
+                self.passed += skipped + 1;
+                std::mem::take(&mut self.before[self.passed - 1].1)
+            }
+            None => Term::literal(name, arguments).into_annotated(PERCEIVED.clone()),
+        };
+        self.now.push((key, term));
     }
 
     /// Those that were added since it was last called, in order.
     pub fn take(&mut self) -> Vec<Term> {
-        let next = Vec::with_capacity(self.added.capacity());
-        std::mem::replace(&mut self.added, next)
+        std::mem::swap(&mut self.before, &mut self.now);
+        self.now.clear();
+        self.passed = 0;
+        self.before.iter().map(|percept| percept.1.clone()).collect()
     }
 }

@@ -57,8 +57,27 @@ impl<T: Copy + Default> Grid<T> {
         self.locate(cell).map_or_else(T::default, |(tile, at)| self.values[self.starts[tile] as usize + at])
     }
 
-    /// The values from a cell to the right edge of its tile; none outside the region.
+    /// How many of the cells within a radius pass a test.
     #[inline]
+    pub fn count_around(&self, centre: Cell, radius: i32, passes: impl Fn(Cell, T) -> bool) -> usize {
+        let (end, mut count) = (centre.x + radius + 1, 0);
+        for y in centre.y - radius..centre.y + radius + 1 {
+            let mut x = centre.x - radius;
+            while x < end {
+                let row = self.locate(Cell { x, y }).map_or(&self.values[..1], |(tile, at)| {
+                    &self.values[self.starts[tile] as usize + at..][..TILE - at % TILE]
+                });
+                for &value in row.iter().take((end - x) as usize) {
+                    count += usize::from(passes(Cell { x, y }, value));
+                    x += 1;
+                }
+            }
+        }
+        count
+    }
+
+    /// The values from a cell to the right edge of its tile; none outside the region.
+    #[inline(always)]
     pub fn row_mut(&mut self, cell: Cell) -> &mut [T] {
         let Some((tile, at)) = self.locate(cell) else { return &mut [] };
         if self.starts[tile] == 0 {
@@ -85,6 +104,23 @@ impl<T: Copy + Default> Grid<T> {
                 (x..).zip(&mut row[..length]).for_each(|(x, value)| update(Cell { x, y }, value));
                 x += length.max(1) as i32;
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn squares_that_cross_tiles_are_written_and_counted_cell_by_cell() {
+        let centres = [(0, 0), (13, 12), (15, 14), (200, 29)].map(|(x, y)| Cell { x, y });
+        let mut grid = Grid::<usize>::round(centres.into_iter(), 3);
+        centres.into_iter().for_each(|centre| grid.update_around(centre, 3, |_, count| *count += 1));
+        let expected = |cell: Cell| centres.iter().filter(|centre| centre.distance(cell) <= 3).count();
+        for cell in centres.into_iter().flat_map(|centre| centre.around(8)) {
+            assert_eq!(grid.get(cell), expected(cell), "{cell:?}");
+            assert_eq!(grid.count_around(cell, 2, |near, count| count == expected(near)), 25, "{cell:?}");
         }
     }
 }

@@ -84,7 +84,8 @@ impl View<'_> {
 
     /// The free cells that it powers, once each.
     pub(crate) fn sites(&self) -> Vec<Cell> {
-        let (mut seen, mut sites) = (self.blank_grid(self.side), Vec::new());
+        let (mut seen, mut sites) =
+            (self.blank_grid(self.side), Vec::with_capacity(4 * self.board.structures.len()));
         for feeder in self.feeders(self.side) {
             seen.update_around(feeder.cell, self.rules.of(feeder.kind).radius, |cell, is_seen| {
                 if !std::mem::replace(is_seen, true) && self.is_free(cell) {

@@ -157,6 +157,7 @@ impl Fight {
     }
 
     /// Keeps or chooses a gun's target, as the rules do.
+    #[inline]
     fn aim(&mut self, gun: usize) -> Option<usize> {
         let Piece { cell, target, reaches, .. } = self.pieces[gun];
         let remoteness =

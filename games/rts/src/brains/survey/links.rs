@@ -43,7 +43,7 @@ impl Survey<'_> {
             };
             let count = board.structures.len();
             let (mut graph, root_node) =
-                (DiGraph::<(), ()>::with_capacity(count, 8 * count), NodeIndex::new(root));
+                (DiGraph::<(), ()>::with_capacity(count, 16 * count), NodeIndex::new(root));
             graph.extend_with_edges(feeds);
             let tree = dominators::simple_fast(&graph, root_node);
             let mut losses = vec![0; board.structures.len()];

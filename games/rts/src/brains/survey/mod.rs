@@ -120,7 +120,8 @@ impl<'a> Survey<'a> {
     }
 
     fn sites_near(&self, centre: Cell, radius: i32) -> impl Iterator<Item = (Cell, Bearing)> {
-        let cells = centre.around(radius).map(|cell| (cell, self.bearing(cell)));
+        let bearings = self.bearings();
+        let cells = centre.around(radius).map(|cell| (cell, bearings.get(cell)));
         cells.filter(|(cell, bearing)| bearing.feeders > 0 && self.view.is_free(*cell))
     }
 
@@ -139,7 +140,8 @@ impl<'a> Survey<'a> {
 
     /// A side's structures that have one of the other side's within `reach`.
     fn in_contact(&self, side: usize, reach: i32) -> impl Iterator<Item = &'a Structure> {
-        let mut others: Vec<Cell> = self.view.board.of(1 - side).map(|other| other.cell).collect();
+        let mut others = Vec::with_capacity(self.view.board.structures.len());
+        others.extend(self.view.board.of(1 - side).map(|other| other.cell));
         others.sort_unstable_by_key(|other| other.x);
         self.view.board.of(side).filter(move |&&Structure { cell, .. }| {
             let first = others.partition_point(|other| cell.x - other.x > reach);

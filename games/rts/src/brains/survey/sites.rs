@@ -81,9 +81,8 @@ impl<'a> Survey<'a> {
     /// What a new collector would yield in each of its intervals.
     pub(super) fn yield_at(&self, site: Cell) -> u64 {
         let (figures, per_cell) = (self.view.rules.of(Kind::Collector), self.view.rules.collector.per_cell);
-        let bearings = self.bearings();
-        let unpowered = site.around(figures.radius).filter(|&cell| bearings.get(cell).feeders == 0);
-        let new = unpowered.filter(|&cell| self.view.terrain.is_ground(cell)).count();
+        let is_new = |cell, bearing: Bearing| bearing.feeders == 0 && self.view.terrain.is_ground(cell);
+        let new = self.bearings().count_around(site, figures.radius, is_new);
         u64::from(figures.amount) + u64::from(per_cell) * new as u64
     }
 
