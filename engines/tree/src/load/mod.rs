@@ -30,7 +30,7 @@ const MOST_PROBLEMS: usize = 20;
 const MOST_NODES: usize = 20_000;
 const MOST_BYTES: usize = 4 << 20;
 /// Of attributes, which bound the work that scripts can do in one round of a loop.
-const BYTES_A_ROUND: usize = 64 << 10;
+const BYTES_A_ROUND: usize = 16 << 10;
 /// The conditions that any node may have.
 pub const HOOKS: [&str; 8] =
     ["_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"];

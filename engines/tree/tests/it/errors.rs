@@ -92,7 +92,7 @@ fn an_agent_of_another_tree_is_refused() {
 
 #[test]
 fn a_round_of_a_loop_counts_for_more_in_a_tree_with_long_attributes() {
-    let ballast = format!("<AlwaysSuccess name='{}'/>", "x".repeat(200)).repeat(400);
+    let ballast = format!("<AlwaysSuccess name='{}'/>", "x".repeat(200)).repeat(100);
     for (others, status) in [("", "success"), (&ballast, "`Repeat` goes round without end in one tick")] {
         let nodes =
             format!("<Sequence><Repeat num_cycles='6000'><AlwaysSuccess/></Repeat>{others}</Sequence>");
