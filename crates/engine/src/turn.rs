@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::{ActionCall, ActionId, Actions, Content, Directory, Environment, Mail, Output, Phase, Progress};
 use crate::{InnerCall, RunningAction, WordId, Words};
 
+/// In one turn. A brain may answer each of thousands of inputs with thousands of letters.
+const MOST_LETTERS: u32 = 100_000;
+
 /// Who a brain belongs to, and what it starts from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
@@ -53,6 +56,8 @@ pub struct Turn<'a> {
     pub owner: u64,
     /// Actions from this one on were started in this turn, and so are not asked about in it.
     pub first_new_action: ActionId,
+    /// How many letters it has tried to [`send`](Turn::send) in this turn.
+    pub letters: u32,
 }
 
 impl Host for Turn<'static> {
@@ -104,9 +109,16 @@ impl Turn<'_> {
         self.actions.cancel(matches, self.environment)
     }
 
-    /// Sends mail to the agent of this name.
+    /// Sends mail to the agent of this name. Past 100,000 letters in a turn, the rest are dropped with one warning.
     pub fn send(&mut self, to: &str, content: Content) {
-        self.outputs.push(Output::Mail(Mail { from: self.identity.name.clone(), to: to.into(), content }));
+        if self.letters < MOST_LETTERS {
+            let from = self.identity.name.clone();
+            self.outputs.push(Output::Mail(Mail { from, to: to.into(), content }));
+        } else if self.letters == MOST_LETTERS {
+            let message = format!("letters past the limit of {MOST_LETTERS} in one step are dropped");
+            self.outputs.push(Output::Problem(Problem::new(message).into_warning()));
+        }
+        self.letters = self.letters.saturating_add(1);
     }
 
     /// Says that an input makes no sense. That is no fault of the brain's, which goes on.

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::terms::literal_of;
 use crate::{NodeCall, ToTerm, from_term};
 
+/// Each is compared with all before it, and a stranger's manifest or recording may list any number.
+const MOST_WORDS: usize = 10_000;
+
 /// A word's place among a host's [`Words`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WordId(pub usize);
@@ -109,6 +112,9 @@ impl Words {
                 && (takes_values || word.role.is_node() || old.parameters.len() == word.parameters.len())
         };
         let Some(index) = self.declared.iter().position(is_same) else {
+            if self.declared.len() == MOST_WORDS {
+                return Err(Problem::new(format!("there are more words than the limit of {MOST_WORDS}")));
+            }
             self.declared.push(word);
             self.typed.push(signature);
             return Ok(WordId(self.declared.len() - 1));

@@ -422,6 +422,7 @@ fn turn<'a>(
         explains: cunning_core::EXPLAINS && context.explains,
         tick: context.tick,
         owner: 0,
+        letters: 0,
     }
 }
 

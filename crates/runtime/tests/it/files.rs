@@ -116,3 +116,10 @@ fn a_belief_that_only_another_agent_could_tell_is_a_warning_unless_the_words_are
         .map(|words| CompiledBrain::inspect(&source, words.words()).first().map(|problem| problem.severity));
     assert_eq!(severities, [Some(Severity::Warning), Some(Severity::Error), None]);
 }
+
+#[test]
+fn a_host_has_at_most_ten_thousand_words() {
+    let event = |number| HostDeclaration::new(Role::Event, &format!("e{number}"), Vec::new(), "");
+    let words = Words::new(&Vec::from_iter((0..10_000).map(event)), Strictness::Closed).unwrap();
+    assert!(words.with(event(10_000)).unwrap_err().message.contains("limit of 10000"));
+}

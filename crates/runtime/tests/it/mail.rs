@@ -237,3 +237,15 @@ fn a_plan_that_is_taught_may_ask_about_the_hosts_facts() {
     let mut game = Game::new(&[("ann.asl", teacher), ("bob.asl", "")]);
     assert_eq!(game.play(2), ["say 94"]);
 }
+
+#[test]
+fn letters_past_the_limit_of_one_step_are_dropped_with_one_warning() {
+    let sends = r##"<send target="#_scxml_soldier" event="noise"/>"##.repeat(1000);
+    let captain = format!("<scxml><state><transition event='noise'>{sends}</transition></state></scxml>");
+    for (noises, warnings) in [(100, 0), (102, 1)] {
+        let mut game =
+            Game::new(&[("captain.scxml", &captain), ("soldier.scxml", "<scxml><state/></scxml>")]);
+        (0..noises).for_each(|_| game.runtime.tell(ME, Event::new("noise")).unwrap());
+        assert_eq!(game.play(1).iter().filter(|it| it.contains("limit of 100000")).count(), warnings);
+    }
+}
