@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use cunning_core::{Seed, Source};
-
 use crate::{Done, lines, ring};
 
 pub fn states(count: usize) -> Done {
