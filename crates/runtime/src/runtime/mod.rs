@@ -318,10 +318,14 @@ impl<W: 'static> Runtime<W> {
     /// Delivers the mail that a brain has sent, and keeps the rest of what it said for the host.
     #[inline(never)]
     fn pass_on(&mut self, place: usize) {
+        let mut last_refusal = None;
         for output in std::mem::take(&mut self.outputs) {
             let output = match output {
                 Output::Mail(mail) => {
-                    self.deliver(mail).err().map(|problem| Output::Problem(problem.into_warning()))
+                    // A full inbox would refuse thousands of letters in the same words.
+                    let is_new = |it: &Problem| last_refusal.replace(it.clone()).as_ref() != Some(it);
+                    let refusal = self.deliver(mail).err().filter(is_new);
+                    refusal.map(|problem| Output::Problem(problem.into_warning()))
                 }
                 Output::Service { name, is_offered } => {
                     let agent = self.character(place).handle;

@@ -246,6 +246,8 @@ fn letters_past_the_limit_of_one_step_are_dropped_with_one_warning() {
         let mut game =
             Game::new(&[("captain.scxml", &captain), ("soldier.scxml", "<scxml><state/></scxml>")]);
         (0..noises).for_each(|_| game.runtime.tell(ME, Event::new("noise")).unwrap());
-        assert_eq!(game.play(1).iter().filter(|it| it.contains("limit of 100000")).count(), warnings);
+        let said = game.play(1);
+        let count = |words| said.iter().filter(|it| it.contains(words)).count();
+        assert_eq!([count("limit of 100000 in one step"), count("10000 inputs waiting")], [warnings, 1]);
     }
 }
