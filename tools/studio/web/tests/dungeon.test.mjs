@@ -21,6 +21,8 @@ async function take(name) {
 
 test("a person steps with the arrows, sees only what is in sight, and finds a trap by treading on it", async () => {
   await take("Goblin");
+  const lefts = await page.locator(".dungeon .roster li").evaluateAll((rows) => rows.map((row) => row.offsetLeft));
+  assert.deepEqual(lefts, Array(4).fill(lefts[0]), "the four characters are listed in one column");
   const first = studio.latest.frame.scene;
   assert.deepEqual([first.figures.map(({ seat }) => seat), first.things], [[0], []]);
   for (const [key, x, y] of [

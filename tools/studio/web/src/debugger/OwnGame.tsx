@@ -65,7 +65,7 @@ export function OwnGame({ studio, recording }: { studio: Studio; recording?: str
             <World studio={studio} />
           </section>
         </div>
-        <div class="roster">
+        <div class="agent-picker">
           <input
             type="search"
             aria-label="Find an agent"
