@@ -41,7 +41,8 @@ impl PerceptCache {
                 _ => unreachable!("a percept has only numbers and atoms"),
             };
         }
-        let is_same = |old: &(Key, Term)| old.0.iter().zip(key).all(|(a, b)| *a == b);
+        let is_same =
+            |old: &(Key, Term)| (0..key.len()).fold(0, |bits, at| bits | (old.0[at] ^ key[at])) == 0;
         let term = match self.before[self.passed..].iter().take(LOOKAHEAD).position(is_same) {
             Some(skipped) => {
                 self.passed += skipped + 1;

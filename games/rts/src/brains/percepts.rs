@@ -44,6 +44,7 @@ static KINDS: LazyLock<[Symbol; 4]> = LazyLock::new(|| Kind::ALL.map(|kind| kind
 pub static SIDES: LazyLock<[Symbol; 2]> = LazyLock::new(|| ["me", "foe"].map(Symbol::new));
 
 impl From<Kind> for Term {
+    #[inline]
     fn from(kind: Kind) -> Term {
         KINDS[kind as usize].into()
     }
@@ -71,13 +72,15 @@ pub fn percepts(survey: &Survey<'_>, turn: u32, skill: f64, cache: &mut PerceptC
     for (side, who) in [view.side, view.foe()].into_iter().zip(*SIDES) {
         cache.add(names.income, (who, rounded(view.income(side), 100.0)));
         cache.add(names.base, (who, survey.base(side).x, survey.base(side).y));
+        let mut powered = [0_u32; Kind::ALL.len()];
+        view.board.of(side).for_each(|it| powered[it.kind as usize] += u32::from(it.is_powered()));
         for kind in Kind::BUILT {
-            let live = view.board.of(side).filter(|structure| structure.is_live(side, kind)).count();
-            cache.add(names.count, (who, kind, live));
+            cache.add(names.count, (who, kind, powered[kind as usize]));
         }
         for structure in view.board.of(side) {
             let (cell, full) = (structure.cell, view.rules.of(structure.kind).health);
-            let health = rounded(f64::from(structure.health) / f64::from(full), 100.0);
+            let share = f64::from(structure.health) / f64::from(full);
+            let health = if structure.health == full { 1.0 } else { rounded(share, 100.0) };
             cache.add(names.structure, (who, structure.kind, cell.x, cell.y, health));
             if !structure.is_powered() {
                 cache.add(names.dark, (who, cell.x, cell.y));

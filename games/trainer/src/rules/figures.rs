@@ -166,11 +166,14 @@ impl Physics {
 
     #[inline]
     pub fn potency(&self, blow: &Move, defender: &Fighter) -> f64 {
-        let factor = |element| match blow.element.against(element) {
-            Potency::Even => 1.0,
-            Potency::Strong => self.strong,
-            Potency::Resisted => self.resisted,
-            Potency::Shrugged => self.shrugged,
+        let factors = [1.0, self.strong, self.resisted, self.shrugged];
+        let factor = |element| {
+            factors[match blow.element.against(element) {
+                Potency::Even => 0,
+                Potency::Strong => 1,
+                Potency::Resisted => 2,
+                Potency::Shrugged => 3,
+            }]
         };
         factor(defender.types[0]) * factor(defender.types[1])
     }

@@ -106,12 +106,20 @@ impl Survey<'_> {
             }
             front.sort_by_key(|structure| structure.id);
             let mut fight = Fight::new(rules, self.view.is_late());
+            // By the board's indexes.
+            let (board, mut places) = (self.view.board, vec![None; self.view.board.structures.len()]);
+            let mut dependants = vec![0; places.len()];
+            for (place, structure) in front.iter().enumerate() {
+                board.index_at(structure.cell).into_iter().for_each(|index| places[index] = Some(place));
+            }
+            for &(link, loss) in (0..2).filter(|_| !front.is_empty()).flat_map(|side| self.weak_links(side)) {
+                board.index_at(link).into_iter().for_each(|index| dependants[index] = loss);
+            }
             for &&Structure { side, kind, cell, health, feeder, target, .. } in &front {
-                let is_root =
-                    feeder.is_some_and(|it| it == cell || front.iter().all(|other| other.cell != it));
-                let target = target.and_then(|id| front.binary_search_by_key(&id, |other| other.id).ok());
-                let dependants =
-                    self.weak_links(side).iter().find(|link| link.0 == cell).map_or(0, |link| link.1);
+                let is_root = feeder
+                    .is_some_and(|it| it == cell || board.index_at(it).and_then(|at| places[at]).is_none());
+                let target = target.and_then(|id| places[board.index_of(id)?]);
+                let dependants = board.index_at(cell).map_or(0, |index| dependants[index]);
                 let piece = Piece::new(rules, side, kind, cell, self.worth(side, kind, dependants));
                 fight.add(piece.in_action(health, target), is_root);
             }

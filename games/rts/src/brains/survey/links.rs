@@ -67,16 +67,16 @@ impl Survey<'_> {
         let (board, side, radius) = (self.view.board, self.view.side, self.radius(Kind::Collector));
         let fed = self.spread(self.base(side), |structure| structure.is_powered() && structure.cell != link);
         let joins = |cell: Cell| {
-            let near = board
-                .within(cell, radius)
-                .filter(|near| near.side == side && near.is_powered() && near.cell != link);
-            let (upstream, downstream): (Vec<_>, Vec<_>) = near.partition(|near| fed.contains(&near.cell));
-            let worth = |near: &&Structure| if near.kind.gives_power() { 3 } else { 1 };
-            if upstream.iter().any(|near| near.kind.gives_power()) {
-                downstream.iter().map(worth).sum()
-            } else {
-                0
+            let (mut is_fed, mut worth) = (false, 0);
+            for near in
+                board.within(cell, radius).filter(|it| it.side == side && it.is_powered() && it.cell != link)
+            {
+                match (fed.contains(&near.cell), near.kind.gives_power()) {
+                    (true, gives_power) => is_fed |= gives_power,
+                    (false, gives_power) => worth += if gives_power { 3 } else { 1 },
+                }
             }
+            if is_fed { worth } else { 0 }
         };
         let sites =
             self.sites_near(link, 2 * radius).filter(|site| site.1.exposure == 0 && joins(site.0) > 0);

@@ -34,6 +34,7 @@ impl Duel<'_> {
     }
 
     /// Follows habit to the next throw. Then, from that chance back to the first, each owner tries the opposite.
+    #[inline(always)]
     fn walk_on(
         &mut self,
         lull: &Lull<'_>,
@@ -70,7 +71,7 @@ impl Duel<'_> {
                 let other = if is_habit {
                     let mut habits = habits;
                     habits[side] = outlook.next_of(side, chance);
-                    self.walk_on(lull, habits, chance, fewer, narrowed)
+                    self.pass(lull, habits, chance, fewer, narrowed)
                 } else {
                     self.throw_by(side, lull, habits, chance, fewer, narrowed)
                 };
@@ -78,6 +79,19 @@ impl Duel<'_> {
             }
             is_habit = false;
         }
+    }
+
+    /// Lets a chance go by that habit would have taken.
+    #[inline(never)]
+    fn pass(
+        &mut self,
+        lull: &Lull<'_>,
+        habits: [Chance; 2],
+        passed: Chance,
+        departures: Departures,
+        window: Window,
+    ) -> Ending {
+        self.walk_on(lull, habits, passed, departures, window)
     }
 
     #[inline(always)]
