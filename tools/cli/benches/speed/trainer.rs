@@ -25,7 +25,7 @@ pub fn run() -> Done {
     let ratio = rate / PVPOKE;
     println!(
         "simulator: {rate:.0} battles a second; {ratio:.0}x PvPoke's baseline {}",
-        at_least(ratio, 50.0)
+        at_least(ratio, 100.0)
     );
 
     let mut steps = Vec::new();

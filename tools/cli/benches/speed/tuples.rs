@@ -8,13 +8,14 @@ use crate::{Done, at_least, median, seconds};
 
 const ROUNDS: usize = 11;
 const PAIRS: u32 = 500_000;
-/// TuCSoN's operations a CPU-second were measured elsewhere.
-const CASES: [(&str, &str, f64); 2] = [
-    ("no reactions", "", 39_000.0),
+/// Each with TuCSoN's operations a CPU-second, which were measured elsewhere, and the target's multiple of those.
+const CASES: [(&str, &str, f64, f64); 2] = [
+    ("no reactions", "", 39_000.0, 100.0),
     (
         "a reaction to each out",
         "reaction(out(job(_)), (operation, completion), (in(count(N)), M is N + 1, out(count(M)))).",
         14_000.0,
+        200.0,
     ),
 ];
 
@@ -38,14 +39,14 @@ pub fn work() -> Done {
 }
 
 pub fn run() -> Done {
-    for (name, laws, baseline) in CASES {
+    for (name, laws, baseline, target) in CASES {
         let rate =
             f64::from(2 * PAIRS) / median((0..ROUNDS).map(|_| seconds(|| alternate(laws, PAIRS).unwrap())));
         let ratio = rate / baseline;
         println!(
             "{name}: {:.1} million a second; {ratio:.0}x TuCSoN's baseline {}",
             rate / 1e6,
-            at_least(ratio, 100.0)
+            at_least(ratio, target)
         );
     }
 

@@ -1,8 +1,12 @@
 // Frames a second while each game is watched at 1280 by 720, in low detail and with no GPU. Arguments name the games.
+// Those that start with `--` are for Chromium.
 import { launchBrowser, openStudio } from "../tests/studio.mjs";
 
-const [SETTLE_SECONDS, SECONDS, TARGET] = [8, 12, 20];
-const games = process.argv.length > 2 ? process.argv.slice(2) : ["brawler", "trainer", "rts", "deathmatch", "dungeon"];
+const [SETTLE_SECONDS, SECONDS, TARGET] = [8, 12, 30];
+const [flags, named] = [true, false].map((isFlag) =>
+  process.argv.slice(2).filter((it) => it.startsWith("--") === isFlag),
+);
+const games = named.length > 0 ? named : ["brawler", "trainer", "rts", "deathmatch", "dungeon"];
 
 function countFrames(seconds) {
   return new Promise((resolve) => {
@@ -17,7 +21,7 @@ function countFrames(seconds) {
 }
 
 console.log("\n== frames");
-const browser = await launchBrowser();
+const browser = await launchBrowser(...flags);
 for (const game of games) {
   const studio = await openStudio(browser, game, { width: 1280, height: 720 }, { listens: false });
   await studio.go(`watch/${game}`);

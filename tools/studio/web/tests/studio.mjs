@@ -12,7 +12,7 @@ export const BINARY =
   process.env.CUNNING_BIN ?? fileURLToPath(new URL("../../../../target/debug/cunning", import.meta.url));
 const PATIENCE_MILLISECONDS = 30_000;
 
-export function launchBrowser() {
+export function launchBrowser(...flags) {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     args: [
@@ -23,6 +23,7 @@ export function launchBrowser() {
       "--disable-background-networking",
       "--disable-component-update",
       "--disable-sync",
+      ...flags,
     ],
   });
 }
