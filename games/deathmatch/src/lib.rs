@@ -5,7 +5,6 @@ mod brains;
 pub mod gamebots;
 mod level;
 mod nav;
-mod recent;
 mod rules;
 #[cfg(test)]
 mod tests;

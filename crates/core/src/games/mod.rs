@@ -15,6 +15,7 @@ mod journal;
 mod matches;
 mod memory_files;
 mod portable;
+mod recent;
 mod reflex;
 mod replay;
 mod rewind;
@@ -37,6 +38,7 @@ pub use journal::Notes;
 pub use journal::{Explanation, Fault, Incident, Journal, Mind, Watch};
 pub use matches::{Match, Progress};
 pub use memory_files::MemoryFiles;
+pub use recent::Recent;
 pub use reflex::reflex;
 pub use replay::Replay;
 #[doc(hidden)]

@@ -16,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use brush::Brush;
 pub use contents::Stuff;
+use cunning_core::games::Recent;
 use cunning_core::{Problem, Source};
 use glam::{Vec3, vec3};
 pub use items::{Ammo, Goods, Weapon};
@@ -26,7 +27,6 @@ pub use scenery::Scenery;
 pub use solid::Solid;
 pub use terrain::{FLOOR, Terrain};
 
-use crate::recent::Recent;
 use crate::rules::RULES_VERSION;
 
 /// Half of a player's box.
@@ -100,7 +100,7 @@ impl Level {
 
     pub fn load_under(rules_version: u32, source: &Source) -> Result<Arc<Level>, Problem> {
         static RECENT: Recent<(u32, Source), Level> = Recent::new();
-        RECENT.get_or_make((rules_version, source.clone()), || Level::read(rules_version, source))
+        RECENT.get_or_make((rules_version, source.clone()), |_| Level::read(rules_version, source))
     }
 
     /// A level that is played elsewhere, of which only the items are known.

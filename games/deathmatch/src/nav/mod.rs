@@ -11,13 +11,13 @@ use std::convert::Infallible;
 use std::sync::{Arc, OnceLock};
 
 use cunning_core::Source;
+use cunning_core::games::Recent;
 use glam::Vec3;
 pub use graph::{Door, Edge, Graph, Point};
 pub use mesh::{Link, Mesh, Place, Way};
 use petgraph::graph::DiGraph;
 
 use crate::level::Level;
-use crate::recent::Recent;
 use crate::rules::{Movement, is_in_reach};
 
 /// Landmarks are added until nowhere roomy is further than this from one.
@@ -53,7 +53,7 @@ impl Landmark {
 impl Atlas {
     pub fn of(level: &Level, figures: &Movement) -> Arc<Atlas> {
         static RECENT: Recent<(u32, Source, Movement), Atlas> = Recent::new();
-        let Ok(atlas) = RECENT.get_or_make((level.rules_version, level.source.clone(), *figures), || {
+        let Ok(atlas) = RECENT.get_or_make((level.rules_version, level.source.clone(), *figures), |_| {
             Ok::<_, Infallible>(Atlas::derive(level, figures))
         });
         atlas

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, decode, encode};
+use cunning_core::games::{AgentId, Brain, Files, Journal, Mind, Recent, decode, encode};
 use cunning_core::{BrainElement, Problems, Reading, Seed, Source, Stream};
 use cunning_lottery::{Chooser, Ticket, Weights};
 use serde::{Deserialize, Serialize};
@@ -11,8 +11,8 @@ use super::evidence::Evidence;
 use super::notebook::Notebook;
 use super::slots;
 use super::words::{self, Facts, Sparring};
+use crate::data::League;
 use crate::data::teams::Teams;
-use crate::data::{League, Recent};
 use crate::rules::{Action, Order, Question, Sighting, Trainer, View};
 
 #[derive(Clone)]
@@ -52,7 +52,7 @@ pub(super) struct Plan {
 
 fn compile(source: Source) -> Result<Arc<Weights<Sparring>>, Problems> {
     static COMPILED: Recent<Source, Weights<Sparring>> = Recent::new();
-    COMPILED.get(source, words::compile)
+    COMPILED.get_or_make(source, words::compile)
 }
 
 impl Opponent {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use cunning_core::Problem;
 use cunning_core::games::Files;
+use cunning_core::games::Recent;
 
 use crate::data::teams::{Member, Slot, Teams};
-use crate::data::{Charter, Element, League, Moveset, Recent, SpeciesId, Spread};
+use crate::data::{Charter, Element, League, Moveset, SpeciesId, Spread};
 use crate::rules::{Fighter, Physics, Rules};
 use crate::sim::duel;
 use crate::sim::scenario::{SCENARIOS, contenders};
@@ -35,9 +36,8 @@ const ROLES: [(&str, &[Element]); 8] = [
 pub fn open(league: &League, rules: &Rules, files: &mut Files) -> Result<Arc<Teams>, Problem> {
     static DERIVED: Recent<Charter, Teams> = Recent::new();
     match rules.slots.is_empty() {
-        true => {
-            DERIVED.get(league.charter.clone(), |_| Ok(Teams { slots: derive(league), ..Teams::default() }))
-        }
+        true => DERIVED
+            .get_or_make(league.charter.clone(), |_| Ok(Teams { slots: derive(league), ..Teams::default() })),
         false => Teams::open(league, files.open(&rules.slots)?),
     }
 }

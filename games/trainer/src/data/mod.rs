@@ -10,8 +10,9 @@ mod stats;
 pub mod teams;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use cunning_core::games::Recent;
 use cunning_core::{Problem, Source};
 use serde::{Deserialize, Serialize};
 
@@ -97,32 +98,10 @@ pub struct League {
     skipped: Vec<(String, Problem)>,
 }
 
-/// The last few results of something slow that many matches share.
-pub struct Recent<K, V>(Mutex<Vec<(K, Arc<V>)>>);
-
-impl<K: PartialEq, V> Recent<K, V> {
-    const KEPT: usize = 4;
-
-    pub const fn new() -> Self {
-        Recent(Mutex::new(Vec::new()))
-    }
-
-    pub fn get<E>(&self, key: K, make: impl FnOnce(&K) -> Result<V, E>) -> Result<Arc<V>, E> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, value)) = kept.iter().find(|known| known.0 == key) {
-            return Ok(value.clone());
-        }
-        let value = Arc::new(make(&key)?);
-        kept.truncate(Self::KEPT - 1);
-        kept.insert(0, (key, value.clone()));
-        Ok(value)
-    }
-}
-
 impl League {
     pub fn open(charter: Charter) -> Result<Arc<League>, Problem> {
         static OPENED: Recent<Charter, League> = Recent::new();
-        OPENED.get(charter, gamemaster::read)
+        OPENED.get_or_make(charter, gamemaster::read)
     }
 
     pub fn species(&self, SpeciesId(id): SpeciesId) -> &Species {

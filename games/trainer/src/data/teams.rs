@@ -6,11 +6,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use cunning_core::games::Recent;
 use cunning_core::{Problem, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Build, Charter, League, Moveset, Recent, SpeciesId, json, keys};
+use super::{Build, Charter, League, Moveset, SpeciesId, json, keys};
 
 const MOST_MEMBERS: usize = 10_000;
 
@@ -97,7 +98,7 @@ pub fn check_keys(source: &Source) -> Result<(), Problem> {
 impl Teams {
     pub fn open(league: &League, source: Source) -> Result<Arc<Teams>, Problem> {
         static OPENED: Recent<(Charter, Source), Teams> = Recent::new();
-        OPENED.get((league.charter.clone(), source), |(_, source)| Teams::read(league, source))
+        OPENED.get_or_make((league.charter.clone(), source), |(_, source)| Teams::read(league, source))
     }
 
     pub fn read(league: &League, source: &Source) -> Result<Teams, Problem> {
