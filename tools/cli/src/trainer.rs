@@ -40,7 +40,7 @@ enum Task {
     /// Show one creature against another, in the four scenarios at each count of shields
     #[command(after_help = "Example:\n  cunning trainer matchup loafer wickwit:SLOW_ROAST,HOT_FOOT")]
     Matchup {
-        /// SPECIES, or SPECIES:FAST,CHARGED[,CHARGED]
+        /// SPECIES, or SPECIES:FAST,CHARGED with one or two charged moves
         a: String,
         /// The same
         b: String,

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entry::damaged;
 
-/// It is stored as its [`Given`], then each answer as a `Some`, then a `None`, and then its effects.
+/// It is stored as its `Given`, then each answer as a `Some`, then a `None`, and then its effects.
 #[derive(Clone, Debug)]
 pub struct Call {
     pub tick: u32,
