@@ -238,7 +238,7 @@ impl Collections {
 
     #[inline]
     pub fn is_due_a_sweep(&self) -> bool {
-        self.all.len() > FEW + 2 * self.survivors
+        self.all.len() > self.survivors.saturating_mul(2).saturating_add(FEW)
     }
 
     /// Forgets all but these, and those that they hold.
@@ -270,10 +270,12 @@ impl Collections {
 
     /// Whether those that were read from outside are safe to use.
     pub fn is_sound(&self) -> bool {
-        self.all.values().all(|it| {
-            it.values.len() == if it.shape == Shape::Map { it.items.len() } else { 0 }
-                && it.items.iter().chain(&it.values).all(Term::is_ground)
-        })
+        // A collection's number is held in a float.
+        self.made < 1 << f64::MANTISSA_DIGITS
+            && self.all.values().all(|it| {
+                it.values.len() == if it.shape == Shape::Map { it.items.len() } else { 0 }
+                    && it.items.iter().chain(&it.values).all(Term::is_ground)
+            })
     }
 
     /// Rewrites all that they hold, and sorts them again.

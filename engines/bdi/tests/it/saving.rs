@@ -110,6 +110,19 @@ fn a_restored_agent_keeps_its_limits() {
 }
 
 #[test]
+fn a_save_with_an_absurd_count_of_collections_goes_on_or_is_refused() {
+    let program = compile("!go. +!go <- .set.create(S); .print(made).").unwrap();
+    let saved = serde_json::to_string(&program.start("bob", Seed(1)).save()).unwrap();
+    let damaged = saved.replace(r#""survivors":0"#, &format!(r#""survivors":{}"#, usize::MAX));
+    assert_ne!(damaged, saved);
+    let mut agent = program.restore(serde_json::from_str(&damaged).unwrap()).unwrap();
+    assert_eq!(think(&mut agent, 0), ["made"]);
+
+    let damaged = saved.replace(r#""made":0,"survivors""#, &format!(r#""made":{},"survivors""#, u64::MAX));
+    assert!(program.restore(serde_json::from_str(&damaged).unwrap()).is_err());
+}
+
+#[test]
 fn an_event_costs_only_the_waits_that_it_may_end() {
     let text = "!go. +!go <- for (.range(I, 1, 2000)) { !!listen(I) }; .wait(1); for (.range(I, 2, 2000)) { +ring(I) }; +ring(_).
         +!listen(I) <- .wait({+ring(I)}); .print(I).";
