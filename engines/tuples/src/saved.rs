@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cunning_core::{Problem, Seed, Source, Stream};
+use cunning_core::{Seed, Source, Stream};
 use cunning_logic::machine::Detached;
 use cunning_logic::{Symbol, Term};
 use serde::de::value::MapAccessDeserializer;
@@ -115,7 +115,10 @@ impl<'de> Deserialize<'de> for Centres {
 impl Centres {
     /// The same centres, with every tuple, request and added reaction rewritten.
     #[cfg(feature = "engine")]
-    pub(crate) fn rewritten(&self, rewrite: &mut dyn FnMut(&mut Term)) -> Result<Centres, Problem> {
+    pub(crate) fn rewritten(
+        &self,
+        rewrite: &mut dyn FnMut(&mut Term),
+    ) -> Result<Centres, cunning_core::Problem> {
         let mut saved = self.saved();
         saved.answers.iter_mut().for_each(|answer| rewrite(&mut answer.1));
         for EnvRequest { key, value, .. } in &mut saved.pending.unserved {
@@ -129,7 +132,7 @@ impl Centres {
                 .chain(requests)
                 .for_each(|it| rewrite(&mut it.term));
         }
-        Centres::of(saved).map_err(Problem::new)
+        Centres::of(saved).map_err(cunning_core::Problem::new)
     }
 
     fn saved(&self) -> Saved {
