@@ -53,7 +53,8 @@ pub fn refit_intentions(mind: &mut Mind, code: &Code, same_plans: &[Option<u32>]
     }
     for mut intention in mind.agenda.extract(&broken.keys().copied().collect(), &Term::Nil) {
         let index = broken[&intention.id];
-        if !mind.agenda.rejoin(&mut intention, index, &mut rejoined) {
+        // In a damaged save, a shorter intention may have the same id.
+        if index >= intention.frames.len() || !mind.agenda.rejoin(&mut intention, index, &mut rejoined) {
             continue;
         }
         let frame = intention.cut_to(index);

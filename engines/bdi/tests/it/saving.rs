@@ -123,6 +123,20 @@ fn a_save_with_an_absurd_count_of_collections_goes_on_or_is_refused() {
 }
 
 #[test]
+fn a_save_in_which_two_intentions_share_an_id_goes_on_with_an_edit() {
+    let text = "!a. !b. +!a <- .wait({+y}). +!b <- !c; true. +!c <- .wait({+x}); .print(c).";
+    let mut agent = compile(text).unwrap().start("bob", Seed(1));
+    assert!(think(&mut agent, 0).is_empty());
+    let saved = serde_json::to_string(&agent.save()).unwrap();
+    let damaged = (0..9)
+        .fold(saved.clone(), |it, id| it.replace(&format!(r#""id":{id},"frames""#), r#""id":1,"frames""#));
+    assert_ne!(damaged, saved);
+    let edited = compile(&text.replace(".wait({+x}); ", "")).unwrap();
+    let mut agent = edited.restore(serde_json::from_str(&damaged).unwrap()).unwrap();
+    assert_eq!(think(&mut agent, 0), ["c"]);
+}
+
+#[test]
 fn an_event_costs_only_the_waits_that_it_may_end() {
     let text = "!go. +!go <- for (.range(I, 1, 2000)) { !!listen(I) }; .wait(1); for (.range(I, 2, 2000)) { +ring(I) }; +ring(_).
         +!listen(I) <- .wait({+ring(I)}); .print(I).";
