@@ -20,7 +20,7 @@ pub fn look_through(playback: &mut Playback) {
     _ = (recording.kinds(), elements_at(recording, middle), playback.errors_at(Ticks(end)).count());
     recording.layers.iter().for_each(|layer| drop(layer.shapes_at(end)));
     for track in recording.tracks().take(3) {
-        if let Some(mut player) = accepted(Player::near(track, 0)) {
+        if let Some(mut player) = accepted(Player::near(recording, track, 0)) {
             while accepted(player.next(recording, u32::MAX, false)).flatten().is_some() {}
         }
         let agent = agent_of(track).id;

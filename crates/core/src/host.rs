@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::portable_path;
+
 /// Names what a game lends to a brain for the length of one call.
 pub trait Host: 'static {
     /// What facts read and actions change. It may borrow from the game.
@@ -169,7 +171,7 @@ impl Parameter {
 impl BrainKind {
     /// Whether one of its patterns fits a file's name, in whatever folder and letter case.
     pub fn has_file(&self, name: &str) -> bool {
-        let name = format!("/{}", name.replace('\\', "/").to_lowercase());
+        let name = format!("/{}", portable_path(name).to_lowercase());
         let fits = |pattern: &String| {
             let pattern = format!("/{}", pattern.to_lowercase());
             let mut pieces = pattern.rsplit('*');

@@ -1,6 +1,7 @@
 //! What every part of Cunning shares: seeded randomness, source files with located errors, and one form
 //! of explanation. The `games` feature adds the game and brain contracts, matches and replays.
 
+mod cancellation;
 mod decision;
 mod element;
 #[cfg(feature = "games")]
@@ -22,6 +23,8 @@ mod ticks;
 #[doc(hidden)]
 pub mod xml;
 
+#[doc(hidden)]
+pub use cancellation::Cancellation;
 pub use decision::{Candidate, Decision, DecisionTrigger, Miss, Status};
 pub use element::{BrainElement, BrainElementKind, ElementIds, words_in};
 pub use host::{BrainKind, Direction, Host, HostDeclaration, Parameter, Port, Role, Scale};

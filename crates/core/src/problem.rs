@@ -152,10 +152,11 @@ impl fmt::Display for Problems {
     }
 }
 
-// `unwrap` and `main` print the `Debug` form, and a person has to read it.
+// `unwrap` and `main` print the `Debug` form for a person to read, after their own word for an error.
 impl fmt::Debug for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        let text = self.to_string();
+        f.write_str(text.strip_prefix("error: ").unwrap_or(&text))
     }
 }
 

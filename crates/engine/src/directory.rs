@@ -11,6 +11,8 @@ pub struct Directory {
     names: BTreeMap<Handle, Arc<str>>,
     handles: BTreeMap<Arc<str>, Handle>,
     providers: BTreeMap<String, BTreeSet<Arc<str>>>,
+    /// Those of agents that have been asked for, and that the host has yet to make.
+    reserved: BTreeSet<Arc<str>>,
     departures: u64,
 }
 
@@ -33,6 +35,7 @@ impl Directory {
         names: BTreeMap::new(),
         handles: BTreeMap::new(),
         providers: BTreeMap::new(),
+        reserved: BTreeSet::new(),
         departures: 0,
     };
 
@@ -44,6 +47,16 @@ impl Directory {
             self.handles.insert(name.clone(), handle);
         }
         is_free
+    }
+
+    /// Has a name count as taken until [`free_reserved`](Directory::free_reserved), so that no two new agents get it.
+    pub fn reserve(&mut self, name: &str) {
+        self.reserved.insert(name.into());
+    }
+
+    /// Forgets the reserved names, once the host has had its chance to make those agents.
+    pub fn free_reserved(&mut self) {
+        self.reserved.clear();
     }
 
     /// Takes an agent out.
@@ -97,7 +110,8 @@ impl Directory {
     pub fn look_up(&self, addressee: &Addressee) -> Vec<Arc<str>> {
         match addressee {
             Addressee::Named(name) => {
-                self.handles.get_key_value(&**name).map(|it| it.0.clone()).into_iter().collect()
+                let known = self.handles.get_key_value(&**name).map(|it| it.0);
+                known.or_else(|| self.reserved.get(&**name)).cloned().into_iter().collect()
             }
             Addressee::Handle(handle) => self.name(*handle).cloned().into_iter().collect(),
             Addressee::Everyone => self.names.values().cloned().collect(),

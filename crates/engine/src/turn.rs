@@ -58,6 +58,8 @@ pub struct Turn<'a> {
     pub first_new_action: ActionId,
     /// How many letters it has tried to [`send`](Turn::send) in this turn.
     pub letters: u32,
+    /// What its inputs have cost in this turn, in the engine's own units. Each has a budget, but there may be thousands.
+    pub work: u64,
 }
 
 impl Host for Turn<'static> {

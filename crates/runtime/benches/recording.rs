@@ -41,7 +41,7 @@ fn main() -> Result<(), cunning_runtime::Problems> {
     for explains in [false, true] {
         let (began, mut calls) = (Instant::now(), 0);
         for track in recording.tracks().take(100) {
-            let mut player = Player::near(track, 0)?;
+            let mut player = Player::near(&recording, track, 0)?;
             while player.next(&recording, u32::MAX, explains)?.is_some() {
                 calls += 1;
             }

@@ -11,8 +11,8 @@ use crate::model::{Model, ROOT};
 use crate::statement::TreeRun;
 use crate::{Agent, Event, Scratch, bits};
 
-/// How many times a scratch's budget one call of `advance` may spend, over all the timers that it fires.
-const BUDGETS_PER_ADVANCE: u64 = 100;
+/// How many times a scratch's budget may be spent on all the timers of one `advance`, or on all the inputs of one turn.
+pub(crate) const MOST_BUDGETS: u64 = 100;
 
 /// A step that visits more states, guards and statements than this counts as several.
 pub(crate) const WORK_A_STEP: u64 = 128;
@@ -164,7 +164,7 @@ impl<'a, 'c, H: Host> Run<'a, 'c, H> {
         };
         let span =
             child.map_or_else(|| &self.agent.timer_send(model, 0).span, |index| &model.invokes[index].span);
-        if spent > u64::from(self.scratch.budget) * BUDGETS_PER_ADVANCE {
+        if spent > u64::from(self.scratch.budget) * MOST_BUDGETS {
             let message = format!("timers ran through {spent} steps in one advance of the clock");
             return Err(self.stop(model.source.error(span.clone(), message)));
         }

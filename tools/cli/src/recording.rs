@@ -29,7 +29,7 @@ pub fn open(path: &Path) -> Result<Option<Recording>, Problem> {
 /// Runs every brain again, and compares its actions, its mail and its state with those that were recorded.
 pub fn verify(recording: &Recording, as_json: bool) -> Done {
     let count_calls = |track: &&Track| -> Result<u64, Problem> {
-        let (mut player, mut calls) = (Player::near(track, 0)?, 0);
+        let (mut player, mut calls) = (Player::near(recording, track, 0)?, 0);
         while player.divergence().is_none() && player.next(recording, u32::MAX, false)?.is_some() {
             calls += 1;
         }

@@ -8,7 +8,7 @@ use cunning_core::games::{GameDescriptor, Progress};
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
-use crate::file_limits::FileLimits;
+use crate::limit_options::LimitOptions;
 use crate::output::stdout;
 use crate::studio::Serve;
 
@@ -29,7 +29,7 @@ pub struct Open {
     #[arg(long, conflicts_with = "verify")]
     actions: bool,
     #[command(flatten)]
-    limits: FileLimits,
+    limits: LimitOptions,
     #[command(flatten)]
     studio: Serve,
 }
@@ -47,6 +47,7 @@ impl Open {
             }
             drop(watchdog);
             let mut studio = self.studio.bind()?;
+            studio.limit_files(self.limits.limits());
             studio.show_recording(&self.file.file_name().unwrap_or_default().to_string_lossy(), recording);
             return self.studio.serve(studio);
         }
@@ -62,6 +63,7 @@ impl Open {
         if !self.verify {
             drop(watchdog);
             let mut studio = self.studio.bind()?;
+            studio.limit_files(self.limits.limits());
             studio.show_replay(&self.file.file_name().unwrap_or_default().to_string_lossy(), replay);
             return self.studio.serve(studio);
         }

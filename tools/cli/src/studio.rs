@@ -9,6 +9,7 @@ use cunning_studio::Studio;
 
 use crate::failure::{Done, Failure};
 use crate::host::Host;
+use crate::limit_options::LimitOptions;
 
 /// The same port each time keeps bookmarks and the links in reports working.
 const USUAL_PORT: u16 = 4747;
@@ -24,6 +25,8 @@ pub struct Open {
     attach: Option<Attach>,
     #[command(flatten)]
     host: Host,
+    #[command(flatten)]
+    limits: LimitOptions,
     #[command(flatten)]
     server: Serve,
 }
@@ -58,6 +61,7 @@ pub struct Serve {
 impl Open {
     pub fn run(&self) -> Done {
         let (kinds, mut studio) = (self.host.kinds()?, self.server.bind()?);
+        studio.limit_files(self.limits.limits());
         kinds.into_iter().for_each(|kinds| studio.host(kinds));
         match self.attach {
             Some(Attach::Port(port)) => studio.attach(port.get()),

@@ -11,10 +11,10 @@ use serde_json::json;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::{Done, Failure, print_json};
-use crate::file_limits::FileLimits;
 use crate::folder::{Folder, folder_of, name_files_taken};
 use crate::host::Host;
 use crate::junit::{self, TestResult};
+use crate::limit_options::LimitOptions;
 use crate::output::stdout;
 use crate::why::print_reasons;
 
@@ -39,7 +39,7 @@ pub struct Test {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     #[command(flatten)]
-    limits: FileLimits,
+    limits: LimitOptions,
 }
 
 impl Test {

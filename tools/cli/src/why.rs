@@ -9,7 +9,7 @@ use cunning_debugger::{DecisionLog, Reason, Run, is_same_agent};
 use serde_json::json;
 
 use crate::failure::{Done, print_json};
-use crate::file_limits::FileLimits;
+use crate::limit_options::LimitOptions;
 use crate::recording::Decisions;
 
 /// Explain each agent's latest decision in a replay, or why an option was not taken
@@ -31,7 +31,7 @@ pub struct Why {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    limits: FileLimits,
+    limits: LimitOptions,
 }
 
 struct Answer {

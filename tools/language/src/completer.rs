@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cunning_core::{HostDeclaration, Source};
+use cunning_core::{HostDeclaration, Source, portable_path};
 
 use crate::analysis::touches;
 use crate::index::{Kind, Reach};
@@ -137,6 +137,6 @@ impl<'a> Completer<'a> {
         };
         let names = self.analysis.files[1..].iter().filter_map(|file| below(file.source.name()));
         let fitting = names.filter(|name| endings.iter().any(|ending| name.to_lowercase().ends_with(ending)));
-        self.values(Kind::File, fitting.map(|name| name.replace('\\', "/")));
+        self.values(Kind::File, fitting.map(portable_path));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use cunning_core::portable_path;
+
 use crate::file::File;
 use crate::index::Kind;
 
@@ -25,8 +27,7 @@ pub fn file_name(name: &str) -> &str {
 
 pub fn follow_path(files: &[File], from: usize, path: &str) -> Option<usize> {
     let name = join_path(files[from].source.name(), path);
-    let is_it =
-        |other: &str| other.len() == name.len() && other.replace('\\', "/") == name.replace('\\', "/");
+    let is_it = |other: &str| other.len() == name.len() && portable_path(other) == portable_path(&name);
     files.iter().position(|file| is_it(file.source.name()))
 }
 

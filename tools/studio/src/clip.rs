@@ -8,7 +8,8 @@ use cunning_core::{Problems, Stream, Ticks};
 use cunning_debugger::{REMOTE, player_of};
 use serde_json::Value;
 
-use crate::folder::Folder;
+use crate::file_guard::FileGuard;
+use crate::folder::{Folder, REPLAYS};
 use crate::messages::Clip;
 
 const SECONDS: u32 = 8;
@@ -30,7 +31,11 @@ struct Stint {
 /// A person's clip is as likely as a bot's. `None` unless the folder has both.
 pub fn cut(game: GameDescriptor, folder: &Folder, stream: &mut Stream) -> Result<Option<Clip>, Problems> {
     let length = SECONDS * game.info().ticks_per_second;
-    let Some(sides) = find_sides(game, length, folder, stream) else { return Ok(None) };
+    let guard = FileGuard::new(REPLAYS, folder.limits);
+    let _working = guard.working();
+    let sides = find_sides(game, length, (folder, &guard), stream);
+    guard.cancellation.check()?;
+    let Some(sides) = sides else { return Ok(None) };
     let (side, mut clip) = (&sides[stream.below(2)], None);
     for _ in 0..TRIES {
         let stint = &side[stream.below(side.len())];
@@ -51,16 +56,17 @@ pub fn cut(game: GameDescriptor, folder: &Folder, stream: &mut Stream) -> Result
 fn find_sides(
     game: GameDescriptor,
     length: u32,
-    folder: &Folder,
+    (folder, guard): (&Folder, &FileGuard),
     stream: &mut Stream,
 ) -> Option<[Vec<Stint>; 2]> {
     let mut names: Vec<String> = folder.replays().into_iter().map(|listing| listing.name).collect();
     names.retain(|name| name.ends_with(".replay"));
     names.sort_by_cached_key(|_| stream.below(usize::MAX));
     let (mut people, mut bots) = (Vec::new(), Vec::new());
-    for name in names {
+    for name in names.into_iter().take_while(|_| guard.cancellation.check().is_ok()) {
         // One that cannot be read says so when it is opened from the home page.
-        let Some(replay) = folder.open_replay(&name).ok().filter(|replay| replay.game() == game.info().name)
+        let Some(replay) =
+            folder.open_replay(&name, guard).ok().filter(|replay| replay.game() == game.info().name)
         else {
             continue;
         };

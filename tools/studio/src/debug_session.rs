@@ -7,10 +7,11 @@ use cunning_core::{Problem, Problems};
 use tokio::sync::mpsc::Sender;
 
 use crate::attached::{RecordedGame, TracedGame};
-use crate::background_job::BackgroundJob;
+use crate::background_job::{BackgroundJob, Work};
 use crate::breakpoints::Breakpoints;
 use crate::drawing;
 use crate::editor::{self, Editor};
+use crate::file_guard::{FileGuard, Working};
 use crate::folder::Folder;
 use crate::fork::Draft;
 use crate::kept_test;
@@ -36,6 +37,8 @@ pub enum Opened {
 
 pub struct DebugSession {
     pub opened: Opened,
+    /// A replay or a recording that was opened from a file has one.
+    guard: Option<FileGuard>,
     transport: Transport,
     subscription: Subscription,
     editor: Editor,
@@ -81,7 +84,7 @@ impl Opened {
 }
 
 impl DebugSession {
-    pub fn new(opened: Opened, paused: bool, folder: &Folder) -> DebugSession {
+    pub fn new(opened: Opened, paused: bool, guard: Option<FileGuard>, folder: &Folder) -> DebugSession {
         let game = match &opened {
             Opened::Match(match_subject) => match_subject.game().info().name,
             _ => "attached",
@@ -92,6 +95,7 @@ impl DebugSession {
             (Transport::new(paused, Breakpoints::load(game, folder)), now, now + FILES_EVERY);
         DebugSession {
             opened,
+            guard,
             transport,
             subscription,
             editor,
@@ -105,6 +109,18 @@ impl DebugSession {
             answers_owed: true,
             has_unshown_work: false,
         }
+    }
+
+    pub fn is_of_a_file(&self) -> bool {
+        self.guard.is_some()
+    }
+
+    fn working(&self) -> Option<Working> {
+        self.guard.as_ref().map(FileGuard::working)
+    }
+
+    fn reason_given_up(&self) -> Option<Problem> {
+        self.guard.as_ref()?.cancellation.check().err()
     }
 
     pub fn time_to_spare(&mut self) -> Duration {
@@ -131,7 +147,12 @@ impl DebugSession {
         ) {
             (self.frame_owed, self.answers_owed, self.next_answers) = (true, true, Instant::now());
         }
-        let DebugSession { opened, transport, subscription, .. } = self;
+        let _working = self.working();
+        let DebugSession { opened, guard, transport, subscription, .. } = self;
+        let start = |work: Work| match &*guard {
+            Some(guard) => BackgroundJob::start(guard.counted(work), updates),
+            None => BackgroundJob::start(work, updates),
+        };
         if let (
             Opened::Match(match_subject),
             Request::SaveReplay
@@ -169,26 +190,25 @@ impl DebugSession {
             Request::Find { text } => opened.subject().find(text),
             Request::Inquire { topic } => subscription.topic = topic,
             Request::Look { span, columns } => (subscription.span, subscription.columns) = (span, columns),
-            Request::Search { trigger } => {
-                self.search = Some(BackgroundJob::start(opened.subject().search(trigger), updates))
-            }
+            Request::Search { trigger } => self.search = Some(start(opened.subject().search(trigger))),
             Request::Cover { matches: 0 } => self.coverage = None,
             Request::Cover { matches } if matches > MOST_COVERED => {
                 return Err(
                     Problem::new(format!("coverage is counted over at most {MOST_COVERED} matches")).into()
                 );
             }
+            // These are new matches, as many as were asked for, so their time is not the file's.
+            Request::Cover { matches } if let Opened::Match(subject) = opened => {
+                self.coverage = Some(BackgroundJob::start(subject.cover(matches, folder)?, updates))
+            }
             Request::Cover { matches } => {
-                self.coverage = Some(BackgroundJob::start(opened.subject().cover(matches, folder)?, updates))
+                self.coverage = Some(start(opened.subject().cover(matches, folder)?))
             }
             Request::TryEdits { unsaved } => {
                 let Opened::Recorded(game) = opened else {
                     return Err(Problem::new("only a game on the runtime is recorded").into());
                 };
-                self.trial = Some(BackgroundJob::start(
-                    game.try_edits(&Draft::all(&unsaved, folder)?, folder)?,
-                    updates,
-                ));
+                self.trial = Some(start(game.try_edits(&Draft::all(&unsaved, folder)?, folder)?));
                 transport.paused = true;
             }
             Request::Fork { unsaved, .. } if let Opened::Recorded(game) = opened => {
@@ -215,7 +235,7 @@ impl DebugSession {
                     must_pass,
                     folder.clone(),
                 );
-                self.test = Some(BackgroundJob::start(work, updates))
+                self.test = Some(start(work))
             }
             Request::SaveReplay => {
                 let name = match opened {
@@ -268,6 +288,9 @@ impl DebugSession {
 
     /// Lets time pass, and gives what the page must not miss.
     pub fn advance(&mut self, folder: &Folder, are_breakpoints_armed: bool) -> Vec<Update> {
+        let _working = self.working();
+        self.frame_owed |=
+            self.reason_given_up().is_some() && !std::mem::replace(&mut self.transport.paused, true);
         self.transport.breakpoints.is_armed = are_breakpoints_armed;
         self.opened.follow_game();
         let (subject, now, mut news) = (self.opened.subject(), Instant::now(), Vec::new());
@@ -295,9 +318,16 @@ impl DebugSession {
         news
     }
 
+    pub fn problems(&mut self) -> Vec<Problem> {
+        let _working = self.working();
+        let mut problems = self.opened.subject().problems();
+        problems.extend(self.reason_given_up().filter(|reason| !problems.contains(reason)));
+        problems
+    }
+
     /// Frames and answers are sent only when the page has room for them, and are owed until then.
     pub fn report(&mut self, updates: &Sender<Update>) {
-        let subject = self.opened.subject();
+        let (working, subject) = (self.working(), self.opened.subject());
         if self.frame_owed && updates.capacity() > 0 {
             let ((view, twin), (first, end)) = (subject.views(self.subscription.eyes()), subject.range());
             let Transport { paused, speed, .. } = self.transport;
@@ -312,5 +342,7 @@ impl DebugSession {
                 .any(|answer| updates.try_send(answer).is_err());
             self.next_answers = Instant::now() + ANSWERS_EVERY;
         }
+        drop(working);
+        self.guard.iter().filter(|_| !subject.is_busy()).for_each(FileGuard::rest);
     }
 }

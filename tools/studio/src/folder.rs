@@ -7,12 +7,13 @@ use std::time::UNIX_EPOCH;
 
 use cunning_core::games::{Files, GameDescriptor, Match, Output, Replay, Setup};
 use cunning_core::{BrainKind, Problem, Problems, Source};
-use cunning_debugger::BrainTest;
+use cunning_debugger::{BrainTest, FileLimits};
 use cunning_lab::{Program, ProgramOutline};
 use cunning_runtime::recording::{self, Recording};
 
 use crate::attached::GameAddress;
 use crate::broadcast::Broadcast;
+use crate::file_guard::FileGuard;
 use crate::messages::{ReplayListing, Update};
 
 pub const REPLAYS: &str = "replays";
@@ -28,8 +29,9 @@ pub struct Folder {
     pub attached: Option<GameAddress>,
     pub host: Option<Vec<BrainKind>>,
     pub broadcast: Option<Arc<Broadcast>>,
+    pub limits: FileLimits,
     path: PathBuf,
-    offered: Option<(String, Arc<Replay>)>,
+    offered: Option<(String, Replay)>,
     pub offered_recording: Option<(String, Recording)>,
 }
 
@@ -40,6 +42,7 @@ impl Folder {
             attached: None,
             host: None,
             broadcast: None,
+            limits: FileLimits::USUAL,
             path,
             offered: None,
             offered_recording: None,
@@ -51,7 +54,7 @@ impl Folder {
     }
 
     pub fn offer_replay(&mut self, name: &str, replay: Replay) {
-        self.offered = Some((name.to_owned(), Arc::new(replay)));
+        self.offered = Some((name.to_owned(), replay));
     }
 
     pub fn home(&self) -> Update {
@@ -99,25 +102,30 @@ impl Folder {
         })
     }
 
-    pub fn open_replay(&self, name: &str) -> Result<Arc<Replay>, Problems> {
-        if let Some((_, replay)) = self.offered.as_ref().filter(|offered| offered.0 == name) {
-            return Ok(replay.clone());
-        }
+    pub fn open_replay(&self, name: &str, guard: &FileGuard) -> Result<Arc<Replay>, Problems> {
         let locate = |file: &str| {
             self.files()
                 .path_in_folder(file)?
                 .ok_or_else(|| Problem::new(format!("there is no replay `{name}`")))
         };
-        cunning_lab::open_replay(self.games, name, locate).map(Arc::new)
+        let replay = match &self.offered {
+            Some((offered, replay)) if offered == name => replay.clone(),
+            _ => cunning_lab::open_replay(self.games, name, locate)?,
+        };
+        Ok(Arc::new(replay.with_cancellation(guard.cancellation.clone())))
     }
 
-    pub fn open_recording(&self, name: &str) -> Result<Recording, Problem> {
-        if let Some((_, recording)) = self.offered_recording.as_ref().filter(|offered| offered.0 == name) {
-            return Ok(recording.clone());
-        }
-        let path = self.files().path_in_folder(name)?;
-        let path = path.ok_or_else(|| Problem::new(format!("there is no recording `{name}`")))?;
-        Recording::read(&path).map_err(|problem| problem.in_file(name))
+    pub fn open_recording(&self, name: &str, guard: &FileGuard) -> Result<Recording, Problem> {
+        let mut recording = match &self.offered_recording {
+            Some((offered, recording)) if offered == name => recording.clone(),
+            _ => {
+                let path = self.files().path_in_folder(name)?;
+                let path = path.ok_or_else(|| Problem::new(format!("there is no recording `{name}`")))?;
+                Recording::read(&path).map_err(|problem| problem.in_file(name))?
+            }
+        };
+        recording.cancellation = guard.cancellation.clone();
+        Ok(recording)
     }
 
     /// Writes a replay under a name that is not yet taken, and returns that.

@@ -12,6 +12,7 @@ mod clip;
 mod debug_session;
 mod drawing;
 mod editor;
+mod file_guard;
 mod folder;
 mod fork;
 mod http;
@@ -42,6 +43,7 @@ use std::sync::Arc;
 
 use cunning_core::BrainKind;
 use cunning_core::games::{GameDescriptor, Replay};
+use cunning_debugger::FileLimits;
 use cunning_runtime::recording::{ENDING, Recording};
 use ts_rs::TS;
 
@@ -65,6 +67,11 @@ impl Studio {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let (port, folder) = (listener.local_addr()?.port(), Folder::new(games, folder.canonicalize()?));
         Ok(Studio { listener, port, access: Access::for_port(port)?, folder, first_route: String::new() })
+    }
+
+    /// Sets what a replay or a recording may cost before the studio stops playing it.
+    pub fn limit_files(&mut self, limits: FileLimits) {
+        self.folder.limits = limits;
     }
 
     /// Offers a replay from anywhere, and makes [`Studio::address`] open it.

@@ -14,6 +14,7 @@ use crate::attached::{RecordedGame, TracedGame};
 use crate::background_job::BackgroundJob;
 use crate::clip;
 use crate::debug_session::{DebugSession, FILES_EVERY, Opened};
+use crate::file_guard::FileGuard;
 use crate::folder::Folder;
 use crate::match_subject::MatchSubject;
 use crate::messages::questions::Answer;
@@ -77,11 +78,7 @@ impl Session {
                 .as_mut()
                 .map(|debug_session| debug_session.advance(&self.folder, self.are_breakpoints_armed));
             news.into_iter().flatten().for_each(|update| self.send(update));
-            let problems = self
-                .debug_session
-                .as_mut()
-                .map(|debug_session| debug_session.opened.subject().problems())
-                .unwrap_or_default();
+            let problems = self.debug_session.as_mut().map(DebugSession::problems).unwrap_or_default();
             if problems != self.problems_shown {
                 self.problems_shown = problems.clone();
                 self.send(Update::Problems { problems });
@@ -162,17 +159,7 @@ impl Session {
                 let update = self.remembered.write(id, values, revision, &self.folder);
                 self.send(update);
             }
-            Request::OpenReplay { name } if name.ends_with(cunning_runtime::recording::ENDING) => {
-                let game = RecordedGame::of_file(self.folder.open_recording(&name)?);
-                let paused = game.opens_at_a_fault();
-                self.open(Opened::Recorded(Box::new(game)), paused);
-            }
-            Request::OpenReplay { name } => {
-                let replay = self.folder.open_replay(&name)?;
-                let match_subject =
-                    MatchSubject::replay(GameDescriptor::find(self.folder.games, replay.game())?, replay)?;
-                self.open(Opened::Match(Box::new(match_subject)), false);
-            }
+            Request::OpenReplay { name } => self.open_file(&name)?,
             Request::Clip { game } => {
                 let (game, folder) = (GameDescriptor::find(self.folder.games, &game)?, self.folder.clone());
                 let mut stream = Seed(RandomState::new().hash_one(0)).stream();
@@ -182,11 +169,13 @@ impl Session {
                 (self.debug_session, self.clip) =
                     (None, Some(BackgroundJob::start(Box::new(work), &self.updates)));
             }
-            Request::Attach => self.open(Opened::Traced(Box::new(TracedGame::open(&self.folder)?)), false),
+            Request::Attach => {
+                self.open(Opened::Traced(Box::new(TracedGame::open(&self.folder)?)), false, None)
+            }
             Request::Follow => {
                 let broadcast =
                     self.folder.broadcast.clone().ok_or_else(|| Problem::new("no match is being served"))?;
-                self.open(Opened::Match(Box::new(MatchSubject::following(broadcast)?)), false);
+                self.open(Opened::Match(Box::new(MatchSubject::following(broadcast)?)), false, None);
             }
             Request::Lab { run, task, shown_command } => {
                 self.lab = Some(BackgroundJob::start(
@@ -235,17 +224,37 @@ impl Session {
                 Some(problem.into_warning().with_help("load the file again after a reload"));
         }
         self.send(Update::StartAnswered { is_accepted: true });
-        self.open(Opened::Match(Box::new(match_subject)), paused);
+        self.open(Opened::Match(Box::new(match_subject)), paused, None);
         Ok(())
     }
 
-    fn open(&mut self, mut opened: Opened, paused: bool) {
-        opened.subject().take_news().into_iter().for_each(|update| self.send(update));
+    fn open_file(&mut self, name: &str) -> Result<(), Problems> {
+        // The file before gives up its memory first.
+        self.debug_session.take_if(|debug_session| debug_session.is_of_a_file());
+        let guard = FileGuard::new(name, self.folder.limits);
+        let (opened, paused) = if name.ends_with(cunning_runtime::recording::ENDING) {
+            let game = RecordedGame::of_file(self.folder.open_recording(name, &guard)?);
+            let paused = game.opens_at_a_fault();
+            (Opened::Recorded(Box::new(game)), paused)
+        } else {
+            let replay = self.folder.open_replay(name, &guard)?;
+            let game = GameDescriptor::find(self.folder.games, replay.game())?;
+            (Opened::Match(Box::new(MatchSubject::replay(game, replay)?)), false)
+        };
+        self.open(opened, paused, Some(guard));
+        Ok(())
+    }
+
+    fn open(&mut self, mut opened: Opened, paused: bool, guard: Option<FileGuard>) {
+        let working = guard.as_ref().map(FileGuard::working);
+        let news = opened.subject().take_news();
+        drop(working);
+        news.into_iter().for_each(|update| self.send(update));
         // The page forgets the old match's problems, so those that remain are sent again.
         if !std::mem::take(&mut self.problems_shown).is_empty() {
             self.send(Update::Problems { problems: Vec::new() });
         }
-        self.debug_session = Some(DebugSession::new(opened, paused, &self.folder));
+        self.debug_session = Some(DebugSession::new(opened, paused, guard, &self.folder));
     }
 
     fn send(&self, update: Update) {

@@ -63,7 +63,7 @@ fn recorded(app: &App) -> Recording {
 
 /// Plays a track with no game, and gives what its brain is doing at the end.
 fn rerun(recording: &Recording, track: &Track) -> Option<String> {
-    let mut player = Player::near(track, 0).unwrap();
+    let mut player = Player::near(recording, track, 0).unwrap();
     while player.next(recording, u32::MAX, true).unwrap().is_some() {}
     assert_eq!(player.divergence(), None);
     player.runner().doing()
@@ -179,7 +179,7 @@ fn a_recordings_file_has_the_shapes_the_positions_and_the_chosen_facts() {
         assert_eq!(track.position_at(tick), Some([health, 2.0, 0.0]));
         assert_eq!(layer.shapes_at(tick), [shape(&Health(health))]);
     }
-    let first = Player::near(track, 0).unwrap().next(&recording, u32::MAX, false).unwrap().unwrap();
+    let first = Player::near(&recording, track, 0).unwrap().next(&recording, u32::MAX, false).unwrap().unwrap();
     assert_eq!(Vec::from_iter(first.call.facts.iter().map(|fact| fact.1)), [7.into()]);
     assert_eq!(rerun(&recording, track).as_deref(), Some("Flee"));
 }

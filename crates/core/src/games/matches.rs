@@ -94,12 +94,13 @@ impl Match {
         Match { info, table, setup, journal, tape, deferred: None }
     }
 
-    /// Plays one tick if it can. Only a replay can fail: when it is damaged, or a checksum differs.
+    /// Plays one tick if it can. Only a replay can fail: when it is damaged, a checksum differs, or a tool gives up on it.
     pub fn step(&mut self) -> Result<Progress, Problems> {
         self.journal.notes = Notes::default();
         if self.is_over() {
             return Ok(Progress::Over);
         }
+        self.setup.cancellation.check()?;
         if matches!(self.tape, Tape::Playing(_)) {
             self.play_back()?;
         } else if !self.play() {
@@ -184,6 +185,7 @@ impl Match {
         while let Some(reload) =
             playback.replay.reloads.get(playback.read.reloads).filter(|reload| reload.tick <= tick)
         {
+            self.setup.cancellation.check()?;
             playback.read.reloads += 1;
             self.setup.files.replace(&reload.files);
             self.table.reload_rules(&mut self.setup)?;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::stored::{Format, MAX_BYTES};
 use super::{Outcome, Output, PERSON, Seat, Setup};
 use crate::source::{LONGEST_NAME, read_at_most};
-use crate::{Problem, Source, Ticks};
+use crate::{Cancellation, Problem, Source, Ticks};
 
 const FORMAT: Format = Format { name: "replay", version: 2 };
 
@@ -60,6 +60,13 @@ impl Replay {
         }
         players.retain(|player| !player.2.is_empty());
         players
+    }
+
+    /// The same replay, whose matches and their forks fail at their next step once that is cancelled.
+    #[doc(hidden)]
+    pub fn with_cancellation(mut self, cancellation: Cancellation) -> Replay {
+        self.setup.cancellation = cancellation;
+        self
     }
 
     /// The contents of a replay file. People share those, so it holds no absolute path.

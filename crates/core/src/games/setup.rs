@@ -2,7 +2,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::Files;
-use crate::Seed;
+use crate::{Cancellation, Seed};
 
 /// In place of a brain: the seat's actions come through [`Match::submit`](super::Match::submit).
 pub const PERSON: &str = "person";
@@ -27,6 +27,9 @@ pub struct Setup {
     /// The rules, brains, map and data.
     pub files: Files,
     pub(super) rules_version: u32,
+    /// It is here so that every copy and fork of a match has it.
+    #[serde(skip)]
+    pub(super) cancellation: Cancellation,
 }
 
 fn byte_strings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Option<Vec<u8>>>, D::Error> {

@@ -27,16 +27,17 @@ pub struct Rerun {
     pub outputs: Vec<Output>,
 }
 
-fn restore(segment: &Segment) -> Result<Runner, Problem> {
+fn restore(recording: &Recording, segment: &Segment) -> Result<Runner, Problem> {
+    recording.cancellation.check()?;
     let (brain, saved) = (segment.files.compiled()?, SavedBrain::from_bytes(&segment.saved)?);
     Ok(Runner::restore(brain, saved, &mut StepContext::new(&mut NoEnvironment, &mut Vec::new()))?.0)
 }
 
 impl Player {
     /// At the last snapshot from which all of a tick's calls can be played, or else at the first.
-    pub fn near(track: &Track, tick: u32) -> Result<Player, Problem> {
+    pub fn near(recording: &Recording, track: &Track, tick: u32) -> Result<Player, Problem> {
         let index = track.segments.partition_point(|segment| segment.tick < tick).saturating_sub(1);
-        let runner = restore(track.segments.get(index).ok_or_else(damaged)?)?;
+        let runner = restore(recording, track.segments.get(index).ok_or_else(damaged)?)?;
         Ok(Player {
             track: track.id,
             runner,
@@ -50,11 +51,11 @@ impl Player {
 
     /// Just before the calls of a tick, and after any reload that preceded them.
     pub fn before(recording: &Recording, track: &Track, tick: u32) -> Result<Player, Problem> {
-        let mut player = Player::near(track, tick)?;
+        let mut player = Player::near(recording, track, tick)?;
         while let Some(last) = tick.checked_sub(1)
             && player.next(recording, last, false)?.is_some()
         {}
-        player.cross_snapshots(track, tick).map(|()| player)
+        player.cross_snapshots(recording, track, tick).map(|()| player)
     }
 
     pub fn runner(&self) -> &Runner {
@@ -91,9 +92,10 @@ impl Player {
         explains: bool,
     ) -> Result<Option<Rerun>, Problem> {
         let Some(track) = recording.track(self.track) else { return Ok(None) };
-        self.cross_snapshots(track, until)?;
+        self.cross_snapshots(recording, track, until)?;
         let next = track.segment(self.segment).and_then(|segment| segment.call_at(self.offset));
         let Some((tick, bytes, offset)) = next.filter(|next| next.0 <= until) else { return Ok(None) };
+        recording.cancellation.check()?;
         self.offset = offset;
         let bytes = delta::read(&mut self.last_call, bytes).ok_or_else(damaged)?;
         let call = Call::decode(tick, bytes, self.runner.brain().words())?;
@@ -115,13 +117,13 @@ impl Player {
         Ok(Some(Rerun { call, outputs }))
     }
 
-    fn cross_snapshots(&mut self, track: &Track, until: u32) -> Result<(), Problem> {
+    fn cross_snapshots(&mut self, recording: &Recording, track: &Track, until: u32) -> Result<(), Problem> {
         while track.segment(self.segment).is_some_and(|segment| self.offset >= segment.calls.len())
             && let Some(next) = track.segment(self.segment + 1).filter(|next| next.tick <= until)
         {
             (self.segment, self.offset) = (self.segment + 1, 0);
             self.last_call.clear();
-            let recorded = restore(next)?;
+            let recorded = restore(recording, next)?;
             // Where they agree, its own runner is kept for the history that its panel shows.
             let is_same = recorded.brain() == self.runner.brain() && recorded.has_the_state_of(&self.runner);
             if next.is_a_break {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use cunning_core::{BrainKind, Problem};
+use cunning_core::{BrainKind, Cancellation, Problem};
 use cunning_expr::{Handle, Value};
 
 use super::entry::{Entry, Snapshot, damaged};
@@ -24,6 +24,8 @@ pub struct Recording {
     pub layers: Layers,
     /// The number of the halt that the game last waited at.
     pub halt: Option<u32>,
+    /// Once it is cancelled, every [`Player`](super::Player) of this recording and of its copies fails.
+    pub cancellation: Cancellation,
     first: Option<u32>,
     end: u32,
     tracks: BTreeMap<TrackId, Track>,

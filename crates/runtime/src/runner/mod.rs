@@ -423,6 +423,7 @@ fn turn<'a>(
         tick: context.tick,
         owner: 0,
         letters: 0,
+        work: 0,
     }
 }
 

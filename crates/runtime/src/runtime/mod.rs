@@ -16,6 +16,7 @@ use cunning_attach::Manifest;
 use cunning_core::{BrainKind, Host, Problem, Reading, Seed, Source};
 use cunning_engine::{ActionId, Activity, Directory, Input, Mail, Output, Reply, ReplyStatus, Vocabulary};
 use cunning_expr::Handle;
+use cunning_logic::Lifecycle;
 use cunning_logic::prolog::atom;
 
 pub use self::agent::Agent;
@@ -280,6 +281,7 @@ impl<W: 'static> Runtime<W> {
             }
         }
         self.activity = self.activity.and(activity);
+        self.directory.free_reserved();
         self.flush_recording();
         std::mem::take(&mut self.reports)
     }
@@ -333,6 +335,10 @@ impl<W: 'static> Runtime<W> {
                     // Another agent may have subscribed to it.
                     self.activity.is_busy = true;
                     None
+                }
+                Output::Lifecycle(Lifecycle::Create { ref name, .. }) => {
+                    self.directory.reserve(name);
+                    Some(output)
                 }
                 other => Some(other),
             };

@@ -251,3 +251,38 @@ fn letters_past_the_limit_of_one_step_are_dropped_with_one_warning() {
         assert_eq!([count("limit of 100000 in one step"), count("10000 inputs waiting")], [warnings, 1]);
     }
 }
+
+fn with_little_budget(file: &str, text: &str, endless: u64) -> Game {
+    let mut game = Game::loading(&[(file, text)], 1);
+    let limits = Limits { endless: Some(endless), ..Limits::default() };
+    game.runtime.spawn(Agent::new(ME, "me").brain(file).limits(limits)).unwrap();
+    game
+}
+
+#[test]
+fn the_events_of_one_turn_share_a_hundred_budgets() {
+    let chart = r#"<scxml><datamodel><data id="n" expr="0"/></datamodel><state>
+        <transition event="noise"><assign location="n" expr="40"/></transition>
+        <transition cond="n > 0"><assign location="n" expr="n - 1"/></transition></state></scxml>"#;
+    let mut game = with_little_budget("a.scxml", chart, 100);
+    for (noises, is_stopped) in [(200, false), (200, false), (300, true)] {
+        (0..noises).for_each(|_| game.runtime.tell(ME, Event::new("noise")).unwrap());
+        let said = game.play(1).concat();
+        assert_eq!(said.contains("the events that waited for one turn ran through"), is_stopped, "{said}");
+    }
+}
+
+#[test]
+fn a_centre_refuses_the_rest_of_a_turns_requests_once_they_have_cost_too_much() {
+    let laws = "reaction(out(noise), completion, spin). spin :- spin.";
+    let mut game = with_little_budget("a.rsp", laws, 4_000_000);
+    (0..10).for_each(|_| {
+        game.runtime
+            .tell(ME, Input::Request { who: "elf".into(), call: literal("out", Symbol::new("noise")) })
+            .unwrap()
+    });
+    let said = game.play(1);
+    assert_eq!(said.iter().filter(|it| it.contains("so `out(noise)` is refused")).count(), 7, "{said:?}");
+    let reply = game.runtime.request(ME, "elf", "out(quiet)", &mut game.world).unwrap();
+    assert!(matches!(reply.status, ReplyStatus::Done(_)));
+}

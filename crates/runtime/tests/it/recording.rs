@@ -273,7 +273,7 @@ fn a_damaged_recording_is_an_error_and_never_a_panic() {
 }
 
 fn verify(recording: &Recording, track: &Track) -> Result<(), Problem> {
-    let mut player = Player::near(track, 0)?;
+    let mut player = Player::near(recording, track, 0)?;
     while player.next(recording, u32::MAX, true)?.is_some() {}
     player.divergence().cloned().map_or(Ok(()), Err)
 }

@@ -244,7 +244,13 @@ impl Thinker<'_> {
                 self.credit -= 64 * super::WORK_A_STEP;
                 let numbered = (1..).map(|number| format!("{stem}_{number}"));
                 let mut names = [stem.clone()].into_iter().chain(numbered);
-                let name = names.find(|name| self.receiver(&Term::text(name)).is_err()).unwrap_or_default();
+                let is_asked_for = |name: &String| {
+                    let mut said = self.notes.output.iter();
+                    said.any(|it| matches!(it, Output::Lifecycle(Lifecycle::Create { name: own, .. }) if own == name))
+                };
+                let is_free =
+                    |name: &String| self.receiver(&Term::text(name)).is_err() && !is_asked_for(name);
+                let name = names.find(is_free).unwrap_or_default();
                 room_for_names()?;
                 if terms[0].is_variable() {
                     intention.bindings.unify((&terms[0], 0), (&Term::text(&name), 0))?;

@@ -244,10 +244,10 @@ impl ChartInstance {
     }
 
     #[inline(never)]
-    fn work(
+    fn work<T>(
         &mut self,
         turn: &mut Turn<'_>,
-        work: impl FnOnce(&Chart<Turn<'static>>, &mut Agent, &mut Turn<'_>, &mut Scratch) -> Result<u32, Problem>,
+        work: impl FnOnce(&Chart<Turn<'static>>, &mut Agent, &mut Turn<'_>, &mut Scratch) -> Result<T, Problem>,
     ) -> Result<(), Problem> {
         with_scratch(&mut self.trail, turn, |turn, scratch| {
             work(&self.chart.0, &mut self.agent, turn, scratch)
@@ -261,13 +261,22 @@ impl ChartInstance {
 
 impl Instance for ChartInstance {
     fn input(&mut self, input: Input, turn: &mut Turn<'_>) -> Result<(), Problem> {
-        self.work(turn, |chart, agent, turn, scratch| match input {
-            _ if !agent.is_running() => Ok(0),
-            Input::Event(event) => events::send(&mut chart.run(agent, turn, scratch), event),
-            Input::Mail(Mail { from, content: Content::Event(event), .. }) => {
-                chart.run(agent, turn, scratch).send(events::mail(&from, event))
+        self.work(turn, |chart, agent, turn, scratch| {
+            if turn.work > u64::from(scratch.budget) * crate::step::MOST_BUDGETS {
+                let message = format!("the events that waited for one turn ran through {} steps", turn.work);
+                let problem = Problem::new(message).in_file(chart.model.source.name());
+                return Err(problem.with_help("send it fewer at once, or let each do less"));
             }
-            _ => Ok(0),
+            let steps = match input {
+                _ if !agent.is_running() => 0,
+                Input::Event(event) => events::send(&mut chart.run(agent, turn, scratch), event)?,
+                Input::Mail(Mail { from, content: Content::Event(event), .. }) => {
+                    chart.run(agent, turn, scratch).send(events::mail(&from, event))?
+                }
+                _ => 0,
+            };
+            turn.work += u64::from(steps);
+            Ok(())
         })
     }
 
@@ -278,12 +287,10 @@ impl Instance for ChartInstance {
         {
             self.work(turn, |chart, agent, turn, scratch| {
                 events::send_endings(first, chart, &mut chart.run(agent, turn, scratch))?;
-                chart.advance(agent, elapsed, turn, scratch).map(|()| 0)
+                chart.advance(agent, elapsed, turn, scratch)
             })?;
         } else if let Some(left) = chart.advance_quietly(&mut self.agent, elapsed, turn, detail(turn)) {
-            self.work(turn, |chart, agent, turn, scratch| {
-                chart.advance_in_full(agent, left, turn, scratch).map(|()| 0)
-            })?;
+            self.work(turn, |chart, agent, turn, scratch| chart.advance_in_full(agent, left, turn, scratch))?;
         }
         let model = &self.chart.0.model;
         let due = self.agent.next_due(model).map(|due| due.saturating_sub(self.agent.clock(&model.layout)));

@@ -261,6 +261,7 @@ impl CentresInstance {
 impl Instance for CentresInstance {
     fn input(&mut self, input: Input, turn: &mut Turn<'_>) -> Result<(), Problem> {
         self.prepare(turn);
+        let before = self.centres.reactor.spent();
         let taken = match input {
             Input::Request { who, call } => self.request(who, &call, None, turn),
             Input::Withdraw(who) => self.withdraw(|asked| asked.who == who),
@@ -269,6 +270,7 @@ impl Instance for CentresInstance {
         };
         taken.unwrap_or_else(|problem| turn.refuse(problem));
         self.serve_environment(turn);
+        turn.work += u64::try_from(self.centres.reactor.spent().wrapping_sub(before)).unwrap_or(0);
         self.report(turn);
         Ok(())
     }

@@ -10,6 +10,9 @@ use crate::address::address;
 use crate::spelling::is_named;
 use crate::{Primitive, Reply, Request, atom};
 
+/// What all the requests of one turn may cost, unless the budget of one is more. It is ten of the usual budgets.
+const MOST_WORK: u64 = 10_000_000;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Asked {
     pub who: Symbol,
@@ -27,6 +30,13 @@ impl CentresInstance {
         mail: Option<Mail>,
         turn: &mut Turn<'_>,
     ) -> Result<(), Problem> {
+        let most = MOST_WORK.max(self.centres.budget);
+        if turn.work >= most {
+            let message = format!(
+                "the requests of one turn have used up {most} units of work, so `{call:.60}` is refused"
+            );
+            return Err(Problem::new(message).with_help("make fewer at once, or let their reactions do less"));
+        }
         let (centre, call) = match call.arguments() {
             [centre, inner] if is_named(call, "?") => (address(centre).map_err(Problem::new)?, inner),
             _ => (self.names[0], call),

@@ -58,6 +58,8 @@ pub struct Reactor {
     pub is_halted: bool,
     explains: bool,
     bindings: Bindings,
+    /// All the fuel that it has been given, less what was left over from each call but the last.
+    given: i64,
     queue: VecDeque<Triggered>,
     links: VecDeque<Link>,
     /// The parts of the queue and the links.
@@ -93,9 +95,16 @@ impl Reactor {
 
     #[inline]
     pub fn begin(&mut self, budget: u64, explains: bool) {
-        (self.bindings.fuel, self.explains, self.is_halted) =
-            (i64::try_from(budget).unwrap_or(i64::MAX), explains, false);
+        let fuel = i64::try_from(budget).unwrap_or(i64::MAX);
+        self.given = self.spent().wrapping_add(fuel);
+        (self.bindings.fuel, self.explains, self.is_halted) = (fuel, explains, false);
         self.looping.clear();
+    }
+
+    /// Over all calls. It wraps round, so only a difference means anything.
+    #[inline]
+    pub fn spent(&self) -> i64 {
+        self.given.wrapping_sub(self.bindings.fuel)
     }
 
     #[cold]

@@ -41,7 +41,7 @@ fn record_and_play_again(agents: usize, frames: usize) -> Done {
     play(&mut runtime, frames)?;
     let (recording, mut calls) = (Recording::from_bytes(&runtime.recording().unwrap())?, 0);
     for track in recording.tracks() {
-        let mut player = Player::near(track, 0)?;
+        let mut player = Player::near(&recording, track, 0)?;
         while player.next(&recording, u32::MAX, false)?.is_some() {
             calls += 1;
         }

@@ -13,6 +13,7 @@ use cunning_runtime::{
 use self::console::Console;
 use crate::failure::Done;
 use crate::host::Host;
+use crate::limit_options::MemoryOption;
 
 /// What one query of an agent that works by itself may cost. Its `--budget` is for the whole run.
 const LONGEST_QUERY: u64 = 4_000_000;
@@ -48,6 +49,8 @@ pub struct Run {
     /// Who makes the requests to a tuple centre
     #[arg(long, default_value = "hero", value_name = "NAME")]
     agent: String,
+    #[command(flatten)]
+    memory: MemoryOption,
 }
 
 /// An agent's name, and the files of each of its brains.
@@ -55,6 +58,8 @@ type Member = (String, Vec<(&'static Engine, Vec<Source>)>);
 
 impl Run {
     pub fn run(&self) -> Done {
+        // Each agent has a limit of its own, but a program can create a thousand.
+        let _watchdog = self.memory.watch(&self.files[0]);
         let (kinds, members) = (self.host.kinds()?, self.members()?);
         let engines: Vec<&Engine> =
             members.iter().flat_map(|member| &member.1).map(|brain| brain.0).collect();

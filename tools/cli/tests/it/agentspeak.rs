@@ -39,6 +39,27 @@ fn a_program_makes_and_ends_agents_and_then_the_run() {
 }
 
 #[test]
+fn agents_that_are_asked_for_at_once_get_different_names() {
+    let desk = Desk::new();
+    let plan = r#"+!go <- .create_agent(Imp, "idle.asl"); .print(Imp)."#;
+    desk.write("idle.asl", "");
+    desk.write("twice.asl", &format!("!go. !go. {plan}"));
+    assert_eq!(desk.ok("run twice.asl"), "imp\nimp_1\n");
+    for file in ["a.asl", "b.asl"] {
+        desk.write(file, &format!("!go. {plan}"));
+    }
+    assert_eq!(desk.ok("run a.asl b.asl"), "imp\nimp_1\n");
+}
+
+#[test]
+fn a_run_ends_when_its_agents_together_pass_the_limit_of_memory() {
+    let desk = Desk::new();
+    desk.write("boss.asl", r#"!go. +!go <- .create_agent(_, "hoarder.asl"); !go."#);
+    desk.write("hoarder.asl", "!go. +!go <- .findall(f(I), .range(I, 1, 100000), L); +hoard(L).");
+    desk.refused("run boss.asl --memory-limit 100", "more memory than the limit of 100 MiB");
+}
+
+#[test]
 fn an_included_file_is_checked_and_is_part_of_a_replay() {
     let desk = Desk::new();
     desk.ok("new rts .");

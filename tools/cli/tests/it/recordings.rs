@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use cunning_runtime::*;
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib};
+use serde_json::json;
 
 use crate::Desk;
+use crate::studio::Server;
 
 const HEADER: &[u8] = b"cunning recording 1\n";
 const FILES: [(&str, &str); 5] = [
@@ -141,5 +143,51 @@ fn a_file_is_given_up_at_the_limit_of_time_or_of_memory() {
             assert_eq!(output.status.code(), Some(1), "{said}");
             assert!([limit, "/dev/stdin", option].iter().all(|it| said.contains(it)), "{said}");
         }
+    }
+}
+
+/// It is quick to record, and is then edited so that each of its calls takes thousands of steps.
+fn costly_recording() -> Vec<u8> {
+    let chart = r#"<scxml><datamodel><data id="n" expr="0"/></datamodel><state>
+        <transition event="go"><assign location="n" expr="0   "/></transition>
+        <transition cond="n > 0"><assign location="n" expr="n - 1"/></transition></state></scxml>"#;
+    let mut runtime = Runtime::new(Vocabulary::<In<()>>::new().event("go", &[], ""), Seed(1));
+    runtime.load(&[Source::new("a.scxml", chart)]).unwrap();
+    let agent = runtime.spawn(Agent::new(Handle(1), "bob").brain("a.scxml")).unwrap();
+    runtime.record(RecordOptions::new("Treadmill")).unwrap();
+    for _ in 0..3000 {
+        (0..50).for_each(|_| runtime.tell(agent, Event::new("go")).unwrap());
+        drop(runtime.step(Duration::from_millis(20), &mut ()));
+    }
+    let mut entries = decompress_to_vec_zlib(&runtime.recording().unwrap()[HEADER.len()..]).unwrap();
+    while let Some(at) = entries.windows(6).position(|window| window == br#""0   ""#) {
+        entries[at + 1..at + 5].copy_from_slice(b"4000");
+    }
+    [HEADER, &compress_to_vec_zlib(&entries, 1)].concat()
+}
+
+#[test]
+fn the_studio_stops_playing_a_file_at_a_limit_and_still_saves_edits() {
+    let desk = desk_with(&costly_recording());
+    desk.ok("match brawler --set tick_limit=3000 --record r.replay");
+    for (command, file, limit, edited) in [
+        ("studio --time-limit 1", "r.recording", "limit of 1 s", "a.scxml"),
+        ("replay r.replay --memory-limit 1", "r.replay", "limit of 1 MiB", "enemy.scxml"),
+    ] {
+        let server = Server::start(&desk, command);
+        let mut page = server.page();
+        page.send(json!({"type": "openReplay", "name": file}));
+        let problems = page.next_where("problems", |it| it.to_string().contains(limit)).to_string();
+        assert_eq!(problems.matches("so the studio has stopped playing it").count(), 1, "{problems}");
+
+        page.send(json!({"type": "search", "trigger": {"name": "go", "agent": "", "condition": ""}}));
+        assert!(page.next("refused").to_string().contains(limit));
+        page.send(json!({"type": "saveFile", "file": edited, "text": "<scxml/>", "base": null}));
+        assert_eq!(page.next("written")["problem"], json!(null));
+        assert_eq!(desk.read(edited), "<scxml/>");
+
+        fs::remove_file(desk.path(edited)).unwrap();
+        page.start(&[], false);
+        page.frame_after(10);
     }
 }

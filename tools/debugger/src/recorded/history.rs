@@ -79,7 +79,7 @@ impl AgentHistory {
 
 impl AgentState {
     fn new(recording: &Recording, track: &Track, from: u32) -> Result<AgentState, Problem> {
-        let player = Player::near(track, from)?;
+        let player = Player::near(recording, track, from)?;
         let tick = player.next_tick(recording).unwrap_or(from).min(from.max(track.first()));
         Ok(AgentState {
             player,

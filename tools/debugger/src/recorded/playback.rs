@@ -84,7 +84,7 @@ impl Playback {
         let others = painters.extract_if(.., |id, _| !agents.contains(&AgentId(id.0)));
         let mut has_drawn = others.map(|(id, _)| lanes.remove(AgentId(id.0))).count() > 0;
         for track in agents.iter().filter_map(|&agent| track_of(recording, agent)) {
-            let start = || Player::near(track, recording.first()).ok();
+            let start = || Player::near(recording, track, recording.first()).ok();
             let painter = painters.entry(track.id).or_insert_with(start);
             if painter.as_ref().is_some_and(|player| player.is_lost(recording)) {
                 *painter = start();

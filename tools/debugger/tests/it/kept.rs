@@ -30,7 +30,7 @@ struct Choice<'a> {
 fn choices(recording: &Recording) -> BTreeMap<&'static str, Vec<Choice<'_>>> {
     let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for track in recording.tracks() {
-        let mut player = Player::near(track, 0).unwrap();
+        let mut player = Player::near(recording, track, 0).unwrap();
         let found = all.entry(player.runner().brain().engine().name).or_default();
         while let Some(played) = player.next(recording, u32::MAX, true).unwrap() {
             let choice = |id, label, line| Choice { track, tick: played.call.tick, id, label, line };

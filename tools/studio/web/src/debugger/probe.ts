@@ -150,6 +150,8 @@ export class Probe {
       case "refused":
         this.covering.set(0);
         this.isKeeping.set(false);
+        if (!this.found.value?.search.isDone) this.found.set(null);
+        if (!this.tried.value?.trial.isDone) this.tried.set(null);
         break;
       case "covered":
         this.covered.set(update);
