@@ -81,7 +81,7 @@ pub fn words_in(name: &str) -> Vec<String> {
     let is_in_word = |letter: char| letter.is_alphanumeric() || "_#-".contains(letter);
     let last = name.rsplit(' ').next().filter(|last| !last.chars().all(is_in_word));
     let words = name.split(|letter| !is_in_word(letter)).chain(last);
-    words.filter(|word| !word.is_empty() && *word != name).map(str::to_owned).collect()
+    words.filter(|word| word.contains(char::is_alphanumeric) && *word != name).map(str::to_owned).collect()
 }
 
 /// Makes the ids of one file's elements that have no unique name.

@@ -34,7 +34,7 @@ impl Excerpt {
 
 /// Something wrong with a person's input, with its place and, where there is one, a way out.
 /// [`Source::error`](crate::Source::error) makes one that has a place.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(export_to = "core.ts"))]
 #[non_exhaustive]
 pub struct Problem {
@@ -152,11 +152,21 @@ impl fmt::Display for Problems {
     }
 }
 
-// `unwrap` and `main` print the `Debug` form for a person to read, after their own word for an error.
+/// `unwrap` and `main` print the `Debug` form for a person to read, after their own word for an error.
+fn write_for_main(shown: &dyn fmt::Display, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let text = shown.to_string();
+    f.write_str(text.strip_prefix("error: ").unwrap_or(&text))
+}
+
+impl fmt::Debug for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_for_main(self, f)
+    }
+}
+
 impl fmt::Debug for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.to_string();
-        f.write_str(text.strip_prefix("error: ").unwrap_or(&text))
+        write_for_main(self, f)
     }
 }
 

@@ -36,6 +36,8 @@ pub use cunning_senses as senses;
 pub use engines::*;
 pub use recording::{CallBuffer, RecordOptions, Recorder};
 pub use runner::{Runner, StepContext};
+#[doc(hidden)]
+pub use runtime::brains_in_folder;
 pub use runtime::{Agent, In, Me, Report, Runtime};
 pub use saved::{SavedAgent, SavedAgents, SavedBrain};
 pub use sense_words::SenseWords;

@@ -6,7 +6,7 @@ use cunning_core::games::GameDescriptor;
 use cunning_core::{Problem, Severity, Source};
 use cunning_debugger::hosted;
 use cunning_language::{Checked, Checker, project_folders};
-use cunning_runtime::with_used_files_on_disk;
+use cunning_runtime::{brains_in_folder, with_used_files_on_disk};
 
 use crate::failure::{Done, Failure, print_json};
 use crate::folder::Folder;
@@ -27,7 +27,7 @@ pub struct Check {
     /// Print the problems as one JSON array
     #[arg(long)]
     json: bool,
-    /// Charts (.scxml), trees (.xml), plans (.asl), reactions (.rsp), rules, weights and curves (.toml), maps (.map), cases (.csv) and data (.json)
+    /// Charts (.scxml), trees (.xml), plans (.asl), reactions (.rsp), rules, weights and curves (.toml), maps (.map), cases (.csv) and data (.json). A folder stands for the brains in and below it
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -35,10 +35,11 @@ pub struct Check {
 impl Check {
     pub fn run(&self) -> Done {
         let (host, mut all) = (self.host.or_game(self.game.as_deref())?, Vec::new());
+        let files = self.with_folders_opened()?;
         let gather = |path: &PathBuf| with_used_files_on_disk(&[Source::read(path)?]);
         let brains: Vec<Vec<Source>> =
-            self.files.iter().flat_map(gather).filter(|files| files.len() > 1).collect();
-        for path in &self.files {
+            files.iter().flat_map(gather).filter(|files| files.len() > 1).collect();
+        for path in &files {
             if let Some([outer, used @ ..]) = hosted::brain_with(&path.display().to_string(), &brains)
                 && used.iter().any(|source| Path::new(source.name()) == path)
             {
@@ -60,6 +61,21 @@ impl Check {
             print_json(&all)?;
         }
         if errors(&all) == 0 { Ok(()) } else { Err(Failure::Reported) }
+    }
+
+    /// To find nothing is an error, or a wrong folder would pass.
+    fn with_folders_opened(&self) -> Result<Vec<PathBuf>, Problem> {
+        let mut files = Vec::new();
+        for path in &self.files {
+            files.extend(if path.is_dir() { brains_in_folder(path)? } else { vec![path.clone()] });
+        }
+        match files.is_empty() {
+            true => {
+                Err(Problem::new("there is no brain in this folder")
+                    .in_file(&self.files[0].to_string_lossy()))
+            }
+            false => Ok(files),
+        }
     }
 
     /// The game that a file was read for, and what is wrong with it.

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -50,15 +51,16 @@ impl Why {
             }
             None => self.play_replay()?,
         };
-        let (answers, mut problems): (Vec<_>, Vec<_>) = accounts
-            .into_iter()
-            .map(|(agent, account)| self.ask(agent, &account, &parts))
-            .partition(Result::is_ok);
-        problems.sort_by_key(|problem| problem.as_ref().is_err_and(|problem| problem.help.is_some()));
-        if let Some(Err(problem)) = problems.pop().filter(|_| answers.is_empty()) {
-            return Err(problem.into());
+        let answers: Vec<Answer> =
+            accounts.iter().filter_map(|(agent, account)| self.ask(agent, account, &parts)).collect();
+        if let Some(wanted) = self.not.as_ref().filter(|_| answers.is_empty() && !accounts.is_empty()) {
+            let who = self.agent.as_deref().unwrap_or("any agent");
+            let known: BTreeSet<&str> = accounts.iter().flat_map(|it| it.1.option_names(&parts)).collect();
+            let problem =
+                Problem::new(format!("`{wanted}` has not been an option for {who} by tick {}", self.tick));
+            return Err(problem.suggesting(wanted, known).into());
         }
-        let mut answers = answers.into_iter().flatten();
+        let mut answers = answers.into_iter();
         if !self.json {
             return Ok(answers.try_for_each(|answer| self.print(&answer))?);
         }
@@ -123,18 +125,16 @@ impl Why {
         }
     }
 
-    fn ask(&self, agent: String, account: &DecisionLog, parts: &[BrainElement]) -> Result<Answer, Problem> {
+    /// `None` if it has no such option as `--not` names.
+    fn ask(&self, agent: &str, account: &DecisionLog, parts: &[BrainElement]) -> Option<Answer> {
+        let agent = agent.to_owned();
         let Some(wanted) = &self.not else {
             let since = account.latest.iter().filter(|latest| !latest.chose);
             let decisions = account.chosen.front().into_iter().chain(since).cloned().collect();
-            return Ok(Answer { agent, decisions, reasons: account.why() });
+            return Some(Answer { agent, decisions, reasons: account.why() });
         };
-        let reasons = account.why_not(wanted, parts).map_err(|mut problem| {
-            problem.message +=
-                &format!(" for {} by tick {}", self.agent.as_deref().unwrap_or("any agent"), self.tick);
-            problem
-        })?;
-        Ok(Answer { agent, decisions: account.last_weighing(wanted).into_iter().collect(), reasons })
+        let reasons = account.why_not(wanted, parts).ok()?;
+        Some(Answer { agent, decisions: account.last_weighing(wanted).into_iter().collect(), reasons })
     }
 
     fn print(&self, Answer { agent, decisions, reasons }: &Answer) -> io::Result<()> {

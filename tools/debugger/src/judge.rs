@@ -106,9 +106,20 @@ impl<'a> Judge<'a> {
                 format!("{who} should not choose `{wanted}`, but chose `{label}`{}", when(*tick))
             }
             (None, true) => format!("{who} should choose `{wanted}`, but did not{until}"),
-            (None, false) => format!("{who} did not choose `{wanted}`{until}"),
+            (None, false) => {
+                let unweighed = self.never_weighed(reasons.as_deref().unwrap_or_default());
+                format!("{who} did not choose `{wanted}`{until}{unweighed}")
+            }
         };
         Ok(Verdict { passed, summary, reasons: reasons.ok().filter(|_| !passed).unwrap_or_default() })
+    }
+
+    /// Such a test passes whatever the option's condition is, which its author may not intend.
+    fn never_weighed(&self, reasons: &[Reason]) -> String {
+        let is_it = |part: &&BrainElement| is_called(*part, self.wanted) && !part.when.is_empty();
+        let part = self.parts.iter().find(is_it).filter(|_| reasons.iter().all(|it| it.status.is_none()));
+        part.map(|it| format!(", but never weighed it: it is considered only {}", it.when))
+            .unwrap_or_default()
     }
 
     fn unknown(&self) -> Problem {

@@ -121,10 +121,14 @@ impl DecisionLog {
         if !reasons.is_empty() {
             return Ok(reasons);
         }
+        Err(Problem::new(format!("`{wanted}` has not been an option"))
+            .suggesting(wanted, self.option_names(parts)))
+    }
+
+    /// All that [`DecisionLog::why_not`] could be asked about.
+    pub fn option_names<'a>(&'a self, parts: &'a [BrainElement]) -> BTreeSet<&'a str> {
         let weighed = self.standings.values().flatten().map(|standing| Identity::from(standing.option()));
-        let known: BTreeSet<&str> =
-            weighed.chain(self.unweighed(parts).map(Identity::from)).flat_map(Identity::spellings).collect();
-        Err(Problem::new(format!("`{wanted}` has not been an option")).suggesting(wanted, known))
+        weighed.chain(self.unweighed(parts).map(Identity::from)).flat_map(Identity::spellings).collect()
     }
 
     /// The last decision that weighed an option of this name, with only those and the winners.

@@ -70,6 +70,12 @@ impl Opened {
         }
     }
 
+    fn find_files(&mut self, folder: &Folder) {
+        if !matches!(self, Opened::Match(_)) {
+            folder.subfolders.find(folder.path(), self.subject().sources());
+        }
+    }
+
     /// A user's game says whether it records only when it answers, and another may answer later on the same port.
     fn follow_game(&mut self) {
         let other = match self {
@@ -86,7 +92,11 @@ impl Opened {
 impl DebugSession {
     pub fn new(opened: Opened, paused: bool, guard: Option<FileGuard>, folder: &Folder) -> DebugSession {
         let game = match &opened {
-            Opened::Match(match_subject) => match_subject.game().info().name,
+            Opened::Match(match_subject) => {
+                // A shipped game reads only the folder itself.
+                folder.subfolders.forget();
+                match_subject.game().info().name
+            }
             _ => "attached",
         };
         let ((subscription, editor, search, coverage, test, trial), now) =
@@ -148,6 +158,7 @@ impl DebugSession {
             (self.frame_owed, self.answers_owed, self.next_answers) = (true, true, Instant::now());
         }
         let _working = self.working();
+        self.opened.find_files(folder);
         let DebugSession { opened, guard, transport, subscription, .. } = self;
         let start = |work: Work| match &*guard {
             Some(guard) => BackgroundJob::start(guard.counted(work), updates),
@@ -293,6 +304,7 @@ impl DebugSession {
             self.reason_given_up().is_some() && !std::mem::replace(&mut self.transport.paused, true);
         self.transport.breakpoints.is_armed = are_breakpoints_armed;
         self.opened.follow_game();
+        self.opened.find_files(folder);
         let (subject, now, mut news) = (self.opened.subject(), Instant::now(), Vec::new());
         if now >= self.next_files {
             subject.reload(folder);

@@ -15,6 +15,7 @@ use crate::attached::GameAddress;
 use crate::broadcast::Broadcast;
 use crate::file_guard::FileGuard;
 use crate::messages::{ReplayListing, Update};
+use crate::subfolders::Subfolders;
 
 pub const REPLAYS: &str = "replays";
 /// Where the studio keeps what it remembers.
@@ -30,6 +31,7 @@ pub struct Folder {
     pub host: Option<Vec<BrainKind>>,
     pub broadcast: Option<Arc<Broadcast>>,
     pub limits: FileLimits,
+    pub subfolders: Subfolders,
     path: PathBuf,
     offered: Option<(String, Replay)>,
     pub offered_recording: Option<(String, Recording)>,
@@ -43,6 +45,7 @@ impl Folder {
             host: None,
             broadcast: None,
             limits: FileLimits::USUAL,
+            subfolders: Subfolders::default(),
             path,
             offered: None,
             offered_recording: None,
@@ -151,7 +154,8 @@ impl Folder {
 
     /// Where a file of the folder is, or would be written. A file that names a command is never written.
     pub fn place_for(&self, name: &str) -> Result<PathBuf, Problem> {
-        let local = self.local(name);
+        self.subfolders.path_of(name)?;
+        let local = &self.local(name);
         let path = self.path.join(local);
         let parent = path.parent().and_then(|parent| parent.canonicalize().ok());
         let is_new_here =
@@ -172,7 +176,7 @@ impl Folder {
 
     /// A file as it is in the folder, if it is there.
     pub fn stored(&self, name: &str) -> Result<Option<Source>, Problem> {
-        let path = self.files().path_in_folder(self.local(name))?;
+        let path = self.files().path_in_folder(&self.local(name))?;
         let read = |path| {
             Source::read(path).map(|source| source.renamed(name)).map_err(|problem| problem.in_file(name))
         };
@@ -193,10 +197,11 @@ impl Folder {
             .collect()
     }
 
-    /// An attached game may call a file by its whole path.
-    pub fn local<'a>(&self, name: &'a str) -> &'a str {
+    /// A user's game may call a file by its whole path, or by its path within a folder below this one.
+    pub fn local(&self, name: &str) -> String {
         let inside = Path::new(name).strip_prefix(&self.path).ok().and_then(Path::to_str);
-        inside.unwrap_or(name).trim_start_matches("./")
+        let below = self.subfolders.path_of(name).ok().flatten();
+        below.unwrap_or_else(|| inside.unwrap_or(name).trim_start_matches("./").to_owned())
     }
 
     pub fn files(&self) -> Files {

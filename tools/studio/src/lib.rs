@@ -31,6 +31,7 @@ mod remembered;
 mod session;
 mod spare_files;
 mod state;
+mod subfolders;
 mod subject;
 mod subscription;
 mod test_draft;

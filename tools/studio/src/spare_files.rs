@@ -32,7 +32,7 @@ pub fn is_one(file: &str, folder: &Folder) -> bool {
 /// Those at the top of the folder, and beside any file that is in use.
 pub fn list(subject: &dyn Subject, folder: &Folder) -> Vec<String> {
     let sources = subject.sources();
-    let in_use: BTreeSet<&str> = sources.iter().map(|source| folder.local(source.name())).collect();
+    let in_use: BTreeSet<String> = sources.iter().map(|source| folder.local(source.name())).collect();
     let places = in_use.iter().map(|name| &name[..name.rfind('/').map_or(0, |end| end + 1)]);
     let places: BTreeSet<&str> = places.chain([""]).collect();
     let names = places.into_iter().flat_map(|place| {

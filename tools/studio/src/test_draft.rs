@@ -19,7 +19,7 @@ pub enum TestDraft {
 impl TestDraft {
     /// Names its brain as the folder does, and gives the kind that its manifest must have, if it needs one.
     pub fn localise(&mut self, folder: &Folder, host: &[BrainKind]) -> Result<Option<BrainKind>, Problem> {
-        let local = |name: &str| folder.local(name).to_owned();
+        let local = |name: &str| folder.local(name);
         match self {
             TestDraft::Match(..) => Ok(None),
             TestDraft::Decision(test) => {

@@ -50,6 +50,14 @@ fn is_named_as_a_brain(name: &str) -> bool {
     engine_for(name).is_ok_and(|engine| name.to_lowercase().ends_with(engine.own_ending))
 }
 
+/// The files that [`Runtime::load_folder`] takes for brains, with any that it would refuse as unreadable.
+pub fn brains_in_folder(path: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let files = read_folder(path)?.into_iter();
+    let brains =
+        files.filter(|(name, source)| source.as_ref().map_or_else(|_| is_named_as_a_brain(name), is_brain));
+    Ok(brains.map(|(name, _)| path.join(name)).collect())
+}
+
 /// The names of the files that any of these include or run.
 fn used_files<'a>(files: impl Iterator<Item = &'a Result<Source, Problem>>) -> BTreeSet<String> {
     let top = Source::new("", "");

@@ -21,6 +21,7 @@ use cunning_logic::prolog::atom;
 
 pub use self::agent::Agent;
 use self::agent::Character;
+pub use self::files::brains_in_folder;
 use self::files::{Folder, Loaded};
 use self::forks::Saves;
 pub use self::report::Report;

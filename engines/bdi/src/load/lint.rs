@@ -90,7 +90,13 @@ pub fn inspect(code: &Code, lints: &Lints, most: usize) -> Vec<Problem> {
         Some(severity(problem, is_near(key, supplied)))
     });
 
-    unachievable.chain(unsupplied).chain(unwanted).chain(unchosen).take(most).collect()
+    unachievable
+        .chain(unsupplied)
+        .chain(unwanted)
+        .chain(bare_names(code))
+        .chain(unchosen)
+        .take(most)
+        .collect()
 }
 
 fn advised(problem: Problem, key: Key, known: &BTreeSet<Key>) -> Problem {
@@ -125,24 +131,33 @@ fn supplied(code: &Code) -> Option<BTreeSet<Key>> {
         .collect()
 }
 
-/// Every belief that is asked for or listened for.
-pub fn queries(code: &Code) -> Vec<(Key, Span)> {
+/// A chart compares a fact by its name. Here that is only an atom, and any atom is greater than any number.
+fn bare_names(code: &Code) -> Vec<Problem> {
     let mut found = Vec::new();
-    let mut search = |goals: &[Goal]| {
-        for goal in goals {
-            goal.each_goal(&mut |goal| {
-                if let Proof::Call(literal) = &goal.proof {
-                    found.extend(literal.key().map(|key| (key, goal.span)));
-                }
-            });
+    each_goal(code, |goal| {
+        if let Proof::Compare(_, Term::Atom(name), Term::Number(_))
+        | Proof::Compare(_, Term::Number(_), Term::Atom(name)) = &goal.proof
+        {
+            let message =
+                format!("this compares the name `{name}` itself with a number, so the result never changes");
+            let help = format!("to compare its value, ask for that first, as in `{name}(N) & N > 0`");
+            found.push(code.error(goal.span, message).with_help(help).into_warning());
         }
-    };
+    });
+    found
+}
+
+/// Those that are written, and those that were added and are still there.
+fn live_plans(code: &Code) -> impl Iterator<Item = &Plan> {
+    let is_added = move |plan: &&Plan| code.origin(plan.span) == Origin::Added;
+    code.plans.iter().filter(move |plan| !is_added(plan)).chain(code.listed().filter(is_added))
+}
+
+fn each_goal(code: &Code, mut visit: impl FnMut(&Goal)) {
+    let mut search = |goals: &[Goal]| goals.iter().for_each(|goal| goal.each_goal(&mut |goal| visit(goal)));
     code.beliefs.iter().filter_map(|belief| belief.clause.body.as_deref()).for_each(&mut search);
-    let mut heard = Vec::new();
-    let is_added = |plan: &&Plan| code.origin(plan.span) == Origin::Added;
-    for plan in code.plans.iter().filter(|plan| !is_added(plan)).chain(code.listed().filter(is_added)) {
+    for plan in live_plans(code) {
         search(&plan.context);
-        heard.extend(plan.trigger.key().filter(|_| plan.kind.is_belief()).map(|key| (key, plan.span)));
         for step in &plan.steps {
             search(&step.prelude);
             match &step.work {
@@ -153,15 +168,29 @@ pub fn queries(code: &Code) -> Vec<(Key, Span)> {
                 Work::If { condition, .. } | Work::While { condition, .. } => search(condition),
                 _ => {}
             }
+        }
+    }
+}
+
+/// Every belief that is asked for or listened for.
+pub fn queries(code: &Code) -> Vec<(Key, Span)> {
+    let mut found = Vec::new();
+    each_goal(code, |goal| {
+        if let Proof::Call(literal) = &goal.proof {
+            found.extend(literal.key().map(|key| (key, goal.span)));
+        }
+    });
+    for plan in live_plans(code) {
+        found.extend(plan.trigger.key().filter(|_| plan.kind.is_belief()).map(|key| (key, plan.span)));
+        for step in &plan.steps {
             if let (Work::Wait(_), [trigger, ..]) = (&step.work, step.term.arguments())
                 && trigger.form() == Some(Form::Trigger)
                 && trigger.name().is_some_and(|signs| matches!(signs.name(), "+" | "-"))
             {
-                heard.extend(trigger.arguments()[0].key().map(|key| (key, step.span)));
+                found.extend(trigger.arguments()[0].key().map(|key| (key, step.span)));
             }
         }
     }
-    found.extend(heard);
     found.sort_by_key(|(_, span)| (span.file, span.start));
     found
 }

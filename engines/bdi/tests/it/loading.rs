@@ -107,6 +107,19 @@ fn warns_of_what_can_never_run() {
 }
 
 #[test]
+fn a_name_that_is_compared_with_a_number_is_a_warning() {
+    for (context, warnings) in
+        [("stolen > 3", 1), ("not (0 == stolen)", 1), ("stolen(N) & N > 3 & N \\== few", 0)]
+    {
+        let program = compile(&format!("stolen(0). !feed. +!feed : {context} <- true.")).unwrap();
+        let is_it = |it: &&cunning_core::Problem| {
+            it.help.as_ref().is_some_and(|it| it.contains("`stolen(N) & N > 0`"))
+        };
+        assert_eq!(program.warnings().iter().filter(is_it).count(), warnings, "{context}");
+    }
+}
+
+#[test]
 fn a_file_from_windows_reads_the_same() {
     assert_eq!(run("\u{feff}!a. // note\r\n\r\n  +!a <- \t.print(1) ; \r\n.print(2)\r\n.  \r\n"), ["1", "2"]);
 }

@@ -139,7 +139,7 @@ impl Blackboards {
                 (true, _) => problem.with_help(format!("each subtree has a blackboard of its own; pass it on with `{name}=\"{{{name}}}\"`")),
                 (_, Some(near)) => problem.with_help(format!("did you mean `{near}`?")),
                 _ if need == Need::Optional => return None,
-                _ => problem.with_help("create it with `:=`; if the game gives it, list it as a port of the tree in `<TreeNodesModel>`"),
+                _ => problem.with_help(format!("create it with `:=`; if the game gives it, list it as a port of the tree in `<TreeNodesModel>`: `<SubTree ID=\"TREE\"><input_port name=\"{name}\"/></SubTree>`")),
             };
             Some(match need {
                 Need::Script => problem,

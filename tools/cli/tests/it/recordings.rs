@@ -89,6 +89,7 @@ fn a_new_recording_and_a_stored_one_verify_and_explain_themselves_with_no_game()
 
         desk.refused("why r.recording --tick 301", "of ticks 6 to 300");
         desk.refused("why r.recording --tick 100 --agent captian", "did you mean `captain`?");
+        desk.refused("why r.recording --tick 140 --not Chsae", "did you mean `Chase`?");
     }
 }
 
@@ -149,7 +150,7 @@ fn a_file_is_given_up_at_the_limit_of_time_or_of_memory() {
 /// It is quick to record, and is then edited so that each of its calls takes thousands of steps.
 fn costly_recording() -> Vec<u8> {
     let chart = r#"<scxml><datamodel><data id="n" expr="0"/></datamodel><state>
-        <transition event="go"><assign location="n" expr="0   "/></transition>
+        <transition event="go"><assign location="n" expr="0+0+0"/></transition>
         <transition cond="n > 0"><assign location="n" expr="n - 1"/></transition></state></scxml>"#;
     let mut runtime = Runtime::new(Vocabulary::<In<()>>::new().event("go", &[], ""), Seed(1));
     runtime.load(&[Source::new("a.scxml", chart)]).unwrap();
@@ -160,9 +161,8 @@ fn costly_recording() -> Vec<u8> {
         drop(runtime.step(Duration::from_millis(20), &mut ()));
     }
     let mut entries = decompress_to_vec_zlib(&runtime.recording().unwrap()[HEADER.len()..]).unwrap();
-    while let Some(at) = entries.windows(6).position(|window| window == br#""0   ""#) {
-        entries[at + 1..at + 5].copy_from_slice(b"4000");
-    }
+    let at = entries.windows(5).position(|window| window == b"0+0+0").unwrap();
+    entries[at..at + 5].copy_from_slice(b"4000 ");
     [HEADER, &compress_to_vec_zlib(&entries, 1)].concat()
 }
 
@@ -172,7 +172,7 @@ fn the_studio_stops_playing_a_file_at_a_limit_and_still_saves_edits() {
     desk.ok("match brawler --set tick_limit=3000 --record r.replay");
     for (command, file, limit, edited) in [
         ("studio --time-limit 1", "r.recording", "limit of 1 s", "a.scxml"),
-        ("replay r.replay --memory-limit 1", "r.replay", "limit of 1 MiB", "enemy.scxml"),
+        ("studio --memory-limit 1", "r.replay", "limit of 1 MiB", "enemy.scxml"),
     ] {
         let server = Server::start(&desk, command);
         let mut page = server.page();

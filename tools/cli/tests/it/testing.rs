@@ -7,7 +7,7 @@ use cunning_runtime::*;
 use serde_json::json;
 
 use crate::Desk;
-use crate::studio::Server;
+use crate::studio::{Page, Server};
 
 const MANUAL: &str = include_str!("../../../../docs/tests.md");
 
@@ -119,4 +119,65 @@ fn keep_writes_tests_of_a_recording_and_one_manifest_for_them_all() {
     desk.write("tests/manifest.json", "mine");
     assert!(keep(0, "B", 3)["problems"][0]["help"].as_str().unwrap().contains("move the file away"));
     assert_eq!(desk.read("tests/manifest.json"), "mine");
+}
+
+const DOG: &str = r#"<scxml><state id="Nap"><transition event="bark" cond="fear > 2" target="Run"/></state><state id="Run"/></scxml>"#;
+
+/// A project whose game loads the folder `brains`, with a recording beside that.
+fn project() -> Desk {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("brains")).unwrap();
+    desk.write("brains/dog.scxml", DOG);
+    let words = Vocabulary::<In<f64>>::new().fact("fear", "", |me| *me.world).event("bark", &[], "");
+    let mut runtime = Runtime::new(words, Seed(1));
+    runtime.record(RecordOptions::new("Yard")).unwrap();
+    runtime.load_folder(desk.path("brains")).unwrap();
+    runtime.spawn(Agent::new(Handle(1), "rex").brain("dog.scxml")).unwrap();
+    (1..9).for_each(|_| drop(runtime.step(Duration::from_secs(1) / 60, &mut 0.0)));
+    runtime.write_recording(desk.path("a.recording")).unwrap();
+    desk
+}
+
+fn open_recording(server: &Server) -> Page {
+    let mut page = server.page();
+    page.send(json!({"type": "openReplay", "name": "a.recording"}));
+    page.send(json!({"type": "pause", "paused": true}));
+    page.send(json!({"type": "seek", "tick": 2}));
+    let frame = page.next_where("frame", |frame| frame["tick"] == 2 && frame["paused"] == true);
+    page.send(json!({"type": "select", "agent": frame["agents"][0]["id"]}));
+    page
+}
+
+#[test]
+fn a_studio_above_the_folder_of_brains_saves_into_it_and_keeps_tests_of_it() {
+    let desk = project();
+    std::fs::create_dir(desk.path("attic")).unwrap();
+    desk.write("attic/dog.scxml", "<scxml/>");
+    let (server, edited) = (Server::start(&desk, "studio"), DOG.replace("> 2", "> 3"));
+    let mut page = open_recording(&server);
+    page.send(json!({"type": "saveFile", "file": "dog.scxml", "text": edited, "base": DOG}));
+    assert_eq!(page.next("written")["problem"], json!(null));
+    assert_eq!((desk.read("brains/dog.scxml"), desk.path("dog.scxml").exists()), (edited, false));
+
+    let expectation = json!({"about": "", "option": "Run", "should": false, "within": 1});
+    page.send(json!({"type": "keep", "expectation": expectation, "mustPass": true}));
+    let summary = page.next("kept")["verdict"]["summary"].to_string();
+    assert!(summary.contains("but never weighed it: it is considered only in Nap, on `bark`"), "{summary}");
+    assert!(desk.ok("test tests").ends_with("1 of 1 passed\n"));
+    assert_eq!(desk.ok("check --host tests/manifest.json brains tests"), "brains/dog.scxml: ok\n");
+    desk.refused("check tests", "no brain in this folder");
+
+    // Now neither has the recorded text.
+    let server = Server::start(&desk, "studio");
+    let mut page = open_recording(&server);
+    page.send(json!({"type": "saveFile", "file": "dog.scxml", "text": DOG, "base": null}));
+    assert!(page.next("written").to_string().contains("could be `attic/dog.scxml` or `brains/dog.scxml`"));
+    assert!(!desk.path("dog.scxml").exists());
+}
+
+#[test]
+fn an_input_at_the_top_of_a_test_is_shown_its_place() {
+    let desk = project();
+    desk.write("a.test.toml", "format = 2\nbrain = 'brains/dog.scxml'\nevent = 'bark'\nshould = 'Run'");
+    desk.refused("test a.test.toml", r#"`inputs = [{ event = "bark" }]`"#);
 }

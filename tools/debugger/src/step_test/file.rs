@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use cunning_core::{Problem, Source};
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
@@ -43,6 +44,23 @@ pub struct TestKeys {
     #[serde(default)]
     pub steps: Vec<Spanned<StepKeys>>,
     pub state: Option<StateKeys>,
+}
+
+impl TestKeys {
+    pub fn read(source: &Source) -> Result<TestKeys, Problem> {
+        const OF_INPUTS: [&str; 6] = ["event", "goal", "percepts", "choose", "reward", "request"];
+        source.toml().map_err(|problem| {
+            let top: toml::Table = source.toml().unwrap_or_default();
+            let misplaced = OF_INPUTS.iter().find_map(|key| top.get_key_value(*key));
+            misplaced.map_or(problem, |(key, value)| {
+                let help = format!("write `[[steps]]`, and under it `inputs = [{{ {key} = {value} }}]`");
+                source.at_key(
+                    key,
+                    Problem::new(format!("`{key}` belongs to an input of a step")).with_help(help),
+                )
+            })
+        })
+    }
 }
 
 #[derive(Deserialize)]

@@ -32,7 +32,7 @@ pub const FORMAT: u32 = 2;
 const MOST_FILES: usize = 64;
 
 pub fn run(source: &Source, brains: &Files, host: &[BrainKind]) -> Result<Verdict, Problems> {
-    let keys: TestKeys = source.toml()?;
+    let keys = TestKeys::read(source)?;
     let brain = compile(&keys, source, brains, host)?;
     let [should, should_not] = [&keys.should, &keys.should_not].map(|name| {
         name.clone()

@@ -12,13 +12,16 @@ const MOST_PROBES: usize = 60;
 pub struct Search {
     range: (f64, f64),
     target: f64,
+    /// It leaves out 0 and 1, where a score can stay over most of the range.
+    neighbourhood: f64,
     /// Each value that was tried, with its blocks' scores.
     pub probes: Vec<(f64, Vec<f64>)>,
 }
 
 impl Search {
     pub fn new(least: f64, most: f64, target: f64) -> Search {
-        Search { range: (least, most), target, probes: Vec::new() }
+        let neighbourhood = NEIGHBOURHOOD.min(0.6 * target.min(1.0 - target));
+        Search { range: (least, most), target, neighbourhood, probes: Vec::new() }
     }
 
     /// The value to try next, until the answer is good enough.
@@ -46,14 +49,18 @@ impl Search {
         let near = self.near();
         let (value, score) = (mean(near.iter().map(|block| block.0)), mean(near.iter().map(|block| block.1)));
         // The slope is taken across the whole neighbourhood, since the curve's own steps there are mostly noise.
-        let width = self.crossing(self.target + NEIGHBOURHOOD) - self.crossing(self.target - NEIGHBOURHOOD);
-        let moved = value + (self.target - score) * width / (2.0 * NEIGHBOURHOOD);
-        let is_between_steps = near.is_empty() || (score - self.target).abs() > NEIGHBOURHOOD / 2.0;
+        let (below, above) = self.edges();
+        let moved = value + (self.target - score) * (above - below) / (2.0 * self.neighbourhood);
+        let is_between_steps = near.is_empty() || (score - self.target).abs() > NEIGHBOURHOOD / 4.0;
         if is_between_steps { self.crossing(self.target) } else { moved.clamp(self.range.0, self.range.1) }
     }
 
+    fn edges(&self) -> (f64, f64) {
+        (self.crossing(self.target - self.neighbourhood), self.crossing(self.target + self.neighbourhood))
+    }
+
     fn near(&self) -> Vec<(f64, f64)> {
-        let (a, b) = (self.crossing(self.target - NEIGHBOURHOOD), self.crossing(self.target + NEIGHBOURHOOD));
+        let (a, b) = self.edges();
         let probes = self.probes.iter().filter(|probe| (a.min(b)..=a.max(b)).contains(&probe.0));
         probes.flat_map(|(value, scores)| scores.iter().map(|&score| (*value, score))).collect()
     }
@@ -68,25 +75,46 @@ impl Search {
         };
         let curve = isotonic(self.probes.iter().map(point).collect());
         let (weakest, strongest) = if sign > 0.0 { self.range } else { (self.range.1, self.range.0) };
-        match curve.iter().position(|point| point.1 >= score) {
+        match curve.iter().position(|pool| pool.level >= score) {
             None => strongest,
             Some(0) => weakest,
             Some(at) => {
                 let (below, above) = (curve[at - 1], curve[at]);
-                sign * (below.0 + (above.0 - below.0) * (score - below.1) / (above.1 - below.1))
+                // A pool that is well off the score may be a long plateau, whose middle says nothing of where it begins.
+                let place = |pool: Pool, edge: f64| {
+                    if (pool.level - score).abs() > self.neighbourhood / 2.0 { edge } else { pool.value }
+                };
+                let (from, to) = (place(below, below.ends.1), place(above, above.ends.0));
+                sign * (from + (to - from) * (score - below.level) / (above.level - below.level))
             }
         }
     }
 }
 
+/// Neighbouring points, taken as one at their weighted means.
+#[derive(Clone, Copy)]
+pub struct Pool {
+    pub value: f64,
+    pub level: f64,
+    weight: f64,
+    /// Its least and greatest values.
+    ends: (f64, f64),
+}
+
 /// Pools points of a value, a level and a weight, until the level rises with the value.
-pub fn isotonic(mut points: Vec<(f64, f64, f64)>) -> Vec<(f64, f64, f64)> {
+pub fn isotonic(mut points: Vec<(f64, f64, f64)>) -> Vec<Pool> {
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut curve: Vec<(f64, f64, f64)> = Vec::new();
-    for mut next in points {
-        while let Some((value, level, weight)) = curve.pop_if(|last| last.1 >= next.1 || last.0 == next.0) {
-            let share = weight / (weight + next.2);
-            next = (next.0 + (value - next.0) * share, next.1 + (level - next.1) * share, weight + next.2);
+    let mut curve: Vec<Pool> = Vec::new();
+    for (value, level, weight) in points {
+        let mut next = Pool { value, level, weight, ends: (value, value) };
+        while let Some(last) = curve.pop_if(|last| last.level >= next.level || last.value == next.value) {
+            let share = last.weight / (last.weight + next.weight);
+            next = Pool {
+                value: next.value + (last.value - next.value) * share,
+                level: next.level + (last.level - next.level) * share,
+                weight: last.weight + next.weight,
+                ends: (last.ends.0, next.ends.1),
+            };
         }
         curve.push(next);
     }

@@ -87,23 +87,37 @@ fn ratings_recover_the_truth_and_their_intervals_cover_it() {
     assert!(sweep[0].low > 100.0 && sweep[0].high.is_finite() && sweep[0].low < sweep[0].value);
 }
 
+fn searches_within_five_points(curve: impl Fn(f64) -> f64, target: f64, stream: &mut Stream) -> usize {
+    let is_close = |_: &usize| {
+        let mut search = Search::new(0.0, 1.0, target);
+        while let Some(value) = search.next() {
+            search.probes.push((value, (0..32).map(|_| block(stream, curve(value), false)).collect()));
+        }
+        (curve(search.answer()) - target).abs() < 0.05
+    };
+    let close = (0..200).filter(is_close).count();
+    println!("target {target}: {close} of 200 within 5 points");
+    close
+}
+
 #[test]
 fn a_search_ends_within_five_points_on_gentle_steep_and_falling_curves() {
     let mut stream = Seed(4).stream();
     for (slope, target) in [(2.5, 0.6), (25.0, 0.5), (-8.0, 0.25), (8.0, 0.9)] {
         let curve = |value: f64| 1.0 / (1.0 + (-slope * (value - 0.4)).exp());
-        let is_close = |_: &usize| {
-            let mut search = Search::new(0.0, 1.0, target);
-            while let Some(value) = search.next() {
-                search
-                    .probes
-                    .push((value, (0..32).map(|_| block(&mut stream, curve(value), false)).collect()));
-            }
-            (curve(search.answer()) - target).abs() < 0.05
-        };
-        let close = (0..200).filter(is_close).count();
-        println!("slope {slope}, target {target}: {close} of 200 within 5 points");
-        assert!(close >= 196);
+        assert!(searches_within_five_points(curve, target, &mut stream) >= 196);
+    }
+}
+
+#[test]
+fn a_search_finds_a_short_rise_beside_a_long_plateau() {
+    let mut stream = Seed(4).stream();
+    for (rise, plateau, target) in [(0.1, 1.0, 0.7), (0.01, 1.0, 0.9), (0.02, 0.85, 0.6)] {
+        let curve = |value: f64| (value / rise).min(plateau);
+        assert!(searches_within_five_points(curve, target, &mut stream) >= 190);
+        assert!(
+            searches_within_five_points(|value| 1.0 - curve(1.0 - value), 1.0 - target, &mut stream) >= 190
+        );
     }
 }
 

@@ -123,7 +123,7 @@ fn call(address: &GameAddress, events: &SyncSender<Event>, waiting: &Arc<AtomicU
             let secret = Secret::of_user().map_err(|error| Problem::new(error.to_string()))?;
             handshake::introduce(&stream, &secret).map_err(|_| {
                 Problem::new(format!("the program on port {port} did not prove that it is a game of yours")).with_help(
-                    "run the game as the same user as the studio, and build it with this release's `cunning-attach`",
+                    "run the game with the same user and home folder as the studio, and build it with this release's `cunning-attach`",
                 )
             })?;
             listen(stream, events, waiting);

@@ -101,10 +101,11 @@ impl Calibrate {
                 Problem::new(format!("`{}` makes no clear difference from end to end", self.option));
             return Err(problem.with_help("a curve needs an option that the score rises or falls with"));
         }
-        let shift = self
-            .mean_rating
-            .map_or(LEAST_RATING - points[0].1, |wanted| wanted - mean(points.iter().map(|point| point.1)));
-        let points = points.iter().map(|point| (rounded(point.0 * sign) + 0.0, (point.1 + shift).round()));
+        let shift = self.mean_rating.map_or(LEAST_RATING - points[0].level, |wanted| {
+            wanted - mean(points.iter().map(|point| point.level))
+        });
+        let points =
+            points.iter().map(|point| (rounded(point.value * sign) + 0.0, (point.level + shift).round()));
         Ok((Curve::new(&self.brain, &self.option, points.collect())?, shift))
     }
 }

@@ -159,6 +159,17 @@ pub fn with_option(brain: &str, option: &str, value: f64) -> String {
     format!("{brain}{}{option}={}", if split_brain(brain).1.is_some() { ',' } else { ':' }, rounded(value))
 }
 
+/// To three decimals, or to three digits if that is finer.
 fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0
+    let text = if value.abs() < 0.1 { format!("{value:.2e}") } else { format!("{value:.3}") };
+    text.parse().unwrap_or(value)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_small_value_keeps_three_digits() {
+        let named = [12.34567, 0.41432, 0.000123456, 0.0].map(|value| super::with_option("b", "x", value));
+        assert_eq!(named, ["b:x=12.346", "b:x=0.414", "b:x=0.000123", "b:x=0"]);
+    }
 }

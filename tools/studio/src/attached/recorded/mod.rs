@@ -203,8 +203,9 @@ impl RecordedGame {
             return None;
         }
         let mut files = self.connection.game.files.clone();
-        let all = at.into_iter().flat_map(|tick| self.recording().files_at(tick.0));
-        for recorded in all.take_while(|_| self.recording().cancellation.check().is_ok()) {
+        for recorded in at.into_iter().flat_map(|tick| self.recording().files_at(tick.0)) {
+            // The files that the page has stay, so that their edits can be saved.
+            self.recording().cancellation.check().ok()?;
             for source in &recorded.sources {
                 let elements = match self.files.iter().find(|file| file.0 == *source) {
                     Some(known) => known.1.clone(),
