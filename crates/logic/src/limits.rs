@@ -33,7 +33,11 @@ impl fmt::Display for SolveError {
             SolveError::TooLarge => write!(f, "a term has more parts than the limit of {LARGEST}"),
             SolveError::Recursion => f.write_str("the recursion is too deep, and may be endless"),
             SolveError::Memory => f.write_str("it holds more memory than its limit, and may be endless"),
-            SolveError::Names => f.write_str("more new names have been made than the limit"),
+            SolveError::Names => write!(
+                f,
+                "more new names have been made than the limit of {} MiB",
+                crate::symbol::MOST_BYTES >> 20
+            ),
             SolveError::Raised => f.write_str("a goal raised an error"),
             SolveError::Endless => f.write_str("one step took more work than its limit, and may be endless"),
         }

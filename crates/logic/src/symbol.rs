@@ -63,7 +63,7 @@ static SYMBOLS: LazyLock<Mutex<FxHashMap<&'static str, Symbol>>> =
     LazyLock::new(|| Mutex::new(known::ALL.iter().map(|&&symbol| (symbol.name(), symbol)).collect()));
 
 static BYTES: AtomicUsize = AtomicUsize::new(0);
-const MOST_BYTES: usize = 64 << 20;
+pub(crate) const MOST_BYTES: usize = 64 << 20;
 /// Beside its spelling.
 const BYTES_A_SYMBOL: usize = 128;
 

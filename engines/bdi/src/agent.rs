@@ -153,6 +153,8 @@ impl<H: Host> Agent<H> {
         self.mind.debt = (-left).max(0);
         self.steps +=
             (i64::from(budget) * WORK_A_STEP - left.max(0)).unsigned_abs().div_ceil(WORK_A_STEP as u64);
+        // Every thought looks these up. To take that from a small budget could leave none for the plans.
+        self.steps += (self.mind.holdings.services.work_of_looking() / WORK_A_STEP) as u64;
         thought
     }
 
@@ -239,7 +241,7 @@ impl<H: Host> Agent<H> {
         DebugView::of(&self.program.code, &self.mind, &self.notes)
     }
 
-    /// The steps of its budgets that it has used.
+    /// The steps that it has used, of its budgets and on its subscriptions.
     pub(crate) fn steps(&self) -> u64 {
         self.steps
     }

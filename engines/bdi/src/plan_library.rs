@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::code::{Code, Origin, Plan};
 use crate::library::is_source;
-use crate::load::{compile_plan, include_late};
+use crate::load::{MOST_FURTHER_TOKENS, compile_plan, include_late, tokens_of};
 use crate::mind::Mind;
 use crate::mind::intention::Intention;
 use crate::plan_edit::{Change, Edit};
@@ -52,7 +52,11 @@ impl Edit {
         let (count, size) = match self {
             Edit::Add { plans, .. } => (plans.len(), plans.iter().map(|plan| plan.size() as usize).sum()),
             Edit::Remove { labels, .. } => (labels.len(), 0),
-            Edit::Include { .. } => (64, 0),
+            // It copies the code, and reads the file.
+            Edit::Include { file, .. } => {
+                let copied: usize = code.listed().map(|plan| plan.term.size() as usize).sum();
+                (64, (copied + code.beliefs.len() + code.goals.len() + tokens_of(code, file)) / 4)
+            }
             Edit::Run { body, .. } => (1, body.size() as usize),
         };
         (2 * (count + 1) * (code.library.len() + mind.agenda.load()) + 64 * size) as i64
@@ -228,12 +232,15 @@ fn remove(code: &mut Code, changes: &mut Vec<Change>, name: Symbol, source: &Ter
 }
 
 fn include(code: &mut Code, file: &str, namespace: Symbol) -> Result<(), Problem> {
-    if code.late_includes.len() >= MOST_LATE_INCLUDES
-        || code.library.len() + code.beliefs.len() > MOST_PLANS_AND_BELIEFS
-    {
+    let tokens = code.late_includes.iter().map(|it| it.tokens).sum::<usize>() + tokens_of(code, file);
+    if code.late_includes.len() >= MOST_LATE_INCLUDES || tokens > MOST_FURTHER_TOKENS {
         return Err(Problem::new(format!(
-            "an agent may include {MOST_LATE_INCLUDES} files while it runs, to {MOST_PLANS_AND_BELIEFS} plans and beliefs"
+            "an agent may include {MOST_LATE_INCLUDES} files while it runs, with {MOST_FURTHER_TOKENS} words and signs in all"
         )));
+    }
+    if code.library.len() + code.beliefs.len() > MOST_PLANS_AND_BELIEFS {
+        let limit = format!("the limit of {MOST_PLANS_AND_BELIEFS} plans and beliefs");
+        return Err(Problem::new(format!("an agent that is past {limit} may include no file")));
     }
     let mut copy = code.clone();
     include_late(&mut copy, file, namespace).map(|()| *code = copy)

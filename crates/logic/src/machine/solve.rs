@@ -25,6 +25,14 @@ pub enum Answers {
     Unify(Term, Term),
     /// It holds once for each term that the first unifies with.
     Each(Term, Box<dyn Iterator<Item = Term>>),
+    /// As `Each`, for lists or strings that the iterator builds, so that each costs work by its length.
+    EachBuilt(Term, Box<dyn Iterator<Item = Term>>),
+}
+
+/// Each item is allocated and later freed.
+fn work_of_building(sequence: &Term) -> u32 {
+    let length = sequence.as_text().map_or_else(|| sequence.items().count(), str::len);
+    1 + 4 * length as u32
 }
 
 /// An engine's own predicates.
@@ -83,7 +91,11 @@ struct Lookup<'g> {
 enum Alternative<'g> {
     Clauses(Lookup<'g>),
     Branches(&'g [Conjunction]),
-    Answers(Term, Box<dyn Iterator<Item = Term>>),
+    Answers {
+        pattern: Term,
+        terms: Box<dyn Iterator<Item = Term>>,
+        are_built: bool,
+    },
     /// A negated goal has failed.
     GoOn,
 }
@@ -211,7 +223,7 @@ impl<'a> Solver<'a> {
         for choice in &search.choices {
             match &choice.alternative {
                 Alternative::Clauses(lookup) => estimate.add(&lookup.literal),
-                Alternative::Answers(pattern, terms) => {
+                Alternative::Answers { pattern, terms, .. } => {
                     estimate.add(pattern);
                     // Those that were worked out beforehand know their count.
                     estimate.bytes += terms
@@ -330,7 +342,12 @@ impl<'a> Solver<'a> {
             Answers::Unify(left, right) => {
                 Ok(self.bindings.unify((&left, 0), (&right.checked()?, 0))?.then_some(rest))
             }
-            Answers::Each(pattern, terms) => self.take(Alternative::Answers(pattern, terms), rest, search),
+            Answers::Each(pattern, terms) => {
+                self.take(Alternative::Answers { pattern, terms, are_built: false }, rest, search)
+            }
+            Answers::EachBuilt(pattern, terms) => {
+                self.take(Alternative::Answers { pattern, terms, are_built: true }, rest, search)
+            }
         }
     }
 
@@ -391,11 +408,11 @@ impl<'a> Solver<'a> {
                 }
                 Ok(Some(search.before(first, rest.base, rest)))
             }
-            Alternative::Answers(pattern, mut terms) => {
+            Alternative::Answers { pattern, mut terms, are_built } => {
                 while let Some(term) = terms.next() {
-                    self.bindings.spend(1)?;
+                    self.bindings.spend(if are_built { work_of_building(&term) } else { 1 })?;
                     if self.bindings.unify((&pattern, 0), (&term.checked()?, 0))? {
-                        search.offer(Alternative::Answers(pattern, terms), rest, mark);
+                        search.offer(Alternative::Answers { pattern, terms, are_built }, rest, mark);
                         return Ok(Some(rest));
                     }
                     self.bindings.undo(mark);

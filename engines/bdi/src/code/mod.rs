@@ -56,6 +56,8 @@ pub struct LateInclude {
     pub namespace: Symbol,
     pub beliefs: Range<usize>,
     pub goals: Range<usize>,
+    /// The words and signs that were read for it.
+    pub tokens: usize,
 }
 
 /// What a program uses of the things that would slow every other.
@@ -88,6 +90,8 @@ pub struct Code {
     pub beliefs: Vec<Initial>,
     pub goals: Vec<Initial>,
     pub late_includes: Vec<LateInclude>,
+    /// For each of the program's files, the words and signs that one reading of it takes, with all that it includes.
+    pub file_tokens: Vec<usize>,
     /// In order. Under `None` are those whose trigger is a variable, which every other list includes.
     pub relevant: FxHashMap<(Kind, Option<Key>), Vec<u32>>,
     /// The outdated plans for subgoals that an edit has taken away.

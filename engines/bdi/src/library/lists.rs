@@ -1,12 +1,9 @@
 //! The internal actions on lists, most of which take a string as a list of its characters.
 
 use cunning_logic::Term;
-use cunning_logic::machine::{Answers, Bindings, SolveError};
+use cunning_logic::machine::{Answers, Bindings};
 
 use super::{ArgumentError, Given, Primitive, each, joined, like, misfit};
-
-/// `.sublist` and its like build their answers with no count of the work, so their lists must be short.
-const LONGEST_SLICED: usize = 2000;
 
 /// The items of a list, without copying it.
 fn walk(list: &Term) -> impl Iterator<Item = Term> + use<> {
@@ -135,11 +132,6 @@ fn slices(primitive: Primitive, given: Given<'_>) -> Result<Answers, ArgumentErr
     let count = items.len();
     let length = wanted.as_text().map(|text| text.chars().count());
     let length = length.or_else(|| wanted.ending().is_nil().then(|| wanted.items().count()));
-    if count > LONGEST_SLICED
-        && length.is_none_or(|it| primitive == Primitive::Sublist && it > LONGEST_SLICED)
-    {
-        return Err(SolveError::TooLarge.into());
-    }
     let starts = 0..if primitive == Primitive::Prefix { count.min(1) } else { count };
     let ranges = starts.flat_map(move |start| {
         let least = if primitive == Primitive::Suffix { count } else { start + 1 };
@@ -147,8 +139,9 @@ fn slices(primitive: Primitive, given: Given<'_>) -> Result<Answers, ArgumentErr
             length.map_or(least..=count, |length| least.max(start + length)..=count.min(start + length));
         ends.rev().map(move |end| start..end)
     });
-    Ok(each(
-        wanted,
-        ranges.chain(std::iter::once(0..0)).map(move |range| like(&whole, items[range].to_vec())),
-    ))
+    let parts = ranges.chain(std::iter::once(0..0)).map(move |range| like(&whole, items[range].to_vec()));
+    // A search estimates what a choice holds by its count of answers, so the copy of the items shows in that.
+    let most =
+        count.saturating_mul(if length.is_none() && primitive == Primitive::Sublist { count } else { 1 });
+    Ok(Answers::EachBuilt(wanted.clone(), Box::new(parts.take(most.saturating_add(1)))))
 }

@@ -141,11 +141,11 @@ impl Reader<'_, '_> {
         let (private, locals) = (self.private_name(name.name(), call.span), &mut self.parser.scope.locals);
         if reach.name() == "global" {
             locals.retain(|local| local.0 != name);
-        } else if locals.len() == MOST_LOCALS {
-            return Err(self
-                .parser
-                .error(call.span, format!("the limit is {MOST_LOCALS} local namespaces in a file")));
         } else if locals.iter().all(|local| local.0 != name) {
+            if locals.len() == MOST_LOCALS {
+                let message = format!("the limit is {MOST_LOCALS} local namespaces in a file");
+                return Err(self.parser.error(call.span, message));
+            }
             locals.push((name, private));
         }
         Ok(name)

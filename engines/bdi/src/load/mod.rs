@@ -21,8 +21,9 @@ use crate::mind::source;
 use crate::{Word, WordKind};
 
 const MOST_PROBLEMS: usize = 50;
-/// For all that is included or that directives write, counted each time that it is read.
-const MOST_FURTHER_TOKENS: usize = 1_000_000;
+/// For all that is included or that directives write, counted each time that it is read. What an agent includes while
+/// it runs may have as many again.
+pub const MOST_FURTHER_TOKENS: usize = 1_000_000;
 
 /// What the readers of one program's files share.
 struct Loader<'a> {
@@ -51,8 +52,9 @@ impl<'a> Loader<'a> {
     fn read(&mut self, file: u32, scope: Scope) -> Result<(), Problem> {
         let source = self.code.sources[file as usize].clone();
         let parser = Parser::in_scope(&source, file, scope)?;
+        let tokens = parser.token_count().max(source.text().len() / 32).max(100);
         if !self.chain.is_empty() {
-            self.further_tokens += parser.token_count().max(source.text().len() / 32).max(100);
+            self.further_tokens += tokens;
         }
         if self.further_tokens > MOST_FURTHER_TOKENS {
             let limit = format!("the limit of {MOST_FURTHER_TOKENS} words and signs");
@@ -61,8 +63,12 @@ impl<'a> Loader<'a> {
             )));
         }
         self.chain.push(file);
+        let before = self.further_tokens;
         let read = Reader::new(parser, self).program();
         self.chain.pop();
+        if let Some(measure) = self.code.file_tokens.get_mut(file as usize) {
+            *measure = tokens + self.further_tokens - before;
+        }
         read
     }
 
@@ -81,6 +87,7 @@ fn uses_collections(text: &str) -> bool {
 pub fn compile(sources: &[Source], words: &[Word], lints: &lint::Lints) -> Result<Code, Problems> {
     let mut code = Code {
         built_in: sources.len() as u32,
+        file_tokens: vec![0; sources.len()],
         words: words.to_vec(),
         has_host: lints.refuses_misspellings || words.iter().any(|word| word.kind == WordKind::Action),
         from_self: Term::list([source(known::SELF)]),
@@ -107,6 +114,7 @@ pub fn compile(sources: &[Source], words: &[Word], lints: &lint::Lints) -> Resul
             trial.problems.extend(read.err());
         }
         problems.extend(trial.problems);
+        code.file_tokens = copy.file_tokens;
     }
     if !problems.iter().any(is_error) {
         problems.extend(lint::inspect(&code, lints, MOST_PROBLEMS));
@@ -129,6 +137,11 @@ pub fn compile_plan(code: &mut Code, file: u32, scope: Scope) -> Result<Plan, Pr
     loader.first_error(Ok(())).map(|()| plan)
 }
 
+/// The words and signs that an `.include` of this file reads.
+pub fn tokens_of(code: &Code, file: &str) -> usize {
+    includes::find_by_short_name(code.files(), file).map_or(0, |index| code.file_tokens[index as usize])
+}
+
 /// Reads one of the program's files for `.include`. After an error the code is not to be used.
 pub fn include_late(code: &mut Code, file: &str, namespace: Symbol) -> Result<(), Problem> {
     let index = includes::find_by_short_name(code.files(), file)
@@ -138,6 +151,7 @@ pub fn include_late(code: &mut Code, file: &str, namespace: Symbol) -> Result<()
     let read = loader.read(index, directives::scope_in(namespace));
     loader.first_error(read)?;
     let (beliefs, goals) = (beliefs..code.beliefs.len(), goals..code.goals.len());
-    code.late_includes.push(LateInclude { file: file.to_owned(), namespace, beliefs, goals });
+    let tokens = code.file_tokens[index as usize];
+    code.late_includes.push(LateInclude { file: file.to_owned(), namespace, beliefs, goals, tokens });
     Ok(())
 }

@@ -90,7 +90,9 @@ impl Thinker<'_> {
             }
             Effect::SetProperty => {
                 let properties = &mut self.mind.holdings.properties;
-                intention.bindings.spend(properties.len() as u32)?;
+                // Each comparison may read the whole of the namespace and the key.
+                let each = terms[0].size() + terms[1].size() - 1;
+                intention.bindings.spend(each.saturating_mul(properties.len() as u32))?;
                 properties.retain(|old| old.term.arguments().get(..2) != terms.get(..2));
                 if properties.len() == MOST_PROPERTIES {
                     return Ok(done(Err(format!("the limit is {MOST_PROPERTIES} properties of namespaces"))));
@@ -152,6 +154,7 @@ impl Thinker<'_> {
                     Effect::Register(is_offered) => self.register(&terms[0], is_offered),
                     _ => self.subscribe(&terms[0]),
                 };
+                self.credit -= self.mind.holdings.services.work_of_looking();
                 self.hear_of_providers()?;
                 return Ok(done(listed));
             }

@@ -35,6 +35,13 @@ impl Services {
         let heard_of = self.heard_of.get(service).into_iter().flatten().copied();
         others.chain(heard_of).chain(self.offered.contains(service).then_some(me)).collect()
     }
+
+    /// What it costs to look up the providers of all that it subscribes to.
+    pub fn work_of_looking(&self) -> i64 {
+        let each =
+            |(service, providers): (&String, &BTreeSet<Symbol>)| 2 + providers.len() + service.len() / 64;
+        self.subscribed.iter().map(each).sum::<usize>() as i64 * super::WORK_A_STEP
+    }
 }
 
 impl Mind {
@@ -63,17 +70,18 @@ impl Mind {
     }
 }
 
-fn name_among(service: &Term, count: usize) -> Result<String, String> {
-    let name = Some(spelt(service)).filter(|name| name.len() <= LONGEST_NAME && count < MOST_SERVICES);
-    name.ok_or_else(|| {
-        format!("the limit is {MOST_SERVICES} services, each with a name of {LONGEST_NAME} bytes")
-    })
+fn name_of(service: &Term) -> Result<String, String> {
+    let name = Some(spelt(service)).filter(|name| name.len() <= LONGEST_NAME);
+    name.ok_or_else(|| format!("the name of a service is longer than the limit of {LONGEST_NAME} bytes"))
 }
 
 impl Thinker<'_> {
     pub fn register(&mut self, service: &Term, is_offered: bool) -> Result<(), String> {
         let offered = &mut self.mind.holdings.services.offered;
-        let name = name_among(service, if is_offered { offered.len() } else { 0 })?;
+        let name = name_of(service)?;
+        if is_offered && offered.len() >= MOST_SERVICES && !offered.contains(&name) {
+            return Err(format!("the limit is {MOST_SERVICES} services"));
+        }
         if if is_offered { offered.insert(name.clone()) } else { offered.remove(&name) } {
             self.credit -= 16 * super::WORK_A_STEP;
             self.host.list_service(&name, is_offered);
@@ -88,7 +96,11 @@ impl Thinker<'_> {
 
     pub fn subscribe(&mut self, service: &Term) -> Result<(), String> {
         let subscribed = &mut self.mind.holdings.services.subscribed;
-        subscribed.entry(name_among(service, subscribed.len())?).or_default();
+        let name = name_of(service)?;
+        if subscribed.len() >= MOST_SERVICES && !subscribed.contains_key(&name) {
+            return Err(format!("the limit is {MOST_SERVICES} subscriptions"));
+        }
+        subscribed.entry(name).or_default();
         Ok(())
     }
 

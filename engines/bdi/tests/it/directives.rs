@@ -149,3 +149,37 @@ fn commitments_end_as_their_patterns_say() {
         "1 / served",
     );
 }
+
+#[test]
+fn directives_are_counted() {
+    let each = |count: usize, line: &str| {
+        (0..count).map(|it| line.replace('@', &it.to_string())).collect::<String>()
+    };
+    let nested = |count| each(count, "{ begin dg(g) } ") + "+!g <- +g. " + &each(count, "{ end } ");
+    let locals = |count| each(count, "{ namespace(n@, local) } ") + "{ namespace(n0, local) }";
+    let functions = |count| each(count, r#"{ register_function("my.f@", 0, "f") } "#) + "f(1).";
+    for (at, past, message) in [
+        (nested(16), nested(17), "deeper than the limit of 16"),
+        (locals(100), locals(101), "100 local namespaces"),
+        (functions(1000), functions(1001), "1000 registered functions"),
+    ] {
+        assert!(compile(&at).is_ok() && error(&past).message.contains(message), "{message}");
+    }
+}
+
+#[test]
+fn what_is_included_while_running_is_counted_by_files_and_by_length() {
+    let text = r#"!go(1). +!go(I) <- .concat(n, I, S); .term2string(N, S); .include("a.asl", N); !!go(I + 1).
+        -!go(I)[error_msg(M)] <- .print(I, " ", M)."#;
+    // Each 32 bytes count as a word.
+    let long = format!("b(\"{}\").", "a".repeat(32 * 100_000 - 6));
+    for (included, refused) in [("b.", 257), (&*long, 11)] {
+        let program = load(&[("bob.asl", text), ("a.asl", included)]).unwrap();
+        assert_eq!(
+            run_all(&mut [program.start("bob", Seed(1))], 10_000_000).unwrap(),
+            [format!(
+                "{refused} an agent may include 256 files while it runs, with 1000000 words and signs in all"
+            )]
+        );
+    }
+}

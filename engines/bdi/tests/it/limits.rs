@@ -27,7 +27,7 @@ fn endless_programs_are_stopped_and_named() {
         ("!a(x). +!a(X) <- !a(f(X, X)).", "more parts"),
         ("!a([x]). +!a(X) <- .concat(X, X, Y); !a(Y).", "more parts"),
         (r#"!a("x"). +!a(X) <- .concat(X, X, Y); !a(Y)."#, "more parts"),
-        ("!a. +!a <- .findall(X, .range(X, 1, 1999), L); for (.sublist(S, L)) {}.", "more parts"),
+        ("!a. +!a <- .findall(X, .range(X, 1, 1999), L); for (.sublist(S, L)) {}.", "more memory"),
         ("!a(_). +!a([x | R]) <- !b(R). +!b([x | R]) <- !a(R); true.", "more memory"),
         ("!a(0). +!a(N) <- .findall(f(X), .range(X, 1, 9999), L); +b(N, L); !a(N + 1).", "more memory"),
         (
@@ -114,4 +114,39 @@ fn thinking_resumes_where_the_budget_ran_out() {
         lines.extend(printed);
     }
     assert!(lines.len() > 20 && lines.iter().enumerate().all(|(index, line)| *line == index.to_string()));
+}
+
+/// What it prints after it has done a step for each `I` from 1 to `count`, and then once more for 1.
+fn after_each(count: u32, step: &str) -> Vec<String> {
+    run(&format!(
+        "!go. +!go <- for (.range(I, 1, {count})) {{ {step} }}; I = 1; {step}; .print(ok). -!go[error_msg(M)] <- .print(M)."
+    ))
+}
+
+#[test]
+fn what_an_agent_may_hold_is_counted_and_a_repeat_takes_no_room() {
+    for (step, most, message) in [
+        (".df_register(s(I))", 256, "the limit is 256 services"),
+        (".df_subscribe(s(I))", 256, "the limit is 256 subscriptions"),
+        (".namespace_set_prop(n, I, a)", 4096, "the limit is 4096 properties of namespaces"),
+    ] {
+        assert_eq!([after_each(most, step), after_each(most + 1, step)], [["ok"], [message]]);
+    }
+    assert!(after_each(1, &format!(".df_register({})", "a".repeat(1001)))[0].contains("limit of 1000 bytes"));
+}
+
+#[test]
+fn work_that_grows_with_a_list_or_with_what_is_held_is_counted() {
+    let list = ".findall(X, .range(X, 1, 500), L)";
+    for body in [
+        format!("{list}; .count(.sublist([a | _], L), _)"),
+        format!("{list}; for (.range(I, 1, 200)) {{ .namespace_set_prop(n, k(L, I), a) }}"),
+        "for (.range(I, 1, 256)) { .df_subscribe(s(I)) }; for (.range(_, 1, 1000)) { .df_deregister(a) }"
+            .to_owned(),
+    ] {
+        assert!(run_all(&mut [start(&format!("!go. +!go <- {body}."))], 200_000).is_err(), "{body}");
+    }
+    let lengths =
+        ".prefix(P, L); .suffix(S, L); .sublist(U, L); .print(.length(P) + .length(S) + .length(U))";
+    assert_eq!(run(&format!("!go. +!go <- .findall(X, .range(X, 1, 3000), L); {lengths}.")), ["9000"]);
 }
