@@ -28,7 +28,8 @@ pub unsafe extern "C" fn cunning_answer(values: *const CunningValue, count: u32)
                 return Err(Error::argument(format!("there are more than {MOST_ANSWERS} answers")));
             }
             (Expected::Rows(outputs), row) if row.len() == outputs => {
-                said.rows.push(answer(row.iter().map(|it| it.to_term()).collect::<Outcome<Vec<_>>>()?));
+                let terms = row.iter().map(|it| it.to_term(&mut said.parts)).collect::<Outcome<Vec<_>>>()?;
+                said.rows.push(answer(terms));
             }
             (Expected::Rows(outputs), _) => {
                 return Err(Error::argument(format!("an answer has {outputs} values, not {count}")));

@@ -7,7 +7,7 @@ use cunning_core::host_failure;
 use cunning_runtime::{Handle, Term, Text, Type, Value};
 
 use crate::status::{CunningStatus, Error, Outcome, guarded};
-use crate::value::CunningValue;
+use crate::value::{CunningValue, PartCount};
 
 /// What the function that is running has said through the library, and the failures of this call so far.
 #[derive(Default)]
@@ -39,6 +39,8 @@ pub(crate) struct Said {
     pub(crate) failure: Option<String>,
     pub(crate) value: Option<Value>,
     pub(crate) rows: Vec<Term>,
+    /// Of the rows.
+    pub(crate) parts: PartCount,
     pub(crate) ports: Vec<(Text, CunningValue)>,
     pub(crate) bytes: Option<Vec<u8>>,
 }

@@ -8,7 +8,7 @@ use cunning_runtime::{ActionId, Event, Handle, Input, Output, Problem, Role, Sou
 use crate::reports::{CunningReply, lend_reply};
 use crate::runtime::{CunningRuntime, Host, on};
 use crate::status::{CunningStatus, Error, Outcome, array, give, one, text};
-use crate::value::{CunningField, CunningValue, named_values};
+use crate::value::{CunningField, CunningValue, PartCount, named_values};
 
 /// One entry in a draw. Several can share an option of the file, such as one `foe` for each target.
 #[repr(C)]
@@ -74,7 +74,9 @@ pub unsafe extern "C" fn cunning_perceive(
     count: u32,
 ) -> CunningStatus {
     on(runtime, |host| unsafe {
-        let percepts = array("percepts", percepts, count)?.iter().map(|it| it.to_whole_term(str::parse));
+        let parts = &mut PartCount::default();
+        let percepts =
+            array("percepts", percepts, count)?.iter().map(|it| it.to_whole_term(str::parse, parts));
         host.tell(agent, Input::Percepts(percepts.collect::<Outcome<_>>()?))
     })
 }
@@ -86,9 +88,11 @@ pub unsafe extern "C" fn cunning_adopt(
     agent: u64,
     goal: *const CunningValue,
 ) -> CunningStatus {
-    on(runtime, |host| match unsafe { one("goal", goal)?.to_whole_term(str::parse) }? {
-        goal if goal.key().is_some() => host.tell(agent, Input::Goal(goal)),
-        _ => Err(Error::argument("a goal must be a literal")),
+    on(runtime, |host| {
+        match unsafe { one("goal", goal)?.to_whole_term(str::parse, &mut PartCount::default()) }? {
+            goal if goal.key().is_some() => host.tell(agent, Input::Goal(goal)),
+            _ => Err(Error::argument("a goal must be a literal")),
+        }
     })
 }
 
@@ -139,7 +143,7 @@ pub unsafe extern "C" fn cunning_request(
         let parse = |text: &str| Ok(Reader::new(&Source::new("request", text))?.only_term()?.term);
         let input = Input::Request {
             who: atom(text("who", who)?),
-            call: one("request", request)?.to_whole_term(parse)?,
+            call: one("request", request)?.to_whole_term(parse, &mut PartCount::default())?,
         };
         let answers = host.runtime.ask(Handle(centre), input, &mut host.world)?;
         let found = answers

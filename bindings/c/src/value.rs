@@ -15,7 +15,11 @@ use crate::status::{Error, Outcome, array, c_string, member, text};
 pub const CUNNING_NOBODY: u64 = 0xFFFF_FFFF_FFFF_FFFF;
 
 const DEEPEST: u32 = 64;
-const MOST_PARTS: u32 = 1_000_000;
+const MOST_PARTS: usize = 1_000_000;
+/// Of all the answers to one query, or all the percepts of one call.
+const MOST_PARTS_IN_ALL: usize = 4_000_000;
+/// Text is read at each place that points to it, so so many of its bytes count as a part.
+const BYTES_A_PART: usize = 32;
 /// A double holds every whole number up to here.
 pub(crate) const EXACT: u64 = 1 << 53;
 
@@ -89,6 +93,27 @@ pub struct CunningBytes {
     pub count: u32,
 }
 
+/// Counts the parts of terms that are given together. One array may stand for a great many, since items can be shared.
+#[derive(Default)]
+pub(crate) struct PartCount {
+    of_term: usize,
+    in_all: usize,
+}
+
+impl PartCount {
+    /// `depth` is that of the value that has these parts.
+    fn add(&mut self, parts: usize, depth: u32) -> Outcome {
+        (self.of_term, self.in_all) = (self.of_term.saturating_add(parts), self.in_all.saturating_add(parts));
+        if depth > DEEPEST || self.of_term > MOST_PARTS {
+            Err(Error::argument(format!("a term has at most {DEEPEST} levels and {MOST_PARTS} parts")))
+        } else if self.in_all > MOST_PARTS_IN_ALL {
+            Err(Error::argument(format!("answers or percepts have at most {MOST_PARTS_IN_ALL} parts in all")))
+        } else {
+            Ok(())
+        }
+    }
+}
+
 impl CunningValue {
     pub(crate) const NONE: CunningValue = CunningValue {
         r#type: CunningType::CunningNone as u32,
@@ -145,36 +170,41 @@ impl CunningValue {
     }
 
     /// Text that stands alone is source text for `parse`.
-    pub(crate) unsafe fn to_whole_term(self, parse: impl Fn(&str) -> Result<Term, Problem>) -> Outcome<Term> {
-        match self.r#type == CunningType::CunningText as u32 {
-            true => Ok(parse(unsafe { text("text", self.text) }?)?),
-            false => unsafe { self.to_term() },
+    pub(crate) unsafe fn to_whole_term(
+        self,
+        parse: impl Fn(&str) -> Result<Term, Problem>,
+        parts: &mut PartCount,
+    ) -> Outcome<Term> {
+        if self.r#type != CunningType::CunningText as u32 {
+            return unsafe { self.to_term(parts) };
         }
+        let term = parse(unsafe { text("text", self.text) }?)?;
+        // The parser has its own limit for one term.
+        (parts.of_term, parts.in_all) = (0, parts.in_all + term.size() as usize);
+        parts.add(0, 0).map(|()| term)
     }
 
-    pub(crate) unsafe fn to_term(self) -> Outcome<Term> {
-        unsafe { self.build(0, &mut 0) }
+    pub(crate) unsafe fn to_term(self, parts: &mut PartCount) -> Outcome<Term> {
+        parts.of_term = 0;
+        parts.add(1, 0)?;
+        unsafe { self.build(0, parts) }
     }
 
-    unsafe fn build(self, depth: u32, parts: &mut u32) -> Outcome<Term> {
-        *parts += 1;
-        if depth > DEEPEST || parts.saturating_add(self.count) > MOST_PARTS {
-            return Err(Error::argument(format!(
-                "a term has at most {DEEPEST} levels and {MOST_PARTS} parts"
-            )));
-        }
+    /// It has been counted itself, but not its text or its items.
+    unsafe fn build(self, depth: u32, parts: &mut PartCount) -> Outcome<Term> {
+        let kind = member("type", &TYPES, self.r#type)?;
+        let has_text = matches!(kind, CunningType::CunningTerm | CunningType::CunningText);
+        let name = if has_text { unsafe { text("text", self.text) }? } else { "" };
+        let has_items = matches!(kind, CunningType::CunningTerm | CunningType::CunningList);
+        let count = if has_items { self.count as usize } else { 0 };
+        parts.add(count.saturating_add(name.len() / BYTES_A_PART), depth)?;
         let mut items = || -> Outcome<Vec<Term>> {
             let items = unsafe { array("items", self.items, self.count) }?;
             items.iter().map(|item| unsafe { item.build(depth + 1, parts) }).collect()
         };
-        Ok(match member("type", &TYPES, self.r#type)? {
+        Ok(match kind {
             CunningType::CunningList => Term::list(items()?),
-            CunningType::CunningTerm => Term::compound(
-                atom(unsafe { text("text", self.text) }?),
-                Form::Plain,
-                items()?.into(),
-                Term::Nil,
-            ),
+            CunningType::CunningTerm => Term::compound(atom(name), Form::Plain, items()?.into(), Term::Nil),
             CunningType::CunningNumber if !self.number.is_finite() => {
                 return Err(Error::argument("a number in a term must be finite"));
             }

@@ -45,6 +45,9 @@ enum Type {
 }
 
 const DEEPEST = 64;
+const MOST_PARTS = 1_000_000;
+/** Text is copied for each place that has it, so so many of its characters count as a part. */
+const CHARACTERS_A_PART = 32;
 const { at } = layouts.Value;
 
 /** For one of the library's 64-bit numbers. */
@@ -54,10 +57,24 @@ export function wide(id: number | null): bigint {
   throw new TypeError(`${String(id)} is not a whole number from 0 to 2⁵³`);
 }
 
+/** The library counts too, but only a copy, and arrays that share their items could make that fill the memory. */
+function checkSize(whole: Value): void {
+  let parts = 0;
+  const count = (value: Value, depth: number): void => {
+    const text = value instanceof Term ? value.name : typeof value === "string" ? value : "";
+    parts += 1 + Math.floor(text.length / CHARACTERS_A_PART);
+    if (depth > DEEPEST || parts > MOST_PARTS)
+      throw new CunningError(`a term has at most ${DEEPEST} levels and ${MOST_PARTS} parts`, "badArgument");
+    const items = value instanceof Term ? value.arguments : value;
+    if (Array.isArray(items)) for (const item of items) count(item, depth + 1);
+  };
+  count(whole, 0);
+}
+
 export function writeValue(native: Native, address: number, value: Value, depth = 0): void {
   const write = (fields: Partial<Record<keyof typeof at, number | bigint | boolean>>): void =>
     void native.write(layouts.Value, address, fields);
-  if (depth > DEEPEST) throw new CunningError(`a term has at most ${DEEPEST} levels`, "badArgument");
+  if (depth === 0 && (Array.isArray(value) || value instanceof Term)) checkSize(value);
   if (typeof value === "number") write({ type: Type.Number, number: value });
   else if (typeof value === "boolean") write({ type: Type.Boolean, boolean: value });
   else if (typeof value === "string") write({ type: Type.Text, text: native.lendText(value) });

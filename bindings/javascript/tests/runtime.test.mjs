@@ -85,6 +85,8 @@ test("mistakes are thrown, and change nothing", () => {
   const ring = [];
   ring.push(ring);
   assert.throws(() => runtime.adopt(1, new Term("go", ring)), /64 levels/);
+  const shared = Array(2000).fill(Array(2000).fill(Array(2000).fill(0)));
+  assert.throws(() => runtime.adopt(1, new Term("go", shared)), /1000000 parts/);
   runtime.step(1);
   assert.deepEqual([runtime.agents(), runtime.doing(1)], [[1], "Calm"]);
   runtime.dispose();

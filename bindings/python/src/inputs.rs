@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::convert::{Dict, entries, raise};
-use crate::terms::Spelling;
+use crate::terms::{Spelling, count_in_all};
 use crate::values::inferred;
 
 /// `words` are those of each brain that may hear it. With `is_open`, an event that none declares may have any data.
@@ -37,7 +37,12 @@ pub fn event(words: &[&Words], name: &str, data: Dict, is_open: bool) -> PyResul
 }
 
 pub fn percepts(given: &[Bound<'_, PyAny>], spelling: Spelling) -> PyResult<Input> {
-    given.iter().map(|it| spelling.term_of(it, str::parse)).collect::<PyResult<_>>().map(Input::Percepts)
+    let mut parts = 0;
+    given
+        .iter()
+        .map(|it| count_in_all(spelling.term_of(it, str::parse)?, &mut parts))
+        .collect::<PyResult<_>>()
+        .map(Input::Percepts)
 }
 
 pub fn goal(given: &Bound<'_, PyAny>, spelling: Spelling) -> PyResult<Input> {

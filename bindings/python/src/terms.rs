@@ -14,7 +14,22 @@ use crate::convert::raise;
 use crate::values;
 
 const DEEPEST: u32 = 64;
-const MOST_PARTS: u32 = 1_000_000;
+const MOST_PARTS: usize = 1_000_000;
+/// Of all the answers to one query, or all the percepts of one call.
+const MOST_PARTS_IN_ALL: usize = 4_000_000;
+/// A string is read at each place that has it, so so many of its bytes count as a part.
+const BYTES_A_PART: usize = 32;
+
+/// Adds to the parts of terms that are given together. A few objects may stand for a great many, since lists can be shared.
+pub fn count_in_all(term: Term, parts: &mut usize) -> PyResult<Term> {
+    *parts += term.size() as usize;
+    if *parts > MOST_PARTS_IN_ALL {
+        return Err(PyValueError::new_err(format!(
+            "answers or percepts have at most {MOST_PARTS_IN_ALL} parts in all"
+        )));
+    }
+    Ok(term)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {
@@ -80,7 +95,7 @@ impl Spelling {
         if self == Self::Shared { text_of(symbol) } else { symbol.name().to_owned() }
     }
 
-    fn build(self, given: &Bound<'_, PyAny>, depth: u32, parts: &mut u32) -> PyResult<Term> {
+    fn build(self, given: &Bound<'_, PyAny>, depth: u32, parts: &mut usize) -> PyResult<Term> {
         *parts += 1;
         if depth > DEEPEST || *parts > MOST_PARTS {
             return Err(PyValueError::new_err(format!(
@@ -99,10 +114,12 @@ impl Spelling {
                 PyTypeError::new_err(format!("{given} must start with its name, as a string"))
             })?;
             let arguments = inner(tuple.iter().skip(1).collect())?;
+            *parts += name.len() / BYTES_A_PART;
             Ok(Term::compound(self.symbol(&name), Form::Plain, arguments.into(), Term::Nil))
         } else if let Ok(list) = given.cast::<PyList>() {
             Ok(Term::list(inner(list.iter().collect())?))
         } else if let Ok(name) = given.extract::<String>() {
+            *parts += name.len() / BYTES_A_PART;
             Ok(Term::Atom(self.symbol(&name)))
         } else if let Ok(truth) = given.extract::<bool>() {
             Ok(truth.into())

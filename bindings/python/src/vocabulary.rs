@@ -14,6 +14,7 @@ use crate::actions::{phase_to_python, progress};
 use crate::callbacks::{Callback, World};
 use crate::convert::{class, raise};
 use crate::terms::Spelling::Shared;
+use crate::terms::count_in_all;
 use crate::values::{all_to_python, to_python, typed};
 
 /// A generator that never ends must not take all the memory.
@@ -158,8 +159,20 @@ fn answers(callback: &Callback, rows: &Bound<'_, PyAny>, outputs: usize) -> PyRe
     }
     let each = rows.try_iter().ok().filter(|_| !rows.is_instance_of::<PyString>());
     let each = each.ok_or_else(|| misfit(callback, "an iterable of answers", rows))?;
-    let term =
-        |given: Bound<'_, PyAny>| Shared.argument(&given).map_err(|_| misfit(callback, "terms", &given));
+    let mut parts = 0;
+    let mut term = |given: Bound<'_, PyAny>| {
+        Shared.argument(&given).and_then(|term| count_in_all(term, &mut parts)).map_err(|error| {
+            // What is past a limit is too large to quote.
+            match error.is_instance_of::<PyValueError>(given.py()) {
+                true => PyValueError::new_err(format!(
+                    "`{}` gave an answer that does not fit: {}",
+                    callback.word,
+                    error.value(given.py())
+                )),
+                false => misfit(callback, "terms", &given),
+            }
+        })
+    };
     let read = |(index, row): (usize, PyResult<Bound<'_, PyAny>>)| {
         let row = row?;
         match row.cast::<PyTuple>() {
@@ -169,7 +182,7 @@ fn answers(callback: &Callback, rows: &Bound<'_, PyAny>, outputs: usize) -> PyRe
             ))),
             _ if outputs == 1 => Ok(answer([term(row.clone())?])),
             Ok(row) if row.len() == outputs => {
-                Ok(answer(row.iter().map(term).collect::<PyResult<Vec<_>>>()?))
+                Ok(answer(row.iter().map(&mut term).collect::<PyResult<Vec<_>>>()?))
             }
             _ => Err(misfit(callback, &format!("tuples of {outputs} values"), &row)),
         }

@@ -323,6 +323,7 @@ def test_a_function_cannot_use_the_runtime_that_calls_it(call):
         ([(1, 2, 3)], "tuples of 2"),
         ([(1, {})], "terms"),
         (itertools.repeat((1, 2)), "more than"),
+        ([(1, ["a" * 32_000_000, 2])], "1000000 parts"),
     ],
 )
 def test_answers_that_do_not_fit_name_their_word(answers, cause):

@@ -291,3 +291,37 @@ fn a_crowd_reads_its_rows_and_lists_its_actions() {
         "a.scxml:1: `home` failed for the agent 3: it has no row",
     );
 }
+
+#[test]
+fn terms_are_counted_by_levels_by_parts_and_by_text_and_answers_together() {
+    let zero = CunningValue { r#type: CunningType::CunningNumber as u32, ..unsafe { std::mem::zeroed() } };
+    let term = |item: CunningValue, count: usize| CunningValue {
+        r#type: CunningType::CunningTerm as u32,
+        text: c"go".as_ptr(),
+        items: vec![item; count].leak().as_ptr(),
+        count: count as u32,
+        ..zero
+    };
+    let nested = |levels| (0..levels).fold(zero, |inner, _| term(inner, 1));
+    let long = c(&"a".repeat(32 * 1_000_000));
+    let word = CunningValue { r#type: CunningType::CunningText as u32, text: long.as_ptr(), ..zero };
+
+    // Items are counted before they are read, which spares this test from making them.
+    let (million, mut messages) = (CunningValue { count: 999_999, items: null(), ..nested(1) }, Vec::new());
+    let mut behaviour: Behaviour<'_> = &mut |_| {
+        messages = (0..5).map(|_| unsafe { cunning_answer(&million, 1) }).map(|_| message()).collect();
+    };
+    let plans = ("a.asl", "!a. +!a : host.all(_). +!a. +!go(_).");
+    let game = runtime(&[(Role::CunningQuery, "all(out X)")], Some(&mut behaviour), plans);
+    assert_eq!(step(game), CunningCallbackFailed);
+    assert!(messages[3].contains("NULL") && messages[4].contains("4000000 parts in all"), "{messages:?}");
+
+    assert_eq!(unsafe { cunning_adopt(game, 1, &nested(64)) }, CunningOk);
+    for goal in [nested(65), term(word, 1), CunningValue { count: 1_000_000, ..nested(1) }] {
+        assert_fails(
+            unsafe { cunning_adopt(game, 1, &goal) },
+            CunningBadArgument,
+            "64 levels and 1000000 parts",
+        );
+    }
+}
