@@ -61,7 +61,9 @@ impl Search {
         mut known: KnownNames,
         mut goes_on: impl FnMut(&Search) -> bool,
     ) -> Search {
-        if let Err(problem) = condition::inputs(&trigger.condition, &|_| true) {
+        if let Err(problem) =
+            trigger.check_length().and_then(|()| condition::inputs(&trigger.condition, &|_| true))
+        {
             return Search { problem: Some(problem), is_done: true, ..Search::default() };
         }
         let mut search = Search::default();

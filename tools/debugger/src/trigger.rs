@@ -31,6 +31,19 @@ pub struct Hit {
 }
 
 impl Trigger {
+    /// Each part is read again at every tick.
+    const LONGEST_PART: usize = 1000;
+
+    pub fn check_length(&self) -> Result<(), Problem> {
+        if [&self.name, &self.agent, &self.condition].iter().all(|part| part.len() <= Self::LONGEST_PART) {
+            return Ok(());
+        }
+        Err(Problem::new(format!(
+            "each part of a breakpoint or a search has at most {} bytes",
+            Self::LONGEST_PART
+        )))
+    }
+
     pub fn needs_facts(&self) -> bool {
         !self.condition.trim().is_empty()
     }

@@ -12,8 +12,6 @@ use crate::state::{State, StoredBreakpoint};
 use crate::subject::Subject;
 
 const MOST_BREAKPOINTS: usize = 32;
-/// Of each of a trigger's three fields, in bytes.
-const LONGEST_FIELD: usize = 1000;
 
 struct Breakpoint {
     stored: StoredBreakpoint,
@@ -37,7 +35,8 @@ impl Breakpoints {
     /// If the folder's state cannot be read there are none, and the page hears why with the values that it remembers.
     pub fn load(game: &'static str, folder: &Folder) -> Breakpoints {
         let stored = State::read(folder).ok().and_then(|mut state| state.breakpoints.remove(game));
-        let all = stored.into_iter().flatten().take(MOST_BREAKPOINTS).map(Breakpoint::new).collect();
+        let fitting = stored.into_iter().flatten().filter(|it| it.trigger.check_length().is_ok());
+        let all = fitting.take(MOST_BREAKPOINTS).map(Breakpoint::new).collect();
         Breakpoints { game, all, is_armed: true, have_moved: false, are_new: true }
     }
 
@@ -49,9 +48,7 @@ impl Breakpoints {
         if self.all.len() >= MOST_BREAKPOINTS {
             return Err(Problem::new(format!("there can be at most {MOST_BREAKPOINTS} breakpoints")));
         }
-        if [&trigger.name, &trigger.agent, &trigger.condition].iter().any(|it| it.len() > LONGEST_FIELD) {
-            return Err(Problem::new(format!("each part of a breakpoint has at most {LONGEST_FIELD} bytes")));
-        }
+        trigger.check_length()?;
         let mut known = subject.known_names();
         subject.sources().iter().for_each(|source| known.add_functions(&subject.offers(source.name())));
         known.check(&trigger)?;

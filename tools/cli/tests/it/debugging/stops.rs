@@ -23,6 +23,9 @@ fn a_breakpoint_that_is_a_mistake_is_refused() {
     let mut page = server.page();
     page.start(&[], false);
     page.frame_after(30);
+    let long = "x".repeat(1001);
+    page.send(json!({"type": "search", "trigger": {"name": long, "agent": "", "condition": ""}}));
+    assert!(page.next("found")["search"]["problem"].to_string().contains("at most 1000 bytes"));
     for (name, agent, condition, reason) in [
         ("Wandr", "", "", "did you mean `Wander`?"),
         ("Xylophone", "", "", "nothing in this match is called"),
@@ -32,12 +35,15 @@ fn a_breakpoint_that_is_a_mistake_is_refused() {
         ("Wander", "", "agent == 'Enemy-2'", "no agent `Enemy-2`"),
         ("Wander", "", "'enemi-2' != agent", "no agent `enemi-2`"),
         ("", "", "heroHelth < 5", "did you mean `heroHealth`?"),
+        (&long, "", "", "at most 1000 bytes"),
+        ("", &long, "", "at most 1000 bytes"),
+        ("", "", &long, "at most 1000 bytes"),
     ] {
         add(&mut page, name, agent, condition);
         let refusal = page.next("breakpointRefused").to_string();
         assert!(refusal.contains(reason), "{refusal}");
     }
-    add(&mut page, "wander", "Enemy-40", "behindHero && agent != 'hero'");
+    add(&mut page, &format!("{:1000}", "wander"), "Enemy-40", "behindHero && agent != 'hero'");
     assert_eq!(listed(&mut page, |all| !all.is_empty()).as_array().unwrap().len(), 1);
 }
 
