@@ -32,6 +32,8 @@ pub struct Analysis {
     pub(crate) programs: Vec<BTreeSet<usize>>,
     pub(crate) game: Option<GameDescriptor>,
     pub(crate) manifest: Option<Source>,
+    /// The limit, such as "1000 files", for which some that may share its names were left out.
+    pub(crate) passed_limit: Option<String>,
 }
 
 impl Analysis {
@@ -121,8 +123,13 @@ impl Analysis {
         } else if kind.reach() == Reach::Program {
             // A file that two brains include joins only the names that it has itself.
             let mut waiting: Vec<Home<'a>> = reached.iter().copied().collect();
+            let mut searched = BTreeSet::new();
             while let Some((file, scope)) = waiting.pop() {
-                for other in self.compiled_with(file) {
+                let programs = self.programs.iter().enumerate();
+                let new = programs.filter(|it| it.1.contains(&file) && searched.insert((it.0, scope)));
+                let mut is_among = vec![false; self.files.len()];
+                new.flat_map(|it| it.1).for_each(|&other| is_among[other] = true);
+                for other in (0..self.files.len()).filter(|&other| is_among[other]) {
                     let shared = self.files[other].index.shared.iter().filter(|_| kind == Kind::Key);
                     let scopes = shared.filter_map(|it| it.passes(scope, name));
                     let scopes = scopes.chain(used.contains(&(other, scope)).then_some(scope));

@@ -89,10 +89,21 @@ impl Checker<'_> {
 
     /// A brain's file, and after it all that it names.
     pub fn with_used_files(&self, source: &Source) -> Result<Vec<Source>, Problem> {
+        self.gather(source, |_| {})
+    }
+
+    /// The same. `opened` hears of each file that is read, even if a later one fails.
+    pub(crate) fn gather(
+        &self,
+        source: &Source,
+        mut opened: impl FnMut(&Source),
+    ) -> Result<Vec<Source>, Problem> {
         let own = std::slice::from_ref(source);
         let unsaved =
             |name: &str| self.unsaved.iter().find(|it| Path::new(it.name()) == Path::new(name)).cloned();
-        with_used_files(own, |name| unsaved(name).map_or_else(|| open_on_disk(own, name), Ok))
+        with_used_files(own, |name| {
+            unsaved(name).map_or_else(|| open_on_disk(own, name), Ok).inspect(&mut opened)
+        })
     }
 
     fn inspect(&self, sources: &[Source], files: Files) -> Result<(Host, Vec<Problem>), Problem> {

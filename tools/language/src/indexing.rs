@@ -12,6 +12,9 @@ use crate::language::Language;
 use crate::programs::programs;
 use crate::{Analysis, languages};
 
+/// In all the files. Each takes some hundreds of bytes, and a rename holds them twice.
+const MOST_MENTIONS: usize = 1_000_000;
+
 impl Analysis {
     /// `neighbours` are the files that may name `source` or be named by it; any of its own name is passed over.
     /// `words` gives the host's words for a file's name, and `game` is the host if that is a shipped game.
@@ -28,7 +31,17 @@ impl Analysis {
             let index = language.map(|it| it.index(source, &words)).unwrap_or_default();
             File { source: source.clone(), language, words, index }
         };
-        let mut files: Vec<File> = sources.map(read).collect();
+        let (mut files, mut mentions) = (Vec::new(), 0);
+        for source in sources {
+            let file = read(source);
+            mentions += file.index.mentions.len();
+            if mentions > MOST_MENTIONS && !files.is_empty() {
+                break;
+            }
+            files.push(file);
+        }
+        let is_cut = mentions > MOST_MENTIONS && names.len() > files.len();
+        let passed_limit = is_cut.then(|| format!("{MOST_MENTIONS} names"));
         languages::rules::claim_values(&mut files);
         let programs = programs(&files);
         for (place, file) in files.iter_mut().enumerate() {
@@ -41,6 +54,6 @@ impl Analysis {
                 shares_all: true,
             }));
         }
-        Analysis { files, programs, game, manifest: None }
+        Analysis { files, programs, game, manifest: None, passed_limit }
     }
 }

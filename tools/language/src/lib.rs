@@ -32,5 +32,5 @@ pub use completion::Completions;
 pub use hover::Hover;
 pub use index::{Kind, OutlineItem};
 pub use manifest::{project_folders, read_host};
-pub use rename::{FileEdit, rename_in_file};
+pub use rename::{FileEdit, rename_each_in_file, rename_in_file};
 pub use workspace::Workspace;

@@ -1,6 +1,6 @@
 //! Which files are compiled together.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::file::File;
 use crate::index::Kind;
@@ -41,20 +41,15 @@ pub fn programs(files: &[File]) -> Vec<BTreeSet<usize>> {
 
     // A host may load several files as one brain. That shows when one calls what only another defines.
     let parts: BTreeSet<usize> = edges.iter().flatten().copied().collect();
-    let calls = |program: &BTreeSet<usize>, is_definition: bool| -> BTreeSet<(Kind, &str, &str)> {
-        let mentions = program.iter().flat_map(|&file| &files[file].index.mentions);
-        let calls =
-            mentions.filter(|it| matches!(it.kind, Kind::Goal | Kind::Predicate) && it.path.is_none());
-        let wanted = calls.filter(|it| it.is_definition == is_definition && !it.is_mail && !it.is_guess);
-        wanted.map(|it| (it.kind, &*it.name, &*it.scope)).collect()
-    };
-    let defined: Vec<_> = programs.iter().map(|program| calls(program, true)).collect();
-    let folder = |file: usize| join_path(files[file].source.name(), "");
+    let needs = needs(files);
+    let folders: Vec<String> = files.iter().map(|file| join_path(file.source.name(), "")).collect();
     let mut joined = BTreeSet::new();
     for file in (0..files.len()).filter(|file| !parts.contains(file)) {
-        let missing = &calls(&programs[file], false) - &defined[file];
-        for other in
-            (0..files.len()).filter(|&it| !defined[it].is_disjoint(&missing) && folder(it) == folder(file))
+        let needed = programs[file].iter().flat_map(|&part| &needs[part]);
+        let missing = needed.filter(|definers| definers.is_disjoint(&programs[file]));
+        let definers: BTreeSet<usize> = missing.flatten().copied().collect();
+        for other in (0..files.len())
+            .filter(|&it| !programs[it].is_disjoint(&definers) && folders[it] == folders[file])
         {
             edges[file].insert(other);
             edges[other].insert(file);
@@ -63,6 +58,26 @@ pub fn programs(files: &[File]) -> Vec<BTreeSet<usize>> {
     }
     programs.extend(joined.into_iter().map(|file| reachable(file, &edges)).collect::<BTreeSet<_>>());
     programs
+}
+
+/// For each file, and each goal or predicate that it calls and only others define, those others.
+fn needs(files: &[File]) -> Vec<BTreeSet<BTreeSet<usize>>> {
+    let calls = |file: usize, is_definition: bool| -> HashSet<(Kind, &str, &str)> {
+        let mentions = files[file].index.mentions.iter();
+        let calls =
+            mentions.filter(|it| matches!(it.kind, Kind::Goal | Kind::Predicate) && it.path.is_none());
+        let wanted = calls.filter(|it| it.is_definition == is_definition && !it.is_mail && !it.is_guess);
+        wanted.map(|it| (it.kind, &*it.name, &*it.scope)).collect()
+    };
+    let mut definers = HashMap::<_, BTreeSet<usize>>::new();
+    for file in 0..files.len() {
+        calls(file, true).into_iter().for_each(|name| _ = definers.entry(name).or_default().insert(file));
+    }
+    let of = |file: usize| {
+        let known = calls(file, false).into_iter().filter_map(|name| definers.get(&name));
+        known.filter(|it| !it.contains(&file)).collect::<BTreeSet<_>>().into_iter().cloned().collect()
+    };
+    (0..files.len()).map(of).collect()
 }
 
 fn reachable(from: usize, edges: &[BTreeSet<usize>]) -> BTreeSet<usize> {

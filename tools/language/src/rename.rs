@@ -1,6 +1,6 @@
 //! Gives a name a new spelling everywhere, or refuses and changes nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use cunning_core::{Problem, Source};
@@ -11,6 +11,7 @@ use crate::language::Language;
 use crate::{Analysis, builtins};
 
 const LONGEST_NAME: usize = 200;
+const PAST_A_LIMIT: &str = "its file is past a limit of size or nesting";
 const EXPRESSION_KEYWORDS: &str = "true false null undefined Infinity NaN typeof in var let const and or not nil local \
     eq ne lt le gt ge Math JSON Array SUCCESS FAILURE RUNNING SKIPPED";
 const CLAUSE_KEYWORDS: &str = "true false not div mod rem is if elif else for while begin end reaction _";
@@ -45,6 +46,45 @@ pub fn rename_in_file(
 ) -> Result<Vec<(Range<usize>, String)>, Problem> {
     let edits = Analysis::new(source, &[], |_| [].into(), None).rename(at, name)?;
     Ok(edits.into_iter().flat_map(|edit| edit.splices).collect())
+}
+
+/// As [`rename_in_file`] for many states or trees, in one reading. `names` has each new name under the byte at which the
+/// old one's definition starts.
+pub fn rename_each_in_file(
+    source: &Source,
+    names: &BTreeMap<usize, String>,
+) -> Result<Vec<(Range<usize>, String)>, Problem> {
+    let analysis = Analysis::new(source, &[], |_| [].into(), None);
+    let Some(language) = analysis.file().language.filter(|_| !analysis.file().index.is_partial) else {
+        return Err(Problem::new(format!("nothing can be renamed: {PAST_A_LIMIT}")));
+    };
+    let mut by_name: HashMap<_, Vec<Found<'_>>> = HashMap::new();
+    for found in analysis.mentions() {
+        by_name.entry((found.1.kind, analysis.home(found), &*found.1.name)).or_default().push(found);
+    }
+    let mut splices = Vec::new();
+    for (file, mention) in analysis.mentions().filter(|found| found.1.is_definition) {
+        let Some(name) = names.get(&mention.span.start) else { continue };
+        let (kind, home) = (mention.kind, analysis.home((file, mention)));
+        let refuse = |message: String| source.error(mention.span.clone(), message);
+        // One that is defined twice has been renamed already.
+        let Some(found) = by_name.remove(&(kind, home, &*mention.name)) else { continue };
+        if let Some(reason) = analysis.refusal(&found) {
+            return Err(refuse(format!("`{}` cannot be renamed: {reason}", mention.name)));
+        } else if let Err(rule) = check_spelling(language, kind, name) {
+            return Err(
+                refuse(format!("`{name:.60}` cannot be the name of this {}", kind.noun())).with_help(rule)
+            );
+        } else if by_name.contains_key(&(kind, home, &**name)) {
+            return Err(refuse(format!("the name `{name}` is already used")));
+        }
+        splices.extend(analysis.edits(&found, name).into_iter().flat_map(|edit| edit.splices));
+    }
+    splices.sort_by_key(|splice| (splice.0.start, splice.0.end));
+    match splices.is_sorted_by(|a, b| a.0.end <= b.0.start) {
+        true => Ok(splices),
+        false => Err(Problem::new("with the new names, some of the text would mean something else")),
+    }
 }
 
 impl Analysis {
@@ -102,19 +142,17 @@ impl Analysis {
         let source = &self.file().source;
         let mention = self.mention_at(at).ok_or_else(|| source.error(at..at, "there is no name here"))?;
         let (found, name) = (self.occurrences(mention), &mention.name);
-        let refusal = found.iter().find_map(|&(file, it)| match it.rewrite {
-            Rewrite::Refused(reason) => {
-                Some(format!("{reason}, at {}", self.files[file].source.place(it.span.start)))
-            }
-            _ => None,
-        });
+        let refusal = self.refusal(&found);
         let namesakes = || self.mentions().filter(|it| it.1.name == *name && is_message(it.1.kind));
         let reason = match mention.kind {
             _ if found.iter().any(|&(file, it)| self.files[file].host_word(it).is_some()) => {
                 "it is the game's word"
             }
             _ if self.file().index.is_partial || found.iter().any(|it| self.files[it.0].index.is_partial) => {
-                "its file is past a limit of size or nesting"
+                PAST_A_LIMIT
+            }
+            _ if let Some(limit) = &self.passed_limit => {
+                &format!("the files around it are past the limit of {limit}")
             }
             Kind::Tuple => "the game and other agents know a tuple by its name",
             Kind::Setting | Kind::Column | Kind::Node | Kind::Port => {
@@ -134,6 +172,16 @@ impl Analysis {
             _ => return Ok((mention, found)),
         };
         Err(source.error(mention.span.clone(), format!("`{name}` cannot be renamed: {reason}")))
+    }
+
+    /// Why one of these mentions cannot be rewritten.
+    fn refusal(&self, found: &[Found<'_>]) -> Option<String> {
+        found.iter().find_map(|&(file, it)| match it.rewrite {
+            Rewrite::Refused(reason) => {
+                Some(format!("{reason}, at {}", self.files[file].source.place(it.span.start)))
+            }
+            _ => None,
+        })
     }
 
     /// A transition on `hit` also takes `hit.hard`, so neither name stands alone.

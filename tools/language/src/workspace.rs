@@ -1,6 +1,6 @@
 //! The files that an editor has open, among those on the disk.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,6 +20,10 @@ use crate::{Analysis, Checked, Checker, FileEdit, Host, project_folders};
 /// Of the files that are read for the sake of one, and their bytes.
 const MOST_NEIGHBOURS: usize = 1000;
 const MOST_BYTES: usize = 32 << 20;
+/// Of those bytes, without maps and cases. An index may be a hundred times as large as its text.
+const MOST_INDEXED: usize = 4 << 20;
+/// What one search or one rename may read again of those files, by [`effort`].
+const MOST_EFFORT: usize = 16 << 20;
 
 /// Finds each open file's host and neighbours. A file is named by its whole path. It writes nothing, and runs nothing.
 pub struct Workspace {
@@ -67,7 +71,7 @@ impl Workspace {
         if !self.hosts.contains_key(source.name()) {
             self.check(source);
         }
-        let (host, (neighbours, is_partial)) =
+        let (host, (neighbours, passed_limit)) =
             (self.hosts.get(source.name())?, self.neighbours(source, &self.open));
         self.is_ours(source, &neighbours).then_some(())?;
         // Most files of one host have the same words, which are then kept once.
@@ -78,9 +82,8 @@ impl Workspace {
             same.unwrap_or_else(|| known.push_mut(words.into()).clone())
         };
         let manifest = if let Host::Kinds(_, manifest) = host { manifest.clone() } else { None };
-        let mut analysis = Analysis::new(source, &neighbours, words, host.game()).with_manifest(manifest);
-        analysis.files[0].index.is_partial |= is_partial;
-        Some(analysis)
+        let analysis = Analysis::new(source, &neighbours, words, host.game()).with_manifest(manifest);
+        Some(Analysis { passed_limit: passed_limit.or(analysis.passed_limit), ..analysis })
     }
 
     /// As [`Analysis::rename`], but it is also refused if it would add an error, as in a shipped file that is not here.
@@ -90,7 +93,9 @@ impl Workspace {
         let edits = analysis.rename(at, name)?;
         let unsaved: Vec<Source> =
             edits.iter().map(FileEdit::apply).chain(self.open.iter().cloned()).collect();
-        for (edit, edited) in edits.iter().zip(&unsaved) {
+        // Each trial reads all the neighbours again, so among very many only the first files are tried.
+        let each: usize = analysis.files.iter().map(|file| effort(&file.source)).sum();
+        for (edit, edited) in edits.iter().zip(&unsaved).take(MOST_EFFORT.div_ceil(each)) {
             let after = self.check_among(edited, &unsaved).problems;
             if errors(&after) > 0 && errors(&self.check_among(&edit.source, &self.open).problems) == 0 {
                 let first = after.into_iter().find(|problem| problem.severity == Severity::Error);
@@ -126,8 +131,10 @@ impl Workspace {
         // A file that another names is checked as a part of that one, since it may make no sense alone.
         let own_name = file_name(source.name());
         let is_named = neighbours.iter().any(|other| other.text().contains(own_name));
-        let gathered =
-            neighbours.iter().filter(|_| is_named).flat_map(|other| checker.with_used_files(other));
+        let spent = Cell::new(0);
+        let users = neighbours.iter().filter(|it| is_named && may_name_a_file(it.text()));
+        let gather = |user| checker.gather(user, |used| spent.update(|it| it + effort(used)));
+        let gathered = users.take_while(|_| spent.get() < MOST_EFFORT).flat_map(gather);
         let brains: Vec<Vec<Source>> = gathered.collect();
         let outer = hosted::brain_with(source.name(), &brains).map_or(source, |files| &files[0]);
         let folder = Path::new(outer.name()).parent().unwrap_or(Path::new(""));
@@ -180,9 +187,9 @@ impl Workspace {
         }
     }
 
-    /// The files that may name this one, which are in its folder or above, and all that any of them names. The flag
-    /// says whether some were left out for a limit.
-    fn neighbours(&self, source: &Source, unsaved: &[Source]) -> (Vec<Source>, bool) {
+    /// The files that may name this one, which are in its folder or above, and all that any of them names. With them
+    /// comes the limit for which some were left out, if any were.
+    fn neighbours(&self, source: &Source, unsaved: &[Source]) -> (Vec<Source>, Option<String>) {
         let folders = project_folders(Path::new(source.name()), &self.roots);
         let is_wanted = |name: &str| engine_for(name).is_ok() || name.ends_with(".map");
         let is_near = |path: &PathBuf| folders.iter().any(|folder| path.parent() == Some(folder));
@@ -196,13 +203,17 @@ impl Workspace {
         waiting.reverse();
         // Two links to one file must not both be edited.
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let (mut seen, mut bytes) = (BTreeSet::from([real(Path::new(source.name()))]), 0);
+        let (mut seen, mut bytes, mut indexed) = (BTreeSet::from([real(Path::new(source.name()))]), 0, 0);
         let (mut found, mut next) = (Vec::new(), Some(source.clone()));
         let top = folders.last().map(|top| real(top)).unwrap_or_default();
+        let may_lead_further = |from: &Source| match is_near(&from.name().into()) {
+            true => from.text().lines().any(|line| line.contains(['/', '\\']) && may_name_a_file(line)),
+            false => may_name_a_file(from.text()),
+        };
         loop {
             if let Some((from, language)) = next
                 .as_ref()
-                .filter(|it| may_name_a_file(it))
+                .filter(|it| may_lead_further(it))
                 .and_then(|from| Some((from, Language::of(from, None)?)))
             {
                 let links = language
@@ -216,24 +227,43 @@ impl Workspace {
                         .filter(|path| real(path).starts_with(&top)),
                 );
             }
-            let Some(path) = waiting.pop() else { return (found, false) };
+            let Some(path) = waiting.pop() else { return (found, None) };
             next = seen.insert(real(&path)).then(|| manifest::read(&path, unsaved)).flatten();
             // A game keeps much other XML and CSV, such as its levels.
             next.take_if(|it| {
                 matches!(Language::of(it, None), Some(Language::Tree | Language::Cases)) && !is_brain(it)
             });
-            bytes += next.as_ref().map_or(0, |source| source.text().len());
-            if found.len() >= MOST_NEIGHBOURS || bytes > MOST_BYTES {
-                return (found, true);
-            }
-            found.extend(next.clone());
+            let Some(next) = &next else { continue };
+            bytes += next.text().len();
+            indexed += if is_indexed(next) { next.text().len() } else { 0 };
+            let limit = if found.len() == MOST_NEIGHBOURS {
+                format!("{MOST_NEIGHBOURS} files")
+            } else if bytes > MOST_BYTES {
+                format!("{} MiB", MOST_BYTES >> 20)
+            } else if indexed > MOST_INDEXED {
+                format!("{} MiB of brains and rules", MOST_INDEXED >> 20)
+            } else {
+                found.push(next.clone());
+                continue;
+            };
+            return (found, Some(limit));
         }
     }
 }
 
+/// Of a map nothing is indexed, and of cases little.
+fn is_indexed(source: &Source) -> bool {
+    engine_for(source.name()).is_ok_and(|engine| engine.extension != "csv")
+}
+
+/// The work of reading a file, in bytes of a brain. To open one costs as much as some thousands.
+fn effort(source: &Source) -> usize {
+    (source.text().len() / if is_indexed(source) { 1 } else { 16 }).max(4096)
+}
+
 /// Spares most files from being indexed for their links.
-fn may_name_a_file(source: &Source) -> bool {
-    let text = source.text().to_ascii_lowercase();
+fn may_name_a_file(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
     ENGINES
         .iter()
         .map(|engine| engine.extension)

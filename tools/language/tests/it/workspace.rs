@@ -182,3 +182,19 @@ fn a_file_with_two_names_is_edited_once() {
     let (source, at) = project.open("a.asl", "+!‸go.");
     assert_eq!(project.workspace.rename(&source, at, "run").unwrap().len(), 2);
 }
+
+#[test]
+fn nothing_is_renamed_among_more_files_than_are_read() {
+    let refusal = |count: usize, ending: &str, text: &str| {
+        let names: Vec<String> = (0..count).map(|number| format!("{number}.{ending}")).collect();
+        let mut project = Project::new(&names.iter().map(|name| (&**name, text)).collect::<Vec<_>>());
+        // It is on the disk too, and is the last that is looked at.
+        fs::write(project.folder.path().join("z.asl"), "").unwrap();
+        let (source, at) = project.open("z.asl", "+!g‸o <- !go.");
+        project.workspace.analysis(&source).unwrap().renamable(at).err().map(|it| it.message)
+    };
+    assert_eq!(refusal(1000, "map", ""), None);
+    assert!(refusal(1001, "map", "").unwrap().ends_with("limit of 1000 files"));
+    assert!(refusal(5, "map", &" ".repeat(7 << 20)).unwrap().ends_with("limit of 32 MiB"));
+    assert!(refusal(1, "asl", &" ".repeat(5 << 20)).unwrap().ends_with("limit of 4 MiB of brains and rules"));
+}
