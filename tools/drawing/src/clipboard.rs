@@ -5,9 +5,6 @@ use cunning_core::{Problem, Source};
 use crate::xml::draft::Draft;
 use crate::xml::{Language, PIN_NAMESPACE, Xml};
 
-/// More would take long, since each is added by itself.
-const MOST_PASTED: usize = 100;
-
 /// The text as the children of a root like that of `into`, whose namespaces it may use. Their pins are dropped.
 pub fn read(into: &Xml, text: &str) -> Result<Draft, Problem> {
     let root = &into.text()[into[0].range.start..into[0].tag_end.start];
@@ -19,10 +16,8 @@ pub fn read(into: &Xml, text: &str) -> Result<Draft, Problem> {
     let refusal = |why: &str| Problem::new(format!("the clipboard holds no {what}{why}"));
     let xml = Xml::parse(Source::new(into.source.name(), &whole), into.language)
         .map_err(|problem| refusal(&format!(", since {}", problem.message)))?;
-    match xml.children(0).count() {
-        0 => return Err(refusal("")),
-        1..=MOST_PASTED => {}
-        _ => return Err(Problem::new(format!("at most {MOST_PASTED} elements can be pasted side by side"))),
+    if xml.children(0).next().is_none() {
+        return Err(refusal(""));
     }
     let mut draft = Draft { xml, focus: None };
     draft.unpin(draft.xml.within(0))?;

@@ -1,5 +1,8 @@
 //! Edits a chart or a tree. What only one of them has is in its own module.
 
+use std::borrow::Borrow;
+use std::collections::{BTreeMap, BTreeSet};
+
 use cunning_core::{HostDeclaration, Problem};
 
 use crate::diagram::lineage;
@@ -135,21 +138,26 @@ impl Editor {
 
     fn insert(&mut self, slot: Slot, tag: &str, fragment: &str) -> Result<usize, Problem> {
         self.check(self.parent_of(slot)?, tag, 1)?;
-        self.put(slot, tag, fragment)
+        self.put(slot, tag, &[fragment])
     }
 
-    fn put(&mut self, slot: Slot, tag: &str, fragment: &str) -> Result<usize, Problem> {
+    /// A new child goes after the last one whose rank is no higher.
+    fn rank(&self, tag: &str) -> usize {
+        match self.draft.xml.language {
+            Language::Chart => chart::grammar::rank(tag),
+            Language::Tree => usize::from(tag == "TreeNodesModel"),
+        }
+    }
+
+    /// Puts elements side by side, where one with this tag would go, and gives the first.
+    fn put(&mut self, slot: Slot, tag: &str, fragments: &[impl Borrow<str>]) -> Result<usize, Problem> {
         let parent = self.parent_of(slot)?;
         match self.draft.xml.language {
             Language::Chart => chart::edits::keep_initial(&mut self.draft, slot, tag)?,
             Language::Tree if tag == "BehaviorTree" => tree::edits::keep_main(&mut self.draft)?,
             Language::Tree => {}
         }
-        let xml = &self.draft.xml;
-        let rank = |tag: &str| match xml.language {
-            Language::Chart => chart::grammar::rank(tag),
-            Language::Tree => usize::from(tag == "TreeNodesModel"),
-        };
+        let (xml, rank) = (&self.draft.xml, |tag: &str| self.rank(tag));
         let (anchor, is_after) = match slot {
             Slot::Before(anchor) => (Some(anchor), false),
             Slot::After(anchor) => (Some(anchor), true),
@@ -160,7 +168,9 @@ impl Editor {
                 }
             }
         };
-        let Some(anchor) = anchor else { return self.draft.insert(xml.append(parent, fragment)) };
+        let Some(anchor) = anchor else {
+            return self.draft.insert(xml.append(parent, &fragments.join("\n")));
+        };
         let peers: Vec<usize> = xml.children(parent).filter(|&it| rank(&xml[it].tag) == rank(tag)).collect();
         let is_spaced = match peers[..] {
             [] | [_] => parent == 0,
@@ -168,7 +178,8 @@ impl Editor {
                 2 * later.iter().filter(|&&peer| xml.follows_a_gap(peer)).count() > later.len()
             }
         };
-        self.draft.insert(xml.insert_beside(anchor, is_after, fragment, is_spaced))
+        let text = fragments.join(if is_spaced { "\n\n" } else { "\n" });
+        self.draft.insert(xml.insert_beside(anchor, is_after, &text, is_spaced))
     }
 
     fn connect(&mut self, from: usize, to: usize) -> Result<(), Problem> {
@@ -198,7 +209,7 @@ impl Editor {
         if is_chart && parent == old_parent {
             chart::edits::keep_initial(&mut self.draft, Slot::Before(element), &tag)?;
         }
-        let copy = self.put(slot, &tag, &self.draft.xml.fragment(element))?;
+        let copy = self.put(slot, &tag, &[self.draft.xml.fragment(element)])?;
         let original = if copy <= element { element + size } else { element };
         self.draft.apply([self.draft.xml.remove(original, true)])?;
         if is_chart { chart::edits::drop_stray_defaults(&mut self.draft, &moved) } else { Ok(()) }
@@ -240,15 +251,34 @@ impl Editor {
         self.draft.unpin([element + 1])
     }
 
-    fn paste(&mut self, mut slot: Slot, text: &str) -> Result<(), Problem> {
+    fn paste(&mut self, slot: Slot, text: &str) -> Result<(), Problem> {
         let mut pasted = crate::clipboard::read(&self.draft.xml, text)?;
         match self.draft.xml.language {
             Language::Chart => chart::edits::free_ids(&mut pasted, &self.draft.xml)?,
             Language::Tree => tree::edits::free_ids(&mut pasted, &self.draft.xml)?,
         }
+        // Each insertion reads the whole file again, so those that will be neighbours go in together.
+        let mut groups = BTreeMap::<_, Vec<usize>>::new();
         for element in pasted.xml.children(0) {
-            let added = self.insert(slot, &pasted.xml[element].tag, &pasted.xml.fragment(element))?;
-            slot = if matches!(slot, Slot::Inside(_)) { slot } else { Slot::After(added) };
+            let rank = matches!(slot, Slot::Inside(_)).then(|| self.rank(&pasted.xml[element].tag));
+            groups.entry(rank).or_default().push(element);
+        }
+        groups.values().try_for_each(|group| self.paste_together(slot, &pasted.xml, group))
+    }
+
+    /// The first goes in alone, since it may open its parent or become the main tree. The last is selected.
+    fn paste_together(&mut self, slot: Slot, pasted: &Xml, elements: &[usize]) -> Result<(), Problem> {
+        let (parent, tags) = (self.parent_of(slot)?, || elements.iter().map(|&it| &*pasted[it].tag));
+        let distinct: BTreeSet<&str> = tags().collect();
+        distinct.into_iter().try_for_each(|tag| self.check(parent, tag, elements.len()))?;
+        let fragments: Vec<String> = elements.iter().map(|&it| pasted.fragment(it)).collect();
+        let first = self.put(slot, &pasted[elements[0]].tag, &fragments[..1])?;
+        // A state among the rest may displace the one that its parent starts in.
+        let state = tags().skip(1).find(|tag| chart::grammar::is_state(tag));
+        if let Some(tag) = state.or(tags().nth(1)) {
+            self.put(Slot::After(first), tag, &fragments[1..])?;
+            let last = elements[1..].iter().fold(first, |element, _| self.draft.xml[element].end);
+            self.draft.select(last);
         }
         Ok(())
     }

@@ -36,15 +36,8 @@ pub fn rename(draft: &mut Draft, element: usize, name: &str) -> Result<(), Probl
 
 /// Renames the pasted states whose ids the chart has already.
 pub fn free_ids(pasted: &mut Draft, chart: &Xml) -> Result<(), Problem> {
-    let (theirs, mut own) = (ids_within(chart, 0), ids_within(&pasted.xml, 0));
-    let id_of = |state: usize| Some((state, pasted.xml[state].value("id")?.to_owned()));
-    let clashes: Vec<_> = states(&pasted.xml).filter_map(id_of).filter(|it| theirs.contains(&it.1)).collect();
-    for (state, id) in clashes {
-        let name = free_name(&id, |id| theirs.contains(id) || own.contains(id));
-        rename(pasted, state, &name)?;
-        own.insert(name);
-    }
-    Ok(())
+    let states: Vec<usize> = states(&pasted.xml).collect();
+    crate::renaming::rename_clashes(pasted, &states, "id", &ids_within(chart, 0))
 }
 
 pub fn set_kind(draft: &mut Draft, state: usize, kind: &str) -> Result<(), Problem> {

@@ -22,13 +22,8 @@ pub fn free_id(xml: &Xml, wanted: &str, palette: &[NodeKind]) -> String {
 
 /// Renames the pasted trees whose IDs the file has already.
 pub fn free_ids(pasted: &mut Draft, file: &Xml) -> Result<(), Problem> {
-    for tree in pasted.xml.children_named(0, "BehaviorTree").collect::<Vec<_>>() {
-        if let Some(id) = pasted.xml[tree].value("ID").filter(|&id| ids(file).any(|taken| taken == id)) {
-            let name = free_name(id, |id| ids(file).chain(ids(&pasted.xml)).any(|taken| taken == id));
-            rename(pasted, tree, &name)?;
-        }
-    }
-    Ok(())
+    let trees: Vec<usize> = pasted.xml.children_named(0, "BehaviorTree").collect();
+    crate::renaming::rename_clashes(pasted, &trees, "ID", &ids(file).map(str::to_owned).collect())
 }
 
 /// `more` is how many children the parent gains.

@@ -168,3 +168,23 @@ fn places_are_counted_as_the_page_counts_them() {
     let file = File::new("a.scxml", "<scxml><!-- é😀 --><state id=\"a\"/></scxml>");
     assert_eq!(diagram(&file.0).elements[1].span, [19, 34]);
 }
+
+#[test]
+fn a_long_paste_keeps_its_order_and_its_own_arrows() {
+    let chain = |from: usize| -> String {
+        let state = |it| {
+            format!(
+                "  <state id=\"s{it}\"><transition event=\"done.state.s{it}\" target=\"s{}\"/></state>\n",
+                from + (it + 1) % 150
+            )
+        };
+        (from..from + 150).map(state).collect()
+    };
+    let chart = |inside: &str| format!("<scxml>\n<state id=\"top\">\n{inside}</state>\n</scxml>");
+    let (arrow, source) =
+        ("  <transition event=\"e\"/>\n", cunning_core::Source::new("a.scxml", &chart(&chain(0))));
+    let paste = json!({"type": "paste", "slot": {"inside": 1}, "text": chain(0) + arrow});
+    let edited = cunning_drawing::edit(&source, &[], &serde_json::from_value(paste).unwrap()).unwrap();
+    assert_eq!(edited.text, chart(&[arrow, &chain(0), &chain(150)].concat()));
+    assert_eq!(edited.focus, edited.text.find("<state id=\"s299"));
+}
