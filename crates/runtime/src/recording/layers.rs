@@ -7,7 +7,7 @@ use cunning_core::Shape;
 use cunning_engine::{decode, encode};
 
 /// A layer that is larger is not drawn. It has room for some 50,000 shapes.
-const MOST_BYTES: usize = 2 << 20;
+pub(super) const MOST_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Default)]
 pub struct Layers {
@@ -72,10 +72,18 @@ impl Layer {
         self.is_constant && self.versions.iter().all(|version| version.0 <= tick)
     }
 
+    fn version_at(&self, tick: u32) -> Option<&[u8]> {
+        self.versions.partition_point(|it| it.0 <= tick).checked_sub(1).map(|it| &*self.versions[it].1)
+    }
+
+    /// How many shapes it has at a tick, and the bytes that they are stored in. It reads none of them.
+    pub fn size_at(&self, tick: u32) -> (usize, usize) {
+        // A list starts with its length.
+        self.version_at(tick).map_or((0, 0), |bytes| (decode(bytes).unwrap_or(0), bytes.len()))
+    }
+
     pub fn shapes_at(&self, tick: u32) -> Vec<Shape> {
-        let version =
-            self.versions.partition_point(|it| it.0 <= tick).checked_sub(1).map(|it| &self.versions[it].1);
-        version
+        self.version_at(tick)
             .filter(|bytes| bytes.len() <= MOST_BYTES)
             .and_then(|bytes| decode(bytes).ok())
             .unwrap_or_default()

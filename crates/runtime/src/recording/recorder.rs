@@ -12,7 +12,7 @@ use cunning_engine::{Output, WordId, encode};
 use cunning_expr::Value;
 
 use super::entry::{Entry, StoredFiles, append};
-use super::{RecordOptions, TICKS_A_SECOND};
+use super::{RecordOptions, TICKS_A_SECOND, layers};
 use crate::CompiledBrain;
 use crate::studio_link::StudioLink;
 
@@ -161,8 +161,14 @@ impl Recorder {
     /// Has the studio draw these shapes from the next frame on, in place of those of the same layer. Layers are
     /// painted in the order in which they were first drawn.
     pub fn draw(&mut self, layer: &str, shapes: impl IntoIterator<Item = Shape>) {
-        let (shapes, Timeline { layers, last_order, .. }) =
-            (encode(&shapes.into_iter().collect::<Vec<_>>()), &mut self.timeline);
+        let mut shapes = encode(&shapes.into_iter().collect::<Vec<_>>());
+        if shapes.len() > layers::MOST_BYTES {
+            // It could not be shown, and would push the brains out of the log.
+            let text =
+                format!("`{layer:.60}` is past the limit of {} MiB for a layer", layers::MOST_BYTES >> 20);
+            shapes = encode(&vec![Shape::label([0.0, 0.0], text)]);
+        }
+        let Timeline { layers, last_order, .. } = &mut self.timeline;
         match layers.get_mut(layer) {
             Some(drawn) if *drawn.shapes == shapes => {}
             Some(drawn) => (drawn.shapes, drawn.is_new) = (shapes.into(), true),

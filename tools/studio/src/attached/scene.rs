@@ -11,6 +11,10 @@ use ts_rs::TS;
 
 use crate::messages::Update;
 
+/// Of one scene. Several may wait for a slow page, in a form that takes over a kilobyte for each shape.
+const MOST_SHAPES: usize = 50_000;
+const MOST_BYTES: usize = 4 << 20;
+
 /// A frame's scene. The scenery is one too, with the layers that have never changed.
 #[derive(Debug, Default, Serialize, TS)]
 #[ts(export_to = "messages.ts")]
@@ -70,10 +74,21 @@ impl WorldScene {
             colour,
             agent: agent.and_then(|handle| agents.get(&handle).copied()),
         };
+        let mut room = (MOST_SHAPES, MOST_BYTES);
+        let mut shapes_of = |layer: &Layer| {
+            let (count, bytes) = layer.size_at(tick.0);
+            let Some(left) = room.0.checked_sub(count).zip(room.1.checked_sub(bytes)) else {
+                let limit = format!("{MOST_SHAPES} shapes or {} MiB", MOST_BYTES >> 20);
+                let text = format!("`{:.60}` would take the scene past the limit of {limit}", layer.name);
+                return vec![Shape::label([0.0, 0.0], text)];
+            };
+            room = left;
+            layer.shapes_at(tick.0)
+        };
         let layer = |layer: &Layer| DrawnLayer {
             name: layer.name.to_string(),
             order: layer.order,
-            shapes: layer.shapes_at(tick.0).into_iter().map(drawn).collect(),
+            shapes: shapes_of(layer).into_iter().map(drawn).collect(),
         };
         WorldScene { layers: layers.map(layer).collect(), dots: Vec::new() }
     }
@@ -88,5 +103,21 @@ impl Scenery {
             scenery: serde_json::json!(WorldScene::of(constant(), tick, HashMap::new)),
             is_twin,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_stands_in_for_a_layer_that_does_not_fit_in_the_scene() {
+        let mut layers = Layers::default();
+        for (name, count) in [("a", 49_998), ("b", 3), ("c", 2)] {
+            layers.draw(0, name, &vec![Shape::point([0.0, 0.0], 1.0); count]);
+        }
+        let scene = WorldScene::of(layers.iter(), Ticks::ZERO, HashMap::new);
+        assert_eq!(scene.layers.iter().map(|it| it.shapes.len()).collect::<Vec<_>>(), [49_998, 1, 2]);
+        assert!(format!("{:?}", scene.layers[1]).contains("limit of 50000 shapes"));
     }
 }
