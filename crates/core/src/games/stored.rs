@@ -83,6 +83,12 @@ impl Format {
 
     pub fn unpack<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Problem> {
         let Format { name, version: readable } = *self;
+        if bytes.is_empty() {
+            let problem = Problem::new(format!("the file is empty, so it holds no {name}"));
+            return Err(
+                problem.with_help("a program that is killed while it writes one can leave such a file")
+            );
+        }
         let (version, packed) =
             self.header(bytes).ok_or_else(|| Problem::new(format!("this is not a Cunning {name}")))?;
         if !(1..=readable).contains(&version) {

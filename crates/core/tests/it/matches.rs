@@ -138,3 +138,18 @@ fn a_small_file_cannot_unpack_into_vast_lists_or_names() {
     assert!(replay("duel", 600_000).unwrap_err().contains("limits"));
     assert!(replay(&"a".repeat(5000), 2).unwrap_err().contains("longer"));
 }
+
+#[test]
+fn a_replay_that_is_empty_or_longer_than_any_match_is_refused() {
+    assert!(Replay::from_bytes(b"").unwrap_err().message.contains("the file is empty"));
+    let started = DUEL.start(setup(&[])).unwrap();
+    let open = |ticks: u32| {
+        // No actions, reloads or checksums, and an empty outcome.
+        let replay = decode(&encode(&("duel", started.setup(), ticks, [0u8; 7]))).unwrap();
+        DUEL.play_back(Arc::new(replay)).err().map(|it| it.to_string())
+    };
+    assert_eq!(open(1 << 20), None);
+    for ticks in [(1 << 20) + 1, u32::MAX] {
+        assert!(open(ticks).unwrap().contains("longer than 1048576 ticks"));
+    }
+}

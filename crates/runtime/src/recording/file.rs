@@ -32,6 +32,10 @@ pub fn pack(log: &Log) -> Vec<u8> {
 
 impl Recording {
     pub fn from_bytes(bytes: &[u8]) -> Result<Recording, Problem> {
+        if bytes.is_empty() {
+            let problem = Problem::new("the file is empty, so it holds no recording");
+            return Err(problem.with_help("a game that is killed while it writes one can leave such a file"));
+        }
         let header = || {
             let rest = bytes.strip_prefix(HEADER.as_bytes())?;
             let end = rest.iter().position(|&byte| byte == b'\n')?;

@@ -268,3 +268,16 @@ fn a_steady_tick_of_a_tree_allocates_nothing() {
     assert_eq!(allocation_counter::measure(play).count_total, 0);
     assert!(calls > 100);
 }
+
+#[test]
+fn an_agent_has_up_to_sixteen_brains() {
+    let mut game = Game::loading(&[("idle.scxml", "<scxml><state/></scxml>")], 1);
+    let with = |count| {
+        (0..count).fold(Agent::new(Handle(count), &format!("of-{count}")), |it, _| it.brain("idle.scxml"))
+    };
+    game.runtime.spawn(with(16)).unwrap();
+    for count in [0, 17, 100_000] {
+        assert!(game.runtime.spawn(with(count)).unwrap_err().message.contains("from 1 to 16 brains"));
+    }
+    game.play(2);
+}

@@ -254,7 +254,8 @@ fn a_damaged_recording_is_an_error_and_never_a_panic() {
     let error = |bytes: &[u8]| Recording::from_bytes(bytes).err().unwrap().message;
     assert!(
         error(&bytes[..bytes.len() - 3]).contains("cut short")
-            && error(b"").contains("not a Cunning recording")
+            && error(b"notes").contains("not a Cunning recording")
+            && error(b"").contains("the file is empty")
     );
     assert!(error(b"cunning recording 2\n").contains("version 2"));
 
@@ -276,4 +277,17 @@ fn verify(recording: &Recording, track: &Track) -> Result<(), Problem> {
     let mut player = Player::near(track, 0)?;
     while player.next(recording, u32::MAX, true)?.is_some() {}
     player.divergence().cloned().map_or(Ok(()), Err)
+}
+
+#[test]
+fn a_label_stands_in_for_a_layer_past_its_limit() {
+    let mut game = recorded(Game::loading(&[("guard.scxml", GUARD)], 1), |it| it);
+    let mut draw = |bytes: usize| {
+        game.runtime.draw("words", || [Shape::label([0.0, 0.0], "a".repeat(bytes))]);
+        game.play(1);
+        let recording = read(&game.runtime);
+        let shapes = recording.layers.iter().next().unwrap().shapes_at(recording.end());
+        (shapes.len(), format!("{shapes:?}").contains("limit of 2 MiB"))
+    };
+    assert_eq!([2 << 20, (2 << 20) - 32].map(&mut draw), [(1, true), (1, false)]);
 }

@@ -115,7 +115,8 @@ fn a_file_that_is_no_whole_recording_is_refused_by_name() {
     let bytes = record();
     for (bytes, reason) in [
         (&bytes[..bytes.len() / 2], "damaged or cut short"),
-        (b"", "not a Cunning recording"),
+        (b"notes", "not a Cunning recording"),
+        (b"", "killed while it writes"),
         (b"cunning recording 2\n", "format version 2"),
     ] {
         for command in ["replay r.recording --verify", "why r.recording --tick 1"] {
