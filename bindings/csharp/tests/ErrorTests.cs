@@ -74,6 +74,8 @@ internal static class ErrorTests
         Throws<CunningException>("no agent", () => runtime.Doing(9));
         var deep = Enumerable.Range(0, 100_000).Aggregate(Value.List(), (inner, _) => Value.List(inner));
         Throws<ArgumentException>("64 levels", () => runtime.Adopt(1, Value.Term("go", deep)));
+        var shared = Value.List(Enumerable.Repeat((Value)new string('a', 1 << 20), 100_000).ToArray());
+        Throws<ArgumentException>("1000000 parts", () => runtime.Adopt(1, Value.Term("go", shared)));
         Sequence(runtime.Agents(), 1);
     }
 

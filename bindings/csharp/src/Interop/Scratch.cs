@@ -8,6 +8,9 @@ internal unsafe ref struct Scratch
 {
     private const int Deepest = 64;
     private const int MostParts = 1_000_000;
+
+    /// <summary>Text is copied for each place that has it, so so many of its characters count as a part.</summary>
+    private const int CharactersAPart = 32;
     private const int HeaderBytes = 16;
 
     private static readonly UTF8Encoding Strict = new(false, true);
@@ -71,7 +74,8 @@ internal unsafe ref struct Scratch
 
     public CunningValue Value(in Value value, string name, int depth = 0)
     {
-        if (depth > Deepest || ++parts > MostParts)
+        parts += 1 + (value.Kind is ValueKind.Text or ValueKind.Term ? value.Text.Length / CharactersAPart : 0);
+        if (depth > Deepest || parts > MostParts)
             throw new ArgumentException($"A term has at most {Deepest} levels and {MostParts} parts.", name);
         var native = new CunningValue { Type = value.Kind };
         switch (value.Kind)
