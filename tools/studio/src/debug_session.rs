@@ -70,12 +70,6 @@ impl Opened {
         }
     }
 
-    fn find_files(&mut self, folder: &Folder) {
-        if !matches!(self, Opened::Match(_)) {
-            folder.subfolders.find(folder.path(), self.subject().sources());
-        }
-    }
-
     /// A user's game says whether it records only when it answers, and another may answer later on the same port.
     fn follow_game(&mut self) {
         let other = match self {
@@ -91,12 +85,10 @@ impl Opened {
 
 impl DebugSession {
     pub fn new(opened: Opened, paused: bool, guard: Option<FileGuard>, folder: &Folder) -> DebugSession {
+        // Where one game's files are says nothing of another's.
+        folder.subfolders.forget();
         let game = match &opened {
-            Opened::Match(match_subject) => {
-                // A shipped game reads only the folder itself.
-                folder.subfolders.forget();
-                match_subject.game().info().name
-            }
+            Opened::Match(match_subject) => match_subject.game().info().name,
             _ => "attached",
         };
         let ((subscription, editor, search, coverage, test, trial), now) =
@@ -123,6 +115,12 @@ impl DebugSession {
 
     pub fn is_of_a_file(&self) -> bool {
         self.guard.is_some()
+    }
+
+    fn find_files(&mut self, folder: &Folder) {
+        if !matches!(self.opened, Opened::Match(_)) {
+            folder.subfolders.find(folder.path(), self.opened.subject().sources(), !self.is_of_a_file());
+        }
     }
 
     fn working(&self) -> Option<Working> {
@@ -158,7 +156,7 @@ impl DebugSession {
             (self.frame_owed, self.answers_owed, self.next_answers) = (true, true, Instant::now());
         }
         let _working = self.working();
-        self.opened.find_files(folder);
+        self.find_files(folder);
         let DebugSession { opened, guard, transport, subscription, .. } = self;
         let start = |work: Work| match &*guard {
             Some(guard) => BackgroundJob::start(guard.counted(work), updates),
@@ -304,7 +302,7 @@ impl DebugSession {
             self.reason_given_up().is_some() && !std::mem::replace(&mut self.transport.paused, true);
         self.transport.breakpoints.is_armed = are_breakpoints_armed;
         self.opened.follow_game();
-        self.opened.find_files(folder);
+        self.find_files(folder);
         let (subject, now, mut news) = (self.opened.subject(), Instant::now(), Vec::new());
         if now >= self.next_files {
             subject.reload(folder);
