@@ -179,7 +179,8 @@ fn a_recordings_file_has_the_shapes_the_positions_and_the_chosen_facts() {
         assert_eq!(track.position_at(tick), Some([health, 2.0, 0.0]));
         assert_eq!(layer.shapes_at(tick), [shape(&Health(health))]);
     }
-    let first = Player::near(&recording, track, 0).unwrap().next(&recording, u32::MAX, false).unwrap().unwrap();
+    let first =
+        Player::near(&recording, track, 0).unwrap().next(&recording, u32::MAX, false).unwrap().unwrap();
     assert_eq!(Vec::from_iter(first.call.facts.iter().map(|fact| fact.1)), [7.into()]);
     assert_eq!(rerun(&recording, track).as_deref(), Some("Flee"));
 }
