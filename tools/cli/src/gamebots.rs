@@ -15,6 +15,7 @@ use cunning_studio::{Broadcast, Studio};
 use crate::conditions::{Conditions, admit};
 use crate::failure::{Done, Failure, print_warnings};
 use crate::folder::{Folder, name_files_taken};
+use crate::limit_options::LimitOptions;
 use crate::match_report::MatchReport;
 use crate::matches::Replays;
 use crate::studio::Serve;
@@ -232,8 +233,9 @@ impl<'a> Table<'a> {
     ) -> Result<Table<'a>, Failure> {
         let keeping = MemoryFiles::open(&game, setup, |name| Ok(name.into()))?;
         name_files_taken();
-        let studio =
-            (series.studio || has_person).then(|| Serve::usual(series.no_open).bind()).transpose()?;
+        let studio = (series.studio || has_person)
+            .then(|| Serve::usual(series.no_open).bind(LimitOptions::default()))
+            .transpose()?;
         Ok(Table { series, game, keeping, studio, serving: None, is_faulty: false })
     }
 

@@ -46,8 +46,7 @@ impl Open {
                 return Err(problem.with_help("`cunning why` shows what its brains decided").into());
             }
             drop(watchdog);
-            let mut studio = self.studio.bind()?;
-            studio.limit_files(self.limits.limits());
+            let mut studio = self.studio.bind(self.limits)?;
             studio.show_recording(&self.file.file_name().unwrap_or_default().to_string_lossy(), recording);
             return self.studio.serve(studio);
         }
@@ -62,8 +61,7 @@ impl Open {
         }
         if !self.verify {
             drop(watchdog);
-            let mut studio = self.studio.bind()?;
-            studio.limit_files(self.limits.limits());
+            let mut studio = self.studio.bind(self.limits)?;
             studio.show_replay(&self.file.file_name().unwrap_or_default().to_string_lossy(), replay);
             return self.studio.serve(studio);
         }

@@ -60,8 +60,7 @@ pub struct Serve {
 
 impl Open {
     pub fn run(&self) -> Done {
-        let (kinds, mut studio) = (self.host.kinds()?, self.server.bind()?);
-        studio.limit_files(self.limits.limits());
+        let (kinds, mut studio) = (self.host.kinds()?, self.server.bind(self.limits)?);
         kinds.into_iter().for_each(|kinds| studio.host(kinds));
         match self.attach {
             Some(Attach::Port(port)) => studio.attach(port.get()),
@@ -78,8 +77,8 @@ impl Serve {
         Serve { port: None, no_open }
     }
 
-    pub fn bind(&self) -> Result<Studio, Failure> {
-        let bind = |port| Studio::bind(GAMES, ".".into(), port);
+    pub fn bind(&self, options: LimitOptions) -> Result<Studio, Failure> {
+        let bind = |port| Studio::bind(GAMES, ".".into(), port, options.limits());
         let Some(port) = self.port else { return Ok(bind(USUAL_PORT).or_else(|_| bind(0))?) };
         bind(port).map_err(|error| {
             let problem = Problem::new(format!("cannot listen on port {port}: {error}"));

@@ -60,11 +60,11 @@ impl Why {
                 Problem::new(format!("`{wanted}` has not been an option for {who} by tick {}", self.tick));
             return Err(problem.suggesting(wanted, known).into());
         }
-        let mut answers = answers.into_iter();
         if !self.json {
-            return Ok(answers.try_for_each(|answer| self.print(&answer))?);
+            return Ok(answers.iter().try_for_each(|answer| self.print(answer))?);
         }
-        let told = answers.filter(|answer| !answer.decisions.is_empty() || !answer.reasons.is_empty());
+        let told =
+            answers.into_iter().filter(|answer| !answer.decisions.is_empty() || !answer.reasons.is_empty());
         let as_json = |Answer { agent, decisions, reasons }| {
             let mut value = decisions.first().map_or(json!({ "agent": agent }), |decision| json!(decision));
             value["reasons"] = json!(reasons);

@@ -298,8 +298,9 @@ impl DebugSession {
     /// Lets time pass, and gives what the page must not miss.
     pub fn advance(&mut self, folder: &Folder, are_breakpoints_armed: bool) -> Vec<Update> {
         let _working = self.working();
-        self.frame_owed |=
-            self.reason_given_up().is_some() && !std::mem::replace(&mut self.transport.paused, true);
+        if !self.transport.paused && self.reason_given_up().is_some() {
+            (self.transport.paused, self.frame_owed) = (true, true);
+        }
         self.transport.breakpoints.is_armed = are_breakpoints_armed;
         self.opened.follow_game();
         self.find_files(folder);

@@ -38,13 +38,13 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn new(games: &'static [GameDescriptor], path: PathBuf) -> Folder {
+    pub fn new(games: &'static [GameDescriptor], path: PathBuf, limits: FileLimits) -> Folder {
         Folder {
             games,
             attached: None,
             host: None,
             broadcast: None,
-            limits: FileLimits::USUAL,
+            limits,
             subfolders: Subfolders::default(),
             path,
             offered: None,
@@ -240,7 +240,7 @@ mod tests {
     fn no_name_for_a_programs_manifest_can_be_written() {
         let temporary = tempfile::tempdir().unwrap();
         let path = temporary.path().canonicalize().unwrap();
-        let folder = Folder::new(&[], path.clone());
+        let folder = Folder::new(&[], path.clone(), FileLimits::USUAL);
         let is_refused =
             |name: &str| folder.place_for(name).is_err_and(|it| it.message.contains("names a command"));
         assert!(is_refused("cunning.toml") && is_refused("./Cunning.TOML"));

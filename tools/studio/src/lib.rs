@@ -64,15 +64,17 @@ pub struct Studio {
 
 impl Studio {
     /// Takes a port on loopback; 0 takes any free one. The studio reads and writes only inside `folder`.
-    pub fn bind(games: &'static [GameDescriptor], folder: PathBuf, port: u16) -> io::Result<Studio> {
+    /// It stops playing a replay or a recording that passes `limits`.
+    pub fn bind(
+        games: &'static [GameDescriptor],
+        folder: PathBuf,
+        port: u16,
+        limits: FileLimits,
+    ) -> io::Result<Studio> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        let (port, folder) = (listener.local_addr()?.port(), Folder::new(games, folder.canonicalize()?));
+        let (port, folder) =
+            (listener.local_addr()?.port(), Folder::new(games, folder.canonicalize()?, limits));
         Ok(Studio { listener, port, access: Access::for_port(port)?, folder, first_route: String::new() })
-    }
-
-    /// Sets what a replay or a recording may cost before the studio stops playing it.
-    pub fn limit_files(&mut self, limits: FileLimits) {
-        self.folder.limits = limits;
     }
 
     /// Offers a replay from anywhere, and makes [`Studio::address`] open it.
